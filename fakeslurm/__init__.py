@@ -1,0 +1,1 @@
+"""A Slurm simulator and test double that fails on demand."""
