@@ -1,0 +1,90 @@
+"""Lists of hosts such as node[1-3,7],gpu[01-04]. Slurm keeps their order and their repeats."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import groupby, product
+from math import prod
+
+MAX_HOSTS = 131_072
+MAX_NAME_LENGTH = 1024
+
+_ITEM = re.compile(r"(?:[^\[, \t\n]|\[[^\]]*\]?)+")
+_BRACKETS = re.compile(r"\[([^\]]*)\]")
+_RANGE = re.compile(r"([0-9]{1,18})(?:-([0-9]{1,18}))?")
+_DIGITS = "0123456789"
+
+
+def expand(text: str) -> list[str]:
+    """Every name in the list. One of more than `MAX_HOSTS` names is refused before any is made."""
+    items = [_parse_item(item) for item in _ITEM.findall(text)]
+    count = sum(prod(sum(len(numbers) for numbers, _ in group) for group in groups) for _, groups in items)
+    if count > MAX_HOSTS:
+        raise ValueError(f"the host list names more than {MAX_HOSTS} hosts")
+    names: list[str] = []
+    for template, groups in items:
+        choices = ([f"{n:0{width}}" for numbers, width in group for n in numbers] for group in groups)
+        names.extend(template % numbers for numbers in product(*choices))
+    return names
+
+
+def _parse_item(item: str) -> tuple[str, list[list[tuple[range, int]]]]:
+    """A template with %s for each pair of brackets, and each pair's ranges with their widths."""
+    pieces = _BRACKETS.split(item)
+    literals, brackets = pieces[::2], pieces[1::2]
+    template = "%s".join(literal.replace("%", "%%") for literal in literals)
+    if "[" in template:
+        raise ValueError(f"unclosed bracket in host list {item!r}")
+    if len(template) > MAX_NAME_LENGTH:
+        raise ValueError(f"a host name is longer than {MAX_NAME_LENGTH} characters")
+    return template, [[_parse_range(each) for each in inside.split(",")] for inside in brackets]
+
+
+def _parse_range(text: str) -> tuple[range, int]:
+    match = _RANGE.fullmatch(text)
+    if not match or int(match[1]) > int(match[2] or match[1]):
+        raise ValueError(f"invalid range {text!r} in host list")
+    return range(int(match[1]), int(match[2] or match[1]) + 1), len(match[1])
+
+
+@dataclass(slots=True)
+class _Run:
+    """Consecutive numbers as they were written, so with their zeros."""
+
+    first: str
+    last: str
+
+    def leads_to(self, digits: str) -> bool:
+        return digits == f"{int(self.last) + 1:0{len(self.first)}}"
+
+    def __str__(self) -> str:
+        return self.first if self.first == self.last else f"{self.first}-{self.last}"
+
+
+def fold(names: Iterable[str]) -> str:
+    """The short form of `names`, in their order: only neighbours are joined."""
+    items = []
+    for (prefix, numbered), group in groupby(map(_split, names), lambda pair: (pair[0], bool(pair[1]))):
+        numbers = [digits for _, digits in group]
+        if not numbered or len(numbers) == 1:
+            items += [prefix + digits for digits in numbers]
+            continue
+        runs: list[_Run] = []
+        for digits in numbers:
+            if runs and runs[-1].leads_to(digits):
+                runs[-1].last = digits
+            else:
+                runs.append(_Run(digits, digits))
+        items.append(f"{prefix}[{','.join(map(str, runs))}]")
+    return ",".join(items)
+
+
+def sort_key(name: str) -> tuple[str, bool, int, str]:
+    """Slurm's order: by prefix, then shorter numbers first, so node2 comes before node10."""
+    prefix, digits = _split(name)
+    return prefix, not digits, len(digits), digits
+
+
+def _split(name: str) -> tuple[str, str]:
+    prefix = name.rstrip(_DIGITS)
+    return (prefix, name[len(prefix) :]) if len(name) - len(prefix) <= 18 else (name, "")
