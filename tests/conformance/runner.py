@@ -1,0 +1,173 @@
+"""Run one shell case, on real Slurm or on a stand-in, and compare transcripts. See docs/conformance.md.
+
+Standard library only: recording happens where Slurm is installed, which may be a bare chroot.
+"""
+
+import contextlib
+import difflib
+import os
+import pwd
+import re
+import signal
+import subprocess
+import tempfile
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+REAL_SLURM = HERE.parent / "real-slurm"
+CLUSTERS = HERE / "clusters"
+COMMANDS = (
+    "sacct", "sacctmgr", "salloc", "sattach", "sbatch", "sbcast", "scancel", "scontrol", "scrontab", "sdiag",
+    "sinfo", "sprio", "squeue", "sreport", "srun", "sshare", "sstat", "strigger",
+)  # fmt: skip
+SCRUBBED = ("SLURM", "FAKESLURM_", "LC_", "LANG", "TMPDIR", "BASH_ENV", *(f"{c.upper()}_" for c in COMMANDS))
+PORTS_PER_CLUSTER = 25
+TIMEOUT = 90
+# Schedule at once instead of every few seconds, and keep the periodic backfill pass out of it.
+SCHEDULER = "batch_sched_delay=0,sched_min_interval=0,sched_interval=1,bf_interval=3600"
+GAVE_UP = "[gave up"
+USER = pwd.getpwuid(os.getuid()).pw_name
+ENV = {name: value for name, value in os.environ.items() if not name.startswith(SCRUBBED)}
+ENV.update(TZ="UTC", LC_ALL="C.UTF-8", USER=USER, LOGNAME=USER)
+
+
+class CaseError(Exception):
+    """The case could not be run, so there is no transcript to compare."""
+
+
+def mask_timestamp(match: re.Match[str]) -> str:
+    """Hide a time that came from the clock; a far-off one was written in the case, so keep it."""
+    from_clock = abs(int(match[1]) - time.gmtime().tm_year) <= 1
+    return re.sub(r"\d", "#", match[0]) if from_clock else match[0]
+
+
+def as_root(line: str) -> str:
+    """Rewrite the current user's name and ids to root's, who made the recordings."""
+    if not line.startswith("$ "):
+        line = line.replace(f" {USER[:8]:>8} ", "     root ")  # squeue's USER column
+    line = re.sub(rf"(?<![A-Za-z0-9]){re.escape(USER)}(?![A-Za-z0-9])", "root", line)
+    line = re.sub(rf"GroupId=[^ (]+\({os.getgid()}\)", "GroupId=root(0)", line)
+    return re.sub(rf"(UserId=root\(|CANCELLED by ){os.getuid()}\b", r"\g<1>0", line)
+
+
+def normalise(text: str, cwd: Path) -> str:
+    text = text.replace(str(cwd), "/CWD")
+    text = re.sub(r"/[^\s=]*/slurm_script\b", "/SPOOL/slurm_script", text)
+    text = re.sub(r"\bslurmstepd-node\d+:", "slurmstepd:", text)  # only multi-slurmd builds add it
+    text = re.sub(r"\b(\d{4})-\d\d-\d\dT\d\d:\d\d:\d\d", mask_timestamp, text)
+    return "\n".join(map(as_root, text.split("\n")))
+
+
+def cluster_file(case: Path, suffix: str) -> Path | None:
+    """A file of the cluster that the case asks for with a line `# cluster: NAME`, if it does."""
+    header = re.search(rb"^# cluster: *(\S+)", case.read_bytes(), re.MULTILINE)
+    if not header:
+        return None
+    name = header[1].decode()
+    if not all((CLUSTERS / f"{name}{needed}").exists() for needed in (".conf", ".toml")):
+        raise CaseError(f"the cluster {name!r} needs {name}.conf and {name}.toml in {CLUSTERS}")
+    path = CLUSTERS / f"{name}{suffix}"
+    return path if path.exists() else None
+
+
+def run_case(case: Path, tmp: Path, via: Sequence[str], env: dict[str, str], timeout: float) -> str:
+    """Run one case in an empty folder under `tmp` and return its normalised transcript."""
+    cwd, script, log = tmp / "cwd", tmp / "case.sh", tmp / "transcript"
+    cwd.mkdir()
+    script.write_bytes((HERE / "prelude.sh").read_bytes() + case.read_bytes())
+    timeout += 180 if case.name.startswith("slow-") else 0
+    with log.open("ab") as out:  # not a pipe, which a lingering daemon could hold open
+        process = subprocess.Popen(
+            [*via, "bash", str(script)], cwd=cwd, env=env, start_new_session=True,
+            stdin=subprocess.DEVNULL, stdout=out, stderr=out,
+        )  # fmt: skip
+        for sig, patience in (signal.SIGTERM, timeout), (signal.SIGKILL, 5):
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                process.wait(patience)
+                break
+            os.killpg(process.pid, sig)
+            out.write(f"{GAVE_UP} on the case: sent {sig.name}]\n".encode())
+        process.wait()
+    return normalise(log.read_bytes().decode(errors="backslashreplace"), cwd)
+
+
+def run_on_slurm(case: Path, version: str, port: int, timeout: float = TIMEOUT) -> str:
+    """The case's transcript from a new cluster of the installed Slurm, which listens from `port` on."""
+    extra = [f"SchedulerParameters={SCHEDULER}", f"SrunPortRange={port + 10}-{port + PORTS_PER_CLUSTER - 1}"]
+    if conf := cluster_file(case, ".conf"):
+        extra.append(conf.read_text())
+    with tempfile.TemporaryDirectory(prefix="conform-") as name:
+        tmp = Path(name).resolve()
+        cluster = tmp / "cluster"
+        env = {**ENV, "SLURM_CONF": f"{cluster}/etc/slurm.conf"}
+
+        def run(*words: object) -> str:
+            argv = [str(word) for word in words]
+            return subprocess.check_output(argv, env={**env, "EXTRA_CONF": "\n".join(extra)}, text=True)
+
+        try:
+            run(REAL_SLURM, "up", cluster, port)
+            if f" {version}." not in (found := run("sinfo", "--version")):
+                raise CaseError(f"this machine has {found.strip()}")
+            if setup := cluster_file(case, ".setup"):
+                run("bash", "-e", setup)
+            transcript = run_case(case, tmp, [], env, timeout).replace(str(cluster), "/CLUSTER")
+            run("scancel", "--quiet", "--user", USER)  # so that no job outlives its cluster
+            deadline = time.monotonic() + 45
+            while run("squeue", "--noheader") and time.monotonic() < deadline:
+                time.sleep(0.2)
+        except subprocess.CalledProcessError as error:
+            raise CaseError(str(error)) from error
+        finally:
+            run(REAL_SLURM, "down", cluster)
+    if GAVE_UP in transcript:
+        raise CaseError(f"it did not finish:\n{transcript}")
+    return transcript
+
+
+def run_on_stand_in(case: Path, via: Sequence[str], timeout: float = TIMEOUT) -> str:
+    """The case's transcript from `via`, a command that runs its arguments on a stand-in for Slurm."""
+    with tempfile.TemporaryDirectory(prefix="conform-", ignore_cleanup_errors=True) as name:
+        tmp = Path(name).resolve()
+        # Cases cancel jobs and drain nodes: never let one fall through to an installed Slurm.
+        (guard := tmp / "guard").mkdir()
+        for command in COMMANDS:
+            (guard / command).symlink_to(HERE / "not-provided")
+        env = {**ENV, "PATH": f"{guard}{os.pathsep}{ENV['PATH']}"}
+        if scenario := cluster_file(case, ".toml"):
+            env["FAKESLURM_SCENARIO"] = str(scenario)
+        try:
+            return run_case(case, tmp, via, env, timeout)
+        except OSError as error:
+            raise CaseError(str(error)) from error
+
+
+def expected_path(case: Path, version: str) -> Path:
+    return case.parent.parent / "expected" / version / f"{case.stem}.txt"
+
+
+def diff(path: Path, actual: str) -> str:
+    """A unified diff from the recording at `path` to `actual`; empty when they agree."""
+    if not path.exists():
+        return f"no recording at {path}\n"
+    # as_root on this side too, in case the user's name is an everyday word such as "job".
+    old = [as_root(line) for line in path.read_bytes().decode().split("\n")]
+    lines = difflib.unified_diff(old, actual.split("\n"), str(path), "actual", lineterm="")
+    return "".join(f"{line}\n" for line in lines)
+
+
+def record(case: Path, version: str, port: int, timeout: float = TIMEOUT) -> str:
+    """Record one case, and say how it differs from the last recording."""
+    transcript = run_on_slurm(case, version, port, timeout)
+    path = expected_path(case, version)
+    changes = diff(path, transcript)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(transcript.encode())
+    return changes.replace("no recording at", "first recording:", 1)
+
+
+def check(case: Path, version: str, via: Sequence[str], timeout: float = TIMEOUT) -> str:
+    """Run one case through the stand-in, and say how it differs from the recording."""
+    return diff(expected_path(case, version), run_on_stand_in(case, via, timeout))
