@@ -1,0 +1,45 @@
+"""Slurm's commands: argv in, text out. Each is imported when it is first called."""
+
+import importlib
+from collections.abc import Callable
+from functools import cache
+
+from fakeslurm.commands.call import Call, Run
+from fakeslurm.model.errors import NotModelled
+
+MODELLED = ("sacct", "sacctmgr", "sbatch", "scancel", "scontrol", "sinfo", "squeue", "srun")
+SHADOWED = (
+    "salloc",
+    "sattach",
+    "sbcast",
+    "scrontab",
+    "scrun",
+    "sdiag",
+    "seff",
+    "sh5util",
+    "sjobexitmod",
+    "sjstat",
+    "sprio",
+    "sreport",
+    "sshare",
+    "sstat",
+    "strigger",
+    "sview",
+)
+COMMANDS = MODELLED + SHADOWED
+# Their arguments can hold a command line or an environment, so the journal gets only what they clear.
+SECRETIVE = frozenset({"sbatch", "srun", *SHADOWED})
+
+
+def _shadow(call: Call) -> Run[int]:
+    if call.args in (["--version"], ["-V"]):
+        call.print_version()
+    raise NotModelled(call.command)
+
+
+@cache
+def find_command(name: str) -> Callable[[Call], Run[int]]:
+    if name in SHADOWED:
+        return _shadow
+    main: Callable[[Call], Run[int]] = importlib.import_module(f"{__name__}.{name}").main
+    return main

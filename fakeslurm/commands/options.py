@@ -1,0 +1,101 @@
+"""Option tables: one row says how an option is spelt, in which releases, and how far it is modelled."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cache
+
+from fakeslurm.commands.call import Call, Exit
+from fakeslurm.model.errors import NotModelled
+from fakeslurm.model.versions import Release, Version
+from fakeslurm.syntax.getopt import Argument, GetoptError, Option, Parser
+
+VALUE = Argument.REQUIRED
+OPTIONAL_VALUE = Argument.OPTIONAL
+
+
+class Support(StrEnum):
+    MODELLED = "modelled"
+    ACCEPTED = "accepted"  # changes nothing that a client can see
+    NOT_MODELLED = "not modelled"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Dated:
+    """A table row that some releases lack. `until` is the first release without it."""
+
+    since: Release = (0, 0)
+    until: Release = (999, 0)
+
+    def exists_in(self, version: Version) -> bool:
+        return self.since <= version.release < self.until
+
+
+@dataclass(frozen=True, slots=True)
+class Flag(Dated):
+    long: str | None
+    short: str | None = None
+    argument: Argument = Argument.NONE
+    support: Support = Support.MODELLED
+    alias_of: str | None = None
+    variables: tuple[str, ...] = ()  # environment variables that stand for it
+
+    @property
+    def name(self) -> str:
+        return self.alias_of or self.long or self.short or ""
+
+    @property
+    def spelling(self) -> str:
+        return f"--{self.long}" if self.long else f"-{self.short}"
+
+
+class OptionTable:
+    def __init__(self, *flags: Flag, permute: bool = True, usage_status: int = 1) -> None:
+        self.flags = flags
+        self._permute = permute
+        self._usage_status = usage_status
+        self._parser_for = cache(self._build_parser)
+
+    def _build_parser(self, version: Version) -> tuple[Parser, dict[Option, Flag]]:
+        rows = {Option(f.long, f.short, f.argument): f for f in self.flags if f.exists_in(version)}
+        return Parser(list(rows)), rows
+
+    def scan(self, call: Call, args: Sequence[str]) -> Iterator[tuple[str | None, str | None]]:
+        """Each option's name and value in order, then each operand as (None, word).
+
+        Deals with mistakes, with options that are not modelled, and with --help, --usage and --version.
+        """
+        parser, rows = self._parser_for(call.version)
+        try:
+            for option, value in parser.scan(args, permute=self._permute):
+                yield (self._admit(call, rows[option]) if option else None), value
+        except GetoptError as error:
+            call.info(str(error))
+            call.err(f'Try "{call.command} --help" for more information')
+            raise Exit(self._usage_status) from None
+
+    def from_environment(self, call: Call) -> Iterator[tuple[str, str]]:
+        """The name and value of each option that one of the caller's variables sets."""
+        for flag in self._parser_for(call.version)[1].values():
+            for variable in flag.variables:
+                if variable in call.env:
+                    yield self._admit(call, flag), call.env[variable]
+
+    def _admit(self, call: Call, flag: Flag) -> str:
+        if flag.support is Support.NOT_MODELLED:
+            raise NotModelled(flag.spelling)
+        if flag.name == "version":
+            call.print_version()
+        if flag.name in ("help", "usage"):
+            self.print_help(call)
+            raise Exit(0)
+        return flag.name
+
+    def print_help(self, call: Call) -> None:
+        """Lists the options, which is what clients search help for. The prose is not Slurm's."""
+        call.out(f"Usage: {call.command} [OPTIONS...]")
+        for flag in self._parser_for(call.version)[1].values():
+            short = f"-{flag.short}{',' if flag.long else ''}" if flag.short else ""
+            value = {VALUE: "=VALUE", OPTIONAL_VALUE: "[=VALUE]"}.get(flag.argument, "")
+            long = f"--{flag.long}{value}" if flag.long else ""
+            call.out(f"  {short:4}{long:34} {flag.support} by fakeslurm")

@@ -1,0 +1,101 @@
+"""What runs inside a step: real processes on a `Machine`, or a scripted outcome."""
+
+import signal
+from collections.abc import Callable
+from typing import Protocol
+
+from msgspec import Struct
+
+from fakeslurm.model import statuses
+from fakeslurm.model.clock import Clock
+from fakeslurm.model.jobs import Usage
+
+OnExit = Callable[[int, int, Usage | None], None]  # a task's rank, its wait status, its usage
+
+
+class Task(Struct, frozen=True):
+    """One process. A stream that is None is srun's own."""
+
+    environment: dict[str, str]
+    stdin: str | None
+    stdout: str | None
+    stderr: str | None
+    label: str = ""  # put before each line of output
+
+
+class Launch(Struct, frozen=True, kw_only=True):
+    tasks: tuple[Task, ...]
+    argv: tuple[str, ...]  # for a batch step, only the script's arguments
+    script: str | None = None
+    work_dir: str
+    umask: int
+    streams: object = None  # srun's descriptors, as its `LendStreams` got them
+
+
+class Body(Protocol):
+    def signal(self, number: int, *, leaders_only: bool = False) -> None:
+        """Signal every process, or only those that were launched and not their children."""
+
+
+class Machine(Protocol):
+    """Everything outside the model: processes, output files and the user database."""
+
+    def run(self, launch: Launch, on_exit: OnExit) -> Body:
+        """Start the tasks. `on_exit` is called once for each, and never before this returns."""
+
+    def create(self, path: str, *, append: bool, make_folders: bool, umask: int) -> bool:
+        """Create or empty an output file, and say whether that worked."""
+
+    def append(self, path: str, text: str) -> None: ...
+
+    def withhold(self, path: str) -> None:
+        """From now on, keep what is written to this output file out of sight."""
+
+    def publish(self, path: str) -> None:
+        """Undo `withhold`: the file appears, with all that was written."""
+
+    def user_name(self, uid: int) -> str | None: ...
+
+    def user_id(self, name: str) -> int | None: ...
+
+    def group_name(self, gid: int) -> str | None: ...
+
+    def group_id(self, name: str) -> int | None: ...
+
+
+_HARMLESS_SIGNALS = {0, signal.SIGCHLD, signal.SIGURG, signal.SIGWINCH, signal.SIGTSTP}
+
+
+class ScriptedBody:
+    """Takes model time, and reacts to signals as a process without handlers does."""
+
+    __slots__ = ("_clock", "_due", "_left", "_on_exit", "_status", "_timer")
+
+    def __init__(self, clock: Clock, seconds: float, exit_code: int, on_exit: OnExit) -> None:
+        self._clock = clock
+        self._on_exit = on_exit
+        self._status = statuses.exited(exit_code)
+        self._run_for(seconds)
+
+    def signal(self, number: int, *, leaders_only: bool = False) -> None:
+        if self._timer.action is None and self._left is None:
+            return
+        if number == signal.SIGCONT:
+            if self._left is not None:
+                self._run_for(self._left)
+        elif number == signal.SIGSTOP:
+            if self._left is None:
+                self._timer.cancel()
+                self._left = self._due - self._clock.now
+        elif number not in _HARMLESS_SIGNALS:
+            self._timer.cancel()
+            self._status = statuses.signal_of(self._status) or int(number)
+            self._run_for(0)
+
+    def _run_for(self, seconds: float) -> None:
+        self._left: float | None = None
+        self._due = self._clock.now + seconds
+        self._timer = self._clock.after(seconds, self._exit)
+
+    def _exit(self) -> None:
+        self._on_exit(0, self._status, None)

@@ -1,0 +1,66 @@
+"""Model time: seconds since the Unix epoch, on a SimPy environment that someone else drives."""
+
+import math
+from collections.abc import Callable
+
+import simpy
+
+
+class Timer:
+    """SimPy cannot cancel a timeout, so a cancelled timer stays queued and does nothing."""
+
+    __slots__ = ("action",)
+
+    def __init__(self, action: Callable[[], object]) -> None:
+        self.action: Callable[[], object] | None = action
+
+    def __call__(self, _event: simpy.Event) -> None:
+        action, self.action = self.action, None
+        if action:
+            action()
+
+    def cancel(self) -> None:
+        self.action = None
+
+
+class Clock:
+    """Time moves only in `run_until`: a live server calls it with the wall clock, a test by hand.
+
+    Choose `speed` so that the longest modelled delay that a test sits out takes a second or two.
+    """
+
+    def __init__(self, start: float, speed: float = 1) -> None:
+        self.env = simpy.Environment(start)
+        self.speed = speed
+        # The end of the last blocked call, which a manual clock must still be moved to.
+        self.owed_until = start
+
+    @property
+    def now(self) -> float:
+        return self.env.now
+
+    def scaled(self, seconds: float) -> float:
+        """A modelled delay under `speed`. Never for a delay that races a real process."""
+        return seconds / self.speed
+
+    def after(self, seconds: float, action: Callable[[], object]) -> Timer:
+        timer = Timer(action)
+        if seconds < math.inf:
+            simpy.Timeout(self.env, max(seconds, 0)).callbacks.append(timer)
+        return timer
+
+    def run_until(self, moment: float) -> None:
+        """Play every event up to and including `moment`; `env.run` would skip those exactly at it."""
+        env = self.env
+        while env.peek() <= moment:
+            env.step()
+        if moment > env.now:
+            env.timeout(moment - env.now)
+            env.step()
+
+    def advance(self, seconds: float) -> None:
+        self.run_until(self.now + seconds)
+
+    def settle(self) -> None:
+        """Play what is due now, without moving the time."""
+        self.run_until(self.now)

@@ -1,0 +1,69 @@
+"""What a cluster is made of. The defaults are the cluster that the recordings were made on."""
+
+from dataclasses import dataclass, field
+
+from fakeslurm.model.versions import DEFAULT_VERSION, Version
+from fakeslurm.syntax.times import UNLIMITED
+
+DEFAULT_ACCOUNT = "root"
+DEFAULT_QOS = "normal"
+DEFAULT_MEMORY_PER_CPU = 1000
+KILL_WAIT = 30
+MAX_ARRAY_SIZE = 1001
+MAX_JOB_ID = 67043328
+REQUEUE_DELAY = 121
+
+
+@dataclass(frozen=True, slots=True)
+class Gres:
+    name: str
+    type: str | None
+    count: int
+
+
+@dataclass(frozen=True, slots=True)
+class NodeConfig:
+    name: str
+    cpus: int = 4
+    memory: int = 8000  # megabytes, as everywhere in the model
+    gres: tuple[Gres, ...] = ()
+    features: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class PartitionConfig:
+    name: str
+    nodes: tuple[str, ...]
+    default: bool = False
+    max_time: int = UNLIMITED  # minutes
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """Stands in for the script of each batch job whose name matches the glob."""
+
+    job_name: str = "*"
+    runtime: float = 0
+    exit_code: int = 0
+
+
+DEFAULT_NODES = tuple(NodeConfig(f"node{number}") for number in range(1, 5))
+DEFAULT_PARTITIONS = (
+    PartitionConfig("batch", tuple(node.name for node in DEFAULT_NODES), default=True),
+    PartitionConfig("debug", ("node1", "node2"), max_time=30),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Config:
+    name: str = "fake"
+    version: Version = field(default=DEFAULT_VERSION)
+    accounting: bool = True
+    extern_step: bool = False
+    first_job_id: int = 1
+    min_job_age: float = 300  # as in Slurm, 0 never purges
+    max_submit_jobs: int | None = None
+    lookup_delay: float = 0
+    nodes: tuple[NodeConfig, ...] = DEFAULT_NODES
+    partitions: tuple[PartitionConfig, ...] = DEFAULT_PARTITIONS
+    outcomes: tuple[Outcome, ...] = ()

@@ -1,0 +1,37 @@
+"""Names of users and groups: the scenario's generated ones first, then the machine's."""
+
+from dataclasses import dataclass
+
+from fakeslurm.model.bodies import Machine
+
+
+@dataclass(frozen=True, slots=True)
+class GeneratedUser:
+    """Has a group of the same name and number."""
+
+    uid: int
+    name: str
+    account: str
+
+
+class Directory:
+    def __init__(self, machine: Machine) -> None:
+        self._machine = machine
+        self.generated: dict[int, GeneratedUser] = {}
+        self._generated_ids: dict[str, int] = {}
+
+    def add(self, user: GeneratedUser) -> None:
+        self.generated[user.uid] = user
+        self._generated_ids[user.name] = user.uid
+
+    def user_name(self, uid: int) -> str | None:
+        return self.generated[uid].name if uid in self.generated else self._machine.user_name(uid)
+
+    def group_name(self, gid: int) -> str | None:
+        return self.generated[gid].name if gid in self.generated else self._machine.group_name(gid)
+
+    def user_id(self, name: str) -> int | None:
+        return self._generated_ids.get(name) or self._machine.user_id(name)
+
+    def group_id(self, name: str) -> int | None:
+        return self._generated_ids.get(name) or self._machine.group_id(name)

@@ -1,0 +1,173 @@
+"""The controller's records of jobs, arrays and steps."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal
+
+from msgspec import Struct
+
+from fakeslurm.model.clock import Timer
+from fakeslurm.model.nodes import Allocation
+from fakeslurm.model.request import JobRequest
+from fakeslurm.model.states import LIVE, STATE_CODES, State
+from fakeslurm.syntax.dependencies import DependencySpec
+from fakeslurm.syntax.filenames import expand_pattern
+
+if TYPE_CHECKING:
+    from fakeslurm.model.bodies import Body
+
+StepId = int | Literal["batch", "extern"]
+NO_TASK = 4294967294  # what %a expands to outside an array
+
+
+class Usage(Struct, frozen=True, gc=False):
+    """What a step's processes consumed."""
+
+    user_seconds: float = 0
+    system_seconds: float = 0
+    max_rss_kilobytes: int = 0
+
+
+class Step(Struct, eq=False):
+    id: StepId
+    name: str
+    allocation: Allocation
+    start_time: float = 0
+    end_time: float | None = None
+    state: State = State.RUNNING
+    status: int | None = 0  # see `statuses`; None when the node never reported one
+    cancelled_by: int | None = None
+    usage: Usage | None = None
+    submit_line: str = ""
+    time_limit: int | None = None
+    body: Body | None = None
+    # Takes one of slurmstepd's lines to wherever the step's stderr goes.
+    say: Callable[[str], None] | None = None
+    # The (state, status) to record, whatever the processes return.
+    verdict: tuple[State, int | None] | None = None
+
+    @property
+    def ntasks(self) -> int:
+        return sum(share.tasks for share in self.allocation)
+
+
+@dataclass(slots=True, eq=False)
+class Array:
+    """As in Slurm, tasks wait in one record and get their own as they leave it. The last keeps the id."""
+
+    id: int
+    indices: tuple[int, ...]
+    throttle: int | None
+    waiting: Job | None = None
+    tasks: dict[int, Job] = field(default_factory=dict)
+    running: int = 0
+    unfinished: int = 0
+    throttled: list[Job] = field(default_factory=list)
+
+    def records(self) -> list[Job]:
+        return [*([self.waiting] if self.waiting else []), *self.tasks.values()]
+
+
+class Job(Struct, eq=False):
+    id: int
+    request: JobRequest
+    submit_time: float
+    partition: str  # while pending, every partition asked for, with commas
+    time_limit: int  # minutes: the request's, or else the partition's
+    priority: int = 0  # 0 is a hold
+    state: State = State.PENDING
+    reason: str = "None"  # in squeue's spelling; scontrol has "_" for blanks
+    begin_time: float | None = None
+    eligible_time: float | None = None
+    start_time: float | None = None
+    end_time: float | None = None
+    suspend_time: float | None = None  # of the last suspend or resume
+    ran_before_suspend: float = 0
+    allocation: Allocation = ()
+    status: int = 0
+    derived_status: int = 0
+    cancelled_by: int | None = None
+    restarts: int = 0
+    dependency: DependencySpec | None = None  # the conditions not yet met
+
+    array: Array | None = None
+    task_id: int | None = None
+    waiting_tasks: list[int] | None = None  # only on an array's waiting record; ascending
+
+    steps: tuple[Step, ...] = ()  # the running ones
+    next_step_id: int = 0
+    scripted: bool = False
+    completing: bool = False
+    completing_holds: int = 0
+    comeback: Comeback | None = None  # set while a job that has ended is on its way to PENDING
+    disguise: str | None = None  # a state that the controller shows in place of the true one
+    background: bool = False  # someone else's, for show: takes nothing, and is never journalled
+
+    queue_ticket: int = 0
+    timers: tuple[Timer, ...] = ()
+    watchers: tuple[Callable[[], object], ...] = ()  # each is called once, at the next change
+
+    @property
+    def label(self) -> str:
+        """The id as users write it: 7, or 7_2 for an array's task."""
+        if self.array and self.task_id is not None:
+            return f"{self.array.id}_{self.task_id}"
+        return str(self.id)
+
+    def labels(self) -> list[str]:
+        """The label of each job that this record stands for."""
+        if self.waiting_tasks:
+            return [f"{self.id}_{task}" for task in self.waiting_tasks]
+        return [self.label]
+
+    @property
+    def finished(self) -> bool:
+        """Ended for good, and off its nodes."""
+        return self.state not in LIVE and not self.completing
+
+    @property
+    def shown_state(self) -> str:
+        return "COMPLETING" if self.completing else self.disguise or self.state
+
+    @property
+    def shown_state_code(self) -> str:
+        return STATE_CODES.get(self.shown_state, "?")
+
+    def run_time(self, now: float) -> int:
+        """Whole seconds spent running, so that they agree with the printed start and end."""
+        if self.start_time is None or not self.allocation:
+            return 0
+        if self.state is State.SUSPENDED:
+            return int(self.ran_before_suspend)
+        since = self.start_time if self.suspend_time is None else self.suspend_time
+        return int(self.ran_before_suspend) + int(self.end_time or now) - int(since)
+
+    def output_path(self, pattern: str, user: str, node: str | None = None) -> str:
+        """Where a batch script's file goes, as an absolute path."""
+        values: dict[str, str | int] = {
+            "A": self.array.id if self.array else self.id,
+            "a": NO_TASK if self.task_id is None else self.task_id,
+            "j": self.id,
+            "u": user,
+            "x": self.request.name,
+        }
+        if node:
+            values |= {"J": self.id, "N": node, "n": 0, "s": "batch", "t": 0}
+        path = expand_pattern(pattern, values)
+        return path if path.startswith("/") else f"{self.request.work_dir}/{path}"
+
+    @property
+    def stdout_pattern(self) -> str:
+        return self.request.stdout or ("slurm-%A_%a.out" if self.array else "slurm-%j.out")
+
+    @property
+    def stderr_pattern(self) -> str:
+        return self.request.stderr or self.stdout_pattern
+
+
+class Comeback(Struct, frozen=True):
+    """How a requeued job returns: held for this reason, or else after Slurm's requeue delay."""
+
+    hold_reason: str | None = None

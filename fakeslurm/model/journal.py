@@ -1,0 +1,124 @@
+"""The journal: what was asked, what was answered, and what was true.
+
+Times are model time. Jobs are named by label ("7", "7_2"). Nothing here may hold an environment,
+a script, a command to run or a command's output.
+"""
+
+import hashlib
+from collections.abc import Callable
+from typing import Any
+
+from msgspec import Struct
+
+FORMAT = 1
+
+
+class Header(Struct, kw_only=True):
+    """The first line."""
+
+    format: int = FORMAT
+    time: float
+    scenario: str  # the name
+    definition: dict[str, Any]  # the scenario as a file would have it, with the command line's changes
+    simulated: bool = False
+
+
+class Record(Struct, tag_field="type", omit_defaults=True):
+    time: float
+
+
+class Submitted(Record, tag="submitted"):
+    job: str
+    name: str
+    tasks: tuple[int, ...] = ()
+
+
+class Changed(Record, tag="changed"):
+    """A true change of state."""
+
+    job: str
+    state: str
+    exit_code: int = 0
+    signal: int = 0
+    requeued: bool = False  # the end of an attempt, not of the job
+
+
+class Purged(Record, tag="purged"):
+    job: str
+
+
+class Called(Record, tag="called"):
+    """Written when a call ends; `time` is when it began."""
+
+    id: int = 0
+    ended: float = 0
+    argv: list[str] = []
+    status: int | None = None  # None when the caller was killed
+    inside: str | None = None  # the job that made the call
+    client: int | None = None  # which simulated client made it
+    controller_rpcs: int = 0
+    database_rpcs: int = 0
+    lookups: int = 0
+    failure: str | None = None  # why no answer came
+    unsupported: str | None = None
+    asked: list[str] = []  # the job ids that the caller named
+    said: dict[str, list[str]] = {}  # state -> the jobs that the answer showed in it
+    hidden: list[str] = []  # live jobs that a fault kept out of the answer
+    submitted: str | None = None  # the job that it created, whether or not the caller was told
+    fingerprint: str | None = None  # a digest of a submission's script, arguments and folder
+    cancelled: list[str] = []
+
+
+class Injected(Record, tag="injected"):
+    fault: int
+    kind: str
+    definition: dict[str, Any] = {}
+
+
+class Fired(Record, tag="fired"):
+    fault: int
+    kind: str
+    job: str | None = None
+    call: int | None = None
+
+
+class Healed(Record, tag="healed"):
+    fault: int
+    kind: str
+
+
+class Reported(Record, tag="reported"):
+    """What a simulated client told its user. No state means "cannot know"."""
+
+    job: str
+    client: int = 0
+    state: str | None = None
+    exit_code: int | None = None
+    signal: int | None = None
+
+
+class Exited(Record, tag="exited"):
+    """How the command under test ended. Negative is a signal."""
+
+    status: int | None = None
+    timed_out: bool = False
+
+
+class Closed(Record, tag="closed"):
+    """The cluster stops here; what it does to jobs that are left is not recorded."""
+
+
+AnyRecord = Submitted | Changed | Purged | Called | Injected | Fired | Healed | Reported | Exited | Closed
+Sink = Callable[[Header | Record], object]
+
+
+def printable(text: str) -> str:
+    """Text that JSON can hold, though it came from bytes that are not UTF-8."""
+    if text.isascii():
+        return text
+    return text.encode(errors="surrogateescape").decode(errors="backslashreplace")
+
+
+def digest(*parts: str) -> str:
+    data = "\0".join(parts).encode(errors="surrogateescape")
+    return f"sha256:{hashlib.sha256(data).hexdigest()[:16]}"

@@ -1,0 +1,48 @@
+"""A machine for simulated time: files are strings, and there are no programs to run."""
+
+from fakeslurm.model.bodies import Body, Launch, OnExit, ScriptedBody
+from fakeslurm.model.clock import Clock
+
+_NAMES = {0: "root", 65534: "nobody"}
+_IDS = {name: number for number, name in _NAMES.items()}
+
+
+class MemoryMachine:
+    """A script that no outcome stands in for succeeds at once."""
+
+    def __init__(self, clock: Clock) -> None:
+        self._clock = clock
+        self.files: dict[str, str] = {}
+        self._withheld: dict[str, str] = {}
+
+    def run(self, launch: Launch, on_exit: OnExit) -> Body:
+        def exit_all(_rank: int, status: int, _usage: object) -> None:
+            for rank in range(len(launch.tasks)):
+                on_exit(rank, status, None)
+
+        return ScriptedBody(self._clock, 0, 0, exit_all)
+
+    def create(self, path: str, *, append: bool, make_folders: bool, umask: int) -> bool:
+        files = self._withheld if path in self._withheld else self.files
+        files[path] = files.get(path, "") if append else ""
+        return True
+
+    def append(self, path: str, text: str) -> None:
+        files = self._withheld if path in self._withheld else self.files
+        files[path] = files.get(path, "") + text
+
+    def withhold(self, path: str) -> None:
+        self._withheld.setdefault(path, self.files.get(path, ""))
+
+    def publish(self, path: str) -> None:
+        if path in self._withheld:
+            self.files[path] = self._withheld.pop(path)
+
+    def user_name(self, uid: int) -> str | None:
+        return _NAMES.get(uid)
+
+    def user_id(self, name: str) -> int | None:
+        return _IDS.get(name)
+
+    group_name = user_name
+    group_id = user_id

@@ -1,0 +1,64 @@
+"""The places where a fault can act. The model and the commands know these, and no kind of fault."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal
+
+from fakeslurm.model.errors import Unreachable
+
+if TYPE_CHECKING:
+    from fakeslurm.model.accounting import JobRow, Update
+    from fakeslurm.model.jobs import Job, Step
+
+Daemon = Literal["controller", "database"]
+
+
+@dataclass(slots=True, eq=False)
+class Exchange:
+    """One request from a command to a daemon. Faults fill in how it goes."""
+
+    call_id: int  # one call can make several requests, as `scancel 1 2` does
+    command: str
+    daemon: Daemon
+    rpcs: tuple[str, ...]  # Slurm's names for the messages; an outage costs each its own timeout
+    job_names: Callable[[], Iterable[str]]  # of the jobs that the request is about
+
+    delay: float = 0  # model seconds, already scaled
+    failure: Unreachable | None = None  # read when the delay is over
+    # When the daemon acts on a request whose caller is told of a failure.
+    acts: Literal["never", "before_delay", "after_delay"] = "never"
+    blind: bool = False  # the answer is a success that leaves jobs out
+    stdout: list[str] = field(default_factory=list)  # lines before the command's own
+    stderr: list[str] = field(default_factory=list)
+    names_cluster: bool = False  # sbatch answers as if given --clusters
+    cut_short: Callable[[], None] | None = None  # set while the caller waits; ends the delay
+
+
+class Seams:
+    """Override what a fault needs. Background jobs pass through none of these."""
+
+    def exchange_begins(self, exchange: Exchange) -> None:
+        """A command is about to ask a daemon."""
+
+    def update_queued(self, update: Update) -> None:
+        """An update is on its way to accounting, and can be held."""
+
+    def accounting_read(self, selects: Callable[[JobRow], bool]) -> None:
+        """sacct has had its answer."""
+
+    def job_submitted(self, job: Job) -> None:
+        """A job has its id, and accounting has not been told yet."""
+
+    def job_starting(self, job: Job) -> None:
+        """An attempt has its nodes. Ending the job here keeps its script from running."""
+
+    def step_started(self, job: Job, step: Step) -> None:
+        """A step runs, the batch step included."""
+
+    def step_ending(self, job: Job, step: Step) -> None:
+        """A step's state and status are known, and nobody has been told yet."""
+
+    def job_ended(self, job: Job) -> None:
+        """An attempt has its end state. `completing_holds` keeps it on its nodes."""
