@@ -2,6 +2,7 @@
 
 import signal
 from collections.abc import Callable
+from datetime import tzinfo
 from typing import Protocol
 
 from msgspec import Struct
@@ -39,6 +40,8 @@ class Body(Protocol):
 
 class Machine(Protocol):
     """Everything outside the model: processes, output files and the user database."""
+
+    zone: tzinfo  # the nodes' own, for slurmstepd's lines
 
     def run(self, launch: Launch, on_exit: OnExit) -> Body:
         """Start the tasks. `on_exit` is called once for each, and never before this returns."""

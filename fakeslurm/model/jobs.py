@@ -99,6 +99,7 @@ class Job(Struct, eq=False):
     steps: tuple[Step, ...] = ()  # the running ones
     next_step_id: int = 0
     scripted: bool = False
+    warned: bool = False  # of the time limit
     completing: bool = False
     completing_holds: int = 0
     comeback: Comeback | None = None  # set while a job that has ended is on its way to PENDING
@@ -143,6 +144,11 @@ class Job(Struct, eq=False):
             return int(self.ran_before_suspend)
         since = self.start_time if self.suspend_time is None else self.suspend_time
         return int(self.ran_before_suspend) + int(self.end_time or now) - int(since)
+
+    def disarm(self) -> None:
+        for timer in self.timers:
+            timer.cancel()
+        self.timers = ()
 
     def output_path(self, pattern: str, user: str, node: str | None = None) -> str:
         """Where a batch script's file goes, as an absolute path."""

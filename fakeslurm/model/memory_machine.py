@@ -1,5 +1,7 @@
 """A machine for simulated time: files are strings, and there are no programs to run."""
 
+from datetime import UTC, tzinfo
+
 from fakeslurm.model.bodies import Body, Launch, OnExit, ScriptedBody
 from fakeslurm.model.clock import Clock
 
@@ -9,6 +11,8 @@ _IDS = {name: number for number, name in _NAMES.items()}
 
 class MemoryMachine:
     """A script that no outcome stands in for succeeds at once."""
+
+    zone: tzinfo = UTC
 
     def __init__(self, clock: Clock) -> None:
         self._clock = clock

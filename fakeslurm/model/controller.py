@@ -1,0 +1,222 @@
+"""The controller's table of jobs: how records enter it, change state, and leave it."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Collection
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from fakeslurm.model import admission, statuses
+from fakeslurm.model.config import MAX_JOB_ID, REQUEUE_DELAY
+from fakeslurm.model.dependencies import Dependencies
+from fakeslurm.model.jobs import Array, Comeback, Job
+from fakeslurm.model.journal import Changed, Purged, Submitted, printable
+from fakeslurm.model.request import JobRequest
+from fakeslurm.model.states import TRANSITIONS, State
+
+if TYPE_CHECKING:
+    from fakeslurm.model.cluster import SimulatedCluster
+
+
+class Controller:
+    def __init__(self, cluster: SimulatedCluster) -> None:
+        self._cluster = cluster
+        self.jobs: dict[int, Job] = {}  # until they are purged
+        self.unfinished: dict[int, Job] = {}
+        self.unfinished_by_name: dict[str, dict[int, Job]] = {}
+        self.unfinished_by_user: Counter[int] = Counter()  # counts array tasks, as the submit limit does
+        self.arrays: dict[int, Array] = {}
+        self.dependencies = Dependencies(cluster)
+        self._next_id = cluster.config.first_job_id
+
+    def find(self, job_id: int, task_id: int | None = None) -> list[Job]:
+        """The records that an id stands for. A task that still waits is found as its waiting record."""
+        array = self.arrays.get(job_id)
+        if array is None:
+            return [self.jobs[job_id]] if task_id is None and job_id in self.jobs else []
+        if task_id is None:
+            return array.records()
+        if task_id in array.tasks:
+            return [array.tasks[task_id]]
+        return [array.waiting] if array.waiting and task_id in (array.waiting.waiting_tasks or ()) else []
+
+    def label_of(self, job_id: str | None) -> str | None:
+        """The label for a value of SLURM_JOB_ID, if that is one of our jobs."""
+        if job_id and job_id.isascii() and job_id.isdigit() and len(job_id) < 11:
+            job = self.jobs.get(int(job_id))
+            return job.label if job else None
+        return None
+
+    def next_id(self) -> int:
+        """Use up a job id. Ids wrap around, and skip those still in the table."""
+        while True:
+            job_id = self._next_id
+            self._next_id = job_id + 1 if job_id + 1 < MAX_JOB_ID else self._cluster.config.first_job_id
+            if job_id not in self.jobs and job_id not in self.arrays:
+                return job_id
+
+    def submit(self, request: JobRequest) -> Job:
+        """Queue a job, or raise the SlurmError that refuses it."""
+        cluster = self._cluster
+        job = admission.admit(cluster, request)
+        tasks = job.array.indices if job.array else ()
+        if job.array:
+            self.arrays[job.id] = job.array
+        self._file(job)
+        self._count(job, len(tasks) or 1)
+        if cluster.journal:
+            cluster.journal(Submitted(job.submit_time, str(job.id), printable(request.name), tasks))
+        self.dependencies.watch(job)
+        self._announce(job)
+        return job
+
+    def adopt(self, job: Job) -> None:
+        """File a background job, which is only ever looked at."""
+        self.jobs[job.id] = job
+        if not job.finished:
+            self._file(job)
+
+    def split(self, waiting: Job, task_id: int) -> Job:
+        """Give a waiting task a record of its own. The caller starts it, or calls `reconsider`."""
+        array, tasks = waiting.array, waiting.waiting_tasks
+        assert array and tasks
+        tasks.remove(task_id)
+        if tasks:
+            job = replace(waiting, id=self.next_id(), waiting_tasks=None, timers=(), watchers=())
+            self._file(job)
+            self.dependencies.watch(job)
+        else:
+            job = waiting
+            job.waiting_tasks = array.waiting = None
+        job.task_id = task_id
+        array.tasks[task_id] = job
+        if job is not waiting:
+            for seams in self._cluster.seams:
+                seams.job_submitted(job)
+        self._cluster.accounting.send(job, "submit")
+        return job
+
+    def reconsider(self, job: Job) -> None:
+        """Call after changing a pending job: it works out anew why the job waits, and tells accounting."""
+        if job.state is State.PENDING and not job.background:
+            self._cluster.scheduler.consider(job)
+            if job.state is State.PENDING:
+                self._cluster.accounting.send(job, "change")
+
+    def set_state(self, job: Job, state: State) -> None:
+        if state not in TRANSITIONS[job.state]:
+            raise AssertionError(f"job {job.label} cannot go from {job.state} to {state}")
+        job.state = state
+        if self._cluster.journal and not job.background:
+            self._journal_change(job, job.labels(), state)
+        self.notify(job)
+
+    def notify(self, job: Job) -> None:
+        watchers, job.watchers = job.watchers, ()
+        for watcher in watchers:
+            watcher()
+
+    def cancel_pending(self, job: Job, *, by: int | None, state: State = State.CANCELLED) -> None:
+        self._cluster.scheduler.withdraw(job)
+        job.start_time = job.end_time = self._cluster.clock.now
+        job.cancelled_by = by
+        self.set_state(job, state)
+        self._cluster.accounting.send(job, "end")
+        self.retire(job)
+
+    def cancel_waiting_tasks(self, waiting: Job, task_ids: Collection[int], *, by: int | None) -> None:
+        """Unless they are its last, tasks vanish from the waiting record without a row in accounting."""
+        assert waiting.waiting_tasks
+        kept = [task for task in waiting.waiting_tasks if task not in task_ids]
+        if not kept:
+            self.cancel_pending(waiting, by=by)
+            return
+        dropped = [f"{waiting.id}_{task}" for task in waiting.waiting_tasks if task in task_ids]
+        waiting.waiting_tasks = kept
+        self._count(waiting, -len(dropped))
+        self._journal_change(waiting, dropped, State.CANCELLED)
+        self._cluster.accounting.send(waiting, "change")
+        self.dependencies.job_changed(waiting)
+
+    def retire(self, job: Job) -> None:
+        """A job has ended for good and left its nodes."""
+        del self.unfinished[job.id]
+        self._unname(job)
+        if not job.background:
+            self._count(job, -len(job.waiting_tasks) if job.waiting_tasks else -1)
+        self.dependencies.job_changed(job)
+        self.notify(job)
+        cluster = self._cluster
+        if cluster.config.min_job_age:
+            age = cluster.clock.scaled(cluster.config.min_job_age)
+            job.timers = (cluster.clock.after(age, lambda: self._purge(job)),)
+
+    def return_to_queue(self, job: Job, comeback: Comeback) -> None:
+        """Make a job that has ended and left its nodes pending again, under the same id."""
+        cluster, now = self._cluster, self._cluster.clock.now
+        if job.id not in self.unfinished:
+            self._file(job)
+            self._count(job, len(job.labels()))
+        job.restarts += 1
+        job.submit_time = now
+        job.begin_time = now + cluster.clock.scaled(REQUEUE_DELAY)
+        job.eligible_time = job.start_time = job.end_time = job.suspend_time = None
+        job.cancelled_by = job.comeback = job.disguise = None
+        job.ran_before_suspend = job.status = job.derived_status = job.next_step_id = 0
+        job.allocation = ()
+        job.partition = ",".join(job.request.partitions) or job.partition
+        job.reason = comeback.hold_reason or "None"
+        if comeback.hold_reason:
+            job.priority = 0
+        self.set_state(job, State.PENDING)
+        self._announce(job)
+
+    def rename(self, job: Job, name: str) -> None:
+        self._unname(job)
+        job.request = replace(job.request, name=name)
+        self._file(job)
+
+    def _announce(self, job: Job) -> None:
+        for seams in self._cluster.seams:
+            seams.job_submitted(job)
+        self._cluster.scheduler.consider(job)
+        if job.state is State.PENDING:
+            self._cluster.accounting.send(job, "submit")
+
+    def _file(self, job: Job) -> None:
+        self.jobs[job.id] = self.unfinished[job.id] = job
+        self.unfinished_by_name.setdefault(job.request.name, {})[job.id] = job
+
+    def _unname(self, job: Job) -> None:
+        namesakes = self.unfinished_by_name[job.request.name]
+        del namesakes[job.id]
+        if not namesakes:
+            del self.unfinished_by_name[job.request.name]
+
+    def _count(self, job: Job, change: int) -> None:
+        self.unfinished_by_user[job.request.uid] += change
+        if job.array:
+            job.array.unfinished += change
+
+    def _journal_change(self, job: Job, labels: list[str], state: State) -> None:
+        if journal := self._cluster.journal:
+            code, number = statuses.code_of(job.status), statuses.signal_of(job.status)
+            for label in labels:
+                journal(
+                    Changed(self._cluster.clock.now, label, state.value, code, number, bool(job.comeback))
+                )
+
+    def _purge(self, job: Job) -> None:
+        del self.jobs[job.id]
+        if array := job.array:
+            if job.task_id is None:
+                array.waiting = None
+            else:
+                del array.tasks[job.task_id]
+            if not array.waiting and not array.tasks:
+                del self.arrays[array.id]
+        if self._cluster.journal and not job.background:
+            for label in job.labels():
+                self._cluster.journal(Purged(self._cluster.clock.now, label))
