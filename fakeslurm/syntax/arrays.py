@@ -4,21 +4,19 @@ from collections.abc import Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from fakeslurm.syntax.integers import leading_integer
+from fakeslurm.syntax.integers import as_int32, leading_integer
 
 
 class ArraySpec(NamedTuple):
-    indices: tuple[int, ...]  # sorted, without repeats
+    indices: tuple[int, ...]  # sorted, without repeats; none for "" and ",", which make an ordinary job
     throttle: int | None = None  # how many tasks may run at once
 
 
 def parse_array(text: str, max_size: int) -> ArraySpec:
     """Read the value of --array. Every index must be below `max_size`, the cluster's MaxArraySize."""
     ranges = {_parse_range(item.partition("%")[0], max_size) for item in text.split(",") if item}
-    if not ranges:
-        raise ValueError("no array indices")
-    throttle, _ = leading_integer(text.partition("%")[2])
-    return ArraySpec(tuple(sorted(set().union(*ranges))), throttle if throttle and throttle > 0 else None)
+    throttle = as_int32(leading_integer(text.partition("%")[2])[0] or 0)
+    return ArraySpec(tuple(sorted(set().union(*ranges))), throttle if throttle > 0 else None)
 
 
 def _parse_range(item: str, max_size: int) -> range:
@@ -28,7 +26,7 @@ def _parse_range(item: str, max_size: int) -> range:
         last, rest = _number(rest[1:])
         if rest.startswith(":"):
             step, rest = _number(rest[1:])
-    if rest or step <= 0 or not 0 <= first <= last < max_size:
+    if rest or not 0 < step < max_size or not 0 <= first <= last < max_size:
         raise ValueError(f"invalid array indices {item!r}: they run from 0 to {max_size - 1}")
     return range(first, last + 1, step)
 
@@ -48,8 +46,8 @@ def format_indices(indices: Sequence[int]) -> str:
 
 
 def format_stepped(indices: Sequence[int]) -> str:
-    """As `format_indices`, but more than ten evenly spaced indices become 10-500:10."""
-    if len(indices) > 10:
+    """As `format_indices`, but six or more evenly spaced indices that span over ten become 10-500:10."""
+    if len(indices) > 5 and indices[-1] - indices[0] > 10:
         step = indices[1] - indices[0]
         if step > 1 and all(later - earlier == step for earlier, later in pairwise(indices)):
             return f"{indices[0]}-{indices[-1]}:{step}"

@@ -1,12 +1,22 @@
 """The value of --dependency: afterok:1:2,singleton."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
+
+from fakeslurm.syntax.arrays import parse_array
+from fakeslurm.syntax.integers import leading_integer
+from fakeslurm.syntax.releases import NEWEST, Release, is_old
 
 ALL_TASKS = -1  # the task_id of 7_*
 KINDS = ("after", "afterany", "afterburstbuffer", "aftercorr", "afternotok", "afterok")
+MAX_TASK_ID = 65_535  # in 7_[1-3], which becomes a condition for each task
 
-_JOB = re.compile(r"([0-9]{1,10})(?:_([0-9]{1,10}|\*))?(?:\+([0-9]{1,9}))?(?:\([a-z]+\))?")
+_SEPARATOR = re.compile(r"([,?])(?![0-9,-]*\])")
+# The word in brackets lets a dependency be given back as squeue printed it.
+_JOB = re.compile(
+    r"(?P<job>\s*[+-]?\d+)(?:_(?P<task>\*|\d*|\[[\d,-]+\]))?(?P<delay>\+\d+)?(?:\([a-z]+\))?", re.ASCII
+)
 
 
 class Condition(NamedTuple):
@@ -17,31 +27,52 @@ class Condition(NamedTuple):
 
 
 class DependencySpec(NamedTuple):
-    any_of: bool  # joined by "?": one condition is enough
+    any_of: bool  # one "?" anywhere makes any one condition enough
     conditions: tuple[Condition, ...]
 
 
-def parse_dependency(text: str) -> DependencySpec:
-    """Read a list of conditions. "" and "0" are no condition at all."""
+def parse_dependency(text: str, *, release: Release = NEWEST) -> DependencySpec:
+    """Read a list of conditions, dropping repeats. "" and "0" are no condition at all."""
     if text in ("", "0"):
         return DependencySpec(False, ())
-    conditions = []
-    for item in re.split("[,?]", text):
+    pieces = _SEPARATOR.split(text)
+    conditions: list[Condition] = []
+    for item, separator in zip(pieces[::2], [*pieces[1::2], ""], strict=True):
         kind, colon, jobs = item.partition(":")
         kind = kind.lower() if kind.isascii() else kind
         if kind == "singleton" and not colon:
             conditions.append(Condition(kind, 0))
         elif kind in KINDS:
-            conditions += [_parse_job(kind, job) for job in jobs.split(":")]
+            conditions += _parse_jobs(kind, jobs, release)
+        elif re.fullmatch(r"[0-9][^:+(]*", item) and separator != "?":
+            conditions += _parse_jobs("afterany", item, release)  # also the 2 of afterok:1,2
         else:
-            conditions.append(_parse_job("afterany", item))
-    return DependencySpec("?" in text, tuple(conditions))
+            raise ValueError(f"invalid dependency: {item!r}")
+    return DependencySpec("?" in text, tuple(dict.fromkeys(conditions)))
 
 
-def _parse_job(kind: str, text: str) -> Condition:
-    match = _JOB.fullmatch(text)
-    if not match or int(match[1]) == 0:
-        raise ValueError(f"invalid dependency: {text!r}")
-    job, task, delay = match.groups()
-    task_id = None if task is None else ALL_TASKS if task == "*" else int(task)
-    return Condition(kind, int(job), task_id, int(delay or 0))
+def _parse_jobs(kind: str, text: str, release: Release) -> Iterator[Condition]:
+    delay = 0  # carries over to the jobs that follow
+    for item in text.split(":"):
+        match = _JOB.fullmatch(item)
+        if not match:
+            raise ValueError(f"invalid dependency: {item!r}")
+        job_id = _number(match["job"])
+        if not job_id or (not is_old(release) and ("-" in match["job"] or match["task"] == "")):
+            raise ValueError(f"invalid job id in dependency: {item!r}")
+        if match["delay"] and not (delay := _number(match["delay"])):
+            raise ValueError(f"invalid delay in dependency: {item!r}")
+        for task_id in _task_ids(match["task"]):
+            yield Condition(kind, job_id, task_id, delay)
+
+
+def _task_ids(text: str | None) -> tuple[int | None, ...]:
+    if text is None:
+        return (None,)
+    if text.startswith("["):
+        return parse_array(text, MAX_TASK_ID + 1).indices
+    return (ALL_TASKS if text == "*" else _number(text),)
+
+
+def _number(text: str) -> int:
+    return (leading_integer(text)[0] or 0) % 2**32

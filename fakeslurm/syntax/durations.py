@@ -7,33 +7,36 @@ from fakeslurm.syntax.integers import as_int32, leading_integer
 UNLIMITED = 2**32 - 1
 
 _NO_LIMIT = re.compile(r"-1|infinite|unlimited", re.ASCII | re.IGNORECASE)
-_WITH_DAYS = re.compile(r"([0-9]+)-(?:([0-9]+)(?::([0-9]+)(?::([0-9]+))?)?)?")
+_YEAR = 365 * 86400
+_WITH_DAYS = re.compile(r"([0-9]+(?=-)|-[0-9]+$)-?(?:([0-9]+)(?::([0-9]+)(?::([0-9]+))?)?)?")
 _WITHOUT_DAYS = re.compile(r"(?:([0-9]+):(?=.*:))?([0-9]+)(?::([0-9]+))?")
 
 
 def parse_seconds(text: str) -> int:
-    """Read M, M:S, H:M:S, D-H, D-H:M or D-H:M:S. A bare number is minutes."""
+    """Read M, M:S, H:M:S, D-H, D-H:M or D-H:M:S. A bare number is minutes.
+
+    Slurm counts in 32 bits and checks no range, so -5 days or a hundred years wrap around.
+    """
     if _NO_LIMIT.fullmatch(text):
         return UNLIMITED
     match = _WITH_DAYS.fullmatch(text) or _WITHOUT_DAYS.fullmatch(text)
     if not match:
         raise ValueError(f"invalid time limit: {text!r}")
     smallest_first = (leading_integer(digits)[0] or 0 for digits in reversed(match.groups("")))
-    seconds = as_int32(sum(n * unit for n, unit in zip(smallest_first, (1, 60, 3600, 86400), strict=False)))
-    if seconds < 0:
-        raise ValueError(f"time limit too large: {text!r}")
-    return seconds
+    return sum(n * unit for n, unit in zip(smallest_first, (1, 60, 3600, 86400), strict=False)) % 2**32
 
 
 def parse_minutes(text: str) -> int:
     """Read a time limit, rounded up to whole minutes."""
     seconds = parse_seconds(text)
-    return UNLIMITED if seconds == UNLIMITED else -(-seconds // 60)
+    return UNLIMITED if seconds == UNLIMITED else int((as_int32(seconds) + 59) / 60) % 2**32
 
 
 def format_compact(seconds: float) -> str:
-    """As squeue and sinfo print it: 0:05, 1:30:00, 1-02:00:00."""
+    """As squeue prints it: 0:05, 1:30:00, 1-02:00:00, and INVALID for more than a year."""
     whole = int(seconds)
+    if _YEAR < whole != UNLIMITED:
+        return "INVALID"
     if not 0 <= whole < 86400:
         return format_duration(whole)
     if whole < 3600:

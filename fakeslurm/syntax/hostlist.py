@@ -6,25 +6,40 @@ from dataclasses import dataclass
 from itertools import groupby, product
 from math import prod
 
-MAX_HOSTS = 131_072
+from fakeslurm.syntax.releases import NEWEST, Release, is_old
+
+MAX_HOSTS = 262_144
+MAX_RANGE = 65_536  # Slurm's own, for each range
 MAX_NAME_LENGTH = 1024
 
 _ITEM = re.compile(r"(?:[^\[, \t\n]|\[[^\]]*\]?)+")
 _BRACKETS = re.compile(r"\[([^\]]*)\]")
-_RANGE = re.compile(r"([0-9]{1,18})(?:-([0-9]{1,18}))?")
+_RANGE = re.compile(r"( ?\+?[0-9]{1,18})(?:-([0-9]{1,18})?)?")
 _DIGITS = "0123456789"
 
 
-def expand(text: str) -> list[str]:
+class RangeError(ValueError):
+    """What stands between two commas in brackets is no range. Slurm quotes it in a line of its own."""
+
+    def __init__(self, text: str) -> None:
+        super().__init__(f"invalid range {text!r} in host list")
+        self.text = text
+
+
+def expand(text: str, *, release: Release = NEWEST) -> list[str]:
     """Every name in the list. One of more than `MAX_HOSTS` names is refused before any is made."""
     items = [_parse_item(item) for item in _ITEM.findall(text)]
+    if is_old(release) and any(groups and not template.endswith("%s") for template, groups in items):
+        raise ValueError("in this release, a host's name cannot go on after its last bracket")
     count = sum(prod(sum(len(numbers) for numbers, _ in group) for group in groups) for _, groups in items)
     if count > MAX_HOSTS:
         raise ValueError(f"the host list names more than {MAX_HOSTS} hosts")
     names: list[str] = []
     for template, groups in items:
-        choices = ([f"{n:0{width}}" for numbers, width in group for n in numbers] for group in groups)
-        names.extend(template % numbers for numbers in product(*choices))
+        choices = [[f"{n:0{width}}" for numbers, width in group for n in numbers] for group in groups]
+        # The last bracket turns fastest, then the first, then the second.
+        for numbers in product(*reversed(choices[:-1]), *choices[-1:]):
+            names.append(template % (*reversed(numbers[:-1]), *numbers[-1:]))
     return names
 
 
@@ -42,9 +57,11 @@ def _parse_item(item: str) -> tuple[str, list[list[tuple[range, int]]]]:
 
 def _parse_range(text: str) -> tuple[range, int]:
     match = _RANGE.fullmatch(text)
-    if not match or int(match[1]) > int(match[2] or match[1]):
-        raise ValueError(f"invalid range {text!r} in host list")
-    return range(int(match[1]), int(match[2] or match[1]) + 1), len(match[1])
+    if not match or not (numbers := range(int(match[1]), int(match[2] or match[1]) + 1)):
+        raise RangeError(text)
+    if len(numbers) > MAX_RANGE:
+        raise ValueError(f"the range {text!r} has more than {MAX_RANGE} hosts")
+    return numbers, len(match[1])
 
 
 @dataclass(slots=True)
@@ -79,10 +96,11 @@ def fold(names: Iterable[str]) -> str:
     return ",".join(items)
 
 
-def sort_key(name: str) -> tuple[str, bool, int, str]:
-    """Slurm's order: by prefix, then shorter numbers first, so node2 comes before node10."""
+def sort_key(name: str) -> tuple[tuple[tuple[str, int, str], ...], int, str]:
+    """Slurm's order: by prefix, reading its digits as numbers, then node9, node01, node10, node010."""
     prefix, digits = _split(name)
-    return prefix, not digits, len(digits), digits
+    pieces = re.findall(r"([0-9]+)|(.)", prefix, re.DOTALL)
+    return tuple((other or "0", len(number), number) for number, other in pieces), len(digits), digits
 
 
 def _split(name: str) -> tuple[str, str]:

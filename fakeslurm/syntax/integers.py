@@ -3,8 +3,9 @@
 import re
 
 LONG_MAX = 2**63 - 1
+BLANKS = " \t\n\v\f\r"
 
-_LEADING = re.compile(r"[ \t\n\v\f\r]*([+-]?)(?=[0-9])0*([0-9]*)")
+_LEADING = re.compile(f"[{BLANKS}]*([+-]?)(?=[0-9])0*([0-9]*)")
 
 
 def leading_integer(text: str) -> tuple[int | None, str]:

@@ -4,11 +4,12 @@ import re
 from datetime import date, datetime, timedelta, tzinfo
 
 from fakeslurm.syntax.integers import leading_integer
+from fakeslurm.syntax.releases import NEWEST, Release, is_old
 
 _NAMED_HOURS = {"midnight": 0, "elevenses": 11, "noon": 12, "fika": 15, "teatime": 16}
 _NAMED_DAYS = {"today": 0, "tomorrow": 1}
 _UNITS = {"second": 1, "minute": 60, "hour": 3600, "day": 86400, "week": 604800}
-_WORD = "|".join([*_NAMED_HOURS, *_NAMED_DAYS, "now"])
+_WORDS = (*_NAMED_HOURS, *_NAMED_DAYS, "now")
 _UNIT = f"({'|'.join(_UNITS)})s?"
 
 
@@ -19,7 +20,9 @@ class MomentError(ValueError):
         super().__init__(f"Invalid time specification (pos={position}): {text}")
 
 
-def parse_moment(text: str, now: float, zone: tzinfo, *, past: bool = False) -> int:
+def parse_moment(
+    text: str, now: float, zone: tzinfo, *, past: bool = False, release: Release = NEWEST
+) -> int:
     """Seconds since the epoch, or 0 if `text` names neither a day nor a time.
 
     What the text leaves out is filled in with the next such moment, or under `past` with today or the last
@@ -30,7 +33,7 @@ def parse_moment(text: str, now: float, zone: tzinfo, *, past: bool = False) -> 
         if seconds is None or rest or not 1_000_000 <= seconds < 2**37:
             raise MomentError(text, 0)
         return seconds
-    reader = _Reader(text, int(now), zone)
+    reader = _Reader(text, int(now), zone, release)
     try:
         reader.read()
         return reader.moment(past)
@@ -41,10 +44,11 @@ def parse_moment(text: str, now: float, zone: tzinfo, *, past: bool = False) -> 
 class _Reader:
     """Collects a day and a time of day from words and numbers in any order; a later one wins."""
 
-    def __init__(self, text: str, now: int, zone: tzinfo) -> None:
+    def __init__(self, text: str, now: int, zone: tzinfo, release: Release) -> None:
         self.text = text.partition("\n")[0]
         self.position = 0
         self.now, self.zone = now, zone
+        self.words = "|".join(word for word in _WORDS if word != "elevenses" or not is_old(release))
         self.year: int | None = None
         self.day: tuple[int, int] | None = None
         self.clock: tuple[int, int, int] | None = None
@@ -53,7 +57,7 @@ class _Reader:
         while self.position < len(self.text):
             if self._take(r"(?-i:[ \tT-])+"):
                 continue
-            if word := self._take(_WORD):
+            if word := self._take(self.words):
                 self._read_word(word[0].lower())
             elif self._take(r"(?=[0-9].?:)"):
                 self._read_clock()
@@ -90,9 +94,13 @@ class _Reader:
 
     def _read_offset(self) -> int:
         """What follows "now": nothing, or a sign, a count and perhaps a unit."""
+        start = self.position - len("now")
         self._need(r"[ \t]*")
         if self.position == len(self.text):
             return 0
+        if start:  # Slurm loses its place unless "now" comes first
+            self.position += start
+            raise ValueError
         sign_position = self.position
         sign = self._need("[+-]")[0]
         digits = "".join(self._need(r"[0-9\s]*")[0].split())

@@ -1,6 +1,7 @@
 """Signals by Linux's numbers and glibc's words, whatever machine this runs on."""
 
-from fakeslurm.syntax.integers import leading_integer
+from fakeslurm.syntax.integers import BLANKS, leading_integer
+from fakeslurm.syntax.releases import NEWEST, Release, is_old
 
 NUMBERS = {
     "HUP": 1, "INT": 2, "QUIT": 3, "ABRT": 6, "KILL": 9, "USR1": 10, "USR2": 12, "PIPE": 13, "ALRM": 14,
@@ -16,17 +17,19 @@ _DESCRIPTIONS = (
     "Profiling timer expired", "Window changed", "I/O possible", "Power failure", "Bad system call",
 )  # fmt: skip
 _REAL_TIME = range(34, 65)
-_BLANKS = " \t\n\v\f\r"
+_UNKNOWN_TO_OLD = (NUMBERS["CHLD"], NUMBERS["PIPE"])
 
 
-def parse_signal(text: str) -> int:
+def parse_signal(text: str, *, release: Release = NEWEST) -> int:
     """Read a number, or one of the few names that Slurm knows, in any case and with or without SIG."""
     number, rest = leading_integer(text)
     if number is None and text.isascii():
-        number, rest = NUMBERS.get(text.strip(_BLANKS).upper().removeprefix("SIG")), ""
-    if not number or number < 0 or rest.strip(_BLANKS):
+        number, rest = NUMBERS.get(text.strip(BLANKS).upper().removeprefix("SIG")), ""
+        if is_old(release) and number in _UNKNOWN_TO_OLD:
+            number = None
+    if number is None or number % 2**16 == 0 or rest.strip(BLANKS):
         raise ValueError(f"unknown signal: {text!r}")
-    return number
+    return number % 2**16
 
 
 def describe_signal(number: int) -> str:

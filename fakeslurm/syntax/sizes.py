@@ -1,28 +1,28 @@
 """Amounts of memory and other counts, with their K, M, G and T."""
 
-from fakeslurm.syntax.integers import LONG_MAX, leading_integer
+from fakeslurm.syntax.integers import BLANKS, LONG_MAX, leading_integer
 
 _UNITS = ("", "K", "M", "G", "T", "P", "?")
-_KILOBYTES = {"": 2**10, "k": 1, "m": 2**10, "g": 2**20, "t": 2**30}
+_KILOBYTES = {"": 1024} | {letter + b: 1024**rank for rank, letter in enumerate("kmgt") for b in ("", "b")}
 _MULTIPLIERS = {"": 1, "k": 2**10, "K": 2**10, "m": 2**20, "M": 2**20}
 
 
 def parse_megabytes(text: str) -> int:
-    """Read a size such as 500, 4G or 4GB, rounded up. Only the first letter of the suffix counts."""
+    """Read a size such as 500, 4G or 4gb, rounded up."""
     amount, suffix = leading_integer(text)
-    letter = suffix[:1]
-    kilobytes = _KILOBYTES.get(letter.lower()) if letter.isascii() else None
+    kilobytes = _KILOBYTES.get(suffix.lower()) if suffix.isascii() else None
     if amount is None or kilobytes is None or not 0 <= amount < LONG_MAX:
         raise ValueError(f"invalid size: {text!r}")
     return -(-amount * kilobytes // 1024) % 2**64
 
 
 def parse_count(text: str) -> int:
-    """Read a count, in which k stands for 1024 and m for 1024 k."""
+    """Read a count of nodes, in which k stands for 1024 and m for 1024 k. --ntasks takes no suffix."""
     amount, suffix = leading_integer(text)
-    if amount is None or amount < 0 or suffix not in _MULTIPLIERS:
+    multiplier = _MULTIPLIERS.get(suffix.rstrip(BLANKS))
+    if amount is None or amount < 0 or multiplier is None:
         raise ValueError(f"invalid count: {text!r}")
-    return amount * _MULTIPLIERS[suffix]
+    return amount * multiplier
 
 
 def format_size(

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from datetime import datetime, tzinfo
 from functools import cache
 
-from fakeslurm.syntax.columns import byte_length
+from fakeslurm.syntax.columns import byte_length, fit
 from fakeslurm.syntax.durations import (
     UNLIMITED,
     format_compact,
@@ -14,6 +14,7 @@ from fakeslurm.syntax.durations import (
     parse_seconds,
 )
 from fakeslurm.syntax.moments import MomentError, parse_moment
+from fakeslurm.syntax.releases import NEWEST, Release, is_old
 
 __all__ = [
     "UNLIMITED",
@@ -21,6 +22,7 @@ __all__ = [
     "format_compact",
     "format_date_line",
     "format_duration",
+    "is_valid_time_format",
     "moment_formatter",
     "parse_minutes",
     "parse_moment",
@@ -28,17 +30,34 @@ __all__ = [
 ]
 
 _MAX_FORMAT_BYTES = 31
+_OLD_MAX_RESULT_BYTES = 31
 _CONVERSION = re.compile(r"%[-_0^#]*[0-9]*[EO]?[ -~]")
 
 
-def moment_formatter(time_format: str | None, zone: tzinfo, now: float) -> Callable[[float], str]:
+def is_valid_time_format(time_format: str | None) -> bool:
+    """For an invalid one, Slurm says "invalid SLURM_TIME_FORMAT = '...'" and uses the standard format."""
+    if not time_format or time_format in ("standard", "relative"):
+        return True
+    return "%" in time_format and byte_length(time_format) <= _MAX_FORMAT_BYTES
+
+
+def moment_formatter(
+    time_format: str | None, zone: tzinfo, now: float, *, release: Release = NEWEST
+) -> Callable[[float], str]:
     """A function that prints a moment as the caller's SLURM_TIME_FORMAT asks."""
     if time_format == "relative":
         today = datetime.fromtimestamp(now, zone)
         return _remembering(lambda local: local.strftime(_relative_format(local, today)), zone)
-    if not time_format or "%" not in time_format or byte_length(time_format) > _MAX_FORMAT_BYTES:
+    if not time_format or time_format == "standard" or not is_valid_time_format(time_format):
         return _remembering(lambda local: local.isoformat()[:19], zone)
-    return _remembering(lambda local: _CONVERSION.sub(lambda m: _convert(m[0], local), time_format), zone)
+
+    def render(local: datetime) -> str:
+        text = _CONVERSION.sub(lambda match: _convert(match[0], local), time_format)
+        if is_old(release) and byte_length(text) > _OLD_MAX_RESULT_BYTES:
+            return fit(text, _OLD_MAX_RESULT_BYTES, right=False)
+        return text
+
+    return _remembering(render, zone)
 
 
 def format_date_line(moment: float, zone: tzinfo) -> str:
@@ -61,9 +80,9 @@ def _convert(conversion: str, local: datetime) -> str:
 
 
 def _relative_format(local: datetime, today: datetime) -> str:
+    if local.year != today.year:
+        return "%-d %b %Y"
     days = local.toordinal() - today.toordinal()
     if abs(days) <= 1:
         return ("Ystday %H:%M", "%H:%M:%S", "Tomorr %H:%M")[days + 1]
-    if abs(days) > 365:
-        return "%-d %b %Y"
     return "%a %H:%M" if 1 < days <= 6 else "%-d %b %H:%M"
