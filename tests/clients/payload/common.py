@@ -1,0 +1,71 @@
+"""What the payloads share. Each runs in its own temporary folder, which is the current directory."""
+
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+WORK = Path.cwd()
+BIN = Path(sys.executable).parent
+# The whole workload of the scenario "one": a single job that takes 8 s and succeeds.
+ONE = f"sleep 8; echo ran >> {WORK}/ran"
+ENDED = ("COMPLETED", "FAILED", "CANCELLED", "TIMEOUT", "NODE_FAIL", "OUT_OF_MEMORY")
+
+
+def same(what, got, *allowed):
+    assert got in allowed, f"{what}: got {got!r}, wanted {' or '.join(map(repr, allowed))}"
+    print(f"ok: {what}: {got!r}")
+
+
+def until(what, probe, seconds=60):
+    """Returns probe()'s first true value."""
+    deadline = time.monotonic() + seconds
+    while True:
+        value = probe()
+        if value:
+            return value
+        assert time.monotonic() < deadline, f"waited {seconds}s for {what}"
+        time.sleep(0.25)
+
+
+def accounted(job_id):
+    """(state, exit code) once accounting shows the job as ended: the driver's own check, not the client's."""
+
+    def probe():
+        command = ["sacct", "-n", "-X", "-P", "-o", "State,ExitCode", "-j", str(job_id)]
+        line = subprocess.run(command, stdout=subprocess.PIPE, text=True).stdout.strip()
+        if line.startswith(ENDED):
+            state, code = line.splitlines()[0].split("|")
+            return state.split()[0], code
+        return None
+
+    return until(f"job {job_id} to end in accounting", probe)
+
+
+def sleeper(tag):
+    """A shell command that writes its job id to the file `tag` and then waits to be cancelled."""
+    return f"echo $SLURM_JOB_ID > {WORK}/{tag}; sleep 60"
+
+
+def started(tag):
+    """The job id in the file `tag`, once it is there."""
+    path = WORK / tag
+    return until(f"job '{tag}' to start", lambda: path.exists() and path.read_text().strip())
+
+
+def ran_once():
+    """For "one": called when the client says that the job has ended."""
+    path = WORK / "ran"
+    same(
+        "finished runs when the client reported the end",
+        len(path.read_text().split()) if path.exists() else 0,
+        1,
+    )
+
+
+def main(**scenarios):
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's `&` leaves it ignored
+    if sys.argv[1] not in scenarios:
+        sys.exit(f"scenarios: {', '.join(scenarios)}")
+    scenarios[sys.argv[1]]()
