@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from fakeslurm.syntax.arrays import parse_array
@@ -10,9 +11,9 @@ from fakeslurm.syntax.releases import NEWEST, Release, is_old
 
 ALL_TASKS = -1  # the task_id of 7_*
 KINDS = ("after", "afterany", "afterburstbuffer", "aftercorr", "afternotok", "afterok")
-MAX_TASK_ID = 65_535  # in 7_[1-3], which becomes a condition for each task
+MAX_CONDITIONS = 65_536  # 7_[1-3] is a condition for each task, so a short text can ask for many
 
-_SEPARATOR = re.compile(r"([,?])(?![0-9,-]*\])")
+_SEPARATOR = re.compile(r"([,?])(?![0-9,-]{0,1000}\])")  # but not a comma in brackets
 # The word in brackets lets a dependency be given back as squeue printed it.
 _JOB = re.compile(
     r"(?P<job>\s*[+-]?\d+)(?:_(?P<task>\*|\d*|\[[\d,-]+\]))?(?P<delay>\+\d+)?(?:\([a-z]+\))?", re.ASCII
@@ -35,20 +36,25 @@ def parse_dependency(text: str, *, release: Release = NEWEST) -> DependencySpec:
     """Read a list of conditions, dropping repeats. "" and "0" are no condition at all."""
     if text in ("", "0"):
         return DependencySpec(False, ())
+    conditions = list(islice(_parse_conditions(text, release), MAX_CONDITIONS + 1))
+    if len(conditions) > MAX_CONDITIONS:
+        raise ValueError(f"a dependency has more than {MAX_CONDITIONS} conditions")
+    return DependencySpec("?" in text, tuple(dict.fromkeys(conditions)))
+
+
+def _parse_conditions(text: str, release: Release) -> Iterator[Condition]:
     pieces = _SEPARATOR.split(text)
-    conditions: list[Condition] = []
     for item, separator in zip(pieces[::2], [*pieces[1::2], ""], strict=True):
         kind, colon, jobs = item.partition(":")
         kind = kind.lower() if kind.isascii() else kind
         if kind == "singleton" and not colon:
-            conditions.append(Condition(kind, 0))
+            yield Condition(kind, 0)
         elif kind in KINDS:
-            conditions += _parse_jobs(kind, jobs, release)
+            yield from _parse_jobs(kind, jobs, release)
         elif re.fullmatch(r"[0-9][^:+(]*", item) and separator != "?":
-            conditions += _parse_jobs("afterany", item, release)  # also the 2 of afterok:1,2
+            yield from _parse_jobs("afterany", item, release)  # also the 2 of afterok:1,2
         else:
             raise ValueError(f"invalid dependency: {item!r}")
-    return DependencySpec("?" in text, tuple(dict.fromkeys(conditions)))
 
 
 def _parse_jobs(kind: str, text: str, release: Release) -> Iterator[Condition]:
@@ -70,7 +76,7 @@ def _task_ids(text: str | None) -> tuple[int | None, ...]:
     if text is None:
         return (None,)
     if text.startswith("["):
-        return parse_array(text, MAX_TASK_ID + 1).indices
+        return parse_array(text, MAX_CONDITIONS).indices
     return (ALL_TASKS if text == "*" else _number(text),)
 
 

@@ -67,8 +67,15 @@ def format_date_line(moment: float, zone: tzinfo) -> str:
 
 def _remembering(render: Callable[[datetime], str], zone: tzinfo) -> Callable[[float], str]:
     """A long listing repeats the same few seconds, so each is rendered once."""
-    render_second = cache(lambda second: render(datetime.fromtimestamp(second, zone)))
+    render_second = cache(lambda second: render(_local(second, zone)))
     return lambda moment: render_second(int(moment))
+
+
+def _local(second: int, zone: tzinfo) -> datetime:
+    try:
+        return datetime.fromtimestamp(second, zone)
+    except (OverflowError, ValueError):  # a deadline at the end of 9999 is, in UTC, past Python's last year
+        return (datetime.max if second > 0 else datetime.min).replace(tzinfo=zone)
 
 
 def _convert(conversion: str, local: datetime) -> str:

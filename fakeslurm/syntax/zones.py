@@ -10,7 +10,7 @@ from pathlib import Path
 
 _MACHINE_ZONE = "/etc/localtime"
 _NAME = r"(?:[A-Za-z]{3,}|<[A-Za-z0-9+-]{3,}>)"
-_OFFSET = r"[+-]?[0-9]{1,2}(?::[0-9]{1,2}){0,2}"
+_OFFSET = r"[+-]?(?:[01]?[0-9]|2[0-2])(?![0-9])(?::[0-5]?[0-9]){0,2}"  # under a day even in summer
 _RULE = re.compile(rf"({_NAME}{_OFFSET})(?:({_NAME}(?:{_OFFSET})?)(,[ -~]+)?)?")
 _DEFAULT_SUMMER = ",M3.2.0,M11.1.0"
 

@@ -42,3 +42,8 @@ def test_refused(text):
 
 def test_the_old_release_reads_a_missing_task_as_0():
     assert parse_dependency("afterok:7_", release=(22, 5)).conditions == (Condition("afterok", 7, 0),)
+
+
+def test_endless_conditions_are_refused():
+    with pytest.raises(ValueError, match="more than"):
+        parse_dependency("afterok" + ":7_[0-60000]" * 10_000)

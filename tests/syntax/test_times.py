@@ -139,3 +139,9 @@ def test_relative_format():
 
 def test_date_line():
     assert times.format_date_line(LATER, ZoneInfo("Asia/Tokyo")) == "Sun Jan 02 12:04:05 2050"
+
+
+def test_the_last_second_of_9999_prints_west_of_greenwich():
+    zone = zone_from_tz("EST5")
+    moment = times.parse_moment("9999-12-31T23:59:59", NOW, zone)
+    assert times.moment_formatter(None, zone, NOW)(moment) == "9999-12-31T23:59:59"
