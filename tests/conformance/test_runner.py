@@ -1,0 +1,52 @@
+"""The runner and the generator notice a difference, and keep away from an installed Slurm."""
+
+import subprocess
+
+import pytest
+
+from tests.conformance import generator, runner
+
+
+@pytest.fixture
+def write_case(tmp_path):
+    def write(script, recording=""):
+        case = tmp_path / "a folder" / "cases" / "example.sh"
+        for path, text in (case, script), (runner.expected_path(case, "24.11"), recording):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(text)
+        return case
+
+    return write
+
+
+def test_a_trailing_space_is_a_difference(write_case):
+    assert runner.check(write_case("t echo a", "$ echo a\na\n"), "24.11", ["env"]) == ""
+    assert "-a \n+a\n" in runner.check(write_case("t echo a", "$ echo a\na \n"), "24.11", ["env"])
+
+
+def test_a_command_that_the_stand_in_lacks_fails(write_case):
+    transcript = runner.run_on_stand_in(write_case("t sinfo --version"), ["env"])
+    assert transcript.endswith("did not put this on PATH\n[exit 127]\n")
+
+
+def test_a_case_can_name_its_cluster(write_case):
+    case = write_case('# cluster: gpus\necho "${FAKESLURM_SCENARIO##*/}"')
+    assert runner.run_on_stand_in(case, ["env"]) == "gpus.toml\n"
+    with pytest.raises(runner.CaseError, match=r"needs typo\.conf"):
+        runner.run_on_stand_in(write_case("# cluster: typo"), ["env"])
+
+
+@pytest.mark.parametrize("command", generator.COMMANDS)
+def test_a_seed_gives_one_valid_case(command):
+    case = generator.write_case(command, seed=1, count=200)
+    assert case == generator.write_case(command, seed=1, count=200)
+    assert case != generator.write_case(command, seed=2, count=200)
+    subprocess.run(["bash", "-n"], input=case.encode(), check=True)
+
+
+def test_only_trials_that_slurm_repeats_count():
+    steady = generator.steady_trials("### 1\n$ a\nx\n### 2\n$ b\n1\n", "### 1\n$ a\nx\n### 2\n$ b\n2\n")
+    assert generator.differences(steady, "### 1\n$ a\nx\n### 2\n$ b\n3\n") == []
+    for wrong in "### 1\n$ a\ny\n", "":
+        [difference] = generator.differences(steady, wrong)
+        assert difference.startswith("### 1 $ a\n")
