@@ -1,0 +1,87 @@
+"""Carries out the core's effects with subprocesses, files and the wall clock."""
+
+import fcntl
+import os
+import struct
+import subprocess
+import tempfile
+import time
+from typing import Any, TypeVar
+
+from .calls import log
+from .effects import Effect, Now, ReadFile, Reply, Reserve, Run, Sleep, Steps
+from .pacing import book_call
+from .records import SlurmError
+
+_T = TypeVar("_T")
+_BOOKING = struct.Struct("dd")  # when it was written, and until when calls are booked
+
+
+def drive(steps: Steps[_T]) -> _T:
+    answer = None
+    try:
+        while True:
+            answer = perform(steps.send(answer))
+    except StopIteration as stop:
+        result: _T = stop.value
+        return result
+
+
+def perform(effect: Effect) -> Any:
+    match effect:
+        case Now():
+            return time.monotonic()
+        case Sleep(seconds):
+            return time.sleep(seconds)
+        case Run():
+            return _run(effect)
+        case ReadFile(path, tail):
+            return _read(path, tail)
+        case Reserve(daemon, calls_per_second):
+            return _reserve(daemon, calls_per_second)
+
+
+def _run(call: Run) -> Reply:
+    try:
+        done = subprocess.run(
+            call.argv,
+            input=os.fsencode(call.stdin),
+            capture_output=True,
+            timeout=call.timeout,
+            env=call.env,
+            cwd=call.cwd,
+        )
+    except subprocess.TimeoutExpired:
+        return Reply(None)
+    except OSError as error:
+        raise SlurmError(f"cannot run {call.argv[0]}: {error}") from None
+    return Reply(done.returncode, done.stdout.decode(errors="replace"), done.stderr.decode(errors="replace"))
+
+
+def _read(path: str, tail: int | None) -> str | None:
+    try:
+        with open(path, "rb") as file:
+            if tail is not None:
+                file.seek(max(0, os.fstat(file.fileno()).st_size - tail))
+            return file.read().decode(errors="replace")
+    except OSError:
+        return None
+
+
+def _reserve(daemon: str, calls_per_second: float) -> float:
+    """The budget is a small locked file, which all of this user's processes on the host share."""
+    path = os.path.join(tempfile.gettempdir(), f"slurm-call-budget-{os.getuid()}-{daemon}")
+    try:
+        with open(os.open(path, os.O_RDWR | os.O_CREAT | os.O_NOFOLLOW, 0o600), "r+b") as file:
+            fcntl.flock(file, fcntl.LOCK_EX)
+            stored, now = file.read(_BOOKING.size), time.monotonic()
+            written, booked_until = _BOOKING.unpack(stored) if len(stored) == _BOOKING.size else (0.0, 0.0)
+            if written > now:  # the clock starts again at each boot
+                booked_until = 0.0
+            wait, booked_until = book_call(booked_until, now, calls_per_second)
+            file.seek(0)
+            file.write(_BOOKING.pack(now, booked_until))
+    except OSError as error:
+        log.info("cannot share the call budget: %s", error)
+        return 1 / calls_per_second
+    return wait

@@ -1,0 +1,195 @@
+"""What squeue, sacct and scontrol print about jobs, read into one kind of row."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+TAG_PREFIX = "jobtag:"
+_TAG = re.compile(TAG_PREFIX + "[0-9a-f]{16}")
+_TAG_IN_SUBMIT_LINE = re.compile(_TAG.pattern + "(?= --parsable)")  # not one in the script's arguments
+
+# Only fields that every release since 21.08 has: one unknown field fails the whole call.
+# The one field of free text comes last.
+SQUEUE_FIELDS = (
+    "JobID",
+    "ArrayJobID",
+    "ArrayTaskID",
+    "State",
+    "exit_code",
+    "SubmitTime",
+    "Requeue",
+    "Comment",
+)
+SACCT_FIELDS = (
+    "JobID",
+    "JobIDRaw",
+    "State",
+    "ExitCode",
+    "Submit",
+    "ElapsedRaw",
+    "TotalCPU",
+    "MaxRSS",
+    "SubmitLine",
+)
+
+_INDEX_RANGE = re.compile(r"(\d+)(?:-(\d+)(?::([1-9]\d*))?)?")
+_MAX_INDEX = 4_000_000  # Slurm's ceiling on MaxArraySize
+_SACCT_ID = re.compile(r"(\d+)(?:_(\d+|\[.*\]))?(?:\.(.+))?")
+_CPU_TIME = re.compile(r"(?:(\d+)-)?(?:(\d+):)?(\d+):(\d+(?:\.\d+)?)")
+_SIZE = re.compile(r"(\d+(?:\.\d+)?)([KMGTP]?)")
+_SCONTROL_START = re.compile(r"^(?=JobId=\d+ )", re.MULTILINE)
+_SCONTROL_JOB = re.compile(
+    r"JobId=(?P<raw>\d+) (?:ArrayJobId=(?P<array>\d+) ArrayTaskId=(?P<tasks>\S+) )?"
+    r".*? UserId=\S*\((?P<uid>\d+)\) GroupId=\S+ MCS_label=.*? JobState=(?P<state>\S+) Reason="
+    r".*? Requeue=(?P<requeue>\d+) Restarts=.*? ExitCode=(?P<exit>\S+) .*? SubmitTime=(?P<submit>\S+) ",
+    re.DOTALL,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Usage:
+    elapsed: float | None = None
+    cpu_time: float | None = None
+    max_rss: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """One record: a job, an array task, or all of an array's tasks that never started."""
+
+    job: str  # for a task, the id of its array
+    raw_id: str
+    indexes: tuple[int, ...] | None  # None if it is no array
+    state: str
+    exit_code: int
+    signal: int
+    submitted: int | None  # a requeue moves it, so it tells attempts apart
+    tag: str | None
+    requeueable: bool = True
+    uid: int | None = None
+    usage: Usage | None = None
+
+
+def array_indexes(spec: str) -> tuple[int, ...] | None:
+    """The indexes in a spec such as "1,4-10:2%3", or None if it is not one."""
+    indexes: set[int] = set()
+    for part in spec.partition("%")[0].strip("[]").split(","):
+        if not (match := _INDEX_RANGE.fullmatch(part)):
+            return None
+        first = int(match[1])
+        last = int(match[2] or first)
+        if not first <= last <= _MAX_INDEX:
+            return None
+        indexes.update(range(first, last + 1, int(match[3] or 1)))
+    return tuple(sorted(indexes))
+
+
+def split_table(text: str, separator: str, width: int) -> list[list[str]]:
+    """Split output into records. A line without separators continues the last field, or is a banner."""
+    records: list[list[str]] = []
+    for line in text.removesuffix("\n").split("\n"):
+        fields = line.split(separator, width - 1)
+        if len(fields) == width:
+            records.append(fields)
+        elif records:
+            records[-1][-1] += "\n" + line
+    return records
+
+
+def read_squeue(text: str, separator: str) -> Iterator[Row]:
+    for *fields, comment in split_table(text, separator, len(SQUEUE_FIELDS)):
+        raw_id, job, tasks, state, status, submitted, requeue = (field.strip() for field in fields)
+        indexes = None if tasks == "N/A" else array_indexes(tasks) or ()
+        exit_code, signal = _exit_status(status)
+        yield Row(
+            job, raw_id, indexes, state, exit_code, signal, _epoch(submitted), _tag(comment), requeue != "0"
+        )
+
+
+def read_scontrol(text: str) -> Iterator[Row]:
+    for record in _SCONTROL_START.split(text):
+        if match := _SCONTROL_JOB.match(record):
+            yield Row(
+                match["array"] or match["raw"],
+                match["raw"],
+                (array_indexes(match["tasks"]) or ()) if match["tasks"] else None,
+                match["state"],
+                *_exit_status(match["exit"]),
+                _epoch(match["submit"]),
+                _tag(record.partition(" Comment=")[2]),
+                requeueable=match["requeue"] != "0",
+                uid=int(match["uid"]),
+            )
+
+
+def read_sacct(text: str, separator: str) -> list[Row]:
+    """Job rows, with what only their step rows know folded in."""
+    rows: list[Row] = []
+    for name, raw_id, state, status, submitted, elapsed, cpu, rss, line in split_table(
+        text, separator, len(SACCT_FIELDS)
+    ):
+        if not (match := _SACCT_ID.fullmatch(name)):
+            continue
+        job, tasks, step = match.groups()
+        exit_code, signal = _exit_status(status)
+        if step is None:
+            indexes = (array_indexes(tasks) or ()) if tasks else None
+            usage = Usage(float(elapsed) if elapsed.isdigit() else None, _cpu_seconds(cpu))
+            state = state.partition(" ")[0]  # "CANCELLED by 1000"
+            rows.append(
+                Row(
+                    job,
+                    raw_id,
+                    indexes,
+                    state,
+                    exit_code,
+                    signal,
+                    _epoch(submitted),
+                    _tag(line, _TAG_IN_SUBMIT_LINE),
+                    usage=usage,
+                )
+            )
+        elif rows and rows[-1].raw_id == raw_id.partition(".")[0]:
+            rows[-1] = _with_step(rows[-1], signal if step == "batch" else 0, _bytes(rss))
+    return rows
+
+
+def _with_step(row: Row, script_signal: int, rss: int | None) -> Row:
+    if script_signal and row.state in ("CANCELLED", "TIMEOUT", "PREEMPTED"):
+        row = replace(row, signal=script_signal)  # the row of a job that Slurm ended says 0:0
+    if rss is not None and row.usage is not None:
+        row = replace(row, usage=replace(row.usage, max_rss=max(rss, row.usage.max_rss or 0)))
+    return row
+
+
+def _exit_status(text: str) -> tuple[int, int]:
+    """From CODE:SIGNAL, or from the raw wait status that the squeue of 22.05 prints."""
+    code, colon, signal = text.partition(":")
+    if not code.isdigit():
+        return 0, 0
+    if colon:
+        return int(code), int(signal) if signal.isdigit() else 0
+    return int(code) >> 8 & 0xFF, int(code) & 0x7F
+
+
+def _epoch(text: str) -> int | None:
+    return int(text) if text.isdigit() else None
+
+
+def _tag(text: str, pattern: re.Pattern[str] = _TAG) -> str | None:
+    # The client's own comes after whatever the user wrote.
+    tags = pattern.findall(text)
+    return tags[-1] if tags else None
+
+
+def _cpu_seconds(text: str) -> float | None:
+    if not (match := _CPU_TIME.fullmatch(text)):
+        return None
+    days, hours, minutes, seconds = (float(part or 0) for part in match.groups())
+    return ((days * 24 + hours) * 60 + minutes) * 60 + seconds
+
+
+def _bytes(text: str) -> int | None:
+    if not (match := _SIZE.fullmatch(text)):
+        return None
+    return round(float(match[1]) * (1 << 10 * " KMGTP".index(match[2] or " ")))
