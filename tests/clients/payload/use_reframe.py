@@ -1,6 +1,7 @@
 import json
 import os
 import subprocess
+import sys
 from pathlib import Path
 
 from common import BIN, ONE, WORK, accounted, main, ran_once, same
@@ -31,6 +32,7 @@ def reframe(*selection):
     env = dict(os.environ, ONE_COMMAND=ONE, RFM_ENABLE_RESULTS_STORAGE="0", RFM_AUTODETECT_FQDN="0")
     subprocess.run(
         [
+            sys.executable,  # its #! line breaks on a path with a space
             BIN / "reframe",
             "-C",
             "rfm_site.py",
