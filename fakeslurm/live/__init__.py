@@ -1,0 +1,1 @@
+"""A cluster in real time: sockets, processes and the wall clock."""

@@ -1,0 +1,75 @@
+"""One caller on the cluster's socket: a shim with a Slurm command, or `fakeslurm` with an order."""
+
+from __future__ import annotations
+
+import os
+import socket
+from typing import TYPE_CHECKING, Any
+
+from fakeslurm.commands.call import Caller, ReadFile, Request, WriteFile
+from fakeslurm.commands.session import Session
+from fakeslurm.live.channel import Channel
+from fakeslurm.live.text import decode, encode, parse_environment
+
+if TYPE_CHECKING:
+    from fakeslurm.live.server import Server
+
+
+def local_caller(env: dict[str, str], cwd: str, umask: int, session: int) -> Caller:
+    """Only the cluster's owner can reach it, so every caller is this process's user."""
+    return Caller(env, cwd, umask, os.getuid(), os.getgid(), os.uname().nodename, session)
+
+
+def file_order(request: ReadFile | WriteFile) -> tuple[str, bytes | None, object]:
+    """A request in the shim's terms."""
+    if isinstance(request, WriteFile):
+        return "save", encode(request.path), encode(request.text)
+    return "read", None if request.path is None else encode(request.path), request.limit
+
+
+def file_result(outcome: str, value: Any) -> object:
+    """The shim's answer in the command's terms."""
+    if outcome == "failed":
+        return OSError(value, os.strerror(value))
+    return decode(value) if isinstance(value, bytes) else None
+
+
+class Connection:
+    def __init__(self, server: Server, link: socket.socket) -> None:
+        self._server = server
+        self._session: Session | None = None
+        self.channel = Channel(server.selector, link, self._on_message, self.abandon)
+        server.callers.add(self)
+
+    def write(self, stdout: str, stderr: str) -> None:
+        self.channel.send("write", encode(stdout), encode(stderr))
+
+    def fulfil(self, request: Request, session: Session) -> None:
+        self.channel.send(*(file_order(request) if isinstance(request, ReadFile | WriteFile) else ("lend",)))
+
+    def exit(self, status: int) -> None:
+        self.channel.send("exit", status & 0xFF)
+
+    def _on_message(self, kind: str, *details: Any) -> None:
+        if kind == "steer":
+            self._steer(*details)
+        elif kind == "command":
+            command, args, environment, cwd, umask, session = details
+            caller = local_caller(parse_environment(environment), decode(cwd), umask, session)
+            self._session = Session(self._server.cluster, [command, *map(decode, args)], caller, self)
+            self._session.resume()
+        elif self._session and kind == "signal":
+            self._session.signal(*details)
+        elif self._session:
+            self._session.resume(self.channel.descriptors if kind == "lent" else file_result(kind, *details))
+
+    def _steer(self, order: str, *arguments: object) -> None:
+        try:
+            self.channel.send("done", getattr(self._server.steering, order)(*arguments))
+        except ValueError as error:
+            self.channel.send("failed", str(error))
+
+    def abandon(self) -> None:
+        self._server.callers.discard(self)
+        if self._session:
+            self._session.abandon()

@@ -1,0 +1,70 @@
+"""A cluster's private folder: its socket, its own `bin`, and the environment that leads there."""
+
+import os
+import shlex
+import sys
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path
+
+from fakeslurm.commands import COMMANDS
+
+VARIABLE = "FAKESLURM_CLUSTER"
+_LONGEST_PARENT = 60  # a socket's path must fit in about 100 bytes
+_SLURM_CONF = """\
+# Invalid on purpose: a real Slurm command that reads this stops before it reaches any cluster.
+fakeslurm: this is not a real cluster
+"""
+# What a real job that we run inside has left in the environment.
+_INHERITED = ("SLURM_", "SLURMD_")
+_USER_SETTINGS = ("SLURM_TIME_FORMAT", "SLURM_BITSTR_LEN")
+
+
+def make_folder(path: Path | None = None) -> Path:
+    if path:
+        path.mkdir(mode=0o700)
+    else:
+        parent = tempfile.gettempdir()
+        # The folder goes into a socket's address, a #! line and PATH.
+        usable = len(os.fsencode(parent)) <= _LONGEST_PARENT and not set(parent) & set(" \t\n:")
+        path = Path(tempfile.mkdtemp(prefix="fakeslurm-", dir=parent if usable else "/tmp"))
+    (path / "slurm.conf").write_text(_SLURM_CONF)
+    (path / "spool").mkdir()
+    (path / "bin").mkdir()
+    # A #! line cannot hold a path with a blank, but it can hold a link to one.
+    (path / "python").symlink_to(getattr(sys, "_base_executable", sys.executable))
+    shim = f"import sys; sys.path.append({str(Path(__file__).parent)!a}); import shim"
+    for command in COMMANDS:
+        call = f"shim.main({str(path)!a}, {command!r}, sys.argv[1:])"
+        _write_program(path / "bin" / command, f"#!{path}/python -IS\n{shim}\n{call}\n")
+    _write_program(
+        path / "bin/fakeslurm", f'#!/bin/sh\nexec {shlex.quote(sys.executable)} -Pm fakeslurm "$@"\n'
+    )
+    return path
+
+
+def _write_program(path: Path, text: str) -> None:
+    path.write_bytes(os.fsencode(text))
+    path.chmod(0o700)
+
+
+def settings(folder: Path, search_path: str | None) -> dict[str, str]:
+    """The variables that make a process use this cluster and no other."""
+    return {
+        "PATH": f"{folder}/bin:{search_path or os.defpath}",
+        "SLURM_CONF": f"{folder}/slurm.conf",
+        VARIABLE: str(folder),
+    }
+
+
+def inherited_names(environment: Mapping[str, str]) -> list[str]:
+    """Variables that would make our commands believe that they run inside a job."""
+    inside_job = "SLURM_JOB_ID" in environment or "SLURM_JOBID" in environment
+    prefixes = _INHERITED if inside_job else "SLURM_JOB_"
+    return [name for name in environment if name.startswith(prefixes) and name not in _USER_SETTINGS]
+
+
+def client_environment(folder: Path, base: Mapping[str, str]) -> dict[str, str]:
+    inherited = inherited_names(base)
+    kept = {name: value for name, value in base.items() if name not in inherited}
+    return kept | settings(folder, base.get("PATH"))

@@ -1,0 +1,81 @@
+"""Running a Slurm command in this process, with no shim between."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import subprocess
+import tempfile
+import threading
+from collections.abc import Sequence
+from typing import IO, TYPE_CHECKING
+
+from fakeslurm.commands.call import ReadFile, Request, WriteFile
+from fakeslurm.commands.session import Session
+from fakeslurm.live.connection import file_order, file_result, local_caller
+from fakeslurm.live.shim import do_file_request
+from fakeslurm.live.text import decode, encode
+
+if TYPE_CHECKING:
+    from fakeslurm.live.server import Server
+
+_UMASK = 0o022  # the process's own cannot be read without changing it under other threads
+
+
+class LocalTerminal:
+    def __init__(self, server: Server, argv: Sequence[str], env: dict[str, str], stdin: str) -> None:
+        self._server = server
+        self._argv = list(argv)
+        self._stdin = stdin
+        self._output: tuple[list[str], list[str]] = ([], [])
+        self._files: list[IO[bytes]] = []  # stand in for the three streams once srun borrows them
+        self._status: int | None = None
+        self._over = threading.Event()
+        self._cleanup = contextlib.ExitStack()
+        caller = local_caller(env, decode(os.getcwdb()), _UMASK, os.getsid(0))
+        self._session = Session(server.cluster, argv, caller, self)
+
+    def run(self) -> subprocess.CompletedProcess[str]:
+        with self._cleanup:
+            with self._server.locked():
+                self._server.callers.add(self)
+                self._session.resume()
+            try:
+                self._over.wait()
+            finally:
+                if not self._over.is_set():  # Ctrl-C, or a test's time limit
+                    with self._server.locked():
+                        self.abandon()
+            if self._status is None:
+                raise RuntimeError(f"the cluster stopped while {self._argv[0]} was waiting")
+            for file, chunks in zip(self._files[1:], self._output, strict=False):
+                file.seek(0)
+                chunks.append(decode(file.read()))
+        return subprocess.CompletedProcess(self._argv, self._status, *map("".join, self._output))
+
+    def write(self, stdout: str, stderr: str) -> None:
+        for index, text in enumerate((stdout, stderr)):
+            if self._files:
+                self._files[index + 1].write(encode(text))
+            else:
+                self._output[index].append(text)
+
+    def fulfil(self, request: Request, session: Session) -> None:
+        if isinstance(request, ReadFile) and request.path in (None, "/dev/stdin"):
+            session.resume(self._stdin[: request.limit])
+        elif isinstance(request, ReadFile | WriteFile):
+            session.resume(file_result(*do_file_request(*file_order(request))))
+        else:
+            self._files = [self._cleanup.enter_context(tempfile.TemporaryFile("a+b", 0)) for _ in range(3)]
+            self._files[0].write(encode(self._stdin))
+            self._files[0].seek(0)
+            session.resume([file.fileno() for file in self._files])
+
+    def exit(self, status: int) -> None:
+        self._status = status & 0xFF
+        self.abandon()
+
+    def abandon(self) -> None:
+        self._server.callers.discard(self)
+        self._session.abandon()
+        self._over.set()

@@ -1,0 +1,172 @@
+"""This computer as the model's machine: real processes, real files and real users."""
+
+import contextlib
+import errno
+import grp
+import os
+import pwd
+import selectors
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import TypeVar
+
+from fakeslurm.live.channel import Channel
+from fakeslurm.live.folder import settings
+from fakeslurm.live.shim import frame
+from fakeslurm.live.text import encode
+from fakeslurm.model.bodies import Body, Launch, OnExit
+from fakeslurm.model.jobs import Usage
+from fakeslurm.syntax.zones import zone_from_tz
+
+K = TypeVar("K")
+V = TypeVar("V")
+_OWN_STREAMS = ("/dev/stdout", "/dev/stderr")  # in the server, these would be the user's terminal
+
+
+class ProcessBody:
+    def __init__(
+        self, selector: selectors.BaseSelector, link: socket.socket, tasks: int, on_exit: OnExit
+    ) -> None:
+        self._running = set(range(tasks))
+        self._on_exit = on_exit
+        self.channel = Channel(selector, link, self._task_exited, self._supervisor_gone)
+
+    def signal(self, number: int, *, leaders_only: bool = False) -> None:
+        self.channel.send(int(number), leaders_only)
+
+    def _task_exited(self, rank: int, status: int, user: float, system: float, kilobytes: int) -> None:
+        self._running.discard(rank)
+        self._on_exit(rank, status, Usage(user, system, kilobytes))
+
+    def _supervisor_gone(self) -> None:
+        for rank in sorted(self._running):
+            self._on_exit(rank, int(signal.SIGKILL), None)
+
+
+class LiveMachine:
+    def __init__(self, folder: Path, selector: selectors.BaseSelector, *, keep_remains: bool) -> None:
+        self.zone = zone_from_tz(os.environ.get("TZ"))
+        self._folder = folder
+        self._selector = selector
+        self._stand_ins: dict[str, str] = {}
+        self._link, theirs = socket.socketpair()
+        with theirs:
+            search_path = [str(Path(__file__).parents[2]), *filter(None, sys.path)]
+            code = (
+                f"import sys; sys.path += {search_path!a}; from fakeslurm.live.warden import main;"
+                f"main({theirs.fileno()}, {str(folder)!a}, {keep_remains})"
+            )
+            self._warden = subprocess.Popen(
+                [sys.executable, "-IS", "-c", code],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                pass_fds=[theirs.fileno()],
+                cwd="/",
+                start_new_session=True,
+            )
+
+    def close(self) -> None:
+        """Returns when every process of every job is gone, and the cluster's folder too."""
+        with self._link, contextlib.suppress(OSError):
+            self._link.sendall(b"q")
+        self._warden.wait()
+        shutil.rmtree(self._folder, ignore_errors=True)  # in case someone killed the warden
+        for path in list(self._stand_ins):
+            self.publish(path)
+
+    def guard_group(self, group: int) -> None:
+        """Have a process group killed if this process is; 0 takes that back."""
+        with contextlib.suppress(OSError):
+            self._link.sendall(b"g" + frame((group,)))
+
+    def run(self, launch: Launch, on_exit: OnExit) -> Body:
+        ours, theirs = socket.socketpair()
+        streams = launch.streams if isinstance(launch.streams, list) else []
+        with theirs, contextlib.suppress(OSError):  # with no warden, the step is found dead
+            socket.send_fds(self._link, [b"s"], [theirs.fileno(), *streams])
+        body = ProcessBody(self._selector, ours, len(launch.tasks), on_exit)
+        tasks = [
+            (
+                self._confine(task.environment),
+                *(path and self._real_path(path) for path in (task.stdin, task.stdout, task.stderr)),
+                encode(task.label),
+            )
+            for task in launch.tasks
+        ]
+        script = None if launch.script is None else encode(launch.script)
+        body.channel.send(tasks, [*map(encode, launch.argv)], script, encode(launch.work_dir), launch.umask)
+        return body
+
+    def _confine(self, environment: dict[str, str]) -> dict[bytes, bytes]:
+        """Whatever --export said, the job's Slurm commands are this cluster's."""
+        search_path = environment.get("PATH")
+        ours = settings(self._folder, search_path)
+        if f"{self._folder}/bin" in (search_path or "").split(":"):
+            del ours["PATH"]  # the user may have put wrappers of their own in front
+        return {encode(name): encode(value) for name, value in (environment | ours).items() if name}
+
+    def _real_path(self, path: str) -> bytes:
+        return encode(os.devnull if path in _OWN_STREAMS else self._stand_ins.get(path, path))
+
+    def create(self, path: str, *, append: bool, make_folders: bool, umask: int) -> bool:
+        real = self._real_path(path)
+        flags = os.O_WRONLY | os.O_CREAT | os.O_NONBLOCK | (0 if append else os.O_TRUNC)
+        try:
+            if make_folders:
+                os.makedirs(os.path.dirname(real), 0o777 & ~umask, exist_ok=True)
+            is_new = not os.path.exists(real)
+            os.close(os.open(real, flags, 0o666 & ~umask))
+            if is_new:
+                os.chmod(real, 0o666 & ~umask)  # the job's umask, not the server's
+        except OSError as error:
+            return error.errno == errno.ENXIO  # a pipe that nobody reads yet
+        except ValueError:
+            return False
+        return True
+
+    def append(self, path: str, text: str) -> None:
+        with contextlib.suppress(OSError):  # the job may have removed its own output
+            descriptor = os.open(self._real_path(path), os.O_WRONLY | os.O_APPEND | os.O_NONBLOCK)
+            with open(descriptor, "wb") as file:
+                file.write(encode(text))
+
+    def withhold(self, path: str) -> None:
+        real = self._real_path(path)
+        if path in self._stand_ins or (os.path.exists(real) and not os.path.isfile(real)):
+            return
+        # In the same folder, so that it can be renamed while the job still writes to it.
+        folder, name = os.path.split(path)
+        self._stand_ins[path] = f"{folder}/.{name}.late"
+        with contextlib.suppress(OSError):
+            shutil.copy(real, self._real_path(path))
+
+    def publish(self, path: str) -> None:
+        if stand_in := self._stand_ins.pop(path, None):
+            with contextlib.suppress(OSError):
+                os.replace(encode(stand_in), encode(path))
+
+    def user_name(self, uid: int) -> str | None:
+        return entry.pw_name if (entry := _look_up(pwd.getpwuid, uid)) else None
+
+    def user_id(self, name: str) -> int | None:
+        return entry.pw_uid if (entry := _look_up(pwd.getpwnam, name)) else None
+
+    def group_name(self, gid: int) -> str | None:
+        return entry.gr_name if (entry := _look_up(grp.getgrgid, gid)) else None
+
+    def group_id(self, name: str) -> int | None:
+        return entry.gr_gid if (entry := _look_up(grp.getgrnam, name)) else None
+
+
+@cache
+def _look_up(database: Callable[[K], V], key: K) -> V | None:
+    try:
+        return database(key)
+    except (KeyError, ValueError, OverflowError):
+        return None

@@ -1,0 +1,69 @@
+"""Finding and ending everything that a process has started, however it tried to get away."""
+
+from __future__ import annotations
+
+import contextlib
+import ctypes
+import os
+import signal
+import sys
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import psutil
+
+MARK = "FAKESLURM_FAMILY"
+_PR_SET_CHILD_SUBREAPER = 36
+
+
+def adopt_orphans() -> bool:
+    """Have Linux make this process the parent of every descendant whose own parent dies."""
+    return sys.platform == "linux" and ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) == 0
+
+
+class Family:
+    """This process's descendants. Where orphans cannot be adopted, they are known by `MARK=mark`."""
+
+    def __init__(self, mark: str) -> None:
+        self.mark = mark
+        self._adopts = adopt_orphans()
+
+    def members(self) -> list[psutil.Process]:
+        """Parents come before their children, so that a shell is signalled before it sees them die."""
+        import psutil  # slow to import, and most jobs end without it
+
+        found = psutil.Process().children(recursive=True)
+        if not self._adopts:
+            for process in psutil.process_iter(["environ"]):
+                if (process.info["environ"] or {}).get(MARK, "").startswith(
+                    self.mark
+                ) and process not in found:
+                    found.append(process)
+        return found
+
+    def signal(self, number: int) -> int:
+        """Signal every member, and say how many were alive."""
+        import psutil
+
+        alive = 0
+        for process in self.members():
+            with contextlib.suppress(psutil.Error):
+                process.send_signal(number)
+                alive += process.status() != psutil.STATUS_ZOMBIE
+        return alive
+
+    def extinguish(self) -> None:
+        """Kill and reap every member."""
+        while self._has_children() or not self._adopts:
+            if not self.signal(signal.SIGKILL):
+                break
+        self._has_children()
+
+    @staticmethod
+    def _has_children() -> bool:
+        try:
+            while os.waitpid(-1, os.WNOHANG)[0]:
+                pass
+        except ChildProcessError:
+            return False
+        return True

@@ -1,0 +1,162 @@
+"""The loop that serves one cluster: its socket, its processes, and its clock."""
+
+import contextlib
+import math
+import selectors
+import socket
+import threading
+import time
+import traceback
+from collections.abc import Iterator
+from pathlib import Path
+
+from fakeslurm.live.channel import Channel
+from fakeslurm.live.connection import Connection
+from fakeslurm.live.folder import make_folder
+from fakeslurm.live.local import LocalTerminal
+from fakeslurm.live.machine import LiveMachine
+from fakeslurm.live.steering import Steering
+from fakeslurm.model.clock import Clock
+from fakeslurm.model.journal import Closed, Sink
+from fakeslurm.scenario import Scenario, build
+
+_LONGEST_SLEEP = 86400.0  # select refuses timeouts of years
+
+
+class Server:
+    """`serve` runs it in this thread, and `with server:` in another.
+
+    A detached server is a process of its own, which `fakeslurm stop` may end.
+    """
+
+    def __init__(
+        self,
+        scenario: Scenario,
+        *,
+        manual: bool = False,
+        journal: Sink | None = None,
+        folder: Path | None = None,
+        detached: bool = False,
+    ) -> None:
+        self.scenario = scenario
+        self.manual = manual
+        self.detached = detached
+        self.stopping = False
+        self.callers: set[Connection | LocalTerminal] = set()
+        self._lock = threading.RLock()
+        self._thread = threading.Thread(target=self.serve, name="fakeslurm", daemon=True)
+        with contextlib.ExitStack() as stack:
+            self.folder = make_folder(folder)
+            self.selector = stack.enter_context(selectors.DefaultSelector())
+            stack.callback(self._close_channels)  # last, so that `stop` hears when all is gone
+            self.machine = LiveMachine(self.folder, self.selector, keep_remains=detached)
+            stack.callback(self.machine.close)
+            self._listener = stack.enter_context(socket.socket(socket.AF_UNIX))
+            self._listener.bind(f"{self.folder}/socket")
+            self._listener.listen(socket.SOMAXCONN)
+            self._wakeup, self._alarm = map(stack.enter_context, socket.socketpair())
+            for link in self._listener, self._wakeup, self._alarm:
+                link.setblocking(False)
+            self.selector.register(self._listener, selectors.EVENT_READ)
+            self.selector.register(self._wakeup, selectors.EVENT_READ)
+            self._clock = Clock(time.time(), scenario.cluster.speed)
+            self.cluster, self.injector = build(scenario, self._clock, self.machine, journal)
+            self.steering = Steering(self)
+            self._resources = stack.pop_all()
+
+    def __enter__(self) -> "Server":
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_exception: object) -> None:
+        self.stop()
+        self._thread.join()
+
+    def stop(self) -> None:
+        """Safe in a signal handler and in any thread."""
+        self.stopping = True
+        self._wake()
+
+    @contextlib.contextmanager
+    def locked(self) -> Iterator[None]:
+        """Use the model from another thread."""
+        with self._lock:
+            if self.stopping:
+                raise RuntimeError("this cluster has stopped")
+            self._catch_up()
+            try:
+                yield
+            finally:
+                self._catch_up()
+                self._wake()
+
+    def serve(self, idle_limit: float = math.inf) -> None:
+        """Until `stop`, or until nothing has happened and no job has run for `idle_limit` seconds."""
+        try:
+            while not self.stopping:
+                with self._lock:
+                    self._catch_up()
+                    due = math.inf if self.manual else self._clock.env.peek() - time.time()
+                ready = self.selector.select(min(due, idle_limit, _LONGEST_SLEEP))
+                with self._lock:
+                    if not ready and due >= idle_limit and self._is_idle():
+                        break
+                    for key, events in ready:
+                        self._catch_up()
+                        with _survive():
+                            self._handle(key, events)
+        finally:
+            with self._lock:
+                self._close()
+
+    def _handle(self, key: selectors.SelectorKey, events: int) -> None:
+        if key.fileobj is self._wakeup:
+            self._wakeup.recv(4096)
+        elif key.fileobj is self._listener:
+            with contextlib.suppress(BlockingIOError):
+                Connection(self, self._listener.accept()[0]).channel.ready(selectors.EVENT_READ)
+        else:
+            key.data.ready(events)
+
+    def _catch_up(self) -> None:
+        """Play what is due. That can block a call, and so owe a manual clock more time."""
+        clock = self._clock
+        while True:
+            with _survive():
+                clock.run_until(max(clock.now, clock.owed_until if self.manual else time.time()))
+                if not self.manual or clock.owed_until <= clock.now:
+                    return
+
+    def _is_idle(self) -> bool:
+        return not self._channels() and not any(
+            node.job_ids for node in self.cluster.inventory.nodes.values()
+        )
+
+    def _channels(self) -> list[Channel]:
+        return [key.data for key in self.selector.get_map().values() if key.data]
+
+    def _wake(self) -> None:
+        with contextlib.suppress(OSError):
+            self._alarm.send(b"\0")
+
+    def _close(self) -> None:
+        self.stopping = True
+        with self._resources:
+            for caller in list(self.callers):
+                caller.abandon()  # which gives a call that still waits its line in the journal
+            if journal := self.cluster.journal:
+                self.cluster.journal = None
+                journal(Closed(self._clock.now))
+
+    def _close_channels(self) -> None:
+        for channel in self._channels():
+            channel.close(quietly=True)
+
+
+@contextlib.contextmanager
+def _survive() -> Iterator[None]:
+    """A bug of ours is reported, and the cluster goes on serving."""
+    try:
+        yield
+    except Exception:
+        traceback.print_exc()

@@ -1,0 +1,127 @@
+"""What `sbatch`, `squeue` and the rest really run: hand the call to the server, and do as it says.
+
+This starts thousands of times in a test run, under `python -IS`, so it imports only modules that
+are built in. The frames are marshalled tuples, each after its length.
+"""
+
+import _signal  # type: ignore[import-not-found]
+import _socket
+import marshal
+import posix
+import sys
+
+EX_UNAVAILABLE = 69
+FORWARDED_SIGNALS = ("SIGHUP", "SIGINT", "SIGQUIT", "SIGTERM", "SIGUSR1", "SIGUSR2", "SIGALRM", "SIGCONT")
+
+
+def frame(message: tuple[object, ...]) -> bytes:
+    data = marshal.dumps(message)  # type: ignore[arg-type]
+    return len(data).to_bytes(4) + data
+
+
+def receive(link: _socket.socket) -> tuple:  # type: ignore[type-arg]
+    """The next message from a blocking socket."""
+    message: tuple[object, ...] = marshal.loads(_exactly(link, int.from_bytes(_exactly(link, 4))))
+    return message
+
+
+def _exactly(link: _socket.socket, size: int) -> bytes:
+    data = b""
+    while len(data) < size:
+        if not (more := link.recv(size - len(data), _socket.MSG_WAITALL)):
+            raise ConnectionResetError
+        data += more
+    return data
+
+
+def connect(folder: str) -> _socket.socket:
+    if posix.stat(folder).st_uid != posix.geteuid():
+        raise PermissionError
+    link = _socket.socket(_socket.AF_UNIX)
+    try:
+        link.connect(f"{folder}/socket")
+    except OSError:
+        link.close()
+        raise
+    return link
+
+
+def explain(folder: str, error: OSError) -> str:
+    if isinstance(error, PermissionError):
+        return f"the cluster {folder} belongs to another user"
+    if isinstance(error, ConnectionRefusedError):
+        return f"the cluster {folder} has died; `fakeslurm stop` clears it away"
+    return f"the cluster {folder} has stopped"
+
+
+def original_environment() -> bytes:
+    """NAME=VALUE entries between NULs, if possible without the LC_CTYPE that Python may have added."""
+    try:
+        with open("/proc/self/environ", "rb", buffering=0) as file:
+            return file.read()
+    except OSError:
+        return b"\0".join(name + b"=" + value for name, value in posix.environ.items())
+
+
+def main(folder: str, command: str, args: list[str]) -> None:
+    _signal.signal(_signal.SIGPIPE, _signal.SIG_DFL)
+    if _signal.getsignal(_signal.SIGINT) != _signal.SIG_IGN:
+        _signal.signal(_signal.SIGINT, _signal.SIG_DFL)
+    while posix.open("/dev/null", posix.O_RDWR) < 3:  # so that the socket is never taken for stdin
+        pass
+    try:
+        cwd = posix.getcwdb()
+    except OSError:
+        cwd = b""
+    umask = posix.umask(0)
+    posix.umask(umask)
+    argv = [word.encode(sys.getfilesystemencoding(), "surrogateescape") for word in args]
+    try:
+        link = connect(folder)
+        _send(link, "command", command, argv, original_environment(), cwd, umask, posix.getsid(0))
+        while True:
+            _obey(link, *receive(link))
+    except OSError as error:
+        _write(2, f"{command}: fakeslurm: {explain(folder, error)}\n".encode(errors="surrogateescape"))
+        posix._exit(EX_UNAVAILABLE)
+
+
+def _send(link: _socket.socket, *message: object) -> None:
+    link.sendall(frame(message), getattr(_socket, "MSG_NOSIGNAL", 0))
+
+
+def _write(descriptor: int, data: bytes) -> None:
+    rest = memoryview(data)
+    while rest:
+        try:
+            rest = rest[posix.write(descriptor, rest) :]
+        except BlockingIOError:
+            __import__("select").select([], [descriptor], [])
+        except OSError:  # Slurm's commands ignore a full disk too
+            return
+
+
+def _obey(link: _socket.socket, order: str, *details) -> None:  # type: ignore[no-untyped-def]
+    if order == "write":
+        _write(2, details[1])  # first, as when libc buffers stdout
+        _write(1, details[0])
+    elif order == "exit":
+        posix._exit(details[0])
+    elif order == "lend":
+        for name in FORWARDED_SIGNALS:
+            _signal.signal(getattr(_signal, name), lambda number, _frame: _send(link, "signal", number))
+        streams = b"".join(descriptor.to_bytes(4, sys.byteorder) for descriptor in range(3))
+        link.sendmsg([frame(("lent",))], [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, streams)])
+    else:
+        _send(link, *do_file_request(order, *details))
+
+
+def do_file_request(order: str, path: bytes | None, detail) -> tuple[str, object]:  # type: ignore[no-untyped-def]
+    """Read up to `detail` bytes of a file or of stdin, or save `detail` to a file."""
+    try:
+        with open(
+            0 if path is None else path, "rb" if order == "read" else "wb", closefd=path is not None
+        ) as file:
+            return "done", file.read(detail) if order == "read" else file.write(detail)
+    except OSError as error:
+        return "failed", error.errno

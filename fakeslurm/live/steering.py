@@ -1,0 +1,116 @@
+"""What a user can do to a running cluster. A ValueError leaves the cluster as it was."""
+
+from __future__ import annotations
+
+import math
+import os
+import re
+import signal
+from typing import TYPE_CHECKING, Any
+
+from fakeslurm.model import statuses
+from fakeslurm.model.jobs import Job
+from fakeslurm.model.states import State, state_named
+from fakeslurm.scenario import parse_duration, parse_fault
+
+if TYPE_CHECKING:
+    from fakeslurm.live.server import Server
+
+# How the script seems to have ended, for the states that come from a script and not from a kill.
+_OWN_ENDINGS = {State.COMPLETED: 0, State.FAILED: statuses.exited(1)}
+END_STATES = (
+    *_OWN_ENDINGS,
+    State.CANCELLED,
+    State.TIMEOUT,
+    State.NODE_FAIL,
+    State.PREEMPTED,
+    State.OUT_OF_MEMORY,
+)
+
+
+class Steering:
+    """Arguments and results are plain values, as they may cross the socket."""
+
+    def __init__(self, server: Server) -> None:
+        self._server = server
+        self._cluster = server.cluster
+
+    def inject(self, fault: str, keys: dict[str, Any] | None = None) -> int:
+        return self._server.injector.inject(parse_fault(fault, **(keys or {})))
+
+    def heal(self, which: int | str | None) -> int:
+        return len(self._server.injector.heal(which))
+
+    def advance(self, duration: str | float) -> float:
+        seconds = parse_duration(duration)
+        if not self._server.manual:
+            raise ValueError(
+                "this cluster follows the wall clock; start it with a manual clock to advance it"
+            )
+        if self._cluster.clock.now + seconds > _LAST_PRINTABLE_TIME or math.isnan(seconds):
+            raise ValueError(f"the clock cannot advance by {duration}: that is past the year 9000")
+        self._cluster.clock.advance(seconds)
+        return self._cluster.clock.now
+
+    def end(self, label: str, state_name: str) -> None:
+        name = state_named(state_name.replace("-", "_"))
+        if name not in END_STATES:
+            raise ValueError(f"a job cannot be ended as {state_name}; choose from {', '.join(END_STATES)}")
+        state = State(name)
+        job_id, task_id = _parse_label(label)
+        jobs = self._cluster.controller.find(job_id, task_id)
+        if not jobs or jobs[0].background:
+            raise ValueError(f"there is no job {label} of yours in the queue")
+        running = [job for job in jobs if job.state in (State.RUNNING, State.SUSPENDED)]
+        pending = [job for job in jobs if job.state is State.PENDING and state is State.CANCELLED]
+        if not running and not pending:
+            raise ValueError(f"job {label} is {jobs[0].shown_state}, so it cannot be ended as {state}")
+        for job in pending:
+            if job.waiting_tasks and task_id is not None:
+                self._cluster.controller.cancel_waiting_tasks(job, [task_id], by=os.getuid())
+            else:
+                self._cluster.controller.cancel_pending(job, by=os.getuid())
+        for job in running:
+            self._end_running(job, state)
+
+    def _end_running(self, job: Job, state: State) -> None:
+        status = statuses.OUT_OF_MEMORY if state is State.OUT_OF_MEMORY else _OWN_ENDINGS.get(state)
+        for step in job.steps:
+            if status is not None and step.body:
+                step.verdict = (state, status)
+                step.say = None  # Slurm kills nothing here, so there is no kill line
+                step.body.signal(signal.SIGKILL)
+        by = os.getuid() if state is State.CANCELLED else None
+        self._cluster.execution.end(job, state, status=status or 0, by=by)
+
+    def status(self) -> dict[str, Any]:
+        cluster, server = self._cluster, self._server
+        return {
+            "scenario": server.scenario.name,
+            "version": cluster.config.version.name,
+            "now": cluster.clock.now,
+            "clock": "manual" if server.manual else "real",
+            "speed": cluster.clock.speed,
+            "pid": os.getpid(),
+            "jobs": [
+                (label, job.request.name, str(job.shown_state))
+                for job in cluster.controller.jobs.values()
+                if not job.background
+                for label in job.labels()
+            ],
+            "faults": [tuple(fault) for fault in server.injector.active()],
+        }
+
+    def stop(self) -> None:
+        if not self._server.detached:
+            raise ValueError("this cluster belongs to `fakeslurm run` or to a test, and ends with it")
+        self._server.stopping = True
+
+
+_LAST_PRINTABLE_TIME = (9000 - 1970) * 365 * 86400
+
+
+def _parse_label(label: str) -> tuple[int, int | None]:
+    if not (match := re.fullmatch(r"([0-9]{1,10})(?:_([0-9]{1,10}))?", label)):
+        raise ValueError(f"{label!r} is not a job id such as 7 or 7_2")
+    return int(match[1]), None if match[2] is None else int(match[2])

@@ -1,0 +1,65 @@
+"""A small process beside each cluster, which starts its steps and outlives it to clean up.
+
+The server may be a thread of someone's test process, where forking is unsafe and SIGKILL can come
+at any time. The warden learns of the server's end from its socket, whatever the cause.
+"""
+
+import contextlib
+import os
+import shutil
+import signal
+import socket
+import sys
+import traceback
+
+from fakeslurm.live import stepd
+from fakeslurm.live.processes import Family
+from fakeslurm.live.shim import receive
+
+# One byte each. STEP comes with a socket for the step, and perhaps srun's three streams.
+STEP = b"s"
+GROUP = b"g"  # then a frame: a process group that must not outlive a killed server, or 0
+GOODBYE = b"q"
+
+
+def main(descriptor: int, folder: str, keep_remains: bool) -> None:
+    """With `keep_remains`, the folder of a cluster that died stays, so that its users are told."""
+    link = socket.socket(fileno=descriptor)
+    family = Family(f"{folder}:")
+    signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+    for number in signal.SIGINT, signal.SIGTERM, signal.SIGHUP:
+        signal.signal(number, signal.SIG_IGN)
+    group, order = 0, b""
+    with contextlib.suppress(ConnectionError):
+        while True:
+            order, descriptors, _, _ = socket.recv_fds(link, 1, 4)
+            if order == STEP:
+                _fork_stepd(link, folder, descriptors)
+            elif order == GROUP:
+                [group] = receive(link)
+            else:
+                break
+    if group:
+        with contextlib.suppress(OSError):
+            os.killpg(group, signal.SIGKILL)
+    family.extinguish()
+    if order == GOODBYE or not keep_remains:
+        shutil.rmtree(folder, ignore_errors=True)
+    os._exit(0)
+
+
+def _fork_stepd(link: socket.socket, folder: str, descriptors: list[int]) -> None:
+    with contextlib.suppress(OSError):  # if fork fails, the server finds the step's socket closed
+        if os.fork() == 0:
+            try:
+                link.close()
+                stepd.main(folder, descriptors[0], descriptors[1:])
+            except ConnectionError:
+                pass
+            except BaseException:
+                traceback.print_exc()
+                sys.stderr.flush()
+            finally:
+                os._exit(0)
+    for descriptor in descriptors:
+        os.close(descriptor)
