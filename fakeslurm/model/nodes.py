@@ -21,6 +21,7 @@ class Node:
     job_ids: set[int] = field(default_factory=set)
     down: bool = False
     drained: bool = False
+    failing: bool = False  # a drain that is shown as FAIL
     responding: bool = True
     reason: str | None = None
     reason_time: float | None = None
