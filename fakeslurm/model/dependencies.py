@@ -23,8 +23,9 @@ class Dependencies:
 
     def resolve(self, text: str) -> DependencySpec | None:
         """Read --dependency against the jobs that the controller knows."""
+        version = self._cluster.config.version
         try:
-            spec = parse_dependency(text)
+            spec = parse_dependency(text, release=version.release)
         except ValueError:
             raise SlurmError(PROBLEM) from None
         controller = self._cluster.controller
@@ -34,9 +35,8 @@ class Dependencies:
                 conditions.append(condition._replace(task_id=ALL_TASKS))
             elif condition.kind == "singleton" or self._targets(condition):
                 conditions.append(condition)
-            elif condition.kind in ("afterok", "afternotok"):
-                if self._cluster.config.version.refuses_unknown_dependency:
-                    raise SlurmError(PROBLEM)
+            elif version.refuses_unknown_dependency and condition.kind in ("afterok", "afternotok"):
+                raise SlurmError(PROBLEM)
         return spec._replace(conditions=tuple(dict.fromkeys(conditions))) if conditions else None
 
     def watch(self, job: Job) -> None:
@@ -53,7 +53,8 @@ class Dependencies:
         if not self._dependents:
             return
         self.split_corresponding()
-        for key in {job.id: None, job.array.id if job.array else job.id: None, job.request.name: None}:
+        keys: list[int | str] = [job.id, job.array.id if job.array else job.id, job.request.name]
+        for key in dict.fromkeys(keys):
             dependents = self._dependents.pop(key, {})
             for dependent in dependents.values():
                 self._review(dependent)

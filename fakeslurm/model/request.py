@@ -32,8 +32,20 @@ class JobRequest(Struct, frozen=True, kw_only=True, gc=False):
     min_cpus: int | None = None
     memory_per_node: int | None = None
     memory_per_cpu: int | None = None
+    memory_per_gpu: int | None = None
+    cpus_per_gpu: int | None = None
+    ntasks_per_gpu: int | None = None
+    gres_per_job: tuple[Gres, ...] = ()
     gres_per_node: tuple[Gres, ...] = ()
+    gres_per_socket: tuple[Gres, ...] = ()
+    gres_per_task: tuple[Gres, ...] = ()
     constraint: str | None = None
+    prefer: str | None = None
+    distribution: str | None = None  # over nodes: block, cyclic, plane or arbitrary
+    plane_size: int | None = None
+    contiguous: bool = False
+    spread: bool = False
+    use_min_nodes: bool = False
     required_nodes: tuple[str, ...] = ()
     excluded_nodes: tuple[str, ...] = ()
     exclusive: bool = False
@@ -45,6 +57,7 @@ class JobRequest(Struct, frozen=True, kw_only=True, gc=False):
     deadline: float | None = None
     hold: bool = False
     nice: int = 0
+    priority: int | None = None
     requeue: bool = True
     array: str | None = None
     dependency: str | None = None
@@ -65,5 +78,6 @@ class JobRequest(Struct, frozen=True, kw_only=True, gc=False):
     submit_line: str = ""
     submit_host: str = "localhost"
     submit_session: int = 0
-    # Options that only ever come back in listings, by their long name: "mail-user", "wckey".
+    # What listings show of other options, by their long name: "mail-user", "wckey"; "" for one with no
+    # value. GRES are under "tres-per-node", "tres-per-job" and so on, in the release's own spelling.
     notes: Mapping[str, str] = {}

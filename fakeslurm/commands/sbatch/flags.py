@@ -1,0 +1,69 @@
+"""sbatch's own options, and the variables that stand for options."""
+
+from fakeslurm.commands.call import Call
+from fakeslurm.commands.submission import SubmissionTable, SubmitFlag
+from fakeslurm.commands.submission.flags import ACCEPTED, counted, optional, valued
+from fakeslurm.commands.submission.values import BAD_OPTION, matching, one_of
+
+
+def _user(call: Call, text: str) -> int:
+    _require_root(call, "uid")
+    uid = int(text) if text.isdecimal() else call.cluster.directory.user_id(text)
+    if uid is None:
+        raise ValueError(text)
+    return uid
+
+
+def _group(call: Call, text: str) -> int:
+    _require_root(call, "gid")
+    gid = int(text) if text.isdecimal() else call.cluster.directory.group_id(text)
+    if gid is None:
+        raise ValueError(text)
+    return gid
+
+
+def _require_root(call: Call, name: str) -> None:
+    if call.caller.uid:
+        call.fail(f"--{name} only permitted by root user", BAD_OPTION)
+
+
+# SBATCH_ and the option's name in capitals.
+_PLAIN_VARIABLES = (
+    "account", "acctg-freq", "batch", "cluster-constraint", "clusters", "constraint", "container",
+    "container-id", "core-spec", "cpus-per-gpu", "delay-boot", "distribution", "error", "exclusive", "export",
+    "get-user-env", "gpu-bind", "gpu-freq", "gpus", "gpus-per-node", "gpus-per-socket", "gpus-per-task",
+    "gres", "gres-flags", "hint", "ignore-pbs", "input", "job-name", "mem-bind", "mem-per-cpu", "mem-per-gpu",
+    "network", "no-kill", "no-requeue", "open-mode", "output", "overcommit", "partition", "power", "profile",
+    "qos", "requeue", "reservation", "signal", "spread-job", "thread-spec", "threads-per-core", "tres-bind",
+    "tres-per-task", "use-min-nodes", "wait", "wait-all-nodes", "wckey",
+)  # fmt: skip
+_VARIABLES = {
+    "SLURM_HINT": "hint",
+    **{f"SBATCH_{name.upper().replace('-', '_')}": name for name in _PLAIN_VARIABLES},
+    "SBATCH_ARRAY_INX": "array",
+    "SBATCH_BURST_BUFFER": "bb",
+    "SBATCH_CPU_FREQ_REQ": "cpu-freq",
+    "SBATCH_DEBUG": "verbose",
+    "SBATCH_MEM_PER_NODE": "mem",
+    "SBATCH_REQ_SWITCH": "switches",
+    "SBATCH_TIMELIMIT": "time",
+    "SLURM_CLUSTERS": "clusters",
+}
+
+OPTIONS = SubmissionTable(
+    valued("array", "a"),
+    valued("batch"),
+    valued("export-file"),
+    optional("get-user-env", None, matching("[0-9]*[SL]?", "Invalid --get-user-env specification")),
+    valued("gid", None, _group),
+    SubmitFlag("ignore-pbs"),
+    valued("kill-on-invalid-dep", None, one_of("yes", "no")),
+    SubmitFlag("no-requeue"),
+    SubmitFlag("parsable"),
+    SubmitFlag("requeue"),
+    valued("uid", None, _user),
+    SubmitFlag("wait", "W"),
+    counted("wait-all-nodes", least=0, support=ACCEPTED),
+    valued("wrap", secret=True),
+    variables=_VARIABLES,
+)

@@ -1,0 +1,19 @@
+"""What sbatch and srun share: their options, and the request that the options make.
+
+Fill an `Options` from each source in rising precedence, `verify` it, and `build_request` from it.
+"""
+
+from fakeslurm.commands.submission.flags import SubmissionTable, SubmitFlag
+from fakeslurm.commands.submission.options import Options
+from fakeslurm.commands.submission.request import build_request, check_cluster, report_refusal
+from fakeslurm.commands.submission.verify import verify
+
+__all__ = [
+    "Options",
+    "SubmissionTable",
+    "SubmitFlag",
+    "build_request",
+    "check_cluster",
+    "report_refusal",
+    "verify",
+]

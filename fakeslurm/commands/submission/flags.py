@@ -1,0 +1,226 @@
+"""The options that sbatch and srun both have, and the table that joins them with a command's own."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from fakeslurm.commands.call import Call
+from fakeslurm.commands.options import OPTIONAL_VALUE, VALUE, Flag, OptionTable, Support
+from fakeslurm.commands.submission import values
+from fakeslurm.commands.submission.values import BAD_OPTION, Reader, matching, number, one_of
+from fakeslurm.model.journal import digest
+from fakeslurm.syntax.getopt import Argument, GetoptError
+
+ACCEPTED = Support.ACCEPTED
+NOT_MODELLED = Support.NOT_MODELLED
+NEW = (23, 2)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class SubmitFlag(Flag):
+    read: Reader | None = None  # without one, the value is the text
+    bare: object = True  # the value when no text is given
+    secret: bool = False  # the journal gets only a digest of the value
+
+
+def valued(long: str, short: str | None = None, read: Reader | None = None, **more: Any) -> SubmitFlag:
+    return SubmitFlag(long, short, VALUE, read=read, **more)
+
+
+def optional(long: str, short: str | None = None, read: Reader | None = None, **more: Any) -> SubmitFlag:
+    return SubmitFlag(long, short, OPTIONAL_VALUE, read=read, **more)
+
+
+def counted(long: str, short: str | None = None, *, least: int = 1, **more: Any) -> SubmitFlag:
+    return valued(long, short, number(f"--{more.get('alias_of', long)}", least=least), **more)
+
+
+def _list_of(item: str) -> str:
+    return f"(?:{item})(?:,(?:{item}))*"
+
+
+_FREQUENCY = r"[0-9]+|lo\w*|me\w*|hi\w*"
+_GOVERNOR = r"co\w*|on\w*|perf\w*|pow\w*|user\w*|sche\w*"
+_cpu_frequency = matching(
+    f"{_GOVERNOR}|(?:{_FREQUENCY})(?:-(?:{_FREQUENCY})(?::(?:{_GOVERNOR}))?)?",
+    'unrecognized --cpu-freq argument "{}"\nInvalid --cpu-freq argument',
+)
+_gather_frequency = matching(
+    "[0-9]+|" + _list_of("(?:task|energy|network|filesystem)=[0-9]+"),
+    "Invalid --acctg-freq specification: {}",
+)
+_gpu_frequency = matching(
+    _list_of("verbose|(?:memory=)?(?:low|medium|high|highm1|[0-9]+)"), "Invalid --gpu-freq argument: gpu:{}"
+)
+_GPU_BINDING = "verbose|(?:verbose,)?(?:closest|none|(?:single|per_task):[0-9]+|(?:map|mask)_gpu:.+)"
+_memory_binding = matching(
+    _list_of("q|quiet|v|verbose|p|prefer|no|none|rank|local|sort|nosort|(?:map|mask)_?mem[:=].+"),
+    'unrecognized --mem-bind argument "{}"',
+)
+_profile = matching(".*(?:none|all|energy|task|lustre|network).*", "invalid --profile={} option")
+_GRES_FLAGS = "(?:disable|enforce)-binding"
+_NEW_GRES_FLAGS = _list_of(f"{_GRES_FLAGS}|(?:one-task|multiple-tasks)-per-sharing|allow-task-sharing")
+
+SHARED = (
+    valued("account", "A"),
+    valued("acctg-freq", None, _gather_frequency, support=ACCEPTED),
+    valued("autocomplete", support=ACCEPTED, since=NEW),
+    valued("bb", support=NOT_MODELLED, secret=True),
+    valued("bbf", support=NOT_MODELLED),
+    valued("begin", "b", values.moment),
+    valued("chdir", "D"),
+    valued("cluster", alias_of="clusters"),
+    valued("cluster-constraint", support=ACCEPTED),
+    valued("clusters", "M"),
+    valued("comment", secret=True),
+    valued("constraint", "C"),
+    valued("container", support=ACCEPTED),
+    valued("container-id", support=ACCEPTED, since=NEW),
+    valued("context", support=ACCEPTED),
+    SubmitFlag("contiguous"),
+    counted("core-spec", "S", least=0, support=ACCEPTED),
+    counted("cores-per-socket"),
+    valued("cpu-freq", None, _cpu_frequency, support=ACCEPTED),
+    counted("cpus-per-gpu"),
+    counted("cpus-per-task", "c"),
+    valued("deadline", None, values.moment),
+    valued("delay-boot", None, values.seconds, support=ACCEPTED),
+    valued("dependency", "d"),
+    valued("distribution", "m", values.distribution),
+    valued("error", "e", values.stream),
+    valued("exclude", "x"),
+    optional("exclusive", None, values.exclusive, bare="exclusive"),
+    valued("export", secret=True),
+    valued("extra", support=ACCEPTED, since=NEW, secret=True),
+    valued("extra-node-info", "B"),
+    valued("gpu-bind", None, matching(_GPU_BINDING, "Invalid --gpu-bind argument: gpu:{}"), until=NEW),
+    valued("gpu-bind", None, matching(_GPU_BINDING, "Invalid --gpu-bind argument: {}"), since=NEW),
+    valued("gpu-freq", None, _gpu_frequency, support=ACCEPTED),
+    valued("gpus", "G"),
+    valued("gpus-per-node"),
+    valued("gpus-per-socket"),
+    valued("gpus-per-task"),
+    valued("gres"),
+    valued("gres-flags", None, matching(_GRES_FLAGS, "Invalid --gres-flags specification"), until=NEW),
+    valued(
+        "gres-flags", None, matching(_NEW_GRES_FLAGS, "Invalid --gres-flags specification: {}"), since=NEW
+    ),
+    SubmitFlag("help", "h"),
+    valued("hint", support=ACCEPTED),
+    SubmitFlag("hold", "H"),
+    valued("input", "i", values.stream),
+    valued("job-name", "J"),
+    valued("licenses", "L"),
+    valued("mail-type", None, values.mail_types, support=ACCEPTED),
+    valued("mail-user", support=ACCEPTED, secret=True),
+    valued("mcs-label", support=ACCEPTED),
+    valued("mem", None, values.megabytes),
+    valued("mem-bind", None, _memory_binding, support=ACCEPTED),
+    valued("mem-per-cpu", None, values.megabytes),
+    valued("mem-per-gpu", None, values.megabytes),
+    counted("mincpus"),
+    valued("network", support=ACCEPTED),
+    optional("nice", None, values.nice, bare=100),
+    optional("no-kill", "k", one_of("set", "off", "no"), bare="set", support=ACCEPTED),
+    valued("nodefile", "F"),
+    valued("nodelist", "w"),
+    valued("nodes", "N", values.node_range),
+    counted("ntasks", "n"),
+    counted("ntasks-per-core"),
+    counted("ntasks-per-gpu"),
+    counted("ntasks-per-node"),
+    counted("ntasks-per-socket"),
+    counted("ntasks-per-tres"),
+    optional("oom-kill-step", None, one_of("0", "1"), bare="1", support=ACCEPTED, since=NEW),
+    valued("open-mode", None, values.open_mode),
+    valued("output", "o", values.stream),
+    SubmitFlag("overcommit", "O"),
+    SubmitFlag("oversubscribe", "s", support=ACCEPTED),
+    valued("partition", "p"),
+    valued("power", support=ACCEPTED, until=NEW),
+    valued("prefer"),
+    valued("priority", None, values.priority),
+    valued("profile", None, _profile, support=ACCEPTED),
+    optional("propagate", bare="ALL", support=ACCEPTED),
+    valued("qos", "q"),
+    SubmitFlag("quiet", "Q"),
+    SubmitFlag("reboot", support=ACCEPTED),
+    valued("reservation"),
+    optional("resv-ports", None, number("--resv-port"), bare=0, support=ACCEPTED, since=NEW),
+    valued("segment", None, matching("[0-9]+", "Invalid --segment specification"), since=NEW),
+    valued("signal", None, values.warning_signal),
+    counted("sockets-per-node"),
+    SubmitFlag("spread-job"),
+    SubmitFlag("stepmgr", support=ACCEPTED, since=NEW),
+    valued("switches", support=ACCEPTED),
+    counted("tasks-per-node", alias_of="ntasks-per-node"),
+    SubmitFlag("test-only"),
+    counted("thread-spec", support=ACCEPTED),
+    counted("threads-per-core"),
+    valued("time", "t", values.time_limit),
+    valued("time-min", None, values.time_limit),
+    valued("tmp", None, values.megabytes),
+    valued("tres-bind", support=ACCEPTED, since=NEW),
+    valued("tres-per-task", since=NEW),
+    SubmitFlag("usage"),
+    SubmitFlag("use-min-nodes"),
+    SubmitFlag("verbose", "v"),
+    SubmitFlag("version", "V"),
+    valued("wckey", support=ACCEPTED),
+)
+
+# The message for an ambiguous abbreviation lists options in Slurm's order: by the alphabet, but for these.
+_SORTED_AS = {
+    "begin": "bb!",
+    "bb": "bb#",
+    "cluster-constraint": "chd",
+    "constraint": "contiguous~",
+    "cpu_bind": "cpu-bind~",
+    "jobid": "job",
+    "threads": "mcs",
+    "usage": "version~",
+}
+
+
+class SubmissionTable(OptionTable):
+    """The shared options and `own`, which replace shared ones of the same long name.
+
+    `variables` maps environment variables to long names; of two for one option, the later wins.
+    """
+
+    def __init__(self, *own: Flag, variables: Mapping[str, str]) -> None:
+        replaced = {flag.long for flag in own}
+        flags = [
+            replace(flag, variables=flag.variables + tuple(v for v in variables if variables[v] == flag.long))
+            for flag in (*(shared for shared in SHARED if shared.long not in replaced), *own)
+        ]
+        flags.sort(key=lambda flag: _SORTED_AS.get(flag.long or "", flag.long or ""))
+        super().__init__(*flags, permute=False, usage_status=BAD_OPTION)
+        self._by_name: dict[str, list[Flag]] = {}
+        for flag in flags:
+            if not flag.alias_of:
+                self._by_name.setdefault(flag.name, []).append(flag)
+
+    def flag(self, call: Call, name: str) -> Flag:
+        return next(flag for flag in self._by_name[name] if flag.exists_in(call.version))
+
+    def journal_args(self, call: Call) -> list[str]:
+        """The arguments with digests for secret values, for operands, and for all after a mistake."""
+        parser, rows = self._parser_for(call.version)
+        args = call.args
+        shown: list[str] = []
+        while len(shown) < len(args) and (word := args[len(shown)]).startswith("-") and word.strip("-"):
+            words: Sequence[str] = args[len(shown) : len(shown) + 2]
+            try:
+                scanned = list(parser.scan([word, ""], permute=False))
+            except GetoptError:
+                break
+            if scanned[-1][0] is None:  # the word stands alone
+                words = scanned.pop() and [word]
+            option, value = scanned[-1]
+            assert option
+            if getattr(rows[option], "secret", False) and option.argument is not Argument.NONE:
+                value = words[1] if len(words) > 1 else value
+                words = [*words[:-1], words[-1].removesuffix(value) + digest(value)] if value else words
+            shown += words
+        return shown + [digest(word) for word in args[len(shown) :]]

@@ -1,0 +1,81 @@
+"""The options of one submission, gathered from their sources."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from fakeslurm.commands.call import Call, Exit
+from fakeslurm.commands.submission.flags import SubmissionTable, SubmitFlag
+from fakeslurm.commands.submission.values import BAD_OPTION
+from fakeslurm.syntax.getopt import Argument
+from fakeslurm.syntax.integers import leading_integer
+
+# Giving the first of a pair takes the second back.
+_OPPOSITES = {
+    "requeue": "no-requeue",
+    "no-requeue": "requeue",
+    "exclusive": "oversubscribe",
+    "oversubscribe": "exclusive",
+    "nodelist": "nodefile",
+    "nodefile": "nodelist",
+}
+
+
+class Options(dict[str, Any]):
+    """Values by long name. A later one replaces an earlier one, except that -v, -Q and --mail-type add up."""
+
+    def __init__(self, call: Call, table: SubmissionTable) -> None:
+        super().__init__()
+        self.call = call
+        self.table = table
+        self.texts: dict[str, str] = {}  # as they were typed
+        self.from_environment: set[str] = set()
+
+    def read_arguments(self, args: Sequence[str]) -> list[str]:
+        """Take the options at the front, and give the words after them."""
+        operands = []
+        for name, text in self.table.scan(self.call, args):
+            if name:
+                self.set(name, text)
+            elif text is not None:
+                operands.append(text)
+        return operands
+
+    def read_environment(self) -> None:
+        for name, text in self.table.from_environment(self.call):
+            argument = self.table.flag(self.call, name).argument
+            if argument is not Argument.NONE:
+                self.set(name, text if text or argument is Argument.REQUIRED else None)
+            elif _means_yes(text):
+                self.set(name, None)
+            else:
+                self.pop(name, None)
+            self.from_environment.add(name)
+
+    def set(self, name: str, text: str | None) -> None:
+        if name == "autocomplete":
+            raise Exit(0)
+        flag = self.table.flag(self.call, name)
+        value: Any = True if text is None else text
+        if isinstance(flag, SubmitFlag) and text is None:
+            value = flag.bare
+        elif isinstance(flag, SubmitFlag) and flag.read:
+            try:
+                value = flag.read(self.call, value)
+            except ValueError:
+                self.call.fail(f"Invalid --{name} specification", BAD_OPTION)
+        if name in ("verbose", "quiet"):
+            value = self.get(name, 0) + 1
+        elif name == "mail-type":
+            value |= self.get(name, value)
+        self.pop(_OPPOSITES.get(name, ""), None)
+        self[name] = value
+        self.texts[name] = text or ""
+        self.from_environment.discard(name)
+
+    def warn(self, message: str) -> None:
+        if "quiet" not in self:
+            self.call.info(f"{'Warning' if self.call.version.release < (23, 2) else 'warning'}: {message}")
+
+
+def _means_yes(text: str) -> bool:
+    return text.lower() in ("", "yes") or bool(leading_integer(text)[0])

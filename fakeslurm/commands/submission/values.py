@@ -1,0 +1,189 @@
+"""Readers for the values of options. A ValueError stands for Slurm's "Invalid --NAME specification"."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from fakeslurm.commands.call import Call, Exit
+from fakeslurm.model.request import WarningSignal
+from fakeslurm.syntax.integers import as_int32, leading_integer
+from fakeslurm.syntax.releases import is_old
+from fakeslurm.syntax.signals import parse_signal
+from fakeslurm.syntax.sizes import parse_count, parse_megabytes
+from fakeslurm.syntax.times import UNLIMITED, MomentError, parse_minutes, parse_moment, parse_seconds
+
+Reader = Callable[[Call, str], object]
+
+BAD_OPTION = 255
+INT_MAX = 2**31 - 1
+MAX_NICE = 2147483645
+
+
+def number(name: str, *, least: int = 0) -> Reader:
+    def read(call: Call, text: str) -> int:
+        value, rest = leading_integer(text) if text else (0, "")
+        if value is None or rest or value < least:
+            call.fail(f'Invalid numeric value "{text}" for {name}.')
+        if value > INT_MAX:
+            call.fail(f"Numeric argument ({value}) to big for {name}.")
+        return value
+
+    return read
+
+
+def one_of(*words: str) -> Reader:
+    def read(_call: Call, text: str) -> str:
+        if text.lower() not in words:
+            raise ValueError(text)
+        return text.lower()
+
+    return read
+
+
+def megabytes(_call: Call, text: str) -> int:
+    return parse_megabytes(text)
+
+
+def seconds(_call: Call, text: str) -> int:
+    return parse_seconds(text)
+
+
+def time_limit(_call: Call, text: str) -> int:
+    return parse_minutes(text) or UNLIMITED
+
+
+def moment(call: Call, text: str) -> int:
+    try:
+        when = parse_moment(text, call.now, call.zone, release=call.version.release)
+    except MomentError as error:
+        call.err(str(error))
+        raise
+    if not when:
+        raise ValueError(text)
+    return when
+
+
+def node_range(call: Call, text: str) -> tuple[int, int]:
+    """MIN[-MAX]; a MAX of 0 is none."""
+
+    def count(part: str) -> int:
+        try:
+            return as_int32(parse_count(part)) if part else 0
+        except ValueError:
+            call.fail(f'"{part}" is not a valid node count', BAD_OPTION)
+
+    low, dash, high = text.partition("-")
+    least = count(low) if low or not dash else 1
+    most = count(high) if dash else least
+    if most and most < least:
+        call.fail(f"Maximum node count {most} is less than minimum node count {least}", BAD_OPTION)
+    return least, most
+
+
+def nice(call: Call, text: str) -> int:
+    value = leading_integer(text)[0] or 0
+    if abs(value) > MAX_NICE:
+        call.fail(f"Invalid --nice value, out of range (+/- {MAX_NICE})", BAD_OPTION)
+    return value
+
+
+def priority(call: Call, text: str) -> int:
+    if text.upper() == "TOP":
+        return UNLIMITED - 2
+    value = leading_integer(text)[0] or 0
+    if value < 0:
+        call.fail("Priority must be >= 0", BAD_OPTION)
+    if value >= UNLIMITED - 1:
+        call.fail(f"Priority must be < {UNLIMITED - 1}", BAD_OPTION)
+    return value
+
+
+def warning_signal(call: Call, text: str) -> WarningSignal:
+    """[R][B]:SIGNAL[@SECONDS]"""
+    flags = re.match("R?B?R?:" if call.command == "sbatch" else "R:", text, re.IGNORECASE)
+    name, at, lead = text[flags.end() if flags else 0 :].partition("@")
+    before, rest = leading_integer(lead) if at else (60, "")
+    if rest or not 0 <= (before or 0) <= 0xFFFF:
+        raise ValueError(text)
+    batch_only = bool(flags and "B" in flags[0].upper())
+    return WarningSignal(parse_signal(name, release=call.version.release), before or 0, batch_only)
+
+
+MAIL_TYPES = (
+    "ARRAY_TASKS", "INVALID_DEPEND", "BEGIN", "END", "FAIL", "REQUEUE", "STAGE_OUT",
+    "TIME_LIMIT_50", "TIME_LIMIT_80", "TIME_LIMIT_90", "TIME_LIMIT",
+)  # fmt: skip
+
+
+def mail_types(_call: Call, text: str) -> frozenset[str]:
+    """Unknown words are skipped, so long as one is known."""
+    words = set(text.upper().split(","))
+    if "NONE" in words:
+        return frozenset()
+    if "ALL" in words:
+        words.update(MAIL_TYPES[1:7])
+    if words.isdisjoint(MAIL_TYPES):
+        raise ValueError(text)
+    return frozenset(words.intersection(MAIL_TYPES))
+
+
+def open_mode(_call: Call, text: str) -> str:
+    if text[:1].lower() not in ("a", "t"):
+        raise ValueError(text)
+    return text[0].lower()
+
+
+def exclusive(call: Call, text: str) -> str:
+    words = (
+        "exclusive",
+        "oversubscribe",
+        "user",
+        "mcs",
+        *(() if is_old(call.version.release) else ("topo",)),
+    )
+    return str(one_of(*words)(call, text))
+
+
+def stream(_call: Call, text: str) -> str:
+    return "/dev/null" if text.lower() == "none" else text
+
+
+class Distribution(NamedTuple):
+    over_nodes: str | None  # block, cyclic, plane or arbitrary
+    plane_size: int | None = None
+    pack: bool | None = None
+
+
+def distribution(call: Call, text: str) -> Distribution:
+    """NODES[:SOCKETS[:CORES]][,Pack|NoPack], or plane=SIZE"""
+    over_nodes = plane_size = pack = None
+    for item in filter(None, text.lower().split(",")):
+        first, *lower = item.split(":")
+        if item in ("pack", "nopack"):
+            pack = item == "pack"
+        elif item.startswith("plane"):
+            over_nodes = "plane"
+            plane_size = leading_integer(item[6:] or call.env.get("SLURM_DIST_PLANESIZE", ""))[0]
+            if not plane_size or plane_size < 0:
+                raise ValueError(text)
+        elif len(lower) <= 2 and all(level in ("*", "block", "cyclic", "fcyclic") for level in lower):
+            names = ("block", "cyclic") if lower else ("block", "cyclic", "arbitrary", "hostfile")
+            over_nodes = next((name for name in names if name.startswith(first.strip("*"))), None)
+            if not over_nodes:
+                raise ValueError(text)
+        else:
+            raise ValueError(text)
+    return Distribution("arbitrary" if over_nodes == "hostfile" else over_nodes, plane_size, pack)
+
+
+def matching(pattern: str, complaint: str, status: int = BAD_OPTION) -> Reader:
+    """For a value that is only checked. Each line of `complaint` is an error, with the value for {}."""
+
+    def read(call: Call, text: str) -> str:
+        if not re.fullmatch(pattern, text, re.IGNORECASE | re.DOTALL):
+            for line in complaint.splitlines():
+                call.error(line.format(text))
+            raise Exit(status)
+        return text
+
+    return read
