@@ -2,9 +2,10 @@
 
 from collections.abc import Collection
 
-from fakeslurm.commands.call import Call, Run
+from fakeslurm.commands.call import Call, Exit, Run
 from fakeslurm.model.errors import INVALID_JOB_ID, SlurmError
 from fakeslurm.model.jobs import Job
+from fakeslurm.syntax.releases import is_old
 
 
 def load_jobs(call: Call, ids: Collection[int] = (), *, finished: bool = True) -> Run[list[Job]]:
@@ -31,3 +32,49 @@ def load_jobs(call: Call, ids: Collection[int] = (), *, finished: bool = True) -
         call.record.hidden += (label for job in jobs if job not in kept for label in job.labels())
         return shown
     return jobs
+
+
+def in_table_order(jobs: list[Job]) -> list[Job]:
+    """Records in the order of Slurm's own list.
+
+    There a task that leaves its array takes the place of the waiting record, which moves to the end.
+    """
+    places: dict[int, list[int]] = {}
+    for place, job in enumerate(jobs):
+        if job.array:
+            places.setdefault(job.array.id, []).append(place)
+    ordered = list(jobs)
+    for array_id, taken in places.items():
+        records = sorted((jobs[place] for place in taken), key=lambda job: job.id == array_id)
+        for place, job in zip(taken, records, strict=True):
+            ordered[place] = job
+    return ordered
+
+
+def comma_list(text: str) -> list[str]:
+    return [item for item in text.split(",") if item]
+
+
+def choose_cluster(call: Call, names: str) -> Run[None]:
+    """Check the value of --clusters against the database, which knows only this cluster."""
+    own = call.cluster.config.name
+    unknown = [name for name in comma_list(names) if name.lower() not in (own.lower(), "all")]
+    if not call.cluster.config.accounting:
+        call.error(
+            "There is a problem talking to the database: Unspecified error.  "
+            "Only local cluster communication is available, remove --cluster from your command line "
+            "or contact your admin to resolve the problem."
+        )
+    else:
+        yield from call.ask(("DBD_GET_CLUSTERS",), lambda: None, daemon="database")
+        for name in unknown:
+            call.error(f"No cluster '{name}' known by database.")
+        if len(unknown) < len(comma_list(names)):
+            return
+        call.error(
+            f"'{names}' can't be reached now, or it is an invalid entry for --cluster.  "
+            "Use 'sacctmgr list clusters' to see available clusters."
+        )
+    if is_old(call.version.release):
+        raise Exit(1)
+    call.fatal("Could not get cluster information")

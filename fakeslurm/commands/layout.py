@@ -1,0 +1,136 @@
+"""The -o and -O formats that squeue and sinfo share, and the printing of their tables."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Generic, NamedTuple, TypeVar
+
+from fakeslurm.commands.call import Call
+from fakeslurm.commands.options import Dated
+from fakeslurm.model.errors import NotModelled
+from fakeslurm.model.versions import Version
+from fakeslurm.syntax.columns import fit
+from fakeslurm.syntax.integers import as_int32, leading_integer
+
+View = TypeVar("View")
+Row = TypeVar("Row")
+
+DEFAULT_WIDTH = 20
+MAX_PADDED_BYTES = 1 << 27
+
+_LETTER = re.compile(r"(\.?)([0-9]*)(.?)(.*)", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Field(Dated, Generic[View, Row]):
+    """`name` is for -O and `letter` for -o; either may be missing."""
+
+    name: str
+    letter: str
+    header: str
+    value: Callable[[View, Row], object]
+    listed: bool = True  # in --helpFormat
+
+
+class Item(NamedTuple):
+    """One field of a format, as it was written."""
+
+    key: str
+    width: int
+    right: bool
+    suffix: str
+    text: str
+
+
+class Column(NamedTuple, Generic[View, Row]):
+    field: Field[View, Row]
+    width: int = 0  # 0 is as wide as the value; a negative one adds a blank to that
+    right: bool = False
+
+
+Layout = list[str | Column[View, Row]]
+
+
+def split_letters(text: str) -> tuple[str, list[Item]]:
+    """The text before the first %, and the fields of an -o format."""
+    prefix, *tokens = text.split("%")
+    items = []
+    for token in filter(None, tokens):
+        match = _LETTER.fullmatch(token)
+        assert match
+        width = as_int32(leading_integer(match[2])[0] or 0)
+        items.append(Item(match[3], width, bool(match[1]), match[4], token))
+    return prefix, items
+
+
+def split_names(text: str) -> Iterator[Item]:
+    """The fields of an -O format."""
+    for token in filter(None, text.split(",")):
+        name, colon, shape = token.partition(":")
+        width, suffix = leading_integer(shape.removeprefix("."))
+        yield Item(name, as_int32(width or 0) if colon else DEFAULT_WIDTH, shape[:1] == ".", suffix, token)
+
+
+class FieldTable(Generic[View, Row]):
+    def __init__(self, *fields: Field[View, Row]) -> None:
+        self.fields = fields
+        self._by_letter: dict[str, list[Field[View, Row]]] = {}
+        self._by_name: dict[str, list[Field[View, Row]]] = {}
+        for field in fields:
+            if field.letter:
+                self._by_letter.setdefault(field.letter, []).append(field)
+            if field.name:
+                self._by_name.setdefault(field.name.lower(), []).append(field)
+
+    def by_letter(self, letter: str, version: Version) -> Field[View, Row] | None:
+        return next((f for f in self._by_letter.get(letter, ()) if f.exists_in(version)), None)
+
+    def by_name(self, name: str, version: Version) -> Field[View, Row] | None:
+        return next((f for f in self._by_name.get(name.lower(), ()) if f.exists_in(version)), None)
+
+    @property
+    def letters(self) -> Mapping[str, Field[View, Row]]:
+        return {f"%{letter}": fields[0] for letter, fields in self._by_letter.items()}
+
+    @property
+    def names(self) -> Mapping[str, Field[View, Row]]:
+        return {fields[0].name: fields[0] for fields in self._by_name.values()}
+
+    def print_letters(self, call: Call) -> None:
+        letters = [f"%{f.letter}" for f in self.fields if f.letter and f.listed and f.exists_in(call.version)]
+        _print_grid(call, letters, 8, 6)
+
+    def print_names(self, call: Call) -> None:
+        names = [f.name for f in self.fields if f.name and f.listed and f.exists_in(call.version)]
+        _print_grid(call, names, 4, 20)
+
+
+def _print_grid(call: Call, words: Sequence[str], across: int, width: int) -> None:
+    for first in range(0, len(words), across):
+        call.out("".join(word.ljust(width) for word in words[first : first + across]))
+
+
+def render(layout: Layout[View, Row], view: View, rows: Sequence[Row], *, header: bool) -> str:
+    """The whole table. It is made a column at a time, so that C's loops do the padding and joining."""
+    columns = [part for part in layout if not isinstance(part, str)]
+    padded = sum(len(part) if isinstance(part, str) else max(part.width, 0) for part in layout)
+    if (padded + len(columns)) * (len(rows) + 1) > MAX_PADDED_BYTES:
+        raise NotModelled(f"a listing of more than {MAX_PADDED_BYTES >> 20} MB")
+    template = ""
+    cells: list[list[str]] = []
+    for part in layout:
+        if isinstance(part, str):
+            template += part.replace("%", "%%")
+            continue
+        value = part.field.value
+        texts = [part.field.header] * header + [str(value(view, row)) for row in rows]
+        if part.width <= 0:
+            template += "%s " if part.width else "%s"
+        elif "".join(texts).isascii():
+            template += f"%{'' if part.right else '-'}{part.width}.{part.width}s"
+        else:
+            template += "%s"
+            texts = [fit(text, part.width, right=part.right) for text in texts]
+        cells.append(texts)
+    lines = zip(*cells, strict=True) if cells else [()] * (len(rows) + header)
+    return "".join(map(f"{template}\n".__mod__, lines))

@@ -1,0 +1,61 @@
+"""From -o, -O or the defaults to a table's layout."""
+
+from string import ascii_letters
+from typing import TypeVar
+
+from fakeslurm.commands.call import Call
+from fakeslurm.commands.layout import Column, FieldTable, Layout, split_letters, split_names
+from fakeslurm.commands.squeue.options import Query
+from fakeslurm.commands.squeue.view import View
+from fakeslurm.syntax.releases import is_old
+
+Row = TypeVar("Row")
+
+DEFAULT_FORMAT = "%.18i %.9P %.8j %.8u %.2t %.10M %.6D %R"
+# The first option that was given decides.
+FORMATS = {
+    "steps": "%.15i %.8j %.9P %.8u %.9M %N",
+    "start": "%.18i %.9P %.8j %.8u %.2t %.19S %.6D %20Y %R",
+    "only-job-state": "%.18i %.2t",
+    "long": "%.18i %.9P %.8j %.8u %.8T %.10M %.9l %.6D %R",
+}
+
+
+def compile_layout(call: Call, query: Query, table: FieldTable[View, Row]) -> Layout[View, Row]:
+    given = query.given
+    complaint = f"Invalid job {'step ' if 'steps' in given else ''}format specification: "
+    if "Format" in given:
+        return _from_names(call, given["Format"], table, complaint)
+    default = next((text for option, text in FORMATS.items() if option in given), DEFAULT_FORMAT)
+    text = given.get("format", default)
+    if text.lower() == "%all":
+        text = "|".join(f"%{letter}" for letter in ascii_letters if table.by_letter(letter, call.version))
+        text += "|" if "steps" in given else ""
+    return _from_letters(call, text, table, complaint)
+
+
+def _from_letters(call: Call, text: str, table: FieldTable[View, Row], complaint: str) -> Layout[View, Row]:
+    prefix, items = split_letters(text)
+    layout: Layout[View, Row] = [prefix]
+    for item in items:
+        field = table.by_letter(item.key, call.version)
+        if not item.key and not is_old(call.version.release):
+            field = next(field for field in table.fields if not field.letter)  # no letter matches no letter
+        if field:
+            layout += (Column(field, item.width, item.right), item.suffix)
+        else:
+            call.error(
+                complaint + item.key.encode(errors="surrogateescape")[:1].decode(errors="surrogateescape")
+            )
+            layout.append(f"%{item.text}")
+    return layout
+
+
+def _from_names(call: Call, text: str, table: FieldTable[View, Row], complaint: str) -> Layout[View, Row]:
+    layout: Layout[View, Row] = []
+    for item in split_names(text):
+        if field := table.by_name(item.key, call.version):
+            layout += (Column(field, item.width, item.right), item.suffix)
+        else:
+            call.error(complaint + item.key)
+    return layout

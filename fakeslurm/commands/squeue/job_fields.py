@@ -1,0 +1,268 @@
+"""The columns of a listing of jobs."""
+
+from collections.abc import Callable
+
+from fakeslurm.commands import job_view
+from fakeslurm.commands.layout import Field, FieldTable
+from fakeslurm.commands.squeue.view import View
+from fakeslurm.model import statuses
+from fakeslurm.model.jobs import Job
+from fakeslurm.model.nodes import node_list
+from fakeslurm.model.states import LIVE, State
+from fakeslurm.syntax import hostlist
+from fakeslurm.syntax.sizes import format_size
+from fakeslurm.syntax.times import UNLIMITED, format_compact
+
+NEW = (23, 2)
+NULL = "(null)"  # how C prints a string that is not there
+ID_LENGTH = 31
+SHOWN_WITH_REASON = {State.PENDING, State.FAILED, State.TIMEOUT, State.OUT_OF_MEMORY, State.DEADLINE}
+
+Value = Callable[[View, Job], object]
+F = Field[View, Job]
+
+
+def always(text: str) -> Callable[[View, object], str]:
+    return lambda view, row: text
+
+
+def noted(option: str, default: str = NULL) -> Value:
+    return lambda view, job: job.request.notes.get(option, default)
+
+
+def switch(option: str) -> Value:
+    return lambda view, job: int(option in job.request.notes)
+
+
+def tres_per(unit: str) -> Value:
+    return lambda view, job: job_view.tres_per(job, unit, view.version) or "N/A"
+
+
+def format_limit(minutes: int) -> str:
+    return "UNLIMITED" if minutes == UNLIMITED else format_compact(minutes * 60)
+
+
+def _id(view: View, job: Job) -> str:
+    if job.array is None:
+        return str(job.id)
+    if not job.waiting_tasks:
+        return job.label
+    text = f"{job.id}_[{job_view.task_list(job, view.call.env)}]"
+    return text if "SLURM_BITSTR_LEN" in view.call.env else text[:ID_LENGTH]
+
+
+def _task_id(view: View, job: Job) -> object:
+    if job.waiting_tasks:
+        return job_view.task_list(job, view.call.env)
+    return "N/A" if job.task_id is None else job.task_id
+
+
+def _reason_or_nodes(view: View, job: Job) -> str:
+    if job.state in SHOWN_WITH_REASON and not job.completing:
+        return f"({job.reason})"
+    return node_list(job.allocation)
+
+
+def _time_used(view: View, job: Job) -> str:
+    return format_compact(job.run_time(view.now)) if job.allocation else "0:00"
+
+
+def _time_left(view: View, job: Job) -> str:
+    if job.time_limit == UNLIMITED:
+        return "UNLIMITED"
+    return format_compact(job.time_limit * 60 - job.run_time(view.now))
+
+
+def _end_time(view: View, job: Job) -> str:
+    end = job_view.end_time(job, view.now)
+    return "NONE" if end and job.state in LIVE and job.time_limit == UNLIMITED else view.moment(end)
+
+
+def _pending_time(view: View, job: Job) -> int:
+    return int(view.now if job.start_time is None else job.start_time) - int(job.submit_time)
+
+
+def _status(view: View, status: int) -> object:
+    return status if view.old else f"{statuses.code_of(status)}:{statuses.signal_of(status)}"
+
+
+def _memory(view: View, job: Job) -> str:
+    return format_size(job_view.min_memory(job)[0], convert=view.convert)
+
+
+def _tres(view: View, job: Job) -> str:
+    return job_view.allocated_tres(job) or job_view.requested_tres(job)
+
+
+def _max_nodes(view: View, job: Job) -> int:
+    if job.allocation or not job.request.max_nodes:
+        return job_view.node_count(job, view.cluster.inventory)
+    return job.request.max_nodes
+
+
+def _layout(view: View, job: Job) -> str:
+    options = ("sockets-per-node", "cores-per-socket", "threads-per-core")
+    return ":".join(job.request.notes.get(option, "*") for option in options)
+
+
+def _path(view: View, job: Job, pattern: str | None) -> str:
+    if pattern is None:
+        return NULL
+    if view.expand_patterns:
+        return job.output_path(pattern, view.user_name(job.request.uid))
+    return pattern if pattern.startswith("/") else f"{job.request.work_dir}/{pattern}"
+
+
+def _stdout(view: View, job: Job) -> str:
+    if job.request.script is None:
+        return NULL
+    if view.old and not job.request.stdout:
+        return f"{job.request.work_dir}/slurm-{job.id}.out"
+    return _path(view, job, job.stdout_pattern)
+
+
+def _stderr(view: View, job: Job) -> str:
+    if view.old and not job.request.stderr:
+        return _stdout(view, job)
+    return _path(view, job, job.request.stderr)
+
+
+def _stdin(view: View, job: Job) -> str:
+    return NULL if job.request.script is None else _path(view, job, job.request.stdin or "/dev/null")
+
+
+# In the order of --helpFormat.
+JOB_FIELDS = FieldTable[View, Job](
+    F("Account", "a", "ACCOUNT", lambda v, job: job.request.account),
+    F("AccrueTime", "", "ACCRUE_TIME", lambda v, job: v.moment(job_view.accrue_time(job, v.now))),
+    F("admin_comment", "", "ADMIN_COMMENT", noted("admin-comment")),
+    F("AllocNodes", "", "ALLOC_NODES", lambda v, job: job.request.submit_host),
+    F("AllocSID", "", "ALLOC_SID", lambda v, job: job.request.submit_session),
+    F("ArrayJobId", "F", "ARRAY_JOB_ID", lambda v, job: job.array.id if job.array else job.id),
+    F("ArrayTaskId", "K", "ARRAY_TASK_ID", _task_id),
+    F("AssocId", "", "ASSOC_ID", lambda v, job: 2 if job.request.account == "root" else 0),
+    F("BatchFlag", "", "BATCH_FLAG", lambda v, job: int(job.request.script is not None)),
+    F("BatchHost", "B", "EXEC_HOST", lambda v, job: job_view.batch_host(job) or "n/a"),
+    F("BoardsPerNode", "", "BOARDS_PER_NODE", always("0")),
+    F("BurstBuffer", "", "BURST_BUFFER", always(NULL)),
+    F("BurstBufferState", "", "BURST_BUFFER_STATE", always(NULL)),
+    F("Cluster", "", "CLUSTER", lambda v, job: v.cluster.config.name),
+    F("ClusterFeature", "", "CLUSTER_FEATURES", noted("cluster-constraint")),
+    F("Command", "o", "COMMAND", lambda v, job: job_view.command(job, v.version) or NULL),
+    F("Comment", "k", "COMMENT", lambda v, job: NULL if job.request.comment is None else job.request.comment),
+    F("Container", "", "CONTAINER", noted("container")),
+    F("ContainerId", "", "CONTAINERID", noted("container-id"), since=NEW),
+    F("Contiguous", "O", "CONTIGUOUS", switch("contiguous")),
+    F("Cores", "I", "CORES_PER_SOCKET", noted("cores-per-socket", "*")),
+    F("CoreSpec", "X", "CORE_SPEC", always("N/A")),
+    F("CPUsPerTask", "", "CPUS_PER_TASK", lambda v, job: job.request.cpus_per_task or 1),
+    F("cpus-per-task", "", "CPUS_PER_TASK", lambda v, job: job.request.cpus_per_task or 1),
+    F("cpus-per-tres", "", "CPUS_PER_TRES", always("N/A")),
+    F("Deadline", "", "DEADLINE", lambda v, job: v.moment(job.request.deadline)),
+    F("DelayBoot", "", "DELAY_BOOT", always("0:00")),
+    F(
+        "Dependency",
+        "E",
+        "DEPENDENCY",
+        lambda v, job: v.cluster.controller.dependencies.describe(job) or NULL,
+    ),
+    F("DerivedEC", "", "DERIVED_EC", lambda v, job: _status(v, job.derived_status)),
+    F("EligibleTime", "", "ELIGIBLE_TIME", lambda v, job: v.moment(job.eligible_time)),
+    F("EndTime", "e", "END_TIME", _end_time),
+    F("ExcNodes", "", "EXC_NODES", lambda v, job: hostlist.fold(job.request.excluded_nodes), since=NEW),
+    F("", "x", "EXC_NODES", lambda v, job: hostlist.fold(job.request.excluded_nodes)),
+    F("exit_code", "", "EXIT_CODE", lambda v, job: _status(v, job.status)),
+    F("Feature", "f", "FEATURES", lambda v, job: job.request.constraint or NULL),
+    F("gres", "b", "TRES_PER_NODE", tres_per("node"), listed=False),
+    F("GroupId", "G", "GROUP", lambda v, job: job.request.gid),
+    F("GroupName", "g", "GROUP", lambda v, job: v.call.group_name(job.request.gid)),
+    F("HetJobId", "", "HET_JOB_ID", always("N/A")),
+    F("HetJobIdSet", "", "HET_JOB_ID_SET", always("N/A")),
+    F("HetJobOffset", "", "HET_JOB_OFFSET", always("N/A")),
+    F("JobArrayId", "i", "JOBID", _id),
+    F("JobId", "A", "JOBID", lambda v, job: job.id),
+    F("LastSchedEval", "", "LAST_SCHED_EVAL", lambda v, job: v.moment(job.start_time or job.submit_time)),
+    F("Licenses", "W", "LICENSES", noted("licenses")),
+    F("MaxCPUs", "", "MAX_CPUS", lambda v, job: job_view.cpu_count(job)),
+    F("MaxNodes", "", "MAX_NODES", _max_nodes),
+    F("mem-per-tres", "", "MEM_PER_TRES", always("N/A")),
+    F("MCSLabel", "", "MCSLABEL", noted("mcs-label")),
+    F("MinCPUs", "c", "MIN_CPUS", lambda v, job: job_view.min_cpus_per_node(job)),
+    F("MinMemory", "m", "MIN_MEMORY", _memory),
+    F("MinTime", "", "TIME_MIN", lambda v, job: format_limit(job.request.time_min or 0)),
+    F("MinTmpDisk", "d", "MIN_TMP_DISK", always("0")),
+    F("Name", "j", "NAME", lambda v, job: job.request.name),
+    F("Network", "", "NETWORK", noted("network")),
+    F("Nice", "y", "NICE", lambda v, job: job.request.nice),
+    F("NodeList", "N", "NODELIST", lambda v, job: node_list(job.allocation)),
+    F("NTPerCore", "", "NTASKS_PER_CORE", noted("ntasks-per-core", "N/A")),
+    F("NTPerNode", "", "NTASKS_PER_NODE", lambda v, job: job.request.ntasks_per_node or 0),
+    F("NTPerSocket", "", "NTASKS_PER_SOCKET", noted("ntasks-per-socket", "N/A")),
+    F("NTPerBoard", "", "NTASKS_PER_BOARD", always("0")),
+    F("NumCPUs", "C", "CPUS", lambda v, job: job_view.cpu_count(job)),
+    F("NumNodes", "D", "NODES", lambda v, job: job_view.node_count(job, v.cluster.inventory)),
+    F("NumTasks", "", "TASKS", lambda v, job: job_view.task_count(job)),
+    F("Origin", "", "ORIGIN", always("NA")),
+    F("OriginRaw", "", "ORIGIN_RAW", always("NA")),
+    F("OverSubscribe", "h", "OVER_SUBSCRIBE", lambda v, job: job_view.oversubscribe(job)),
+    F("PackJobId", "", "HET_JOB_ID", always("N/A"), listed=False),
+    F("PackJobIdSet", "", "HET_JOB_ID_SET", always("N/A"), listed=False),
+    F("PackJobOffset", "", "HET_JOB_OFFSET", always("N/A"), listed=False),
+    F("Partition", "P", "PARTITION", lambda v, job: job.partition),
+    F("PendingTime", "", "PENDING_TIME", _pending_time),
+    F(
+        "PreemptTime",
+        "",
+        "PREEMPT_TIME",
+        lambda v, job: v.moment(job.end_time if job.state is State.PREEMPTED else None),
+    ),
+    F("Prefer", "", "PREFER", noted("prefer")),
+    F("Priority", "p", "PRIORITY", lambda v, job: f"{job.priority / 0xFFFFFFFF:.14f}"),
+    F("PriorityLong", "Q", "PRIORITY", lambda v, job: job.priority),
+    F("Profile", "", "PROFILE", always("NotSet")),
+    F("QOS", "q", "QOS", lambda v, job: job.request.qos if v.cluster.config.accounting else NULL),
+    F("Reason", "r", "REASON", lambda v, job: job.reason),
+    F("ReasonList", "R", "NODELIST(REASON)", _reason_or_nodes),
+    F("Reboot", "", "REBOOT", switch("reboot")),
+    F("ReqNodes", "n", "REQ_NODES", lambda v, job: hostlist.fold(job.request.required_nodes)),
+    F("ReqSwitch", "", "REQ_SWITCH", always("0")),
+    F("Requeue", "", "REQUEUE", lambda v, job: int(job.request.requeue)),
+    F("Reservation", "v", "RESERVATION", always(NULL)),
+    F("ResizeTime", "", "RESIZE_TIME", always("N/A")),
+    F("RestartCnt", "", "RESTART_COUNT", lambda v, job: job.restarts),
+    F("SchedNodes", "Y", "SCHEDNODES", always(NULL)),
+    F("SCT", "z", "S:C:T", _layout),
+    F("SelectJobInfo", "s", "", always(""), until=NEW),
+    F("Shared", "", "OVER_SUBSCRIBE", lambda v, job: job_view.oversubscribe(job), listed=False),
+    F("SiblingsActive", "", "ACTIVE_SIBLINGS", always("NA")),
+    F("SiblingsActiveRaw", "", "ACTIVE_SIBLINGS_RAW", always("NA")),
+    F("SiblingsViable", "", "VIABLE_SIBLINGS", always("NA")),
+    F("SiblingsViableRaw", "", "VIALBLE_SIBLINGS_RAW", always("NA")),  # Slurm's spelling
+    F("Sockets", "H", "SOCKETS_PER_NODE", noted("sockets-per-node", "*")),
+    F("SPerBoard", "", "SOCKETS_PER_BOARD", always("0")),
+    F("StartTime", "S", "START_TIME", lambda v, job: v.moment(job_view.start_time(job, v.now))),
+    F("State", "T", "STATE", lambda v, job: job.shown_state),
+    F("StateCompact", "t", "ST", lambda v, job: job.shown_state_code),
+    F("StdErr", "", "STDERR", _stderr),
+    F("StdIn", "", "STDIN", _stdin),
+    F("StdOut", "", "STDOUT", _stdout),
+    F("SubmitTime", "V", "SUBMIT_TIME", lambda v, job: v.moment(job.submit_time)),
+    F("system_comment", "", "SYSTEM_COMMENT", noted("system-comment")),
+    F("Threads", "J", "THREADS_PER_CORE", noted("threads-per-core", "*")),
+    F("TimeLeft", "L", "TIME_LEFT", _time_left),
+    F("TimeLimit", "l", "TIME_LIMIT", lambda v, job: format_limit(job.time_limit)),
+    F("TimeUsed", "M", "TIME", _time_used),
+    F("tres", "", "TRES_ALLOC", _tres, listed=False),
+    F("tres-alloc", "", "TRES_ALLOC", _tres),
+    F("tres-bind", "", "TRES_BIND", always("N/A")),
+    F("tres-freq", "", "TRES_FREQ", always("N/A")),
+    F("tres-per-job", "", "TRES_PER_JOB", tres_per("job")),
+    F("tres-per-node", "", "TRES_PER_NODE", tres_per("node"), listed=False),
+    F("tres-per-socket", "", "TRES_PER_SOCKET", tres_per("socket")),
+    F("tres-per-task", "", "TRES_PER_TASK", tres_per("task")),
+    F("UserId", "U", "UID", lambda v, job: job.request.uid),
+    F("UserName", "u", "USER", lambda v, job: v.user_name(job.request.uid)),
+    F("Wait4Switch", "", "WAIT4SWITCH", always("0:00")),
+    F("WCKey", "w", "WCKEY", noted("wckey")),
+    F("WorkDir", "Z", "WORK_DIR", lambda v, job: job.request.work_dir),
+)

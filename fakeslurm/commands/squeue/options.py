@@ -1,0 +1,226 @@
+"""squeue's options, and what a command line asks for."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple, NoReturn
+
+from fakeslurm.commands.call import Call, Exit
+from fakeslurm.commands.listing import comma_list
+from fakeslurm.commands.options import OPTIONAL_VALUE, VALUE, Flag, OptionTable, Support
+from fakeslurm.commands.squeue.job_fields import JOB_FIELDS
+from fakeslurm.model.jobs import StepId
+from fakeslurm.model.states import STATE_CODES, state_named
+from fakeslurm.syntax import hostlist
+from fakeslurm.syntax.integers import as_int32, leading_integer
+from fakeslurm.syntax.releases import is_old
+
+NEW = (23, 2)
+ACCEPTED, NOT_MODELLED = Support.ACCEPTED, Support.NOT_MODELLED
+
+# In Slurm's order, which shows when an abbreviation is ambiguous.
+OPTIONS = OptionTable(
+    Flag("autocomplete", None, VALUE, NOT_MODELLED, since=NEW),
+    Flag("accounts", "A", VALUE, variables=("SQUEUE_ACCOUNT",)),
+    Flag("all", "a", support=ACCEPTED, variables=("SQUEUE_ALL",)),
+    Flag("array", "r", variables=("SQUEUE_ARRAY",)),
+    Flag("array-unique", until=NEW, variables=("SQUEUE_ARRAY_UNIQUE",)),
+    Flag("expand-patterns", since=NEW),
+    Flag("Format", "O", VALUE, variables=("SQUEUE_FORMAT2",)),
+    Flag("format", "o", VALUE, variables=("SQUEUE_FORMAT",)),
+    Flag("federation", support=ACCEPTED, variables=("SQUEUE_FEDERATION",)),
+    Flag("help"),
+    Flag("helpstate", since=NEW),
+    Flag("helpformat", since=NEW),
+    Flag("helpFormat", since=NEW),
+    Flag("hide", support=ACCEPTED),
+    Flag("iterate", "i", VALUE),
+    Flag("jobs", "j", OPTIONAL_VALUE),
+    Flag("local", support=ACCEPTED, variables=("SQUEUE_LOCAL",)),
+    Flag("long", "l"),
+    Flag("licenses", "L", VALUE, variables=("SQUEUE_LICENSES",)),
+    Flag("cluster", "M", VALUE, alias_of="clusters"),
+    Flag("clusters", "M", VALUE, variables=("SLURM_CLUSTERS",)),
+    Flag("me"),
+    Flag("name", "n", VALUE, variables=("SQUEUE_NAMES",)),
+    Flag("noconvert"),
+    Flag("node", "w", VALUE, alias_of="nodelist"),
+    Flag("nodes", "w", VALUE, alias_of="nodelist"),
+    Flag("nodelist", "w", VALUE),
+    Flag("noheader", "h"),
+    Flag("notme", since=NEW),
+    Flag("only-job-state", since=NEW),
+    Flag("partitions", "p", VALUE, variables=("SQUEUE_PARTITION",)),
+    Flag("priority", "P", variables=("SQUEUE_PRIORITY",)),
+    Flag("qos", "q", VALUE, variables=("SQUEUE_QOS",)),
+    Flag("reservation", "R", VALUE),
+    Flag("sib", support=ACCEPTED, alias_of="sibling"),
+    Flag("sibling", support=ACCEPTED, variables=("SQUEUE_SIB", "SQUEUE_SIBLING")),
+    Flag("sort", "S", VALUE, variables=("SQUEUE_SORT",)),
+    Flag("start"),
+    Flag("steps", "s", OPTIONAL_VALUE),
+    Flag("states", "t", VALUE, variables=("SQUEUE_STATES",)),
+    Flag("usage"),
+    Flag("user", "u", VALUE, variables=("SQUEUE_USERS",)),
+    Flag("users", "u", VALUE, alias_of="user"),
+    Flag(None, "U", VALUE, alias_of="user"),
+    Flag("verbose", "v"),
+    Flag("version", "V"),
+    Flag("json", None, OPTIONAL_VALUE, NOT_MODELLED),
+    Flag("yaml", None, OPTIONAL_VALUE, NOT_MODELLED),
+)
+
+
+class Wanted(NamedTuple):
+    """One item of --jobs or --steps."""
+
+    job_id: int
+    task_id: int | None = None
+    step_id: StepId | None = None
+
+
+@dataclass(slots=True)
+class Query:
+    """A filter that is None lets everything through; an empty one, nothing."""
+
+    given: dict[str, str] = field(default_factory=dict)  # the last value of each option; "" for a switch
+    jobs: list[Wanted] | None = None
+    steps: list[Wanted] | None = None
+    states: set[str] | None = None
+    users: set[int] | None = None
+    nodes: set[str] | None = None
+    iterate: int = 0
+    verbosity: int = 0
+
+    def names(self, option: str) -> list[str] | None:
+        return comma_list(self.given[option]) if option in self.given else None
+
+
+def read_query(call: Call) -> Query:
+    query = Query()
+    operands = []
+    for name, value in OPTIONS.scan(call, call.args):
+        if name is None:
+            operands.append(value or "")
+        else:
+            _apply(call, query, name, value)
+    given = query.given
+    if operands and (name := next((each for each in ("jobs", "steps") if each in given), None)):
+        _apply(call, query, name, operands.pop(0))
+    if operands:
+        call.error(f"Unrecognized option: {operands[0]}")
+        call.out("Usage: squeue [OPTIONS...]")
+        raise Exit(1)
+
+    variables = dict(OPTIONS.from_environment(call))
+    if "format" in given or "Format" in given or "format" in variables:
+        variables.pop("Format", None)
+    if "Format" in given:
+        variables.pop("format", None)
+    for name, value in variables.items():
+        if name not in given:
+            _apply(call, query, name, value)
+    if query.nodes and (unknown := sorted(query.nodes - call.cluster.inventory.nodes.keys())):
+        call.fail(f"Invalid node name {unknown[0]}")
+    if "start" in given and "steps" not in given:
+        given.setdefault("sort", "S")
+        if query.states is None:
+            _apply(call, query, "states", "PD")
+    return query
+
+
+def _apply(call: Call, query: Query, name: str, value: str | None) -> None:
+    given, text = query.given, value or ""
+    match name:
+        case "format" if "Format" in given:
+            call.fail("-o (--format) is incompatible with -O (--Format)")
+        case "Format" if "format" in given:
+            call.fail("-O (--Format) is incompatible with -o (--format)")
+        case "jobs" if value is not None:
+            query.jobs = [_read_job(call, item) for item in comma_list(value)]
+        case "steps" if value is not None:
+            query.steps = [_read_step(call, item) for item in comma_list(value)]
+        case "jobs" | "steps":
+            text = given.get(name, "")
+        case "states":
+            query.states = _read_states(call, text)
+        case "user":
+            query.users = _read_users(call, text)
+        case "me":
+            query.users = {call.caller.uid}
+            given["user"] = str(call.caller.uid)
+        case "nodelist":
+            try:
+                query.nodes = set(hostlist.expand(text, release=call.version.release))
+            except ValueError:
+                call.fail(f"'{text}' invalid entry for --nodelist")
+        case "iterate":
+            query.iterate = as_int32(_number(text)[0])
+            if query.iterate <= 0:
+                call.fail(f"--iterate={text}\n")
+        case "verbose":
+            query.verbosity += 1
+        case "helpstate" | "helpformat" | "helpFormat":
+            _print_choices(call, name)
+    given[name] = text
+
+
+def _print_choices(call: Call, option: str) -> NoReturn:
+    if option == "helpstate":
+        call.out("\n".join(STATE_CODES).lower())
+    elif option == "helpformat":
+        JOB_FIELDS.print_letters(call)
+    else:
+        JOB_FIELDS.print_names(call)
+    raise Exit(0)
+
+
+def _number(text: str) -> tuple[int, str]:
+    number, rest = leading_integer(text)
+    return number or 0, rest
+
+
+def _read_job(call: Call, item: str) -> Wanted:
+    number, rest = _number(item)
+    if as_int32(number) <= 0:
+        call.fail(f"Invalid job id: {item}")
+    return Wanted(as_int32(number), _number(rest[1:])[0] % 2**32 if rest.startswith("_") else None)
+
+
+def _read_step(call: Call, item: str) -> Wanted:
+    job, _, step = item.lstrip(".").partition(".")
+    if not step:
+        call.fail(f"Invalid job_step id: {job}.??")
+    number, rest = _number(job)
+    step_id = as_int32(_number(step)[0])
+    if as_int32(number) <= 0 or step_id < 0:
+        call.fail(f"Invalid job_step id: {as_int32(number)}.{step_id}")
+    return Wanted(as_int32(number), _number(rest[1:])[0] if rest.startswith("_") else None, step_id)
+
+
+def _read_states(call: Call, text: str) -> set[str]:
+    if text.lower() == "all":
+        return set(STATE_CODES)
+    states = set()
+    for word in comma_list(text):
+        if not (state := state_named(word)):
+            valid = ",".join(STATE_CODES)
+            call.error(f"Invalid job state specified: {word}")
+            call.fail(
+                f"Valid job states include: {valid if is_old(call.version.release) else valid.lower()}\n"
+            )
+        states.add(state)
+    return states
+
+
+def _read_users(call: Call, text: str) -> set[int]:
+    directory = call.cluster.directory
+    users = set()
+    for word in comma_list(text):
+        uid = directory.user_id(word)
+        number, rest = leading_integer(word)
+        if uid is None and number is not None and not rest and 0 <= number < 2**31:
+            uid = number if directory.user_name(number) else None
+        if uid is None:
+            call.error(f"Invalid user: {word}\n")
+        else:
+            users.add(uid)
+    return users

@@ -1,0 +1,155 @@
+"""Which of the controller's records become rows. A row may be a changed copy of its record."""
+
+import dataclasses
+from collections.abc import Callable, Collection, Iterator
+
+from msgspec.structs import replace
+
+from fakeslurm.commands.call import Call
+from fakeslurm.commands.squeue.options import Query, Wanted
+from fakeslurm.commands.squeue.step_fields import StepRow
+from fakeslurm.model.jobs import Job
+from fakeslurm.model.states import State
+from fakeslurm.syntax.releases import is_old
+
+Test = Callable[[Job], object]
+
+
+def select_jobs(call: Call, query: Query, jobs: list[Job]) -> list[Job]:
+    for test in _job_tests(call, query):
+        jobs = list(filter(test, jobs))
+    if query.jobs is not None:
+        jobs = list(_named(jobs, query.jobs))
+    if "priority" in query.given:
+        jobs = list(_by_partition(jobs, query.names("partitions")))
+    if "array" in query.given:
+        return list(_by_task(jobs))
+    return _combined(jobs, by_reason="array-unique" in query.given or not is_old(call.version.release))
+
+
+def select_steps(call: Call, query: Query, jobs: list[Job]) -> list[StepRow]:
+    jobs = [job for job in jobs if job.steps]
+    for test in _owner_and_partition_tests(call, query):
+        jobs = list(filter(test, jobs))
+    if query.jobs is not None:
+        jobs = list(_named(jobs, query.jobs))
+    rows = [StepRow(job, step) for job in jobs for step in job.steps]
+    if (steps := query.steps) is not None:
+        rows = [r for r in rows if any(_is_job(r.job, w) and w.step_id == r.step.id for w in steps)]
+    if (nodes := query.nodes) is not None:
+        rows = [row for row in rows if any(share.node.name in nodes for share in row.step.allocation)]
+    return rows
+
+
+def _owner_and_partition_tests(call: Call, query: Query) -> Iterator[Test]:
+    if (users := query.users) is not None:
+        yield lambda job: job.request.uid in users
+    if "notme" in query.given:
+        yield lambda job: job.request.uid != call.caller.uid
+    if (names := query.names("partitions")) is not None:
+        partitions = set(names)
+        yield lambda job: not partitions.isdisjoint(job.partition.split(","))
+
+
+def _job_tests(call: Call, query: Query) -> Iterator[Test]:
+    if (states := query.states) is None:
+        yield lambda job: not job.finished
+    else:
+        # COMPLETING and its like are flags on top of a state, and a state matches only without them.
+        yield lambda job: job.shown_state in states or ("PENDING" in states and states >= set(State))
+    yield from _owner_and_partition_tests(call, query)
+    texts: dict[str, Callable[[Job], str]] = {
+        "name": lambda job: job.request.name,
+        "accounts": lambda job: job.request.account,
+        "qos": lambda job: job.request.qos,
+    }
+    for option, text_of in texts.items():
+        if (names := query.names(option)) is not None:
+            yield _ignoring_case(names, text_of)
+    if (nodes := query.nodes) is not None:
+        yield lambda job: any(share.node.name in nodes for share in job.allocation)
+    if "licenses" in query.given or "reservation" in query.given:
+        yield lambda job: False  # the cluster has neither, so no job holds one
+
+
+def _ignoring_case(names: Collection[str], text_of: Callable[[Job], str]) -> Test:
+    def folded(text: str) -> bytes:
+        return text.encode(errors="surrogateescape").lower()
+
+    wanted = set(map(folded, names))
+    return lambda job: folded(text_of(job)) in wanted
+
+
+def _is_job(job: Job, wanted: Wanted) -> bool:
+    in_array = job.array is not None and job.array.id == wanted.job_id
+    if wanted.task_id is None:
+        return in_array or job.id == wanted.job_id
+    return in_array and job.task_id == wanted.task_id
+
+
+def _named(jobs: list[Job], wanted: list[Wanted]) -> Iterator[Job]:
+    """The jobs that --jobs names. Of a waiting record, only the named tasks are left."""
+    whole = {each.job_id for each in wanted if each.task_id is None}
+    tasks = {(each.job_id, each.task_id) for each in wanted}
+    for job in jobs:
+        array = job.array
+        if job.id in whole or (array and (array.id in whole or (array.id, job.task_id) in tasks)):
+            yield job
+        elif array and (left := [task for task in job.waiting_tasks or () if (array.id, task) in tasks]):
+            yield _task_row(job, left[0]) if len(left) == 1 else _with_tasks(job, left)
+
+
+def _task_row(waiting: Job, task_id: int) -> Job:
+    return replace(waiting, task_id=task_id, waiting_tasks=None)
+
+
+def _with_tasks(waiting: Job, tasks: list[int]) -> Job:
+    """squeue writes such a list itself, and forgets the throttle."""
+    assert waiting.array
+    return replace(waiting, waiting_tasks=tasks, array=dataclasses.replace(waiting.array, throttle=None))
+
+
+def _by_partition(jobs: list[Job], wanted: Collection[str] | None) -> Iterator[Job]:
+    for job in jobs:
+        if "," not in job.partition:
+            yield job
+            continue
+        for name in job.partition.split(","):
+            if wanted is None or name in wanted:
+                yield replace(job, partition=name)
+
+
+def _by_task(jobs: list[Job]) -> Iterator[Job]:
+    for job in jobs:
+        if job.waiting_tasks:
+            yield from (_task_row(job, task) for task in job.waiting_tasks)
+        else:
+            yield job
+
+
+def _combined(jobs: list[Job], *, by_reason: bool) -> list[Job]:
+    """Pending tasks that have records of their own are shown as part of their array's waiting record."""
+
+    def kind(job: Job) -> tuple[object, ...]:
+        return job.array and job.array.id, job.request.name, job.partition, by_reason and job.reason
+
+    pending = [job for job in jobs if job.array and job.state is State.PENDING]
+    waiting = {kind(job): job for job in pending if job.waiting_tasks}
+    joining: dict[Job, list[Job]] = {}
+    for job in pending:
+        if not job.waiting_tasks and (record := waiting.get(kind(job))):
+            joining.setdefault(record, []).append(job)
+    if not joining:
+        return jobs
+    gone = {task for tasks in joining.values() for task in tasks}
+    return [_joined(job, joining[job]) if job in joining else job for job in jobs if job not in gone]
+
+
+def _joined(waiting: Job, tasks: list[Job]) -> Job:
+    row = _with_tasks(
+        waiting, sorted([*(waiting.waiting_tasks or ()), *(task.task_id or 0 for task in tasks)])
+    )
+    for task in tasks:
+        if task.reason not in row.reason:
+            row.reason += f",{task.reason}"
+    return row

@@ -1,0 +1,22 @@
+"""What the fields of one listing need besides the job."""
+
+from functools import cache
+
+from fakeslurm.commands.call import Call
+from fakeslurm.syntax.releases import is_old
+
+
+class View:
+    def __init__(self, call: Call, *, convert: bool, expand_patterns: bool) -> None:
+        self.call = call
+        self.now = call.now
+        self.version = call.version
+        self.old = is_old(call.version.release)
+        self.cluster = call.cluster
+        self.convert = convert
+        self.expand_patterns = expand_patterns
+        # squeue looks up each user once, but a group for every row.
+        self.user_name = cache(call.user_name)
+
+    def moment(self, moment: float | None) -> str:
+        return self.call.format_moment(moment) if moment else "N/A"
