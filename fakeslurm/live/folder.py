@@ -4,12 +4,11 @@ import os
 import shlex
 import sys
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from fakeslurm.commands import COMMANDS
+from fakeslurm.live.shim import VARIABLE
 
-VARIABLE = "FAKESLURM_CLUSTER"
 _LONGEST_PARENT = 60  # a socket's path must fit in about 100 bytes
 _SLURM_CONF = """\
 # Invalid on purpose: a real Slurm command that reads this stops before it reaches any cluster.
@@ -20,7 +19,7 @@ _INHERITED = ("SLURM_", "SLURMD_")
 _USER_SETTINGS = ("SLURM_TIME_FORMAT", "SLURM_BITSTR_LEN")
 
 
-def make_folder(path: Path | None = None) -> Path:
+def make_folder(commands: Iterable[str], path: Path | None = None) -> Path:
     if path:
         path.mkdir(mode=0o700)
     else:
@@ -34,7 +33,7 @@ def make_folder(path: Path | None = None) -> Path:
     # A #! line cannot hold a path with a blank, but it can hold a link to one.
     (path / "python").symlink_to(getattr(sys, "_base_executable", sys.executable))
     shim = f"import sys; sys.path.append({str(Path(__file__).parent)!a}); import shim"
-    for command in COMMANDS:
+    for command in commands:
         call = f"shim.main({str(path)!a}, {command!r}, sys.argv[1:])"
         _write_program(path / "bin" / command, f"#!{path}/python -IS\n{shim}\n{call}\n")
     _write_program(
@@ -48,10 +47,18 @@ def _write_program(path: Path, text: str) -> None:
     path.chmod(0o700)
 
 
+def is_cluster_folder(path: Path) -> bool:
+    try:
+        return (path / "slurm.conf").read_bytes() == _SLURM_CONF.encode()
+    except OSError:
+        return False
+
+
 def settings(folder: Path, search_path: str | None) -> dict[str, str]:
     """The variables that make a process use this cluster and no other."""
+    rest = (search_path or os.defpath).removeprefix(f"{folder}/bin:")
     return {
-        "PATH": f"{folder}/bin:{search_path or os.defpath}",
+        "PATH": f"{folder}/bin:{rest}",
         "SLURM_CONF": f"{folder}/slurm.conf",
         VARIABLE: str(folder),
     }

@@ -10,6 +10,7 @@ import traceback
 from collections.abc import Iterator
 from pathlib import Path
 
+from fakeslurm.commands import COMMANDS
 from fakeslurm.live.channel import Channel
 from fakeslurm.live.connection import Connection
 from fakeslurm.live.folder import make_folder
@@ -46,7 +47,7 @@ class Server:
         self._lock = threading.RLock()
         self._thread = threading.Thread(target=self.serve, name="fakeslurm", daemon=True)
         with contextlib.ExitStack() as stack:
-            self.folder = make_folder(folder)
+            self.folder = make_folder(COMMANDS, folder)
             self.selector = stack.enter_context(selectors.DefaultSelector())
             stack.callback(self._close_channels)  # last, so that `stop` hears when all is gone
             self.machine = LiveMachine(self.folder, self.selector, keep_remains=detached)
@@ -142,6 +143,7 @@ class Server:
     def _close(self) -> None:
         self.stopping = True
         with self._resources:
+            self._catch_up()
             for caller in list(self.callers):
                 caller.abandon()  # which gives a call that still waits its line in the journal
             if journal := self.cluster.journal:

@@ -10,6 +10,8 @@ import marshal
 import posix
 import sys
 
+VARIABLE = "FAKESLURM_CLUSTER"
+SCENARIO_VARIABLE = "FAKESLURM_SCENARIO"
 EX_UNAVAILABLE = 69
 FORWARDED_SIGNALS = ("SIGHUP", "SIGINT", "SIGQUIT", "SIGTERM", "SIGUSR1", "SIGUSR2", "SIGALRM", "SIGCONT")
 
@@ -61,6 +63,26 @@ def original_environment() -> bytes:
             return file.read()
     except OSError:
         return b"\0".join(name + b"=" + value for name, value in posix.environ.items())
+
+
+def checkout_cluster(venv: str) -> str | None:
+    """The folder of a checkout's own cluster, from the name that bin/ drew when it built `venv`."""
+    try:
+        with open(f"{venv}/fakeslurm-name", "rb", buffering=0) as file:
+            return f"/tmp/fakeslurm-{posix.geteuid()}-{file.read().decode()}"
+    except OSError:
+        return None
+
+
+def main_in_checkout(venv: str, command: str, args: list[str]) -> None:
+    """For a checkout's bin/, where the first call starts the cluster."""
+    named = posix.environ.get(VARIABLE.encode())
+    folder = named.decode(sys.getfilesystemencoding(), "surrogateescape") if named else checkout_cluster(venv)
+    if not named and not posix.access(f"{folder}/ready", posix.F_OK):
+        starter = [sys.executable, "-Im", "fakeslurm.cli.first_call"]
+        if status := posix.waitpid(posix.posix_spawn(starter[0], starter, posix.environ), 0)[1]:
+            posix._exit(status >> 8 or EX_UNAVAILABLE)
+    main(folder or "", command, args)
 
 
 def main(folder: str, command: str, args: list[str]) -> None:

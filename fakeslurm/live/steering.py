@@ -101,10 +101,11 @@ class Steering:
             "faults": [tuple(fault) for fault in server.injector.active()],
         }
 
-    def stop(self) -> None:
+    def stop(self) -> int:
         if not self._server.detached:
             raise ValueError("this cluster belongs to `fakeslurm run` or to a test, and ends with it")
         self._server.stopping = True
+        return os.getpid()
 
 
 _LAST_PRINTABLE_TIME = (9000 - 1970) * 365 * 86400

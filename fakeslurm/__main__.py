@@ -1,0 +1,3 @@
+from fakeslurm.cli import main
+
+main(prog_name="fakeslurm")

@@ -1,0 +1,75 @@
+"""What the subcommands share: the options that describe a cluster, and errors for bad input."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import click
+from click.shell_completion import CompletionItem
+
+from fakeslurm.live.shim import SCENARIO_VARIABLE
+from fakeslurm.model.versions import VERSIONS
+
+if TYPE_CHECKING:
+    from fakeslurm.scenario import Scenario
+
+# For a subcommand that takes a command line: everything from its first word on is that command's.
+TAKES_A_COMMAND = {"allow_interspersed_args": False}
+
+
+class BadInput(click.ClickException):
+    """A mistake in a value or a file. Unlike a UsageError, it prints no usage lines."""
+
+    exit_code = 2
+
+
+def complete_scenario(_ctx: click.Context, _param: click.Parameter, start: str) -> list[CompletionItem]:
+    from fakeslurm.scenario import library
+
+    found = [CompletionItem(s.name, help=s.description) for s in library() if s.name.startswith(start)]
+    return found or [CompletionItem(start, type="file")]
+
+
+_CLUSTER_OPTIONS = (
+    click.option(
+        "-s",
+        "--scenario",
+        metavar="NAME_OR_FILE",
+        envvar=SCENARIO_VARIABLE,
+        show_envvar=True,
+        shell_complete=complete_scenario,
+        help="A scenario from the library, or a TOML file.",
+    ),
+    click.option(
+        "--fault", "faults", metavar="KIND[:KEY=VALUE,...]", multiple=True, help="Add a fault; repeats."
+    ),
+    click.option("--seed", type=int, metavar="N", help="Seed for random faults and background load."),
+    click.option("--speed", type=float, metavar="N", help="Divide modelled delays by N."),
+    click.option(
+        "--clock",
+        type=click.Choice(["real", "manual"]),
+        default="real",
+        show_default=True,
+        help="A manual clock moves by `fakeslurm advance`.",
+    ),
+    click.option("--slurm-version", type=click.Choice(list(VERSIONS)), help="The release to imitate."),
+)
+
+
+def cluster_options(function: Callable[..., None]) -> Callable[..., None]:
+    """Adds the options, and passes what they come to as `scenario` and `manual`."""
+
+    @functools.wraps(function)
+    def with_cluster(scenario: str | None, clock: str, **others: Any) -> None:
+        from fakeslurm.scenario import amend, load_scenario
+
+        changes = {name: others.pop(name) for name in ("faults", "seed", "speed", "slurm_version")}
+        chosen: Scenario = amend(load_scenario(scenario), **changes)
+        function(scenario=chosen, manual=clock == "manual", **others)
+
+    command: Callable[..., None] = with_cluster
+    for option in reversed(_CLUSTER_OPTIONS):
+        command = option(command)
+    return command

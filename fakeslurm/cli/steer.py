@@ -1,0 +1,128 @@
+"""The subcommands that look at and steer a running cluster."""
+
+import os
+from collections import Counter
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any
+
+import click
+
+from fakeslurm.cli.common import BadInput
+from fakeslurm.live import detached
+from fakeslurm.live.shim import VARIABLE
+
+_JOBS_SHOWN = 50
+
+
+def _steer(order: str, *arguments: object) -> Any:
+    folder = detached.named_cluster()
+    if not folder or not (os.environ.get(VARIABLE) or os.path.lexists(folder)):
+        raise click.ClickException('no cluster is running; start one with: eval "$(fakeslurm start)"')
+    try:
+        return detached.steer(folder, order, *arguments)
+    except detached.NoCluster as error:
+        raise click.ClickException(str(error)) from None
+    except ValueError as error:
+        raise BadInput(str(error)) from None
+
+
+@click.command()
+@click.argument("fault", metavar="KIND[:KEY=VALUE,...]")
+def inject(fault: str) -> None:
+    """Add a fault to the running cluster, and print its id.
+
+    \b
+    Example:
+      fakeslurm inject accounting-lag:events=start+end,stale_reads=3
+    """
+    folder = detached.named_cluster()
+    if folder and not os.path.lexists(folder):
+        from fakeslurm.scenario import parse_fault
+
+        parse_fault(fault)  # so that a mistake starts nothing
+        try:
+            detached.start_checkout_cluster()
+        except detached.NoCluster as error:
+            raise click.ClickException(str(error)) from None
+    click.echo(_steer("inject", fault))
+
+
+@click.command()
+@click.argument("which", metavar="[ID_OR_KIND]", required=False)
+def heal(which: str | None) -> None:
+    """Remove one fault, those of one kind, or all, and release what they held.
+
+    \b
+    Example:
+      fakeslurm heal accounting-lag
+    """
+    is_id = which and which.isascii() and which.isdigit() and len(which) < 10
+    _steer("heal", int(which) if which and is_id else which)
+
+
+@click.command(context_settings={"ignore_unknown_options": True})  # "-5m" is a bad duration, not an option
+@click.argument("duration")
+def advance(duration: str) -> None:
+    """Move a manual clock forward.
+
+    \b
+    Example:
+      fakeslurm advance 1h30m
+    """
+    _steer("advance", duration)
+
+
+@click.command()
+@click.argument("job")
+@click.option(
+    "--as",
+    "state",
+    metavar="STATE",
+    required=True,
+    help="COMPLETED, FAILED, CANCELLED, TIMEOUT, NODE_FAIL, PREEMPTED or OUT_OF_MEMORY.",
+)
+def end(job: str, state: str) -> None:
+    """End a running job now, as Slurm would end it in that state.
+
+    \b
+    Example:
+      fakeslurm end 7_2 --as TIMEOUT
+    """
+    _steer("end", job, state)
+
+
+@click.command()
+def status() -> None:
+    """Show the running cluster's clock, jobs and active faults.
+
+    These are the true states, whatever squeue and sacct say.
+
+    \b
+    Example:
+      fakeslurm status
+    """
+    facts = _steer("status")
+    jobs, faults = facts["jobs"], facts["faults"]
+    states = ", ".join(f"{count} {state}" for state, count in Counter(job[-1] for job in jobs).items())
+    moment = datetime.fromtimestamp(facts["now"]).isoformat(timespec="seconds")
+    click.echo(f"Cluster:  {detached.named_cluster()} (process {facts['pid']})")
+    click.echo(f"Scenario: {facts['scenario']}, as Slurm {facts['version']}")
+    click.echo(f"Clock:    {moment}, {facts['clock']}, speed {facts['speed']:g}")
+    click.echo(f"Jobs:     {states or 'none'}")
+    _print_rows(
+        ("JOB", "STATE", "NAME"), [(label, state, name) for label, name, state in jobs[-_JOBS_SHOWN:]]
+    )
+    if len(jobs) > _JOBS_SHOWN:
+        click.echo(f"  and {len(jobs) - _JOBS_SHOWN} earlier ones")
+    click.echo(f"Faults:   {len(faults) or 'none'}")
+    rows = [(number, counted, fired, text) for number, _kind, text, counted, fired in faults]
+    _print_rows(("ID", "COUNTED", "FIRED", "FAULT"), rows)
+
+
+def _print_rows(headings: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    """Plain lines that never wrap, so that scripts can search them."""
+    table = [headings, *([str(cell) for cell in row] for row in rows)] if rows else []
+    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+    for row in table:
+        click.echo(os.fsencode("  " + "  ".join(map(str.ljust, row, widths)).rstrip()))

@@ -1,0 +1,164 @@
+"""A cluster for Python code, served from a thread of this process."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from subprocess import CompletedProcess
+from typing import TYPE_CHECKING, Any, Literal, Self
+
+from fakeslurm.commands import COMMANDS
+from fakeslurm.live import history
+from fakeslurm.live.folder import client_environment
+from fakeslurm.live.local import LocalTerminal
+from fakeslurm.live.server import Server
+from fakeslurm.live.steering import Steering
+from fakeslurm.model.journal import Header, Record
+from fakeslurm.scenario import amend, load_scenario
+
+if TYPE_CHECKING:
+    from fakeslurm.audit.findings import Finding
+
+
+class Cluster:
+    """A private Slurm cluster, which runs inside `with` and leaves nothing behind.
+
+    `scenario` is a name from the library or a file's path, and each of `faults` is written as for
+    `--fault`. A mistake in any argument raises ValueError. `jobs`, `calls` and `findings` still
+    answer after the block.
+    """
+
+    def __init__(
+        self,
+        scenario: str | os.PathLike[str] | None = None,
+        faults: Iterable[str] = (),
+        seed: int | None = None,
+        speed: float | None = None,
+        clock: Literal["real", "manual"] = "real",
+        slurm_version: str | None = None,
+    ) -> None:
+        if clock not in ("real", "manual"):
+            raise ValueError(f'clock must be "real" or "manual", not {clock!r}')
+        self._manual = clock == "manual"
+        faults = [faults] if isinstance(faults, str) else list(faults)
+        base = load_scenario(scenario)
+        self._scenario = amend(base, faults=faults, seed=seed, speed=speed, slurm_version=slurm_version)
+        self._records: list[Header | Record] = []
+        self._server: Server | None = None
+
+    def __enter__(self) -> Self:
+        if self._server:
+            raise RuntimeError("this cluster is already running")
+        self._records = []
+        self._server = Server(self._scenario, manual=self._manual, journal=self._records.append).__enter__()
+        self._env = client_environment(self._server.folder, os.environ)
+        self._first_env = dict(self._env)
+        return self
+
+    def __exit__(self, *_exception: object) -> None:
+        self._require_server().__exit__()
+        self._server = None
+
+    @property
+    def env(self) -> dict[str, str]:
+        """This process's environment when the cluster started, changed to select it. Pass it to subprocess."""
+        self._require_server()
+        return self._env
+
+    @property
+    def bin(self) -> Path:
+        """The folder with this cluster's `sbatch` and the rest, which work in any environment."""
+        return self._require_server().folder / "bin"
+
+    def command(self, *argv: str | int | os.PathLike[str], stdin: str = "") -> CompletedProcess[str]:
+        """Run a Slurm command without starting a process, in the current folder and environment."""
+        server, words = (
+            self._require_server(),
+            [str(word) if isinstance(word, int) else os.fspath(word) for word in argv],
+        )
+        if not words or words[0] not in COMMANDS:
+            raise ValueError(
+                f'expected the words of a Slurm command, as in command("squeue", "-h"), not {words}'
+            )
+        if any("\0" in word for word in words):
+            raise ValueError("an argument cannot hold a null byte")
+        edits = dict(self._env.items() - self._first_env.items())
+        return LocalTerminal(
+            server, words, client_environment(server.folder, os.environ) | edits, stdin
+        ).run()
+
+    def inject(self, fault: str, /, **keys: Any) -> Injection:
+        """Add a fault, written as for `--fault` or as a kind and its keys."""
+        with self._steering() as steering:
+            return Injection(self, steering.inject(fault, keys))
+
+    def heal(self, fault: int | str | None = None) -> None:
+        """Remove the fault with this id, those of this kind, or all, and release what they held."""
+        with self._steering() as steering:
+            steering.heal(fault)
+
+    def advance(self, duration: str | float) -> None:
+        """Move a manual clock by a duration such as "1h30m", or by a number of seconds."""
+        with self._steering() as steering:
+            steering.advance(duration)
+
+    def end(self, job: str, state: str) -> None:
+        """End a running job now, as Slurm would end it in that state."""
+        with self._steering() as steering:
+            steering.end(str(job).strip(), state)
+
+    def jobs(self) -> list[history.Job]:
+        """Every job and array task that was submitted, purged or not, in order of submission."""
+        return history.jobs_in(self._journal())
+
+    def calls(self, command: str | None = None) -> list[history.Call]:
+        """The calls of one Slurm command, or of all, in the order in which they began."""
+        if command not in (None, *COMMANDS):
+            raise ValueError(f"{command!r} is not a Slurm command")
+        return [call for call in history.calls_in(self._journal()) if command in (None, call.command)]
+
+    def findings(self) -> list[Finding]:
+        """What `fakeslurm audit` would say of the calls so far."""
+        from fakeslurm.audit.findings import audit
+
+        return list(audit(self._journal()).findings)
+
+    def _require_server(self) -> Server:
+        if not self._server:
+            raise RuntimeError(
+                "this cluster is not running: use it inside `with fakeslurm.Cluster() as cluster:`"
+            )
+        return self._server
+
+    @contextlib.contextmanager
+    def _steering(self) -> Iterator[Steering]:
+        server = self._require_server()
+        with server.locked():
+            yield server.steering
+
+    def _journal(self) -> list[Header | Record]:
+        if self._records and not self._server:
+            return self._records
+        with self._require_server().locked():
+            return list(self._records)
+
+
+class Injection:
+    """A fault that `Cluster.inject` added. At the end of a `with` block it is healed."""
+
+    def __init__(self, cluster: Cluster, id: int) -> None:
+        self._cluster = cluster
+        self.id = id
+
+    def heal(self) -> None:
+        """Does nothing if the fault is already healed, or its cluster has stopped."""
+        with contextlib.suppress(ValueError, RuntimeError):
+            self._cluster.heal(self.id)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_exception: object) -> None:
+        self.heal()

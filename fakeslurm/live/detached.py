@@ -1,0 +1,129 @@
+"""Clusters that outlive the command that started them, and reaching a cluster from outside."""
+
+from __future__ import annotations
+
+import contextlib
+import fcntl
+import math
+import os
+import shutil
+import sys
+import time
+import traceback
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NoReturn
+
+from fakeslurm.live import shim
+from fakeslurm.live.folder import is_cluster_folder
+
+if TYPE_CHECKING:
+    from fakeslurm.scenario import Scenario
+
+IDLE_HOUR = 3600
+
+
+class NoCluster(Exception):
+    """Says why the cluster cannot be started or reached."""
+
+
+def start(
+    scenario: Scenario, *, manual: bool, folder: Path | None = None, idle_limit: float = math.inf
+) -> Path:
+    """Fork a server, and give its folder once it listens. Call this before starting any thread."""
+    reader, writer = os.pipe()
+    if not os.fork():
+        _serve(writer, scenario, manual, folder, idle_limit)
+    os.close(writer)
+    with open(reader, "rb") as pipe:
+        answer = os.fsdecode(pipe.read())
+    if not answer.startswith("/"):
+        raise NoCluster(f"the cluster {answer or 'died as it started'}")
+    return Path(answer)
+
+
+def _serve(writer: int, scenario: Scenario, manual: bool, folder: Path | None, idle_limit: float) -> NoReturn:
+    try:
+        from fakeslurm.live.server import Server
+
+        os.setsid()
+        # Whoever reads the caller's pipes must see them end, and its locks must not live on here.
+        writer = os.dup2(writer, 3)
+        os.closerange(4, max(map(int, os.listdir("/dev/fd"))) + 1)
+        _redirect(os.devnull, 0, 1, 2)
+        with open(writer, "wb") as pipe:
+            try:
+                server = Server(scenario, manual=manual, folder=folder, detached=True)
+            except Exception as error:
+                pipe.write(os.fsencode(f"could not start: {error}"))
+                raise
+            _redirect(server.folder / "log", 2)
+            os.chdir("/")
+            (server.folder / "ready").touch()  # the socket's file exists a moment before it listens
+            pipe.write(os.fsencode(server.folder))
+        server.serve(idle_limit)
+    except BaseException:
+        traceback.print_exc()
+    finally:
+        os._exit(0)
+
+
+def _redirect(path: str | Path, *streams: int) -> None:
+    descriptor = os.open(path, os.O_RDWR | os.O_CREAT | os.O_APPEND, 0o600)
+    for stream in streams:
+        os.dup2(descriptor, stream)
+    if descriptor not in streams:
+        os.close(descriptor)
+
+
+def named_cluster() -> str | None:
+    """The folder of the cluster in use, running or not: the environment's, or else the checkout's own."""
+    return os.environ.get(shim.VARIABLE) or shim.checkout_cluster(sys.prefix)
+
+
+def start_checkout_cluster() -> None:
+    """Unless the environment names a cluster or the checkout's own exists, dead or alive."""
+    folder = shim.checkout_cluster(sys.prefix)
+    if not folder or os.environ.get(shim.VARIABLE):
+        return
+    lock = os.open(sys.prefix, os.O_RDONLY)
+    try:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not os.path.lexists(folder):
+            from fakeslurm.scenario import load_scenario
+
+            scenario = load_scenario(os.environ.get(shim.SCENARIO_VARIABLE) or None)
+            start(scenario, manual=False, folder=Path(folder), idle_limit=IDLE_HOUR)
+    finally:
+        os.close(lock)
+
+
+def steer(folder: str, order: str, *arguments: object) -> Any:
+    """Call a method of the cluster's `Steering`. Raises its ValueError."""
+    try:
+        with contextlib.closing(shim.connect(folder)) as link:
+            link.sendall(shim.frame(("steer", order, *arguments)))
+            outcome, value = shim.receive(link)
+    except OSError as error:
+        raise NoCluster(shim.explain(folder, error)) from error
+    if outcome == "failed":
+        raise ValueError(value)
+    return value
+
+
+def stop(folder: str) -> None:
+    """End a cluster, or clear away one that has died. Returns when nothing of it is left."""
+    import psutil
+
+    try:
+        pid = steer(folder, "stop")
+    except NoCluster as error:
+        if isinstance(error.__cause__, PermissionError):
+            raise
+        if not is_cluster_folder(Path(folder)):
+            raise NoCluster(f"{folder} is not the folder of a cluster") from None
+        shutil.rmtree(folder, ignore_errors=True)
+        return
+    with contextlib.suppress(psutil.NoSuchProcess):
+        server = psutil.Process(pid)
+        while server.is_running() and server.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(0.005)
