@@ -18,9 +18,10 @@ from typing import TypeVar
 
 from fakeslurm.live.channel import Channel
 from fakeslurm.live.folder import settings
+from fakeslurm.live.plans import StepPlan, TaskPlan
 from fakeslurm.live.shim import frame
 from fakeslurm.live.text import encode
-from fakeslurm.model.bodies import Body, Launch, OnExit
+from fakeslurm.model.bodies import Body, Launch, OnExit, Task
 from fakeslurm.model.jobs import Usage
 from fakeslurm.syntax.zones import zone_from_tz
 
@@ -38,7 +39,10 @@ class ProcessBody:
         self.channel = Channel(selector, link, self._task_exited, self._supervisor_gone)
 
     def signal(self, number: int, *, leaders_only: bool = False) -> None:
-        self.channel.send(int(number), leaders_only)
+        self.channel.send("signal", int(number), leaders_only)
+
+    def say(self, line: str) -> None:
+        self.channel.send("say", encode(f"{line}\n"))
 
     def _task_exited(self, rank: int, status: int, user: float, system: float, kilobytes: int) -> None:
         self._running.discard(rank)
@@ -91,17 +95,24 @@ class LiveMachine:
         with theirs, contextlib.suppress(OSError):  # with no warden, the step is found dead
             socket.send_fds(self._link, [b"s"], [theirs.fileno(), *streams])
         body = ProcessBody(self._selector, ours, len(launch.tasks), on_exit)
-        tasks = [
-            (
-                self._confine(task.environment),
-                *(path and self._real_path(path) for path in (task.stdin, task.stdout, task.stderr)),
-                encode(task.label),
-            )
-            for task in launch.tasks
-        ]
-        script = None if launch.script is None else encode(launch.script)
-        body.channel.send(tasks, [*map(encode, launch.argv)], script, encode(launch.work_dir), launch.umask)
+        tasks = [tuple(self._plan(task)) for task in launch.tasks]
+        script, prolog, epilog = (
+            None if text is None else encode(text)
+            for text in (launch.script, launch.task_prolog, launch.task_epilog)
+        )
+        work_dir = encode(launch.work_dir)
+        plan = StepPlan(script, work_dir, launch.umask, launch.unbuffered, launch.interactive, prolog, epilog)
+        body.channel.send(tuple(plan), tasks)
         return body
+
+    def _plan(self, task: Task) -> TaskPlan:
+        stdin, stdout, stderr = (
+            stream if isinstance(stream, int) else self._real_path(stream)
+            for stream in (task.stdin, task.stdout, task.stderr)
+        )
+        search_path = encode(task.environment.get("PATH", ""))
+        argv, environment = [*map(encode, task.argv)], self._confine(task.environment)
+        return TaskPlan(argv, environment, search_path, stdin, stdout, stderr, encode(task.label))
 
     def _confine(self, environment: dict[str, str]) -> dict[bytes, bytes]:
         """Whatever --export said, the job's Slurm commands are this cluster's."""

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 MARK = "FAKESLURM_FAMILY"
 _PR_SET_CHILD_SUBREAPER = 36
+_FRUITLESS_SEARCHES = 100
 
 
 def adopt_orphans() -> bool:
@@ -35,28 +36,30 @@ class Family:
         found = psutil.Process().children(recursive=True)
         if not self._adopts:
             for process in psutil.process_iter(["environ"]):
-                if (process.info["environ"] or {}).get(MARK, "").startswith(
-                    self.mark
-                ) and process not in found:
+                mark = (process.info["environ"] or {}).get(MARK, "")
+                if mark.startswith(self.mark) and process not in found:
                     found.append(process)
         return found
 
     def signal(self, number: int) -> int:
-        """Signal every member, and say how many were alive."""
+        """Signal every member, and say how many were alive to take it."""
         import psutil
 
         alive = 0
         for process in self.members():
             with contextlib.suppress(psutil.Error):
+                was_alive = process.status() != psutil.STATUS_ZOMBIE
                 process.send_signal(number)
-                alive += process.status() != psutil.STATUS_ZOMBIE
+                alive += was_alive
         return alive
 
     def extinguish(self) -> None:
-        """Kill and reap every member."""
-        while self._has_children() or not self._adopts:
+        """Kill and reap every member that can be killed."""
+        # A process that keeps forking and exiting can slip through a search, but not through many.
+        searches_left = _FRUITLESS_SEARCHES if self._adopts else 1
+        while searches_left and (self._has_children() or not self._adopts):
             if not self.signal(signal.SIGKILL):
-                break
+                searches_left -= 1
         self._has_children()
 
     @staticmethod

@@ -1,25 +1,28 @@
 """Supervises the processes of one step, as slurmstepd does. The warden forks one for each step."""
 
+from __future__ import annotations
+
 import contextlib
-import errno
+import math
 import os
 import select
-import shutil
 import signal
 import socket
 import sys
-from typing import NamedTuple, NoReturn
+import time
+from typing import TYPE_CHECKING
 
-from fakeslurm.live.processes import MARK, Family
+from fakeslurm.live.plans import StepPlan, TaskPlan
+from fakeslurm.live.processes import Family
 from fakeslurm.live.shim import frame, receive
+from fakeslurm.live.tasks import start_task
 
+if TYPE_CHECKING:
+    from fakeslurm.live.relay import Relay
 
-class TaskPlan(NamedTuple):
-    environment: dict[bytes, bytes]
-    stdin: bytes | None
-    stdout: bytes | None
-    stderr: bytes | None
-    label: bytes
+_GATHER_EXITS = 0.2  # seconds; as in Slurm, tasks that end together are reported together
+_LAST_OUTPUT = 2.0  # how long a killed step waits for someone to read what it wrote
+_DUMPED_CORE = 0x80
 
 
 def main(folder: str, descriptor: int, streams: list[int]) -> None:
@@ -27,95 +30,127 @@ def main(folder: str, descriptor: int, streams: list[int]) -> None:
         os.set_inheritable(each, False)
     link = socket.socket(fileno=descriptor)
     family = Family(f"{folder}:{os.getpid()}:")
-    wakeup, alarm = socket.socketpair()
-    alarm.setblocking(False)
-    signal.signal(signal.SIGCHLD, lambda _number, _frame: None)
-    signal.set_wakeup_fd(alarm.fileno(), warn_on_full_buffer=False)
+    step_fields, task_fields = receive(link)
+    step, tasks = StepPlan(*step_fields), [TaskPlan(*fields) for fields in task_fields]
+    with contextlib.ExitStack() as cleanup:
+        if step.script is not None:
+            tasks[0].argv.insert(0, _spool(f"{folder}/spool/job{os.getpid()}", step.script, cleanup))
+        relay = None
+        if streams:
+            from fakeslurm.live.relay import Relay  # batch scripts start sooner without it
 
-    tasks, argv, script, work_dir, umask = receive(link)
-    spool = f"{folder}/spool/job{os.getpid()}"
-    try:
-        if script is not None:
-            argv = [_spool_script(spool, script), *argv]
-        os.umask(umask)
-        ranks = {}
-        for rank, task in enumerate(tasks):
-            if not (pid := os.fork()):
-                _become_task(TaskPlan(*task), argv, script, work_dir, family.mark)
-            ranks[pid] = rank
-        _supervise(link, wakeup, family, ranks)
-    finally:
-        family.extinguish()
-        shutil.rmtree(spool, ignore_errors=True)
+            Relay.allow_descriptors(len(tasks))
+            relay = Relay(step, streams)
+            cleanup.callback(relay.restore_terminal)
+        cleanup.callback(family.extinguish)
+        os.umask(step.umask)
+        _Supervisor(link, family, step, tasks, relay).run()
 
 
-def _spool_script(spool: str, script: bytes) -> bytes:
-    os.makedirs(spool, exist_ok=True)
-    path = f"{spool}/slurm_script"
+def _spool(folder: str, script: bytes, cleanup: contextlib.ExitStack) -> bytes:
+    os.makedirs(folder, exist_ok=True)
+    path = f"{folder}/slurm_script"
+    cleanup.enter_context(contextlib.suppress(OSError))  # the job may have left more there, or less
+    cleanup.callback(os.rmdir, folder)
+    cleanup.callback(os.remove, path)
     with open(path, "wb") as file:
         file.write(script)
     os.chmod(path, 0o700)
     return os.fsencode(path)
 
 
-def _supervise(link: socket.socket, wakeup: socket.socket, family: Family, ranks: dict[int, int]) -> None:
-    while ranks:
-        readable, _, _ = select.select([link, wakeup], [], [])
-        if link in readable:
-            number, leaders_only = receive(link)
-            with contextlib.suppress(OSError, ValueError, OverflowError):  # no such signal
-                for pid in ranks if leaders_only else ():
+class _Supervisor:
+    def __init__(
+        self, link: socket.socket, family: Family, step: StepPlan, tasks: list[TaskPlan], relay: Relay | None
+    ) -> None:
+        self._link = link
+        self._family = family
+        self._step = step
+        self._tasks = tasks
+        self._relay = relay
+        self._ranks: dict[int, int] = {}  # by process id
+        self._exits: dict[int, bytes] = {}  # reports not yet sent, by rank
+        self._report_at = math.inf
+        self._killed = self._over = False
+        self._wakeup, self._alarm = socket.socketpair()
+        self._alarm.setblocking(False)
+        signal.signal(signal.SIGCHLD, lambda _number, _frame: None)
+        signal.set_wakeup_fd(self._alarm.fileno(), warn_on_full_buffer=False)
+
+    def run(self) -> None:
+        for rank, task in enumerate(self._tasks):
+            streams = self._relay.connect(task) if self._relay else [task.stdin, task.stdout, task.stderr]
+            self._ranks[start_task(self._step, task, streams, self._family.mark)] = rank
+            for stream in streams:
+                if isinstance(stream, int):
+                    os.close(stream)
+        if self._relay:
+            self._relay.start()
+        while self._ranks:
+            self._listen(self._report_at - time.monotonic())
+            self._reap()
+            if self._ranks and time.monotonic() >= self._report_at:
+                self._report(last=False)
+        self._family.extinguish()  # before anyone hears that the step is over
+        self._report(last=True)
+        while not self._over and self._listen(_LAST_OUTPUT if self._killed else math.inf):
+            pass
+
+    def _listen(self, seconds: float) -> bool:
+        """Wait for an order or a child's end, and say whether one came."""
+        timeout = None if seconds == math.inf else max(seconds, 0)
+        readable, _, _ = select.select([self._link, self._wakeup], [], [], timeout)
+        if self._wakeup in readable:
+            self._wakeup.recv(4096)
+        if self._link in readable:
+            order, *details = receive(self._link)
+            if order == "signal":
+                self._signal(*details)
+            elif self._relay:
+                self._relay.say(*details)
+        return bool(readable)
+
+    def _signal(self, number: int, leaders_only: bool) -> None:
+        self._killed |= number == signal.SIGKILL
+        with contextlib.suppress(OSError, ValueError, OverflowError):  # no such signal
+            if leaders_only:
+                for pid in self._ranks:
                     os.kill(pid, number)
-                if not leaders_only:
-                    family.signal(number)
-            continue
-        wakeup.recv(4096)
-        while ranks and (child := os.wait4(-1, os.WNOHANG))[0]:
+            else:
+                self._family.signal(number)
+
+    def _reap(self) -> None:
+        while self._ranks and (child := os.wait4(-1, os.WNOHANG))[0]:
             pid, status, usage = child
-            if (rank := ranks.pop(pid, None)) is None:
+            if (rank := self._ranks.pop(pid, None)) is None:
                 continue
-            if not ranks:
-                family.extinguish()  # before anyone hears that the step is over
+            self._run_epilog(self._tasks[rank])
             kilobytes = usage.ru_maxrss // (1024 if sys.platform == "darwin" else 1)
-            link.sendall(frame((rank, status & ~0x80, usage.ru_utime, usage.ru_stime, kilobytes)))
+            self._exits[rank] = frame(
+                (rank, status & ~_DUMPED_CORE, usage.ru_utime, usage.ru_stime, kilobytes)
+            )
+            self._report_at = min(self._report_at, time.monotonic() + _GATHER_EXITS)
 
+    def _run_epilog(self, task: TaskPlan) -> None:
+        if program := self._step.task_epilog:
+            import subprocess
 
-def _become_task(
-    task: TaskPlan, argv: list[bytes], script: bytes | None, work_dir: bytes, mark: str
-) -> NoReturn:
-    status = 1
-    try:
-        os.setpgid(0, 0)
-        signal.set_wakeup_fd(-1)
-        for number in signal.valid_signals() - {signal.SIGKILL, signal.SIGSTOP}:
-            signal.signal(number, signal.SIG_DFL)
-        signal.pthread_sigmask(signal.SIG_SETMASK, ())
-        for target, path in (2, task.stderr), (1, task.stdout), (0, task.stdin):
-            flags = os.O_WRONLY | os.O_APPEND | os.O_CREAT if target else os.O_RDONLY
-            os.dup2(os.open(path or os.devnull, flags, 0o666), target)
-        try:
-            os.chdir(work_dir)
-        except OSError as error:
-            line = b"couldn't chdir to `%s': %s: going to /tmp instead" % (work_dir, _reason(error))
-            _complain(line)
-            _complain(line)
-            os.chdir("/tmp")
-        own = {b"SLURM_TASK_PID": b"%d" % os.getpid(), MARK.encode(): os.fsencode(mark)}
-        os.execve(argv[0], argv, task.environment | own)
-    except OSError as error:
-        status = error.errno or 1
-        if script is not None and error.errno == errno.ENOENT and error.filename == argv[0]:
-            interpreter = script[2:].partition(b"\n")[0]
-            _complain(b"execve(): bad interpreter(%s): %s" % (interpreter, _reason(error)))
+            with contextlib.suppress(OSError, subprocess.TimeoutExpired):
+                subprocess.run([program], env=task.environment, cwd=self._step.work_dir, timeout=5)
+
+    def _report(self, *, last: bool) -> None:
+        """Tell the server of exits, but only once srun has had what those tasks wrote."""
+        exits, self._exits, self._report_at = self._exits, {}, math.inf
+
+        def send() -> None:
+            if last and self._relay:
+                self._relay.restore_terminal()
+            with contextlib.suppress(OSError):
+                self._link.sendall(b"".join(exits.values()))
+                self._over = last
+                self._alarm.send(b"\0")
+
+        if self._relay:
+            self._relay.after_output_of(range(len(self._tasks)) if last else exits, send)
         else:
-            _complain(b"execve(): %s: %s" % (os.fsencode(error.filename or argv[0]), _reason(error)))
-    finally:
-        os._exit(status)
-
-
-def _reason(error: OSError) -> bytes:
-    return os.strerror(error.errno or 0).encode()
-
-
-def _complain(message: bytes) -> None:
-    os.write(2, b"slurmstepd: error: %s\n" % message)
+            send()

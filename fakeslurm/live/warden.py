@@ -6,11 +6,9 @@ at any time. The warden learns of the server's end from its socket, whatever the
 
 import contextlib
 import os
-import shutil
 import signal
 import socket
 import sys
-import traceback
 
 from fakeslurm.live import stepd
 from fakeslurm.live.processes import Family
@@ -44,6 +42,8 @@ def main(descriptor: int, folder: str, keep_remains: bool) -> None:
             os.killpg(group, signal.SIGKILL)
     family.extinguish()
     if order == GOODBYE or not keep_remains:
+        import shutil  # not before, since the first job waits for this process to start
+
         shutil.rmtree(folder, ignore_errors=True)
     os._exit(0)
 
@@ -56,8 +56,8 @@ def _fork_stepd(link: socket.socket, folder: str, descriptors: list[int]) -> Non
                 stepd.main(folder, descriptors[0], descriptors[1:])
             except ConnectionError:
                 pass
-            except BaseException:
-                traceback.print_exc()
+            except BaseException as error:
+                sys.excepthook(type(error), error, error.__traceback__)
                 sys.stderr.flush()
             finally:
                 os._exit(0)

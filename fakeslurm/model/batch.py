@@ -71,8 +71,7 @@ def launch_batch(cluster: SimulatedCluster, job: Job, outcome: Outcome | None) -
     else:
         stdin = batch_path(cluster, job, request.stdin or "/dev/null")
         launch = Launch(
-            tasks=(Task(batch_environment(cluster, job), stdin, stdout, stderr),),
-            argv=request.arguments,
+            tasks=(Task(request.arguments, batch_environment(cluster, job), stdin, stdout, stderr),),
             script=request.script,
             work_dir=request.work_dir,
             umask=request.umask,

@@ -12,30 +12,38 @@ from fakeslurm.model.clock import Clock
 from fakeslurm.model.jobs import Usage
 
 OnExit = Callable[[int, int, Usage | None], None]  # a task's rank, its wait status, its usage
+Stream = str | int  # a path, or the number of one of srun's own three streams
 
 
 class Task(Struct, frozen=True):
-    """One process. A stream that is None is srun's own."""
+    """One process."""
 
+    argv: tuple[str, ...]  # for a batch step, only the script's arguments
     environment: dict[str, str]
-    stdin: str | None
-    stdout: str | None
-    stderr: str | None
+    stdin: Stream
+    stdout: Stream
+    stderr: Stream
     label: str = ""  # put before each line of output
 
 
 class Launch(Struct, frozen=True, kw_only=True):
     tasks: tuple[Task, ...]
-    argv: tuple[str, ...]  # for a batch step, only the script's arguments
     script: str | None = None
     work_dir: str
     umask: int
     streams: object = None  # srun's descriptors, as its `LendStreams` got them
+    unbuffered: bool = False  # the tasks write to a terminal, and parts of lines are passed on
+    interactive: bool = False  # the first task has a terminal for all three streams
+    task_prolog: str | None = None
+    task_epilog: str | None = None
 
 
 class Body(Protocol):
     def signal(self, number: int, *, leaders_only: bool = False) -> None:
         """Signal every process, or only those that were launched and not their children."""
+
+    def say(self, line: str) -> None:
+        """Add a line to the first task's stderr, in a step that srun launched."""
 
 
 class Machine(Protocol):
@@ -94,6 +102,9 @@ class ScriptedBody:
             self._timer.cancel()
             self._status = statuses.signal_of(self._status) or int(number)
             self._run_for(0)
+
+    def say(self, line: str) -> None:
+        """There are no streams."""
 
     def _run_for(self, seconds: float) -> None:
         self._left: float | None = None
