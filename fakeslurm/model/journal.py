@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 FORMAT = 1
 
@@ -21,6 +22,7 @@ class Header(Struct, kw_only=True):
     scenario: str  # the name
     definition: dict[str, Any]  # the scenario as a file would have it, with the command line's changes
     simulated: bool = False
+    rerun: list[str] = []  # the command that repeats this run, less arguments that may be secret
 
 
 class Record(Struct, tag_field="type", omit_defaults=True):
@@ -95,6 +97,7 @@ class Reported(Record, tag="reported"):
     state: str | None = None
     exit_code: int | None = None
     signal: int | None = None
+    resubmitted: bool = False  # it saw this job fail, and submitted the work again
 
 
 class Exited(Record, tag="exited"):
@@ -102,6 +105,7 @@ class Exited(Record, tag="exited"):
 
     status: int | None = None
     timed_out: bool = False
+    error: str | None = None  # what a simulated client raised
 
 
 class Closed(Record, tag="closed"):
@@ -110,6 +114,15 @@ class Closed(Record, tag="closed"):
 
 AnyRecord = Submitted | Changed | Purged | Called | Injected | Fired | Healed | Reported | Exited | Closed
 Sink = Callable[[Header | Record], object]
+
+
+def with_rerun(sink: Sink, rerun: list[str]) -> Sink:
+    """A sink that fills in `Header.rerun`, which only the command line knows."""
+
+    def write(entry: Header | Record) -> None:
+        sink(replace(entry, rerun=[*map(printable, rerun)]) if isinstance(entry, Header) else entry)
+
+    return write
 
 
 def printable(text: str) -> str:

@@ -1,0 +1,1 @@
+"""Journal in, findings and reports out. This imports nothing, so that writing a journal stays cheap."""

@@ -1,0 +1,318 @@
+"""A journal, sorted by job: what was true of each, and what its client was told.
+
+A manual clock gives many records the same time, so each answer is set against the truth as the
+records arrive, and never afterwards by its time.
+"""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from fakeslurm.audit.terms import FaultTerms, read_fault, read_terms
+from fakeslurm.model.journal import (
+    Called,
+    Changed,
+    Closed,
+    Exited,
+    Fired,
+    Header,
+    Healed,
+    Injected,
+    Purged,
+    Record,
+    Reported,
+    Submitted,
+)
+from fakeslurm.model.states import ENDED, LIVE, State
+
+FINAL = frozenset(map(str, ENDED - {State.REQUEUED})) | {"BOOT_FAIL"}
+# Of a call's long lists, this much is kept for evidence; the rest lives on in each job's answers.
+KEPT_PER_LIST = 12
+
+
+def is_over(change: Changed) -> bool:
+    return change.state in FINAL and not change.requeued
+
+
+class Answer(Struct, gc=False):
+    """What a command said of a job, from the call `first` to the call `last`. No state means no row."""
+
+    command: str
+    state: str | None
+    true: bool
+    first: Called
+    last: Called
+    truth: Changed  # at the time of `last`
+
+
+class JobHistory(Struct, eq=False):
+    label: str
+    name: str
+    changes: list[Changed]  # never empty: the first stands for the submission
+    answers: list[Answer] = []
+    latest: Answer | None = None
+    client: int | None = None
+    noticed: float | None = None  # when an answer first showed that it was over
+    outcome_shown: bool = False  # an answer has shown its true final state
+    cancelled: bool = False
+    purged: bool = False
+
+    @property
+    def id(self) -> str:
+        """What sbatch printed for it."""
+        return self.label.partition("_")[0]
+
+    @property
+    def truth(self) -> Changed:
+        return self.changes[-1]
+
+    def truth_at(self, time: float) -> Changed:
+        return next((change for change in reversed(self.changes) if change.time <= time), self.changes[0])
+
+
+@dataclass(slots=True)
+class FaultHistory:
+    kind: str
+    definition: dict[str, Any]
+    terms: FaultTerms
+    injected: float
+    healed: float = math.inf
+    firings: list[Fired] = field(default_factory=list)
+
+
+class Report(Struct, gc=False):
+    """What a simulated client reported of one job, and how things stood just then."""
+
+    claim: Reported
+    job: JobHistory | None
+    truth: Changed | None = None
+    purged: bool = False
+
+
+class Poll(Struct, gc=False):
+    """A query that named a single job."""
+
+    call: Called
+    job: str
+    live: bool
+
+
+class History:
+    def __init__(self, header: Header) -> None:
+        self.header = header
+        self.terms = read_terms(header.definition)
+        self.jobs: dict[str, JobHistory] = {}
+        self.calls: list[Called] = []
+        self.omitted: dict[int, int] = {}  # by call: how many jobs its shortened `said` lacks
+        self.single_polls: list[Poll] = []
+        self.faults: dict[int, FaultHistory] = {}
+        self.faults_by_call: dict[int, list[str]] = {}
+        self.faults_by_job: dict[str, list[str]] = {}
+        self.reports: list[Report] = []
+        self.exit: Exited | None = None
+        self.closed = False
+        self.end = header.time
+        self._arrays: dict[str, list[JobHistory]] = {}
+        # By client: ended jobs that the next listing of the whole queue tells of, by leaving them out.
+        self._unlisted: dict[int | None, dict[str, JobHistory]] = defaultdict(dict)
+
+    def find(self, label: str) -> list[JobHistory]:
+        """The job with this label, or the tasks of the array with this id."""
+        label = label.partition(".")[0]
+        job = self.jobs.get(label)
+        return [job] if job else self._arrays.get(label, [])
+
+    @property
+    def own_calls(self) -> list[Called]:
+        """The client's calls, without those of its jobs, in the order in which they began."""
+        return sorted((call for call in self.calls if call.inside is None), key=lambda call: call.id)
+
+    @property
+    def fired(self) -> bool:
+        return any(fault.firings for fault in self.faults.values())
+
+    def since_start(self, time: float) -> float:
+        return time - self.header.time
+
+    def add(self, record: Record) -> None:
+        self.end = max(self.end, record.time)
+        match record:
+            case Changed():
+                self._changed(record)
+            case Called():
+                self._called(record)
+            case Submitted():
+                self._submitted(record)
+            case Purged():
+                for job in self.find(record.job):
+                    job.purged = True
+            case Injected(time, number, kind, definition):
+                self.faults[number] = FaultHistory(kind, definition, read_fault(definition), time)
+            case Fired():
+                self._fired(record)
+            case Healed() if record.fault in self.faults:
+                self.faults[record.fault].healed = record.time
+            case Reported():
+                found = [Report(record, job, job.truth, job.purged) for job in self.find(record.job)]
+                self.reports += found or [Report(record, None)]
+            case Exited():
+                self.exit = record
+            case Closed():
+                self.closed = True
+
+    def _submitted(self, record: Submitted) -> None:
+        labels = [f"{record.job}_{task}" for task in record.tasks] or [record.job]
+        jobs = [JobHistory(label, record.name, [Changed(record.time, label, "PENDING")]) for label in labels]
+        self.jobs.update(zip(labels, jobs, strict=True))
+        if record.tasks:
+            self._arrays[record.job] = jobs
+
+    def _changed(self, change: Changed) -> None:
+        if not (job := self.jobs.get(change.job)):
+            return
+        job.changes.append(change)
+        job.noticed, job.outcome_shown = None, False
+        if is_over(change):
+            self._unlisted[job.client][job.label] = job
+        else:
+            job.cancelled &= change.state != "PENDING"  # someone brought it back
+            self._unlisted[job.client].pop(job.label, None)
+
+    def _fired(self, firing: Fired) -> None:
+        if firing.fault not in self.faults:
+            self.faults[firing.fault] = FaultHistory(firing.kind, {}, FaultTerms(firing.kind), firing.time)
+        self.faults[firing.fault].firings.append(firing)
+        if firing.call is not None:
+            self.faults_by_call.setdefault(firing.call, []).append(firing.kind)
+        if firing.job is not None:
+            self.faults_by_job.setdefault(firing.job, []).append(firing.kind)
+
+    def _called(self, whole: Called) -> None:
+        call = self._shortened(whole)
+        self.calls.append(call)
+        self.end = max(self.end, call.ended)
+        for label in whole.cancelled:
+            for job in self.find(label):
+                job.cancelled = True
+        for job in self.find(call.submitted) if call.submitted else ():
+            self._claim(job, call)
+        if call.inside is not None or not is_query(call):
+            return
+        if len(set(whole.asked)) == 1 and (jobs := self.find(call.asked[0])):
+            self.single_polls.append(Poll(call, call.asked[0], not is_over(jobs[-1].truth)))
+        if call.failure is None and call.status is not None:
+            for job, states in self._rows(whole).items():
+                if job.client == call.client:
+                    self._answer(job, states, call)
+
+    def _shortened(self, call: Called) -> Called:
+        lists = (call.asked, call.hidden, call.cancelled, *call.said.values())
+        if max(map(len, lists)) <= KEPT_PER_LIST:
+            return call
+        self.omitted[call.id] = sum(max(0, len(jobs) - KEPT_PER_LIST) for jobs in call.said.values())
+        return replace(
+            call,
+            argv=[word if len(word) <= 200 else f"{word[:200]}..." for word in call.argv[:40]],
+            asked=call.asked[:KEPT_PER_LIST],
+            hidden=call.hidden[:KEPT_PER_LIST],
+            cancelled=call.cancelled[:KEPT_PER_LIST],
+            said={state: jobs[:KEPT_PER_LIST] for state, jobs in call.said.items()},
+        )
+
+    def _claim(self, job: JobHistory, call: Called) -> None:
+        if self._unlisted[job.client].pop(job.label, None):
+            self._unlisted[call.client][job.label] = job
+        job.client = call.client
+        if waited_for(job, call):
+            job.noticed, job.outcome_shown = call.ended, True
+
+    def _rows(self, call: Called) -> dict[JobHistory, list[str]]:
+        """The states that an answer gave each job. An empty list is a silence that says something."""
+        rows: dict[JobHistory, list[str]] = {}
+        for state, labels in call.said.items():
+            for label in labels:
+                for job in self.find(label):
+                    rows.setdefault(job, []).append(state)
+        silent = [job for label in call.hidden for job in self.find(label)]
+        asked = [job for label in call.asked for job in self.find(label) if job not in rows]
+        if call.argv[0] == "sacct":
+            silent += [job for job in asked if call.status == 0 and self._row_is_withheld(job, call)]
+        else:
+            if not call.asked and call.argv[0] == "squeue" and call.status == 0:
+                asked = [*self._unlisted.pop(call.client, {}).values()]
+            silent += [job for job in asked if is_over(job.truth)]
+        return {job: [] for job in silent} | rows
+
+    def _row_is_withheld(self, job: JobHistory, call: Called) -> bool:
+        """As opposed to being left out by the caller's own filter, or never having existed."""
+        if any(word.startswith(("-s", "--state")) for word in call.argv):
+            return False
+        if job.label != job.id and [change.state for change in job.changes] == ["PENDING", "CANCELLED"]:
+            return False
+        return any(kind.startswith("accounting-") for kind in self.causes(job, call))
+
+    def causes(self, job: JobHistory, call: Called) -> list[str]:
+        """The kinds of fault that struck this job or this call."""
+        by_job = self.faults_by_job
+        struck = (*self.faults_by_call.get(call.id, ()), *by_job.get(job.label, ()), *by_job.get(job.id, ()))
+        return list(dict.fromkeys(struck))
+
+    def _answer(self, job: JobHistory, states: list[str], call: Called) -> None:
+        command, truth = call.argv[0], job.truth
+        if states:
+            fitting = [state for state in states if _fits(state, job, call)]
+            state, true = (fitting or states)[-1], bool(fitting)
+        else:
+            state, true = None, command != "sacct" and is_over(truth)
+        answer = next((answer for answer in reversed(job.answers) if answer.command == command), None)
+        if answer and (answer.state, answer.true) == (state, true):
+            answer.last, answer.truth = call, truth
+        else:
+            job.answers.append(answer := Answer(command, state, true, call, call, truth))
+        job.latest = answer
+        if true and is_over(truth) and state in (None, truth.state):
+            job.outcome_shown |= state is not None
+            if job.noticed is None:
+                job.noticed = call.ended
+
+
+def is_query(call: Called) -> bool:
+    """The call asked a daemon something and was not meant to change anything."""
+    if not call.argv or not (call.controller_rpcs or call.database_rpcs):
+        return False
+    if call.argv[0] == "scontrol":
+        verb = next((word for word in call.argv[1:] if not word.startswith("-")), "").lower()
+        return verb.startswith(("sho", "pi"))
+    return call.argv[0] in ("squeue", "sacct", "sinfo", "sacctmgr")
+
+
+def waited_for(job: JobHistory, submission: Called) -> bool:
+    """As srun and `sbatch --wait` do."""
+    if submission.status is None or submission.failure or not is_over(job.truth):
+        return False
+    return submission.argv[:1] == ["srun"] or "--wait" in submission.argv or "-W" in submission.argv
+
+
+def _fits(state: str, job: JobHistory, call: Called) -> bool:
+    """Whether the state was true at some moment of the call."""
+    for truth in reversed(job.changes):
+        if _describes(state, truth):
+            return True
+        if truth.time <= call.time:
+            break
+    return False
+
+
+def _describes(state: str, truth: Changed) -> bool:
+    if state == truth.state:
+        return True
+    if state in FINAL or state in LIVE:
+        return truth.requeued and state == "PENDING"
+    # The journal does not follow flags such as COMPLETING and CONFIGURING, so none contradicts a live job.
+    return state == "COMPLETING" or not is_over(truth)

@@ -1,0 +1,116 @@
+"""The journal on disk: JSON Lines, the header first."""
+
+import codecs
+import itertools
+import os
+import warnings
+from collections.abc import Callable, Iterator
+from typing import Self
+
+import msgspec
+
+from fakeslurm.audit.terms import read_fault, read_terms
+from fakeslurm.model.journal import FORMAT, AnyRecord, Closed, Header, Injected, Record, Submitted
+
+MAX_LINE_BYTES = 64 << 20
+MAX_FILE_BYTES = 1 << 30
+MAX_JOBS = 1_000_000
+MAX_LINES = 5_000_000
+
+
+class JournalError(ValueError):
+    """The message names the file and the line."""
+
+
+class JournalWriter:
+    """A sink that hands each line to the system at once, so that a crash loses at most the last.
+
+    A full disk must not disturb the cluster, so a failed write is raised only by `close`.
+    """
+
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        self._file = open(path, "wb")  # noqa: SIM115
+        self._encode = msgspec.json.Encoder().encode
+        self._failure: OSError | None = None
+
+    def __call__(self, entry: Header | Record) -> None:
+        if self._failure:
+            return
+        try:
+            self._file.write(self._encode(entry) + b"\n")
+            self._file.flush()
+        except OSError as error:
+            self._failure = error
+
+    def close(self) -> None:
+        try:
+            self._file.close()
+        except OSError as error:
+            self._failure = self._failure or error
+        if failure := self._failure:
+            raise OSError(failure.errno, failure.strerror, self._file.name)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_exception: object) -> None:
+        self.close()
+
+
+class _Versioned(msgspec.Struct):
+    format: int
+
+
+def read_journal(
+    path: str | os.PathLike[str], warn: Callable[[str], object] = warnings.warn
+) -> Iterator[Header | Record]:
+    """The header, then each record. A journal that was cut short is read to its last whole line."""
+    decode_record = msgspec.json.Decoder(AnyRecord).decode
+    last: Header | Record | None = None
+    jobs = 0
+    for number, line in _lines(path):
+        try:
+            last = _decode_header(line) if last is None else decode_record(line)
+            _check_definition(last)
+        except (ValueError, RecursionError) as error:
+            if last is None or line.endswith(b"\n") or isinstance(error, msgspec.ValidationError):
+                what = "not a fakeslurm journal's header" if last is None else "not a journal record"
+                raise JournalError(f"{path}, line {number}: {what}: {error}") from None
+            warn(f"{path} was cut short in line {number}; only the lines before it were read")
+            return
+        if isinstance(last, Submitted) and (jobs := jobs + (len(last.tasks) or 1)) > MAX_JOBS:
+            raise JournalError(f"{path}, line {number}: a journal may hold at most {MAX_JOBS:,} jobs")
+        yield last
+    if last is None:
+        raise JournalError(f"{path} is empty, so it is not a journal")
+    if not isinstance(last, Closed):
+        warn(f"{path} stops before its cluster did: the cluster crashed, or is still running")
+
+
+def _lines(path: str | os.PathLike[str]) -> Iterator[tuple[int, bytes]]:
+    with open(path, "rb") as file:
+        if os.fstat(file.fileno()).st_size > MAX_FILE_BYTES:
+            raise JournalError(f"{path}: a journal may be at most {MAX_FILE_BYTES >> 30} GiB")
+        for number in itertools.count(1):
+            if not (line := file.readline(MAX_LINE_BYTES + 1)):
+                return
+            if len(line) > MAX_LINE_BYTES:
+                raise JournalError(f"{path}, line {number}: a line may be at most {MAX_LINE_BYTES >> 20} MiB")
+            if number > MAX_LINES:
+                raise JournalError(f"{path}: a journal may hold at most {MAX_LINES:,} lines")
+            if not line.isspace():
+                yield number, line.removeprefix(codecs.BOM_UTF8)
+
+
+def _check_definition(entry: Header | Record) -> None:
+    if isinstance(entry, Header):
+        read_terms(entry.definition)
+    elif isinstance(entry, Injected):
+        read_fault(entry.definition)
+
+
+def _decode_header(line: bytes) -> Header:
+    version = msgspec.json.decode(line, type=_Versioned).format
+    if version != FORMAT:
+        raise ValueError(f"it has format {version}, and this version of fakeslurm reads format {FORMAT}")
+    return msgspec.json.decode(line, type=Header)

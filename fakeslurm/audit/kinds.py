@@ -1,0 +1,70 @@
+"""What a finding is, and each kind's severity and usual fix."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+Severity = Literal["error", "warning"]
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """Something that a client did wrong. Any finding of severity "error" fails its scenario."""
+
+    kind: str
+    severity: Severity
+    jobs: tuple[str, ...]
+    message: str
+    evidence: tuple[str, ...] = ()
+    fix: str = ""
+    reproduce: str = ""
+
+
+KINDS: dict[str, tuple[Severity, str]] = {
+    "no-calls": (
+        "error",
+        "Have the client find sbatch and squeue on the PATH that it inherits: an absolute path, "
+        "a login shell or ssh goes around the fake.",
+    ),
+    "unsupported": (
+        "error",
+        "This is a gap in fakeslurm, not a bug in the client: turn the feature off for this test.",
+    ),
+    "client-timeout": (
+        "error",
+        "Give each call a timeout, keep polling after a failed one, and ask the other of squeue and sacct "
+        "when one stays silent; if the client is only slow, raise --timeout.",
+    ),
+    "client-failed": (
+        "error",
+        "A failed query, or a job missing from one answer, says nothing about the job: wait, and ask again.",
+    ),
+    "duplicate-submit": (
+        "error",
+        "Tag each job with a unique name or comment, and after an sbatch that timed out look for the tag "
+        "before submitting again.",
+    ),
+    "leaked-job": (
+        "error",
+        "Wait for each job's final state, and on every other way out cancel the jobs, "
+        "including any whose sbatch timed out.",
+    ),
+    "wrong-outcome": (
+        "error",
+        "Report only a final state that Slurm gave for this job, and never infer one from absence or a log.",
+    ),
+    "no-outcome": ("error", "Follow every job until it has a final state or is known to be beyond recall."),
+    "unmet-expectation": ("error", "Mend the client, or change [expect] if the scenario asks too much."),
+    "stale-outcome": (
+        "warning",
+        "Keep asking until an answer holds a final state that belongs to this job.",
+    ),
+    "poll-storm": ("warning", "Sleep between rounds of polling, longer while nothing changes."),
+    "no-backoff": ("warning", "Double the pause after each failed call, with some jitter."),
+    "unbatched-polling": ("warning", "Ask about all jobs in one call: squeue -j 1,2,3 or sacct -j 1,2,3."),
+}
+
+
+def found(kind: str, message: str, jobs: Iterable[str] = (), evidence: Iterable[str] = ()) -> Finding:
+    severity, fix = KINDS[kind]
+    return Finding(kind, severity, tuple(jobs), message, tuple(evidence), fix)

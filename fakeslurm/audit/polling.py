@@ -1,0 +1,145 @@
+"""Findings on how the client polls. Calls from inside jobs count toward none of them."""
+
+import itertools
+from collections import Counter, defaultdict, deque
+from collections.abc import Hashable, Iterator
+from dataclasses import replace
+
+from fakeslurm.audit.history import History, Poll, is_query
+from fakeslurm.audit.kinds import Finding, found
+from fakeslurm.audit.load import busiest
+from fakeslurm.audit.wording import at, command_line, count, first_lines, name_jobs, span, tell_call
+from fakeslurm.model.journal import Called
+
+STORM_WINDOW = 10.0
+STORM_QUERIES = 50
+HASTY_PAUSE = 0.5
+HASTY_RETRIES = 4
+ROUND_OF_JOBS = 5
+SWEEP_OF_JOBS = 10
+
+
+def poll_storm(history: History) -> Iterator[Finding]:
+    queries = [call for call in history.own_calls if is_query(call)]
+    budget = history.terms.expect.max_calls_per_minute
+    if budget is not None:
+        if len(storm := _busiest_calls(queries, 60)) > budget:
+            yield replace(_storm(history, storm, f"the budget is {budget:g} a minute"), severity="error")
+        return
+    streams: dict[Hashable, list[Called]] = defaultdict(list)
+    for call in queries:
+        streams[call.client, bool(call.database_rpcs)].append(call)
+    storm = max((_busiest_calls(calls, STORM_WINDOW) for calls in streams.values()), key=len, default=[])
+    if len(storm) > STORM_QUERIES:
+        yield _storm(history, storm, f"over {STORM_QUERIES} in {span(STORM_WINDOW)} burden a shared cluster")
+
+
+def _busiest_calls(calls: list[Called], window: float) -> list[Called]:
+    return calls[busiest([call.time for call in calls], window)]
+
+
+def _storm(history: History, calls: list[Called], measure: str) -> Finding:
+    commonest = Counter(map(command_line, calls)).most_common(3)
+    return found(
+        "poll-storm",
+        f"The client made {count(len(calls), 'call')} for status in {span(calls[-1].time - calls[0].time)}; "
+        f"{measure}.",
+        evidence=[
+            at(history, calls[0].time, f"the busiest stretch began, with call {calls[0].id}"),
+            *(f"{count(number, 'call')} of `{line}`" for line, number in commonest),
+        ],
+    )
+
+
+def no_backoff(history: History) -> Iterator[Finding]:
+    if hasty := max(filter(_lacks_backoff, _quick_retries(history)), key=len, default=None):
+        pauses = _pauses(hasty)
+        yield found(
+            "no-backoff",
+            f"The client retried a failed {hasty[0].argv[0]} {len(pauses):,} times in a row, "
+            f"pausing {span(sum(pauses) / len(pauses))} on average.",
+            dict.fromkeys(hasty[0].asked),
+            first_lines(tell_call(history, call) for call in hasty),
+        )
+
+
+def _quick_retries(history: History) -> list[list[Called]]:
+    """Runs of one question, each asked hard on the heels of the last one's failure."""
+    runs: list[list[Called]] = []
+    latest: dict[Hashable, list[Called]] = {}
+    for call in history.own_calls:
+        question = (call.client, call.fingerprint, *call.argv[:1], *call.asked)
+        run = latest.pop(question, None)
+        if run and 0 <= call.time - run[-1].ended < HASTY_PAUSE:
+            run.append(call)
+        elif call.failure:
+            runs.append(run := [call])
+        if run and call.failure and call.argv:
+            latest[question] = run
+    return runs
+
+
+def _pauses(run: list[Called]) -> list[float]:
+    return [later.time - earlier.ended for earlier, later in itertools.pairwise(run)]
+
+
+def _lacks_backoff(run: list[Called]) -> bool:
+    pauses = _pauses(run)
+    if len(pauses) < HASTY_RETRIES:
+        return False
+    # A backoff that starts small is still one; below 0.1 s, a pause is only a process starting.
+    last = pauses[-HASTY_RETRIES:]
+    return not (last == sorted(last) and last[-1] >= max(2 * last[0], 0.1))
+
+
+def unbatched_polling(history: History) -> Iterator[Finding]:
+    streams: dict[Hashable, list[Poll]] = defaultdict(list)
+    for poll in history.single_polls:
+        streams[poll.call.client, poll.call.argv[0]].append(poll)
+    worst: list[Poll] = []
+    for polls in streams.values():
+        jobs = _polled_in_rounds(polls) or _swept(history, polls)
+        worst = max(worst, [poll for poll in polls if poll.job in jobs], key=len)
+    if worst:
+        labels = list(dict.fromkeys(poll.job for poll in worst))
+        yield found(
+            "unbatched-polling",
+            f"The client asked {worst[0].call.argv[0]} about {name_jobs(labels)} one at a time, "
+            f"in {count(len(worst), 'call')}.",
+            labels,
+            first_lines(tell_call(history, poll.call) for poll in worst),
+        )
+
+
+def _polled_in_rounds(polls: list[Poll]) -> set[str]:
+    """Jobs that the client came back to after asking about several others.
+
+    Coming back once to a job that has ended is no polling: clients do that to fetch its details.
+    """
+    recent: deque[str] = deque(maxlen=ROUND_OF_JOBS - 1)
+    visits: Counter[str] = Counter()
+    jobs = set()
+    for poll in polls:
+        if poll.job in recent:
+            recent.remove(poll.job)
+        else:
+            visits[poll.job] += 1
+            if visits[poll.job] >= (2 if poll.live else 3):
+                jobs.add(poll.job)
+        recent.append(poll.job)
+    return jobs if len(jobs) >= ROUND_OF_JOBS else set()
+
+
+def _swept(history: History, polls: list[Poll]) -> set[str]:
+    """Many live jobs asked about in quick succession, all of which one call could have named."""
+    sweep: set[str] = set()
+    longest, began = sweep, None
+    for poll in polls:
+        if not poll.live:
+            continue
+        existed = began and history.find(poll.job)[0].changes[0].time < began.time
+        if not (began and existed and poll.call.time - began.time <= STORM_WINDOW):
+            sweep, began = set(), poll.call
+        sweep.add(poll.job)
+        longest = max(longest, sweep, key=len)
+    return longest if len(longest) >= SWEEP_OF_JOBS else set()

@@ -1,0 +1,61 @@
+"""What the audit needs to know of a scenario, read from the journal's own copy of it."""
+
+import math
+from typing import Any, Literal
+
+import msgspec
+from msgspec import Struct
+
+Seconds = float | Literal["forever"]
+
+
+def seconds(value: Seconds) -> float:
+    return math.inf if value == "forever" else value
+
+
+class FaultTerms(Struct, frozen=True):
+    kind: str = ""
+    commands: list[str] | None = None
+    after: Seconds | None = None
+    duration: Seconds | None = None
+    times: int | None = None
+    probability: float | None = None
+    delay: Seconds | None = None
+    time_wait: Seconds = 60
+
+    @property
+    def endless(self) -> bool:
+        """Once it has begun, it strikes every time and for ever."""
+        return self.duration in (None, "forever") and self.times is None and self.probability in (None, 1)
+
+
+class Expectations(Struct, frozen=True):
+    states: dict[str, int] = {}
+    max_detection_delay: Seconds | None = None
+    max_calls_per_minute: float | None = None
+    client_exit: str = "zero"
+
+
+class _ClusterTerms(Struct, frozen=True):
+    accounting: bool = True
+
+
+class _WorkloadTerms(Struct, frozen=True):
+    clients: int = 1
+    count: int = 1
+
+
+class Terms(Struct, frozen=True):
+    description: str = ""
+    cluster: _ClusterTerms = _ClusterTerms()
+    faults: list[FaultTerms] = []
+    workload: list[_WorkloadTerms] = []
+    expect: Expectations = Expectations()
+
+
+def read_terms(definition: dict[str, Any]) -> Terms:
+    return msgspec.convert(definition, Terms)
+
+
+def read_fault(definition: dict[str, Any]) -> FaultTerms:
+    return msgspec.convert(definition, FaultTerms)

@@ -1,0 +1,115 @@
+"""Counts, times, jobs and calls as findings mention them."""
+
+import re
+import shlex
+from collections.abc import Iterable, Sequence
+
+from fakeslurm.audit.history import Answer, History
+from fakeslurm.audit.load import DaemonLoad, Load
+from fakeslurm.model.journal import Called, Changed
+
+INCONCLUSIVE = "none of the scenario's faults fired, as the client never did what sets them off."
+
+# What a terminal would obey, and what XML cannot hold.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_NAMED = 5
+_EVIDENCE_LINES = 8
+_COMMAND_WIDTH = 100
+
+
+def visible(line: str) -> str:
+    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], line)
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def span(seconds: float) -> str:
+    if seconds < 120:
+        return f"{seconds:.3g} s" if seconds >= 1 else f"{round(seconds, 2):g} s"
+    return f"{seconds / 60:.3g} min" if seconds < 7200 else f"{seconds / 3600:,.1f} h"
+
+
+def name_jobs(labels: Sequence[str]) -> str:
+    """ "job 7", "jobs 7 and 8", or "jobs 1, 2, 3, 4, 5 and 20 more"."""
+    if len(labels) == 1:
+        return f"job {labels[0]}"
+    if len(labels) <= _NAMED + 1:
+        return f"jobs {', '.join(labels[:-1])} and {labels[-1]}"
+    return f"jobs {', '.join(labels[:_NAMED])} and {len(labels) - _NAMED:,} more"
+
+
+def command_line(call: Called) -> str:
+    line = shlex.join(call.argv)
+    return line if len(line) <= _COMMAND_WIDTH else f"{line[:_COMMAND_WIDTH]}..."
+
+
+def ending(state: str, exit_code: int | None, signal: int | None) -> str:
+    if state == "FAILED" and signal:
+        return f"{state} (signal {signal})"
+    return f"{state} (exit code {exit_code})" if state in ("FAILED", "COMPLETED") and exit_code else state
+
+
+def truth_of(change: Changed) -> str:
+    described = ending(change.state, change.exit_code, change.signal)
+    return f"{described}, to be requeued" if change.requeued else described
+
+
+def at(history: History, time: float, what: str) -> str:
+    return f"at {history.since_start(time):.2f} s, {what}"
+
+
+def result_of(call: Called) -> str:
+    if call.failure:
+        return f"failed: {call.failure}"
+    return "was killed" if call.status is None else f"exited {call.status}"
+
+
+def tell_call(history: History, call: Called, what: str | None = None) -> str:
+    faults = ", ".join(dict.fromkeys(history.faults_by_call.get(call.id, ())))
+    told = f"call {call.id} `{command_line(call)}` {what or result_of(call)}"
+    return at(history, call.time, f"{told} [{faults}]" if faults else told)
+
+
+def tell_answer(history: History, label: str, answer: Answer) -> str:
+    what = f"showed job {label} as {answer.state}" if answer.state else f"had no row for job {label}"
+    if not answer.true:
+        what += f", which was {truth_of(answer.truth)}"
+    return tell_call(history, answer.last, what)
+
+
+def describe_load(load: Load) -> list[tuple[str, str]]:
+    failed = delay = "none"
+    if load.first_failure is not None:
+        failed = (
+            f"{load.failed_calls:,} ({load.failed_share:.1%}), the first after {span(load.first_failure)}"
+        )
+    if load.median_detection_delay is not None and load.p99_detection_delay is not None:
+        delay = f"median {span(load.median_detection_delay)}, p99 {span(load.p99_detection_delay)}"
+    return [
+        ("Run", f"{count(load.jobs, 'job')} and {count(load.calls, 'call')} in {span(load.duration)}"),
+        ("slurmctld", _describe_daemon(load.controller)),
+        ("slurmdbd", _describe_daemon(load.database)),
+        ("Ports in TIME_WAIT", f"{load.peak_ports:,} at the peak"),
+        ("Failed calls", failed),
+        *([("Name lookups", f"{load.name_lookups:,}")] if load.name_lookups else []),
+        ("Detection delay", delay),
+    ]
+
+
+def _describe_daemon(load: DaemonLoad) -> str:
+    calls, rpcs = count(load.calls, "call"), count(load.rpcs, "RPC")
+    if not load.calls or load.calls_per_second is None:
+        return f"{calls}, {rpcs}"
+    return f"{calls} ({load.calls_per_second:,.2f}/s), {rpcs} ({load.rpcs_per_second:,.2f}/s)"
+
+
+def first_lines(lines: Iterable[str]) -> tuple[str, ...]:
+    """Enough evidence to read at a glance. Pass a generator: the rest is never worded."""
+    kept: list[str] = []
+    for line in lines:
+        if len(kept) == _EVIDENCE_LINES:
+            return (*kept, "...")
+        kept.append(line)
+    return tuple(kept)

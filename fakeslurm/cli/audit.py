@@ -1,0 +1,40 @@
+"""`fakeslurm audit`"""
+
+import sys
+from pathlib import Path
+
+import click
+
+from fakeslurm.cli import verdicts
+from fakeslurm.cli.common import BadInput
+
+
+@click.command("audit")
+@click.argument("journal", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@verdicts.json_option
+@verdicts.report_option
+def command(journal: Path, as_json: bool, report: Path | None) -> None:
+    """Say what a client did wrong, from its journal.
+
+    Exits 1 if there is a finding of severity "error".
+
+    \b
+    Example:
+      fakeslurm run -s lost-reply --journal run.jsonl -- ./my-pipeline.sh
+      fakeslurm audit run.jsonl --report run.html
+    """
+    from fakeslurm.audit.findings import audit
+    from fakeslurm.audit.journal_file import JournalError, read_journal
+
+    if report and report.exists() and report.samefile(journal):
+        raise BadInput("the report would overwrite the journal")
+    try:
+        results = [audit(read_journal(journal, lambda text: click.echo(f"Warning: {text}", err=True)))]
+    except JournalError as error:
+        raise BadInput(str(error)) from None
+    except OSError as error:
+        raise BadInput(f"cannot read {click.format_filename(journal)}: {error.strerror}") from None
+    (verdicts.print_json if as_json else verdicts.print_results)(results)
+    if report:
+        verdicts.write_report(report, results)
+    sys.exit(verdicts.exit_status(results))

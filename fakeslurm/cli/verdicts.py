@@ -1,0 +1,163 @@
+"""Showing results, for `audit`, `check`, `replay` and `run`. Rich and Jinja are loaded only on use."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from fakeslurm.cli.common import BadInput
+
+if TYPE_CHECKING:
+    from rich.console import Console
+    from rich.table import Table
+
+    from fakeslurm.audit.findings import Finding, Result
+
+JSON_FORMAT = 1
+HIDDEN_ARGUMENT = "ARG"
+_STYLES = {"pass": "green", "fail": "bold red", "inconclusive": "yellow", "error": "red", "warning": "yellow"}
+
+
+class OutputFile(click.Path):
+    """A file that is written later. That it can be is tried now, and what it holds is left alone."""
+
+    def __init__(self) -> None:
+        super().__init__(dir_okay=False, writable=True, readable=False, path_type=Path)
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Path:
+        path = Path(os.fsdecode(super().convert(value, param, ctx)))
+        if path.is_fifo() or (ctx and ctx.resilient_parsing):
+            return path
+        try:
+            is_new = not os.path.lexists(path)
+            path.open("ab").close()
+            if is_new:
+                path.unlink()
+        except OSError as error:
+            self.fail(f"cannot write {click.format_filename(path)}: {error.strerror}", param, ctx)
+        return path
+
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print the results as JSON.")
+report_option = click.option("--report", type=OutputFile(), metavar="F.html", help="Write an HTML report.")
+
+
+@contextlib.contextmanager
+def writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise BadInput(f"cannot write {click.format_filename(path)}: {error.strerror}") from None
+
+
+def without_secrets(argv: Sequence[str]) -> list[str]:
+    """A command line fit to be saved. Any argument but a file's name may be a script or a token."""
+    return [*argv[:1], *(word if os.path.exists(word) else HIDDEN_ARGUMENT for word in argv[1:])]
+
+
+def exit_status(results: Sequence[Result]) -> int:
+    return int(any(result.verdict == "fail" for result in results))
+
+
+def write_report(path: Path, results: Sequence[Result]) -> None:
+    from fakeslurm.audit.report import render_report
+
+    page = render_report(results)
+    with writing(path):
+        path.write_text(page, encoding="utf-8", errors="backslashreplace")
+
+
+def print_json(results: Sequence[Result]) -> None:
+    import msgspec
+
+    entries = [
+        {"scenario": r.scenario, "verdict": r.verdict, "findings": r.findings, "load": r.load}
+        for r in results
+    ]
+    click.echo(msgspec.json.format(msgspec.json.encode({"format": JSON_FORMAT, "results": entries})))
+
+
+def make_console(*, stderr: bool = False) -> Console:
+    """Users' text is never markup, and only a terminal has a width to wrap at."""
+    from rich.console import Console
+
+    width = None if (sys.stderr if stderr else sys.stdout).isatty() else 200
+    return Console(stderr=stderr, width=width, markup=False, emoji=False, highlight=False)
+
+
+def print_results(results: Sequence[Result], *, stderr: bool = False) -> None:
+    """Each scenario's findings, the load if there is only one scenario, and last the verdicts."""
+    console = make_console(stderr=stderr)
+    for result in results:
+        print_findings(console, result)
+    print_summary(console, results)
+
+
+def print_findings(console: Console, result: Result) -> None:
+    for finding in result.findings:
+        _print_finding(console, result.scenario, finding)
+    for line in dict.fromkeys(finding.reproduce for finding in result.findings):
+        console.print(f"  Reproduce: {line}\n", soft_wrap=True)
+
+
+def _print_finding(console: Console, scenario: str, finding: Finding) -> None:
+    from rich.text import Text
+
+    from fakeslurm.audit.wording import visible
+
+    heading = (f"{finding.severity} {finding.kind}", _STYLES[finding.severity])
+    console.print(Text.assemble((f"{visible(scenario)}: ", "bold"), heading))
+    console.print(f"  {visible(finding.message)}", soft_wrap=True)
+    for line in finding.evidence:
+        console.print(f"    {visible(line)}", style="dim", soft_wrap=True)
+    console.print(f"  Fix: {finding.fix}", soft_wrap=True)
+
+
+def print_summary(console: Console, results: Sequence[Result]) -> None:
+    from fakeslurm.audit.wording import INCONCLUSIVE, describe_load
+
+    if len(results) == 1:
+        for name, figure in describe_load(results[0].load):
+            console.print(f"{name + ':':<20}{figure}", soft_wrap=True)
+        console.print()
+    console.print(_verdict_table(results))
+    verdicts = [result.verdict for result in results]
+    if len(results) != 1:
+        counts = (f"{verdicts.count(verdict)} {verdict}" for verdict in ("pass", "fail", "inconclusive"))
+        console.print(f"\n{', '.join(counts)}")
+    if "inconclusive" in verdicts:
+        console.print(f"Inconclusive: {INCONCLUSIVE}", style="dim", soft_wrap=True)
+
+
+def _verdict_table(results: Sequence[Result]) -> Table:
+    from rich.table import Column, Table
+    from rich.text import Text
+
+    from fakeslurm.audit.wording import span, visible
+
+    table = Table(
+        Column("Scenario", overflow="fold"),
+        Column("Verdict", no_wrap=True),
+        Column("Calls", justify="right", no_wrap=True),
+        Column("Detection", justify="right", no_wrap=True),
+        Column("Findings", overflow="fold"),
+        box=None,
+        pad_edge=False,
+    )
+    for result in results:
+        delay = result.load.p99_detection_delay
+        kinds = {finding.kind: _STYLES[finding.severity] for finding in result.findings}
+        table.add_row(
+            visible(result.scenario),
+            Text(result.verdict, _STYLES[result.verdict]),
+            f"{result.load.calls:,}",
+            "-" if delay is None else span(delay),
+            Text(", ").join(Text(kind, style) for kind, style in kinds.items()),
+        )
+    return table
