@@ -24,8 +24,11 @@ class Exchange:
     daemon: Daemon
     rpcs: tuple[str, ...]  # Slurm's names for the messages; an outage costs each its own timeout
     job_names: Callable[[], Iterable[str]]  # of the jobs that the request is about
+    # Shared by a call's requests: whether each fault, by its id, chose the call.
+    verdicts: dict[int, bool] = field(default_factory=dict)
+    follows: bool = False  # the call has made a request before
 
-    delay: float = 0  # model seconds, already scaled
+    delays: dict[int, float] = field(default_factory=dict)  # by fault; model seconds, already scaled
     failure: Unreachable | None = None  # read when the delay is over
     # When the daemon acts on a request whose caller is told of a failure.
     acts: Literal["never", "before_delay", "after_delay"] = "never"
@@ -34,6 +37,14 @@ class Exchange:
     stderr: list[str] = field(default_factory=list)
     names_cluster: bool = False  # sbatch answers as if given --clusters
     cut_short: Callable[[], None] | None = None  # set while the caller waits; ends the delay
+
+    @property
+    def delay(self) -> float:
+        return sum(self.delays.values())
+
+    def follow(self, previous: Exchange | None) -> None:
+        if previous:
+            self.verdicts, self.follows = previous.verdicts, True
 
 
 class Seams:
@@ -53,6 +64,10 @@ class Seams:
 
     def job_starting(self, job: Job) -> None:
         """An attempt has its nodes. Ending the job here keeps its script from running."""
+
+    def delays_launch(self, job: Job) -> bool:
+        """Whether the script must wait. Whoever says so calls `Execution.launch`, or ends the job."""
+        return False
 
     def step_started(self, job: Job, step: Step) -> None:
         """A step runs, the batch step included."""

@@ -1,0 +1,186 @@
+"""What all faults share: their triggers, and the holding of things until they heal.
+
+A kind is one class. Its fields are its keys, and its methods are the seams that it acts through.
+A scenario holds idle instances; the injector arms a copy, which then keeps the counts.
+"""
+
+import hashlib
+import itertools
+import math
+from collections.abc import Callable, Iterable
+from fnmatch import fnmatchcase
+from typing import Any, ClassVar
+
+import msgspec
+from msgspec import Struct
+
+from fakeslurm.faults.keys import Count, Duration, Glob, Probability
+from fakeslurm.model.clock import Timer
+from fakeslurm.model.cluster import SimulatedCluster
+from fakeslurm.model.jobs import Job
+from fakeslurm.model.journal import Fired
+from fakeslurm.model.seams import Seams
+
+
+def _kind_of(class_name: str) -> str:
+    return "".join(f"-{letter.lower()}" if letter.isupper() else letter for letter in class_name)[1:]
+
+
+class Fault(
+    Struct,
+    Seams,
+    dict=True,
+    kw_only=True,
+    omit_defaults=True,
+    forbid_unknown_fields=True,
+    tag_field="kind",
+    tag=_kind_of,
+):
+    # Lower stages act first, so the order in which faults are given changes nothing.
+    stage: ClassVar[int] = 5
+
+    job_name: Glob | None = None
+    after: Duration | None = None
+    duration: Duration | None = None
+    skip: Count = 0
+    probability: Probability = 1.0
+    times: Count | None = None
+
+    @property
+    def kind(self) -> str:
+        return str(self.__struct_config__.tag)
+
+    def definition(self) -> dict[str, Any]:
+        """The fault as a file would have it, without the keys that have their defaults."""
+        definition: dict[str, Any] = plain(self)
+        return definition
+
+    def arm(self, cluster: SimulatedCluster, fault_id: int, seed: int) -> None:
+        """Join a cluster. A kind with state of its own extends this."""
+        self.cluster = cluster
+        self.clock = cluster.clock
+        self.id = fault_id
+        self.counted = 0
+        self.fired = 0
+        self.is_healed = False
+        self._salt = msgspec.json.encode([seed, self.definition()], order="sorted")
+        self.opens = -math.inf if self.after is None else math.inf
+        self.closes = math.inf
+        self._held: dict[int, tuple[Timer, Callable[[], object]]] = {}
+        self._tickets = itertools.count()
+
+    def start_counting_time(self) -> None:
+        """`after` counts from now."""
+        if self.after is not None:
+            self.opens = self.clock.now + self.after
+            self._close_after_duration(self.opens)
+
+    def _close_after_duration(self, start: float) -> None:
+        if self.duration is not None:
+            self.closes = start + self.duration
+            self.clock.after(self.closes - self.clock.now, self.window_closed)
+
+    def window_closed(self) -> None:
+        """The fault's `duration` is over."""
+
+    def injected_live(self) -> None:
+        """The cluster may already have jobs."""
+
+    @property
+    def window_is_open(self) -> bool:
+        return not self.is_healed and self.opens <= self.clock.now < self.closes
+
+    @property
+    def is_steady(self) -> bool:
+        """Whether it strikes everything that passes its filters, for as long as its window is open."""
+        return self.times is None and self.probability == 1 and self.counted >= self.skip
+
+    def admits(self, job_names: Callable[[], Iterable[str]]) -> bool:
+        """The `job_name` filter and the window."""
+        glob = self.job_name
+        return self.window_is_open and (glob is None or any(fnmatchcase(n, glob) for n in job_names()))
+
+    def chooses_next(self, chances: int = 1) -> bool:
+        """Count an occurrence, and apply `skip`, `probability` and `times` to it."""
+        self.counted += 1
+        if self.counted <= self.skip or (self.times is not None and self.fired >= self.times):
+            return False
+        return self.probability == 1 or any(
+            self.draw(self.counted, chance) < self.probability for chance in range(chances)
+        )
+
+    def draw(self, *occasion: object) -> float:
+        """A number in [0, 1) that depends only on the seed, this fault's definition and the occasion."""
+        digest = hashlib.sha256(self._salt + repr(occasion).encode()).digest()
+        return int.from_bytes(digest[:6]) / 2**48
+
+    def fire(self, *, job: Job | None = None, call: int | None = None) -> None:
+        self.fired += 1
+        if self.fired == 1 and self.after is None:
+            self._close_after_duration(self.clock.now)
+        self.journal_firing(job.label if job else None, call)
+
+    def journal_firing(self, job: str | None = None, call: int | None = None) -> None:
+        if self.cluster.journal:
+            self.cluster.journal(Fired(self.clock.now, self.id, self.kind, job, call))
+
+    def hold(self, seconds: float, release: Callable[[], object]) -> Callable[[], None]:
+        """Call `release` once: after `seconds`, on healing, or when the returned function is called."""
+        ticket = next(self._tickets)
+
+        def let_go() -> None:
+            if held := self._held.pop(ticket, None):
+                held[0].cancel()
+                release()
+
+        self._held[ticket] = (self.clock.after(seconds, let_go), release)
+        return let_go
+
+    def release_all(self) -> None:
+        held, self._held = self._held, {}
+        for timer, release in held.values():
+            timer.cancel()
+            release()
+
+    def heal(self) -> None:
+        self.is_healed = True
+        self.release_all()
+
+
+class JobFault(Fault, kw_only=True):
+    """Counts job attempts."""
+
+    def arm(self, cluster: SimulatedCluster, fault_id: int, seed: int) -> None:
+        super().arm(cluster, fault_id, seed)
+        self._verdicts: dict[tuple[int, int | None, int], bool] = {}
+
+    def strikes(self, job: Job, chances: int = 1) -> bool:
+        """Whether the fault acts on this attempt, which is counted only once."""
+        attempt = (job.id, job.task_id, job.restarts)
+        if job.background or not self.admits(lambda: (job.request.name,)):
+            return False
+        if attempt not in self._verdicts:
+            self._verdicts[attempt] = self.chooses_next(chances)
+            if self._verdicts[attempt]:
+                self.fire(job=job)
+        return self._verdicts[attempt]
+
+    def live_jobs(self) -> list[Job]:
+        return [job for job in self.cluster.controller.unfinished.values() if not job.background]
+
+
+def plain(value: object) -> Any:
+    """Structs as dicts without their defaults, and lists, for JSON and TOML."""
+    if isinstance(value, Struct):
+        config = value.__struct_config__
+        names, defaults = value.__struct_fields__, value.__struct_defaults__
+        default_of = dict(zip(reversed(names), reversed(defaults), strict=False))
+        keys = {config.tag_field: config.tag} if config.tag_field else {}
+        return keys | {
+            name: plain(item) for name in names if (item := getattr(value, name)) != default_of.get(name, ...)
+        }
+    if isinstance(value, tuple):
+        return [plain(item) for item in value]
+    if isinstance(value, float):
+        return "forever" if value == math.inf else int(value) if value.is_integer() else value
+    return value

@@ -1,0 +1,96 @@
+"""The base of the faults that count calls."""
+
+from collections.abc import Callable
+from typing import Annotated, ClassVar, Literal
+
+from msgspec import Meta
+
+from fakeslurm.faults.base import Fault
+from fakeslurm.model.cluster import SimulatedCluster
+from fakeslurm.model.errors import Unreachable
+from fakeslurm.model.seams import Daemon, Exchange
+
+ControllerCommand = Literal["sbatch", "scancel", "scontrol", "sinfo", "squeue", "srun"]
+DatabaseCommand = Literal["sacct", "sacctmgr"]
+AnyCommand = Literal[ControllerCommand, DatabaseCommand]
+NOT_EMPTY = Meta(min_length=1)
+
+
+class CallFault(Fault, kw_only=True):
+    """A call that an earlier stage has made fail never reaches this fault, and is not counted."""
+
+    daemon: ClassVar[Daemon | None] = None
+    meets_waiting_sbatch: ClassVar[bool] = False
+
+    commands: Annotated[tuple[AnyCommand, ...], NOT_EMPTY] | None = None
+
+    def arm(self, cluster: SimulatedCluster, fault_id: int, seed: int) -> None:
+        super().arm(cluster, fault_id, seed)
+        self._waiting: dict[Exchange, Callable[[], None]] = {}
+
+    def heal(self) -> None:
+        super().heal()
+        for let_through in self._waiting.values():
+            let_through()
+
+    def strike(self, exchange: Exchange) -> None:
+        raise NotImplementedError
+
+    def exchange_begins(self, exchange: Exchange) -> None:
+        if not self.concerns(exchange):
+            return
+        if exchange.follows and exchange.command == "sbatch":
+            # --wait asks again and again. That is no new call, but it does meet a lasting fault.
+            if self.is_steady and self.meets_waiting_sbatch:
+                if not exchange.verdicts.get(self.id):
+                    exchange.verdicts[self.id] = True
+                    self.fire(call=exchange.call_id)
+                self.strike(exchange)
+            return
+        if self.id not in exchange.verdicts:
+            exchange.verdicts[self.id] = self.chooses_next()
+            if exchange.verdicts[self.id]:
+                self.fire(call=exchange.call_id)
+        if exchange.verdicts[self.id]:
+            self.strike(exchange)
+
+    def concerns(self, exchange: Exchange) -> bool:
+        return (
+            not exchange.failure
+            and self.daemon in (None, exchange.daemon)
+            and (self.commands is None or exchange.command in self.commands)
+            and self.admits(exchange.job_names)
+        )
+
+    def block(
+        self, exchange: Exchange, seconds: float, failure: Unreachable | None = None, *lines: str
+    ) -> None:
+        """Make the caller wait, and then fail with these errors. Healing lets it through instead."""
+        stderr = [f"{exchange.command}: error: {line}" for line in lines]
+        exchange.stderr += stderr
+        exchange.failure = failure or exchange.failure
+        if not seconds:
+            return
+        began = self.clock.now
+        exchange.delays[self.id] = seconds
+
+        def let_through() -> None:
+            if not exchange.cut_short or self.clock.now >= began + exchange.delay:
+                return
+            del exchange.delays[self.id]
+            if failure:
+                exchange.failure = None
+                exchange.stderr[:] = [line for line in exchange.stderr if line not in stderr]
+            left = began + exchange.delay - self.clock.now
+            self.clock.after(left, lambda: exchange.cut_short and exchange.cut_short())
+
+        self._waiting = {other: let for other, let in self._waiting.items() if other.cut_short}
+        self._waiting[exchange] = let_through
+
+    def block_while_out(self, exchange: Exchange, seconds: float, failure: Unreachable, *lines: str) -> None:
+        """As `block`, but an outage that ends before the caller gives up is only a delay."""
+        left = self.closes - self.clock.now
+        if left < seconds:
+            self.block(exchange, left)
+        else:
+            self.block(exchange, seconds, failure, *lines)

@@ -1,0 +1,112 @@
+"""Faults between a command and slurmctld."""
+
+from typing import Annotated, ClassVar, Literal
+
+from fakeslurm.faults.calls import NOT_EMPTY, CallFault, ControllerCommand
+from fakeslurm.faults.keys import Count, Duration, Text
+from fakeslurm.model.errors import Unreachable
+from fakeslurm.model.seams import Daemon, Exchange
+
+SECONDS_PER_MESSAGE = {"down": 9, "timeout": 10, "auth": 2}
+# A hung controller finds these in its socket when it wakes, and carries them out.
+ORDERS = frozenset({"REQUEST_SUBMIT_BATCH_JOB", "REQUEST_KILL_JOB"})
+DEFAULT_NOTICE = "sbatch: Your job has been given the default memory limit of 1000 MB per CPU"
+
+
+def _timeout() -> Unreachable:
+    return Unreachable("Socket timed out on send/recv operation", errno=5004)
+
+
+class ControllerFault(CallFault, kw_only=True):
+    daemon: ClassVar[Daemon | None] = "controller"
+
+    commands: Annotated[tuple[ControllerCommand, ...], NOT_EMPTY] | None = None
+
+
+class ControllerOutage(ControllerFault, kw_only=True):
+    """Calls block, then fail."""
+
+    stage: ClassVar[int] = 1
+    meets_waiting_sbatch: ClassVar[bool] = True
+
+    mode: Literal["down", "timeout", "auth"] = "down"
+    delay: Duration | None = None
+
+    def strike(self, exchange: Exchange) -> None:
+        usual = SECONDS_PER_MESSAGE[self.mode] * len(exchange.rpcs)
+        seconds = self.clock.scaled(usual if self.delay is None else self.delay)
+        if self.mode == "auth":
+            lines = [line for rpc in exchange.rpcs for line in self._munge_errors(rpc)]
+            self.block(exchange, seconds, Unreachable("Protocol authentication error", errno=1007), *lines)
+        elif self.mode == "down":
+            failure = Unreachable("Unable to contact slurm controller (connect failure)", errno=1800)
+            self.block_while_out(exchange, seconds, failure)
+        else:
+            self.block_while_out(exchange, seconds, _timeout())
+            if not ORDERS.isdisjoint(exchange.rpcs):
+                exchange.acts = "after_delay"
+
+    def _munge_errors(self, rpc: str) -> tuple[str, ...]:
+        is_old = self.cluster.config.version.release < (23, 2)
+        function = "slurm_send_node_msg" if is_old else "slurm_buffers_pack_msg"
+        return (
+            "If munged is up, restart with --num-threads=10",
+            'Munge encode failed: Failed to access "/run/munge/munge.socket.2": '
+            "No such file or directory (Did you start munged?)",
+            f"{function}: auth_g_create: {rpc} has authentication error",
+        )
+
+
+class LostReply(ControllerFault, kw_only=True):
+    """The request takes effect, and the caller gets a timeout."""
+
+    stage: ClassVar[int] = 3
+
+    commands: Annotated[tuple[ControllerCommand, ...], NOT_EMPTY] = ("sbatch",)
+    times: Count | None = 1
+    delay: Duration = 0.0
+    effect: bool = True
+
+    def strike(self, exchange: Exchange) -> None:
+        self.block(exchange, self.clock.scaled(self.delay), _timeout())
+        if self.effect:
+            exchange.acts = "before_delay"
+
+
+class SlowCommand(CallFault, kw_only=True):
+    """Latency, as under load or rate limiting."""
+
+    stage: ClassVar[int] = 0
+
+    delay: Duration = 5.0
+
+    def concerns(self, exchange: Exchange) -> bool:
+        """A call is slow once, however many requests it makes."""
+        return self.id not in exchange.verdicts and super().concerns(exchange)
+
+    def strike(self, exchange: Exchange) -> None:
+        self.block(exchange, self.clock.scaled(self.delay))
+
+
+class SqueueGap(ControllerFault, kw_only=True):
+    """Live jobs are missing from a successful listing."""
+
+    commands: Annotated[tuple[Literal["squeue"], ...], NOT_EMPTY] = ("squeue",)
+
+    def strike(self, exchange: Exchange) -> None:
+        exchange.blind = True
+
+
+class SubmitNoise(ControllerFault, kw_only=True):
+    """Banners around the job id."""
+
+    commands: Annotated[tuple[Literal["sbatch"], ...], NOT_EMPTY] = ("sbatch",)
+    stdout: Text = ""
+    stderr: Text = ""
+    cluster_suffix: bool = False
+
+    def strike(self, exchange: Exchange) -> None:
+        is_bare = not (self.stdout or self.stderr or self.cluster_suffix)
+        exchange.stdout += self.stdout.splitlines()
+        exchange.stderr += (DEFAULT_NOTICE if is_bare else self.stderr).splitlines()
+        exchange.names_cluster |= self.cluster_suffix

@@ -1,0 +1,102 @@
+"""Faults that keep sacct from slurmdbd."""
+
+import math
+from collections import deque
+from typing import Annotated, ClassVar, Literal
+
+from fakeslurm.faults.calls import NOT_EMPTY, CallFault, DatabaseCommand
+from fakeslurm.faults.keys import Count, Duration
+from fakeslurm.model.accounting import Update
+from fakeslurm.model.cluster import SimulatedCluster
+from fakeslurm.model.errors import Unreachable
+from fakeslurm.model.seams import Daemon, Exchange
+
+ADDRESS = "localhost:6819"
+NO_PORTS = "Cannot assign requested address"
+HANG_SECONDS = 45
+DRAIN_SECONDS = 2  # from slurmdbd's return until the controller has noticed
+
+
+class DatabaseFault(CallFault, kw_only=True):
+    daemon: ClassVar[Daemon | None] = "database"
+
+    commands: Annotated[tuple[DatabaseCommand, ...], NOT_EMPTY] | None = None
+
+    def refuse(self, exchange: Exchange, reason: str, seconds: float = 0) -> None:
+        is_old = self.cluster.config.version.release < (24, 5)
+        function = "slurm_persist_conn_open_without_init" if is_old else "_open_persist_conn"
+        first = f"{function}: failed to open persistent connection to host:{ADDRESS}: {reason}"
+        self.block(exchange, seconds, Unreachable(reason), *_opening_errors(first, reason))
+
+
+def _opening_errors(first: str, reason: str) -> tuple[str, str]:
+    return first, f"Sending PersistInit msg: {reason}"
+
+
+class AccountingOutage(DatabaseFault, kw_only=True):
+    """sacct fails or finds nothing. Through a window, updates queue up and then drain."""
+
+    stage: ClassVar[int] = 1
+
+    mode: Literal["refused", "no-ports", "hung", "database", "empty"] = "refused"
+    delay: Duration | None = None
+
+    def strike(self, exchange: Exchange) -> None:
+        usual = HANG_SECONDS if self.mode == "hung" else 0
+        seconds = self.clock.scaled(usual if self.delay is None else self.delay)
+        if self.mode == "empty":
+            exchange.blind = True
+            self.block(exchange, seconds)
+        elif self.mode == "hung":
+            reason = "Resource temporarily unavailable"
+            lines = _opening_errors("slurm_persist_conn_open: No response to persist_init", reason)
+            self.block_while_out(exchange, seconds, Unreachable(reason), *lines)
+        elif self.mode == "database":
+            reason = "Unable to connect to database"
+            first = (
+                "slurm_persist_conn_open: Something happened with the receiving/processing of the "
+                f"persistent connection init message to {ADDRESS}: {reason}"
+            )
+            self.block(exchange, seconds, Unreachable(reason), *_opening_errors(first, reason))
+        else:
+            self.refuse(exchange, NO_PORTS if self.mode == "no-ports" else "Connection refused", seconds)
+
+    def update_queued(self, update: Update) -> None:
+        daemon_is_out = self.mode not in ("no-ports", "empty") and self.is_steady
+        sacct_is_told = self.commands is None or "sacct" in self.commands
+        if daemon_is_out and sacct_is_told and self.admits(lambda: (update.job.request.name,)):
+            update.holds += 1
+            self.hold(math.inf, lambda: self.cluster.accounting.release(update))
+
+    def window_closed(self) -> None:
+        self.clock.after(self.clock.scaled(DRAIN_SECONDS), self.release_all)
+
+
+class PortExhaustion(DatabaseFault, kw_only=True):
+    """Each sacct holds a port for a while, so the client's own rate makes it fail."""
+
+    stage: ClassVar[int] = 2
+
+    ports: Count = 28232
+    time_wait: Duration = 60.0
+
+    def arm(self, cluster: SimulatedCluster, fault_id: int, seed: int) -> None:
+        super().arm(cluster, fault_id, seed)
+        self._free_again: deque[float] = deque()
+        self._drawn_on = False
+
+    def exchange_begins(self, exchange: Exchange) -> None:
+        """Only a refusal is a firing to `times` and `duration`."""
+        if not self.concerns(exchange) or not self.chooses_next():
+            return
+        now = self.clock.now
+        while self._free_again and self._free_again[0] <= now:
+            self._free_again.popleft()
+        if len(self._free_again) >= self.ports:
+            self.fire(call=exchange.call_id)
+            self.refuse(exchange, NO_PORTS)
+            return
+        self._free_again.append(now + self.time_wait)
+        if not self._drawn_on:
+            self._drawn_on = True
+            self.journal_firing()

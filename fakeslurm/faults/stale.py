@@ -1,0 +1,192 @@
+"""Faults that make what a client reads about a job untrue for a while."""
+
+import math
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from fakeslurm.faults.base import JobFault
+from fakeslurm.faults.calls import NOT_EMPTY
+from fakeslurm.faults.keys import BadKey, Count, Duration
+from fakeslurm.model.accounting import JobRow, StepRow, Update
+from fakeslurm.model.batch import new_batch_step, output_paths
+from fakeslurm.model.cluster import SimulatedCluster
+from fakeslurm.model.jobs import Job
+from fakeslurm.model.nodes import Share
+from fakeslurm.model.request import JobRequest
+from fakeslurm.model.states import State, state_named
+
+DEFAULT_LAG = 30
+NOBODY = 65534
+STALE_JOB_AGE = 30 * 86400
+# Slurm shows these for jobs that wait, and the other odd states for jobs that have nodes.
+WAITING_STATES = frozenset({"RESV_DEL_HOLD", "REQUEUE_FED", "REQUEUE_HOLD", "REQUEUED", "SPECIAL_EXIT"})
+
+
+@dataclass(slots=True)
+class _Unread:
+    reads_left: int
+    release: Callable[[], None]
+
+
+class AccountingLag(JobFault, kw_only=True):
+    """sacct has no row for a job, or a stale one."""
+
+    delay: Duration | None = None
+    stale_reads: Count | None = None
+    events: Annotated[tuple[Literal["submit", "start", "end"], ...], NOT_EMPTY] = ("submit", "start", "end")
+
+    def __post_init__(self) -> None:
+        if self.delay is not None and self.stale_reads is not None:
+            raise BadKey("stale_reads", "give either delay or stale_reads, not both")
+
+    def arm(self, cluster: SimulatedCluster, fault_id: int, seed: int) -> None:
+        super().arm(cluster, fault_id, seed)
+        self._unread: dict[Job, list[_Unread]] = {}
+
+    def update_queued(self, update: Update) -> None:
+        if update.event not in self.events or self.stale_reads == 0 or not self.strikes(update.job):
+            return
+        update.holds += 1
+        delay = math.inf if self.stale_reads else DEFAULT_LAG if self.delay is None else self.delay
+        release = self.hold(self.clock.scaled(delay), lambda: self.cluster.accounting.release(update))
+        if self.stale_reads:
+            self._unread.setdefault(update.job, []).append(_Unread(self.stale_reads, release))
+
+    def accounting_read(self, selects: Callable[[JobRow], bool]) -> None:
+        for job, updates in list(self._unread.items()):
+            delivered = self.cluster.accounting.attempts.get(job.id)
+            if not (selects(JobRow.of(job)) or (delivered and selects(delivered[-1].row))):
+                continue
+            for unread in updates:
+                unread.reads_left -= 1
+                if not unread.reads_left:
+                    unread.release()
+            updates[:] = [unread for unread in updates if unread.reads_left]
+            if not updates:
+                del self._unread[job]
+
+
+class StaleId(JobFault, kw_only=True):
+    """From submission, sacct shows someone's old COMPLETED job under the new id."""
+
+    delay: Duration = 5.0
+
+    def arm(self, cluster: SimulatedCluster, fault_id: int, seed: int) -> None:
+        super().arm(cluster, fault_id, seed)
+        self._stale_until: dict[int, float] = {}
+
+    def job_submitted(self, job: Job) -> None:
+        if job.restarts or job.task_id is not None or not self.strikes(job):
+            return
+        self._stale_until[job.id] = self.clock.now + self.clock.scaled(self.delay)
+        old = self._old_job(job)
+        step = new_batch_step(old)
+        step.state, step.start_time, step.end_time = State.COMPLETED, old.submit_time, old.end_time
+        self.cluster.accounting.store(old.id, JobRow.of(old))
+        self.cluster.accounting.store(old.id, StepRow.of(step))
+
+    def update_queued(self, update: Update) -> None:
+        job = update.job
+        left = self._stale_until.get(job.array.id if job.array else job.id, 0) - self.clock.now
+        if left > 0:
+            update.holds += 1
+            self.hold(left, lambda: self.cluster.accounting.release(update))
+
+    def _old_job(self, job: Job) -> Job:
+        then = self.clock.now - STALE_JOB_AGE
+        partition = self.cluster.inventory.partitions[job.partition.split(",")[0]]
+        request = JobRequest(name="old-job", uid=NOBODY, gid=NOBODY, script="", work_dir="/tmp")
+        return Job(
+            job.id,
+            request,
+            then,
+            partition.name,
+            partition.max_time,
+            priority=1,
+            state=State.COMPLETED,
+            eligible_time=then,
+            start_time=then,
+            end_time=then + 42,
+            allocation=(Share(partition.nodes[0], 1, 1000, 1),),
+        )
+
+
+class OddState(JobFault, kw_only=True):
+    """The controller shows a rare state, or one yet to be invented, in place of the true one."""
+
+    state: Annotated[str, Meta(pattern=r"^[A-Za-z][A-Za-z0-9_]{0,31}$")] = "CONFIGURING"
+    delay: Duration = 30.0
+
+    def __post_init__(self) -> None:
+        self.state = state_named(self.state) or self.state.upper()
+
+    def injected_live(self) -> None:
+        for job in self.live_jobs():
+            if job.state is State.RUNNING or (job.state is State.PENDING and self.state in WAITING_STATES):
+                self._disguise(job)
+
+    def job_submitted(self, job: Job) -> None:
+        if self.state in WAITING_STATES:
+            self._disguise(job)
+
+    def job_starting(self, job: Job) -> None:
+        if self.state not in WAITING_STATES:
+            self._disguise(job)
+
+    def _disguise(self, job: Job) -> None:
+        if not self.strikes(job):
+            return
+        job.disguise, attempt = self.state, job.restarts
+
+        def unmask() -> None:
+            if job.restarts == attempt and job.disguise == self.state:
+                job.disguise = None
+
+        self.hold(self.clock.scaled(self.delay), unmask)
+
+
+class SlowCompleting(JobFault, kw_only=True):
+    """A job stays COMPLETING in squeue while sacct is final."""
+
+    delay: Duration = 30.0
+
+    def job_ended(self, job: Job) -> None:
+        if self.strikes(job):
+            job.completing_holds += 1
+            self.hold(self.clock.scaled(self.delay), lambda: self.cluster.execution.release_completing(job))
+
+
+class LateOutput(JobFault, kw_only=True):
+    """The output file appears only after the job has ended."""
+
+    delay: Duration = 30.0
+
+    def arm(self, cluster: SimulatedCluster, fault_id: int, seed: int) -> None:
+        super().arm(cluster, fault_id, seed)
+        self._publishers: dict[Job, Callable[[], None]] = {}
+        self._writers: Counter[str] = Counter()  # jobs can share a file
+
+    def job_starting(self, job: Job) -> None:
+        if job.request.script is None or not self.strikes(job):
+            return
+        paths = sorted({path for path in output_paths(self.cluster, job) if not path.startswith("/dev/")})
+        for path in paths:
+            if not self._writers[path]:
+                self.cluster.machine.withhold(path)
+            self._writers[path] += 1
+        self._publishers[job] = self.hold(math.inf, lambda: self._publish(paths))
+
+    def job_ended(self, job: Job) -> None:
+        if publish := self._publishers.pop(job, None):
+            self.clock.after(self.clock.scaled(self.delay), publish)
+
+    def _publish(self, paths: list[str]) -> None:
+        for path in paths:
+            self._writers[path] -= 1
+            if not self._writers[path]:
+                del self._writers[path]
+                self.cluster.machine.publish(path)

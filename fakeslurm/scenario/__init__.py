@@ -1,0 +1,54 @@
+"""Scenarios: the file format, the library, and the cluster that one describes."""
+
+from fakeslurm.faults import Injector
+from fakeslurm.model.bodies import Machine
+from fakeslurm.model.clock import Clock
+from fakeslurm.model.cluster import SimulatedCluster
+from fakeslurm.model.journal import Header, Sink, printable
+from fakeslurm.scenario.errors import ScenarioError
+from fakeslurm.scenario.files import (
+    amend,
+    from_definition,
+    json_schema,
+    library,
+    library_text,
+    load_scenario,
+    parse_fault,
+    to_definition,
+    to_toml,
+)
+from fakeslurm.scenario.format import Scenario
+from fakeslurm.scenario.hardware import config_of
+from fakeslurm.scenario.quantities import parse_duration
+
+__all__ = [
+    "Injector",
+    "Scenario",
+    "ScenarioError",
+    "amend",
+    "build",
+    "from_definition",
+    "json_schema",
+    "library",
+    "library_text",
+    "load_scenario",
+    "parse_duration",
+    "parse_fault",
+    "to_definition",
+    "to_toml",
+]
+
+
+def build(
+    scenario: Scenario, clock: Clock, machine: Machine, journal: Sink | None, *, simulated: bool = False
+) -> tuple[SimulatedCluster, Injector]:
+    """The scenario's cluster, with its background and its faults. This begins the journal."""
+    cluster = SimulatedCluster(config_of(scenario), clock, machine, journal)
+    if journal:
+        name, definition = printable(scenario.name), to_definition(scenario)
+        journal(Header(time=clock.now, scenario=name, definition=definition, simulated=simulated))
+    if scenario.background.users or scenario.background.jobs:
+        from fakeslurm.scenario.background import populate  # Faker is slow to import
+
+        populate(cluster, scenario.background, scenario.seed)
+    return cluster, Injector(cluster, scenario.seed, scenario.faults)

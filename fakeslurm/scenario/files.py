@@ -1,0 +1,129 @@
+"""Scenarios in and out: files, the library, the command line's changes, and the JSON Schema."""
+
+import os
+import tomllib
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from msgspec.structs import asdict, replace
+
+from fakeslurm.faults import Fault
+from fakeslurm.faults.base import plain
+from fakeslurm.scenario.errors import ScenarioError, shown, unknown
+from fakeslurm.scenario.format import ClusterSettings, Scenario, ScenarioFile
+from fakeslurm.scenario.hardware import config_of
+from fakeslurm.scenario.reading import read_fault, read_table
+
+MAX_FILE_BYTES = 1 << 20
+
+
+def load_scenario(name_or_path: str | os.PathLike[str] | None) -> Scenario:
+    """A name in the library comes before a file of that name, which ./NAME gets."""
+    if name_or_path is None:
+        return Scenario()
+    name = os.fspath(name_or_path)
+    if isinstance(name_or_path, str):
+        if name in (paths := _library_paths()):
+            return _load_file(paths[name], name)
+        if name == "default":
+            return Scenario()
+        if os.sep not in name and not name.endswith(".toml") and not os.path.exists(name):
+            raise ScenarioError(unknown("scenario", name, paths))
+    is_plain_word = os.sep not in name and "." not in name
+    return _load_file(Path(name), os.path.join(os.curdir, name) if is_plain_word else name)
+
+
+def _load_file(path: Path, name: str) -> Scenario:
+    try:
+        with open(os.path.expanduser(path), "rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+        if len(data) > MAX_FILE_BYTES:
+            raise ValueError(f"a scenario file can have at most {MAX_FILE_BYTES >> 20} MB")
+        definition = tomllib.loads(data.decode("utf-8-sig"))
+    except OSError as error:
+        raise ScenarioError(f"{name}: {error.strerror}") from None
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise ScenarioError(f"{name}: line {line} is not UTF-8; save the file as UTF-8") from None
+    except tomllib.TOMLDecodeError as error:
+        raise ScenarioError(f"{name}: not valid TOML: {error}") from None
+    except RecursionError:
+        raise ScenarioError(f"{name}: its values are nested too deeply") from None
+    except ValueError as error:
+        raise ScenarioError(f"{name}: {error}") from None
+    return from_definition(definition, name)
+
+
+def from_definition(definition: dict[str, Any], name: str) -> Scenario:
+    try:
+        if (number := definition.get("format", 1)) not in (1, "1"):
+            raise ScenarioError(f"format: this fakeslurm reads format 1, not {shown(number)}")
+        content = read_table(ScenarioFile, definition)
+        config_of(content)
+    except ScenarioError as error:
+        raise ScenarioError(f"{name}: {error}") from None
+    return Scenario(name=name, **asdict(content))
+
+
+def to_definition(scenario: Scenario) -> dict[str, Any]:
+    """What a file would hold, without the defaults. Durations are seconds, or "forever"."""
+    return {"format": scenario.format, **plain(replace(scenario, name=Scenario().name))}
+
+
+def to_toml(scenario: Scenario) -> str:
+    import tomli_w
+
+    return tomli_w.dumps(to_definition(scenario))
+
+
+def parse_fault(text: str, /, **keys: object) -> Fault:
+    """Read KIND or KIND:key=value,key=value. `keys` are further ones, as Python values."""
+    try:
+        return read_fault(text, **keys)
+    except ScenarioError as error:
+        raise ScenarioError(f"fault {shown(text)}: {error}") from None
+
+
+def amend(
+    scenario: Scenario,
+    *,
+    faults: Iterable[str] = (),
+    seed: int | None = None,
+    speed: float | None = None,
+    slurm_version: str | None = None,
+) -> Scenario:
+    """Add faults, and replace each setting that is not None."""
+    added = tuple(map(parse_fault, [faults] if isinstance(faults, str) else faults))
+    changes: dict[str, Any] = {"faults": scenario.faults + added}
+    if seed is not None:
+        changes["seed"] = read_table(ScenarioFile, {"seed": seed}).seed
+    settings = {"speed": speed, "slurm_version": slurm_version}
+    if given := {key: value for key, value in settings.items() if value is not None}:
+        checked = read_table(ClusterSettings, given)
+        changes["cluster"] = replace(scenario.cluster, **{key: getattr(checked, key) for key in given})
+    return replace(scenario, **changes)
+
+
+def library() -> list[Scenario]:
+    return [_load_file(path, name) for name, path in _library_paths().items()]
+
+
+def library_text(name: str) -> str:
+    paths = _library_paths()
+    if name not in paths:
+        raise ScenarioError(unknown("scenario", name, paths))
+    return paths[name].read_text(encoding="utf-8")
+
+
+def _library_paths() -> dict[str, Path]:
+    """A wheel has the library inside this package, and a checkout at its top."""
+    package = Path(__file__).parent
+    folder = package / "library" if (package / "library").is_dir() else package.parents[1] / "scenarios"
+    return dict(sorted((path.stem, path) for path in folder.glob("*.toml")))
+
+
+def json_schema() -> dict[str, Any]:
+    schema = msgspec.json.schema(ScenarioFile)
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema}

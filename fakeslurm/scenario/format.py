@@ -1,0 +1,158 @@
+"""The scenario file, format 1. Each class is a table, and each field a key."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from fakeslurm.faults import AnyFault
+from fakeslurm.faults.keys import BadKey, Count, Duration, Glob, Text
+from fakeslurm.model.config import MAX_ARRAY_SIZE, MAX_JOB_ID
+from fakeslurm.model.states import ENDED
+from fakeslurm.model.versions import DEFAULT_VERSION, VERSIONS
+from fakeslurm.scenario.errors import unknown
+from fakeslurm.syntax.arrays import parse_array
+
+MAX_WORKLOAD_JOBS = 1_000_000
+
+Name = Annotated[str, Meta(pattern=r"^[\w.+-]{1,64}$")]
+Hostlist = Annotated[
+    str, Meta(title="hostlist", min_length=1, description="Such as node[1-4] or login,gpu[01-08].")
+]
+Size = Annotated[
+    int,
+    Meta(
+        title="size",
+        description='Such as "8000M" or "64 GB". A bare number is megabytes.',
+        ge=1,
+        le=2**40,
+        extra_json_schema={"type": ["string", "integer"]},
+    ),
+]
+SlurmVersion = Annotated[str, Meta(title="version", extra_json_schema={"enum": list(VERSIONS)})]
+ExitCode = Annotated[int, Meta(ge=0, le=255)]
+
+
+class Table(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    pass
+
+
+class Nodes(Table, frozen=True, kw_only=True):
+    """A group of like nodes."""
+
+    names: Hostlist
+    cpus: Annotated[int, Meta(ge=1, le=65_533)] = 4
+    memory: Size = 8000
+    gres: Text = ""
+    features: tuple[Name, ...] = ()
+
+
+class Partition(Table, frozen=True, kw_only=True):
+    """Without `nodes`, a partition has every node."""
+
+    name: Name
+    nodes: Hostlist | None = None
+    default: bool = False
+    max_time: Duration | None = None
+
+
+class ClusterSettings(Table, frozen=True, kw_only=True):
+    """What the cluster is made of."""
+
+    name: Name = "fake"
+    slurm_version: SlurmVersion = DEFAULT_VERSION.name
+    speed: Annotated[float, Meta(ge=0.001, le=1_000_000)] = 1.0
+    accounting: bool = True
+    extern_step: bool = False
+    first_job_id: Annotated[int, Meta(ge=1, le=MAX_JOB_ID - 2)] = 1
+    min_job_age: Duration = 300.0
+    max_submit_jobs: Count | None = None
+    nodes: tuple[Nodes, ...] = ()
+    partitions: tuple[Partition, ...] = ()
+
+
+class Background(Table, frozen=True, kw_only=True):
+    """Other people's jobs. They show in listings, and take nothing from the client."""
+
+    users: Annotated[int, Meta(ge=0, le=50_000)] = 0
+    jobs: Annotated[int, Meta(ge=0, le=200_000)] = 0
+    lookup_delay: Duration = 0.0
+
+    def __post_init__(self) -> None:
+        if self.lookup_delay > 3600:
+            raise BadKey("lookup_delay", "must be an hour or less")
+
+
+class Outcome(Table, frozen=True, kw_only=True):
+    """Stands in for the script of each batch job of this name. The first match decides."""
+
+    job_name: Glob = "*"
+    runtime: Duration = 0.0
+    exit_code: ExitCode = 0
+
+
+class Workload(Table, frozen=True, kw_only=True):
+    """What each of `clients` submits under `fakeslurm replay`."""
+
+    clients: Annotated[int, Meta(ge=1, le=10_000)] = 1
+    job_name: Annotated[str, Meta(min_length=1, max_length=1024)] = "job"
+    count: Annotated[int, Meta(ge=1, le=MAX_WORKLOAD_JOBS)] = 1
+    runtime: Duration = 8.0
+    exit_code: ExitCode = 0
+    array: (
+        Annotated[str, Meta(title="array", description="Indices, as sbatch --array takes them.")] | None
+    ) = None
+    nodes: Annotated[int, Meta(ge=1, le=65_536)] = 1
+    time_limit: Duration | None = None
+    retries: Annotated[int, Meta(ge=0, le=100)] = 0
+    cancel_after: Duration | None = None
+    list_jobs: bool = False
+
+    def __post_init__(self) -> None:
+        try:
+            self.jobs  # noqa: B018
+        except ValueError:
+            problem = f"{self.array!r} is not a list of indices below {MAX_ARRAY_SIZE}, such as 0-9 or 1-20%4"
+            raise BadKey("array", problem) from None
+
+    @property
+    def jobs(self) -> int:
+        """How many it comes to, counting each task of an array."""
+        tasks = 1 if self.array is None else len(parse_array(self.array, MAX_ARRAY_SIZE).indices)
+        return self.clients * self.count * tasks
+
+
+class Expect(Table, frozen=True, kw_only=True):
+    """What a correct client achieves."""
+
+    states: Annotated[dict[str, Count], Meta(title="states")] | None = None
+    max_detection_delay: Duration | None = None
+    max_calls_per_minute: Annotated[float, Meta(ge=0, le=10**9)] | None = None
+    client_exit: Literal["zero", "any"] = "zero"
+
+    def __post_init__(self) -> None:
+        for state in self.states or ():
+            if state not in ENDED:
+                raise BadKey("states", unknown("final state", state, sorted(ENDED)))
+
+
+class ScenarioFile(Table, frozen=True, kw_only=True):
+    """A fakeslurm scenario: a cluster, its faults, and what a correct client makes of them."""
+
+    format: Literal[1] = 1
+    description: Text = ""
+    source: Text = ""
+    seed: Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)] = 0
+    cluster: ClusterSettings = ClusterSettings()
+    background: Background = Background()
+    outcomes: tuple[Outcome, ...] = ()
+    faults: Annotated[tuple[AnyFault, ...], Meta(max_length=1000)] = ()
+    workload: tuple[Workload, ...] = ()
+    expect: Expect = Expect()
+
+    def __post_init__(self) -> None:
+        if sum(group.jobs for group in self.workload) > MAX_WORKLOAD_JOBS:
+            raise BadKey("workload", f"comes to more than {MAX_WORKLOAD_JOBS} jobs")
+
+
+class Scenario(ScenarioFile, frozen=True, kw_only=True):
+    name: str = "default"  # what -s takes to get it again

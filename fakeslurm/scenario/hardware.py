@@ -1,0 +1,98 @@
+"""From a scenario's [cluster] to the model's configuration."""
+
+import math
+import re
+
+from fakeslurm.model import config
+from fakeslurm.model.versions import VERSIONS
+from fakeslurm.scenario.errors import shown
+from fakeslurm.scenario.format import ClusterSettings, ScenarioFile
+from fakeslurm.scenario.reading import Misread
+from fakeslurm.syntax import hostlist
+from fakeslurm.syntax.times import UNLIMITED
+
+MAX_NODES = 20_000
+MAX_PARTITIONS = 100
+
+_GRES = re.compile(r"([A-Za-z][\w.-]*)(?::((?![0-9]+$)[\w.-]+))?(?::([0-9]{1,9}))?")
+
+
+def config_of(scenario: ScenarioFile) -> config.Config:
+    """Raises ScenarioError if the nodes and partitions do not fit together."""
+    settings = scenario.cluster
+    nodes = _nodes(settings)
+    return config.Config(
+        name=settings.name,
+        version=VERSIONS[settings.slurm_version],
+        accounting=settings.accounting,
+        extern_step=settings.extern_step,
+        first_job_id=settings.first_job_id,
+        min_job_age=0 if settings.min_job_age == math.inf else settings.min_job_age,
+        max_submit_jobs=settings.max_submit_jobs,
+        lookup_delay=scenario.background.lookup_delay,
+        nodes=tuple(nodes.values()),
+        partitions=_partitions(settings, nodes),
+        outcomes=tuple(config.Outcome(o.job_name, o.runtime, o.exit_code) for o in scenario.outcomes),
+    )
+
+
+def _nodes(settings: ClusterSettings) -> dict[str, config.NodeConfig]:
+    nodes: dict[str, config.NodeConfig] = {}
+    for index, group in enumerate(settings.nodes):
+        path = f"cluster.nodes[{index}]"
+        gres = _gres(group.gres, f"{path}.gres")
+        for name in _expand(group.names, f"{path}.names"):
+            if name in nodes:
+                raise Misread(f"{path}.names", f"the node {name} is named twice")
+            if not re.fullmatch(r"[\w.-]{1,64}", name):
+                raise Misread(f"{path}.names", f"{shown(name)} is not a host's name")
+            nodes[name] = config.NodeConfig(name, group.cpus, group.memory, gres, group.features)
+        if len(nodes) > MAX_NODES:
+            raise Misread(f"{path}.names", f"a cluster can have at most {MAX_NODES} nodes")
+    return nodes or {node.name: node for node in config.DEFAULT_NODES}
+
+
+def _partitions(
+    settings: ClusterSettings, nodes: dict[str, config.NodeConfig]
+) -> tuple[config.PartitionConfig, ...]:
+    if not settings.partitions:
+        whole = config.PartitionConfig("batch", tuple(nodes), default=True)
+        return (whole,) if settings.nodes else config.DEFAULT_PARTITIONS
+    if len(settings.partitions) > MAX_PARTITIONS:
+        raise Misread("cluster.partitions", f"a cluster can have at most {MAX_PARTITIONS} partitions")
+    partitions: dict[str, config.PartitionConfig] = {}
+    for index, each in enumerate(settings.partitions):
+        path = f"cluster.partitions[{index}]"
+        if each.name in partitions:
+            raise Misread(f"{path}.name", f"there is already a partition {each.name}")
+        if each.default and any(other.default for other in partitions.values()):
+            raise Misread(f"{path}.default", "only one partition can be the default")
+        members = list(nodes) if each.nodes in (None, "ALL") else _expand(each.nodes or "", f"{path}.nodes")
+        if stranger := next((name for name in members if name not in nodes), None):
+            known = hostlist.fold(nodes)
+            raise Misread(f"{path}.nodes", f"unknown node {shown(stranger)}; the nodes are {shown(known)}")
+        minutes = UNLIMITED if each.max_time in (None, math.inf) else math.ceil((each.max_time or 0) / 60)
+        names = tuple(dict.fromkeys(members))
+        partitions[each.name] = config.PartitionConfig(each.name, names, each.default, minutes)
+    return tuple(partitions.values())
+
+
+def _expand(text: str, path: str) -> list[str]:
+    try:
+        names = hostlist.expand(text)
+    except ValueError as error:
+        raise Misread(path, f"{str(error)[:200]}; a cluster can have at most {MAX_NODES} nodes") from None
+    if not names:
+        raise Misread(path, "names no node")
+    if len(names) > MAX_NODES:
+        raise Misread(path, f"a cluster can have at most {MAX_NODES} nodes")
+    return names
+
+
+def _gres(text: str, path: str) -> tuple[config.Gres, ...]:
+    found = []
+    for item in re.findall(r"[^,\s]+", text):
+        if not (match := _GRES.fullmatch(item)):
+            raise Misread(path, f"{shown(item)} is not a resource such as gpu:2 or gpu:a100:2")
+        found.append(config.Gres(match[1], match[2], int(match[3] or 1)))
+    return tuple(found)

@@ -1,0 +1,215 @@
+"""Turns what a person wrote into the format's classes, or says which key is wrong and why.
+
+The classes' own annotations drive it. msgspec checks the bounds; this adds the leniency and the advice.
+"""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable
+from functools import cache
+from types import UnionType
+from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
+
+import msgspec
+from msgspec import Meta, Struct
+
+from fakeslurm.faults import KINDS, AnyFault, Fault, notation
+from fakeslurm.faults.keys import BadKey
+from fakeslurm.model.states import state_named
+from fakeslurm.model.versions import VERSIONS
+from fakeslurm.scenario import quantities
+from fakeslurm.scenario.errors import ScenarioError, shown, unknown
+
+S = TypeVar("S", bound=Struct)
+_TRUTH = {"true": True, "yes": True, "on": True, "1": True}
+_TRUTH |= {"false": False, "no": False, "off": False, "0": False}
+
+
+class Misread(ScenarioError):
+    """A problem, and the keys that lead to it."""
+
+    def __init__(self, path: str, problem: str) -> None:
+        super().__init__(f"{path}: {problem}" if path else problem)
+
+
+def read_table(table_type: type[S], value: object, path: str = "", *, owner: str = "") -> S:
+    if not isinstance(value, dict):
+        raise Misread(path, f"expected a table, not {shown(value)}")
+    fields = _fields(table_type)
+    keys: dict[str, Any] = {}
+    for written, item in value.items():
+        key = _choose(written, fields)
+        if key is None:
+            raise Misread(path, unknown(f"{owner} key".lstrip(), written, fields))
+        if key in keys:
+            raise Misread(path, f"{key} is given twice")
+        if item is not None:
+            keys[key] = read(fields[key].type, item, _join(path, key))
+    for key, field in fields.items():
+        if field.required and key not in keys:
+            raise Misread(path, f"the key {key} is missing")
+    try:
+        return table_type(**keys)
+    except BadKey as error:
+        raise Misread(_join(path, error.key), error.problem) from None
+
+
+def read_fault(value: object, path: str = "", /, **more: object) -> Fault:
+    """From a table, or from the notation of --fault."""
+    if isinstance(value, str):
+        try:
+            kind, keys = notation.split(value)
+        except ValueError as error:
+            raise Misread(path, str(error)) from None
+        if "kind" in keys | more:
+            raise Misread(path, "kind is given twice")
+        value = {"kind": kind, **keys, **more}
+    if not isinstance(value, dict):
+        raise Misread(path, f"expected a table, not {shown(value)}")
+    kind_key = next((key for key in value if _choose(key, ["kind"])), None)
+    if kind_key is None:
+        raise Misread(path, f"the key kind is missing; choose from {', '.join(KINDS)}")
+    name = _choose(value[kind_key], KINDS)
+    if name is None:
+        raise Misread(_join(path, "kind") if path else "", unknown("fault kind", value[kind_key], KINDS))
+    return read_table(KINDS[name], {k: v for k, v in value.items() if k != kind_key}, path, owner=name)
+
+
+def read(annotation: Any, value: object, path: str) -> Any:
+    if annotation == AnyFault:
+        return read_fault(value, path)
+    if get_origin(annotation) in (Union, UnionType):  # optional
+        return read(get_args(annotation)[0], value, path)
+    if isinstance(annotation, type) and issubclass(annotation, Struct):
+        return read_table(annotation, value, path)
+    base, meta = get_args(annotation)[:2] if get_origin(annotation) is Annotated else (annotation, Meta())
+    if get_origin(base) is tuple:
+        return _read_list(get_args(base)[0], meta, value, path)
+    try:
+        if meta.title:
+            value = _READERS[meta.title](value)
+        return _checked(_read_plain(base, value), annotation, meta)
+    except ScenarioError as error:
+        raise Misread(path, str(error)) from None
+
+
+def _read_list(item_type: Any, meta: Meta, value: object, path: str) -> tuple[Any, ...]:
+    """One item stands for a list of one, and words can be joined by + or commas."""
+    of_words = get_origin(item_type) in (Literal, Annotated)
+    if isinstance(value, str) and of_words:
+        value = re.findall(r"[^+,\s]+" if get_origin(item_type) is Literal else r"[^,\s]+", value)
+    items = list(value) if isinstance(value, list | tuple) else [value]
+    if len(items) < (meta.min_length or 0):
+        raise Misread(path, "cannot be empty")
+    if meta.max_length and len(items) > meta.max_length:
+        raise Misread(path, f"has more than {meta.max_length} entries")
+    return tuple(
+        read(item_type, item, path if of_words else f"{path}[{index}]") for index, item in enumerate(items)
+    )
+
+
+def _read_plain(base: Any, value: object) -> object:
+    if get_origin(base) is Literal:
+        choices = {str(choice): choice for choice in get_args(base)}
+        if (choice := _choose(value, choices)) is None:
+            raise ScenarioError(unknown("value", value, choices))
+        return choices[choice]
+    if base is bool:
+        if (word := _choose(value, _TRUTH)) is None:
+            raise ScenarioError(f"expected true or false, not {shown(value)}")
+        return _TRUTH[word]
+    if base is str:
+        return _read_text(value)
+    if base not in (int, float):
+        return value
+    if isinstance(value, str):
+        is_exact = re.fullmatch(r"\s*[+-]?[0-9]{1,30}\s*", value)
+        value = int(value.strip()) if is_exact else quantities.parse_number(value, whole=base is int)
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        raise ScenarioError(f"expected a number, not {shown(value)}")
+    if base is int and isinstance(value, float):
+        if not value.is_integer():
+            raise ScenarioError(f"expected a whole number, not {shown(value)}")
+        return int(value)
+    return value
+
+
+def _read_text(value: object) -> str:
+    if isinstance(value, int) and not isinstance(value, bool):
+        return shown(value)
+    if not isinstance(value, str):
+        raise ScenarioError(f"expected text in quotes, not {shown(value)}")
+    if re.search("[\0\ud800-\udfff]", value):
+        raise ScenarioError("holds a NUL, or bytes that are not UTF-8")
+    return value
+
+
+def _checked(value: object, annotation: Any, meta: Meta) -> object:
+    try:
+        return msgspec.convert(value, annotation)
+    except msgspec.ValidationError as error:
+        if meta.pattern:
+            raise ScenarioError(f"{shown(value)} is not a short name without blanks or commas") from None
+        if isinstance(value, str):
+            limit = f"is longer than {meta.max_length} characters"
+            raise ScenarioError(limit if value else "cannot be empty") from None
+        if meta.le is None:
+            raise ScenarioError(str(error)) from None
+        unit = " megabytes" if meta.title == "size" else ""
+        raise ScenarioError(f"must be from {meta.ge} to {meta.le}{unit}, not {shown(value)}") from None
+
+
+def _choose(word: object, choices: Iterable[str]) -> str | None:
+    """The choice that is meant, whatever the case, and with - and _ alike."""
+
+    def folded(text: str) -> str:
+        return unicodedata.normalize("NFKC", text).strip().lower().replace("-", "_")
+
+    typed = folded(word if isinstance(word, str) else shown(word))
+    return next((choice for choice in choices if folded(choice) == typed), None)
+
+
+def _version(value: object) -> str:
+    names = {spelling: name for name, version in VERSIONS.items() for spelling in (name, version.full)}
+    if (spelling := _choose(value, names)) is None:
+        raise ScenarioError(f"unknown Slurm version {shown(value)}; choose from {', '.join(VERSIONS)}")
+    return names[spelling]
+
+
+def _hostlist(value: object) -> object:
+    return ",".join(map(_read_text, value)) if isinstance(value, list | tuple) else value
+
+
+def _array(value: object) -> object:
+    if isinstance(value, int):
+        raise ScenarioError(f'{shown(value)} is ambiguous: write the indices in quotes, such as "0-9"')
+    return value
+
+
+def _states(value: object) -> dict[str, object]:
+    if not isinstance(value, dict):
+        raise ScenarioError(f"expected a table such as {{ COMPLETED = 2 }}, not {shown(value)}")
+    states = {state_named(str(key).replace("-", "_")) or key: _read_plain(int, n) for key, n in value.items()}
+    if len(states) < len(value):
+        raise ScenarioError("a state is given twice")
+    return states
+
+
+_READERS: dict[str, Callable[[object], object]] = {
+    "duration": quantities.parse_duration,
+    "size": quantities.parse_size,
+    "probability": quantities.parse_probability,
+    "version": _version,
+    "hostlist": _hostlist,
+    "array": _array,
+    "states": _states,
+}
+
+
+@cache
+def _fields(table_type: type[Struct]) -> dict[str, msgspec.structs.FieldInfo]:
+    return {field.name: field for field in msgspec.structs.fields(table_type)}
+
+
+def _join(path: str, key: str) -> str:
+    return f"{path}.{key}" if path else key
