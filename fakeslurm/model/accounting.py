@@ -6,8 +6,9 @@ job never overtake each other.
 
 from __future__ import annotations
 
+import itertools
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from fakeslurm.model.seams import Seams
 
 Event = Literal["submit", "start", "end", "change"]
+_QUEUEING = frozenset({"None", "Priority", "Resources"})
 
 
 class JobRow(Struct, frozen=True, gc=False):
@@ -79,6 +81,12 @@ class JobRow(Struct, frozen=True, gc=False):
             job.background,
         )
 
+    def labels(self) -> list[str]:
+        """The label of each job that this row stands for: 7, or 7_2."""
+        if self.array_id is None:
+            return [str(self.id)]
+        return [f"{self.array_id}_{task}" for task in self.waiting_tasks or (self.task_id,)]
+
 
 class StepRow(Struct, frozen=True, gc=False):
     id: StepId
@@ -119,8 +127,25 @@ class Update(Struct, eq=False):
 
 
 class Attempt(Struct, eq=False, gc=False):
+    """All that the store holds of one attempt."""
+
     row: JobRow
     steps: dict[StepId, StepRow]
+    index: int  # counts attempts in the order of their arrival
+    blocked_by: str = "None"  # the last reason for waiting other than the queue itself
+    # When each suspension began and ended.
+    suspensions: tuple[tuple[float, float | None], ...] = ()
+
+    def update(self, row: JobRow) -> None:
+        was_suspended = bool(self.suspensions) and self.suspensions[-1][1] is None
+        if row.suspend_time is not None and was_suspended != (row.state is State.SUSPENDED):
+            if was_suspended:
+                self.suspensions = (*self.suspensions[:-1], (self.suspensions[-1][0], row.suspend_time))
+            else:
+                self.suspensions += ((row.suspend_time, None),)
+        if row.state is State.PENDING and row.reason not in _QUEUEING:
+            self.blocked_by = row.reason
+        self.row = row
 
 
 class Accounting:
@@ -131,6 +156,9 @@ class Accounting:
         # By job id, oldest first. A waiting record's row still lists tasks that have since got their own.
         self.attempts: dict[int, list[Attempt]] = {}
         self.array_tasks: dict[int, dict[int, int]] = {}  # array id -> task id -> job id
+        # Every id that has borne a name, in lower case as the database compares names.
+        self.ids_by_name: dict[str, list[int]] = {}
+        self._indices = itertools.count(1)
 
     def send(self, job: Job, event: Event, step: Step | None = None) -> None:
         if not self.enabled:
@@ -154,6 +182,10 @@ class Accounting:
         for seams in self._seams:
             seams.accounting_read(selects)
 
+    def undelivered(self) -> Iterator[JobRow]:
+        """For choosing which calls a fault strikes; never for an answer."""
+        return (JobRow.of(queue[0].job) for queue in self._queues.values())
+
     def _deliver(self, job_id: int) -> None:
         queue = self._queues.get(job_id)
         while queue and not queue[0].holds:
@@ -168,9 +200,15 @@ class Accounting:
             return
         last = attempts[-1].row if attempts else None
         # Like Slurm, tell a job from an earlier one of the same id by when it was submitted.
-        if last and last.restarts == row.restarts and last.submit_time == row.submit_time:
-            attempts[-1].row = row
-        else:
-            attempts.append(Attempt(row, {}))
+        if not (last and last.restarts == row.restarts and last.submit_time == row.submit_time):
+            attempts.append(Attempt(row, {}, next(self._indices)))
+        attempts[-1].update(row)
+        if not last or last.request.name != row.request.name:
+            self.ids_by_name.setdefault(stored_name(row.request.name).lower(), []).append(job_id)
         if row.array_id is not None and row.task_id is not None:
             self.array_tasks.setdefault(row.array_id, {})[row.task_id] = job_id
+
+
+def stored_name(name: str) -> str:
+    """A job's name as the database keeps it."""
+    return name.replace('"', "`")

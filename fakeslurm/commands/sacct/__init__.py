@@ -1,0 +1,199 @@
+"""sacct: lists what the accounting store holds. It never looks at the controller."""
+
+from collections.abc import Sequence
+from functools import cache
+
+from fakeslurm.commands.call import Call, Exit, ReadFile, Run
+from fakeslurm.commands.sacct.arguments import Arguments, complete_query, read_arguments
+from fakeslurm.commands.sacct.fields import BRIEF_FORMAT, DEFAULT_FORMAT, FIELDS, LONG_FORMAT, Field
+from fakeslurm.commands.sacct.lines import Line, View, lines_of
+from fakeslurm.commands.sacct.options import OPTIONS
+from fakeslurm.commands.sacct.query import Query
+from fakeslurm.commands.sacct.reasons import REASONS
+from fakeslurm.commands.sacct.table import Column, print_table, split_width
+from fakeslurm.model.accounting import Attempt
+from fakeslurm.model.errors import Unreachable
+from fakeslurm.model.states import STATE_CODES
+from fakeslurm.model.versions import Version
+from fakeslurm.syntax.releases import is_old
+from fakeslurm.syntax.times import format_date_line
+
+TABLES = {"Options": OPTIONS, "Fields": {field.name: field for field in FIELDS}}
+
+_BASE_STATES = list(STATE_CODES)[: list(STATE_CODES).index("COMPLETING")]
+# Slurm stores these only when told to, so it has a heading for them and then NONE.
+_UNSTORED = {
+    "batch-script": ("scripts", "Batch Script for {}"),
+    "env-vars": ("environment", "Environment used for {} (must be batch to display)"),
+}
+
+
+def main(call: Call) -> Run[int]:
+    arguments = read_arguments(call)
+    _check_combinations(call, arguments)
+    complete_query(call, arguments)
+    _check_window(call, arguments.query)
+    if "verbose" in arguments.switches:
+        _describe_window(call, arguments.query)
+    yield from _check_storage(call, arguments)
+    if arguments.operands:
+        call.error("Unknown arguments:")
+        for word in arguments.operands:
+            call.error(f" {word}")
+        return 1
+    fields, columns = _choose_fields(call, arguments)
+    if _print_vocabulary(call, arguments.switches):
+        return 0
+
+    attempts = yield from _fetch(call, arguments.query)
+    view = _view(call, arguments)
+    lines = [line for attempt in attempts for line in lines_of(view, attempt)]
+    if unstored := arguments.switches & _UNSTORED.keys():
+        _print_unstored(call, arguments, _UNSTORED[unstored.pop()][1], lines)
+        return 0
+    renders = [field.render for field in fields]
+    print_table(call, arguments.style, columns, ([str(render(line)) for render in renders] for line in lines))
+    if call.cluster.journal:
+        _journal(call, lines)
+    return 0
+
+
+def _check_combinations(call: Call, arguments: Arguments) -> None:
+    if arguments.formats and "long" in arguments.switches:
+        call.fatal("Options -o(--format) and -l(--long) are mutually exclusive. Please remove one and retry.")
+    unstored = arguments.switches & _UNSTORED.keys()
+    if unstored and not arguments.query.selectors:
+        what = _UNSTORED[min(unstored)][0]
+        call.fatal(f"When requesting job {what} you must also request specific jobs with the '-j' option.")
+    if len(unstored) > 1:
+        call.fatal("Options --batch-script and --env-vars are mutually exclusive")
+
+
+def _check_window(call: Call, query: Query) -> None:
+    if query.start > query.end:
+        start, end = call.format_moment(query.start), call.format_moment(query.end)
+        call.fail(f"Start time ({start}) requested is after end time ({end}).")
+
+
+def _describe_window(call: Call, query: Query) -> None:
+    start = format_date_line(query.start, call.zone) if query.start else "Epoch 0"
+    end = format_date_line(query.end, call.zone)
+    call.info(f"Jobs {','.join(query.states) or 'Eligible'} in the time window from {start} to {end}")
+    if is_old(call.version.release) and call.cluster.accounting.enabled:
+        call.info("accounting_storage/slurmdbd: init: Accounting storage SLURMDBD plugin loaded")
+
+
+def _check_storage(call: Call, arguments: Arguments) -> Run[None]:
+    if arguments.file is not None:
+        try:
+            yield ReadFile(arguments.file, limit=1)
+        except OSError:
+            call.err(f"{arguments.file} is not a valid file")
+            raise Exit(1) from None
+    if arguments.file is not None or "completion" in arguments.switches:
+        call.err("Slurm job completion is disabled")
+        raise Exit(1)
+    if not call.cluster.accounting.enabled:
+        call.err("Slurm accounting storage is disabled")
+        raise Exit(1)
+
+
+@cache
+def _fields_of(version: Version) -> list[Field]:
+    return [field for field in FIELDS if field.exists_in(version)]
+
+
+def _format_of(call: Call, arguments: Arguments) -> str:
+    presets = {"brief": BRIEF_FORMAT, "long": LONG_FORMAT}
+    chosen = [*arguments.formats, *(text for name, text in presets.items() if name in arguments.switches)]
+    return ",".join(chosen) if chosen else call.env.get("SACCT_FORMAT", DEFAULT_FORMAT)
+
+
+def _choose_fields(call: Call, arguments: Arguments) -> tuple[list[Field], list[Column]]:
+    """A width belongs to the field, so the last one given holds wherever the field appears."""
+    known = _fields_of(call.version)
+    fields: list[Field] = []
+    widths: dict[str, int] = {}
+    for item in _format_of(call, arguments).split(","):
+        if not item.strip():
+            break
+        name, width = split_width(call, item.lstrip())
+        prefix = name.lower()
+        if "all".startswith(prefix):
+            chosen = known
+        elif field := next((field for field in known if field.name.lower().startswith(prefix)), None):
+            chosen = [field]
+        else:
+            call.fail(f'Invalid field requested: "{name}"')
+        fields += chosen
+        if width is not None:
+            widths |= {field.name: width for field in chosen}
+    return fields, [Column(f.name, widths.get(f.name, f.width), f.overflow) for f in fields]
+
+
+def _print_vocabulary(call: Call, switches: set[str]) -> bool:
+    if "helpformat" in switches:
+        _print_grid(call, [field.name for field in _fields_of(call.version)], 4)
+    elif "helpstate" in switches:
+        _print_grid(call, _BASE_STATES, 4)
+    elif "helpreason" in switches:
+        _print_grid(call, REASONS, 2)
+    return bool(call.stdout)
+
+
+def _print_grid(call: Call, words: Sequence[str], across: int) -> None:
+    for first in range(0, len(words), across):
+        call.out(" ".join(word.ljust(80 // across - 1) for word in words[first : first + across]))
+
+
+def _fetch(call: Call, query: Query) -> Run[list[Attempt]]:
+    accounting = call.cluster.accounting
+    try:
+        attempts = yield from call.ask(
+            ("REQUEST_PERSIST_INIT",),
+            lambda: query.run(accounting),
+            daemon="database",
+            job_names=lambda: query.names_asked_about(accounting),
+        )
+    except Unreachable as error:
+        call.fail(f"Problem talking to the database: {error.reason}")
+    accounting.note_read(query.asks_about)
+    if call.exchange and call.exchange.blind:
+        call.record.hidden += (label for a in attempts if not a.row.background for label in a.row.labels())
+        return []
+    return attempts
+
+
+def _view(call: Call, arguments: Arguments) -> View:
+    switches = arguments.switches
+    return View(
+        call,
+        arguments.query,
+        unit=arguments.unit,
+        convert="noconvert" not in switches,
+        steps="allocations" not in switches,
+        truncate="truncate" in switches,
+        expand_arrays="array" in switches,
+        expand_patterns="expand-patterns" in switches,
+    )
+
+
+def _print_unstored(call: Call, arguments: Arguments, heading: str, lines: list[Line]) -> None:
+    old = is_old(call.version.release)
+    for line in lines:
+        if not line.step:
+            if old or arguments.style.header:
+                call.out(f"{heading.format(line.job_label)}\n{'-' * 80}")
+            call.out("NONE\n" if old else "NONE")
+
+
+def _journal(call: Call, lines: list[Line]) -> None:
+    """Under --duplicates a job has several lines, and its last says where it stands."""
+    states = {
+        label: line.state
+        for line in lines
+        if not line.step and not line.row.background
+        for label in (line.row.labels() if line.task is None else [line.job_label])
+    }
+    for label, state in states.items():
+        call.said(state, [label])

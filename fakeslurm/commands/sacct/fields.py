@@ -1,0 +1,184 @@
+"""sacct's fields, in the order of --helpformat, which also settles what an abbreviation means."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from fakeslurm.commands.options import Dated
+from fakeslurm.commands.sacct import cells, lines, usage
+from fakeslurm.commands.sacct.lines import Line
+from fakeslurm.commands.sacct.options import NEW
+from fakeslurm.commands.sacct.resources import allocated, format_resources, requested
+from fakeslurm.commands.sacct.table import Overflow
+from fakeslurm.model.nodes import node_list
+from fakeslurm.syntax.times import format_duration
+
+Render = Callable[[Line], object]
+SPILLS, DATE = Overflow.SPILLS, Overflow.DATE
+_STATISTICS = ("Ave", "Max", "MaxNode", "MaxTask", "Min", "MinNode", "MinTask", "Tot")
+
+
+@dataclass(frozen=True, slots=True)
+class Field(Dated):
+    name: str
+    width: int
+    render: Render
+    overflow: Overflow = Overflow.MARKED
+
+
+def _blank(_line: Line) -> str:
+    return ""
+
+
+def _job(render: Render) -> Render:
+    """A field that steps leave empty."""
+    return lambda line: "" if line.step else render(line)
+
+
+def _step(render: Render) -> Render:
+    return lambda line: render(line) if line.step else ""
+
+
+def _note(key: str) -> Render:
+    return _job(lambda line: line.request.notes.get(key, ""))
+
+
+def _tres_usage(direction: str) -> list[Field]:
+    names = {statistic: f"TRESUsage{direction}{statistic}" for statistic in _STATISTICS}
+    return [Field(name, len(name), usage.listing(direction, statistic)) for statistic, name in names.items()]
+
+
+def _waiting(names: tuple[str, str, str], raw_width: int, **dates: tuple[int, int]) -> list[Field]:
+    return [
+        Field(names[0], 10, _job(lambda line: format_duration(cells.waited(line))), SPILLS, **dates),
+        Field(names[1], 10, _job(lambda line: format_duration(cells.cpu_waited(line))), SPILLS, **dates),
+        Field(names[2], raw_width, _job(lambda line: cells.cpu_waited(line) % 2**32), SPILLS, **dates),
+    ]
+
+
+FIELDS = (
+    Field("Account", 10, lambda line: line.request.account),
+    Field(
+        "AdminComment", 15, _job(lambda line: cells.comment(line, line.request.notes.get("admin-comment")))
+    ),
+    Field("AllocCPUS", 10, cells.allocated_cpus, SPILLS),
+    Field("AllocNodes", 10, lambda line: len(line.allocation)),
+    Field("AllocTRES", 10, lambda line: format_resources(line, allocated(line))),
+    Field("AssocID", 7, lambda line: lines.association_id(line.view.call, line.row), SPILLS),
+    Field("AveCPU", 10, usage.figure("cpu")),
+    Field("AveCPUFreq", 10, _step(lambda _: 0)),
+    Field("AveDiskRead", 14, usage.disk),
+    Field("AveDiskWrite", 14, usage.disk),
+    Field("AvePages", 10, usage.figure("pages")),
+    Field("AveRSS", 10, usage.figure("mem")),
+    Field("AveVMSize", 10, usage.figure("vmem")),
+    Field("BlockID", 16, _blank),
+    Field("Cluster", 10, lambda line: line.view.call.cluster.config.name),
+    Field("Comment", 14, _job(lambda line: cells.comment(line, line.request.comment))),
+    Field("Constraints", 19, _job(lambda line: line.request.constraint or "")),
+    Field("ConsumedEnergy", 14, usage.energy),
+    Field("ConsumedEnergyRaw", 17, usage.energy, SPILLS),
+    Field("Container", 19, _note("container")),
+    Field("CPUTime", 10, lambda line: format_duration(line.elapsed * line.cpus), SPILLS),
+    Field("CPUTimeRAW", 10, lambda line: line.elapsed * line.cpus, SPILLS),
+    Field("DBIndex", -10, cells.database_index, SPILLS, until=NEW),
+    Field("DBIndex", -21, cells.database_index, SPILLS, since=NEW),
+    Field("DerivedExitCode", 15, _job(lambda line: cells.exit_code(line.row.derived_status))),
+    Field("Elapsed", 10, lambda line: format_duration(line.elapsed), SPILLS),
+    Field("ElapsedRaw", 10, lambda line: line.elapsed, SPILLS),
+    Field(
+        "Eligible",
+        19,
+        lambda line: cells.moment(line, line.start if line.step else line.row.eligible_time),
+        DATE,
+    ),
+    Field("End", 19, lambda line: cells.moment(line, line.end), DATE),
+    Field("ExitCode", 8, lambda line: cells.exit_code((line.step or line.row).status)),
+    Field("Extra", 14, _job(lambda line: ""), since=NEW),
+    Field("FailedNode", 8, _job(cells.failed_node), since=NEW),
+    Field("Flags", 19, _job(lambda line: ",".join(lines.flags_of(line.view.call, line.row)))),
+    Field("GID", 6, _job(lambda line: line.request.gid), SPILLS),
+    Field("Group", 9, _job(lambda line: line.view.call.group_name(line.request.gid))),
+    Field("JobID", -12, lambda line: cells.with_step(line, line.job_label)),
+    Field("JobIDRaw", -12, lambda line: cells.with_step(line, str(line.row.id))),
+    Field("JobName", 10, cells.name),
+    Field("Layout", 9, _step(cells.layout)),
+    Field("Licenses", 10, _note("licenses"), since=NEW),
+    Field("MaxDiskRead", 12, usage.disk),
+    Field("MaxDiskReadNode", 15, usage.node),
+    Field("MaxDiskReadTask", 15, usage.task),
+    Field("MaxDiskWrite", 12, usage.disk),
+    Field("MaxDiskWriteNode", 16, usage.node),
+    Field("MaxDiskWriteTask", 16, usage.task),
+    Field("MaxPages", 8, usage.figure("pages")),
+    Field("MaxPagesNode", 12, usage.node),
+    Field("MaxPagesTask", 14, usage.task),
+    Field("MaxRSS", 10, usage.figure("mem")),
+    Field("MaxRSSNode", 10, usage.node),
+    Field("MaxRSSTask", 10, usage.task),
+    Field("MaxVMSize", 10, usage.figure("vmem")),
+    Field("MaxVMSizeNode", 14, usage.node),
+    Field("MaxVMSizeTask", 14, usage.task),
+    Field("McsLabel", 12, _blank),
+    Field("MinCPU", 10, usage.figure("cpu")),
+    Field("MinCPUNode", 10, usage.node),
+    Field("MinCPUTask", 10, usage.task),
+    Field("NCPUS", 10, cells.allocated_cpus, SPILLS),
+    Field("NNodes", 8, lambda line: len(line.allocation) or requested(line)["node"]),
+    Field("NodeList", 15, lambda line: node_list(line.allocation) or "None assigned"),
+    Field("NTasks", 8, _step(lambda line: sum(share.tasks for share in line.allocation)), SPILLS),
+    Field("Partition", 10, _job(lambda line: line.row.partition)),
+    *_waiting(("Planned", "PlannedCPU", "PlannedCPURAW"), 13, since=NEW),
+    Field("Priority", 10, _job(lambda line: line.row.priority), SPILLS),
+    Field("QOS", 10, _job(lambda line: line.request.qos)),
+    Field("QOSRAW", 6, _job(lambda _: 1), SPILLS),
+    Field("QOSREQ", 10, _note("qos"), since=NEW),
+    Field("Reason", 22, _job(lambda line: lines.reason_of(line.view.call, line.attempt))),
+    Field("ReqCPUFreq", 10, cells.cpu_frequency),
+    Field("ReqCPUFreqGov", 13, cells.cpu_frequency),
+    Field("ReqCPUFreqMax", 13, cells.cpu_frequency),
+    Field("ReqCPUFreqMin", 13, cells.cpu_frequency),
+    Field("ReqCPUS", 8, lambda line: line.cpus if line.step else requested(line)["cpu"], SPILLS),
+    Field("ReqMem", 10, _job(lambda line: line.view.size(requested(line)["mem"]))),
+    Field("ReqNodes", 8, lambda line: len(line.allocation) if line.step else requested(line)["node"]),
+    Field("ReqTRES", 10, _job(lambda line: format_resources(line, requested(line)))),
+    Field("Reservation", 20, _blank),
+    Field("ReservationId", 8, _blank),
+    *_waiting(("Reserved", "ResvCPU", "ResvCPURAW"), 10, until=NEW),
+    Field("Restarts", 8, _job(lambda line: line.row.restarts), SPILLS, since=NEW),
+    Field("SLUID", 14, cells.sluid, SPILLS, since=NEW),
+    Field("Start", 19, cells.start, DATE),
+    Field("State", 10, cells.state),
+    Field("StdErr", 20, _job(lambda line: cells.path(line, line.request.stderr)), since=NEW),
+    Field("StdIn", 20, _job(lambda line: cells.path(line, line.request.stdin or "/dev/null")), since=NEW),
+    Field("StdOut", 20, _job(cells.output_path), since=NEW),
+    Field(
+        "Submit", 19, lambda line: cells.moment(line, line.start if line.step else line.row.submit_time), DATE
+    ),
+    Field("SubmitLine", 20, lambda line: (line.step or line.request).submit_line),
+    Field("Suspended", 10, lambda line: format_duration(line.suspended), SPILLS),
+    Field("SystemComment", 15, _blank),
+    Field("SystemCPU", 10, usage.cpu_time(user=False, system=True)),
+    Field("Timelimit", 10, _job(lambda line: cells.time_limit(line, raw=False))),
+    Field("TimelimitRaw", 10, _job(lambda line: cells.time_limit(line, raw=True))),
+    Field("TotalCPU", 10, usage.cpu_time(user=True, system=True)),
+    *_tres_usage("In"),
+    *_tres_usage("Out"),
+    Field("UID", 6, _job(lambda line: line.request.uid), SPILLS),
+    Field("User", 9, _job(lambda line: line.view.call.user_name(line.request.uid))),
+    Field("UserCPU", 10, usage.cpu_time(user=True, system=False)),
+    Field("WCKey", 10, _note("wckey")),
+    Field("WCKeyID", 10, _job(lambda _: 0), SPILLS),
+    Field("WorkDir", 20, _job(lambda line: line.request.work_dir)),
+)
+
+DEFAULT_FORMAT = "JobID,JobName,Partition,Account,AllocCPUS,State,ExitCode"
+BRIEF_FORMAT = "JobID,State,ExitCode"
+LONG_FORMAT = (
+    "JobID,JobIDRaw,JobName,Partition,MaxVMSize,MaxVMSizeNode,MaxVMSizeTask,AveVMSize,MaxRSS,MaxRSSNode,"
+    "MaxRSSTask,AveRSS,MaxPages,MaxPagesNode,MaxPagesTask,AvePages,MinCPU,MinCPUNode,MinCPUTask,AveCPU,"
+    "NTasks,AllocCPUS,Elapsed,State,ExitCode,AveCPUFreq,ReqCPUFreqMin,ReqCPUFreqMax,ReqCPUFreqGov,ReqMem,"
+    "ConsumedEnergy,MaxDiskRead,MaxDiskReadNode,MaxDiskReadTask,AveDiskRead,MaxDiskWrite,MaxDiskWriteNode,"
+    "MaxDiskWriteTask,AveDiskWrite,ReqTRES,AllocTRES,TRESUsageInAve,TRESUsageInMax,TRESUsageInMaxNode,"
+    "TRESUsageInMaxTask,TRESUsageInMin,TRESUsageInMinNode,TRESUsageInMinTask,TRESUsageInTot,"
+    "TRESUsageOutMax,TRESUsageOutMaxNode,TRESUsageOutMaxTask,TRESUsageOutAve,TRESUsageOutTot"
+)

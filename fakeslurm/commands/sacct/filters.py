@@ -1,0 +1,180 @@
+"""The options that keep only some jobs: how each reads its value, and the test that it becomes."""
+
+import re
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from fakeslurm.commands.call import Call, Exit
+from fakeslurm.commands.sacct import lines
+from fakeslurm.commands.sacct.query import Test
+from fakeslurm.commands.sacct.reasons import REASONS
+from fakeslurm.model.accounting import Attempt
+from fakeslurm.model.config import DEFAULT_QOS
+from fakeslurm.syntax import hostlist
+from fakeslurm.syntax.integers import leading_integer
+from fakeslurm.syntax.releases import is_old
+from fakeslurm.syntax.sizes import parse_count
+from fakeslurm.syntax.times import parse_minutes
+
+Reader = Callable[[Call, str], list[Any]]
+Builder = Callable[[Call, list[Any]], Test | None]
+
+_EVERY = ("-1", "all")
+
+
+class Filter(NamedTuple):
+    read: Reader
+    test: Builder  # gets the values of every use of the option
+
+
+def split_list(text: str) -> list[str]:
+    """The items between commas. A list may stand in quotes, and quotes inside it become backticks."""
+    if text[:1] in ("'", '"'):
+        text = text[1:].partition(text[0])[0]
+    return [item for item in re.sub("['\"]", "`", text).split(",") if item]
+
+
+def _words(_call: Call, text: str) -> list[str]:
+    return [word.lower() for word in split_list(text) or [""]]
+
+
+def _one_of(value_of: Callable[[Call, Attempt], object]) -> Builder:
+    def build(call: Call, values: list[Any]) -> Test | None:
+        wanted = set(values)
+        return None if None in wanted else lambda attempt: value_of(call, attempt) in wanted
+
+    return build
+
+
+def _read_users(call: Call, text: str) -> list[int | None]:
+    directory = call.cluster.directory
+    return [None] if text == "-1" else _read_ids(call, text, "user", directory.user_id, directory.user_name)
+
+
+def _read_groups(call: Call, text: str) -> list[int | None]:
+    directory = call.cluster.directory
+    return _read_ids(call, text, "group", directory.group_id, directory.group_name)
+
+
+def _read_ids(
+    call: Call, text: str, kind: str, id_of: Callable[[str], int | None], name_of: Callable[[int], str | None]
+) -> list[int | None]:
+    ids: list[int | None] = []
+    for word in split_list(text):
+        number = id_of(word)
+        if number is None and re.fullmatch("[0-9]{1,9}", word) and name_of(int(word)):
+            number = int(word)
+        if number is None:
+            call.fail(f"Invalid {kind} id: {word}")
+        ids.append(number)
+    if not ids:
+        raise Exit(1)
+    return ids
+
+
+def _read_clusters(call: Call, text: str) -> list[str | None]:
+    return [None] if text.lower() in _EVERY else [*_words(call, text)]
+
+
+def _read_associations(call: Call, text: str) -> list[int]:
+    words = split_list(text)
+    if not is_old(call.version.release) and not all(word.isdigit() for word in words):
+        call.fail("Failed to unpack DBD_GET_JOBS_COND message")
+    return [leading_integer(word)[0] or 0 for word in words]
+
+
+def _read_qos(call: Call, text: str) -> list[str]:
+    for word in split_list(text):
+        if word.lower() != DEFAULT_QOS:
+            call.error(f"You gave a bad qos '{word}'. Valid QOS's are {DEFAULT_QOS}")
+            call.fatal("problem processing qos list")
+    return _words(call, text)
+
+
+def _read_flags(call: Call, text: str) -> list[str]:
+    known = ("None", "SchedSubmit", "SchedMain", "SchedBackfill", lines.start_received(call))
+    flags = []
+    for word in split_list(text):
+        flag = next((flag for flag in known if flag.lower() in word.lower()), None)
+        if flag is None:
+            call.fail(f"str_2_job_flags: Invalid job flag {word}")
+        flags.append(flag)
+    return flags
+
+
+def _has_flag(call: Call, flags: list[str]) -> Test:
+    return lambda attempt: any(flag in flags for flag in lines.flags_of(call, attempt.row))
+
+
+def _read_reasons(call: Call, text: str) -> list[str]:
+    known = {reason.lower() for reason in REASONS}
+    for word in split_list(text):
+        if word.lower() not in known:
+            call.fatal(f"unrecognized job reason value '{word}'")
+    return _words(call, text)
+
+
+def _range_reader(what: str) -> Reader:
+    def read(call: Call, text: str) -> list[tuple[int, int]]:
+        lowest, dash, highest = text.partition("-")
+        try:
+            return [(parse_count(lowest), parse_count(highest if dash else lowest))]
+        except ValueError:
+            call.fail(f'Invalid numeric value "{text}" for requested {what} range.')
+
+    return read
+
+
+def _in_range(count_of: Callable[[Attempt], int]) -> Builder:
+    def build(_call: Call, ranges: list[tuple[int, int]]) -> Test | None:
+        lowest, highest = ranges[-1]
+        return (lambda attempt: lowest <= count_of(attempt) <= (highest or lowest)) if lowest else None
+
+    return build
+
+
+def _read_limit(call: Call, text: str) -> list[int]:
+    try:
+        minutes = parse_minutes(text)
+    except ValueError:
+        minutes = 0
+    if not minutes:
+        call.fatal("Invalid time limit specification")
+    return [minutes]
+
+
+def _read_nodes(call: Call, text: str) -> list[set[str]]:
+    try:
+        return [set(hostlist.expand(text, release=call.version.release))]
+    except ValueError:
+        if is_old(call.version.release):
+            return [set()]
+        call.fail("Invalid argument")
+
+
+def _ran_on(_call: Call, node_sets: list[set[str]]) -> Test:
+    return lambda attempt: any(share.node.name in node_sets[-1] for share in attempt.row.allocation)
+
+
+def _has_constraints(_call: Call, words: list[str]) -> Test:
+    return lambda attempt: all(word in (attempt.row.request.constraint or "").lower() for word in words)
+
+
+FILTERS = {
+    "accounts": Filter(_words, _one_of(lambda _, attempt: attempt.row.request.account.lower())),
+    "associations": Filter(_read_associations, _one_of(lambda call, a: lines.association_id(call, a.row))),
+    "clusters": Filter(_read_clusters, _one_of(lambda call, _: call.cluster.config.name.lower())),
+    "constraints": Filter(_words, _has_constraints),
+    "flags": Filter(_read_flags, _has_flag),
+    "gid": Filter(_read_groups, _one_of(lambda _, attempt: attempt.row.request.gid)),
+    "ncpus": Filter(_range_reader("cpu"), _in_range(lambda a: sum(s.cpus for s in a.row.allocation))),
+    "nnodes": Filter(_range_reader("node"), _in_range(lambda attempt: len(attempt.row.allocation))),
+    "nodelist": Filter(_read_nodes, _ran_on),
+    "partition": Filter(_words, _one_of(lambda _, attempt: attempt.row.partition.lower())),
+    "qos": Filter(_read_qos, _one_of(lambda _, attempt: attempt.row.request.qos.lower())),
+    "reason": Filter(_read_reasons, _one_of(lambda call, a: lines.reason_of(call, a).lower())),
+    "timelimit-max": Filter(_read_limit, lambda _call, _limits: None),  # only ends timelimit-min's range
+    "timelimit-min": Filter(_read_limit, _in_range(lambda attempt: lines.time_limit_of(attempt.row) or 0)),
+    "uid": Filter(_read_users, _one_of(lambda _, attempt: attempt.row.request.uid)),
+    "wckeys": Filter(_words, _one_of(lambda _, attempt: attempt.row.request.notes.get("wckey", "").lower())),
+}

@@ -1,0 +1,155 @@
+"""What one line of sacct's listing is about: a job's attempt, or one of its steps."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from fakeslurm.commands.call import Call
+from fakeslurm.commands.sacct.query import Query
+from fakeslurm.model.accounting import Attempt, JobRow, StepRow
+from fakeslurm.model.states import State
+from fakeslurm.syntax.arrays import format_stepped
+from fakeslurm.syntax.integers import leading_integer
+from fakeslurm.syntax.releases import is_old
+from fakeslurm.syntax.sizes import format_size
+
+_DEFAULT_TASK_LIST_LENGTH = 64
+_STEP_ORDER = {"batch": -2, "extern": -1}
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    """What all lines of one listing share."""
+
+    call: Call
+    query: Query
+    unit: str | None = None
+    convert: bool = True
+    steps: bool = True
+    truncate: bool = False
+    expand_arrays: bool = False
+    expand_patterns: bool = False
+
+    @property
+    def old(self) -> bool:
+        return is_old(self.call.version.release)
+
+    def size(self, amount: float, unit: str = "M") -> str:
+        return format_size(amount, unit, to=self.unit, convert=self.convert)
+
+
+class Line:
+    """Times are whole seconds, and under --truncate they lie inside the query's window."""
+
+    __slots__ = ("allocation", "attempt", "end", "request", "row", "start", "state", "step", "task", "view")
+
+    def __init__(self, view: View, attempt: Attempt, step: StepRow | None, task: int | None) -> None:
+        row = self.row = attempt.row
+        self.view, self.attempt, self.step, self.task, self.request = view, attempt, step, task, row.request
+        self.allocation = (step or row).allocation
+        # A step that has not reported its end is taken to have ended with its job.
+        ending = step if step and (step.end_time is not None or row.end_time is None) else row
+        self.state = ending.state
+        start = (step or row).start_time if self.allocation else None
+        self.start = None if start is None else int(start)
+        self.end = None if ending.end_time is None else int(ending.end_time)
+        if view.truncate:
+            self._truncate(view.query)
+
+    def _truncate(self, query: Query) -> None:
+        if self.start is None:
+            self.start = self.end
+        elif self.start < query.start:
+            self.start = query.start
+        self.end = min(self.end or query.end, query.end)
+        if self.start is not None and self.start > self.end:
+            self.start = self.end = None
+
+    @property
+    def suspended(self) -> int:
+        if self.start is None:
+            return 0
+        until = self.end or int(self.view.call.now)
+        spans = self.attempt.suspensions
+        return sum(
+            max(min(int(end or until), until) - max(int(start), self.start), 0) for start, end in spans
+        )
+
+    @property
+    def elapsed(self) -> int:
+        if self.start is None:
+            return 0
+        return max((self.end or int(self.view.call.now)) - self.start - self.suspended, 0)
+
+    @property
+    def cpus(self) -> int:
+        return sum(share.cpus for share in self.allocation)
+
+    @property
+    def steps(self) -> list[StepRow]:
+        """Those whose figures the line adds up."""
+        if self.step:
+            return [self.step]
+        return list(self.attempt.steps.values()) if self.view.steps else []
+
+    @property
+    def job_label(self) -> str:
+        row = self.row
+        if self.task is not None:
+            return f"{row.array_id}_{self.task}"
+        return f"{row.array_id}_[{_task_list(self.view.call, row)}]" if row.waiting_tasks else str(row.id)
+
+
+def lines_of(view: View, attempt: Attempt) -> Iterator[Line]:
+    row = attempt.row
+    wanted = [selector.step for selector in view.query.selectors_of(row)]
+    if not view.steps or not wanted or None in wanted:
+        for task in row.waiting_tasks if row.waiting_tasks and view.expand_arrays else (row.task_id,):
+            yield Line(view, attempt, None, task)
+    if not view.steps:
+        return
+    # Slurm stops reading the job's selectors at the first that names no step.
+    if None in wanted:
+        wanted = wanted[: wanted.index(None)]
+    for step in sorted(attempt.steps.values(), key=_step_rank):
+        if not wanted or step.id in wanted:
+            yield Line(view, attempt, step, row.task_id)
+
+
+def _step_rank(step: StepRow) -> int:
+    return step.id if isinstance(step.id, int) else _STEP_ORDER[step.id]
+
+
+def _task_list(call: Call, row: JobRow) -> str:
+    text = format_stepped(row.waiting_tasks or ())
+    setting = call.env.get("SLURM_BITSTR_LEN")
+    length = -1 if setting is None else leading_integer(setting)[0] or 0
+    length = _DEFAULT_TASK_LIST_LENGTH if length < 0 else min(length, 4096)
+    if length and ":" not in text and len(text) > length - 3:
+        text = text[: max(length - 4, 0)] + "." * min(length - 1, 3)
+    return f"{text}%{row.throttle}" if row.throttle else text
+
+
+def time_limit_of(row: JobRow) -> int | None:
+    """None until a job that named no limit starts, and takes its partition's."""
+    return row.time_limit if row.allocation or row.request.time_limit else None
+
+
+def reason_of(call: Call, attempt: Attempt) -> str:
+    """The reason comes with a job's start."""
+    held = attempt.blocked_by.startswith("JobHeld")
+    if attempt.row.state is State.PENDING or not attempt.row.allocation:
+        return "None"
+    return "None" if held and is_old(call.version.release) else attempt.blocked_by
+
+
+def start_received(call: Call) -> str:
+    return "StartRecieved" if is_old(call.version.release) else "StartReceived"
+
+
+def flags_of(call: Call, row: JobRow) -> list[str]:
+    scheduler = "SchedSubmit" if row.request.script is None else "SchedMain"
+    return [scheduler, start_received(call)] if row.allocation else [start_received(call)]
+
+
+def association_id(call: Call, row: JobRow) -> int:
+    return 2

@@ -1,0 +1,82 @@
+"""The tables that sacct and sacctmgr print: fixed columns under a rule, or delimited."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from enum import Enum
+
+from fakeslurm.commands.call import Call
+from fakeslurm.syntax.columns import byte_length, fit
+from fakeslurm.syntax.integers import as_int32, leading_integer
+from fakeslurm.syntax.releases import is_old
+
+MAX_WIDTH = 100_000
+
+
+class Overflow(Enum):
+    """What becomes of a value that is wider than its column."""
+
+    MARKED = "cut, and ends in +"
+    SPILLS = "printed whole"
+    DATE = "cut (22.05) or hatched out"
+
+
+@dataclass(frozen=True, slots=True)
+class Column:
+    heading: str
+    width: int  # negative justifies left
+    overflow: Overflow = Overflow.MARKED
+
+
+@dataclass(slots=True)
+class Style:
+    header: bool = True
+    parsable: bool = False
+    closed: bool = False  # the delimiter also ends each line
+    delimiter: str = "|"
+
+    def make_parsable(self, *, closed: bool) -> None:
+        self.parsable, self.closed = True, closed
+
+
+def split_width(call: Call, item: str) -> tuple[str, int | None]:
+    """The name and width in `JobName%-30`."""
+    name, percent, digits = item.partition("%")
+    width = as_int32(leading_integer(digits)[0] or 0)
+    if abs(width) > MAX_WIDTH:
+        call.fail(f"fakeslurm prints no column wider than {MAX_WIDTH}")
+    return name, width if percent else None
+
+
+def print_table(call: Call, style: Style, columns: Sequence[Column], rows: Iterable[list[str]]) -> None:
+    old = is_old(call.version.release)
+    if style.parsable:
+        _print_delimited(call, style, columns, rows, old)
+        return
+    if style.header:
+        call.out("".join(f"{fit(c.heading, abs(c.width), right=c.width > 0)} " for c in columns))
+        call.out("".join(f"{'-' * abs(column.width)} " for column in columns))
+    for row in rows:
+        call.out("".join([f"{_cell(text, column, old)} " for text, column in zip(row, columns, strict=True)]))
+
+
+def _print_delimited(
+    call: Call, style: Style, columns: Sequence[Column], rows: Iterable[list[str]], old: bool
+) -> None:
+    end = style.delimiter if style.closed and columns else ""
+    if style.header:
+        call.out(style.delimiter.join(column.heading for column in columns) + end)
+    cut = [(i, abs(c.width)) for i, c in enumerate(columns) if old and c.overflow is Overflow.DATE]
+    for row in rows:
+        for index, width in cut:
+            if byte_length(row[index]) > width:
+                row[index] = fit(row[index], width, right=False)
+        call.out(style.delimiter.join(row) + end)
+
+
+def _cell(text: str, column: Column, old: bool) -> str:
+    width, right = abs(column.width), column.width > 0
+    if column.overflow is Overflow.MARKED or byte_length(text) <= width:
+        return fit(text, width, right=right, cut_mark="+")
+    if column.overflow is Overflow.SPILLS:
+        return text
+    return fit(text, width, right=right) if old or text in ("Unknown", "None") else "#" * width
