@@ -53,7 +53,7 @@ class Session:
         self._work_of: dict[Copy, Work] = {}
         self._unfinished: dict[Work, None] = {}  # an ordered set
         self._undecided: deque[Ending] = deque()  # failures that may yet be resubmitted
-        self._outcomes: list[Outcome] = []
+        self.outcomes: list[Outcome] = []  # as they came
 
     def submit(
         self,
@@ -124,7 +124,7 @@ class Session:
         return self._results(wanted if jobs else None)
 
     def _results(self, wanted: dict[Work, set[str | None]] | None) -> Iterator[Outcome | None]:
-        position = 0 if wanted is None else len(self._outcomes)
+        position = 0 if wanted is None else len(self.outcomes)
         waiting = dict(wanted or {})
         yield from [
             outcome
@@ -133,8 +133,8 @@ class Session:
             if None in ids or outcome.id in ids
         ]
         while True:
-            while position < len(self._outcomes):
-                outcome = self._outcomes[position]
+            while position < len(self.outcomes):
+                outcome = self.outcomes[position]
                 position += 1
                 if (work := self._works.get(outcome.job)) is not None:
                     ids = {None} if wanted is None else wanted.get(work, set())
@@ -146,6 +146,11 @@ class Session:
             if not (self._unfinished if wanted is None else waiting):
                 return
             yield None
+
+    def take_in(self) -> Steps[None]:
+        """Turn what polling has found so far into outcomes, without waiting for more."""
+        if self._tracker.endings:
+            yield from self._collect()
 
     def advance(self, deadline: float = math.inf) -> Steps[None]:
         """Wait for the next round of polling, and take in what it found."""
@@ -331,7 +336,7 @@ class Session:
                     self._work_of[copy] = work
                     return True
         work.outcomes[name] = outcome
-        self._outcomes.append(outcome)
+        self.outcomes.append(outcome)
         return True
 
     def _output_path(self, work: Work, ending: Ending, stderr: bool) -> str | None:

@@ -1,0 +1,104 @@
+"""`fakeslurm explore`"""
+
+from __future__ import annotations
+
+import itertools
+import os
+import shlex
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from fakeslurm.cli import verdicts
+from fakeslurm.cli.replay import client_option, replay_line
+
+if TYPE_CHECKING:
+    from fakeslurm.replay.exploring import Trial
+
+MAX_SEEDS = 10_000_000
+MAX_FIRST_SEED = 2**62
+
+
+@click.command("explore")
+@click.option(
+    "--seeds",
+    type=click.IntRange(1, MAX_SEEDS),
+    default=200,
+    show_default=True,
+    metavar="N",
+    help="How many scenarios to draw.",
+)
+@click.option(
+    "--first-seed",
+    type=click.IntRange(0, MAX_FIRST_SEED),
+    default=0,
+    show_default=True,
+    metavar="N",
+    help="Where the seeds start, so that machines can split a range.",
+)
+@client_option
+def command(seeds: int, first_seed: int, client: str) -> None:
+    """Search random fault mixes for one that a client fails.
+
+    It uses every core, and stops at the first failure. That is shrunk to a small scenario file in the
+    current folder, and the exit status is 1.
+
+    \b
+    Examples:
+      fakeslurm explore --seeds 5000 --first-seed 5000
+      fakeslurm explore --client naive
+    """
+    from rich.progress import Progress
+
+    from fakeslurm.faults import KINDS
+    from fakeslurm.replay.exploring import explore
+
+    jobs = calls = 0
+    fired: set[str] = set()
+    failure = None
+    console = verdicts.make_console(stderr=True)
+    bar = Progress(console=console, transient=True, disable=not console.is_terminal)
+    # The workers are forked before the bar starts its thread.
+    with explore(range(first_seed, first_seed + seeds), client, _cores()) as trials, bar:
+        for trial in bar.track(trials, seeds, description="Exploring"):
+            if trial.errors:
+                failure = trial
+                break
+            jobs, calls, fired = jobs + trial.jobs, calls + trial.calls, fired | trial.fired
+    if failure:
+        _shrink_and_show(failure, client)
+        sys.exit(1)
+    click.echo(
+        f"No failure in seeds {first_seed} to {first_seed + seeds - 1}: {jobs:,} jobs, {calls:,} calls, "
+        f"and {len(fired)} of {len(KINDS)} kinds of fault fired."
+    )
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+def _shrink_and_show(trial: Trial, client: str) -> None:
+    from fakeslurm.replay.exploring import smallest_failure
+    from fakeslurm.replay.simulation import CLIENTS, replay
+    from fakeslurm.scenario import load_scenario, to_toml
+
+    click.echo(f"Seed {trial.seed} fails with {', '.join(trial.errors)}. It shrinks to:\n")
+    text = to_toml(smallest_failure(trial, client))
+    click.echo(text)
+    path = _save(text, f"explore-{client}-{trial.seed}")
+    line = replay_line(str(path), client)
+    verdicts.print_findings(verdicts.make_console(), replay(load_scenario(path), CLIENTS[client], rerun=line))
+    click.echo(f"Saved as {path}. To replay it:\n{shlex.join(line)}")
+
+
+def _save(text: str, stem: str) -> Path:
+    """A file of that name may have been edited since, so only one with this very text is reused."""
+    paths = itertools.chain([Path(f"{stem}.toml")], (Path(f"{stem}-{n}.toml") for n in itertools.count(2)))
+    data = text.encode()
+    with verdicts.writing(Path(f"{stem}.toml")):
+        path = next(path for path in paths if not path.exists() or path.read_bytes() == data)
+        path.write_bytes(data)
+    return path

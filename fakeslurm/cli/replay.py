@@ -1,0 +1,94 @@
+"""`fakeslurm replay`"""
+
+from __future__ import annotations
+
+import contextlib
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from fakeslurm.cli import verdicts
+from fakeslurm.cli.common import BadInput, complete_scenario
+
+if TYPE_CHECKING:
+    from fakeslurm.audit.findings import Result
+    from fakeslurm.model.journal import Sink
+    from fakeslurm.scenario import Scenario
+
+client_option = click.option(
+    "--client",
+    type=click.Choice(["reference", "naive"]),
+    default="reference",
+    show_default=True,
+    help="The naive client makes the common mistakes.",
+)
+
+
+def replay_line(scenario: str, client: str, seed: int | None = None) -> list[str]:
+    words = ["fakeslurm", "replay", f"./{scenario}" if scenario.startswith("-") else scenario]
+    words += [] if client == "reference" else ["--client", client]
+    return words + ([] if seed is None else ["--seed", str(seed)])
+
+
+@click.command("replay")
+@click.argument("names", metavar="[SCENARIO]...", nargs=-1, shell_complete=complete_scenario)
+@client_option
+@click.option("--seed", type=int, metavar="N", help="In place of each scenario's own seed.")
+@verdicts.json_option
+@click.option("--journal", type=verdicts.OutputFile(), metavar="F", help="Write one scenario's journal.")
+@verdicts.report_option
+def command(
+    names: tuple[str, ...],
+    client: str,
+    seed: int | None,
+    as_json: bool,
+    journal: Path | None,
+    report: Path | None,
+) -> None:
+    """Run a built-in client on scenarios, in simulated time.
+
+    What the client reports is judged against the truth. With no SCENARIO, the whole library is run.
+    Exits 1 if any verdict is "fail".
+
+    \b
+    Examples:
+      fakeslurm replay
+      fakeslurm replay lost-reply --client naive --report naive.html
+      fakeslurm replay my-scenario.toml --seed 7 --journal run.jsonl
+    """
+    from rich.progress import track
+
+    from fakeslurm.scenario import amend, library, load_scenario
+
+    if journal and len(names) != 1:
+        raise click.UsageError("--journal holds one run, so name exactly one scenario")
+    _refuse_overwriting([*map(Path, names)], journal, report)
+    scenarios = [amend(each, seed=seed) for each in [*map(load_scenario, names)] or library()]
+    console = verdicts.make_console(stderr=True)
+    steps = track(scenarios, "Replaying", console=console, transient=True, disable=not console.is_terminal)
+    results = [_replay(each, client, seed, journal) for each in steps]
+    (verdicts.print_json if as_json else verdicts.print_results)(results)
+    if report:
+        verdicts.write_report(report, results)
+    sys.exit(verdicts.exit_status(results))
+
+
+def _refuse_overwriting(inputs: list[Path], journal: Path | None, report: Path | None) -> None:
+    taken = {path.resolve(): "the scenario" for path in inputs if path.is_file()}
+    for what, path in (("the journal", journal), ("the report", report)):
+        if path and (other := taken.setdefault(path.resolve(), what)) != what:
+            raise BadInput(f"{what} would overwrite {other}")
+
+
+def _replay(scenario: Scenario, client: str, seed: int | None, journal: Path | None) -> Result:
+    from fakeslurm.audit.journal_file import JournalWriter
+    from fakeslurm.replay.simulation import CLIENTS, replay
+
+    with contextlib.ExitStack() as stack:
+        sink: Sink | None = None
+        if journal:
+            stack.enter_context(verdicts.writing(journal))
+            sink = stack.enter_context(JournalWriter(journal))
+        return replay(scenario, CLIENTS[client], sink, rerun=replay_line(scenario.name, client, seed))

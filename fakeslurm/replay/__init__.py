@@ -1,0 +1,1 @@
+"""Clients against scenarios, wholly in simulated time."""

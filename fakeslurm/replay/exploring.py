@@ -1,0 +1,65 @@
+"""Many drawn scenarios against one client, on several cores."""
+
+import contextlib
+import multiprocessing
+import signal
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+
+from fakeslurm.audit.findings import Result
+from fakeslurm.replay.drawing import Table, draw
+from fakeslurm.replay.shrinking import shrink
+from fakeslurm.replay.simulation import CLIENTS, replay
+from fakeslurm.scenario import Scenario, ScenarioError, from_definition
+
+SEEDS_PER_TASK = 5
+_NAME = "drawn"
+
+
+@dataclass(frozen=True)
+class Trial:
+    seed: int
+    errors: tuple[str, ...]  # the kinds of finding that failed it
+    jobs: int
+    calls: int
+    fired: frozenset[str]  # kinds of fault
+
+
+@contextlib.contextmanager
+def explore(seeds: range, client: str, processes: int = 1) -> Iterator[Iterator[Trial]]:
+    """A trial for each seed, in order, so that the first failure is the same on any machine."""
+    try_seed = partial(_try_seed, client)
+    if processes == 1:
+        yield map(try_seed, seeds)
+        return
+    # Ctrl-C is the parent's to handle.
+    with multiprocessing.Pool(processes, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
+        yield pool.imap(try_seed, seeds, SEEDS_PER_TASK)
+
+
+def smallest_failure(trial: Trial, client: str) -> Scenario:
+    """A small scenario that fails with the trial's first kind of finding."""
+
+    def still_fails(definition: Table) -> bool:
+        try:
+            return trial.errors[0] in _errors(_replay(definition, client))
+        except ScenarioError:  # a key was dropped that another depends on
+            return False
+
+    description = f"The {client} client fails with {trial.errors[0]}; shrunk from seed {trial.seed}"
+    return from_definition(shrink(draw(trial.seed), still_fails) | {"description": description}, _NAME)
+
+
+def _try_seed(client: str, seed: int) -> Trial:
+    result = _replay(draw(seed), client)
+    fired = frozenset(fault.kind for fault in result.history.faults.values() if fault.firings)
+    return Trial(seed, _errors(result), result.load.jobs, result.load.calls, fired)
+
+
+def _replay(definition: Table, client: str) -> Result:
+    return replay(from_definition(definition, _NAME), CLIENTS[client])
+
+
+def _errors(result: Result) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(finding.kind for finding in result.findings if finding.severity == "error"))

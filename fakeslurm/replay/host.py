@@ -1,0 +1,146 @@
+"""A login node in simulated time. Its processes are generators of the client's effects.
+
+Commands take the same path as they do from a shell, so what a process reads is what Slurm prints.
+"""
+
+import errno
+import math
+import os
+from collections import defaultdict
+from collections.abc import Callable
+from typing import Any
+
+from fakeslurm.client import effects
+from fakeslurm.client.pacing import book_call
+from fakeslurm.commands.call import Caller, ReadFile, Request, WriteFile
+from fakeslurm.commands.session import Session
+from fakeslurm.model.clock import Timer
+from fakeslurm.model.cluster import SimulatedCluster
+
+CALL_COST = 0.02
+HOME = "/home/work"
+USER = effects.Caller(uid=0, user="root", env={"TZ": "UTC"})
+
+
+class Host:
+    """`files` is the file system that it shares with the cluster's nodes."""
+
+    def __init__(
+        self, cluster: SimulatedCluster, files: dict[str, str], call_cost: float = CALL_COST
+    ) -> None:
+        self.cluster = cluster
+        self.clock = cluster.clock
+        self.files = files
+        self.call_cost = call_cost
+        self.running: dict[int, Process] = {}
+        self.errors: list[Exception] = []  # one for each process that died of it
+        self._started = 0
+        self._booked_until: dict[str, float] = defaultdict(float)
+
+    def spawn(self, program: effects.Steps[object], delay: float = 0) -> None:
+        """Start a process. The journal numbers them from 0, in this order."""
+        process = self.running[self._started] = Process(self, self._started, program)
+        self._started += 1
+        self.clock.after(delay, process.resume)
+
+    def run(self, deadline: Callable[[], float] = lambda: math.inf) -> bool:
+        """Returns whether every process ended. Those that hang or pass the deadline are killed."""
+        env = self.clock.env
+        while self.running and env.peek() < deadline():
+            env.step()
+        finished = not self.running
+        for process in list(self.running.values()):
+            process.kill()
+        return finished
+
+    def reserve(self, daemon: str, calls_per_second: float) -> float:
+        booked_until = self._booked_until[daemon]
+        wait, self._booked_until[daemon] = book_call(booked_until, self.clock.now, calls_per_second)
+        return wait
+
+
+class Process:
+    def __init__(self, host: Host, number: int, program: effects.Steps[object]) -> None:
+        self._host = host
+        self._number = number
+        self._program = program
+        self._command: Command | None = None
+
+    def resume(self, answer: Any = None) -> None:
+        host = self._host
+        while self._number in host.running:
+            try:
+                effect = self._program.send(answer)
+            except Exception as end:
+                del host.running[self._number]
+                if not isinstance(end, StopIteration):
+                    host.errors.append(end)
+                return
+            match effect:
+                case effects.Now():
+                    answer = host.clock.now
+                case effects.Reserve():
+                    answer = host.reserve(effect.daemon, effect.calls_per_second)
+                case effects.ReadFile():
+                    text = host.files.get(effect.path)
+                    answer = text[-effect.tail :] if text and effect.tail else text
+                case effects.Sleep():
+                    host.clock.after(effect.seconds, self.resume)
+                    return
+                case effects.Run():
+                    self._command = Command(host, self._number, effect, self.resume)
+                    return
+
+    def kill(self) -> None:
+        del self._host.running[self._number]
+        if self._command:
+            self._command.kill()
+
+
+class Command:
+    """One Slurm command as a process's child: its terminal and its time limit."""
+
+    def __init__(
+        self, host: Host, client: int, run: effects.Run, deliver: Callable[[effects.Reply], None]
+    ) -> None:
+        self._host = host
+        self._stdin = run.stdin
+        self._cwd = run.cwd or HOME
+        self._deliver = deliver
+        self._stdout = self._stderr = ""
+        self._limit: Timer | None = None
+        caller = Caller(run.env, self._cwd, uid=USER.uid, client=client)
+        self._session = Session(host.cluster, run.argv, caller, self)
+        self._session.resume()
+        if not self._session.over:
+            self._limit = host.clock.after(run.timeout, self._time_out)
+
+    def write(self, stdout: str, stderr: str) -> None:
+        self._stdout += stdout
+        self._stderr += stderr
+
+    def fulfil(self, request: Request, session: Session) -> None:
+        files = self._host.files
+        if isinstance(request, WriteFile):
+            files[os.path.join(self._cwd, request.path)] = request.text
+            session.resume()
+        elif not isinstance(request, ReadFile):
+            session.resume([])  # a simulated process has no streams to lend
+        elif request.path is None or request.path == "/dev/stdin":
+            session.resume(self._stdin)
+        else:
+            text = files.get(os.path.join(self._cwd, request.path))
+            session.resume(OSError(errno.ENOENT, os.strerror(errno.ENOENT)) if text is None else text)
+
+    def exit(self, status: int) -> None:
+        if self._limit:
+            self._limit.cancel()
+        reply = effects.Reply(status & 0xFF, self._stdout, self._stderr)
+        self._host.clock.after(self._host.call_cost, lambda: self._deliver(reply))
+
+    def kill(self) -> None:
+        self._session.abandon()
+
+    def _time_out(self) -> None:
+        self.kill()
+        self._deliver(effects.Reply(None))

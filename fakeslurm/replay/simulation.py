@@ -1,0 +1,139 @@
+"""One run: a scenario's cluster, a host with clients on it, and the audit of their journal."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import partial
+from random import Random
+
+from fakeslurm.audit.conduct import LEAK_GRACE
+from fakeslurm.audit.findings import Auditor, Result
+from fakeslurm.client.effects import Steps
+from fakeslurm.client.pacing import Settings
+from fakeslurm.model.clock import Clock
+from fakeslurm.model.journal import (
+    Called,
+    Changed,
+    Closed,
+    Exited,
+    Header,
+    Record,
+    Reported,
+    Sink,
+    Submitted,
+    printable,
+    with_rerun,
+)
+from fakeslurm.replay import naive, reference
+from fakeslurm.replay.host import CALL_COST, Host
+from fakeslurm.replay.work import Report, ScaledLimits, SleepingMachine
+from fakeslurm.scenario import Scenario, ScenarioError, build
+from fakeslurm.scenario.format import Workload
+
+EPOCH = datetime(2030, 1, 7, 12, tzinfo=UTC).timestamp()
+HOUR = 3600.0
+MAX_CALLS = 2_000_000
+
+
+@dataclass(frozen=True)
+class Strategy:
+    """A client. Each of a workload's `clients` is one process that runs `program`."""
+
+    program: Callable[[Workload, Report, Random], Steps[None]]
+    # It counts as hung when no job has changed for this long, on top of the longest run time.
+    hung_after: float = HOUR
+    # Its longest pause between calls, if known: it lets a run that is too long be refused at once.
+    slowest_poll: float = math.inf
+
+
+CLIENTS = {
+    # It gives an outage of accounting a day.
+    "reference": Strategy(reference.run, hung_after=48 * HOUR, slowest_poll=Settings.max_interval),
+    "naive": Strategy(naive.run, slowest_poll=naive.PAUSE),
+}
+
+
+def replay(
+    scenario: Scenario,
+    client: Strategy = CLIENTS["reference"],
+    journal: Sink | None = None,
+    *,
+    call_cost: float = CALL_COST,
+    rerun: Sequence[str] = (),
+) -> Result:
+    """Run the scenario's workload to its end. The same arguments always give the same journal.
+
+    `rerun` is the command line that findings give for seeing them again.
+    """
+    return _Simulation(scenario, journal, call_cost, rerun).run(client)
+
+
+class _Simulation:
+    def __init__(
+        self, scenario: Scenario, journal: Sink | None, call_cost: float, rerun: Sequence[str]
+    ) -> None:
+        self._scenario = scenario
+        self._journal = journal
+        self._auditor = Auditor()
+        self._last_progress = EPOCH
+        self._clock = Clock(EPOCH, scenario.cluster.speed)
+        machine = SleepingMachine(self._clock)
+        cluster, _ = build(scenario, self._clock, machine, with_rerun(self._record, [*rerun]), simulated=True)
+        if self._clock.speed != 1:
+            cluster.seams.insert(0, ScaledLimits(cluster))
+        self._host = Host(cluster, machine.files, call_cost)
+
+    def run(self, client: Strategy) -> Result:
+        host, clock = self._host, self._clock
+        workloads = self._scenario.workload or (Workload(),)
+        runs = [clock.scaled(_run_time(work)) for work in workloads]
+        if (
+            sum(w.clients * run for w, run in zip(workloads, runs, strict=True)) / client.slowest_poll
+            > MAX_CALLS
+        ):
+            raise self._too_long()
+        for number, work in enumerate(each for each in workloads for _ in range(each.clients)):
+            random = Random(f"{self._scenario.seed}:{number}")
+            host.spawn(client.program(work, partial(self._report, number), random))
+        allowance = client.hung_after + max(runs)
+        finished = host.run(lambda: self._last_progress + allowance)
+        error = next((printable(f"{type(error).__name__}: {error}") for error in host.errors), None)
+        self._record(Exited(clock.now, int(bool(error)) if finished else None, not finished, error))
+        clock.advance(LEAK_GRACE)
+        self._record(Closed(clock.now))
+        return self._auditor.result()
+
+    def _report(
+        self,
+        client: int,
+        job: str,
+        state: str | None = None,
+        exit_code: int | None = None,
+        signal: int | None = None,
+        *,
+        resubmitted: bool = False,
+    ) -> None:
+        self._record(Reported(self._clock.now, job, client, state, exit_code, signal, resubmitted))
+
+    def _record(self, entry: Header | Record) -> None:
+        if isinstance(entry, Changed | Submitted):
+            self._last_progress = entry.time
+        elif isinstance(entry, Called) and entry.id > MAX_CALLS:
+            raise self._too_long()
+        self._auditor(entry)
+        if self._journal:
+            self._journal(entry)
+
+    def _too_long(self) -> ScenarioError:
+        return ScenarioError(
+            f"{self._scenario.name}: its workload takes more than {MAX_CALLS:,} calls; "
+            "use fewer clients, or fewer or shorter jobs"
+        )
+
+
+def _run_time(work: Workload) -> float:
+    """How long one of its jobs runs. A job that never ends is not worth waiting for."""
+    seconds = min(work.runtime, work.time_limit or math.inf)
+    seconds = seconds if work.cancel_after is None else min(seconds, work.cancel_after)
+    return seconds if seconds < math.inf else 0
