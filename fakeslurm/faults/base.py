@@ -31,7 +31,6 @@ class Fault(
     Seams,
     dict=True,
     kw_only=True,
-    omit_defaults=True,
     forbid_unknown_fields=True,
     tag_field="kind",
     tag=_kind_of,
@@ -175,6 +174,7 @@ def plain(value: object) -> Any:
         config = value.__struct_config__
         names, defaults = value.__struct_fields__, value.__struct_defaults__
         default_of = dict(zip(reversed(names), reversed(defaults), strict=False))
+        default_of["times"] = None  # a journal's reader cannot know that lost-reply's is 1
         keys = {config.tag_field: config.tag} if config.tag_field else {}
         return keys | {
             name: plain(item) for name in names if (item := getattr(value, name)) != default_of.get(name, ...)

@@ -39,7 +39,7 @@ class CallFault(Fault, kw_only=True):
     def exchange_begins(self, exchange: Exchange) -> None:
         if not self.concerns(exchange):
             return
-        if exchange.follows and exchange.command == "sbatch":
+        if exchange.command == "sbatch" and "REQUEST_JOB_INFO_SINGLE" in exchange.rpcs:
             # --wait asks again and again. That is no new call, but it does meet a lasting fault.
             if self.is_steady and self.meets_waiting_sbatch:
                 if not exchange.verdicts.get(self.id):

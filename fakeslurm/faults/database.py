@@ -20,7 +20,7 @@ DRAIN_SECONDS = 2  # from slurmdbd's return until the controller has noticed
 class DatabaseFault(CallFault, kw_only=True):
     daemon: ClassVar[Daemon | None] = "database"
 
-    commands: Annotated[tuple[DatabaseCommand, ...], NOT_EMPTY] | None = None
+    commands: Annotated[tuple[DatabaseCommand, ...], NOT_EMPTY] = ("sacct", "sacctmgr")
 
     def refuse(self, exchange: Exchange, reason: str, seconds: float = 0) -> None:
         is_old = self.cluster.config.version.release < (24, 5)
@@ -40,6 +40,9 @@ class AccountingOutage(DatabaseFault, kw_only=True):
 
     mode: Literal["refused", "no-ports", "hung", "database", "empty"] = "refused"
     delay: Duration | None = None
+
+    def concerns(self, exchange: Exchange) -> bool:
+        return (self.mode != "empty" or exchange.command == "sacct") and super().concerns(exchange)
 
     def strike(self, exchange: Exchange) -> None:
         usual = HANG_SECONDS if self.mode == "hung" else 0
@@ -63,8 +66,7 @@ class AccountingOutage(DatabaseFault, kw_only=True):
 
     def update_queued(self, update: Update) -> None:
         daemon_is_out = self.mode not in ("no-ports", "empty") and self.is_steady
-        sacct_is_told = self.commands is None or "sacct" in self.commands
-        if daemon_is_out and sacct_is_told and self.admits(lambda: (update.job.request.name,)):
+        if daemon_is_out and "sacct" in self.commands and self.admits(lambda: (update.job.request.name,)):
             update.holds += 1
             self.hold(math.inf, lambda: self.cluster.accounting.release(update))
 

@@ -4,7 +4,7 @@ import math
 
 from fakeslurm.faults.keys import Duration
 from fakeslurm.faults.steps import TimedFault
-from fakeslurm.model import node_control
+from fakeslurm.model import job_control, node_control
 from fakeslurm.model.batch import create_output, new_batch_step, output_paths
 from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.jobs import Comeback, Job
@@ -109,14 +109,10 @@ class PrologFailure(Eviction, kw_only=True):
         self.cluster.execution.end(job, State.REQUEUED, comeback=Comeback(LAUNCH_FAILED))
 
         def release() -> None:
-            if job.restarts == attempt and job.comeback:  # still COMPLETING
-                job.comeback = Comeback()
-            elif job.restarts == attempt + 1 and job.reason == LAUNCH_FAILED:
-                from fakeslurm.model import job_control
-
+            if job.restarts == attempt + 1 and job.state is State.PENDING and job.reason == LAUNCH_FAILED:
                 job_control.release(self.cluster, job)
 
-        self.hold(self.clock.scaled(self.delay), release)
+        self.hold(self.clock.scaled(self.delay), lambda: job_control.when_settled(job, release))
 
     def _abort_batch_step(self, job: Job) -> None:
         step = new_batch_step(job)

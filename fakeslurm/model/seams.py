@@ -26,7 +26,6 @@ class Exchange:
     job_names: Callable[[], Iterable[str]]  # of the jobs that the request is about
     # Shared by a call's requests: whether each fault, by its id, chose the call.
     verdicts: dict[int, bool] = field(default_factory=dict)
-    follows: bool = False  # the call has made a request before
 
     delays: dict[int, float] = field(default_factory=dict)  # by fault; model seconds, already scaled
     failure: Unreachable | None = None  # read when the delay is over
@@ -43,8 +42,9 @@ class Exchange:
         return sum(self.delays.values())
 
     def follow(self, previous: Exchange | None) -> None:
-        if previous:
-            self.verdicts, self.follows = previous.verdicts, True
+        """Share the fate of the call's previous request. Each round of --iterate is a call of its own."""
+        if previous and not (self.command in ("squeue", "sinfo") and self.rpcs == previous.rpcs):
+            self.verdicts = previous.verdicts
 
 
 class Seams:
