@@ -164,7 +164,9 @@ class Call:
         job_names: Callable[[], Iterable[str]] = tuple,
     ) -> Run[T]:
         """Have a daemon do `action`. Raises its SlurmError, or Unreachable if a fault gets in the way."""
-        exchange = self.exchange = Exchange(self.record.id, self.command, daemon, rpcs, job_names)
+        exchange = Exchange(self.record.id, self.command, daemon, rpcs, job_names)
+        exchange.follow(self.exchange)
+        self.exchange = exchange
         if daemon == "controller":
             self.record.controller_rpcs += len(rpcs)
         else:

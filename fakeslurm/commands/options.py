@@ -50,10 +50,11 @@ class Flag(Dated):
 
 
 class OptionTable:
-    def __init__(self, *flags: Flag, permute: bool = True, usage_status: int = 1) -> None:
+    def __init__(self, *flags: Flag, permute: bool = True, usage_status: int = 1, hint: bool = True) -> None:
         self.flags = flags
         self._permute = permute
         self._usage_status = usage_status
+        self._hint = hint
         self._parser_for = cache(self._build_parser)
 
     def _build_parser(self, version: Version) -> tuple[Parser, dict[Option, Flag]]:
@@ -71,7 +72,8 @@ class OptionTable:
                 yield (self._admit(call, rows[option]) if option else None), value
         except GetoptError as error:
             call.info(str(error))
-            call.err(f'Try "{call.command} --help" for more information')
+            if self._hint:
+                call.err(f'Try "{call.command} --help" for more information')
             raise Exit(self._usage_status) from None
 
     def from_environment(self, call: Call) -> Iterator[tuple[str, str]]:

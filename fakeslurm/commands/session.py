@@ -86,7 +86,7 @@ class Session:
             return
         self._terminal = None
         sent = self._asleep.exchange if isinstance(self._asleep, Block) else None
-        if sent and sent.failure and sent.acts == "after_delay":
+        if sent and sent.acts == "after_delay":
             return
         self._asleep = None
         self._run.close()
