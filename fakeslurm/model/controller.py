@@ -122,6 +122,7 @@ class Controller:
         self._cluster.scheduler.withdraw(job)
         job.start_time = job.end_time = self._cluster.clock.now
         job.cancelled_by = by
+        job.special_exit = False
         self.set_state(job, state)
         self._cluster.accounting.send(job, "end")
         self.retire(job)
@@ -157,6 +158,7 @@ class Controller:
         """Make a job that has ended and left its nodes pending again, under the same id."""
         cluster, now = self._cluster, self._cluster.clock.now
         if job.id not in self.unfinished:
+            job.disarm()  # the purge
             self._file(job)
             self._count(job, len(job.labels()))
         job.restarts += 1
@@ -170,8 +172,12 @@ class Controller:
         job.reason = comeback.hold_reason or "None"
         if comeback.hold_reason:
             job.priority = 0
+        job.stopped, job.special_exit, job.resize_time = False, comeback.special_exit, None
         self.set_state(job, State.PENDING)
         self._announce(job)
+        for errand in comeback.errands:
+            if job.state is State.PENDING:
+                errand()
 
     def rename(self, job: Job, name: str) -> None:
         self._unname(job)

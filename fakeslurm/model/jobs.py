@@ -104,6 +104,10 @@ class Job(Struct, eq=False):
     completing_holds: int = 0
     comeback: Comeback | None = None  # set while a job that has ended is on its way to PENDING
     disguise: str | None = None  # a state that the controller shows in place of the true one
+    stopped: bool = False  # by SIGSTOP
+    special_exit: bool = False
+    fixed_priority: bool = False  # an administrator has set it
+    resize_time: float | None = None
     background: bool = False  # someone else's, for show: takes nothing, and is never journalled
 
     queue_ticket: int = 0
@@ -130,7 +134,11 @@ class Job(Struct, eq=False):
 
     @property
     def shown_state(self) -> str:
-        return "COMPLETING" if self.completing else self.disguise or self.state
+        if self.completing:
+            return "COMPLETING"
+        if self.stopped and self.state is State.RUNNING:
+            return "STOPPED"
+        return "SPECIAL_EXIT" if self.special_exit else self.disguise or self.state
 
     @property
     def shown_state_code(self) -> str:
@@ -177,3 +185,6 @@ class Comeback(Struct, frozen=True):
     """How a requeued job returns: held for this reason, or else after Slurm's requeue delay."""
 
     hold_reason: str | None = None
+    special_exit: bool = False
+    # What was asked of the job while it was still leaving its nodes; each is done once it is pending.
+    errands: tuple[Callable[[], object], ...] = ()

@@ -1,0 +1,189 @@
+"""scancel's options, input variables and job ids."""
+
+import re
+from dataclasses import dataclass, field
+
+from fakeslurm.commands.call import Call, Exit
+from fakeslurm.commands.options import VALUE, Flag, OptionTable, Support
+from fakeslurm.model.errors import NotModelled
+from fakeslurm.model.states import state_named
+from fakeslurm.syntax import hostlist
+from fakeslurm.syntax.integers import leading_integer
+from fakeslurm.syntax.signals import parse_signal
+
+OPTIONS = OptionTable(
+    Flag("autocomplete", None, VALUE, Support.NOT_MODELLED, since=(23, 2)),
+    Flag("account", "A", VALUE, variables=("SCANCEL_ACCOUNT",)),
+    Flag("batch", "b", variables=("SCANCEL_BATCH",)),
+    Flag("ctld", variables=("SCANCEL_CTLD",)),
+    Flag("cron", "c", support=Support.ACCEPTED, since=(23, 2), variables=("SCANCEL_CRON",)),
+    Flag("full", "f", variables=("SCANCEL_FULL",)),
+    Flag("help"),
+    Flag("hurry", "H", support=Support.ACCEPTED, variables=("SCANCEL_HURRY",)),
+    Flag("interactive", "i", variables=("SCANCEL_INTERACTIVE",)),
+    Flag("cluster", "M", VALUE, alias_of="clusters"),
+    Flag("clusters", "M", VALUE, variables=("SLURM_CLUSTERS",)),
+    Flag("jobname", "n", VALUE, alias_of="name"),
+    Flag("me"),
+    Flag("name", "n", VALUE, variables=("SCANCEL_NAME",)),
+    Flag("nodelist", "w", VALUE),
+    Flag("partition", "p", VALUE, variables=("SCANCEL_PARTITION",)),
+    Flag("qos", "q", VALUE, variables=("SCANCEL_QOS",)),
+    Flag("quiet", "Q"),
+    Flag("reservation", "R", VALUE),
+    Flag("sibling", None, VALUE, Support.NOT_MODELLED),
+    Flag("signal", "s", VALUE),
+    Flag("state", "t", VALUE, variables=("SCANCEL_STATE",)),
+    Flag("usage"),
+    Flag("user", "u", VALUE, variables=("SCANCEL_USER",)),
+    Flag("verbose", "v", variables=("SCANCEL_VERBOSE",)),
+    Flag("version", "V"),
+    Flag("wckey", None, VALUE, variables=("SCANCEL_WCKEY",)),
+)
+# The filters, each with its name in scancel's messages, in the order in which they come there.
+FILTERS = {
+    "account": "account",
+    "name": "job_name",
+    "nodelist": "nodelist",
+    "partition": "partition",
+    "qos": "qos",
+    "reservation": "reservation",
+    "state": "state",
+    "user": "user_name",
+    "wckey": "wckey",
+}
+_TRUE_OR_FALSE = ("batch", "cron", "full", "interactive", "verbose")
+_NUMBER = r"\s*\+?[0-9]+"
+_JOB = re.compile(
+    rf"(?P<job>{_NUMBER})(?:_(?P<tasks>\[[^\]]*\]|\*|(?:{_NUMBER})?))?(?P<offset>\+[0-9]*)?"
+    rf"(?:\.(?P<step>(?:{_NUMBER})?))?(?:,(?P<rest>.*))?",
+    re.ASCII | re.DOTALL,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Operand:
+    text: str
+    job_id: int
+    tasks: tuple[int, ...] | None  # None when no task is named
+    step_id: int | None
+
+    @property
+    def every_task(self) -> bool:
+        return "*" in self.text
+
+
+@dataclass(slots=True)
+class Settings:
+    filters: dict[str, str] = field(default_factory=dict)
+    switches: set[str] = field(default_factory=set)
+    operands: list[Operand] = field(default_factory=list)
+    signal: int | None = None
+    clusters: str | None = None
+    uid: int | None = None
+    verbosity: int = 0
+
+
+def read_settings(call: Call) -> Settings:
+    settings = Settings()
+    for name, text in OPTIONS.from_environment(call):
+        if name in _TRUE_OR_FALSE and text.lower() not in ("t", "true"):
+            if text.lower() not in ("f", "false"):
+                call.error(f"Unrecognized SCANCEL_{name.upper()} value: {text}")
+        elif name == "state":
+            settings.filters[name] = _read_state(call, text, "Unrecognized SCANCEL_STATE value")
+        else:
+            _take(call, settings, name, text)
+    for option, value in OPTIONS.scan(call, call.args):
+        if option:
+            _take(call, settings, option, value or "")
+        else:
+            settings.operands += _read_operands(call, value or "")
+    if (user := settings.filters.get("user")) is not None:
+        settings.uid = call.caller.uid if "me" in settings.switches else find_user(call, user)
+        if settings.uid is None:
+            call.fail(f"Invalid user name: {user}")
+    if not settings.filters and not settings.operands:
+        call.fail("No job identification provided")
+    return settings
+
+
+def find_user(call: Call, text: str) -> int | None:
+    """The uid for a name, or for the number of a user who exists."""
+    directory = call.cluster.directory
+    uid = directory.user_id(text) if text else None
+    if uid is None and re.fullmatch("[0-9]{1,9}", text) and directory.user_name(int(text)):
+        return int(text)
+    return uid
+
+
+def _take(call: Call, settings: Settings, name: str, value: str) -> None:
+    if name == "state":
+        settings.filters[name] = _read_state(call, value, "Invalid job state specified")
+    elif name == "me":
+        settings.filters["user"] = str(call.caller.uid)
+        settings.switches.add(name)
+    elif name in FILTERS:
+        settings.filters[name] = value.lower() if name in ("account", "qos") else value
+        if name == "user":
+            settings.switches.discard("me")
+    elif name == "signal":
+        try:
+            settings.signal = parse_signal(value, release=call.version.release) % 2**16
+        except ValueError:
+            settings.signal = 0
+        if not settings.signal:
+            call.err(f"Unknown job signal: {value}")
+            raise Exit(1)
+    elif name == "clusters":
+        settings.clusters = value
+        settings.switches.add("ctld")
+    elif name == "verbose":
+        settings.verbosity += 1
+    elif name == "quiet":
+        settings.verbosity = -1
+    else:
+        settings.switches.add(name)
+
+
+def _read_state(call: Call, text: str, complaint: str) -> str:
+    state = state_named(text)
+    if state is None:
+        call.err(f"{complaint}: {text}")
+        call.err("Valid job states are PENDING, RUNNING, and SUSPENDED")
+        raise Exit(1)
+    return state
+
+
+def _read_operands(call: Call, word: str) -> list[Operand]:
+    operands = []
+    rest: str | None = word
+    while rest is not None:
+        match = _JOB.fullmatch(rest)
+        ranged = match and (match["tasks"] or "").startswith("[")
+        if not match or not _integer(match["job"]) or (ranged and match["step"] is not None):
+            call.fail(f"Invalid job id {rest}")
+        if match["offset"]:
+            raise NotModelled("heterogeneous jobs")
+        text = rest if match["rest"] is None else rest[: match.start("rest") - 1]
+        step_id = None if match["step"] is None else _integer(match["step"])
+        operands.append(
+            Operand(text, _integer(match["job"]), _read_tasks(call, match["tasks"], rest), step_id)
+        )
+        rest = match["rest"]
+    return operands
+
+
+def _read_tasks(call: Call, text: str | None, word: str) -> tuple[int, ...] | None:
+    if text is None or text == "*":
+        return None
+    try:
+        return tuple(map(_integer, hostlist.expand(text) if "[" in text else [text]))
+    except ValueError as error:
+        if isinstance(error, hostlist.RangeError):
+            call.error(f"_parse_single_range: Invalid range: `{error.text}'")
+        call.fail(f"Invalid job id {word}")
+
+
+def _integer(text: str) -> int:
+    return leading_integer(text)[0] or 0
