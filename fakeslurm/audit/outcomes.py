@@ -15,7 +15,7 @@ from fakeslurm.audit.wording import at, count, ending, first_lines, name_jobs, s
 def stale_outcomes(history: History) -> Iterator[Finding]:
     if not history.fired:
         return
-    known = {report.job for report in history.reports if not _is_wrong(history, report)}
+    known = {report.job for report in history.reports if not is_wrong(history, report)}
     stale = [
         (job, job.latest)
         for job in history.jobs.values()
@@ -36,7 +36,7 @@ def stale_outcomes(history: History) -> Iterator[Finding]:
 
 
 def wrong_outcomes(history: History) -> Iterator[Finding]:
-    if not (wrong := [report for report in history.reports if _is_wrong(history, report)]):
+    if not (wrong := [report for report in history.reports if is_wrong(history, report)]):
         return
     labels = list(dict.fromkeys(_label(report) for report in wrong))
     yield found(
@@ -51,7 +51,7 @@ def _label(report: Report) -> str:
     return report.job.label if report.job else report.claim.job
 
 
-def _is_wrong(history: History, report: Report) -> bool:
+def is_wrong(history: History, report: Report) -> bool:
     claim, truth = report.claim, report.truth
     if truth is None:
         return True
@@ -135,7 +135,7 @@ def unmet_expectations(history: History) -> Iterator[Finding]:
     if missed := {state: number for state, number in expect.states.items() if reported[state] != number}:
         yield found(
             "unmet-expectation",
-            f"The scenario expects {_tally(missed)}, and the client reported {_tally(reported) or 'nothing'}.",
+            f"The scenario expects {_tally(missed)}; the client reported {_tally(reported) or 'nothing'}.",
         )
     limit = math.inf if expect.max_detection_delay is None else seconds(expect.max_detection_delay)
     if late := {label: delay for label, delay in detection_delays(history).items() if delay > limit}:
@@ -148,7 +148,7 @@ def unmet_expectations(history: History) -> Iterator[Finding]:
                 at(
                     history,
                     history.jobs[label].truth.time,
-                    f"job {label} ended; reported {span(delay)} later",
+                    f"job {label} ended, {span(delay)} unseen",
                 )
                 for label, delay in late.items()
             ),

@@ -26,8 +26,7 @@ def command(journal: Path, as_json: bool, report: Path | None) -> None:
     from fakeslurm.audit.findings import audit
     from fakeslurm.audit.journal_file import JournalError, read_journal
 
-    if report and report.exists() and report.samefile(journal):
-        raise BadInput("the report would overwrite the journal")
+    verdicts.require_distinct(journal=journal, report=report)
     try:
         results = [audit(read_journal(journal, lambda text: click.echo(f"Warning: {text}", err=True)))]
     except JournalError as error:

@@ -1,22 +1,86 @@
 """`fakeslurm run`"""
 
 import contextlib
-import errno
 import sys
+from pathlib import Path
 
 import click
 
+from fakeslurm.cli import verdicts
 from fakeslurm.cli.common import TAKES_A_COMMAND, cluster_options
-from fakeslurm.live.launch import run_command
+from fakeslurm.live.launch import Ending, run_command
 from fakeslurm.live.server import Server
+from fakeslurm.model.journal import Sink, to_all, with_rerun
 from fakeslurm.scenario import Scenario
 
 
 @click.command("run", context_settings=TAKES_A_COMMAND)
 @cluster_options
+@click.option("--journal", type=verdicts.OutputFile(), metavar="F", help="Record every call and change.")
+@click.option("--audit", is_flag=True, help="Print findings and load figures on stderr afterwards.")
+@verdicts.report_option
 @click.argument("argv", metavar="-- CMD...", nargs=-1, required=True)
-def command(scenario: Scenario, manual: bool, argv: tuple[str, ...]) -> None:
-    """Run a command on a cluster of its own."""
-    with Server(scenario, manual=manual) as server:
-        ending = run_command(server, argv)
+def command(
+    scenario: Scenario,
+    manual: bool,
+    journal: Path | None,
+    audit: bool,
+    report: Path | None,
+    argv: tuple[str, ...],
+) -> None:
+    """Run a command on a cluster of its own, and exit with its status.
+
+    With --journal, --audit or --report, jobs that CMD leaves behind are watched for 5 s more.
+
+    \b
+    Examples:
+      fakeslurm run -- sbatch --wait job.sh
+      fakeslurm run -s accounting-lag --audit -- ./my-pipeline.sh
+      fakeslurm run --fault squeue-gap:times=2 -- bash
+    """
+    if not (journal or audit or report):
+        sys.exit(_run(scenario, manual, argv).shell_status)
+
+    from fakeslurm.audit.conduct import LEAK_GRACE
+    from fakeslurm.audit.findings import Auditor
+    from fakeslurm.audit.journal_file import JournalWriter
+
+    verdicts.require_distinct(journal=journal, report=report)
+    auditor = Auditor()
+    rerun = ["fakeslurm", "run", "--audit", *_cluster_arguments(), "--", *verdicts.without_secrets(argv)]
+    with contextlib.ExitStack() as stack:
+        sinks: list[Sink] = [auditor] if audit or report else []
+        if journal:
+            stack.enter_context(verdicts.writing(journal))
+            sinks.append(stack.enter_context(JournalWriter(journal)))
+        ending = _run(scenario, manual, argv, with_rerun(to_all(*sinks), rerun), LEAK_GRACE)
+    if audit:
+        verdicts.print_results([verdicts.with_command(auditor.result(), argv)], stderr=True)
+    if report:
+        verdicts.write_report(report, [auditor.result()])
     sys.exit(ending.shell_status)
+
+
+def _run(
+    scenario: Scenario, manual: bool, argv: tuple[str, ...], journal: Sink | None = None, linger: float = 0
+) -> Ending:
+    with Server(scenario, manual=manual, journal=journal) as server:
+        try:
+            return run_command(server, argv, linger=linger)
+        except OSError as error:
+            click.echo(f"Error: cannot run {argv[0]}: {error.strerror}", err=True)
+            sys.exit(127 if isinstance(error, FileNotFoundError) else 126)  # as a shell does
+
+
+def _cluster_arguments() -> list[str]:
+    """The options that chose this cluster, as they would be typed."""
+    given = click.get_current_context().params
+    options = [
+        ("-s", given["scenario"]),
+        *(("--fault", fault) for fault in given["faults"]),
+        ("--seed", given["seed"]),
+        ("--speed", given["speed"]),
+        ("--clock", "manual" if given["clock"] == "manual" else None),
+        ("--slurm-version", given["slurm_version"]),
+    ]
+    return [word for option, value in options if value is not None for word in (option, str(value))]

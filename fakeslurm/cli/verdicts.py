@@ -4,8 +4,11 @@ from __future__ import annotations
 
 import contextlib
 import os
+import re
+import shlex
 import sys
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -21,6 +24,7 @@ if TYPE_CHECKING:
 
 JSON_FORMAT = 1
 HIDDEN_ARGUMENT = "ARG"
+_FLAG = re.compile("-[A-Za-z]|--[a-z-]*")
 _STYLES = {"pass": "green", "fail": "bold red", "inconclusive": "yellow", "error": "red", "warning": "yellow"}
 
 
@@ -57,8 +61,25 @@ def writing(path: Path) -> Iterator[None]:
 
 
 def without_secrets(argv: Sequence[str]) -> list[str]:
-    """A command line fit to be saved. Any argument but a file's name may be a script or a token."""
-    return [*argv[:1], *(word if os.path.exists(word) else HIDDEN_ARGUMENT for word in argv[1:])]
+    """A command line fit to be saved. Any argument but a flag or a file's name may be a script or a token."""
+    cleared = (
+        word if _FLAG.fullmatch(word) or os.path.exists(word) else HIDDEN_ARGUMENT for word in argv[1:]
+    )
+    return [*argv[:1], *cleared]
+
+
+def with_command(result: Result, argv: Sequence[str]) -> Result:
+    """Undo `without_secrets`: unlike a file, the user's own terminal may show the whole command."""
+    whole = shlex.join([*result.history.header.rerun[: -len(argv)], *argv])
+    return replace(result, findings=tuple(replace(finding, reproduce=whole) for finding in result.findings))
+
+
+def require_distinct(**files: Path | None) -> None:
+    """Refuse two options that name one file, as the second would overwrite the first."""
+    seen: dict[str, str] = {}
+    for name, path in files.items():
+        if path and not path.is_char_device() and seen.setdefault(os.path.realpath(path), name) != name:
+            raise BadInput(f"the {name} would overwrite the {seen[os.path.realpath(path)]}: {path}")
 
 
 def exit_status(results: Sequence[Result]) -> int:

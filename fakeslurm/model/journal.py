@@ -116,6 +116,14 @@ AnyRecord = Submitted | Changed | Purged | Called | Injected | Fired | Healed | 
 Sink = Callable[[Header | Record], object]
 
 
+def to_all(*sinks: Sink) -> Sink:
+    def write(entry: Header | Record) -> None:
+        for sink in sinks:
+            sink(entry)
+
+    return write
+
+
 def with_rerun(sink: Sink, rerun: list[str]) -> Sink:
     """A sink that fills in `Header.rerun`, which only the command line knows."""
 

@@ -1,0 +1,235 @@
+"""`fakeslurm check`"""
+
+from __future__ import annotations
+
+import contextlib
+import shutil
+import signal
+import sys
+import tempfile
+import threading
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from fakeslurm.cli import verdicts
+from fakeslurm.cli.common import TAKES_A_COMMAND, BadInput, complete_scenario
+from fakeslurm.model.versions import VERSIONS
+
+if TYPE_CHECKING:
+    from fakeslurm.audit.findings import Result
+    from fakeslurm.live.checking import Trial
+    from fakeslurm.scenario import Scenario
+
+DEFAULT_TIMEOUT = "5m"
+MAX_PARALLEL = 64
+
+
+@click.command("check", context_settings=TAKES_A_COMMAND)
+@click.option(
+    "-s",
+    "--scenario",
+    "names",
+    metavar="NAME_OR_FILE",
+    multiple=True,
+    shell_complete=complete_scenario,
+    help="A scenario to run under; repeats.  [default: the whole library]",
+)
+@click.option(
+    "--timeout", metavar="DURATION", default=DEFAULT_TIMEOUT, show_default=True, help="For each run of CMD."
+)
+@click.option(
+    "--parallel",
+    type=click.IntRange(1, MAX_PARALLEL),
+    metavar="N",
+    default=1,
+    help="Run N scenarios at once, if copies of CMD can share a folder.",
+)
+@click.option("--slurm-version", type=click.Choice(list(VERSIONS)), help="The release to imitate.")
+@click.option(
+    "--keep",
+    type=click.Path(file_okay=False, writable=True, path_type=Path),
+    metavar="DIR",
+    help="Keep each run's output and journal here.  [default: a temporary folder, kept on failure]",
+)
+@verdicts.json_option
+@click.option("--junit", type=verdicts.OutputFile(), metavar="F.xml", help="Write JUnit XML for CI.")
+@verdicts.report_option
+@click.argument("argv", metavar="-- CMD...", nargs=-1, required=True)
+def command(
+    names: tuple[str, ...],
+    timeout: str,
+    parallel: int,
+    slurm_version: str | None,
+    keep: Path | None,
+    as_json: bool,
+    junit: Path | None,
+    report: Path | None,
+    argv: tuple[str, ...],
+) -> None:
+    """Run a client under each scenario, and say what it did wrong.
+
+    CMD should submit a short job or two, wait for them, and exit 0 only if they succeeded.
+    Exits 1 if any scenario fails.
+
+    \b
+    Examples:
+      fakeslurm check -- ./my-pipeline.sh
+      fakeslurm check -s lost-reply --report report.html -- python client.py
+    """
+    seconds = _parse_timeout(timeout)
+    verdicts.require_distinct(junit=junit, report=report)
+    scenarios = _load(names, slurm_version)
+    options = [] if timeout == DEFAULT_TIMEOUT else ["--timeout", timeout]
+    options += ["--slurm-version", slurm_version] if slurm_version else []
+    results: list[tuple[Trial, Result]] = []
+    with _interruptible() as (cancel, caught), _logs_folder(keep, results) as folder:
+        trials = _plan(scenarios, folder, [*options, "--", *verdicts.without_secrets(argv)])
+        results += _run_all(trials, argv, seconds, parallel, cancel)
+        plain = [result for _, result in results]
+        if as_json:
+            verdicts.print_json(plain)
+        elif results:
+            _print(results, argv)
+        if junit:
+            _write_junit(junit, results)
+        if report:
+            verdicts.write_report(report, plain)
+        if caught:
+            click.echo(f"Interrupted: {len(results)} of {len(trials)} scenarios have a verdict.", err=True)
+    sys.exit(128 + caught[0] if caught else verdicts.exit_status(plain))
+
+
+def _parse_timeout(text: str) -> float:
+    from fakeslurm.scenario import parse_duration
+
+    try:
+        seconds = parse_duration(text)
+    except ValueError as error:
+        raise click.BadParameter(str(error), param_hint="--timeout") from None
+    if seconds <= 0:
+        raise click.BadParameter("it must be longer than 0 s", param_hint="--timeout")
+    return seconds
+
+
+def _load(names: Sequence[str], slurm_version: str | None) -> dict[str, Scenario]:
+    """By the name or path that selects each."""
+    from fakeslurm.scenario import amend, library, load_scenario
+
+    chosen = {name: load_scenario(name) for name in names} or {each.name: each for each in library()}
+    return {name: amend(scenario, slurm_version=slurm_version) for name, scenario in chosen.items()}
+
+
+def _plan(scenarios: dict[str, Scenario], folder: Path, arguments: list[str]) -> list[Trial]:
+    from fakeslurm.live.checking import Trial
+
+    trials = []
+    namesakes: Counter[str] = Counter()
+    for name, scenario in scenarios.items():
+        stem = Path(scenario.name).name.removesuffix(".toml")
+        namesakes[stem] += 1
+        stem += f"~{namesakes[stem]}" if namesakes[stem] > 1 else ""
+        rerun = ["fakeslurm", "check", "-s", name, *arguments]
+        trials.append(Trial(scenario, rerun, folder / f"{stem}.log", folder / f"{stem}.jsonl"))
+    return trials
+
+
+@contextlib.contextmanager
+def _interruptible() -> Iterator[tuple[threading.Event, list[int]]]:
+    """A signal only sets the event, so that a second Ctrl-C cannot cut the clean-up short."""
+    cancel = threading.Event()
+    caught: list[int] = []
+
+    def note(number: int, _frame: object) -> None:
+        caught.append(number)
+        if len(caught) == 1:
+            cancel.set()
+
+    numbers = [signal.SIGINT, signal.SIGTERM]
+    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+        numbers.append(signal.SIGHUP)
+    with contextlib.ExitStack() as stack:
+        for number in numbers:
+            stack.callback(signal.signal, number, signal.signal(number, note))
+        yield cancel, caught
+
+
+@contextlib.contextmanager
+def _logs_folder(keep: Path | None, results: list[tuple[Trial, Result]]) -> Iterator[Path]:
+    """A temporary one goes again unless `results` has come to hold a failure."""
+    if keep:
+        with verdicts.writing(keep):
+            keep.mkdir(parents=True, exist_ok=True)
+    folder = keep or Path(tempfile.mkdtemp(prefix="fakeslurm-check-"))
+    try:
+        yield folder
+    finally:
+        if keep or any(result.verdict == "fail" for _, result in results):
+            click.echo(f"Output and journals are kept in {click.format_filename(folder)}", err=True)
+        else:
+            shutil.rmtree(folder, ignore_errors=True)
+
+
+def _run_all(
+    trials: list[Trial], argv: Sequence[str], timeout: float, parallel: int, cancel: threading.Event
+) -> list[tuple[Trial, Result]]:
+    from concurrent.futures import ThreadPoolExecutor, wait
+
+    from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+
+    from fakeslurm.audit.wording import span, visible
+    from fakeslurm.live.checking import CannotStart
+
+    console = verdicts.make_console(stderr=True)
+    columns = SpinnerColumn(), TextColumn("{task.description}", markup=False), TimeElapsedColumn()
+    progress = Progress(*columns, console=console, transient=True)
+
+    def run(number: int, trial: Trial) -> Result | None:
+        title = f"[{number}/{len(trials)}] {visible(trial.scenario.name)}"
+        task = progress.add_task(title)
+        try:
+            result = trial.run(argv, timeout, cancel)
+        except BaseException:
+            cancel.set()
+            raise
+        finally:
+            progress.remove_task(task)
+        if result:
+            console.print(f"{title}: {result.verdict} ({span(result.load.duration)})")
+        return result
+
+    with progress if console.is_terminal else contextlib.nullcontext(), ThreadPoolExecutor(parallel) as pool:
+        futures = [pool.submit(run, number, trial) for number, trial in enumerate(trials, 1)]
+        # A signal may land on any thread, and its handler runs only when this one wakes.
+        while wait(futures, timeout=0.2).not_done:
+            pass
+    try:
+        return [(t, result) for t, future in zip(trials, futures, strict=True) if (result := future.result())]
+    except (CannotStart, OSError) as error:
+        raise BadInput(str(error)) from None
+
+
+def _print(results: list[tuple[Trial, Result]], argv: Sequence[str]) -> None:
+    from fakeslurm.audit.wording import visible
+
+    console = verdicts.make_console()
+    # A client that never calls Slurm does the same in every scenario, so once is enough to say so.
+    silent = [trial for trial, result in results if not result.load.calls]
+    for trial, result in results:
+        if trial in silent[1:]:
+            continue
+        verdicts.print_findings(console, verdicts.with_command(result, argv))
+        if result.verdict == "fail" and (tail := trial.tail()):
+            console.print(f"  The client's output ends ({visible(str(trial.output))}):", soft_wrap=True)
+            console.print("".join(f"    | {visible(line)}\n" for line in tail), soft_wrap=True)
+    verdicts.print_summary(console, [result for _, result in results])
+
+
+def _write_junit(path: Path, results: list[tuple[Trial, Result]]) -> None:
+    from fakeslurm.audit.junit import render_junit
+
+    with verdicts.writing(path):
+        path.write_bytes(render_junit([(result, trial.tail()) for trial, result in results]))
