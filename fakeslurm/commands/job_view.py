@@ -1,6 +1,5 @@
 """What the controller tells of a job, for the values that both squeue and scontrol show."""
 
-from collections import Counter
 from collections.abc import Iterable, Mapping
 
 from fakeslurm.model.config import DEFAULT_MEMORY_PER_CPU, Gres
@@ -87,24 +86,19 @@ def allocated_tres(job: Job, *, convert: bool = True) -> str | None:
 
 
 def _tres(cpus: int, memory: int, nodes: int, gres: Iterable[Gres], convert: bool) -> str:
-    counts: Counter[str] = Counter()
-    for each in gres:
-        counts[each.name] += each.count
     parts = [f"cpu={cpus}", *([f"mem={format_size(memory, convert=convert)}"] if memory else [])]
-    parts += [f"node={nodes}", f"billing={cpus}"]
-    return ",".join(parts + [f"gres/{name}={count}" for name, count in counts.items() if count])
+    return ",".join([*parts, f"node={nodes}", f"billing={cpus}", *gres_tres(gres)])
+
+
+def gres_tres(gres: Iterable[Gres]) -> list[str]:
+    """Accounting tracks GPUs, whatever their type, and no other generic resource."""
+    count = sum(each.count for each in gres if each.name == "gpu")
+    return [f"gres/gpu={count}"] if count else []
 
 
 def tres_per(job: Job, unit: str, version: Version) -> str | None:
     """What was asked for each "job", "node", "socket" or "task": gres/gpu:a100:2."""
-    request = job.request
-    prefix = "gres:" if is_old(version.release) else "gres/"
-    if unit == "node":
-        asked = (":".join(filter(None, (g.name, g.type, str(g.count)))) for g in request.gres_per_node)
-        return ",".join(prefix + each for each in asked) or None
-    if unit == "task" and request.cpus_per_task and not is_old(version.release):
-        return f"cpu={request.cpus_per_task}"
-    return None
+    return job.request.notes.get(f"tres-per-{unit}")
 
 
 def oversubscribe(job: Job) -> str:

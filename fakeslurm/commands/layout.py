@@ -134,3 +134,13 @@ def render(layout: Layout[View, Row], view: View, rows: Sequence[Row], *, header
         cells.append(texts)
     lines = zip(*cells, strict=True) if cells else [()] * (len(rows) + header)
     return "".join(map(f"{template}\n".__mod__, lines))
+
+
+def first_byte(text: str) -> str:
+    return text.encode(errors="surrogateescape")[:1].decode(errors="surrogateescape")
+
+
+def sort_keys(text: str, signs: str = "+-") -> Iterator[tuple[str, str]]:
+    """Each letter of a --sort with the signs before it, from the last to the first. Commas are optional."""
+    keys = re.findall(f"([{re.escape(signs)}]*)([^{re.escape(signs)},]|,|$)", text)
+    return ((letter, prefix) for prefix, letter in reversed(keys) if letter not in ("", ","))

@@ -1,11 +1,12 @@
 """Reading the controller's jobs, for every command that lists them."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Mapping
 
-from fakeslurm.commands.call import Call, Exit, Run
+from fakeslurm.commands.call import Call, Exit, Run, Wait
 from fakeslurm.model.errors import INVALID_JOB_ID, SlurmError
 from fakeslurm.model.jobs import Job
 from fakeslurm.syntax.releases import is_old
+from fakeslurm.syntax.times import format_date_line
 
 
 def load_jobs(call: Call, ids: Collection[int] = (), *, finished: bool = True) -> Run[list[Job]]:
@@ -78,3 +79,27 @@ def choose_cluster(call: Call, names: str) -> Run[None]:
     if is_old(call.version.release):
         raise Exit(1)
     call.fatal("Could not get cluster information")
+
+
+def repeat_listing(
+    call: Call, given: Mapping[str, str], interval: int, failure: str, listing: Callable[[], Run[None]]
+) -> Run[int]:
+    """Print a listing of squeue or sinfo with its headings, once or for --iterate's `interval`."""
+    if "clusters" in given:
+        yield from choose_cluster(call, given["clusters"])
+    while True:
+        if "noheader" not in given:
+            if interval or "verbose" in given or "long" in given:
+                call.out(format_date_line(call.now, call.zone))
+            if "clusters" in given:
+                call.out(f"CLUSTER: {call.cluster.config.name}")
+        status = 0
+        try:
+            yield from listing()
+        except SlurmError as error:
+            call.err(f"{failure}: {error.reason}")
+            status = 1
+        if not interval:
+            return status
+        call.out("")
+        yield Wait(timeout=interval)

@@ -1,8 +1,8 @@
 """squeue: the controller's jobs, or their steps."""
 
-from fakeslurm.commands.call import Call, Run, Wait
+from fakeslurm.commands.call import Call, Run
 from fakeslurm.commands.layout import render
-from fakeslurm.commands.listing import choose_cluster, in_table_order, load_jobs
+from fakeslurm.commands.listing import in_table_order, load_jobs, repeat_listing
 from fakeslurm.commands.squeue.formats import compile_layout
 from fakeslurm.commands.squeue.job_fields import JOB_FIELDS
 from fakeslurm.commands.squeue.options import OPTIONS, Query, read_query
@@ -10,9 +10,7 @@ from fakeslurm.commands.squeue.ordering import DEFAULT_JOB_ORDER, DEFAULT_STEP_O
 from fakeslurm.commands.squeue.selection import select_jobs, select_steps
 from fakeslurm.commands.squeue.step_fields import STEP_FIELDS
 from fakeslurm.commands.squeue.view import View
-from fakeslurm.model.errors import SlurmError
 from fakeslurm.model.jobs import Job
-from fakeslurm.syntax.times import format_date_line
 
 TABLES = {
     "Options": OPTIONS,
@@ -30,34 +28,22 @@ def main(call: Call) -> Run[int]:
         str(each.job_id) if each.task_id is None else f"{each.job_id}_{each.task_id}"
         for each in query.jobs or ()
     ]
-    if "clusters" in given:
-        yield from choose_cluster(call, given["clusters"])
-    while True:
-        if "noheader" not in given:
-            if query.iterate or query.verbosity or "long" in given:
-                call.out(format_date_line(call.now, call.zone))
-            if "clusters" in given:
-                call.out(f"CLUSTER: {call.cluster.config.name}")
-        view = View(call, convert="noconvert" not in given, expand_patterns="expand-patterns" in given)
-        try:
-            yield from (_list_steps if "steps" in given else _list_jobs)(view, query)
-        except SlurmError as error:
-            call.err(
-                f"{'slurm_get_job_steps' if 'steps' in given else 'slurm_load_jobs'} error: {error.reason}"
-            )
-            if not query.iterate:
-                return 1
-        if not query.iterate:
-            return 0
-        call.out("")
-        yield Wait(timeout=query.iterate)
+    listing, failure = _list_jobs, "slurm_load_jobs error"
+    if "steps" in given:
+        listing, failure = _list_steps, "slurm_get_job_steps error"
+    return (yield from repeat_listing(call, given, query.iterate, failure, lambda: listing(call, query)))
 
 
-def _list_jobs(view: View, query: Query) -> Run[None]:
-    call = view.call
+def _view(call: Call, query: Query) -> View:
+    return View(
+        call, convert="noconvert" not in query.given, expand_patterns="expand-patterns" in query.given
+    )
+
+
+def _list_jobs(call: Call, query: Query) -> Run[None]:
     ids = [each.job_id for each in query.jobs or ()]
     records = yield from load_jobs(call, ids, finished=query.states is not None)
-    view.now = call.now
+    view = _view(call, query)
     layout = compile_layout(call, query, JOB_FIELDS)
     call.record.controller_rpcs += 1  # for the partitions; the listing is right even if it fails
     jobs = select_jobs(call, query, in_table_order(records))
@@ -67,11 +53,10 @@ def _list_jobs(view: View, query: Query) -> Run[None]:
         _journal(call, jobs)
 
 
-def _list_steps(view: View, query: Query) -> Run[None]:
-    call = view.call
+def _list_steps(call: Call, query: Query) -> Run[None]:
     unfinished = call.cluster.controller.unfinished
     records = yield from call.ask(("REQUEST_JOB_STEP_INFO",), lambda: list(unfinished.values()))
-    view.now = call.now
+    view = _view(call, query)
     layout = compile_layout(call, query, STEP_FIELDS)
     rows = select_steps(call, query, in_table_order(records))
     rows = sort_steps(view, rows, query.given.get("sort", DEFAULT_STEP_ORDER))

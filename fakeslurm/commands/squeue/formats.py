@@ -4,7 +4,7 @@ from string import ascii_letters
 from typing import TypeVar
 
 from fakeslurm.commands.call import Call
-from fakeslurm.commands.layout import Column, FieldTable, Layout, split_letters, split_names
+from fakeslurm.commands.layout import Column, FieldTable, Layout, first_byte, split_letters, split_names
 from fakeslurm.commands.squeue.options import Query
 from fakeslurm.commands.squeue.view import View
 from fakeslurm.syntax.releases import is_old
@@ -44,9 +44,7 @@ def _from_letters(call: Call, text: str, table: FieldTable[View, Row], complaint
         if field:
             layout += (Column(field, item.width, item.right), item.suffix)
         else:
-            call.error(
-                complaint + item.key.encode(errors="surrogateescape")[:1].decode(errors="surrogateescape")
-            )
+            call.error(complaint + first_byte(item.key))
             layout.append(f"%{item.text}")
     return layout
 

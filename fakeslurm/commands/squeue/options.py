@@ -88,7 +88,6 @@ class Query:
     users: set[int] | None = None
     nodes: set[str] | None = None
     iterate: int = 0
-    verbosity: int = 0
 
     def names(self, option: str) -> list[str] | None:
         return comma_list(self.given[option]) if option in self.given else None
@@ -156,8 +155,6 @@ def _apply(call: Call, query: Query, name: str, value: str | None) -> None:
             query.iterate = as_int32(_number(text)[0])
             if query.iterate <= 0:
                 call.fail(f"--iterate={text}\n")
-        case "verbose":
-            query.verbosity += 1
         case "helpstate" | "helpformat" | "helpFormat":
             _print_choices(call, name)
     given[name] = text

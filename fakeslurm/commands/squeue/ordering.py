@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from fakeslurm.commands import job_view
+from fakeslurm.commands.layout import sort_keys
 from fakeslurm.commands.squeue.step_fields import StepRow
 from fakeslurm.commands.squeue.view import View
 from fakeslurm.model.jobs import Job
@@ -79,11 +80,8 @@ STEP_KEYS: dict[str, Callable[[View, StepRow], Any]] = {
 
 
 def _keys(text: str) -> Iterator[tuple[str, bool]]:
-    """Each letter and whether it descends, from the last to the first. Commas are optional."""
-    text = text.replace("cluster", "")
-    for place in reversed(range(len(text))):
-        if text[place] not in ",+-":
-            yield text[place], text[place - 1 : place] == "-"
+    """Each letter and whether it descends. There is one cluster, so sorting by it changes nothing."""
+    return ((letter, signs.endswith("-")) for letter, signs in sort_keys(text.replace("cluster", ",")))
 
 
 def sort_jobs(view: View, jobs: list[Job], order: str) -> list[Job]:

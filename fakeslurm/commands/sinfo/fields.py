@@ -1,0 +1,191 @@
+"""sinfo's columns, and how each one decides which nodes share a row."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+
+from fakeslurm.commands import node_view
+from fakeslurm.commands.layout import Field, FieldTable
+from fakeslurm.commands.node_view import Base, Mark, Status
+from fakeslurm.commands.sinfo.rows import Member, Row, View
+from fakeslurm.commands.sinfo.states import NEW, state_word
+from fakeslurm.model.nodes import Partition
+from fakeslurm.model.versions import Release
+from fakeslurm.syntax import hostlist
+from fakeslurm.syntax.times import UNLIMITED, format_compact
+
+NULL = "(null)"
+
+OfNode = Callable[[View, Member], Hashable]
+
+
+@dataclass(frozen=True)
+class SinfoField(Field[View, Row]):
+    """Partitions, or nodes, that differ in one of these keys get different rows."""
+
+    partition_key: Callable[[Partition], Hashable] | None = None
+    node_key: OfNode | None = None
+    exact_key: OfNode | None = None  # only under --exact
+
+
+def _same(name: str, letter: str, header: str, text: str, since: Release = (0, 0)) -> SinfoField:
+    return SinfoField(name, letter, header, lambda view, row: text, since=since)
+
+
+def _of_partition(name: str, letter: str, header: str, value: Callable[[Partition], str]) -> SinfoField:
+    return SinfoField(name, letter, header, lambda view, row: value(row.partition), partition_key=value)
+
+
+def _of_node(
+    name: str, letter: str, header: str, value: OfNode, empty: str = NULL, key: OfNode | None = None
+) -> SinfoField:
+    def show(view: View, row: Row) -> object:
+        return value(view, row.first) if row.first else empty
+
+    return SinfoField(name, letter, header, show, node_key=key or value)
+
+
+def _least(name: str, letter: str, header: str, value: Callable[[Member], int], rest: str = "") -> SinfoField:
+    """A number, with "+" if some of the row's nodes have more."""
+
+    def show(view: View, row: Row) -> str:
+        values = set(map(value, row.members.values()))
+        if not values:
+            return "0" + rest.replace("1", "0")
+        return f"{min(values)}{'+' * (len(values) > 1)}{rest}"
+
+    return SinfoField(name, letter, header, show, exact_key=lambda view, member: value(member))
+
+
+def _of_any_node(name: str, letter: str, header: str, text: Callable[[View], str], empty: str) -> SinfoField:
+    return SinfoField(name, letter, header, lambda view, row: text(view) if row.members else empty)
+
+
+def cpus(member: Member) -> int:
+    return member.node.config.cpus
+
+
+def free_memory(member: Member) -> int:
+    return member.node.config.memory - member.status.memory
+
+
+def _free_memory(view: View, row: Row) -> str:
+    values = [free_memory(member) for member in row.members.values()] or [0]
+    return str(min(values)) if min(values) == max(values) else f"{min(values)}-{max(values)}"
+
+
+def _is_out(status: Status) -> bool:
+    return status.base is Base.DOWN or Mark.DRAIN in status.marks
+
+
+def node_counts(row: Row) -> tuple[int, int, int, int]:
+    """Allocated, idle, other and total."""
+    allocated = other = 0
+    for _, status in row.members.values():
+        if status.base in (Base.ALLOCATED, Base.MIXED) or Mark.COMPLETING in status.marks:
+            allocated += 1
+        elif _is_out(status):
+            other += 1
+    return allocated, len(row.members) - allocated - other, other, len(row.members)
+
+
+def _cpu_counts(view: View, row: Row) -> str:
+    members = row.members.values()
+    total = sum(map(cpus, members))
+    allocated = sum(member.status.cpus for member in members)
+    other = sum(cpus(member) - member.status.cpus for member in members if _is_out(member.status))
+    return f"{allocated}/{total - allocated - other}/{other}/{total}"
+
+
+def node_names(view: View, row: Row) -> str:
+    return hostlist.fold(sorted(row.members, key=lambda name: row.members[name].node.bit))
+
+
+def _limit(minutes: int | None) -> str:
+    if minutes is None:
+        return "n/a"
+    return "infinite" if minutes == UNLIMITED else format_compact(minutes * 60)
+
+
+def _reason_time(view: View, member: Member) -> str:
+    return view.call.format_moment(member.node.reason_time) if member.node.reason_time else "Unknown"
+
+
+def reason_uid(view: View, member: Member) -> int:
+    return member.node.reason_uid if member.node.reason else 1 << 32
+
+
+def _reason_user(view: View, member: Member) -> str:
+    return view.call.user_name(member.node.reason_uid) if member.node.reason else "Unknown"
+
+
+def _reason_user_long(view: View, member: Member) -> str:
+    return f"{_reason_user(view, member)}({member.node.reason_uid})" if member.node.reason else "Unknown"
+
+
+def _gres_used(view: View, member: Member) -> str:
+    return node_view.gres_used(member.node, view.cluster, view.gres_kinds)
+
+
+def _noted(key: str) -> OfNode:
+    return lambda view, member: member.node.notes.get(key) or NULL
+
+
+def _state(view: View, member: Member) -> str:
+    return state_word(member.status)
+
+
+# In the order of --helpFormat.
+FIELDS = FieldTable[View, Row](
+    _of_node("AllocMem", "", "ALLOCMEM", lambda v, m: m.status.memory, "0"),
+    _same("AllocNodes", "S", "ALLOCNODES", "all"),
+    _of_partition("Available", "a", "AVAIL", lambda partition: partition.state.lower()),
+    _same("Cluster", "V", "CLUSTER", "N/A"),
+    _of_node("Comment", "", "COMMENT", _noted("comment")),
+    _least("Cores", "Y", "CORES", lambda m: 1),
+    _least("CPUs", "c", "CPUS", cpus),
+    _same("CPUsLoad", "O", "CPU_LOAD", "0.00"),
+    SinfoField("CPUsState", "C", "CPUS(A/I/O/T)", _cpu_counts),
+    _of_partition("DefaultTime", "L", "DEFAULTTIME", lambda partition: _limit(partition.default_time)),
+    _same("Disk", "d", "TMP_DISK", "0"),
+    _of_node("Extra", "", "EXTRA", _noted("extra")),
+    _of_node("Features", "f", "AVAIL_FEATURES", lambda v, m: node_view.features(m.node)),
+    _of_node("features_act", "b", "ACTIVE_FEATURES", lambda v, m: node_view.features(m.node)),
+    SinfoField("FreeMem", "e", "FREE_MEM", _free_memory, exact_key=lambda v, m: free_memory(m)),
+    _of_node("Gres", "G", "GRES", lambda v, m: node_view.gres(m.node)),
+    _of_node("GresUsed", "", "GRES_USED", _gres_used),
+    _same("Groups", "g", "GROUPS", "all"),
+    _same("MaxCPUsPerNode", "B", "MAX_CPUS_PER_NODE", "UNLIMITED"),
+    _least("Memory", "m", "MEMORY", lambda m: m.node.config.memory),
+    _of_node("NodeAddr", "o", "NODE_ADDR", lambda v, m: m.node.name, ""),
+    SinfoField("NodeAI", "A", "NODES(A/I)", lambda v, row: "/".join(map(str, node_counts(row)[:2]))),
+    SinfoField("NodeAIOT", "F", "NODES(A/I/O/T)", lambda v, row: "/".join(map(str, node_counts(row)))),
+    _of_node("NodeHost", "n", "HOSTNAMES", lambda v, m: m.node.name, ""),
+    SinfoField("NodeList", "N", "NODELIST", node_names),
+    SinfoField("Nodes", "D", "NODES", lambda v, row: len(row.members)),
+    _same("OverSubscribe", "h", "OVERSUBSCRIBE", "NO"),
+    _of_partition("Partition", "P", "PARTITION", lambda partition: partition.name + "*" * partition.default),
+    _of_partition("PartitionName", "R", "PARTITION", lambda partition: partition.name),
+    _least("Port", "", "PORT", lambda m: node_view.SLURMD_PORT),
+    _same("PreemptMode", "M", "PREEMPT_MODE", "OFF"),
+    _same("PriorityJobFactor", "I", "PRIO_JOB_FACTOR", "1"),
+    _same("PriorityTier", "p", "PRIO_TIER", "1"),
+    _of_node("Reason", "E", "REASON", lambda v, m: m.node.reason or "none", "none"),
+    _same("Reservation", "i", "RESERVATION", "", since=NEW),
+    _same("Root", "r", "ROOT", "no"),
+    SinfoField("Share", "", "OVERSUBSCRIBE", lambda v, row: "NO", listed=False),
+    _same("Size", "s", "JOB_SIZE", "1-infinite"),
+    _least("Sockets", "X", "SOCKETS", cpus),
+    _least("SocketCoreThread", "z", "S:C:T", cpus, ":1:1"),
+    _of_node("StateCompact", "t", "STATE", lambda v, m: state_word(m.status, short=True), "n/a", _state),
+    _of_node("StateComplete", "", "STATECOMPLETE", lambda v, m: m.status.words.lower(), "n/a"),
+    _of_node("StateLong", "T", "STATE", _state, "n/a"),
+    _least("Threads", "Z", "THREADS", lambda m: 1),
+    _of_partition("Time", "l", "TIMELIMIT", lambda partition: _limit(partition.max_time)),
+    _of_node(
+        "TimeStamp", "H", "TIMESTAMP", _reason_time, "Unknown", lambda v, m: int(m.node.reason_time or 0)
+    ),
+    _of_node("User", "u", "USER", _reason_user, "root", reason_uid),
+    _of_node("UserLong", "U", "USER", _reason_user_long, "root(0)", reason_uid),
+    _of_any_node("Version", "v", "VERSION", lambda view: view.call.version.full, "N/A"),
+    _least("Weight", "w", "WEIGHT", lambda m: m.node.weight),
+)

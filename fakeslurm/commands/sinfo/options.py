@@ -1,0 +1,134 @@
+"""sinfo's options, and what a command line asks for."""
+
+from dataclasses import dataclass, field
+from typing import NoReturn
+
+from fakeslurm.commands.call import Call, Exit
+from fakeslurm.commands.listing import comma_list
+from fakeslurm.commands.node_view import Mark, Status
+from fakeslurm.commands.options import OPTIONAL_VALUE, VALUE, Flag, OptionTable, Support
+from fakeslurm.commands.sinfo.fields import FIELDS
+from fakeslurm.commands.sinfo.states import NEW, Test, state_words, test_for
+from fakeslurm.syntax import hostlist
+from fakeslurm.syntax.integers import as_int32, leading_integer
+
+ACCEPTED, NOT_MODELLED = Support.ACCEPTED, Support.NOT_MODELLED
+STATES_WITH_REASONS = "down,fail,drain"
+
+# In Slurm's order, which shows when an abbreviation is ambiguous.
+OPTIONS = OptionTable(
+    Flag("autocomplete", None, VALUE, NOT_MODELLED, since=NEW),
+    Flag("all", "a", support=ACCEPTED, variables=("SINFO_ALL",)),
+    Flag("dead", "d"),
+    Flag("exact", "e"),
+    Flag("federation", support=ACCEPTED, variables=("SINFO_FEDERATION",)),
+    Flag("future", "F", support=ACCEPTED, variables=("SINFO_FUTURE",), since=NEW),
+    Flag("help"),
+    Flag("helpformat", since=NEW),
+    Flag("helpFormat", since=NEW),
+    Flag("helpstate", since=NEW),
+    Flag("hide", support=ACCEPTED),
+    Flag("iterate", "i", VALUE),
+    Flag("local", support=ACCEPTED, variables=("SINFO_LOCAL",)),
+    Flag("long", "l"),
+    Flag("cluster", "M", VALUE, alias_of="clusters"),
+    Flag("clusters", "M", VALUE, variables=("SLURM_CLUSTERS",)),
+    Flag("nodes", "n", VALUE),
+    Flag("noconvert", support=ACCEPTED),
+    Flag("noheader", "h"),
+    Flag("Node", "N"),
+    Flag("format", "o", VALUE, variables=("SINFO_FORMAT",)),
+    Flag("Format", "O", VALUE),
+    Flag("partition", "p", VALUE, variables=("SINFO_PARTITION",)),
+    Flag("responding", "r"),
+    Flag("list-reasons", "R"),
+    Flag("summarize", "s"),
+    Flag("sort", "S", VALUE, variables=("SINFO_SORT",)),
+    Flag("states", "t", VALUE),
+    Flag("reservation", "T"),
+    Flag("usage"),
+    Flag("verbose", "v"),
+    Flag("version", "V"),
+    Flag("json", None, OPTIONAL_VALUE, NOT_MODELLED),
+    Flag("yaml", None, OPTIONAL_VALUE, NOT_MODELLED),
+)
+
+
+@dataclass(slots=True)
+class Query:
+    given: dict[str, str] = field(default_factory=dict)  # the last value of each option; "" for a switch
+    format: str | None = None
+    states: list[Test] | None = None
+    nodes: set[str] | None = None
+    iterate: int = 0
+
+    def wants(self, status: Status) -> bool:
+        silent = Mark.NOT_RESPONDING in status.marks
+        if ("dead" in self.given and not silent) or ("responding" in self.given and silent):
+            return False
+        if self.states is None:
+            return True
+        combine = all if "&" in self.given["states"] else any
+        return combine(test(status) for test in self.states)
+
+
+def read_query(call: Call) -> Query:
+    query = Query()
+    given = query.given
+    for name, value in OPTIONS.scan(call, call.args):
+        if name:  # operands are ignored
+            _apply(call, query, name, value or "")
+    for option, spelling in ("format", "-o(--format)"), ("Format", "-O(--Format)"):
+        if option in given and "long" in given:
+            call.fatal(
+                f"Options {spelling} and -l(--long) are mutually exclusive. Please remove one and retry."
+            )
+    for name, value in OPTIONS.from_environment(call):
+        chosen = name == "format" and given.keys() & {"Format", "summarize", "Node", "list-reasons"}
+        if name not in given and not chosen:
+            _apply(call, query, name, value)
+    if "list-reasons" in given and query.states is None:
+        _apply(call, query, "states", STATES_WITH_REASONS)
+    return query
+
+
+def _apply(call: Call, query: Query, name: str, text: str) -> None:
+    match name:
+        case "format" | "Format":
+            query.format = text
+        case "states":
+            query.states = _read_states(call, text)
+        case "nodes":
+            try:
+                query.nodes = set(hostlist.expand(text, release=call.version.release))
+            except ValueError:
+                call.fail(f"'{text}' invalid entry for --nodes")
+        case "iterate":
+            query.iterate = as_int32(leading_integer(text)[0] or 0)
+            if query.iterate <= 0:
+                call.fail(f"Error: invalid entry for --iterate={text}")
+        case "helpstate" | "helpformat" | "helpFormat":
+            _print_choices(call, name)
+    query.given[name] = text
+
+
+def _print_choices(call: Call, option: str) -> NoReturn:
+    if option == "helpstate":
+        call.out("\n".join(state_words(call.version)))
+    elif option == "helpformat":
+        FIELDS.print_letters(call)
+    else:
+        FIELDS.print_names(call)
+    raise Exit(0)
+
+
+def _read_states(call: Call, text: str) -> list[Test] | None:
+    if text.lower() == "all":
+        return None
+    tests = []
+    for word in comma_list(text.replace("&", ",")):
+        if not (test := test_for(word, call.version)):
+            call.error(f'Bad state string: "{word}"')
+            call.fail(f"valid states: {','.join(state_words(call.version))}")
+        tests.append(test)
+    return tests

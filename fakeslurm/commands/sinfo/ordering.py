@@ -1,0 +1,54 @@
+"""The order of rows. As in Slurm, each key is one stable sort, from the last key to the first."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from fakeslurm.commands import node_view
+from fakeslurm.commands.layout import sort_keys
+from fakeslurm.commands.sinfo.fields import cpus, node_counts, reason_uid
+from fakeslurm.commands.sinfo.rows import Member, Row, View
+
+Key = Callable[[View, Row], Any]
+
+AVAILABILITY = ("INACTIVE", "DOWN", "DRAIN", "UP")
+
+
+def _first(value: Callable[[View, Member], Any], empty: object = 0) -> Key:
+    return lambda view, row: value(view, row.first) if row.first else empty
+
+
+def _least(value: Callable[[Member], int]) -> Key:
+    return lambda view, row: min(map(value, row.members.values()), default=0)
+
+
+def _features(view: View, member: Member) -> str:
+    return node_view.features(member.node) if member.node.features else ""
+
+
+KEYS: dict[str, Key] = {
+    "a": lambda view, row: AVAILABILITY.index(row.partition.state),
+    "D": lambda view, row: len(row.members),
+    "E": _first(lambda view, member: (member.node.reason or "").encode(errors="surrogateescape"), b""),
+    "H": _first(lambda view, member: int(member.node.reason_time or 0)),
+    "l": lambda view, row: row.partition.max_time,
+    "m": _least(lambda member: member.node.config.memory),
+    "w": _least(lambda member: member.node.weight),
+    **dict.fromkeys("AF", lambda view, row: node_counts(row)[0]),
+    **dict.fromkeys("bf", _first(_features, "")),
+    **dict.fromkeys("cXz", _least(cpus)),
+    **dict.fromkeys("Nno", _least(lambda member: member.node.bit)),
+    **dict.fromkeys("PR", lambda view, row: row.partition.name),
+    **dict.fromkeys("tT", _first(lambda view, member: member.status.base + member.status.marks)),
+    **dict.fromkeys("uU", _first(reason_uid)),
+}
+
+
+def sort_rows(view: View, rows: list[Row], order: str) -> None:
+    """A "#" before P means the order in which partitions were defined."""
+    places = {name: place for place, name in enumerate(view.cluster.inventory.partitions)}
+    for letter, prefix in sort_keys(order, "+-#"):
+        if letter in "PR" and "#" in prefix:
+            rows.sort(key=lambda row: places[row.partition.name], reverse="-" in prefix[-1:])
+        elif key := KEYS.get(letter):
+            rows.sort(key=partial(key, view), reverse="-" in prefix)
