@@ -47,6 +47,8 @@ class ProcessBody:
     def _task_exited(self, rank: int, status: int, user: float, system: float, kilobytes: int) -> None:
         self._running.discard(rank)
         self._on_exit(rank, status, Usage(user, system, kilobytes))
+        if not self._running:
+            self.channel.close()
 
     def _supervisor_gone(self) -> None:
         for rank in sorted(self._running):

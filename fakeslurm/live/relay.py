@@ -161,6 +161,11 @@ class Relay:
                 self._order(output.drain)
         self._order(action)
 
+    def wait_until_idle(self, seconds: float) -> None:
+        idle = threading.Event()
+        self._order(idle.set)
+        idle.wait(seconds)
+
     def _order(self, action: Callable[[], object]) -> None:
         self._orders.put(action)
         os.write(self._clapper, b"\0")

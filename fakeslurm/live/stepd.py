@@ -71,7 +71,7 @@ class _Supervisor:
         self._ranks: dict[int, int] = {}  # by process id
         self._exits: dict[int, bytes] = {}  # reports not yet sent, by rank
         self._report_at = math.inf
-        self._killed = self._over = False
+        self._killed = False
         self._wakeup, self._alarm = socket.socketpair()
         self._alarm.setblocking(False)
         signal.signal(signal.SIGCHLD, lambda _number, _frame: None)
@@ -93,8 +93,15 @@ class _Supervisor:
                 self._report(last=False)
         self._family.extinguish()  # before anyone hears that the step is over
         self._report(last=True)
-        while not self._over and self._listen(_LAST_OUTPUT if self._killed else math.inf):
-            pass
+        if self._relay:
+            self._linger(self._relay)
+
+    def _linger(self, relay: Relay) -> None:
+        """Stay until the server hangs up, since lines for the step's stderr may still be on their way."""
+        with contextlib.suppress(ConnectionError):
+            while self._listen(_LAST_OUTPUT if self._killed else math.inf):
+                pass
+        relay.wait_until_idle(_LAST_OUTPUT)
 
     def _listen(self, seconds: float) -> bool:
         """Wait for an order or a child's end, and say whether one came."""
@@ -147,8 +154,6 @@ class _Supervisor:
                 self._relay.restore_terminal()
             with contextlib.suppress(OSError):
                 self._link.sendall(b"".join(exits.values()))
-                self._over = last
-                self._alarm.send(b"\0")
 
         if self._relay:
             self._relay.after_output_of(range(len(self._tasks)) if last else exits, send)

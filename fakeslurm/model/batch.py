@@ -6,12 +6,13 @@ from fnmatch import fnmatchcase
 from functools import partial
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from fakeslurm.model import statuses
 from fakeslurm.model.bodies import Launch, ScriptedBody, Task
 from fakeslurm.model.config import Outcome
 from fakeslurm.model.environment import batch_environment
 from fakeslurm.model.jobs import Job, Step, Usage
-from fakeslurm.model.nodes import Share
 
 if TYPE_CHECKING:
     from fakeslurm.model.cluster import SimulatedCluster
@@ -45,7 +46,7 @@ def create_output(cluster: SimulatedCluster, job: Job, path: str) -> bool:
 
 def new_batch_step(job: Job) -> Step:
     first = job.allocation[0]
-    share = first if first.tasks == 1 else Share(first.node, first.cpus, first.memory, 1, first.gres)
+    share = first if first.tasks == 1 else replace(first, tasks=1)
     return Step("batch", "batch", (share,))
 
 

@@ -10,17 +10,20 @@ import signal
 from datetime import datetime
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from fakeslurm.model import statuses
 from fakeslurm.model.batch import launch_batch, outcome_for
 from fakeslurm.model.config import KILL_WAIT
 from fakeslurm.model.jobs import Comeback, Job, Step
-from fakeslurm.model.nodes import Allocation, Share
+from fakeslurm.model.nodes import Allocation
 from fakeslurm.model.states import State
 from fakeslurm.syntax.signals import describe_signal
 from fakeslurm.syntax.times import UNLIMITED
 
 if TYPE_CHECKING:
     from fakeslurm.model.cluster import SimulatedCluster
+    from fakeslurm.model.steps import StepBook
 
 KILL_CAUSES = {
     State.TIMEOUT: " DUE TO TIME LIMIT",
@@ -39,11 +42,12 @@ END_REASONS = {
 class Execution:
     def __init__(self, cluster: SimulatedCluster) -> None:
         self._cluster = cluster
+        self.step_books: dict[int, StepBook] = {}  # of the running jobs in which srun has been used
+        self._told: set[Step] = set()  # running steps that have had their kill line
 
     def start(self, job: Job, allocation: Allocation) -> None:
         cluster = self._cluster
-        outcome = outcome_for(cluster, job)
-        job.scripted = outcome is not None
+        job.scripted = outcome_for(cluster, job) is not None
         job.allocation = allocation
         job.start_time = cluster.clock.now
         job.reason = "None"
@@ -57,11 +61,17 @@ class Execution:
         for seams in tuple(cluster.seams):
             if job.state is State.RUNNING:
                 seams.job_starting(job)
+        if job.state is State.RUNNING and not any(seams.delays_launch(job) for seams in tuple(cluster.seams)):
+            self.launch(job)
+
+    def launch(self, job: Job) -> None:
+        """Start the extern step and the script of a job that has its nodes."""
+        cluster = self._cluster
         if job.state is State.RUNNING and cluster.config.extern_step:
-            shares = tuple(Share(s.node, s.cpus, s.memory, 1, s.gres) for s in allocation)
+            shares = tuple(replace(share, tasks=1) for share in job.allocation)
             self.begin_step(job, Step("extern", "extern", shares))
         if job.state is State.RUNNING and job.request.script is not None:
-            launch_batch(cluster, job, outcome)
+            launch_batch(cluster, job, outcome_for(cluster, job))
 
     def begin_step(self, job: Job, step: Step) -> None:
         """Record a step whose `body` and `say` are ready."""
@@ -77,11 +87,13 @@ class Execution:
         cluster = self._cluster
         step.body = None
         step.end_time = cluster.clock.now
-        step.state, step.status = step.verdict or (_step_state(status), status)
+        state = _step_state(status) if step.state is State.RUNNING else step.state
+        step.state, step.status = step.verdict or (state, status)
         if step.id != "extern":
             for seams in tuple(cluster.seams):
                 seams.step_ending(job, step)
         step.say = None
+        self._told.discard(step)
         job.steps = tuple(other for other in job.steps if other is not step)
         cluster.accounting.send(job, "end", step)
         if isinstance(step.id, int):
@@ -146,21 +158,35 @@ class Execution:
         body = step.body
         if not body:
             return
-        if step.say:
-            what = f"JOB {job.id}" if step.id == "batch" else f"STEP {job.id}.{step.id}"
-            moment = datetime.fromtimestamp(self._cluster.clock.now, self._cluster.machine.zone)
-            where = f"ON {step.allocation[0].node.name} CANCELLED AT {moment:%Y-%m-%dT%H:%M:%S}"
-            step.say(f"slurmstepd: error: *** {what} {where}{cause} ***")
+        self.say_cancelled(job, step, cause)
         body.signal(signal.SIGCONT)
         body.signal(number)
         if not job.scripted:
             self._cluster.clock.after(KILL_WAIT, lambda: step.body and body.signal(signal.SIGKILL))
+
+    def say_cancelled(self, job: Job, step: Step, cause: str = "") -> None:
+        """Write slurmstepd's kill line, which a step gets only once."""
+        if step.say and step not in self._told:
+            self._told.add(step)
+            what = f"JOB {job.id}" if step.id == "batch" else f"STEP {job.id}.{step.id}"
+            moment = datetime.fromtimestamp(self._cluster.clock.now, self._cluster.machine.zone)
+            where = f"ON {step.allocation[0].node.name} CANCELLED AT {moment:%Y-%m-%dT%H:%M:%S}"
+            step.say(f"slurmstepd: error: *** {what} {where}{cause} ***")
 
     def signal(self, job: Job, number: int, *, batch: bool = False, full: bool = False) -> None:
         """Signal the job's steps; with `batch` only its shell; with `full` every process."""
         for step in job.steps:
             if step.body and (full or batch == (step.id == "batch")):
                 step.body.signal(number, leaders_only=batch and not full)
+
+    def signal_step(self, job: Job, step: Step, number: int, *, by: int) -> None:
+        """Only SIGKILL counts as cancelling the step."""
+        if number == signal.SIGKILL:
+            step.cancelled_by = by
+        if number in (signal.SIGTERM, signal.SIGKILL):
+            self.say_cancelled(job, step)
+        if step.body:
+            step.body.signal(number)
 
     def suspend(self, job: Job) -> None:
         """A suspended job gives up its CPUs and keeps its memory."""
@@ -201,6 +227,18 @@ class Execution:
             # Slurm looks every 30 s, so it never warns a script that has had no time to set its trap.
             job.timers += (clock.after(max(left - warning.seconds_before, min(left / 2, 5)), warn),)
 
+    def arm_step_timer(self, job: Job, step: Step) -> None:
+        """Set a step's own time limit going. Call again after changing it."""
+        limit, clock = step.time_limit, self._cluster.clock
+
+        def expire() -> None:
+            if step.body and step.time_limit == limit and not job.completing:
+                step.state = State.TIMEOUT
+                self.kill_step(job, step, KILL_CAUSES[State.TIMEOUT])
+
+        if limit and limit != UNLIMITED:
+            clock.after(step.start_time + limit * 60 - clock.now, expire)
+
     def release_completing(self, job: Job) -> None:
         """Take back one of `job.completing_holds`."""
         job.completing_holds -= 1
@@ -214,7 +252,8 @@ class Execution:
         if job.completing_holds:
             return
         cluster = self._cluster
-        job.completing = job.warned = False
+        job.completing = job.warned = job.stopped = False
+        self.step_books.pop(job.id, None)
         job.disguise = None
         cluster.inventory.give_back(job.id, job.allocation, cluster.clock.now)
         if job.array:

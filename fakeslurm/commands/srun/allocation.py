@@ -1,0 +1,132 @@
+"""The job that srun's step runs in: one that exists, or one that srun asks for and gives back."""
+
+import math
+import signal
+
+from fakeslurm.commands.call import Run, Wait
+from fakeslurm.commands.srun.console import Console
+from fakeslurm.model import job_control
+from fakeslurm.model.errors import ALREADY_DONE, INVALID_JOB_ID, SlurmError
+from fakeslurm.model.jobs import Job
+from fakeslurm.model.journal import digest
+from fakeslurm.model.request import JobRequest
+from fakeslurm.model.states import LIVE, State
+from fakeslurm.syntax.integers import leading_integer
+
+BUSY = "Requested nodes are busy"
+_REFUSED = "Unable to allocate resources: "
+
+
+def existing_job(console: Console, text: str) -> Run[Job]:
+    call = console.call
+    first, rest = leading_integer(text)
+    number = first or 0
+    task = leading_integer(rest[1:])[0] if rest.startswith("_") else None
+    jobs = call.cluster.controller
+
+    def find() -> Job:
+        job = jobs.jobs.get(number) if task is None else next(iter(jobs.find(number, task)), None)
+        if not job:
+            raise SlurmError(INVALID_JOB_ID)
+        if job.background:
+            raise SlurmError("Access/permission denied")
+        if job_control.is_pending(job):
+            raise SlurmError("Job is pending execution")
+        return job
+
+    try:
+        job = yield from call.ask(
+            ("REQUEST_HET_JOB_ALLOC_INFO",), find, job_names=lambda: _names(console, number)
+        )
+        if job.state in LIVE:
+            return job
+        call.error(f"Slurm job {number} has expired")
+    except SlurmError as error:
+        call.error(f"Unable to confirm allocation for job {number}: {error.reason}")
+    console.info(f"Check SLURM_JOB_ID environment variable. Expired or invalid job {number}")
+    console.exit()
+
+
+def _names(console: Console, number: int) -> list[str]:
+    return [job.request.name for job in console.call.cluster.controller.find(number)]
+
+
+def submit(console: Console, request: JobRequest) -> Run[Job]:
+    call = console.call
+
+    def queue() -> Job:
+        job = call.cluster.controller.submit(request)
+        call.record.submitted = str(job.id)
+        return job
+
+    call.record.fingerprint = digest(call.caller.cwd, *call.args)
+    try:
+        return (
+            yield from call.ask(("REQUEST_RESOURCE_ALLOCATION",), queue, job_names=lambda: [request.name])
+        )
+    except SlurmError as refusal:
+        for remark in refusal.remarks:
+            call.error(remark)
+        console.fail(_REFUSED + refusal.reason)
+
+
+def wait_for_nodes(console: Console, job: Job) -> Run[None]:
+    call = console.call
+    yield Wait(timeout=0)  # the scheduler's turn
+    if job.state is State.PENDING:
+        patience = console.options.get("immediate", 0)
+        if patience == 1:
+            _refuse_at_once(console, job)
+        if not job.priority:
+            console.info("Job is in held state, pending scheduler release")
+        console.info(f"job {job.id} queued and waiting for resources")
+        yield from _wait_in_queue(console, job, call.now + (patience or math.inf))
+        if job.state in LIVE:
+            console.info(f"job {job.id} has been allocated resources")
+    if job.state not in LIVE:
+        if job.state is State.CANCELLED:
+            console.info("Job has been cancelled")
+        console.fail(_REFUSED + ALREADY_DONE)
+
+
+def _refuse_at_once(console: Console, job: Job) -> None:
+    eligible = job.eligible_time is not None and job.eligible_time <= console.call.now
+    console.call.cluster.controller.cancel_pending(job, by=None, state=State.FAILED)
+    console.fail(_REFUSED + (BUSY if eligible else "Job dependency problem"), immediate=eligible)
+
+
+def _wait_in_queue(console: Console, job: Job, deadline: float) -> Run[None]:
+    while job.state is State.PENDING:
+        if set(console.signals) - {signal.SIGCONT}:
+            lines = [f"Force Terminated JobId={job.id}", f"Job allocation {job.id} has been revoked"]
+            for line in reversed(lines) if console.old else lines:
+                console.info(line)
+            console.exit()
+        console.signals.clear()
+        if console.call.now >= deadline:
+            console.fail(_REFUSED + BUSY, immediate=True)
+        yield Wait(job, deadline - console.call.now)
+
+
+def complete(console: Console, job: Job, status: int | None) -> Run[None]:
+    """Give the job back with its tasks' status; None cancels it."""
+    call = console.call
+
+    def end() -> None:
+        if status is None:
+            abandon(console, job)
+        elif job.state in LIVE:
+            call.cluster.execution.complete(job, status)
+        elif job.state is not State.NODE_FAIL:
+            job.status = status  # for scontrol; accounting has had its last word
+
+    try:
+        yield from call.ask(("REQUEST_COMPLETE_JOB_ALLOCATION",), end, job_names=lambda: [job.request.name])
+    except SlurmError:
+        end()  # a real controller works that out when it is back
+    if call.cluster.journal:
+        call.said(job.state, job.labels())
+
+
+def abandon(console: Console, job: Job) -> None:
+    job_control.cancel(console.call.cluster, job, by=console.call.caller.uid)

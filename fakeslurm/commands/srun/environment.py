@@ -1,0 +1,111 @@
+"""The variables that srun gives its tasks."""
+
+from fakeslurm.commands.srun.binding import binding_variables
+from fakeslurm.commands.srun.console import Console
+from fakeslurm.model.environment import counts_per_node, job_variables
+from fakeslurm.model.nodes import node_list
+from fakeslurm.model.step_placement import StepRequest
+from fakeslurm.model.steps import StepRun
+
+_LOOPBACK = "127.0.0.1"
+_FIRST_PORT = 40000  # nothing listens there
+_INFO_LEVEL = 3
+_FROM_OPTIONS = {
+    "SLURM_CPUS_PER_TASK": "cpus-per-task",
+    "SLURM_NETWORK": "network",
+    "SLURM_NTASKS_PER_CORE": "ntasks-per-core",
+    "SLURM_NTASKS_PER_GPU": "ntasks-per-gpu",
+    "SLURM_NTASKS_PER_NODE": "ntasks-per-node",
+    "SLURM_NTASKS_PER_SOCKET": "ntasks-per-socket",
+    "SLURM_THREADS_PER_CORE": "threads-per-core",
+}
+_FROM_FLAGS = {"SLURM_LABELIO": "label", "SLURM_OVERCOMMIT": "overcommit"}
+
+
+def task_environments(
+    console: Console, run: StepRun, request: StepRequest, *, own_job: bool
+) -> list[dict[str, str]]:
+    """By rank. The machine adds SLURM_TASK_PID and TMPDIR."""
+    shared = job_environment(console, run, own_job=own_job) | _step_variables(console, run, request, own_job)
+    shared = _exported(console, shared)
+    environments: dict[int, dict[str, str]] = {}
+    for number, (share, ranks) in enumerate(zip(*run.layout, strict=True)):
+        on_node = shared | {
+            "SLURM_CPUS_ON_NODE": str(share.cpus),
+            "SLURM_GTIDS": ",".join(map(str, ranks)),
+            "SLURM_NODEID": str(number),
+            "SLURM_TOPOLOGY_ADDR": share.node.name,
+            "SLURM_TOPOLOGY_ADDR_PATTERN": "node",
+            "SLURMD_NODENAME": share.node.name,
+        }
+        for local, rank in enumerate(ranks):
+            environments[rank] = on_node | {"SLURM_LOCALID": str(local), "SLURM_PROCID": str(rank)}
+    return [environments[rank] for rank in sorted(environments)]
+
+
+def job_environment(console: Console, run: StepRun, *, own_job: bool) -> dict[str, str]:
+    """srun's own environment, once it has a job."""
+    call, options = console.call, console.options
+    variables = job_variables(call.cluster, run.job)
+    variables["SLURM_PRIO_PROCESS"] = 0
+    variables["SLURM_UMASK"] = call.env.get("SLURM_UMASK", f"{call.caller.umask:04o}")
+    variables["SRUN_DEBUG"] = _INFO_LEVEL + options.get("verbose", 0) - options.get("quiet", 0)
+    if own_job or "job-name" in options or "SLURM_JOB_NAME" not in call.env:
+        variables["SLURM_JOB_NAME"] = run.step.name
+    if own_job:
+        variables |= {"SLURM_SUBMIT_DIR": call.caller.cwd, "SLURM_SUBMIT_HOST": call.caller.host}
+        if "mem" in options:
+            variables["SLURM_MEM_PER_NODE"] = options["mem"]
+        if "mem-per-cpu" in options and not console.old:
+            variables["SLURM_MEM_PER_CPU"] = options["mem-per-cpu"]
+    return {**call.env, **{name: str(value) for name, value in variables.items()}}
+
+
+def _step_variables(console: Console, run: StepRun, request: StepRequest, own_job: bool) -> dict[str, str]:
+    options, shares = console.options, run.layout.shares
+    per_node = counts_per_node(share.tasks for share in shares)
+    port = _FIRST_PORT + (run.job.id * 31 + int(run.step.id)) % 20000
+    variables: dict[str, object] = {
+        "SLURM_LAUNCH_NODE_IPADDR": _LOOPBACK,
+        "SLURM_SRUN_COMM_HOST": _LOOPBACK,
+        "SLURM_SRUN_COMM_PORT": port,
+        "SLURM_STEP_ID": run.step.id,
+        "SLURM_STEP_LAUNCHER_PORT": port,
+        "SLURM_STEP_NODELIST": node_list(shares),
+        "SLURM_STEP_NUM_NODES": len(shares),
+        "SLURM_STEP_NUM_TASKS": request.ntasks,
+        "SLURM_STEP_TASKS_PER_NODE": per_node,
+        "SLURM_STEPID": run.step.id,
+    }
+    if "preserve-env" not in options:
+        variables |= {
+            "SLURM_NNODES": len(shares),
+            "SLURM_NPROCS": request.ntasks,
+            "SLURM_NTASKS": request.ntasks,
+            "SLURM_TASKS_PER_NODE": per_node,
+        }
+    variables |= {name: options[option] for name, option in _FROM_OPTIONS.items() if option in options}
+    variables |= {name: 1 for name, option in _FROM_FLAGS.items() if option in options}
+    if not own_job or {"distribution", "mem", "mem-per-cpu"} & set(options):
+        lower_levels = options.texts.get("distribution", "").partition(",")[0].partition(":")[1:]
+        variables["SLURM_DISTRIBUTION"] = request.distribution + "".join(lower_levels)
+    if request.distribution == "plane":
+        variables["SLURM_DIST_PLANESIZE"] = request.plane_size
+    if not console.old:
+        variables["SLURMD_DEBUG"] = 2
+        if "cpus-per-task" in options:
+            variables["SLURM_TRES_PER_TASK"] = f"cpu={options['cpus-per-task']}"
+    return {name: str(value) for name, value in variables.items()} | binding_variables(options)
+
+
+def _exported(console: Console, environment: dict[str, str]) -> dict[str, str]:
+    items = console.options.get("export", "ALL").split(",")
+    if "ALL" in map(str.upper, items):
+        exported = dict(environment)
+    else:
+        exported = {name: value for name, value in environment.items() if name.startswith("SLURM")}
+    for item in items:
+        name, equals, value = item.partition("=")
+        if equals or name in environment:
+            exported[name] = value if equals else environment[name]
+    return exported

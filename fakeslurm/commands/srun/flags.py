@@ -1,0 +1,118 @@
+"""srun's own options, and the variables that stand for options."""
+
+from fakeslurm.commands.call import Call, Exit
+from fakeslurm.commands.srun.binding import read_cpu_binding
+from fakeslurm.commands.submission import SubmissionTable, SubmitFlag
+from fakeslurm.commands.submission.flags import ACCEPTED, NEW, NOT_MODELLED, counted, optional, valued
+from fakeslurm.commands.submission.values import number, one_of
+from fakeslurm.syntax.releases import is_old
+
+_MPI_TYPES = ("none", "pmix", "cray_shasta", "pmi2")
+
+
+def _mpi_type(call: Call, text: str) -> str:
+    old = is_old(call.version.release)
+    pmix = "pmix_v4" if old else "pmix_v5"
+    if text == "list":
+        call.out("MPI plugin types are...")
+        for name in ("pmix", "none", *_MPI_TYPES[2:]) if old else _MPI_TYPES:
+            call.out(f"\t{name}")
+        call.out(f"specific pmix plugin versions available: {pmix}")
+        raise Exit(0)
+    if text not in (*_MPI_TYPES, pmix):
+        call.error(f"Couldn't find the specified plugin name for mpi/{text} looking at all files")
+        call.error(f"cannot find mpi plugin for mpi/{text}")
+        call.error(f"MPI: Cannot create context for mpi/{text}")
+        call.error("MPI: Unable to load any plugin")
+        call.fail(f"Invalid MPI type '{text}', --mpi=list for acceptable types")
+    return text
+
+
+# SLURM_ and the option's name in capitals.
+_PLAIN_VARIABLES = (
+    "account", "acctg-freq", "bcast", "bcast-exclude", "clusters", "compress", "constraint", "core-spec",
+    "cpu-bind", "cpus-per-gpu", "delay-boot", "dependency", "disable-status", "distribution", "epilog",
+    "exact", "exclusive", "gpu-bind", "gpu-freq", "gpus", "gpus-per-node", "gpus-per-task", "gres",
+    "gres-flags", "hint", "immediate", "job-name", "mem-bind", "mem-per-cpu", "mem-per-gpu", "network",
+    "no-kill", "ntasks", "ntasks-per-core", "ntasks-per-gpu", "ntasks-per-node", "ntasks-per-socket",
+    "open-mode", "overcommit", "overlap", "partition", "power", "profile", "prolog", "qos", "reservation",
+    "resv-ports", "send-libs", "signal", "spread-job", "task-epilog", "task-prolog", "thread-spec", "threads",
+    "threads-per-core", "tres-bind", "tres-per-task", "use-min-nodes", "wait", "wckey",
+)  # fmt: skip
+_VARIABLES = {
+    "SLURM_NPROCS": "ntasks",
+    **{f"SLURM_{name.upper().replace('-', '_')}": name for name in _PLAIN_VARIABLES},
+    "SLURM_BURST_BUFFER": "bb",
+    "SLURM_CPU_FREQ_REQ": "cpu-freq",
+    "SLURM_DEBUG": "verbose",
+    "SLURM_EXPORT_ENV": "export",
+    "SLURM_JOB_ID": "jobid",
+    "SLURM_NNODES": "nodes",
+    "SLURM_JOB_NUM_NODES": "nodes",
+    "SLURM_KILL_BAD_EXIT": "kill-on-bad-exit",
+    "SLURM_LABELIO": "label",
+    "SLURM_MEM_PER_NODE": "mem",
+    "SLURM_MPI_TYPE": "mpi",
+    "SLURM_OOM_KILL_STEP": "oom-kill-step",
+    "SLURM_REMOTE_CWD": "chdir",
+    "SLURM_REQ_SWITCH": "switches",
+    "SLURM_STDERRMODE": "error",
+    "SLURM_STDINMODE": "input",
+    "SLURM_STDOUTMODE": "output",
+    "SLURM_TIMELIMIT": "time",
+    "SLURM_UNBUFFEREDIO": "unbuffered",
+    "SLURM_WORKING_DIR": "chdir",
+    "SLURMD_DEBUG": "slurmd-debug",
+    "SRUN_CONTAINER": "container",
+    "SRUN_CONTAINER_ID": "container-id",
+    "SRUN_ERROR": "error",
+    "SRUN_EXPORT_ENV": "export",
+    "SRUN_INPUT": "input",
+    "SRUN_OUTPUT": "output",
+}
+
+OPTIONS = SubmissionTable(
+    optional("bcast", support=ACCEPTED),
+    valued("bcast-exclude", support=ACCEPTED),
+    optional("compress", support=ACCEPTED),
+    valued("cpu-bind", None, read_cpu_binding, support=ACCEPTED),
+    valued("cpu_bind", alias_of="cpu-bind", support=ACCEPTED),
+    # sbatch sets SLURM_CPUS_PER_TASK in both releases, but 22.05's srun does not read it.
+    counted("cpus-per-task", "c", variables=("SRUN_CPUS_PER_TASK",), until=NEW),
+    counted("cpus-per-task", "c", variables=("SLURM_CPUS_PER_TASK",), since=NEW),
+    SubmitFlag("debugger-test", support=ACCEPTED),
+    SubmitFlag("disable-status", "X"),
+    valued("epilog"),
+    SubmitFlag("exact"),
+    SubmitFlag("external-launcher", since=NEW),
+    valued("het-group", support=NOT_MODELLED),
+    optional("immediate", "I", number("immediate"), bare=1),
+    SubmitFlag("interactive", support=NOT_MODELLED),
+    valued("jobid"),
+    optional("kill-on-bad-exit", "K", number("--kill-on-bad-exit"), bare=1),
+    SubmitFlag("label", "l"),
+    valued("mpi", None, _mpi_type, support=ACCEPTED),
+    counted("msg-timeout", support=ACCEPTED),
+    SubmitFlag("multi-prog"),
+    SubmitFlag("no-allocate", "Z", support=NOT_MODELLED),
+    SubmitFlag("overlap"),
+    valued("pack-group", support=NOT_MODELLED),
+    SubmitFlag("preserve-env", "E"),
+    valued("prolog"),
+    SubmitFlag("pty", until=NEW),
+    optional("pty", since=NEW),
+    SubmitFlag("quit-on-interrupt"),
+    counted("relative", "r", least=0),
+    optional("resv-ports", None, number("--resv-port"), bare=0, support=ACCEPTED),
+    optional("send-libs", support=ACCEPTED),
+    valued("slurmd-debug", support=ACCEPTED),
+    valued("task-epilog"),
+    valued("task-prolog"),
+    counted("threads", "T", support=ACCEPTED),
+    valued("treewidth", support=ACCEPTED, since=NEW),
+    SubmitFlag("unbuffered", "u"),
+    counted("wait", "W", least=0),
+    SubmitFlag("whole"),
+    optional("x11", None, one_of("all", "batch", "first", "last"), support=NOT_MODELLED),
+    variables=_VARIABLES,
+)

@@ -1,0 +1,106 @@
+"""Where each task's stdin, stdout and stderr are: --input, --output and --error."""
+
+import re
+from typing import NamedTuple
+
+from fakeslurm.commands.call import ReadFile, Run, WriteFile
+from fakeslurm.commands.srun.console import Console
+from fakeslurm.commands.submission.request import work_dir
+from fakeslurm.model.bodies import Stream
+from fakeslurm.model.jobs import NO_TASK
+from fakeslurm.model.steps import StepRun
+from fakeslurm.syntax.filenames import expand_pattern
+
+_NOWHERE = "/dev/null"
+_OWN_STREAMS = {"/dev/stdin": 0, "/dev/stdout": 1, "/dev/stderr": 2}
+_PER_TASK = re.compile("%[0-9]*[tnN]")
+
+
+class Streams(NamedTuple):
+    stdin: Stream
+    stdout: Stream
+    stderr: Stream
+
+
+class LaunchFailed(Exception):
+    """The nodes could not open these tasks' own files."""
+
+    def __init__(self, ranks: list[int]) -> None:
+        self.ranks = ranks
+
+
+def open_streams(console: Console, run: StepRun) -> Run[list[Streams]]:
+    """Make the output files, and give each task's streams, by rank."""
+    options = console.options
+    stdin, stdout = _resolve(console, run, "input", 0), _resolve(console, run, "output", 1)
+    stderr = stdout if "output" in options and "error" not in options else _resolve(console, run, "error", 2)
+
+    unopened: dict[Stream, str] = {}
+    for path in dict.fromkeys(stdin):
+        if isinstance(path, str):
+            try:
+                yield ReadFile(path, limit=0)
+            except OSError as error:
+                unopened[path] = str(error.strerror)
+    for path in dict.fromkeys(stdout + stderr):
+        if isinstance(path, str) and not _create(console, path):
+            unopened[path] = yield from _why_unwritable(path)
+
+    for option, name, paths in (
+        ("input", "stdin", stdin),
+        ("output", "stdout", stdout),
+        ("error", "stderr", stderr),
+    ):
+        if paths[0] in unopened and option in options and not _is_per_task(options[option]):
+            console.fail(f"Could not open {name} file: {unopened[paths[0]]}")
+    streams = [Streams(*each) for each in zip(stdin, stdout, stderr, strict=True)]
+    if failed := [rank for rank, each in enumerate(streams) if not unopened.keys().isdisjoint(each)]:
+        raise LaunchFailed(failed)
+    return streams
+
+
+def _create(console: Console, path: str) -> bool:
+    call = console.call
+    append, folders = console.options.get("open-mode") == "a", call.version.creates_output_folders
+    return call.cluster.machine.create(path, append=append, make_folders=folders, umask=call.caller.umask)
+
+
+def _why_unwritable(path: str) -> Run[str]:
+    """Have the caller try, which is who opens the file in Slurm."""
+    try:
+        yield WriteFile(path, "")
+    except OSError as error:
+        return str(error.strerror)
+    return "Permission denied"
+
+
+def _is_per_task(pattern: str) -> bool:
+    return "\\" not in pattern and bool(_PER_TASK.search(pattern.replace("%%", "")))
+
+
+def _resolve(console: Console, run: StepRun, option: str, own: int) -> list[Stream]:
+    ntasks = run.step.ntasks
+    pattern: str = console.options.get(option, "all")
+    if pattern.lower() == "all" or pattern in _OWN_STREAMS:
+        return [_OWN_STREAMS.get(pattern, own)] * ntasks
+    if re.fullmatch("[0-9]{1,9}", pattern) and int(pattern) < ntasks:
+        return [own if rank == int(pattern) else _NOWHERE for rank in range(ntasks)]
+
+    # srun itself opens a file that the tasks share, so --chdir does not move that.
+    folder = work_dir(console.options) if _is_per_task(pattern) else console.call.caller.cwd
+    job, step = run.job, run.step
+    values: dict[str, str | int] = {
+        "A": job.array.id if job.array else job.id,
+        "a": NO_TASK if job.task_id is None else job.task_id,
+        "J": f"{job.id}.{step.id}",
+        "j": job.id,
+        "s": step.id,
+        "u": console.call.cluster.directory.user_name(job.request.uid) or "nobody",
+        "x": console.call.env.get("SLURM_JOB_NAME", step.name),
+    }
+    paths: list[Stream] = [_NOWHERE] * ntasks
+    for number, (share, ranks) in enumerate(zip(*run.layout, strict=True)):
+        for rank in ranks:
+            path = expand_pattern(pattern, values | {"N": share.node.name, "n": number, "t": rank})
+            paths[rank] = path if path.startswith("/") else f"{folder}/{path}"
+    return paths

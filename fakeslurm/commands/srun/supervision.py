@@ -1,0 +1,182 @@
+"""srun while its tasks run: it reports their exits, and acts on the signals that it gets."""
+
+import math
+import signal
+from collections.abc import Iterable
+from itertools import groupby
+
+from fakeslurm.commands.call import Run, Wait
+from fakeslurm.commands.srun.console import Console
+from fakeslurm.model import statuses
+from fakeslurm.model.bodies import Launch
+from fakeslurm.model.config import KILL_WAIT
+from fakeslurm.model.states import State
+from fakeslurm.model.steps import StepRun
+from fakeslurm.syntax.signals import describe_signal
+
+_OUT_OF_MEMORY_EXIT = 1
+_SECOND_INTERRUPT = 1  # seconds
+
+
+def exit_code(status: int) -> int:
+    if status == statuses.OUT_OF_MEMORY:
+        return _OUT_OF_MEMORY_EXIT
+    number = statuses.signal_of(status)
+    return 128 + number if number else statuses.code_of(status)
+
+
+class Supervisor:
+    """`status` is the worst of the tasks'. `interrupted` means that the user gave the step up."""
+
+    def __init__(self, console: Console, run: StepRun, launch: Launch) -> None:
+        self._console = console
+        self._call = console.call
+        self._run = run
+        self._launch = launch
+        self._step_name = f"StepId={run.job.id}.{run.step.id}"
+        self._node_of = {
+            rank: share.node.name for share, ranks in zip(*run.layout, strict=True) for rank in ranks
+        }
+        self._exited: dict[int, int] = {}
+        self._unreported: list[int] = []
+        self._give_up_at = math.inf
+        self._last_interrupt = -math.inf
+        self._aborted = self._terminating = self._forced = False
+        self.interrupted = False
+
+    @property
+    def status(self) -> int:
+        if self._run.step.state is State.OUT_OF_MEMORY:
+            return statuses.OUT_OF_MEMORY
+        return max(self._exited.values(), key=lambda status: (statuses.signal_of(status), status))
+
+    def supervise(self) -> Run[None]:
+        self._run.launch(self._launch, self)
+        while True:
+            while self._console.signals:
+                self._on_signal(self._console.signals.popleft())
+            self._report_exits()
+            if len(self._exited) == len(self._node_of):
+                break
+            if self._call.now >= self._give_up_at:
+                self._stop_waiting()
+            yield Wait(timeout=self._give_up_at - self._call.now)
+        killed = {signal.SIGKILL, signal.SIGTERM} & set(map(statuses.signal_of, self._exited.values()))
+        if killed and not self._aborted and self.status != statuses.OUT_OF_MEMORY:
+            self._console.info(f"Force Terminated {self._step_name}")
+
+    def task_exited(self, rank: int, status: int) -> None:
+        self._exited[rank] = status
+        self._unreported.append(rank)
+        self._call.wake()
+
+    def step_aborted(self) -> None:
+        if not self._aborted:
+            self._aborted = True
+            self._console.info(
+                f"Job step aborted: Waiting up to {KILL_WAIT + 2} seconds for job step to finish."
+            )
+            self._call.wake()
+
+    def write_error(self, line: str) -> None:
+        task = self._launch.tasks[0]
+        if line.startswith("srun: "):
+            self._call.err(line)
+        elif isinstance(task.stderr, str):
+            self._call.cluster.machine.append(task.stderr, f"{task.label}{line}\n")
+        else:
+            (self._call.out if task.stderr == 1 else self._call.err)(task.label + line)
+        self._call.wake()
+
+    def _report_exits(self) -> None:
+        ranks, self._unreported = self._unreported, []
+        options = self._console.options
+        groups: dict[tuple[str, int], list[int]] = {}
+        for rank in sorted(ranks):
+            groups.setdefault((self._node_of[rank], self._exited[rank]), []).append(rank)
+        for (node, status), group in groups.items():
+            if not status:
+                self._console.verbose(f"{node}: {_tasks(group)}: Completed")
+            elif not self.interrupted:
+                self._call.error(f"{node}: {_tasks(group)}: {self._describe(status)}")
+            if status and options.get("kill-on-bad-exit") and not self._terminating:
+                self._terminate()
+                self._call.cluster.execution.kill_step(self._run.job, self._run.step)
+        if ranks and options.get("wait") and not self._terminating:
+            self._give_up_at = min(self._give_up_at, self._call.now + options["wait"])
+
+    def _describe(self, status: int) -> str:
+        step = self._run.step
+        if (step.verdict or (step.state,))[0] is State.OUT_OF_MEMORY:
+            return "Out Of Memory"
+        if number := statuses.signal_of(status):
+            return describe_signal(number)
+        return f"Exited with exit code {statuses.code_of(status)}"
+
+    def _terminate(self) -> None:
+        self._terminating = True
+        self._give_up_at = math.inf
+        source = "launch/slurm: _step_signal: " if self._console.old else ""
+        self._console.info(f"{source}Terminating {self._step_name}")
+
+    def _stop_waiting(self) -> None:
+        self._console.info(f"First task exited {self._console.options['wait']}s ago")
+        self._list_tasks()
+        self._terminate()
+        self._kill()
+
+    def _list_tasks(self) -> None:
+        by_state: dict[str, list[int]] = {"running": [], "exited abnormally": [], "exited": []}
+        for rank in sorted(self._node_of):
+            status = self._exited.get(rank)
+            by_state["running" if status is None else "exited abnormally" if status else "exited"].append(
+                rank
+            )
+        for state, ranks in by_state.items():
+            if ranks:
+                self._console.info(f"{self._step_name} {_tasks(ranks)}: {state}")
+
+    def _on_signal(self, number: int) -> None:
+        if number == signal.SIGCONT:
+            self._console.info("got SIGCONT")
+        elif number == signal.SIGINT:
+            self._on_interrupt()
+        elif number in (signal.SIGQUIT, signal.SIGTERM, signal.SIGHUP):
+            if number == signal.SIGQUIT:
+                self._console.info("Quit")
+            self._force_termination()
+        elif number != signal.SIGALRM:
+            self._run.signal(number)
+
+    def _on_interrupt(self) -> None:
+        options = self._console.options
+        again = self._call.now - self._last_interrupt < _SECOND_INTERRUPT
+        self._last_interrupt = self._call.now
+        if not (again or "disable-status" in options or "quit-on-interrupt" in options):
+            self._console.info("interrupt (one more within 1 sec to abort)")
+            self._list_tasks()
+            return
+        self._console.info(f"sending Ctrl-C to {self._step_name}")
+        self._run.signal(signal.SIGINT)
+        if again or "quit-on-interrupt" in options:
+            self.interrupted = True
+            self._force_termination()
+
+    def _force_termination(self) -> None:
+        self._console.info("job abort in progress" if self._forced else "forcing job termination")
+        self._forced = True
+        self._kill()
+
+    def _kill(self) -> None:
+        """Once the job is ending, the controller kills the step in its own time."""
+        job, step = self._run.job, self._run.step
+        if step.body and not job.completing:
+            self._call.cluster.execution.signal_step(job, step, signal.SIGKILL, by=self._call.caller.uid)
+
+
+def _tasks(ranks: Iterable[int]) -> str:
+    """task 3, or tasks 0-2,5"""
+    ranks = list(ranks)
+    runs = [[rank for _, rank in run] for _, run in groupby(enumerate(ranks), lambda pair: pair[1] - pair[0])]
+    listed = ",".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+    return f"task{'s' if len(ranks) > 1 else ''} {listed}"
