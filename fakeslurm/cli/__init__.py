@@ -40,7 +40,7 @@ class LazyGroup(click.Group):
         from difflib import get_close_matches
 
         hint = "".join(f" Did you mean {near!r}?" for near in get_close_matches(cmd_name, SUBCOMMANDS, 1))
-        ctx.fail(f"No such command {cmd_name!r}.{hint}")
+        raise click.UsageError(f"No such command {cmd_name!r}.{hint}", ctx)
 
     def invoke(self, ctx: click.Context) -> object:
         try:

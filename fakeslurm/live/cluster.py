@@ -15,7 +15,7 @@ from fakeslurm.live.folder import client_environment
 from fakeslurm.live.local import LocalTerminal
 from fakeslurm.live.server import Server
 from fakeslurm.live.steering import Steering
-from fakeslurm.model.journal import Header, Record
+from fakeslurm.model.journal import Header, Record, with_rerun
 from fakeslurm.scenario import amend, load_scenario
 
 if TYPE_CHECKING:
@@ -47,12 +47,14 @@ class Cluster:
         self._scenario = amend(base, faults=faults, seed=seed, speed=speed, slurm_version=slurm_version)
         self._records: list[Header | Record] = []
         self._server: Server | None = None
+        self._rerun: list[str] = []  # the command that a finding gives to reproduce it
 
     def __enter__(self) -> Self:
         if self._server:
             raise RuntimeError("this cluster is already running")
         self._records = []
-        self._server = Server(self._scenario, manual=self._manual, journal=self._records.append).__enter__()
+        journal = with_rerun(self._records.append, self._rerun)
+        self._server = Server(self._scenario, manual=self._manual, journal=journal).__enter__()
         self._env = client_environment(self._server.folder, os.environ)
         self._first_env = dict(self._env)
         return self
@@ -63,7 +65,7 @@ class Cluster:
 
     @property
     def env(self) -> dict[str, str]:
-        """This process's environment when the cluster started, changed to select it. Pass it to subprocess."""
+        """For subprocess: this process's environment at the start, changed to select the cluster."""
         self._require_server()
         return self._env
 

@@ -36,10 +36,13 @@ def make_folder(commands: Iterable[str], path: Path | None = None) -> Path:
     for command in commands:
         call = f"shim.main({str(path)!a}, {command!r}, sys.argv[1:])"
         _write_program(path / "bin" / command, f"#!{path}/python -IS\n{shim}\n{call}\n")
-    _write_program(
-        path / "bin/fakeslurm", f'#!/bin/sh\nexec {shlex.quote(sys.executable)} -Pm fakeslurm "$@"\n'
-    )
     return path
+
+
+def add_fakeslurm(folder: Path) -> None:
+    """So that whatever runs on the cluster can steer it."""
+    program = f'#!/bin/sh\nexec {shlex.quote(sys.executable)} -Pm fakeslurm "$@"\n'
+    _write_program(folder / "bin/fakeslurm", program)
 
 
 def _write_program(path: Path, text: str) -> None:

@@ -66,7 +66,8 @@ class LocalTerminal:
         elif isinstance(request, ReadFile | WriteFile):
             session.resume(file_result(*do_file_request(*file_order(request))))
         else:
-            self._files = [self._cleanup.enter_context(tempfile.TemporaryFile("a+b", 0)) for _ in range(3)]
+            for _ in range(3):
+                self._files.append(self._cleanup.enter_context(tempfile.TemporaryFile("a+b", 0)))  # noqa: SIM115
             self._files[0].write(encode(self._stdin))
             self._files[0].seek(0)
             session.resume([file.fileno() for file in self._files])

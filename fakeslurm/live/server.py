@@ -3,6 +3,7 @@
 import contextlib
 import math
 import selectors
+import shutil
 import socket
 import threading
 import time
@@ -13,7 +14,7 @@ from pathlib import Path
 from fakeslurm.commands import COMMANDS
 from fakeslurm.live.channel import Channel
 from fakeslurm.live.connection import Connection
-from fakeslurm.live.folder import make_folder
+from fakeslurm.live.folder import add_fakeslurm, make_folder
 from fakeslurm.live.local import LocalTerminal
 from fakeslurm.live.machine import LiveMachine
 from fakeslurm.live.steering import Steering
@@ -52,6 +53,9 @@ class Server:
             stack.callback(self._close_channels)  # last, so that `stop` hears when all is gone
             self.machine = LiveMachine(self.folder, self.selector, keep_remains=detached)
             stack.callback(self.machine.close)
+            # A shell remembers where it found a command, and would look for ours there after `stop`.
+            if not (detached and shutil.which("fakeslurm")):
+                add_fakeslurm(self.folder)
             self._listener = stack.enter_context(socket.socket(socket.AF_UNIX))
             self._listener.bind(f"{self.folder}/socket")
             self._listener.listen(socket.SOMAXCONN)

@@ -37,7 +37,7 @@ def _exactly(link: _socket.socket, size: int) -> bytes:
 
 
 def connect(folder: str) -> _socket.socket:
-    if posix.stat(folder).st_uid != posix.geteuid():
+    if {posix.lstat(folder).st_uid, posix.stat(folder).st_uid} != {posix.geteuid()}:
         raise PermissionError
     link = _socket.socket(_socket.AF_UNIX)
     try:

@@ -1,0 +1,101 @@
+"""Many callers, rude callers, and our own bugs."""
+
+import os
+import socket
+import subprocess
+import threading
+
+import psutil
+import pytest
+
+import fakeslurm
+from fakeslurm.live import shim
+from tests.shell import output, run, until
+
+pytestmark = pytest.mark.usefixtures("work")
+
+
+def resources():
+    us = psutil.Process()
+    return us.num_fds(), threading.active_count(), len(us.children(recursive=True))
+
+
+@pytest.mark.parametrize(("callers", "each"), [(20, 3), pytest.param(60, 10, marks=pytest.mark.slow)])
+def test_simultaneous_submissions_all_get_an_id_and_finish(fake_slurm, callers, each):
+    script = f"for _ in $(seq {each}); do sbatch --parsable -o /dev/null --wrap true; done"
+    processes = [subprocess.Popen(["sh", "-c", script], stdout=subprocess.PIPE) for _ in range(callers)]
+    ids = [int(word) for process in processes for word in process.communicate()[0].split()]
+    assert sorted(ids) == list(range(1, callers * each + 1))
+    until(lambda: not fake_slurm.command("squeue", "-h").stdout)
+    assert output("sacct", "-nXPo", "state").split() == ["COMPLETED"] * len(ids)
+
+
+@pytest.mark.parametrize("calls", [30, pytest.param(10_000, marks=pytest.mark.slow)])
+def test_calls_leak_nothing(fake_slurm, calls):
+    before = resources()
+    script = f"for _ in $(seq {calls // 10}); do srun true && sbatch -Wo /dev/null --wrap true || exit"
+    script += "; squeue -j 0; sinfo; sacct -j 1; scancel 1; sbatch missing; sstat; squeue; sinfo -V; done"
+    assert run("sh", "-c", script, timeout=None).returncode == 0
+    assert len(fake_slurm.calls()) == calls
+    until(lambda: resources() == before)
+
+
+@pytest.mark.parametrize("clusters", [5, pytest.param(1000, marks=pytest.mark.slow)])
+def test_clusters_leak_nothing(clusters):
+    before = resources()
+    for _ in range(clusters):
+        with fakeslurm.Cluster() as cluster:
+            assert cluster.command("sbatch", "--parsable", "--wrap", "sleep 600").stdout == "1\n"
+            folder = cluster.bin.parent
+        assert not folder.exists()
+    assert resources() == before
+
+
+def test_a_closed_pipe_is_quiet(fake_slurm):
+    fake_slurm.command("sbatch", "--hold", "--array", "0-1000", "--wrap", "true")
+    result = run("sh", "-c", "squeue -hro '%A %500j' | head -1")
+    assert (result.stdout.split(), result.stderr) == (["1", "wrap"], "")
+
+
+def test_callers_that_stall_or_die_hold_up_nobody(fake_slurm, capfd):
+    fake_slurm.command("sbatch", "--hold", "--array", "0-1000", "--wrap", "true")
+    fake_slurm.inject("slow-command", commands=["sinfo"], delay="1h")
+    stalled = [
+        subprocess.Popen(["sbatch"], stdin=subprocess.PIPE),  # its script never comes
+        subprocess.Popen(["squeue", "-ro", "%1000j"], stdout=subprocess.PIPE),  # nobody reads
+        subprocess.Popen(["sinfo"]),
+    ]
+    with socket.socket(socket.AF_UNIX) as silent:
+        silent.connect(f"{fake_slurm.bin.parent}/socket")
+        silent.sendall(shim.frame(("command",))[:-1])
+        until(lambda: fake_slurm.calls("squeue") and "slow-command" in output("fakeslurm", "status"))
+        assert output("squeue", "-ho", "%i") == "1_[0-1000]\n"
+    for process in stalled:
+        process.kill()
+        process.communicate()
+    assert output("sbatch", "--parsable", "--wait", "--wrap", "true") == "2\n"
+    assert capfd.readouterr().err == ""
+
+
+def test_squeue_in_a_loop_eats_no_input_and_sbatch_reads_a_pipe(fake_slurm):
+    script = "while read -r name; do squeue -h; sbatch -HJ $name <(echo '#!/bin/sh'); done >/dev/null"
+    output("bash", "-c", script, input="a\nb\n")
+    assert [job.name for job in fake_slurm.jobs()] == ["a", "b"]
+
+
+def test_an_internal_error_fails_one_call_loudly(fake_slurm, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr("fakeslurm.model.controller.Controller.submit", lambda *_: 1 / 0)
+        result = run("sbatch", "--wrap", "true")
+    assert result.returncode == 70
+    assert "fakeslurm had an internal error" in result.stderr
+    assert output("sbatch", "--parsable", "--hold", "--wrap", "true") == "1\n"
+
+
+def test_a_waiting_caller_hears_at_once_that_the_cluster_has_gone():
+    with fakeslurm.Cluster() as cluster:
+        command = ["sbatch", "--wait", "--hold", "--wrap", "true"]
+        waiter = subprocess.Popen(command, env=cluster.env, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+        until(cluster.jobs)
+    assert b"has stopped" in waiter.communicate()[1]
+    assert waiter.returncode == os.EX_UNAVAILABLE

@@ -1,0 +1,62 @@
+"""Installing the package as users do. These need a package index."""
+
+import os
+import re
+import shutil
+import sys
+import tempfile
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from tests.shell import ROOT, output
+
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("work")]
+JOB = "sbatch --parsable --wait --wrap 'echo hello'; cat slurm-1.out"
+
+
+def install(folder, *requirements):
+    output(sys.executable, "-m", "venv", folder, timeout=None)
+    output(folder / "bin/python", "-m", "pip", "install", "--quiet", *requirements, timeout=None)
+    return folder / "bin/fakeslurm"
+
+
+def assert_works(fakeslurm, **how):
+    assert output(fakeslurm, "run", "-s", "many-users", "--", "sh", "-c", JOB, **how) == "1\nhello\n"
+    assert len(output(fakeslurm, "scenarios", **how).splitlines()) == len([*ROOT.glob("scenarios/*.toml")])
+    assert "pass" in output(fakeslurm, "replay", "lost-reply", "--report", "report.html", **how)
+
+
+@pytest.fixture(scope="module")
+def wheel(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel")
+    output(sys.executable, "-m", "pip", "wheel", "--quiet", "--no-deps", "-w", folder, ROOT, timeout=None)
+    return next(folder.glob("*.whl"))
+
+
+def test_from_a_wheel_with_the_lowest_dependencies(work, wheel):
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    lowest = [re.sub(">=", "==", requirement) for requirement in project["dependencies"]]
+    fakeslurm = install(work / "my venv", wheel, *lowest)
+    assert_works(fakeslurm)
+    assert [*work.glob("my venv/lib/*/site-packages/fakeslurm/py.typed")]
+    assert not [*fakeslurm.parent.glob("s*")]
+
+
+def test_from_a_git_url(work):
+    assert_works(install(work / "my venv", f"git+{ROOT.as_uri()}"))
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="the other tests already run without root")
+def test_as_a_user_who_is_not_root(wheel):
+    python = shutil.which("python3", path=os.defpath)  # ours may lie in root's home
+    same = f"import sys; print(sys.version_info[:2] == {sys.version_info[:2]})"
+    if not python or output(python, "-c", same) != "True\n":
+        pytest.skip("the system has no Python of this version")
+    with tempfile.TemporaryDirectory(dir="/tmp") as name:
+        home = Path(name)
+        output(python, "-m", "venv", "--without-pip", home / "venv")
+        output(sys.executable, "-m", "pip", "--python", home / "venv", "install", "-q", wheel, timeout=None)
+        shutil.chown(home, "nobody")
+        assert_works(home / "venv/bin/fakeslurm", user="nobody", cwd=home, env={"PATH": os.defpath})
