@@ -22,7 +22,12 @@ if TYPE_CHECKING:
 
 _GATHER_EXITS = 0.2  # seconds; as in Slurm, tasks that end together are reported together
 _LAST_OUTPUT = 2.0  # how long a killed step waits for someone to read what it wrote
+_LONGEST_EPILOG = 5.0
 _DUMPED_CORE = 0x80
+_NO_TERMINAL = b"""\
+srun: error: ioctl(TIOCGWINSZ): Inappropriate ioctl for device
+srun: error: Not using a pseudo-terminal, disregarding --pty option
+"""
 
 
 def main(folder: str, descriptor: int, streams: list[int]) -> None:
@@ -39,6 +44,9 @@ def main(folder: str, descriptor: int, streams: list[int]) -> None:
         if streams:
             from fakeslurm.live.relay import Relay  # batch scripts start sooner without it
 
+            if step.interactive and not os.isatty(streams[0]):
+                os.write(streams[2], _NO_TERMINAL)
+                step = step._replace(interactive=False)
             Relay.allow_descriptors(len(tasks))
             relay = Relay(step, streams)
             cleanup.callback(relay.restore_terminal)
@@ -98,10 +106,11 @@ class _Supervisor:
 
     def _linger(self, relay: Relay) -> None:
         """Stay until the server hangs up, since lines for the step's stderr may still be on their way."""
-        with contextlib.suppress(ConnectionError):
+        try:
             while self._listen(_LAST_OUTPUT if self._killed else math.inf):
                 pass
-        relay.wait_until_idle(_LAST_OUTPUT)
+        except ConnectionError:
+            relay.wait_until_idle(_LAST_OUTPUT)
 
     def _listen(self, seconds: float) -> bool:
         """Wait for an order or a child's end, and say whether one came."""
@@ -143,7 +152,13 @@ class _Supervisor:
             import subprocess
 
             with contextlib.suppress(OSError, subprocess.TimeoutExpired):
-                subprocess.run([program], env=task.environment, cwd=self._step.work_dir, timeout=5)
+                subprocess.run(
+                    [program],
+                    env=task.environment,
+                    cwd=self._step.work_dir,
+                    stderr=subprocess.DEVNULL,
+                    timeout=_LONGEST_EPILOG,
+                )
 
     def _report(self, *, last: bool) -> None:
         """Tell the server of exits, but only once srun has had what those tasks wrote."""

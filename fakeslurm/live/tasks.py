@@ -84,11 +84,12 @@ def _run_prolog(program: bytes, environment: dict[bytes, bytes]) -> bool:
     """Run --task-prolog, whose output can change the task's environment and print to its stdout."""
     import subprocess
 
+    if not program.startswith(b"/"):
+        return _refuse_prolog(b"is not a fully qualified pathname (%s)" % program)
     try:
-        result = subprocess.run([program], env=environment, stdout=subprocess.PIPE)
+        result = subprocess.run([program], env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
     except OSError as error:
-        _complain(b"Could not run user task_prolog [%s]: %s" % (program, _reason(error)))
-        return True
+        return _refuse_prolog(b"can not be executed (%s) %s" % (program, _reason(error)))
     for line in result.stdout.splitlines():
         verb, _, rest = line.strip().partition(b" ")
         name, equals, value = rest.partition(b"=")
@@ -101,6 +102,13 @@ def _run_prolog(program: bytes, environment: dict[bytes, bytes]) -> bool:
     if result.returncode:
         _complain(b"--task-prolog failed status=%d" % result.returncode)
     return not result.returncode
+
+
+def _refuse_prolog(why: bytes) -> bool:
+    _complain(b"run_command: user task_prolog %s" % why)
+    _complain(b"user task_prolog did not exit normally. reason: Run command failed - configuration error")
+    _complain(b"--task-prolog failed status=1")
+    return False
 
 
 def _execute(task: TaskPlan, environment: dict[bytes, bytes]) -> int:
@@ -119,14 +127,13 @@ def _execute(task: TaskPlan, environment: dict[bytes, bytes]) -> int:
 def _locate(name: bytes, search_path: bytes) -> bytes:
     if name.startswith(b"/"):
         return name
-    here = os.getcwdb()
     if name.startswith(b"."):
-        return here + b"/" + name
-    for folder in *filter(None, search_path.split(b":")), here:
+        return os.getcwdb() + b"/" + name
+    for folder in filter(None, search_path.split(b":")):
         path = folder + b"/" + name
         if os.access(path, os.X_OK) and not os.path.isdir(path):
             return path
-    return name
+    return name  # which execve looks for in the working folder
 
 
 def _interpreter_of(program: bytes) -> bytes | None:

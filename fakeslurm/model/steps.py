@@ -92,7 +92,7 @@ class StepRun:
         cluster.execution.arm_step_timer(self.job, step)
 
     def abandon(self, status: int, *, at_once: bool) -> None:
-        """srun is done with the step. One that was never launched ends with `status`; one that runs is killed."""
+        """srun is done with the step. If it never ran, it ends with `status`; if it runs, it is killed."""
         execution = self._cluster.execution
         if self._processes and at_once:
             self._processes.signal(signal.SIGKILL)
