@@ -1,15 +1,18 @@
 """What the controller tells of a job, for the values that both squeue and scontrol show."""
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 
+from fakeslurm.model import sizing
 from fakeslurm.model.config import DEFAULT_MEMORY_PER_CPU, Gres
 from fakeslurm.model.jobs import Job
-from fakeslurm.model.nodes import Inventory
+from fakeslurm.model.nodes import Inventory, Partition
 from fakeslurm.model.states import LIVE, State
 from fakeslurm.model.versions import Version
+from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.arrays import format_indices, format_stepped
 from fakeslurm.syntax.integers import as_int32, leading_integer
-from fakeslurm.syntax.releases import is_old
+from fakeslurm.syntax.releases import NEWEST, Release, is_old
 from fakeslurm.syntax.sizes import format_size
 from fakeslurm.syntax.times import UNLIMITED
 
@@ -19,21 +22,46 @@ MAX_TASK_LIST_LENGTH = 4096
 
 
 def task_count(job: Job) -> int:
-    request = job.request
-    return request.ntasks or (request.min_nodes or 1) * (request.ntasks_per_node or 1)
-
-
-def requested_cpus(job: Job) -> int:
-    request = job.request
-    if request.overcommit:
-        return request.min_nodes or 1
-    cpus = task_count(job) * (request.cpus_per_task or 1)
-    return max(cpus, (request.min_nodes or 1) * (request.min_cpus or 1))
+    return sizing.requested_tasks(job.request)
 
 
 def cpu_count(job: Job) -> int:
     """The CPUs that the job has or had, or else those that it asks for."""
-    return sum(share.cpus for share in job.allocation) if job.allocation else requested_cpus(job)
+    if job.allocation:
+        return sum(share.cpus for share in job.allocation)
+    return sizing.requested_cpus(job.request)
+
+
+def requested_tres(job: Job, inventory: Inventory | None = None) -> str:
+    request = job.request
+    node_memory = 0
+    if request.memory_per_node == 0 and inventory:
+        node_memory = next((node.config.memory for node in _partition(job, inventory).nodes), 0)
+    memory, nodes = sizing.requested_memory(request, node_memory), sizing.requested_nodes(request)
+    return _tres(sizing.requested_cpus(request), memory, nodes, sizing.requested_gres(request))
+
+
+def allocated_tres(job: Job) -> str | None:
+    if not job.allocation:
+        return None
+    memory = sum(share.memory for share in job.allocation)
+    gres = (each for share in job.allocation for each in share.gres)
+    return _tres(cpu_count(job), memory, len(job.allocation), gres)
+
+
+def _tres(cpus: int, memory: int, nodes: int, gres: Iterable[Gres]) -> str:
+    parts = [f"cpu={cpus}", *([f"mem={format_size(memory)}"] if memory else [])]
+    return ",".join([*parts, f"node={nodes}", f"billing={cpus}", *gres_tres(gres)])
+
+
+def gres_tres(gres: Iterable[Gres]) -> list[str]:
+    """Accounting tracks GPUs, whatever their type, and no other generic resource."""
+    count = sum(each.count for each in gres if each.name == "gpu")
+    return [f"gres/gpu={count}"] if count else []
+
+
+def _partition(job: Job, inventory: Inventory) -> Partition:
+    return inventory.partitions[job.partition.partition(",")[0]]
 
 
 def min_cpus_per_node(job: Job) -> int:
@@ -43,23 +71,25 @@ def min_cpus_per_node(job: Job) -> int:
     return max(request.min_cpus or 1, per_task * tasks)
 
 
-def requested_nodes(job: Job) -> int:
-    return max(job.request.min_nodes or 1, len(job.request.required_nodes))
-
-
-def node_count(job: Job, inventory: Inventory) -> int:
+def node_count(job: Job, inventory: Inventory, release: Release = NEWEST) -> int:
     """The nodes that the job has or had, or else the controller's estimate from the largest node."""
     if job.allocation:
         return len(job.allocation)
     request = job.request
-    if (request.ntasks or 1) == 1:
-        return requested_nodes(job)
-    per_node = request.ntasks_per_node
-    if not per_node:
-        partition = inventory.partitions[job.partition.partition(",")[0]]
-        most_cpus = max((node.config.cpus for node in partition.nodes), default=1)
-        per_node = max(most_cpus // (request.cpus_per_task or 1), 1)
-    return max(requested_nodes(job), -(-task_count(job) // per_node))
+    least, tasks = sizing.requested_nodes(request), request.ntasks or 1
+    if tasks == 1:
+        return least
+    if request.ntasks_per_node:
+        return max(least, tasks // request.ntasks_per_node)
+    per_task = request.cpus_per_task or 1
+    per_node = max(_most_cpus(inventory) // per_task, 1)
+    rounds_down = per_task > 1 and not is_old(release)
+    return max(least, tasks // per_node if rounds_down else -(-tasks // per_node))
+
+
+@lru_cache(maxsize=1)
+def _most_cpus(inventory: Inventory) -> int:
+    return max(node.config.cpus for node in inventory.nodes.values())
 
 
 def min_memory(job: Job) -> tuple[int, bool]:
@@ -70,39 +100,18 @@ def min_memory(job: Job) -> tuple[int, bool]:
     return DEFAULT_MEMORY_PER_CPU if request.memory_per_cpu is None else request.memory_per_cpu, True
 
 
-def requested_tres(job: Job, *, convert: bool = True) -> str:
-    cpus, nodes = requested_cpus(job), requested_nodes(job)
-    amount, per_cpu = min_memory(job)
-    gres = (Gres(each.name, each.type, each.count * nodes) for each in job.request.gres_per_node)
-    return _tres(cpus, amount * (cpus if per_cpu else nodes), nodes, gres, convert)
-
-
-def allocated_tres(job: Job, *, convert: bool = True) -> str | None:
-    if not job.allocation:
-        return None
-    memory = sum(share.memory for share in job.allocation)
-    gres = (each for share in job.allocation for each in share.gres)
-    return _tres(cpu_count(job), memory, len(job.allocation), gres, convert)
-
-
-def _tres(cpus: int, memory: int, nodes: int, gres: Iterable[Gres], convert: bool) -> str:
-    parts = [f"cpu={cpus}", *([f"mem={format_size(memory, convert=convert)}"] if memory else [])]
-    return ",".join([*parts, f"node={nodes}", f"billing={cpus}", *gres_tres(gres)])
-
-
-def gres_tres(gres: Iterable[Gres]) -> list[str]:
-    """Accounting tracks GPUs, whatever their type, and no other generic resource."""
-    count = sum(each.count for each in gres if each.name == "gpu")
-    return [f"gres/gpu={count}"] if count else []
-
-
-def tres_per(job: Job, unit: str, version: Version) -> str | None:
-    """What was asked for each "job", "node", "socket" or "task": gres/gpu:a100:2."""
-    return job.request.notes.get(f"tres-per-{unit}")
-
-
 def oversubscribe(job: Job) -> str:
-    return "NO" if job.request.exclusive else "OK"
+    request = job.request
+    if request.exclusive or "reboot" in request.notes:
+        return "NO"
+    if request.notes.get("exclusive") in ("user", "mcs", "topo"):
+        return request.notes["exclusive"].upper()
+    return "YES" if "oversubscribe" in request.notes else "OK"
+
+
+def host_names(names: Iterable[str]) -> str:
+    """The nodes that a job requires or excludes."""
+    return hostlist.fold(sorted(names, key=hostlist.sort_key))
 
 
 def batch_host(job: Job) -> str | None:
@@ -138,8 +147,8 @@ def end_time(job: Job, now: float) -> float | None:
 
 
 def accrue_time(job: Job, now: float) -> float | None:
-    """Since when the job has been gaining priority by age."""
-    return job.eligible_time if job.eligible_time and job.eligible_time <= now else None
+    """Since when the job has been, or will be, gaining priority by age."""
+    return job.eligible_time
 
 
 def task_list(job: Job, env: Mapping[str, str]) -> str:
@@ -158,4 +167,4 @@ def shorten_task_list(text: str, env: Mapping[str, str]) -> str:
     length = TASK_LIST_LENGTH if length < 0 else min(length, MAX_TASK_LIST_LENGTH)
     if not length or len(text) < length - 2:
         return text
-    return text[: max(length - 4, 0)] + "..."
+    return text[: max(length - 4, 0)] + "." * min(length - 1, 3)

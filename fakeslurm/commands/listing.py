@@ -14,6 +14,12 @@ def load_jobs(call: Call, ids: Collection[int] = (), *, finished: bool = True) -
 
     As in Slurm, an unknown id is an error only when it is the only one asked for.
     """
+    jobs = yield from fetch_jobs(call, ids, finished=finished)
+    return unless_hidden(call, jobs)
+
+
+def fetch_jobs(call: Call, ids: Collection[int], *, finished: bool, lenient: bool = False) -> Run[list[Job]]:
+    """As `load_jobs`, for a caller that filters the records before it passes them to `unless_hidden`."""
     controller = call.cluster.controller
 
     def read() -> list[Job]:
@@ -22,17 +28,21 @@ def load_jobs(call: Call, ids: Collection[int] = (), *, finished: bool = True) -
             return list((controller.jobs if finished else controller.unfinished).values())
         return list({job.id: job for job_id in ids for job in controller.find(job_id)}.values())
 
-    single = len(ids) == 1
+    single = len(ids) == 1 and not lenient
     rpcs = ("REQUEST_FED_INFO", "REQUEST_JOB_INFO_SINGLE") if single else ("REQUEST_JOB_INFO",)
     jobs = yield from call.ask(rpcs, read, job_names=lambda: (job.request.name for job in read()))
     if single and not jobs:
         raise SlurmError(INVALID_JOB_ID)
-    if call.exchange and call.exchange.blind:
-        shown = [job for job in jobs if job.finished or job.background]
-        kept = set(shown)
-        call.record.hidden += (label for job in jobs if job not in kept for label in job.labels())
-        return shown
     return jobs
+
+
+def unless_hidden(call: Call, jobs: list[Job]) -> list[Job]:
+    """What is left of the latest answer if a fault has taken the live jobs out of it."""
+    if not call.exchange or not call.exchange.blind:
+        return jobs
+    hidden = (job for job in jobs if not job.finished and not job.background)
+    call.record.hidden += (label for job in hidden for label in job.labels())
+    return [job for job in jobs if job.finished or job.background]
 
 
 def in_table_order(jobs: list[Job]) -> list[Job]:
@@ -52,8 +62,18 @@ def in_table_order(jobs: list[Job]) -> list[Job]:
     return ordered
 
 
+def in_lookup_order(jobs: list[Job]) -> list[Job]:
+    """An array's records as the answer for its id has them: the one with that id, then the newest first."""
+    return sorted(jobs[::-1], key=lambda job: not job.array or job.id != job.array.id)
+
+
 def comma_list(text: str) -> list[str]:
     return [item for item in text.split(",") if item]
+
+
+def refuse_long_with_format(call: Call, given: Mapping[str, str]) -> None:
+    if "long" in given and ("format" in given or "Format" in given):
+        call.fatal("Options -o(--format) and -l(--long) are mutually exclusive. Please remove one and retry.")
 
 
 def choose_cluster(call: Call, names: str) -> Run[None]:

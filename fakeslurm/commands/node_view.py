@@ -74,15 +74,6 @@ def status(node: Node, cluster: SimulatedCluster) -> Status:
     return Status(Base.MIXED if busy else Base.IDLE, marks, cpus, memory)
 
 
-def state_words(node: Node, cluster: SimulatedCluster) -> str:
-    """Such as MIXED+DRAIN."""
-    return status(node, cluster).words
-
-
-def features(node: Node) -> str:
-    return ",".join(node.features) or "(null)"
-
-
 def _gres_text(name: str, kind: str | None, count: int) -> str:
     return f"{name}:{kind}:{count}" if kind else f"{name}:{count}"
 
@@ -99,15 +90,14 @@ def gres_used(node: Node, cluster: SimulatedCluster, kinds: Iterable[str] = ()) 
     """`kinds` names the cluster's generic resources; 22.05 lists them even for a node that lacks them."""
     held = _held_gres(node, cluster)
     parts = []
-    first_device = 0
     for own in node.config.gres:
-        count = sum(each.count for each in held if each.name == own.name and each.type in (own.type, None))
-        text = _gres_text(own.name, own.type, count)
+        taken = [each for each in held if (each.name, each.type) == (own.name, own.type)]
+        count = sum(each.count for each in taken)
         if own.name == "gpu":
-            devices = format_indices(range(first_device, first_device + count)) or "N/A"
-            text = _gres_text(own.name, own.type or "(null)", count) + f"(IDX:{devices})"
-            first_device += own.count
-        parts.append(text)
+            devices = format_indices(sorted(index for each in taken for index in each.indices)) or "N/A"
+            parts.append(f"gpu:{own.type or '(null)'}:{count}(IDX:{devices})")
+        else:
+            parts.append(_gres_text(own.name, own.type, count))
     if is_old(cluster.config.version.release):
         parts += (f"{name}:0" for name in kinds if all(own.name != name for own in node.config.gres))
     return ",".join(parts) or "(null)"

@@ -1,7 +1,7 @@
 """sinfo's columns, and how each one decides which nodes share a row."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from fakeslurm.commands import node_view
 from fakeslurm.commands.layout import Field, FieldTable
@@ -35,6 +35,18 @@ def _of_partition(name: str, letter: str, header: str, value: Callable[[Partitio
     return SinfoField(name, letter, header, lambda view, row: value(row.partition), partition_key=value)
 
 
+def _setting(
+    name: str, letter: str, header: str, key: str, default: str, *, lower: bool = False
+) -> SinfoField:
+    """What scontrol can set of a partition under `key`."""
+
+    def value(partition: Partition) -> str:
+        text = partition.notes.get(key, default)
+        return text.lower() if lower or text == "ALL" else text
+
+    return _of_partition(name, letter, header, value)
+
+
 def _of_node(
     name: str, letter: str, header: str, value: OfNode, empty: str = NULL, key: OfNode | None = None
 ) -> SinfoField:
@@ -56,6 +68,16 @@ def _least(name: str, letter: str, header: str, value: Callable[[Member], int], 
     return SinfoField(name, letter, header, show, exact_key=lambda view, member: value(member))
 
 
+def _span(name: str, letter: str, header: str, value: Callable[[Member], int], spec: str) -> SinfoField:
+    """A measurement, as a range if the row's nodes differ."""
+
+    def show(view: View, row: Row) -> str:
+        values = [*map(value, row.members.values())] or [0]
+        return "-".join(format(each, spec) for each in sorted({min(values), max(values)}))
+
+    return SinfoField(name, letter, header, show, exact_key=lambda view, member: value(member))
+
+
 def _of_any_node(name: str, letter: str, header: str, text: Callable[[View], str], empty: str) -> SinfoField:
     return SinfoField(name, letter, header, lambda view, row: text(view) if row.members else empty)
 
@@ -66,11 +88,6 @@ def cpus(member: Member) -> int:
 
 def free_memory(member: Member) -> int:
     return member.node.config.memory - member.status.memory
-
-
-def _free_memory(view: View, row: Row) -> str:
-    values = [free_memory(member) for member in row.members.values()] or [0]
-    return str(min(values)) if min(values) == max(values) else f"{min(values)}-{max(values)}"
 
 
 def _is_out(status: Status) -> bool:
@@ -106,6 +123,11 @@ def _limit(minutes: int | None) -> str:
     return "infinite" if minutes == UNLIMITED else format_compact(minutes * 60)
 
 
+def _job_size(partition: Partition) -> str:
+    least, most = max(partition.min_nodes, 1), partition.max_nodes
+    return str(least) if least == most else f"{least}-{'infinite' if most is None else most}"
+
+
 def _reason_time(view: View, member: Member) -> str:
     return view.call.format_moment(member.node.reason_time) if member.node.reason_time else "Unknown"
 
@@ -137,43 +159,43 @@ def _state(view: View, member: Member) -> str:
 # In the order of --helpFormat.
 FIELDS = FieldTable[View, Row](
     _of_node("AllocMem", "", "ALLOCMEM", lambda v, m: m.status.memory, "0"),
-    _same("AllocNodes", "S", "ALLOCNODES", "all"),
+    _setting("AllocNodes", "S", "ALLOCNODES", "AllocNodes", "all"),
     _of_partition("Available", "a", "AVAIL", lambda partition: partition.state.lower()),
     _same("Cluster", "V", "CLUSTER", "N/A"),
-    _of_node("Comment", "", "COMMENT", _noted("comment")),
+    _of_node("Comment", "", "COMMENT", _noted("Comment")),
     _least("Cores", "Y", "CORES", lambda m: 1),
     _least("CPUs", "c", "CPUS", cpus),
-    _same("CPUsLoad", "O", "CPU_LOAD", "0.00"),
+    _span("CPUsLoad", "O", "CPU_LOAD", lambda m: m.status.cpus, ".2f"),
     SinfoField("CPUsState", "C", "CPUS(A/I/O/T)", _cpu_counts),
     _of_partition("DefaultTime", "L", "DEFAULTTIME", lambda partition: _limit(partition.default_time)),
     _same("Disk", "d", "TMP_DISK", "0"),
-    _of_node("Extra", "", "EXTRA", _noted("extra")),
-    _of_node("Features", "f", "AVAIL_FEATURES", lambda v, m: node_view.features(m.node)),
-    _of_node("features_act", "b", "ACTIVE_FEATURES", lambda v, m: node_view.features(m.node)),
-    SinfoField("FreeMem", "e", "FREE_MEM", _free_memory, exact_key=lambda v, m: free_memory(m)),
+    _of_node("Extra", "", "EXTRA", _noted("Extra")),
+    _of_node("Features", "f", "AVAIL_FEATURES", lambda v, m: ",".join(m.node.available_features) or NULL),
+    _of_node("features_act", "b", "ACTIVE_FEATURES", lambda v, m: ",".join(m.node.features) or NULL),
+    _span("FreeMem", "e", "FREE_MEM", free_memory, "d"),
     _of_node("Gres", "G", "GRES", lambda v, m: node_view.gres(m.node)),
-    _of_node("GresUsed", "", "GRES_USED", _gres_used),
-    _same("Groups", "g", "GROUPS", "all"),
-    _same("MaxCPUsPerNode", "B", "MAX_CPUS_PER_NODE", "UNLIMITED"),
+    _of_node("GresUsed", "G", "GRES_USED", _gres_used),
+    _setting("Groups", "g", "GROUPS", "AllowGroups", "all"),
+    _setting("MaxCPUsPerNode", "B", "MAX_CPUS_PER_NODE", "MaxCPUsPerNode", "UNLIMITED"),
     _least("Memory", "m", "MEMORY", lambda m: m.node.config.memory),
-    _of_node("NodeAddr", "o", "NODE_ADDR", lambda v, m: m.node.name, ""),
+    _of_node("NodeAddr", "o", "NODE_ADDR", lambda v, m: m.node.notes.get("NodeAddr", m.node.name), ""),
     SinfoField("NodeAI", "A", "NODES(A/I)", lambda v, row: "/".join(map(str, node_counts(row)[:2]))),
     SinfoField("NodeAIOT", "F", "NODES(A/I/O/T)", lambda v, row: "/".join(map(str, node_counts(row)))),
-    _of_node("NodeHost", "n", "HOSTNAMES", lambda v, m: m.node.name, ""),
+    _of_node("NodeHost", "n", "HOSTNAMES", lambda v, m: m.node.notes.get("NodeHostName", m.node.name), ""),
     SinfoField("NodeList", "N", "NODELIST", node_names),
     SinfoField("Nodes", "D", "NODES", lambda v, row: len(row.members)),
-    _same("OverSubscribe", "h", "OVERSUBSCRIBE", "NO"),
+    _setting("OverSubscribe", "h", "OVERSUBSCRIBE", "OverSubscribe", "NO"),
     _of_partition("Partition", "P", "PARTITION", lambda partition: partition.name + "*" * partition.default),
     _of_partition("PartitionName", "R", "PARTITION", lambda partition: partition.name),
     _least("Port", "", "PORT", lambda m: node_view.SLURMD_PORT),
-    _same("PreemptMode", "M", "PREEMPT_MODE", "OFF"),
-    _same("PriorityJobFactor", "I", "PRIO_JOB_FACTOR", "1"),
-    _same("PriorityTier", "p", "PRIO_TIER", "1"),
+    _setting("PreemptMode", "M", "PREEMPT_MODE", "PreemptMode", "OFF"),
+    _setting("PriorityJobFactor", "I", "PRIO_JOB_FACTOR", "PriorityJobFactor", "1"),
+    _setting("PriorityTier", "p", "PRIO_TIER", "PriorityTier", "1"),
     _of_node("Reason", "E", "REASON", lambda v, m: m.node.reason or "none", "none"),
     _same("Reservation", "i", "RESERVATION", "", since=NEW),
-    _same("Root", "r", "ROOT", "no"),
-    SinfoField("Share", "", "OVERSUBSCRIBE", lambda v, row: "NO", listed=False),
-    _same("Size", "s", "JOB_SIZE", "1-infinite"),
+    _setting("Root", "r", "ROOT", "RootOnly", "no", lower=True),
+    replace(_setting("Share", "", "OVERSUBSCRIBE", "OverSubscribe", "NO"), listed=False),
+    _of_partition("Size", "s", "JOB_SIZE", _job_size),
     _least("Sockets", "X", "SOCKETS", cpus),
     _least("SocketCoreThread", "z", "S:C:T", cpus, ":1:1"),
     _of_node("StateCompact", "t", "STATE", lambda v, m: state_word(m.status, short=True), "n/a", _state),

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import NoReturn
 
 from fakeslurm.commands.call import Call, Exit
-from fakeslurm.commands.listing import comma_list
+from fakeslurm.commands.listing import comma_list, refuse_long_with_format
 from fakeslurm.commands.node_view import Mark, Status
 from fakeslurm.commands.options import OPTIONAL_VALUE, VALUE, Flag, OptionTable, Support
 from fakeslurm.commands.sinfo.fields import FIELDS
@@ -14,6 +14,8 @@ from fakeslurm.syntax.integers import as_int32, leading_integer
 
 ACCEPTED, NOT_MODELLED = Support.ACCEPTED, Support.NOT_MODELLED
 STATES_WITH_REASONS = "down,fail,drain"
+# The options that make a variable count for nothing, besides its own.
+OVERRIDING = {"format": {"Format", "summarize", "Node", "list-reasons"}, "partition": {"all"}}
 
 # In Slurm's order, which shows when an abbreviation is ambiguous.
 OPTIONS = OptionTable(
@@ -78,14 +80,9 @@ def read_query(call: Call) -> Query:
     for name, value in OPTIONS.scan(call, call.args):
         if name:  # operands are ignored
             _apply(call, query, name, value or "")
-    for option, spelling in ("format", "-o(--format)"), ("Format", "-O(--Format)"):
-        if option in given and "long" in given:
-            call.fatal(
-                f"Options {spelling} and -l(--long) are mutually exclusive. Please remove one and retry."
-            )
+    refuse_long_with_format(call, given)
     for name, value in OPTIONS.from_environment(call):
-        chosen = name == "format" and given.keys() & {"Format", "summarize", "Node", "list-reasons"}
-        if name not in given and not chosen:
+        if name not in given and not given.keys() & OVERRIDING.get(name, set()):
             _apply(call, query, name, value)
     if "list-reasons" in given and query.states is None:
         _apply(call, query, "states", STATES_WITH_REASONS)

@@ -1,12 +1,12 @@
 """The order of rows. As in Slurm, each key is one stable sort, from the last key to the first."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from fakeslurm.commands import node_view
 from fakeslurm.commands.layout import sort_keys
-from fakeslurm.commands.sinfo.fields import cpus, node_counts, reason_uid
+from fakeslurm.commands.sinfo.fields import cpus, free_memory, node_counts, reason_uid
 from fakeslurm.commands.sinfo.rows import Member, Row, View
 
 Key = Callable[[View, Row], Any]
@@ -22,10 +22,6 @@ def _least(value: Callable[[Member], int]) -> Key:
     return lambda view, row: min(map(value, row.members.values()), default=0)
 
 
-def _features(view: View, member: Member) -> str:
-    return node_view.features(member.node) if member.node.features else ""
-
-
 KEYS: dict[str, Key] = {
     "a": lambda view, row: AVAILABILITY.index(row.partition.state),
     "D": lambda view, row: len(row.members),
@@ -35,7 +31,13 @@ KEYS: dict[str, Key] = {
     "m": _least(lambda member: member.node.config.memory),
     "w": _least(lambda member: member.node.weight),
     **dict.fromkeys("AF", lambda view, row: node_counts(row)[0]),
-    **dict.fromkeys("bf", _first(_features, "")),
+    "b": _first(lambda view, member: ",".join(member.node.features), ""),
+    "f": _first(lambda view, member: ",".join(member.node.available_features), ""),
+    "e": _least(free_memory),
+    "O": _least(lambda member: member.status.cpus),
+    "p": lambda view, row: int(row.partition.notes.get("PriorityTier", 1)),
+    "I": lambda view, row: int(row.partition.notes.get("PriorityJobFactor", 1)),
+    "s": lambda view, row: (row.partition.max_nodes or math.inf, row.partition.min_nodes),
     **dict.fromkeys("cXz", _least(cpus)),
     **dict.fromkeys("Nno", _least(lambda member: member.node.bit)),
     **dict.fromkeys("PR", lambda view, row: row.partition.name),

@@ -2,12 +2,18 @@
 
 from fakeslurm.commands.call import Call, Run
 from fakeslurm.commands.layout import render
-from fakeslurm.commands.listing import in_table_order, load_jobs, repeat_listing
+from fakeslurm.commands.listing import (
+    fetch_jobs,
+    in_lookup_order,
+    in_table_order,
+    repeat_listing,
+    unless_hidden,
+)
 from fakeslurm.commands.squeue.formats import compile_layout
 from fakeslurm.commands.squeue.job_fields import JOB_FIELDS
 from fakeslurm.commands.squeue.options import OPTIONS, Query, read_query
 from fakeslurm.commands.squeue.ordering import DEFAULT_JOB_ORDER, DEFAULT_STEP_ORDER, sort_jobs, sort_steps
-from fakeslurm.commands.squeue.selection import select_jobs, select_steps
+from fakeslurm.commands.squeue.selection import by_task, select_jobs, select_steps
 from fakeslurm.commands.squeue.step_fields import STEP_FIELDS
 from fakeslurm.commands.squeue.view import View
 from fakeslurm.model.jobs import Job
@@ -41,16 +47,23 @@ def _view(call: Call, query: Query) -> View:
 
 
 def _list_jobs(call: Call, query: Query) -> Run[None]:
+    given = query.given
     ids = [each.job_id for each in query.jobs or ()]
-    records = yield from load_jobs(call, ids, finished=query.states is not None)
+    only_states = "only-job-state" in given
+    records = yield from fetch_jobs(call, ids, finished=query.states is not None, lenient=only_states)
+    call.record.controller_rpcs += not only_states  # for the partitions; the listing is right even without
     view = _view(call, query)
     layout = compile_layout(call, query, JOB_FIELDS)
-    call.record.controller_rpcs += 1  # for the partitions; the listing is right even if it fails
-    jobs = select_jobs(call, query, in_table_order(records))
-    jobs = sort_jobs(view, jobs, query.given.get("sort", DEFAULT_JOB_ORDER))
-    call.stdout.append(render(layout, view, jobs, header="noheader" not in query.given))
+    if len(ids) == 1 and not only_states:
+        records = in_lookup_order(records)
+    else:
+        records = in_table_order(sorted(records, key=lambda job: job.id) if ids else records)
+    jobs = unless_hidden(call, select_jobs(view, query, records))
+    jobs = sort_jobs(view, jobs, given.get("sort", DEFAULT_JOB_ORDER))
     if call.cluster.journal:
         _journal(call, jobs)
+    rows = list(by_task(jobs)) if "array" in given else jobs
+    call.stdout.append(render(layout, view, rows, header="noheader" not in given))
 
 
 def _list_steps(call: Call, query: Query) -> Run[None]:

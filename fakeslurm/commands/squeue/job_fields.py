@@ -9,13 +9,15 @@ from fakeslurm.model import statuses
 from fakeslurm.model.jobs import Job
 from fakeslurm.model.nodes import node_list
 from fakeslurm.model.states import LIVE, State
-from fakeslurm.syntax import hostlist
+from fakeslurm.syntax.arrays import format_indices
+from fakeslurm.syntax.integers import leading_integer
 from fakeslurm.syntax.sizes import format_size
 from fakeslurm.syntax.times import UNLIMITED, format_compact
 
 NEW = (23, 2)
 NULL = "(null)"  # how C prints a string that is not there
 ID_LENGTH = 31
+PROFILES = ("Energy", "Lustre", "Network", "Task")
 SHOWN_WITH_REASON = {State.PENDING, State.FAILED, State.TIMEOUT, State.OUT_OF_MEMORY, State.DEADLINE}
 
 Value = Callable[[View, Job], object]
@@ -30,16 +32,22 @@ def noted(option: str, default: str = NULL) -> Value:
     return lambda view, job: job.request.notes.get(option, default)
 
 
-def switch(option: str) -> Value:
-    return lambda view, job: int(option in job.request.notes)
+def _noted_time(option: str) -> Value:
+    return lambda view, job: format_compact(int(job.request.notes.get(option, 0)))
 
 
-def tres_per(unit: str) -> Value:
-    return lambda view, job: job_view.tres_per(job, unit, view.version) or "N/A"
+def _tres_note(name: str) -> Value:
+    return noted(name, "N/A")
 
 
 def format_limit(minutes: int) -> str:
     return "UNLIMITED" if minutes == UNLIMITED else format_compact(minutes * 60)
+
+
+def _task_list(view: View, job: Job) -> str:
+    if job in view.relisted:
+        return job_view.shorten_task_list(format_indices(job.waiting_tasks or ()), view.call.env)
+    return job_view.task_list(job, view.call.env)
 
 
 def _id(view: View, job: Job) -> str:
@@ -47,13 +55,13 @@ def _id(view: View, job: Job) -> str:
         return str(job.id)
     if not job.waiting_tasks:
         return job.label
-    text = f"{job.id}_[{job_view.task_list(job, view.call.env)}]"
+    text = f"{job.id}_[{_task_list(view, job)}]"
     return text if "SLURM_BITSTR_LEN" in view.call.env else text[:ID_LENGTH]
 
 
 def _task_id(view: View, job: Job) -> object:
     if job.waiting_tasks:
-        return job_view.task_list(job, view.call.env)
+        return _task_list(view, job)
     return "N/A" if job.task_id is None else job.task_id
 
 
@@ -87,17 +95,27 @@ def _status(view: View, status: int) -> object:
 
 
 def _memory(view: View, job: Job) -> str:
-    return format_size(job_view.min_memory(job)[0], convert=view.convert)
+    per_gpu = job.request.memory_per_gpu
+    if per_gpu and view.old and job.allocation:
+        return "0"
+    return format_size(
+        per_gpu if per_gpu and not view.old else job_view.min_memory(job)[0], convert=view.convert
+    )
 
 
 def _tres(view: View, job: Job) -> str:
-    return job_view.allocated_tres(job) or job_view.requested_tres(job)
+    return job_view.allocated_tres(job) or job_view.requested_tres(job, view.cluster.inventory)
 
 
 def _max_nodes(view: View, job: Job) -> int:
-    if job.allocation or not job.request.max_nodes:
-        return job_view.node_count(job, view.cluster.inventory)
-    return job.request.max_nodes
+    return len(job.allocation) or max(view.node_count(job), job.request.max_nodes or 0)
+
+
+def _profile(view: View, job: Job) -> str:
+    asked = job.request.notes.get("profile", "").lower()
+    if not asked or "none" in asked:
+        return "None" if asked else "NotSet"
+    return ",".join(kind for kind in PROFILES if "all" in asked or kind.lower() in asked)
 
 
 def _layout(view: View, job: Job) -> str:
@@ -109,7 +127,7 @@ def _path(view: View, job: Job, pattern: str | None) -> str:
     if pattern is None:
         return NULL
     if view.expand_patterns:
-        return job.output_path(pattern, view.user_name(job.request.uid))
+        return job.output_path(pattern, NULL, job_view.batch_host(job) or NULL)  # it never looks up the user
     return pattern if pattern.startswith("/") else f"{job.request.work_dir}/{pattern}"
 
 
@@ -152,14 +170,14 @@ JOB_FIELDS = FieldTable[View, Job](
     F("Comment", "k", "COMMENT", lambda v, job: NULL if job.request.comment is None else job.request.comment),
     F("Container", "", "CONTAINER", noted("container")),
     F("ContainerId", "", "CONTAINERID", noted("container-id"), since=NEW),
-    F("Contiguous", "O", "CONTIGUOUS", switch("contiguous")),
+    F("Contiguous", "O", "CONTIGUOUS", lambda v, job: int(job.request.contiguous)),
     F("Cores", "I", "CORES_PER_SOCKET", noted("cores-per-socket", "*")),
     F("CoreSpec", "X", "CORE_SPEC", always("N/A")),
     F("CPUsPerTask", "", "CPUS_PER_TASK", lambda v, job: job.request.cpus_per_task or 1),
     F("cpus-per-task", "", "CPUS_PER_TASK", lambda v, job: job.request.cpus_per_task or 1),
-    F("cpus-per-tres", "", "CPUS_PER_TRES", always("N/A")),
+    F("cpus-per-tres", "", "CPUS_PER_TRES", _tres_note("cpus-per-tres")),
     F("Deadline", "", "DEADLINE", lambda v, job: v.moment(job.request.deadline)),
-    F("DelayBoot", "", "DELAY_BOOT", always("0:00")),
+    F("DelayBoot", "", "DELAY_BOOT", _noted_time("delay-boot")),
     F(
         "Dependency",
         "E",
@@ -169,11 +187,11 @@ JOB_FIELDS = FieldTable[View, Job](
     F("DerivedEC", "", "DERIVED_EC", lambda v, job: _status(v, job.derived_status)),
     F("EligibleTime", "", "ELIGIBLE_TIME", lambda v, job: v.moment(job.eligible_time)),
     F("EndTime", "e", "END_TIME", _end_time),
-    F("ExcNodes", "", "EXC_NODES", lambda v, job: hostlist.fold(job.request.excluded_nodes), since=NEW),
-    F("", "x", "EXC_NODES", lambda v, job: hostlist.fold(job.request.excluded_nodes)),
-    F("exit_code", "", "EXIT_CODE", lambda v, job: _status(v, job.status)),
+    F("ExcNodes", "", "EXC_NODES", lambda v, job: job_view.host_names(job.request.excluded_nodes), since=NEW),
+    F("", "x", "EXC_NODES", lambda v, job: job_view.host_names(job.request.excluded_nodes)),
+    F("exit_code", "", "EXIT_CODE", lambda v, job: _status(v, job.status or job.earlier_status)),
     F("Feature", "f", "FEATURES", lambda v, job: job.request.constraint or NULL),
-    F("gres", "b", "TRES_PER_NODE", tres_per("node"), listed=False),
+    F("gres", "b", "TRES_PER_NODE", _tres_note("tres-per-node"), listed=False),
     F("GroupId", "G", "GROUP", lambda v, job: job.request.gid),
     F("GroupName", "g", "GROUP", lambda v, job: v.call.group_name(job.request.gid)),
     F("HetJobId", "", "HET_JOB_ID", always("N/A")),
@@ -185,12 +203,12 @@ JOB_FIELDS = FieldTable[View, Job](
     F("Licenses", "W", "LICENSES", noted("licenses")),
     F("MaxCPUs", "", "MAX_CPUS", lambda v, job: job_view.cpu_count(job)),
     F("MaxNodes", "", "MAX_NODES", _max_nodes),
-    F("mem-per-tres", "", "MEM_PER_TRES", always("N/A")),
+    F("mem-per-tres", "", "MEM_PER_TRES", _tres_note("mem-per-tres")),
     F("MCSLabel", "", "MCSLABEL", noted("mcs-label")),
     F("MinCPUs", "c", "MIN_CPUS", lambda v, job: job_view.min_cpus_per_node(job)),
     F("MinMemory", "m", "MIN_MEMORY", _memory),
     F("MinTime", "", "TIME_MIN", lambda v, job: format_limit(job.request.time_min or 0)),
-    F("MinTmpDisk", "d", "MIN_TMP_DISK", always("0")),
+    F("MinTmpDisk", "d", "MIN_TMP_DISK", lambda v, job: format_size(job.request.tmp_disk, convert=v.convert)),
     F("Name", "j", "NAME", lambda v, job: job.request.name),
     F("Network", "", "NETWORK", noted("network")),
     F("Nice", "y", "NICE", lambda v, job: job.request.nice),
@@ -200,7 +218,7 @@ JOB_FIELDS = FieldTable[View, Job](
     F("NTPerSocket", "", "NTASKS_PER_SOCKET", noted("ntasks-per-socket", "N/A")),
     F("NTPerBoard", "", "NTASKS_PER_BOARD", always("0")),
     F("NumCPUs", "C", "CPUS", lambda v, job: job_view.cpu_count(job)),
-    F("NumNodes", "D", "NODES", lambda v, job: job_view.node_count(job, v.cluster.inventory)),
+    F("NumNodes", "D", "NODES", lambda v, job: v.node_count(job)),
     F("NumTasks", "", "TASKS", lambda v, job: job_view.task_count(job)),
     F("Origin", "", "ORIGIN", always("NA")),
     F("OriginRaw", "", "ORIGIN_RAW", always("NA")),
@@ -216,20 +234,25 @@ JOB_FIELDS = FieldTable[View, Job](
         "PREEMPT_TIME",
         lambda v, job: v.moment(job.end_time if job.state is State.PREEMPTED else None),
     ),
-    F("Prefer", "", "PREFER", noted("prefer")),
+    F("Prefer", "", "PREFER", lambda v, job: job.request.prefer or NULL),
     F("Priority", "p", "PRIORITY", lambda v, job: f"{job.priority / 0xFFFFFFFF:.14f}"),
     F("PriorityLong", "Q", "PRIORITY", lambda v, job: job.priority),
-    F("Profile", "", "PROFILE", always("NotSet")),
+    F("Profile", "", "PROFILE", _profile),
     F("QOS", "q", "QOS", lambda v, job: job.request.qos if v.cluster.config.accounting else NULL),
     F("Reason", "r", "REASON", lambda v, job: job.reason),
     F("ReasonList", "R", "NODELIST(REASON)", _reason_or_nodes),
-    F("Reboot", "", "REBOOT", switch("reboot")),
-    F("ReqNodes", "n", "REQ_NODES", lambda v, job: hostlist.fold(job.request.required_nodes)),
-    F("ReqSwitch", "", "REQ_SWITCH", always("0")),
+    F("Reboot", "", "REBOOT", lambda v, job: int("reboot" in job.request.notes)),
+    F("ReqNodes", "n", "REQ_NODES", lambda v, job: job_view.host_names(job.request.required_nodes)),
+    F(
+        "ReqSwitch",
+        "",
+        "REQ_SWITCH",
+        lambda v, job: leading_integer(job.request.notes.get("switches", ""))[0] or 0,
+    ),
     F("Requeue", "", "REQUEUE", lambda v, job: int(job.request.requeue)),
     F("Reservation", "v", "RESERVATION", always(NULL)),
-    F("ResizeTime", "", "RESIZE_TIME", always("N/A")),
-    F("RestartCnt", "", "RESTART_COUNT", lambda v, job: job.restarts),
+    F("ResizeTime", "", "RESIZE_TIME", lambda v, job: v.moment(job.resize_time)),
+    F("RestartCnt", "", "RESTART_COUNT", lambda v, job: job.restarts + (job.comeback is not None)),
     F("SchedNodes", "Y", "SCHEDNODES", always(NULL)),
     F("SCT", "z", "S:C:T", _layout),
     F("SelectJobInfo", "s", "", always(""), until=NEW),
@@ -254,15 +277,15 @@ JOB_FIELDS = FieldTable[View, Job](
     F("TimeUsed", "M", "TIME", _time_used),
     F("tres", "", "TRES_ALLOC", _tres, listed=False),
     F("tres-alloc", "", "TRES_ALLOC", _tres),
-    F("tres-bind", "", "TRES_BIND", always("N/A")),
-    F("tres-freq", "", "TRES_FREQ", always("N/A")),
-    F("tres-per-job", "", "TRES_PER_JOB", tres_per("job")),
-    F("tres-per-node", "", "TRES_PER_NODE", tres_per("node"), listed=False),
-    F("tres-per-socket", "", "TRES_PER_SOCKET", tres_per("socket")),
-    F("tres-per-task", "", "TRES_PER_TASK", tres_per("task")),
+    F("tres-bind", "", "TRES_BIND", _tres_note("tres-bind")),
+    F("tres-freq", "", "TRES_FREQ", _tres_note("tres-freq")),
+    F("tres-per-job", "", "TRES_PER_JOB", _tres_note("tres-per-job")),
+    F("tres-per-node", "", "TRES_PER_NODE", _tres_note("tres-per-node"), listed=False),
+    F("tres-per-socket", "", "TRES_PER_SOCKET", _tres_note("tres-per-socket")),
+    F("tres-per-task", "", "TRES_PER_TASK", _tres_note("tres-per-task")),
     F("UserId", "U", "UID", lambda v, job: job.request.uid),
     F("UserName", "u", "USER", lambda v, job: v.user_name(job.request.uid)),
-    F("Wait4Switch", "", "WAIT4SWITCH", always("0:00")),
+    F("Wait4Switch", "", "WAIT4SWITCH", _noted_time("switch-wait")),
     F("WCKey", "w", "WCKEY", noted("wckey")),
     F("WorkDir", "Z", "WORK_DIR", lambda v, job: job.request.work_dir),
 )

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, NoReturn
 
 from fakeslurm.commands.call import Call, Exit
-from fakeslurm.commands.listing import comma_list
+from fakeslurm.commands.listing import comma_list, refuse_long_with_format
 from fakeslurm.commands.options import OPTIONAL_VALUE, VALUE, Flag, OptionTable, Support
 from fakeslurm.commands.squeue.job_fields import JOB_FIELDS
 from fakeslurm.model.jobs import StepId
@@ -109,11 +109,13 @@ def read_query(call: Call) -> Query:
         call.out("Usage: squeue [OPTIONS...]")
         raise Exit(1)
 
+    refuse_long_with_format(call, given)
     variables = dict(OPTIONS.from_environment(call))
-    if "format" in given or "Format" in given or "format" in variables:
-        variables.pop("Format", None)
-    if "Format" in given:
+    if given.keys() & {"format", "Format", "long", "start", "steps"}:
         variables.pop("format", None)
+        variables.pop("Format", None)
+    elif "format" in variables:
+        variables.pop("Format", None)
     for name, value in variables.items():
         if name not in given:
             _apply(call, query, name, value)
@@ -189,7 +191,7 @@ def _read_step(call: Call, item: str) -> Wanted:
     number, rest = _number(job)
     step_id = as_int32(_number(step)[0])
     if as_int32(number) <= 0 or step_id < 0:
-        call.fail(f"Invalid job_step id: {as_int32(number)}.{step_id}")
+        call.fail(f"Invalid job_step id: {job}.{step}")
     return Wanted(as_int32(number), _number(rest[1:])[0] if rest.startswith("_") else None, step_id)
 
 

@@ -6,33 +6,48 @@ from collections.abc import Callable, Collection, Iterator
 from msgspec.structs import replace
 
 from fakeslurm.commands.call import Call
+from fakeslurm.commands.squeue.job_fields import NULL
 from fakeslurm.commands.squeue.options import Query, Wanted
 from fakeslurm.commands.squeue.step_fields import StepRow
+from fakeslurm.commands.squeue.view import View
 from fakeslurm.model.jobs import Job
+from fakeslurm.model.request import JobRequest
 from fakeslurm.model.states import State
-from fakeslurm.syntax.releases import is_old
 
 Test = Callable[[Job], object]
+NO_REQUEST = JobRequest(
+    name=NULL, uid=0, gid=0, account=NULL, qos=NULL, min_nodes=0, memory_per_node=0, work_dir=NULL
+)
 
 
-def select_jobs(call: Call, query: Query, jobs: list[Job]) -> list[Job]:
-    for test in _job_tests(call, query):
+def select_jobs(view: View, query: Query, jobs: list[Job]) -> list[Job]:
+    if "only-job-state" in query.given:
+        jobs = [_state_alone(view, job) for job in jobs]
+    for test in _job_tests(view.call, query):
         jobs = list(filter(test, jobs))
     if query.jobs is not None:
-        jobs = list(_named(jobs, query.jobs))
+        jobs = list(_named(view, jobs, query.jobs))
     if "priority" in query.given:
         jobs = list(_by_partition(jobs, query.names("partitions")))
-    if "array" in query.given:
-        return list(_by_task(jobs))
-    return _combined(jobs, by_reason="array-unique" in query.given or not is_old(call.version.release))
+    return jobs if query.given.keys() & {"array", "array-unique"} else _combined(view, jobs)
+
+
+def _state_alone(view: View, job: Job) -> Job:
+    times = dict.fromkeys(("begin_time", "eligible_time", "start_time", "end_time"))
+    row = replace(job, request=NO_REQUEST, partition=NULL, allocation=(), dependency=None, **times)
+    row.submit_time = row.time_limit = row.priority = 0
+    row.reason = "None"
+    if row.array:
+        row.array = dataclasses.replace(row.array, throttle=None)
+    return row
 
 
 def select_steps(call: Call, query: Query, jobs: list[Job]) -> list[StepRow]:
     jobs = [job for job in jobs if job.steps]
     for test in _owner_and_partition_tests(call, query):
         jobs = list(filter(test, jobs))
-    if query.jobs is not None:
-        jobs = list(_named(jobs, query.jobs))
+    if (wanted := query.jobs) is not None:
+        jobs = [job for job in jobs if any(_is_job(job, each) for each in wanted)]
     rows = [StepRow(job, step) for job in jobs for step in job.steps]
     if (steps := query.steps) is not None:
         rows = [r for r in rows if any(_is_job(r.job, w) and w.step_id == r.step.id for w in steps)]
@@ -54,9 +69,8 @@ def _owner_and_partition_tests(call: Call, query: Query) -> Iterator[Test]:
 def _job_tests(call: Call, query: Query) -> Iterator[Test]:
     if (states := query.states) is None:
         yield lambda job: not job.finished
-    else:
-        # COMPLETING and its like are flags on top of a state, and a state matches only without them.
-        yield lambda job: job.shown_state in states or ("PENDING" in states and states >= set(State))
+    elif query.given["states"].lower() != "all":
+        yield lambda job: job.shown_state in states
     yield from _owner_and_partition_tests(call, query)
     texts: dict[str, Callable[[Job], str]] = {
         "name": lambda job: job.request.name,
@@ -87,26 +101,31 @@ def _is_job(job: Job, wanted: Wanted) -> bool:
     return in_array and job.task_id == wanted.task_id
 
 
-def _named(jobs: list[Job], wanted: list[Wanted]) -> Iterator[Job]:
-    """The jobs that --jobs names. Of a waiting record, only the named tasks are left."""
-    whole = {each.job_id for each in wanted if each.task_id is None}
-    tasks = {(each.job_id, each.task_id) for each in wanted}
+def _named(view: View, jobs: list[Job], wanted: list[Wanted]) -> Iterator[Job]:
+    """The jobs that --jobs names. Tasks named before their whole array are all that is left of it."""
+    whole: set[int] = set()
+    tasks: set[tuple[int, int | None]] = set()
+    for each in wanted:
+        if each.task_id is None:
+            whole.add(each.job_id)
+        elif each.job_id not in whole:
+            tasks.add((each.job_id, each.task_id))
     for job in jobs:
         array = job.array
-        if job.id in whole or (array and (array.id in whole or (array.id, job.task_id) in tasks)):
+        if array and tasks and (left := [t for t in job.waiting_tasks or () if (array.id, t) in tasks]):
+            yield _task_row(job, left[0]) if len(left) == 1 else _with_tasks(view, job, left)
+        elif job.id in whole or (array and (array.id in whole or (array.id, job.task_id) in tasks)):
             yield job
-        elif array and (left := [task for task in job.waiting_tasks or () if (array.id, task) in tasks]):
-            yield _task_row(job, left[0]) if len(left) == 1 else _with_tasks(job, left)
 
 
 def _task_row(waiting: Job, task_id: int) -> Job:
     return replace(waiting, task_id=task_id, waiting_tasks=None)
 
 
-def _with_tasks(waiting: Job, tasks: list[int]) -> Job:
-    """squeue writes such a list itself, and forgets the throttle."""
-    assert waiting.array
-    return replace(waiting, waiting_tasks=tasks, array=dataclasses.replace(waiting.array, throttle=None))
+def _with_tasks(view: View, waiting: Job, tasks: list[int]) -> Job:
+    row = replace(waiting, waiting_tasks=tasks)
+    view.relisted.add(row)
+    return row
 
 
 def _by_partition(jobs: list[Job], wanted: Collection[str] | None) -> Iterator[Job]:
@@ -119,7 +138,7 @@ def _by_partition(jobs: list[Job], wanted: Collection[str] | None) -> Iterator[J
                 yield replace(job, partition=name)
 
 
-def _by_task(jobs: list[Job]) -> Iterator[Job]:
+def by_task(jobs: list[Job]) -> Iterator[Job]:
     for job in jobs:
         if job.waiting_tasks:
             yield from (_task_row(job, task) for task in job.waiting_tasks)
@@ -127,11 +146,11 @@ def _by_task(jobs: list[Job]) -> Iterator[Job]:
             yield job
 
 
-def _combined(jobs: list[Job], *, by_reason: bool) -> list[Job]:
+def _combined(view: View, jobs: list[Job]) -> list[Job]:
     """Pending tasks that have records of their own are shown as part of their array's waiting record."""
 
     def kind(job: Job) -> tuple[object, ...]:
-        return job.array and job.array.id, job.request.name, job.partition, by_reason and job.reason
+        return job.array and job.array.id, job.request.name, job.partition
 
     pending = [job for job in jobs if job.array and job.state is State.PENDING]
     waiting = {kind(job): job for job in pending if job.waiting_tasks}
@@ -142,12 +161,12 @@ def _combined(jobs: list[Job], *, by_reason: bool) -> list[Job]:
     if not joining:
         return jobs
     gone = {task for tasks in joining.values() for task in tasks}
-    return [_joined(job, joining[job]) if job in joining else job for job in jobs if job not in gone]
+    return [_joined(view, job, joining[job]) if job in joining else job for job in jobs if job not in gone]
 
 
-def _joined(waiting: Job, tasks: list[Job]) -> Job:
+def _joined(view: View, waiting: Job, tasks: list[Job]) -> Job:
     row = _with_tasks(
-        waiting, sorted([*(waiting.waiting_tasks or ()), *(task.task_id or 0 for task in tasks)])
+        view, waiting, sorted([*(waiting.waiting_tasks or ()), *(task.task_id or 0 for task in tasks)])
     )
     for task in tasks:
         if task.reason not in row.reason:

@@ -28,10 +28,6 @@ def _frequency(view: View, row: StepRow) -> str:
     return "Unknown-Unknown:Unknown" if isinstance(row.step.id, int) else "0-0:0"
 
 
-def _state(view: View, row: StepRow) -> str:
-    return "SUSPENDED" if row.job.state is State.SUSPENDED else row.step.state
-
-
 F = Field[View, StepRow]
 
 STEP_FIELDS = FieldTable[View, StepRow](
@@ -55,7 +51,7 @@ STEP_FIELDS = FieldTable[View, StepRow](
     F("StartTime", "S", "START_TIME", lambda v, row: v.moment(row.step.start_time)),
     F("StepId", "i", "STEPID", lambda v, row: f"{row.job.label}.{row.step.id}"),
     F("StepName", "j", "NAME", lambda v, row: row.step.name),
-    F("StepState", "", "STATE", _state),
+    F("StepState", "", "STATE", lambda v, row: row.step.state),
     F("TimeLimit", "l", "TIME_LIMIT", lambda v, row: format_limit(row.step.time_limit or UNLIMITED)),
     F("TimeUsed", "M", "TIME", lambda v, row: format_compact(row.run_time(v.now))),
     F("tres-bind", "", "TRES_BIND", always(NULL)),
