@@ -50,11 +50,12 @@ def main(call: Call) -> Run[int]:
     lines = [line for attempt in attempts for line in lines_of(view, attempt)]
     if unstored := arguments.switches & _UNSTORED.keys():
         _print_unstored(call, arguments, _UNSTORED[unstored.pop()][1], lines)
-        return 0
-    renders = [field.render for field in fields]
-    print_table(call, arguments.style, columns, ([str(render(line)) for render in renders] for line in lines))
-    if call.cluster.journal:
+    else:
+        rows = ([str(field.render(line)) for field in fields] for line in lines)
+        print_table(call, arguments.style, columns, rows)
         _journal(call, lines)
+    # Only now, as this can let held updates into the store.
+    call.cluster.accounting.note_read(arguments.query.asks_about)
     return 0
 
 
@@ -157,7 +158,6 @@ def _fetch(call: Call, query: Query) -> Run[list[Attempt]]:
         )
     except Unreachable as error:
         call.fail(f"Problem talking to the database: {error.reason}")
-    accounting.note_read(query.asks_about)
     if call.exchange and call.exchange.blind:
         call.record.hidden += (label for a in attempts if not a.row.background for label in a.row.labels())
         return []
@@ -189,6 +189,8 @@ def _print_unstored(call: Call, arguments: Arguments, heading: str, lines: list[
 
 def _journal(call: Call, lines: list[Line]) -> None:
     """Under --duplicates a job has several lines, and its last says where it stands."""
+    if not call.cluster.journal:
+        return
     states = {
         label: line.state
         for line in lines

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
@@ -38,7 +38,7 @@ class Arguments:
 
 def read_arguments(call: Call) -> Arguments:
     arguments = Arguments()
-    for name, value in _scan(call):
+    for name, value in OPTIONS.scan(call, call.args):
         if name is None:
             arguments.operands.append(value or "")
         elif name in ("parsable", "parsable2"):
@@ -52,15 +52,6 @@ def read_arguments(call: Call) -> Arguments:
     arguments.style.header = "noheader" not in arguments.switches
     arguments.query.duplicates = "duplicates" in arguments.switches
     return arguments
-
-
-def _scan(call: Call) -> Iterator[tuple[str | None, str | None]]:
-    try:
-        yield from OPTIONS.scan(call, call.args)
-    except Exit as end:
-        if end.status:
-            call.stderr.pop()  # sacct gives no hint about --help
-        raise
 
 
 def complete_query(call: Call, arguments: Arguments) -> None:

@@ -65,4 +65,5 @@ OPTIONS = OptionTable(
     Flag("associations", "x", VALUE),
     Flag("json", None, OPTIONAL_VALUE, Support.NOT_MODELLED),
     Flag("yaml", None, OPTIONAL_VALUE, Support.NOT_MODELLED),
+    hint=False,
 )
