@@ -29,7 +29,7 @@ class Controller:
         self.unfinished_by_user: Counter[int] = Counter()  # counts array tasks, as the submit limit does
         self.arrays: dict[int, Array] = {}
         self.dependencies = Dependencies(cluster)
-        self._next_id = cluster.config.first_job_id
+        self.upcoming_id = cluster.config.first_job_id
 
     def find(self, job_id: int, task_id: int | None = None) -> list[Job]:
         """The records that an id stands for. A task that still waits is found as its waiting record."""
@@ -52,8 +52,8 @@ class Controller:
     def next_id(self) -> int:
         """Use up a job id. Ids wrap around, and skip those still in the table."""
         while True:
-            job_id = self._next_id
-            self._next_id = job_id + 1 if job_id + 1 < MAX_JOB_ID else self._cluster.config.first_job_id
+            job_id = self.upcoming_id
+            self.upcoming_id = job_id + 1 if job_id + 1 < MAX_JOB_ID else self._cluster.config.first_job_id
             if job_id not in self.jobs and job_id not in self.arrays:
                 return job_id
 
@@ -162,6 +162,7 @@ class Controller:
             self._file(job)
             self._count(job, len(job.labels()))
         job.restarts += 1
+        job.earlier_status = job.status if job.state is not State.REQUEUED else 0
         job.submit_time = now
         job.begin_time = now + cluster.clock.scaled(REQUEUE_DELAY)
         job.eligible_time = job.start_time = job.end_time = job.suspend_time = None

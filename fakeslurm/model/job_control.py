@@ -45,12 +45,6 @@ def check_owner(job: Job) -> None:
         raise Refusal.ACCESS_DENIED.error()
 
 
-def hold(cluster: SimulatedCluster, job: Job, reason: str) -> None:
-    job.priority = 0
-    job.reason = reason
-    cluster.controller.reconsider(job)
-
-
 def release(cluster: SimulatedCluster, job: Job) -> None:
     """Lift a hold, if there is one."""
     if not job.priority and job.state is not State.SUSPENDED:
@@ -98,10 +92,8 @@ def signal_step(cluster: SimulatedCluster, job: Job, step_id: int, number: int, 
     step = next((step for step in job.steps if step.id == step_id), None)
     if step is None:
         raise Refusal.JOB_ID.error()
-    if number == signals.SIGKILL:
-        step.cancelled_by = by
-    if step.body and number < signals.NSIG:
-        step.body.signal(number)
+    if number < signals.NSIG:
+        cluster.execution.signal_step(job, step, number, by=by)
 
 
 def requeue(cluster: SimulatedCluster, job: Job, comeback: Comeback) -> None:
@@ -112,8 +104,8 @@ def requeue(cluster: SimulatedCluster, job: Job, comeback: Comeback) -> None:
         raise Refusal.PENDING.error()
     if not job.request.requeue:
         raise Refusal.DISABLED.error()
-    if job.state is State.SUSPENDED and not comeback.hold_reason:
-        comeback = Comeback(HELD_BY_USER)
+    if not job.priority and not comeback.hold_reason:  # held, or suspended, while it ran
+        comeback = Comeback(HELD_BY_USER if job.reason == HELD_BY_USER else HELD_BY_ADMINISTRATOR)
     if job.state in LIVE:
         cluster.execution.end(job, State.REQUEUED, comeback=comeback)
     elif job.completing:

@@ -19,7 +19,7 @@ from fakeslurm.syntax.integers import leading_integer
 if TYPE_CHECKING:
     from fakeslurm.model.cluster import SimulatedCluster
 
-Failures = dict[str, list[int]]  # the tasks that were refused, by reason
+Outcomes = dict[str | None, list[int]]  # tasks by the reason for refusing them; None where it went well
 
 
 class Selection(NamedTuple):
@@ -85,8 +85,8 @@ def signal(
 
 def apply(
     cluster: SimulatedCluster, selection: Selection, action: Callable[[Job], object], *, split: bool = False
-) -> Failures:
-    """Do `action` to each record. An array's refusals are returned, and any other job's is raised.
+) -> Outcomes:
+    """Do `action` to each record. An array's outcomes are returned, and any other job's refusal is raised.
 
     With `split`, waiting tasks get records of their own unless all of them are named.
     """
@@ -105,13 +105,15 @@ def apply(
                 controller.reconsider(jobs[-1])
         else:
             jobs.insert(0, waiting)
-    failures: Failures = {Refusal.JOB_ID.reason: missing} if missing else {}
+    outcomes: Outcomes = {Refusal.JOB_ID.reason: missing} if missing else {}
     for job in jobs:
+        reason = None
         try:
             action(job)
         except SlurmError as error:
-            failures.setdefault(error.reason, []).extend(job.waiting_tasks or [job.task_id or 0])
-    return failures
+            reason = error.reason + "".join(f" ({remark})" for remark in error.remarks)
+        outcomes.setdefault(reason, []).extend(job.waiting_tasks or [job.task_id or 0])
+    return outcomes
 
 
 def _resolve(cluster: SimulatedCluster, selection: Selection) -> tuple[list[Job], list[int], list[int]]:

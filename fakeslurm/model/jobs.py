@@ -88,6 +88,7 @@ class Job(Struct, eq=False):
     allocation: Allocation = ()
     status: int = 0
     derived_status: int = 0
+    earlier_status: int = 0  # before a requeue; scontrol shows it until the job starts again
     cancelled_by: int | None = None
     restarts: int = 0
     dependency: DependencySpec | None = None  # the conditions not yet met

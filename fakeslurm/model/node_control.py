@@ -59,6 +59,7 @@ def resume(cluster: SimulatedCluster, node: Node) -> None:
         node.last_busy = cluster.clock.now
     node.down = False
     node.responding = True
+    node.resume_time = None
     undrain(cluster, node)
 
 

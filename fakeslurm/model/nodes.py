@@ -16,6 +16,7 @@ class Node:
     bit: int  # sets of nodes are integers, so that a large cluster is searched a word at a time
     features: tuple[str, ...]
     last_busy: float
+    available_features: tuple[str, ...] = ()  # `features` are the active ones among these
     used_cpus: int = 0
     used_memory: int = 0
     job_ids: set[int] = field(default_factory=set)
@@ -26,6 +27,7 @@ class Node:
     reason: str | None = None
     reason_time: float | None = None
     reason_uid: int = 0
+    resume_time: float | None = None
     weight: int = 1
     notes: dict[str, str] = field(default_factory=dict)  # what scontrol sets only for display
 
@@ -47,6 +49,9 @@ class Partition:
     max_time: int
     default_time: int | None = None
     state: str = "UP"
+    min_nodes: int = 0
+    max_nodes: int | None = None
+    notes: dict[str, str] = field(default_factory=dict)  # the other settings, by scontrol's names for them
 
 
 class Share(Struct, frozen=True, gc=False):
@@ -71,7 +76,9 @@ class Inventory:
 
     def __init__(self, config: Config, now: float) -> None:
         ordered = sorted(config.nodes, key=lambda node: hostlist.sort_key(node.name))
-        self._by_index = [Node(n, n.name, 1 << index, n.features, now) for index, n in enumerate(ordered)]
+        self._by_index = [
+            Node(n, n.name, 1 << index, n.features, now, n.features) for index, n in enumerate(ordered)
+        ]
         self.nodes = {node.name: node for node in self._by_index}
         self.partitions: dict[str, Partition] = {}
         for partition in config.partitions:
@@ -115,8 +122,8 @@ class Inventory:
             self.with_free_cpus &= ~node.bit
 
     def note_state(self, node: Node) -> None:
-        """Call after changing `down` or `drained`."""
-        if node.down or node.drained:
+        """Call after changing `down`, `drained` or `responding`."""
+        if node.down or node.drained or not node.responding:
             self.in_service &= ~node.bit
         else:
             self.in_service |= node.bit

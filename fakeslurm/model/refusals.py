@@ -28,6 +28,7 @@ class Refusal(Enum):
     DISABLED = 2037, "Requested operation is presently disabled"
     DEPENDENCY = 2038, "Job dependency problem"
     NOT_BATCH = 2039, "Only batch jobs are accepted or processed"
+    HELD = 2042, "Job is in held state, pending scheduler release"
     LICENSE = 2048, "Invalid license specification"
     TIME_LIMIT = 2051, "Requested time limit is invalid (missing or exceeds some limit)"
     RESERVATION = 2053, "Requested reservation is invalid"

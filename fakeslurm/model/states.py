@@ -26,7 +26,7 @@ LIVE = frozenset({State.PENDING, State.RUNNING, State.SUSPENDED})
 ENDED = frozenset(State) - LIVE
 
 TRANSITIONS: dict[State, frozenset[State]] = {
-    State.PENDING: frozenset({State.RUNNING, State.CANCELLED, State.DEADLINE}),
+    State.PENDING: frozenset({State.RUNNING, State.CANCELLED, State.DEADLINE, State.FAILED}),
     State.RUNNING: ENDED | {State.SUSPENDED},
     State.SUSPENDED: ENDED | {State.RUNNING},
     # Any batch job can be requeued for as long as the controller remembers it.

@@ -1,0 +1,89 @@
+"""What scontrol's commands share: the display switches, the exit status, and abbreviated keywords."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import NoReturn, TypeVar
+
+from fakeslurm.commands.call import Call
+from fakeslurm.commands.options import Dated, Support
+from fakeslurm.syntax.releases import is_old
+
+
+class Abandon(Exception):
+    """Ends one command, which has said why. Further ones on stdin still run."""
+
+
+@dataclass(frozen=True, slots=True)
+class Keyword(Dated):
+    shortest: int  # how many of its letters must be given
+    support: Support = Support.MODELLED
+
+
+Row = TypeVar("Row", bound=Keyword)
+
+
+def abbreviates(word: str, name: str, shortest: int) -> bool:
+    return len(word) >= shortest and name.lower().startswith(word.lower())
+
+
+@dataclass(slots=True)
+class Console:
+    call: Call
+    quiet: bool = False
+    verbose: bool = False
+    details: bool = False
+    one_line: bool = False
+    uid: int | None = None  # whom --uid says to update jobs as
+    status: int = 0
+    finished: bool = False
+
+    @property
+    def old(self) -> bool:
+        return is_old(self.call.version.release)
+
+    def look_up(self, word: str, table: Mapping[str, Row]) -> tuple[str, Row] | None:
+        """The first row that a word abbreviates."""
+        for name, row in table.items():
+            if row.exists_in(self.call.version) and abbreviates(word, name, row.shortest):
+                return name, row
+        return None
+
+    def inform(self, line: str) -> None:
+        if not self.quiet:
+            self.call.out(line)
+
+    def not_found(self, line: str) -> None:
+        self.status = 1
+        self.inform(line)
+
+    def complain(self, line: str) -> None:
+        self.status = 1
+        if not self.quiet:
+            self.call.err(line)
+
+    def give_up(self, line: str) -> NoReturn:
+        self.complain(line)
+        raise Abandon
+
+    def abort(self, *lines: str, status: int = 1) -> NoReturn:
+        """As `give_up`, for what even --quiet prints."""
+        for line in lines:
+            self.call.err(line)
+        self.status = max(self.status, status)
+        raise Abandon
+
+    def fail(self, *messages: str, status: int = 1) -> NoReturn:
+        self.abort(*(f"scontrol: error: {message}" for message in messages), status=status)
+
+    def print_record(self, lines: Iterable[str]) -> None:
+        if self.one_line:
+            self.call.out(" ".join(lines))
+        else:
+            self.call.out("\n   ".join(lines) + "\n")
+
+    def moment(self, when: float | None, absent: str = "Unknown") -> str:
+        return absent if when is None else self.call.format_moment(when)
+
+
+def or_null(text: str | None) -> str:
+    return "(null)" if text is None else text

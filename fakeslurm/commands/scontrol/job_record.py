@@ -1,0 +1,285 @@
+"""The lines of `scontrol show job` and `scontrol show step`."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+
+from fakeslurm.commands import job_view
+from fakeslurm.commands.scontrol.console import Console, or_null
+from fakeslurm.model import statuses
+from fakeslurm.model.config import Gres
+from fakeslurm.model.jobs import Job, Step
+from fakeslurm.model.nodes import Share, node_list
+from fakeslurm.model.states import LIVE, State
+from fakeslurm.syntax.arrays import format_indices
+from fakeslurm.syntax.durations import format_duration
+from fakeslurm.syntax.integers import leading_integer
+from fakeslurm.syntax.sizes import format_size
+from fakeslurm.syntax.times import UNLIMITED
+
+_COMMENTS = {"admin-comment": "AdminComment", "comment": "Comment", "extra": "Extra"}
+_TRES_NOTES = {
+    "cpus-per-tres": "CpusPerTres",
+    "mem-per-tres": "MemPerTres",
+    "tres-bind": "TresBind",
+    "tres-freq": "TresFreq",
+    "tres-per-job": "TresPerJob",
+    "tres-per-node": "TresPerNode",
+    "tres-per-socket": "TresPerSocket",
+    "tres-per-task": "TresPerTask",
+}
+
+
+def limit_text(minutes: int | None) -> str:
+    return "UNLIMITED" if minutes is None or minutes == UNLIMITED else format_duration(minutes * 60)
+
+
+def job_lines(console: Console, job: Job, task_id: int | None = None) -> Iterator[str]:
+    """With `task_id`, a waiting record is shown as that one of its tasks."""
+    yield from _identity(console, job, task_id)
+    yield from _times(console, job)
+    yield from _resources(console, job)
+    yield from _files(console, job, task_id)
+    yield from _extras(console, job)
+    yield ""
+
+
+def _identity(console: Console, job: Job, task_id: int | None) -> Iterator[str]:
+    call, request = console.call, job.request
+    array = ""
+    if job.array:
+        task = job.task_id if task_id is None else task_id
+        tasks = job_view.task_list(job, call.env) if task is None else task
+        array = f" ArrayJobId={job.array.id} ArrayTaskId={tasks}"
+        array += f" ArrayTaskThrottle={job.array.throttle}" if job.array.throttle else ""
+    yield f"JobId={job.id}{array} JobName={request.name}"
+    yield (
+        f"UserId={call.user_name(request.uid)}({request.uid}) "
+        f"GroupId={call.group_name(request.gid)}({request.gid}) "
+        f"MCS_label={request.notes.get('mcs-label', 'N/A')}"
+    )
+    accounted = call.cluster.config.accounting
+    account = request.account if accounted else or_null(request.notes.get("account"))
+    qos = request.qos if accounted else "(null)"
+    yield f"Priority={job.priority} Nice={request.nice} Account={account} QOS={qos}"
+    dependency = or_null(call.cluster.controller.dependencies.describe(job))
+    yield f"JobState={job.shown_state} Reason={job.reason.replace(' ', '_')} Dependency={dependency}"
+    yield (
+        f"Requeue={request.requeue:d} Restarts={job.restarts + (job.comeback is not None)} "
+        f"BatchFlag={request.script is not None:d} Reboot={'reboot' in request.notes:d} "
+        f"ExitCode={_exit_code(job.status if job.allocation else job.earlier_status)}"
+    )
+    if console.details:
+        yield f"DerivedExitCode={_exit_code(job.derived_status)}"
+
+
+def _exit_code(status: int) -> str:
+    return f"{statuses.code_of(status)}:{statuses.signal_of(status)}"
+
+
+def _times(console: Console, job: Job) -> Iterator[str]:
+    request, now, moment = job.request, console.call.now, console.moment
+    minimum = limit_text(request.time_min) if request.time_min else "N/A"
+    ran = format_duration(job.run_time(now))
+    yield f"RunTime={ran} TimeLimit={limit_text(job.time_limit)} TimeMin={minimum}"
+    yield f"SubmitTime={moment(job.submit_time)} EligibleTime={moment(job.eligible_time or job.begin_time)}"
+    accrues = (
+        job_view.accrue_time(job, now)
+        if request.script is not None or job.start_time != job.submit_time
+        else None
+    )
+    yield f"AccrueTime={moment(accrues)}"
+    if job.resize_time:
+        yield f"ResizeTime={moment(job.resize_time)}"
+    end = None if job.time_limit == UNLIMITED and job.state in LIVE else job_view.end_time(job, now)
+    yield (
+        f"StartTime={moment(job_view.start_time(job, now))} EndTime={moment(end)} "
+        f"Deadline={moment(request.deadline, 'N/A')}"
+    )
+    looked_at = job.start_time if job.allocation else job.submit_time
+    yield (
+        f"SuspendTime={moment(job.suspend_time, 'None')} SecsPreSuspend={int(job.ran_before_suspend)} "
+        f"LastSchedEval={moment(looked_at)} Scheduler=Main"
+    )
+
+
+def _resources(console: Console, job: Job) -> Iterator[str]:
+    request, notes = job.request, job.request.notes
+    yield f"Partition={job.partition} AllocNode:Sid={request.submit_host}:{request.submit_session}"
+    required, excluded = (
+        job_view.host_names(names) or "(null)" for names in (request.required_nodes, request.excluded_nodes)
+    )
+    yield f"ReqNodeList={required} ExcNodeList={excluded}"
+    yield f"NodeList={node_list(job.allocation)}"
+    if host := job_view.batch_host(job):
+        yield f"BatchHost={host}"
+    most_cpus = f"-{notes['max-cpus']}" if "max-cpus" in notes and not job.allocation else ""
+    yield (
+        f"NumNodes={_node_range(console, job)} NumCPUs={job_view.cpu_count(job)}{most_cpus} "
+        f"NumTasks={job_view.task_count(job)} CPUs/Task={request.cpus_per_task or 1} "
+        f"ReqB:S:C:T=0:0:{notes.get('cores-per-socket', '*')}:{notes.get('threads-per-core', '*')}"
+    )
+    if console.old:
+        yield f"TRES={job_view.allocated_tres(job) or job_view.requested_tres(job, console.call.cluster.inventory)}"
+    else:
+        yield f"ReqTRES={job_view.requested_tres(job, console.call.cluster.inventory)}"
+        yield f"AllocTRES={or_null(job_view.allocated_tres(job))}"
+    yield (
+        f"Socks/Node={notes.get('sockets-per-node', '*')} NtasksPerN:B:S:C={request.ntasks_per_node or 0}:0:"
+        f"{notes.get('ntasks-per-socket', '*')}:{notes.get('ntasks-per-core', '*')} CoreSpec=*"
+    )
+    if console.details and job.allocation:
+        yield from _layout(console, job)
+    yield (
+        f"MinCPUsNode={job_view.min_cpus_per_node(job)} MinMemory{_least_memory(console, job)} "
+        f"MinTmpDiskNode={format_size(int(notes.get('tmp', 0)))}"
+    )
+    delay = format_duration(int(notes.get("delay-boot", 0)))
+    yield f"Features={or_null(request.constraint)} DelayBoot={delay}"
+    if "cluster-constraint" in notes:
+        yield f"ClusterFeatures={notes['cluster-constraint']}"
+    if request.prefer:
+        yield f"Prefer={request.prefer}"
+    yield (
+        f"OverSubscribe={job_view.oversubscribe(job)} Contiguous={request.contiguous:d} "
+        f"Licenses={or_null(notes.get('licenses'))} Network={or_null(notes.get('network'))}"
+    )
+
+
+def _node_range(console: Console, job: Job) -> str:
+    request = job.request
+    least = job_view.node_count(job, console.call.cluster.inventory, console.call.version.release)
+    if job.allocation:
+        return str(least)
+    never_placed = request.hold and not job.restarts and job.eligible_time is None
+    if not console.old and never_placed and not request.ntasks_per_node and (request.cpus_per_task or 1) == 1:
+        return f"{least}-{max(least, request.max_nodes or 0)}"
+    return f"{min(least, request.max_nodes)}-{request.max_nodes}" if request.max_nodes else str(least)
+
+
+def _least_memory(console: Console, job: Job) -> str:
+    if job.request.memory_per_gpu and not console.old:
+        return f"TRES={format_size(job.request.memory_per_gpu)}"
+    amount, per_cpu = job_view.min_memory(job)
+    return f"{'CPU' if per_cpu else 'Node'}={format_size(amount)}"
+
+
+def _layout(console: Console, job: Job) -> Iterator[str]:
+    totals: Counter[str] = Counter()
+    for share in job.allocation:
+        for gres in share.gres:
+            totals[_gres_name(gres)] += gres.count
+    yield "JOB_GRES=" + (",".join(f"{name}:{count}" for name, count in totals.items()) or "(null)")
+    for text, shares in groupby(job.allocation, lambda share: _share_text(console, job, share)):
+        yield f"  Nodes={node_list(tuple(shares))} {text}"
+
+
+def _gres_name(gres: Gres) -> str:
+    return f"{gres.name}:{gres.type}" if gres.type else gres.name
+
+
+def _share_text(console: Console, job: Job, share: Share) -> str:
+    """The model counts CPUs and does not number them, so a node's jobs get theirs in order of starting."""
+    neighbours = (console.call.cluster.controller.jobs[job_id] for job_id in share.node.job_ids)
+    first = sum(
+        theirs.cpus
+        for other in neighbours
+        if (other.start_time or 0, other.id) < (job.start_time or 0, job.id) and other.state is State.RUNNING
+        for theirs in other.allocation
+        if theirs.node is share.node
+    )
+    first = max(min(first, share.node.config.cpus - share.cpus), 0)
+    gres = ",".join(
+        f"{_gres_name(each)}:{each.count}(IDX:{format_indices(each.indices)})"
+        if each.indices
+        else f"{_gres_name(each)}(CNT:{each.count})"
+        for each in share.gres
+    )
+    return f"CPU_IDs={format_indices(range(first, first + share.cpus))} Mem={share.memory} GRES={gres}"
+
+
+def _files(console: Console, job: Job, task_id: int | None) -> Iterator[str]:
+    request = job.request
+    yield f"Command={or_null(job_view.command(job, console.call.version))}"
+    yield f"WorkDir={request.work_dir}"
+    for name, label in _COMMENTS.items():
+        if (text := request.comment if name == "comment" else request.notes.get(name)) is not None:
+            yield f"{label}={text} "
+    if request.script is not None:
+        patterns = {
+            "StdErr": job.stderr_pattern,
+            "StdIn": request.stdin or "/dev/null",
+            "StdOut": job.stdout_pattern,
+        }
+        for label, pattern in patterns.items():
+            yield f"{label}={_path(console, job, pattern, task_id)}"
+
+
+def _path(console: Console, job: Job, pattern: str, task_id: int | None) -> str:
+    if task_id is not None:
+        pattern = pattern.replace("%a", str(task_id))
+    user = console.call.user_name(job.request.uid) if "%u" in pattern else ""
+    if console.old:  # knows five letters, and neither widths nor %%
+        whole = {letter: job.output_path(f"/%{letter}", user)[1:] for letter in "Aajux"}
+        for letter, value in whole.items():
+            pattern = pattern.replace(f"%{letter}", value)
+        return pattern if pattern.startswith("/") else f"{job.request.work_dir}/{pattern}"
+    return job.output_path(pattern, user)
+
+
+def _extras(console: Console, job: Job) -> Iterator[str]:
+    request, notes = job.request, job.request.notes
+    if count := leading_integer(notes.get("switches", ""))[0]:
+        yield f"Switches={count}@{format_duration(int(notes.get('switch-wait', 0)))}"
+    if console.old:
+        yield "Power="
+    if flags := list(_flags(job)):
+        yield ("" if console.old else ",").join(flags)
+    for name, label in _TRES_NOTES.items():
+        if name in notes:
+            yield f"{label}={notes[name]}"
+    if notes.get("mail-type"):
+        user = notes.get("mail-user") or console.call.user_name(request.uid)
+        yield f"MailUser={user} MailType={notes['mail-type']}"
+    if request.ntasks_per_gpu:
+        yield f"NtasksPerTRES={request.ntasks_per_gpu}"
+    if "container" in notes:
+        identity = "" if console.old else f" ContainerID={or_null(notes.get('container-id'))}"
+        yield f"Container={notes['container']}{identity}"
+
+
+def _flags(job: Job) -> Iterator[str]:
+    notes = job.request.notes
+    for word, shown in ("disable-binding", "No"), ("enforce-binding", "Yes"):
+        if word in notes.get("gres-flags", ""):
+            yield f"GresEnforceBind={shown}"
+    if "kill-on-invalid-dep" in notes or job.request.kill_on_invalid_dependency:
+        yield f"KillOInInvalidDependent={'Yes' if job.request.kill_on_invalid_dependency else 'No'}"
+    if job.request.spread:
+        yield "SpreadJob=Yes"
+
+
+def step_lines(console: Console, job: Job, step: Step) -> Iterator[str]:
+    launched = isinstance(step.id, int)
+    yield (
+        f"StepId={job.label}.{step.id} UserId={job.request.uid} StartTime={console.moment(step.start_time)} "
+        f"TimeLimit={limit_text(step.time_limit)}"
+    )
+    yield f"State={step.state} Partition={job.partition} NodeList={node_list(step.allocation)}"
+    cpus = sum(share.cpus for share in step.allocation) if launched else 0
+    yield f"Nodes={len(step.allocation)} CPUs={cpus} Tasks={step.ntasks} Name={step.name} Network=(null)"
+    yield f"TRES={_step_tres(step.allocation) if launched else '(null)'}"
+    yield "ResvPorts=(null)"
+    spread = "Cyclic" if step.ntasks <= len(step.allocation) else "Block"
+    yield f"CPUFreqReq=Default Dist={spread}" if launched else "CPUFreqReq=Default"
+    yield f"SrunHost:Pid={job.request.submit_host if launched else '(null)'}:0"
+    if launched and "tres-per-node" in job.request.notes:
+        yield f"TresPerNode={job.request.notes['tres-per-node']}"
+
+
+def _step_tres(shares: Iterable[Share]) -> str:
+    shares = list(shares)
+    parts = [f"cpu={sum(share.cpus for share in shares)}"]
+    parts += job_view.gres_tres(gres for share in shares for gres in share.gres)
+    memory = sum(share.memory for share in shares)
+    return ",".join([*parts, f"mem={format_size(memory)}", f"node={len(shares)}"])

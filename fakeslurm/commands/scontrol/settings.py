@@ -1,0 +1,46 @@
+"""The KEY=VALUE words of `scontrol update`: a row for each key, and readers for the common kinds of value."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from fakeslurm.commands.scontrol.console import Console, Keyword, abbreviates
+from fakeslurm.syntax.integers import leading_integer
+
+Changes = dict[str, Any]
+Reader = Callable[[Console, str], Changes]  # raises ValueError for "Invalid KEY value"
+
+
+@dataclass(frozen=True, slots=True)
+class Setting(Keyword):
+    read: Reader = field(kw_only=True)
+    secret: bool = field(default=False, kw_only=True)  # free text, which could hold a script
+
+
+def unsigned(text: str, bits: int = 32) -> int:
+    value, rest = leading_integer(text)
+    if rest or not 0 <= (value or 0) < 2**bits - 2:
+        raise ValueError(text)
+    return value or 0
+
+
+def yes_or_no(text: str) -> bool:
+    if not (abbreviates(text, "yes", 1) or abbreviates(text, "no", 1)):
+        raise ValueError(text)
+    return text[0] in "yY"
+
+
+def sets(key: str, convert: Callable[[str], object] = str) -> Reader:
+    return lambda _console, text: {key: convert(text)}
+
+
+def or_none(text: str) -> str | None:
+    return text or None
+
+
+def digits(text: str) -> str:
+    return str(unsigned(text))
+
+
+def comma_tuple(text: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(filter(None, text.split(","))))

@@ -1,0 +1,359 @@
+"""`scontrol update` for jobs and steps."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+from typing import NoReturn
+
+from fakeslurm.commands.call import Run
+from fakeslurm.commands.listing import load_jobs
+from fakeslurm.commands.options import Support
+from fakeslurm.commands.scancel.options import find_user
+from fakeslurm.commands.scontrol.console import Console
+from fakeslurm.commands.scontrol.job_actions import act_on, ids_of_namesakes, split_ids
+from fakeslurm.commands.scontrol.settings import (
+    Changes,
+    Reader,
+    Setting,
+    comma_tuple,
+    digits,
+    or_none,
+    sets,
+    unsigned,
+    yes_or_no,
+)
+from fakeslurm.commands.submission.values import MAIL_TYPES, mail_types
+from fakeslurm.model import job_control, job_update
+from fakeslurm.model.config import DEFAULT_ACCOUNT
+from fakeslurm.model.errors import SlurmError
+from fakeslurm.model.job_selection import job_names
+from fakeslurm.model.jobs import Job
+from fakeslurm.model.refusals import Refusal
+from fakeslurm.syntax.durations import parse_minutes, parse_seconds
+from fakeslurm.syntax.integers import leading_integer
+from fakeslurm.syntax.moments import MomentError, parse_moment
+from fakeslurm.syntax.sizes import parse_count
+from fakeslurm.syntax.times import UNLIMITED
+
+NEW = (23, 2)
+MAX_NICE = 2147483645
+MAX_SWITCH_WAIT = 300
+
+
+def _duration(name: str, key: str, parse: Callable[[str], object] = parse_minutes) -> Reader:
+    def read(console: Console, text: str) -> Changes:
+        try:
+            return {key: parse(text)}
+        except ValueError:
+            console.fail(f"Invalid {name} value")
+
+    return read
+
+
+def _time_limit(console: Console, text: str) -> Changes:
+    """A sign makes it a step from the present limit."""
+    sign = text[:1] if text.startswith(("+", "-")) else ""
+    minutes = _duration("TimeLimit", "minutes")(console, text.removeprefix(sign))["minutes"]
+    return {"time_step": minutes if sign == "+" else -minutes} if sign else {"time_limit": minutes}
+
+
+def _moment(key: str) -> Reader:
+    def read(console: Console, text: str) -> Changes:
+        call = console.call
+        try:
+            moment = parse_moment(text, call.now, call.zone, release=call.version.release)
+        except MomentError as error:
+            call.err(str(error))
+            moment = 0
+        return {key: moment} if moment else {"unchanged": True} if key == "end" else {}
+
+    return read
+
+
+def _priority(_console: Console, text: str) -> Changes:
+    priority = unsigned(text)
+    return {"priority": priority} if priority else {"hold": job_control.HELD_BY_ADMINISTRATOR}
+
+
+def _bounded(name: str, key: str, convert: Callable[[int], object]) -> Reader:
+    def read(console: Console, text: str) -> Changes:
+        value = leading_integer(text)[0] or 0
+        if abs(value) > MAX_NICE:
+            console.fail(f"{name} value out of range (+/- {MAX_NICE}). Value ignored")
+        return {key: convert(value)}
+
+    return read
+
+
+def _node_range(console: Console, text: str) -> Changes:
+    if text.upper() == "ALL":
+        return {"unchanged": True}
+    least, dash, most = text.partition("-")
+    try:
+        return {"min_nodes": parse_count(least)} | ({"max_nodes": parse_count(most)} if dash else {})
+    except ValueError:
+        old = f'Invalid numeric value "{text}" for requested node count.'
+        console.fail(old if console.old else f'"{text}" is not a valid node count', status=0)
+
+
+def _cpu_range(console: Console, text: str) -> Changes:
+    least, dash, most = text.partition("-")
+    try:
+        count = parse_count(least)
+        return {"note:min-cpus": str(count)} | ({"note:max-cpus": str(parse_count(most))} if dash else {})
+    except ValueError:
+        console.call.error(f'Invalid numeric value "{text}" for NumCPUs.')
+        raise
+
+
+def _memory(own: str, other: str) -> Reader:
+    return lambda _console, text: {own: unsigned(text, 63), other: None}
+
+
+def _switch(text: str) -> bool:
+    return bool(unsigned(text, 16)) if text[:1].isdigit() else yes_or_no(text)
+
+
+def _oversubscribe(_console: Console, text: str) -> Changes:
+    shares = _switch(text)
+    return {"exclusive": not shares, "note:oversubscribe": "" if shares else None, "note:exclusive": None}
+
+
+def _switches(_console: Console, text: str) -> Changes:
+    count, at, wait = text.partition("@")
+    changes = {"note:switches": digits(count)}
+    return changes | {"note:switch-wait": str(min(parse_seconds(wait), MAX_SWITCH_WAIT))} if at else changes
+
+
+def _mail_type(console: Console, text: str) -> Changes:
+    try:
+        types = mail_types(console.call, text)
+    except ValueError:
+        console.abort(f"Invalid MailType: {text}")
+    return {"note:mail-type": ",".join(name for name in MAIL_TYPES if name in types) or None}
+
+
+def _gres(console: Console, text: str) -> Changes:
+    prefix = "gres:" if console.old else "gres/"
+    return {"gres-node": ",".join(prefix + re.sub("^gres[:/]", "", item) for item in comma_tuple(text))}
+
+
+def _user(console: Console, text: str) -> Changes:
+    uid = find_user(console.call, text)
+    if uid is None:
+        console.abort(f"Invalid UserID: {text}", "Request aborted")
+    return {"owner": uid}
+
+
+def _refused(refusal: Refusal, *, unless_empty: bool = False, check: Callable[[str], object] = str) -> Reader:
+    """For what the cluster is not set up for."""
+
+    def read(_console: Console, text: str) -> Changes:
+        check(text)
+        return {"unchanged": True} if unless_empty and not text else {"refuse": refusal}
+
+    return read
+
+
+def _ignored(_console: Console, _text: str) -> Changes:
+    return {"unchanged": True}
+
+
+ACCEPTED = Support.ACCEPTED
+# The first row that a key abbreviates is the one.
+SETTINGS = {
+    "JobId": Setting(3, read=sets("ids")),
+    "AdminComment": Setting(6, read=sets("note:admin-comment"), secret=True),
+    "SiteFactor": Setting(5, read=_bounded("SiteFactor", "note:site-factor", str)),
+    "ArrayTaskThrottle": Setting(10, read=sets("throttle", unsigned)),
+    "Comment": Setting(3, read=sets("comment"), secret=True),
+    "Clusters": Setting(8, read=_refused(Refusal.UNSPECIFIED)),
+    "ClusterFeatures": Setting(8, read=_refused(Refusal.UNSPECIFIED)),
+    "DelayBoot": Setting(
+        5, read=_duration("DelayBoot", "note:delay-boot", lambda text: str(parse_seconds(text)))
+    ),
+    "TimeLimit": Setting(5, read=_time_limit),
+    "TimeMin": Setting(5, read=_duration("TimeMin", "time_min")),
+    "Priority": Setting(2, read=_priority),
+    "Nice": Setting(2, read=_bounded("Nice", "nice", int)),
+    "CPUsPerTask": Setting(9, read=sets("cpus_per_task", partial(unsigned, bits=16))),
+    "CpusPerTres": Setting(9, ACCEPTED, read=sets("note:cpus-per-tres", or_none)),
+    "NumCPUs": Setting(6, read=_cpu_range),
+    "NumTasks": Setting(8, read=sets("ntasks", unsigned)),
+    "ReqProcs": Setting(8, read=sets("ntasks", unsigned)),
+    "Requeue": Setting(4, read=sets("requeue", lambda text: bool(unsigned(text, 16)))),
+    "ReqNodes": Setting(8, read=_node_range),
+    "NumNodes": Setting(8, read=_node_range),
+    "ReqSockets": Setting(4, ACCEPTED, read=sets("note:sockets-per-node", digits)),
+    "ReqCores": Setting(4, ACCEPTED, read=sets("note:cores-per-socket", digits)),
+    "TasksPerNode": Setting(2, read=sets("ntasks_per_node", partial(unsigned, bits=16))),
+    "ReqThreads": Setting(4, ACCEPTED, read=sets("note:threads-per-core", digits)),
+    "MinCPUsNode": Setting(4, read=sets("min_cpus", partial(unsigned, bits=16))),
+    "MinMemoryNode": Setting(10, read=_memory("memory_per_node", "memory_per_cpu")),
+    "MinMemoryCPU": Setting(10, read=_memory("memory_per_cpu", "memory_per_node")),
+    "MinTmpDiskNode": Setting(5, ACCEPTED, read=sets("note:tmp", digits)),
+    "Partition": Setting(2, read=sets("partitions", comma_tuple)),
+    "QOS": Setting(2, ACCEPTED, read=_ignored),
+    "ReservationName": Setting(3, read=_refused(Refusal.RESERVATION, unless_empty=True)),
+    "Name": Setting(2, read=sets("name")),
+    "JobName": Setting(4, read=sets("name")),
+    "WCKey": Setting(1, ACCEPTED, read=sets("note:requested-wckey", or_none)),
+    "StdErr": Setting(6, read=sets("stderr", or_none), since=NEW),
+    "StdIn": Setting(5, read=sets("stdin", or_none), since=NEW),
+    "StdOut": Setting(6, read=sets("stdout", or_none)),
+    "Switches": Setting(5, ACCEPTED, read=_switches),
+    "wait-for-switch": Setting(5, ACCEPTED, read=sets("note:switch-wait", digits)),
+    "OverSubscribe": Setting(2, read=_oversubscribe),
+    "Shared": Setting(2, read=_oversubscribe),
+    "Contiguous": Setting(3, read=sets("contiguous", _switch)),
+    "CoreSpec": Setting(4, read=_refused(Refusal.ACCESS_DENIED, check=unsigned)),
+    "MemPerTres": Setting(5, ACCEPTED, read=sets("note:mem-per-tres", or_none)),
+    "ThreadSpec": Setting(4, read=_refused(Refusal.ACCESS_DENIED, check=unsigned)),
+    "TresBind": Setting(5, ACCEPTED, read=sets("note:tres-bind", or_none)),
+    "TresFreq": Setting(5, ACCEPTED, read=sets("note:tres-freq", or_none)),
+    "TresPerJob": Setting(8, read=sets("gres-job")),
+    "TresPerNode": Setting(8, read=sets("gres-node")),
+    "TresPerSocket": Setting(8, read=sets("gres-socket")),
+    "TresPerTask": Setting(8, read=sets("gres-task")),
+    "ExcNodeList": Setting(3, read=sets("exclude")),
+    "NodeList": Setting(8, read=sets("nodelist")),
+    "ReqNodeList": Setting(8, read=sets("nodelist")),
+    "Extra": Setting(3, read=sets("note:extra"), secret=True, since=NEW),
+    "Features": Setting(1, read=sets("constraint", or_none)),
+    "Prefer": Setting(3, read=sets("prefer", or_none)),
+    "Gres": Setting(2, read=_gres),
+    "Account": Setting(1, ACCEPTED, read=sets("account", lambda _text: DEFAULT_ACCOUNT)),
+    "BurstBuffer": Setting(1, read=_refused(Refusal.NOT_SUPPORTED), secret=True),
+    "Dependency": Setting(1, read=sets("dependency", or_none)),
+    "Licenses": Setting(1, read=_refused(Refusal.LICENSE, unless_empty=True)),
+    "EligibleTime": Setting(2, read=_moment("begin")),
+    "StartTime": Setting(2, read=_moment("begin")),
+    "EndTime": Setting(2, read=_moment("end")),
+    "Reboot": Setting(3, ACCEPTED, read=sets("note:reboot", lambda text: "" if _switch(text) else None)),
+    "UserID": Setting(3, read=_user),
+    "Deadline": Setting(3, read=_moment("deadline")),
+    "WorkDir": Setting(2, read=sets("work_dir")),
+    "MailType": Setting(5, read=_mail_type),
+    "MailUser": Setting(5, read=sets("note:mail-user", or_none)),
+}
+_BARE_WORDS: dict[str, Changes] = {"nice": {"nice": 100}, "resetaccruetime": {"reset_accrual": True}}
+_NAMES_IN_ERRORS = {"Shared": "OverSubscribe", "ReqProcs": "NumTasks"}
+
+
+def _read(console: Console, words: list[str]) -> Changes:
+    changes: Changes = {}
+    for word in words:
+        key, equals, text = word.partition("=")
+        if not equals:
+            if word.lower() not in _BARE_WORDS:
+                console.abort(f"Invalid input: {word}", "Request aborted")
+            changes |= _BARE_WORDS[word.lower()]
+            continue
+        sign = key[-1] if key.endswith(("+", "-")) else ""
+        name, setting = console.look_up(key.removesuffix(sign), SETTINGS) or unsupported(console, word)
+        if sign and name != "TimeLimit" and not console.old:
+            console.fail(f"Invalid syntax, {key[:-1]} can not be added/subtracted from.")
+        try:
+            changes |= setting.read(console, sign + text)
+        except ValueError:
+            console.fail(f"Invalid {_NAMES_IN_ERRORS.get(name, name)} value: {text}")
+        if "time_step" in changes and "ids" not in changes:
+            console.fail("JobId must precede TimeLimit increment or decrement")
+    return changes
+
+
+def unsupported(console: Console, word: str) -> NoReturn:
+    console.abort(f"Update of this parameter is not supported: {word}", "Request aborted")
+
+
+def update_job(console: Console, words: list[str]) -> Run[None]:
+    if len(words) > 1 and words[0].lower() in ("job", "jobid"):
+        words = [f"JobId={words[1]}", *words[2:]]
+    changes = _read(console, words)
+    text, owner = changes.pop("ids", None), changes.pop("owner", None)
+    if not changes:
+        console.abort("No changes specified")
+    changes.pop("unchanged", None)
+    if text is not None:
+        ids = split_ids(text)
+    else:
+        name = changes.pop("name")
+        if not (ids := (yield from ids_of_namesakes(console, name, owner))):
+            console.fail(f"No jobs with {'' if owner is None else f'user ID {owner} and '}name '{name}'")
+    if "time_step" in changes:
+        changes["time_limit"] = yield from _stepped_limit(console, text, changes.pop("time_step"))
+    for each in ids:
+        action = partial(_update, console, changes, each)
+        yield from act_on(
+            console, each, "REQUEST_UPDATE_JOB", action, split=True, lists_successes=console.old
+        )
+
+
+def _update(console: Console, changes: Changes, text: str, job: Job) -> None:
+    if console.uid not in (None, 0, job.request.uid):
+        raise Refusal.USER_ID.error()
+    if "throttle" in changes and not console.old and not (job.array and text == str(job.array.id)):
+        remark = "Update of ArrayTaskThrottle is only allowed on ArrayJobId"
+        raise SlurmError(Refusal.NOT_SUPPORTED.reason, remarks=[remark])
+    job_update.update(console.call.cluster, job, changes)
+
+
+def _stepped_limit(console: Console, text: str, step: int) -> Run[int]:
+    job_id, rest = leading_integer(text)
+    task_id = leading_integer(rest[1:])[0] if rest.startswith("_") else None
+    try:
+        jobs = yield from load_jobs(console.call, [job_id or 0])
+    except SlurmError as error:
+        console.fail(f"Could not load state information for job {text}: {error.reason}")
+    if task_id is not None:
+        jobs = [job for job in jobs if task_id == job.task_id or task_id in (job.waiting_tasks or ())]
+    if len(jobs) != 1:
+        console.fail("TimeLimit increment/decrement not supported for job arrays")
+    return _step_from(console, jobs[0].time_limit, step)
+
+
+def _step_from(console: Console, limit: int, step: int) -> int:
+    if limit == UNLIMITED and not console.old:
+        console.fail("Cannot increment/decrement TimeLimit when set to UNLIMITED.")
+    if -step > limit:
+        console.fail(f"TimeLimit decrement larger than current time limit ({-step} > {limit})")
+    return (limit + step) % 2**32
+
+
+STEP_SETTINGS = {"StepId": Setting(4, read=sets("id")), "TimeLimit": Setting(2, read=_time_limit)}
+
+
+def update_step(console: Console, words: list[str]) -> Run[None]:
+    call = console.call
+    changes: Changes = {}
+    for word in words:
+        key, equals, text = word.partition("=")
+        if not equals:
+            console.abort(f"Invalid input: {word}", "Request aborted")
+        changes |= (console.look_up(key, STEP_SETTINGS) or unsupported(console, word))[1].read(console, text)
+        if "id" in changes and not re.fullmatch(r"[0-9]{1,10}(\..*)?", changes["id"]):
+            console.abort(f"Invalid StepID parameter: {word}", "Request aborted")
+    if len(changes) < 2:
+        console.abort("No changes specified")
+    job_id, _, step_name = changes["id"].partition(".")
+
+    def request() -> None:
+        job = call.cluster.controller.jobs.get(int(job_id))
+        steps = [step for step in job.steps if step_name in ("", str(step.id))] if job else []
+        if not job or (step_name and not steps):
+            raise Refusal.JOB_ID.error()
+        job_control.check_owner(job)
+        for step in steps:
+            present = UNLIMITED if step.time_limit is None else step.time_limit
+            limit = (
+                changes["time_limit"]
+                if "time_limit" in changes
+                else _step_from(console, present, changes["time_step"])
+            )
+            step.time_limit = None if limit == UNLIMITED else limit
+            call.cluster.execution.arm_step_timer(job, step)
+
+    try:
+        yield from call.ask(("REQUEST_UPDATE_JOB_STEP",), request, job_names=job_names(call.cluster, job_id))
+    except SlurmError as error:
+        console.complain(f"slurm_update error: {error.reason}")
