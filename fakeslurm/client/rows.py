@@ -26,6 +26,7 @@ SACCT_FIELDS = (
     "State",
     "ExitCode",
     "Submit",
+    "End",
     "ElapsedRaw",
     "TotalCPU",
     "MaxRSS",
@@ -125,41 +126,42 @@ def read_scontrol(text: str) -> Iterator[Row]:
 def read_sacct(text: str, separator: str) -> list[Row]:
     """Job rows, with what only their step rows know folded in."""
     rows: list[Row] = []
-    for name, raw_id, state, status, submitted, elapsed, cpu, rss, line in split_table(
-        text, separator, len(SACCT_FIELDS)
-    ):
+    for fields in split_table(text, separator, len(SACCT_FIELDS)):
+        name, raw_id, state, status, submitted, end, elapsed, cpu, rss, line = fields
         if not (match := _SACCT_ID.fullmatch(name)):
             continue
         job, tasks, step = match.groups()
         exit_code, signal = _exit_status(status)
+        # A row's state can run ahead of its end time and exit code.
+        state = state.partition(" ")[0] if end.isdigit() else "RUNNING"  # "CANCELLED by 1000"
         if step is None:
             indexes = (array_indexes(tasks) or ()) if tasks else None
             usage = Usage(float(elapsed) if elapsed.isdigit() else None, _cpu_seconds(cpu))
-            state = state.partition(" ")[0]  # "CANCELLED by 1000"
+            tag = _tag(line, _TAG_IN_SUBMIT_LINE)
             rows.append(
-                Row(
-                    job,
-                    raw_id,
-                    indexes,
-                    state,
-                    exit_code,
-                    signal,
-                    _epoch(submitted),
-                    _tag(line, _TAG_IN_SUBMIT_LINE),
-                    usage=usage,
-                )
+                Row(job, raw_id, indexes, state, exit_code, signal, _epoch(submitted), tag, usage=usage)
             )
         elif rows and rows[-1].raw_id == raw_id.partition(".")[0]:
-            rows[-1] = _with_step(rows[-1], signal if step == "batch" else 0, _bytes(rss))
+            if step == "batch":
+                rows[-1] = _with_script(rows[-1], state, exit_code, signal)
+            rows[-1] = _with_memory(rows[-1], _bytes(rss))
     return rows
 
 
-def _with_step(row: Row, script_signal: int, rss: int | None) -> Row:
-    if script_signal and row.state in ("CANCELLED", "TIMEOUT", "PREEMPTED"):
-        row = replace(row, signal=script_signal)  # the row of a job that Slurm ended says 0:0
-    if rss is not None and row.usage is not None:
-        row = replace(row, usage=replace(row.usage, max_rss=max(rss, row.usage.max_rss or 0)))
+def _with_script(row: Row, state: str, exit_code: int, signal: int) -> Row:
+    if row.state == "FAILED" and not (row.exit_code or row.signal):
+        return replace(
+            row, state=state if state == "RUNNING" else row.state, exit_code=exit_code, signal=signal
+        )
+    if signal and row.state in ("CANCELLED", "TIMEOUT", "PREEMPTED"):
+        return replace(row, signal=signal)  # the row of a job that Slurm ended says 0:0
     return row
+
+
+def _with_memory(row: Row, rss: int | None) -> Row:
+    if rss is None or row.usage is None:
+        return row
+    return replace(row, usage=replace(row.usage, max_rss=max(rss, row.usage.max_rss or 0)))
 
 
 def _exit_status(text: str) -> tuple[int, int]:

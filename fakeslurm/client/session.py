@@ -20,7 +20,7 @@ from .tracker import OUTAGE_CEILING, Ending, Tracker, want_cancelled
 
 OUTPUT_WAIT = 60.0  # how long NFS may cache that a file does not exist
 DIAGNOSED_BYTES = 1 << 20
-_JOB_ID = re.compile(r"([1-9]\d*)(?:_(\d+))?")
+_JOB_ID = re.compile(r"([1-9]\d*)(?:_(\d+))?", re.ASCII)
 
 
 @dataclass(eq=False)

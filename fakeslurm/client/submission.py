@@ -10,7 +10,7 @@ id is known.
 import math
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 
 from .calls import MAYBE_SENT, NEVER_SENT, Slurm, log
@@ -23,6 +23,7 @@ from .rows import TAG_PREFIX, Row
 from .tracker import OUTAGE_CEILING, Tracker
 
 LATE_ARRIVAL_WAIT = 5.0  # a controller that wakes up may answer a query before an older request
+CREDENTIAL_LIFE = 300.0  # the controller drops a request that is older
 SHORT_MEMORY = 120.0  # a MinJobAge that one slow call could outlast
 CLOCK_SKEW = 300.0
 HOPELESS_REFUSALS = 4
@@ -41,6 +42,7 @@ class Attempt:
     tag: str
     sent_at: float
     held: bool
+    may_arrive_until: float = 0.0
 
 
 def job_id_in(stdout: str) -> str | None:
@@ -96,6 +98,9 @@ class Submitter:
             held = self._forgets_quickly() and "hold" not in request.known
             attempt = self.in_doubt[tag] = Attempt(tag, (yield from now()), held)
             reply = yield from self._slurm.sbatch(request.argv(tag, held), request.stdin, request.cwd)
+            if reply.status is None:  # sbatch was still waiting, so its request may be too
+                until = (yield from now()) + CREDENTIAL_LIFE
+                attempt = self.in_doubt[tag] = replace(attempt, may_arrive_until=until)
             if reply.status == 0:
                 job = job_id_in(reply.stdout) or (yield from self.search(attempt, deadline))
                 if job is None:
@@ -128,7 +133,9 @@ class Submitter:
             rows = yield from self._slurm.squeue(None)
             if job := _bearer(attempt.tag, rows):
                 return job
-            last_look = (yield from now()) - answering_since >= LATE_ARRIVAL_WAIT
+            last_look = (yield from now()) >= max(
+                answering_since + LATE_ARRIVAL_WAIT, attempt.may_arrive_until
+            )
             if rows is None or last_look:
                 rows = yield from self._slurm.roll_call(None)
                 if job := _bearer(attempt.tag, rows):

@@ -11,6 +11,7 @@ from collections.abc import Callable
 from typing import Any
 
 from fakeslurm.client import effects
+from fakeslurm.client.calls import log
 from fakeslurm.client.pacing import book_call
 from fakeslurm.commands.call import Caller, ReadFile, Request, WriteFile
 from fakeslurm.commands.session import Session
@@ -46,8 +47,12 @@ class Host:
     def run(self, deadline: Callable[[], float] = lambda: math.inf) -> bool:
         """Returns whether every process ended. Those that hang or pass the deadline are killed."""
         env = self.clock.env
-        while self.running and env.peek() < deadline():
-            env.step()
+        was_disabled, log.disabled = log.disabled, True  # nobody reads a simulated process's stderr
+        try:
+            while self.running and env.peek() < deadline():
+                env.step()
+        finally:
+            log.disabled = was_disabled
         finished = not self.running
         for process in list(self.running.values()):
             process.kill()

@@ -1,4 +1,4 @@
-"""A client as many are first written. Each numbered mistake is from a public bug report."""
+"""A client as many are first written. The numbered mistakes are those of public bug reports."""
 
 import math
 from random import Random
@@ -9,6 +9,7 @@ from fakeslurm.replay.work import Report, options, script
 from fakeslurm.scenario.format import Workload
 
 PAUSE = 0.1
+LIVE = ("PENDING", "RUNNING", "COMPLETING")
 
 
 def run(work: Workload, report: Report, _random: Random) -> Steps[None]:
@@ -22,41 +23,45 @@ def run(work: Workload, report: Report, _random: Random) -> Steps[None]:
             cancel_at = math.inf
             yield from slurm("scancel", *jobs)  # 1. It never looks whether that worked.
         # 2. A failed query reads as an empty queue.
-        queued = (yield from slurm("squeue", "-h", "--me", "-o", "%F")).stdout.split()
+        lines = (yield from slurm("squeue", "-h", "--me", "-o", "%F %T")).stdout.splitlines()
+        # 3. Its list of live states is closed.
+        queued = {job for job, state in map(str.split, lines) if state in LIVE}
         for job in list(jobs):
-            rows = yield from sacct(job)  # 3. One call for each job, with hardly a pause.
-            if job not in queued:  # 4. Whatever sacct says when squeue drops the job is the last word.
+            rows = yield from sacct(job)  # 4. One call for each job, with hardly a pause.
+            # 5. Either command's word is enough, and what sacct says just then is the outcome.
+            if job not in queued or not any(state in LIVE for _, state, _ in rows):
                 jobs.remove(job)
                 yield from conclude(job, rows, report)
         yield Sleep(PAUSE)
 
 
 def submit(work: Workload) -> Steps[str]:
-    for _ in range(3):  # 5. It tries again without looking for the first copy.
+    for _ in range(3):  # 6. It tries again without looking for the first copy.
         reply = yield from slurm("sbatch", *options(work), stdin=script(work.runtime, work.exit_code))
         if reply.status == 0:
-            return reply.stdout.split()[3]  # 6. The id is picked by its position.
-    raise RuntimeError(reply.stderr.strip())  # 7. A submit limit is fatal, and nothing is cleaned up.
+            return (reply.stdout + reply.stderr).split()[-1]  # 7. The id is picked by its position.
+    raise RuntimeError(reply.stderr.strip())  # 8. A submit limit is fatal, and nothing is cleaned up.
 
 
 def sacct(job: str) -> Steps[list[list[str]]]:
     reply = yield from slurm("sacct", "-nXP", "-j", job, "-o", "JobID,State,ExitCode")
     if "Connection refused" in reply.stderr:
-        yield Sleep(math.inf)  # 8. It stops polling until slurmdbd is back, and nothing tells it when.
+        yield Sleep(math.inf)  # 9. It stops polling until slurmdbd is back, and nothing tells it when.
     if reply.status != 0:
-        raise RuntimeError(reply.stderr.strip())  # 9. Any other error of sacct is fatal.
+        raise RuntimeError(reply.stderr.strip())  # 10. Any other error of sacct is fatal.
     return [line.split("|") for line in reply.stdout.splitlines()]
 
 
 def conclude(job: str, rows: list[list[str]], report: Report) -> Steps[None]:
-    for name, state, status in rows or [[job, "FAILED", "1:0"]]:  # 10. No row counts as a failure.
+    for name, state, status in rows or [[job, "FAILED", "1:0"]]:  # 11. No row counts as a failure.
         output = yield ReadFile(f"{HOME}/slurm-{name}.out")
-        if state == "COMPLETED" and "error" in (output or ""):  # 11. So does any "error" in the output.
+        # 12. So does output that is not there yet, or that has the word "error" in it.
+        if state == "COMPLETED" and (output is None or "error" in output):
             state = "FAILED"
         exit_code, signal = map(int, status.split(":"))
         report(name, state.split()[0], None if signal else exit_code, signal or None)
 
 
 def slurm(*argv: str, stdin: str = "") -> Steps[Reply]:
-    reply: Reply = yield Run(argv, math.inf, USER.env, stdin)  # 12. No call has a time limit.
+    reply: Reply = yield Run(argv, math.inf, USER.env, stdin)  # 13. No call has a time limit.
     return reply

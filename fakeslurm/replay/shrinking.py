@@ -20,13 +20,13 @@ def shrink(definition: Table, still_fails: Callable[[Table], bool]) -> Table:
 
 
 def _simplifications(definition: Table) -> Iterator[Table]:
-    """The boldest first."""
+    """The cluster comes first, so that a failure which needs no odd setting is shown without one."""
+    for cluster in _simpler_tables(definition["cluster"]):
+        yield definition | {"cluster": cluster}
     for part, fewest in (("faults", 0), ("workload", 1)):
         entries: list[Any] = definition[part]
         for index in range(len(entries) if len(entries) > fewest else 0):
             yield definition | {part: entries[:index] + entries[index + 1 :]}
-    for cluster in _simpler_tables(definition["cluster"]):
-        yield definition | {"cluster": cluster}
     for part in ("workload", "faults"):
         entries = definition[part]
         for index, entry in enumerate(entries):

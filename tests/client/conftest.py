@@ -49,6 +49,7 @@ class Real(Backend):
             yield
         finally:
             subprocess.run(["slurmdbd"], env=self.env, check=True)
+            until(lambda: subprocess.run(["sacct"], env=self.env, capture_output=True).returncode == 0)
 
 
 def first_of_ten_free_ports():

@@ -1,0 +1,72 @@
+"""The client's core on a simulated host, one call at a time."""
+
+from random import Random
+
+from fakeslurm.client import effects
+from fakeslurm.client.pacing import Settings
+from fakeslurm.client.session import Session
+from fakeslurm.model.clock import Clock
+from fakeslurm.model.journal import Called
+from fakeslurm.replay.host import HOME, USER, Host
+from fakeslurm.replay.simulation import EPOCH
+from fakeslurm.replay.work import SleepingMachine, script
+from fakeslurm.scenario import amend, build, from_definition, parse_fault
+
+DAY = 86400
+
+
+class Simulated:
+    def __init__(self, *faults, settings=None, background=None, **cluster):
+        definition = {"cluster": cluster, "background": background or {}}
+        scenario = amend(from_definition(definition, "test"), faults=faults)
+        self.clock = Clock(EPOCH)
+        self.journal = []
+        machine = SleepingMachine(self.clock)
+        self.cluster, self.injector = build(scenario, self.clock, machine, self.journal.append)
+        self.host = Host(self.cluster, machine.files)
+        self.session = Session(settings or Settings(), USER, Random(1))
+
+    @property
+    def elapsed(self):
+        return self.clock.now - EPOCH
+
+    def inject(self, fault):
+        return self.injector.inject(parse_fault(fault))
+
+    def do(self, steps):
+        """Run one of the core's generators to its end, and give its result or raise its error."""
+        result = []
+
+        def program():
+            result.append((yield from steps))
+
+        self.host.spawn(program())
+        assert self.host.run(lambda: EPOCH + 3 * DAY), "it hangs"
+        if self.host.errors:
+            raise self.host.errors.pop()
+        return result[0]
+
+    def command(self, *argv, stdin=""):
+        def steps():
+            return (yield effects.Run(argv, 60, USER.env, stdin))
+
+        return self.do(steps())
+
+    def submit(self, runtime=10, exit_code=0, *options, **how):
+        return self.do(self.session.submit(script(runtime, exit_code), options=options, cwd=HOME, **how))
+
+    def wait(self, *jobs):
+        outcomes = []
+        for outcome in self.session.results(jobs):
+            if outcome is None:
+                self.do(self.session.advance())
+            else:
+                outcomes.append(outcome)
+        return outcomes
+
+    def calls(self, command=None):
+        calls = (entry for entry in self.journal if isinstance(entry, Called))
+        return [call for call in calls if command in (None, call.argv[0])]
+
+    def true_states(self):
+        return {job.label: str(job.state) for job in self.cluster.controller.jobs.values()}

@@ -1,0 +1,69 @@
+"""What the client makes of Slurm's output, and of the caller's options."""
+
+import pytest
+
+from fakeslurm.client.effects import Caller
+from fakeslurm.client.request import make_request
+from fakeslurm.client.rows import array_indexes, read_sacct
+
+
+def sacct(*lines):
+    """Each line is JobID, State, ExitCode and End."""
+    text = "".join(
+        f"{job}|{job}|{state}|{status}|100|{end}|5|00:01.500|2K|\n"
+        for job, state, status, end in map(str.split, lines)
+    )
+    return [(row.state, row.exit_code, row.signal) for row in read_sacct(text, "|")]
+
+
+@pytest.mark.parametrize(
+    ("lines", "read"),
+    [
+        (["7 FAILED 3:0 105", "7.batch FAILED 3:0 105"], ("FAILED", 3, 0)),
+        (["7 RUNNING 0:0 Unknown", "7.batch FAILED 3:0 105"], ("RUNNING", 0, 0)),
+        (["7 FAILED 0:0 Unknown"], ("RUNNING", 0, 0)),
+        (["7 FAILED 0:0 105", "7.batch RUNNING 0:0 Unknown"], ("RUNNING", 0, 0)),
+        (["7 FAILED 0:0 105", "7.batch FAILED 3:0 105"], ("FAILED", 3, 0)),
+        (["7 TIMEOUT 0:0 105", "7.batch CANCELLED 0:15 105", "7.0 CANCELLED 0:9 105"], ("TIMEOUT", 0, 15)),
+    ],
+    ids=str,
+)
+def test_a_row_is_final_only_when_it_is_whole(lines, read):
+    assert sacct(*lines) == [read]
+
+
+@pytest.mark.parametrize(
+    ("spec", "indexes"),
+    [("3", (3,)), ("[1,4-8:2%2]", (1, 4, 6, 8)), ("5-1", None), ("0-99999999999", None), ("x", None)],
+)
+def test_array_indexes(spec, indexes):
+    assert array_indexes(spec) == indexes
+
+
+def request(text="#!/bin/sh\n", options=(), env=None):
+    return make_request("job.sh", text, (), options, "/work", env or {})
+
+
+def test_the_command_line_beats_the_environment_and_the_script():
+    text = "#!/bin/sh\n#SBATCH -a 1 -J script -o 'a b'\necho\n#SBATCH -e ignored\n"
+    env = {"SBATCH_ARRAY_INX": "2", "SBATCH_JOB_NAME": "env"}
+    assert request(text, ["--arr=3"], env).known == {"array": "3", "job-name": "env", "output": "a b"}
+
+
+@pytest.mark.parametrize(
+    ("options", "path"),
+    [
+        ([], "/work/slurm-9.out"),
+        (["-o%x-%3j-%u%%"], "/work/job.sh-009-ada%"),
+        (["-D", "/data", "--error", "e"], "/data/e"),
+        (["-o", "%N.log"], None),
+    ],
+)
+def test_where_stderr_goes(options, path):
+    assert request(options=options).output_path(Caller(1, "ada", {}), "9", None, "9", stderr=True) == path
+
+
+@pytest.mark.parametrize("option", ["--wrap=true", "-W", "--test-only", "-Mother"])
+def test_options_that_leave_no_job_to_follow_are_refused(option):
+    with pytest.raises(ValueError, match=r"--(wrap|wait|test-only|clusters) "):
+        request(options=[option])
