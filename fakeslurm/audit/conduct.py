@@ -25,7 +25,7 @@ def unsupported(history: History) -> Iterator[Finding]:
     for feature, calls in uses.items():
         yield found(
             "unsupported",
-            f"fakeslurm does not model {feature}, which {count(len(calls), 'call')} needed.",
+            f"In {count(len(calls), 'call')}, fakeslurm does not model {feature}.",
             dict.fromkeys(call.inside for call in calls if call.inside),
             first_lines(tell_call(history, call) for call in calls),
         )
@@ -62,11 +62,9 @@ def _last_words(history: History) -> list[str]:
     told = {call.id: tell_call(history, call) for call in calls[-1:]}
     struck = [call for call in calls if call.status != 0 or call.id in history.faults_by_call]
     told |= {call.id: tell_call(history, call) for call in struck[-3:]}
-    untrue = [
-        (job.label, answer) for job in history.jobs.values() for answer in job.answers if not answer.true
-    ]
-    for label, answer in sorted(untrue, key=lambda pair: pair[1].last.id)[-2:]:
-        told[answer.last.id] = tell_answer(history, label, answer)
+    untrue = [(job, answer) for job in history.jobs.values() for answer in job.answers if not answer.true]
+    for job, answer in sorted(untrue, key=lambda pair: pair[1].last.id)[-2:]:
+        told[answer.last.id] = tell_answer(history, job, answer)
     return [told[number] for number in sorted(told)]
 
 
@@ -98,7 +96,7 @@ def _leak_evidence(history: History, leaked: list[JobHistory], exited: float) ->
         state = truth_of(job.truth_at(exited + LEAK_GRACE))
         yield f"job {job.label} ({job.name}) was still {state} {span(LEAK_GRACE)} later"
         if job.latest:
-            yield tell_answer(history, job.label, job.latest)
+            yield tell_answer(history, job, job.latest)
         elif call := lost.pop(job.id, None):
             yield tell_call(history, call, _tell_submission(history, call))
 

@@ -101,6 +101,7 @@ class Poll(Struct, gc=False):
     call: Called
     job: str
     live: bool
+    jobs_so_far: int
 
 
 class History:
@@ -205,7 +206,7 @@ class History:
         if call.inside is not None or not is_query(call):
             return
         if len(set(whole.asked)) == 1 and (jobs := self.find(call.asked[0])):
-            self.single_polls.append(Poll(call, call.asked[0], not is_over(jobs[-1].truth)))
+            self.single_polls.append(Poll(call, call.asked[0], not is_over(jobs[-1].truth), len(self.jobs)))
         if call.failure is None and call.status is not None:
             for job, states in self._rows(whole).items():
                 if job.client == call.client:
@@ -245,7 +246,8 @@ class History:
             silent += [job for job in asked if call.status == 0 and self._row_is_withheld(job, call)]
         else:
             if not call.asked and call.argv[0] == "squeue" and call.status == 0:
-                asked = [*self._unlisted.pop(call.client, {}).values()]
+                unlisted = self._unlisted[call.client]
+                asked = [unlisted.pop(label) for label, job in [*unlisted.items()] if job not in rows]
             silent += [job for job in asked if is_over(job.truth)]
         return {job: [] for job in silent} | rows
 
@@ -255,12 +257,13 @@ class History:
             return False
         if job.label != job.id and [change.state for change in job.changes] == ["PENDING", "CANCELLED"]:
             return False
-        return any(kind.startswith("accounting-") for kind in self.causes(job, call))
+        return any(kind.startswith("accounting-") for kind in self.causes(call, job))
 
-    def causes(self, job: JobHistory, call: Called) -> list[str]:
-        """The kinds of fault that struck this job or this call."""
-        by_job = self.faults_by_job
-        struck = (*self.faults_by_call.get(call.id, ()), *by_job.get(job.label, ()), *by_job.get(job.id, ()))
+    def causes(self, call: Called, job: JobHistory | None = None) -> list[str]:
+        """The kinds of fault that struck this call or this job."""
+        struck = self.faults_by_call.get(call.id, [])
+        for label in (job.label, job.id) if job else ():
+            struck = struck + self.faults_by_job.get(label, [])
         return list(dict.fromkeys(struck))
 
     def _answer(self, job: JobHistory, states: list[str], call: Called) -> None:

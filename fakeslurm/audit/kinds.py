@@ -33,7 +33,7 @@ KINDS: dict[str, tuple[Severity, str]] = {
     "client-timeout": (
         "error",
         "Give each call a timeout, keep polling after a failed one, and ask the other of squeue and sacct "
-        "when one stays silent; if the client is only slow, raise --timeout.",
+        "when one stays silent; a client that is merely slow needs a longer `check --timeout`.",
     ),
     "client-failed": (
         "error",

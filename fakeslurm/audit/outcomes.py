@@ -31,7 +31,7 @@ def stale_outcomes(history: History) -> Iterator[Finding]:
         f"The last answer that the client got about {name_jobs(labels)} was untrue: "
         f"{answer.command} {said} when job {job.label} was {truth_of(answer.truth)}.",
         labels,
-        first_lines(tell_answer(history, job.label, answer) for job, answer in stale),
+        first_lines(tell_answer(history, job, answer) for job, answer in stale),
     )
 
 
@@ -90,6 +90,8 @@ def _contrast(report: Report) -> str:
         return f"it said {said} of {label!r}, which is not one of its jobs"
     if claim.resubmitted:
         return f"it submitted job {label} again, which was {truth_of(report.truth)}"
+    if not is_over(report.truth):
+        return f"it gave {said} as the outcome of job {label}, which had not ended"
     contrast = f"it said {said} when job {label} was {truth_of(report.truth)}"
     return contrast if claim.state else f"{contrast}, which Slurm could still have told it"
 
@@ -98,9 +100,7 @@ def _report_evidence(history: History, report: Report) -> Iterator[str]:
     if job := report.job:
         heard = [answer for answer in job.answers if answer.last.ended <= report.claim.time]
         if heard:
-            yield tell_answer(history, job.label, max(heard, key=lambda answer: answer.last.id))
-        if struck := dict.fromkeys(history.faults_by_job.get(job.label, ())):
-            yield f"job {job.label} met {', '.join(struck)}"
+            yield tell_answer(history, job, max(heard, key=lambda answer: answer.last.id))
     yield at(history, report.claim.time, _contrast(report))
 
 

@@ -4,6 +4,7 @@ import itertools
 from collections import Counter, defaultdict, deque
 from collections.abc import Hashable, Iterator
 from dataclasses import replace
+from statistics import median
 
 from fakeslurm.audit.history import History, Poll, is_query
 from fakeslurm.audit.kinds import Finding, found
@@ -88,8 +89,8 @@ def _lacks_backoff(run: list[Called]) -> bool:
     if len(pauses) < HASTY_RETRIES:
         return False
     # A backoff that starts small is still one; below 0.1 s, a pause is only a process starting.
-    last = pauses[-HASTY_RETRIES:]
-    return not (last == sorted(last) and last[-1] >= max(2 * last[0], 0.1))
+    half = len(pauses) // 2
+    return median(pauses[half:]) < max(2 * median(pauses[:half]), 0.1)
 
 
 def unbatched_polling(history: History) -> Iterator[Finding]:
@@ -98,7 +99,7 @@ def unbatched_polling(history: History) -> Iterator[Finding]:
         streams[poll.call.client, poll.call.argv[0]].append(poll)
     worst: list[Poll] = []
     for polls in streams.values():
-        jobs = _polled_in_rounds(polls) or _swept(history, polls)
+        jobs = _polled_in_rounds(polls) or _swept(polls)
         worst = max(worst, [poll for poll in polls if poll.job in jobs], key=len)
     if worst:
         labels = list(dict.fromkeys(poll.job for poll in worst))
@@ -130,16 +131,19 @@ def _polled_in_rounds(polls: list[Poll]) -> set[str]:
     return jobs if len(jobs) >= ROUND_OF_JOBS else set()
 
 
-def _swept(history: History, polls: list[Poll]) -> set[str]:
-    """Many live jobs asked about in quick succession, all of which one call could have named."""
+def _swept(polls: list[Poll]) -> set[str]:
+    """Many live jobs asked about in quick succession, with no submission in between."""
     sweep: set[str] = set()
     longest, began = sweep, None
     for poll in polls:
         if not poll.live:
             continue
-        existed = began and history.find(poll.job)[0].changes[0].time < began.time
-        if not (began and existed and poll.call.time - began.time <= STORM_WINDOW):
-            sweep, began = set(), poll.call
+        if (
+            not began
+            or poll.jobs_so_far > began.jobs_so_far
+            or poll.call.time > began.call.time + STORM_WINDOW
+        ):
+            sweep, began = set(), poll
         sweep.add(poll.job)
         longest = max(longest, sweep, key=len)
     return longest if len(longest) >= SWEEP_OF_JOBS else set()

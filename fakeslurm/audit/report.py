@@ -3,6 +3,7 @@
 import math
 import shlex
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 import jinja2
@@ -19,6 +20,12 @@ MAX_CALLS = 20_000
 
 
 def render_report(results: Sequence[Result]) -> str:
+    timelines = [_timeline(result) for result in results]
+    return _template().render(results=results, timelines=timelines, inconclusive=INCONCLUSIVE)
+
+
+@cache
+def _template() -> jinja2.Template:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("fakeslurm.audit", "page"),
         autoescape=True,
@@ -28,9 +35,7 @@ def render_report(results: Sequence[Result]) -> str:
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     environment.filters["span"] = span
-    return environment.get_template("report.html").render(
-        results=results, timelines=[_timeline(result) for result in results], inconclusive=INCONCLUSIVE
-    )
+    return environment.get_template("report.html")
 
 
 def _timeline(result: Result) -> dict[str, Any]:
@@ -88,7 +93,7 @@ def _fault(history: History, fault: FaultHistory) -> dict[str, Any]:
 
 
 def _window(history: History, fault: FaultHistory) -> tuple[float, float] | None:
-    """The fault's declared window, or else the stretch from its first firing to its last."""
+    """The fault's declared window, or else the stretch from the first call that it struck to the last."""
     terms, firings = fault.terms, fault.firings
     start = firings[0].time if firings else math.inf
     if terms.after is not None:
@@ -100,7 +105,8 @@ def _window(history: History, fault: FaultHistory) -> tuple[float, float] | None
         return None
     if terms.duration is not None:
         return start, min(start + seconds(terms.duration), fault.healed)
-    return (start, firings[-1].time) if firings else None
+    struck = [firing.time for firing in firings if firing.call is not None]
+    return (struck[0], struck[-1]) if struck else None
 
 
 def _traffic(history: History) -> dict[str, list[float]]:
@@ -129,7 +135,7 @@ def _call(history: History, call: Called) -> dict[str, Any]:
     omitted = history.omitted.get(call.id)
     details = {
         "took": span(call.ended - call.time),
-        "faults": ", ".join(dict.fromkeys(history.faults_by_call.get(call.id, ()))),
+        "faults": ", ".join(history.causes(call)),
         "not modelled": call.unsupported,
         "created": call.submitted,
         "fingerprint": call.fingerprint,

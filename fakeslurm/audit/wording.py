@@ -4,7 +4,7 @@ import re
 import shlex
 from collections.abc import Iterable, Sequence
 
-from fakeslurm.audit.history import Answer, History
+from fakeslurm.audit.history import Answer, History, JobHistory
 from fakeslurm.audit.load import DaemonLoad, Load
 from fakeslurm.model.journal import Called, Changed
 
@@ -13,7 +13,7 @@ INCONCLUSIVE = "none of the scenario's faults fired, as the client never did wha
 # What a terminal would obey, and what XML cannot hold.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _NAMED = 5
-_EVIDENCE_LINES = 8
+_EVIDENCE_LINES = 5
 _COMMAND_WIDTH = 100
 
 
@@ -32,7 +32,6 @@ def span(seconds: float) -> str:
 
 
 def name_jobs(labels: Sequence[str]) -> str:
-    """ "job 7", "jobs 7 and 8", or "jobs 1, 2, 3, 4, 5 and 20 more"."""
     if len(labels) == 1:
         return f"job {labels[0]}"
     if len(labels) <= _NAMED + 1:
@@ -66,17 +65,18 @@ def result_of(call: Called) -> str:
     return "was killed" if call.status is None else f"exited {call.status}"
 
 
-def tell_call(history: History, call: Called, what: str | None = None) -> str:
-    faults = ", ".join(dict.fromkeys(history.faults_by_call.get(call.id, ())))
+def tell_call(history: History, call: Called, what: str | None = None, job: JobHistory | None = None) -> str:
+    """The faults that struck the call, or `job`, follow in brackets."""
+    faults = ", ".join(history.causes(call, job))
     told = f"call {call.id} `{command_line(call)}` {what or result_of(call)}"
     return at(history, call.time, f"{told} [{faults}]" if faults else told)
 
 
-def tell_answer(history: History, label: str, answer: Answer) -> str:
-    what = f"showed job {label} as {answer.state}" if answer.state else f"had no row for job {label}"
+def tell_answer(history: History, job: JobHistory, answer: Answer) -> str:
+    what = f"showed job {job.label} as {answer.state}" if answer.state else f"had no row for job {job.label}"
     if not answer.true:
         what += f", which was {truth_of(answer.truth)}"
-    return tell_call(history, answer.last, what)
+    return tell_call(history, answer.last, what, job)
 
 
 def describe_load(load: Load) -> list[tuple[str, str]]:

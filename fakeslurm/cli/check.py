@@ -181,6 +181,7 @@ def _run_all(
     from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
     from fakeslurm.audit.wording import span, visible
+    from fakeslurm.cli.run import why_not_started
     from fakeslurm.live.checking import CannotStart
 
     console = verdicts.make_console(stderr=True)
@@ -208,7 +209,9 @@ def _run_all(
             pass
     try:
         return [(t, result) for t, future in zip(trials, futures, strict=True) if (result := future.result())]
-    except (CannotStart, OSError) as error:
+    except CannotStart as error:
+        raise BadInput(why_not_started(argv[0], error)) from None
+    except OSError as error:
         raise BadInput(str(error)) from None
 
 

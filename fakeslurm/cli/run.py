@@ -1,6 +1,9 @@
 """`fakeslurm run`"""
 
 import contextlib
+import errno
+import os
+import shutil
 import sys
 from pathlib import Path
 
@@ -68,8 +71,19 @@ def _run(
         try:
             return run_command(server, argv, linger=linger)
         except OSError as error:
-            click.echo(f"Error: cannot run {argv[0]}: {error.strerror}", err=True)
+            click.echo(f"Error: {why_not_started(argv[0], error)}", err=True)
             sys.exit(127 if isinstance(error, FileNotFoundError) else 126)  # as a shell does
+
+
+def why_not_started(program: str, error: OSError) -> str:
+    reason = error.strerror
+    if error.errno == errno.ENOEXEC:
+        reason = "it is not a program; a script needs a first line such as #!/bin/sh"
+    elif error.errno == errno.ENOENT and shutil.which(program):
+        reason = "its #! line names no interpreter that exists, or ends in a Windows line break"
+    elif error.errno == errno.ENOENT and os.path.isfile(program):
+        reason = f"it is not on PATH; for the file in this folder, write ./{program}"
+    return f"cannot run {program}: {reason}"
 
 
 def _cluster_arguments() -> list[str]:

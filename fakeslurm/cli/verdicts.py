@@ -121,10 +121,13 @@ def print_results(results: Sequence[Result], *, stderr: bool = False) -> None:
 
 
 def print_findings(console: Console, result: Result) -> None:
+    from fakeslurm.audit.wording import visible
+
     for finding in result.findings:
         _print_finding(console, result.scenario, finding)
-    for line in dict.fromkeys(finding.reproduce for finding in result.findings):
-        console.print(f"  Reproduce: {line}\n", soft_wrap=True)
+    if result.findings:
+        command = "\n".join(map(visible, result.findings[0].reproduce.split("\n")))
+        console.print(f"  Reproduce: {command}\n", soft_wrap=True)
 
 
 def _print_finding(console: Console, scenario: str, finding: Finding) -> None:

@@ -18,7 +18,7 @@ TAIL_LINES = 15
 _TAIL_BYTES = 4096
 
 
-class CannotStart(Exception):
+class CannotStart(OSError):
     """The client's command is missing, or is not a program."""
 
 
@@ -42,8 +42,7 @@ class Trial:
             try:
                 run_command(server, argv, output=output, timeout=timeout, linger=LEAK_GRACE, cancel=cancel)
             except OSError as error:
-                cancel.set()
-                raise CannotStart(f"cannot run {argv[0]}: {error.strerror}") from None
+                raise CannotStart(error.errno, error.strerror) from None
             except KeyboardInterrupt:
                 with server.locked():
                     known = auditor.result()

@@ -66,8 +66,8 @@ function placed(className, start, end, text = "", title = "") {
   return mark;
 }
 
-function row(label, marks, trackClass = "") {
-  const windows = run.faults.filter((fault) => fault.window).map((fault) => placed("window", ...fault.window));
+function row(label, marks, { trackClass = "", faults = run.faults } = {}) {
+  const windows = faults.filter((fault) => fault.window).map((fault) => placed("window", ...fault.window));
   const track = element("div", `track ${trackClass}`, ...windows, ...marks);
   if (run.exit !== null) track.append(placed("exit", run.exit, null));
   return element("div", "row", element("div", "label", label), track);
@@ -104,7 +104,7 @@ function rateRow() {
   });
   const keys = Object.keys(run.traffic).flatMap((series) => [element("i", `key ${series}`), series]);
   const rate = Number((peak / width).toPrecision(3));
-  return row(element("div", "", `calls, up to ${rate} a second`, element("div", "", ...keys)), columns, "rate");
+  return row(element("div", "", `calls, up to ${rate} a second`, element("div", "", ...keys)), columns, { trackClass: "rate" });
 }
 
 function faultRow(fault) {
@@ -112,7 +112,7 @@ function faultRow(fault) {
   const times = new Set(fault.firings.map((time) => Math.floor(time / pixel) * pixel));
   const marks = [...times].map((time) => placed("firing", time, null, "", `fired at ${clock(time)}`));
   const note = element("div", "note", fault.firings.length ? "" : "never fired");
-  const made = row(`${fault.kind}, fired ${fault.firings.length.toLocaleString("en")}×`, [...marks, note]);
+  const made = row(`${fault.kind}, fired ${fault.firings.length.toLocaleString("en")}×`, [...marks, note], { faults: [fault] });
   return Object.assign(made, { title: fault.keys });
 }
 
@@ -122,7 +122,9 @@ function bars(states) {
     const colour = STATE_CLASSES.get(state) ?? (ENDED_OTHERWISE.test(state) ? "bad" : "other");
     const end = states[index + 1]?.time ?? Math.max(to, time);
     const tip = `${text} at ${clock(time)}${title ?? ""}${truthful ? "" : ": untrue"}`;
-    const bar = placed(`bar ${colour} ${truthful ? "" : "untrue"}`, time, end, text, tip);
+    // The next bar would cover a state that lasted no time, such as a requeued attempt's end.
+    const brief = end - time < (to - from) / 300 && (colour === "bad" || !truthful);
+    const bar = placed(`bar ${colour} ${truthful ? "" : "untrue"} ${brief ? "brief" : ""}`, time, end, text, tip);
     if (bar && call !== undefined) bar.dataset.call = call;
     return bar;
   });

@@ -1,0 +1,249 @@
+"""Each finding has a client that provokes it, and near twins that do not."""
+
+import pytest
+
+from tests.audit.stage import Stage
+
+
+def test_a_client_that_never_called_slurm_fails():
+    stage = Stage().exit()
+    assert (stage.found, stage.result.verdict) == ([("no-calls",)], "fail")
+
+
+def test_one_call_is_enough_to_pass():
+    stage = Stage()
+    stage.run("sinfo")
+    assert (stage.exit().found, stage.result.verdict) == ([], "pass")
+
+
+def test_nothing_that_depends_on_the_end_is_found_before_it():
+    stage = Stage()
+    assert stage.found == []
+    stage.submit("-J", "long")
+    stage.advance(60)
+    assert stage.found == []
+
+
+def test_each_unmodelled_feature_is_named_once():
+    stage = Stage()
+    stage.repeat(2, 1, "sreport", "cluster", "utilization")
+    assert stage.found == [("unsupported",)]
+    assert stage.finding("unsupported").message == "In 2 calls, fakeslurm does not model sreport."
+
+
+def test_what_slurm_itself_refuses_is_not_unsupported():
+    stage = Stage()
+    assert stage.run("squeue", "--no-such-option").status == 1
+    assert stage.exit().found == []
+
+
+@pytest.mark.parametrize(
+    ("status", "client_exit", "words"),
+    [
+        (3, "zero", "exited with status 3"),
+        (-9, "zero", "died of SIGKILL"),
+        (3, "any", None),
+        (0, "zero", None),
+    ],
+)
+def test_a_failing_client(status, client_exit, words):
+    stage = Stage(toml=f"expect.client_exit = '{client_exit}'")
+    stage.run("squeue")
+    assert stage.exit(status).found == ([("client-failed",)] if words else [])
+    assert not words or words in stage.finding("client-failed").message
+
+
+def test_a_failure_comes_with_the_call_that_went_wrong():
+    stage = Stage("accounting-outage")
+    stage.advance(2)
+    stage.run("sacct", "-j", "1")
+    stage.run("sinfo")
+    assert stage.exit(1).finding("client-failed").evidence == (
+        "at 2.00 s, call 1 `sacct -j 1` failed: Connection refused [accounting-outage]",
+        "at 2.00 s, call 2 `sinfo` exited 0",
+    )
+
+
+def test_a_hung_client_is_blamed_for_that_alone():
+    stage = Stage(toml="expect.client_exit = 'any'")
+    stage.submit("-J", "long")
+    assert stage.exit(-9, timed_out=True).found == [("client-timeout",)]
+
+
+@pytest.mark.parametrize(("wait", "found"), [(4.9, [("leaked-job", "1")]), (5, [])])
+def test_a_job_leaks_if_it_outlives_the_client_by_five_seconds(wait, found):
+    stage = Stage()
+    stage.submit()
+    stage.advance(wait)
+    assert stage.exit().found == found
+
+
+def test_a_job_that_ends_after_the_grace_has_leaked_all_the_same():
+    stage = Stage()
+    stage.submit()
+    stage.exit().advance(60)
+    assert stage.found == [("leaked-job", "1")]
+
+
+def test_a_held_job_leaks_unless_it_is_cancelled():
+    stage = Stage()
+    stage.submit("--hold")
+    stage.run("scancel", stage.submit("--hold"))
+    assert stage.exit().found == [("leaked-job", "1")]
+
+
+def test_a_cancel_that_failed_or_only_signalled_is_none():
+    stage = Stage("controller-outage:commands=scancel,times=1,delay=0")
+    assert stage.run("scancel", stage.submit("-J", "long")).status != 0
+    assert stage.run("scancel", "--signal=CONT", "--batch", stage.submit("-J", "long")).status == 0
+    assert stage.exit().found == [("leaked-job", "1", "2")]
+
+
+def test_only_an_arrays_uncancelled_tasks_leak():
+    stage = Stage()
+    stage.submit("-J", "long", "--array=0-3%1")
+    stage.run("scancel", "1_0", "1_3")
+    assert stage.exit().found == [("leaked-job", "1_1", "1_2")]
+
+
+def test_a_requeued_job_leaks_and_a_completing_one_does_not():
+    stage = Stage("preemption:at=1s,requeue=true,times=1", "slow-completing:delay=1h")
+    stage.submit()
+    stage.submit()
+    stage.advance(20)
+    assert stage.exit().found == [("leaked-job", "1")]
+
+
+def test_other_peoples_jobs_are_not_leaks():
+    stage = Stage(toml="background = { users = 2, jobs = 10 }")
+    assert stage.output("squeue", "-h")
+    assert stage.exit().found == []
+
+
+def test_a_journal_that_stops_within_the_grace_proves_no_leak():
+    stage = Stage()
+    stage.submit("-J", "long")
+    stage.exit().journal.pop()
+    assert stage.found == []
+
+
+def test_a_blind_retry_after_a_lost_reply_is_a_duplicate():
+    stage = Stage("lost-reply")
+    assert stage.try_to_submit().status == 1
+    stage.advance(1)
+    stage.submit()
+    assert stage.found == [("duplicate-submit", "1", "2")]
+    first, second = stage.finding("duplicate-submit").evidence
+    assert "call 1" in first and "created job 1, but reported: Socket timed out" in first
+    assert second.startswith("at 1.00 s, call 2") and second.endswith("created job 2")
+
+
+def test_identical_submissions_on_purpose_are_not_duplicates():
+    stage = Stage("lost-reply:skip=1")
+    for _ in range(4):
+        stage.try_to_submit()
+    assert stage.found == [("duplicate-submit", "2", "3")]
+
+
+def test_a_retry_after_a_lost_request_is_no_duplicate():
+    stage = Stage("lost-reply:effect=false")
+    stage.try_to_submit()
+    stage.submit()
+    assert stage.found == []
+
+
+def test_different_work_after_a_lost_reply_is_no_duplicate():
+    stage = Stage("lost-reply")
+    stage.try_to_submit()
+    stage.output("sbatch", "--parsable", "--wrap", "false")
+    assert stage.found == []
+
+
+@pytest.mark.parametrize(
+    ("look", "duplicate"),
+    [(["squeue"], False), (["sacct"], False), (["squeue", "--name=other"], True), (["sinfo"], True)],
+)
+def test_a_client_that_has_seen_the_first_job_means_the_second(look, duplicate):
+    stage = Stage("lost-reply")
+    stage.try_to_submit()
+    stage.advance(1)
+    stage.output(*look)
+    stage.submit()
+    assert bool(stage.found) == duplicate
+
+
+def test_seeing_the_first_job_afterwards_is_too_late():
+    stage = Stage("lost-reply")
+    stage.try_to_submit()
+    stage.submit()
+    stage.output("squeue")
+    assert stage.found == [("duplicate-submit", "1", "2")]
+
+
+@pytest.mark.parametrize(("cancelled", "left"), [("1", "23"), ("2", "13"), ("12", None), ("23", None)])
+def test_cancelling_all_copies_but_one_mends_it(cancelled, left):
+    stage = Stage("lost-reply:times=2")
+    for _ in range(3):
+        stage.try_to_submit()
+    stage.output("scancel", *cancelled)
+    assert stage.found == ([("duplicate-submit", *left)] if left else [])
+
+
+@pytest.mark.parametrize(
+    ("cancelled", "duplicate"), [(["1_0"], True), (["1"], False), (["1_0", "3_1"], False)]
+)
+def test_an_array_is_a_duplicate_while_any_task_runs_twice(cancelled, duplicate):
+    stage = Stage("lost-reply")
+    stage.try_to_submit("--array=0-1")
+    assert stage.submit("--array=0-1") == "3"
+    stage.output("scancel", *cancelled)
+    assert stage.found == ([("duplicate-submit", "1", "3")] if duplicate else [])
+
+
+def test_a_submission_made_while_the_first_still_waits_is_no_retry():
+    stage = Stage("lost-reply:delay=10s")
+    stage.try_to_submit()
+    stage.advance(1)
+    stage.submit()
+    stage.advance(20)
+    assert stage.found == []
+
+
+def test_giving_up_on_a_hung_sbatch_and_retrying_is_a_duplicate():
+    stage = Stage("controller-outage:mode=timeout,times=1,delay=10s")
+    hung = stage.try_to_submit()
+    stage.advance(1)
+    hung.session.abandon()
+    stage.submit()
+    stage.advance(20)
+    assert stage.found == [("duplicate-submit", "2", "1")]
+
+
+def test_a_requeue_is_no_duplicate():
+    stage = Stage("preemption:at=1s,requeue=true,times=1")
+    stage.submit()
+    stage.advance(300)
+    assert (stage.exit().found, stage.result.verdict) == ([], "pass")
+
+
+def test_faults_that_never_fired_make_it_inconclusive_unless_it_failed():
+    stage = Stage("accounting-outage")
+    stage.run("squeue")
+    assert stage.result.verdict == "inconclusive"
+    assert stage.exit(1).result.verdict == "fail"
+
+
+def test_an_injected_fault_counts_as_declared():
+    stage = Stage()
+    stage.inject("accounting-outage")
+    assert stage.result.verdict == "inconclusive"
+    stage.run("sacct")
+    assert stage.result.verdict == "pass"
+
+
+def test_a_port_budget_that_was_drawn_on_has_fired():
+    stage = Stage("port-exhaustion")
+    stage.output("squeue")
+    assert stage.result.verdict == "inconclusive"
+    stage.output("sacct")
+    assert stage.result.verdict == "pass"

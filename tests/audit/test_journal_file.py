@@ -1,0 +1,164 @@
+import json
+import os
+import typing
+from pathlib import Path
+
+import msgspec
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from fakeslurm.audit import journal_file
+from fakeslurm.audit.findings import audit
+from fakeslurm.audit.journal_file import JournalError, JournalWriter, read_journal
+from fakeslurm.audit.junit import render_junit
+from fakeslurm.audit.report import render_report
+from fakeslurm.model.journal import AnyRecord, Closed, Header
+from tests.audit.stage import Stage
+
+SAMPLE = Path(__file__).with_name("format-1.jsonl")
+LINES = SAMPLE.read_bytes().splitlines(keepends=True)
+
+
+def read(path, content=None):
+    if content is not None:
+        path.write_bytes(content)
+    warnings = []
+    return list(read_journal(path, warnings.append)), warnings
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "run.jsonl"
+
+
+def test_format_1_keeps_its_meaning():
+    result = audit(read_journal(SAMPLE, pytest.fail))
+    assert (result.scenario, result.verdict) == ("sample.toml", "fail")
+    assert [(finding.kind, *finding.jobs) for finding in result.findings] == [
+        ("unsupported", "2"),
+        ("duplicate-submit", "1", "2"),
+        ("client-failed",),
+        ("leaked-job", "1"),
+    ]
+    assert {finding.reproduce for finding in result.findings} == {"fakeslurm replay sample.toml"}
+    assert (result.load.calls, result.load.name_lookups, result.load.median_detection_delay) == (7, 2, 3)
+
+
+def test_the_sample_and_the_manual_have_every_field_and_no_other():
+    manual = (Path(__file__).parents[2] / "docs/journal.md").read_text()
+    entries = [json.loads(line) for line in LINES]
+    assert set(entries[0]) == set(Header.__struct_fields__)
+    for kind in typing.get_args(AnyRecord):
+        tag = kind.__struct_config__.tag
+        keys = {key for entry in entries if entry.get("type") == tag for key in entry}
+        assert keys == {"type", *kind.__struct_fields__}
+        assert [key for key in {tag, *keys} if f"`{key}`" not in manual] == []
+
+
+def test_what_is_written_is_on_disk_at_once_and_reads_back(path):
+    stage = Stage("lost-reply")
+    stage.try_to_submit("-J", "caf\udce9\n\u2028")
+    stage.run("squeue", "--name", "\udcff")
+    with JournalWriter(path) as write:
+        for number, entry in enumerate(stage.exit().journal, 1):
+            write(entry)
+            assert path.read_bytes().count(b"\n") == number
+    entries, warnings = read(path)
+    assert (entries, warnings) == (stage.journal, [])
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
+def test_a_full_disk_is_reported_when_the_run_is_over():
+    write = JournalWriter("/dev/full")
+    write(Closed(0))
+    write(Closed(0))
+    with pytest.raises(OSError, match="No space left"):
+        write.close()
+
+
+def test_a_crash_at_any_byte_loses_only_the_last_line(path):
+    whole, _ = read(SAMPLE)
+    for cut in range(len(LINES[5]) - 1):
+        entries, (warning,) = read(path, b"".join(LINES[:5]) + LINES[5][:cut])
+        assert entries == whole[:5]
+        assert ("cut short in line 6" if cut else "stops before its cluster did") in warning
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"\xef\xbb\xbf" + b"".join(LINES),
+        b"".join(LINES).replace(b"\n", b"\r\n\r\n"),
+        b"".join(LINES).rstrip(),
+    ],
+    ids=["byte-order mark", "CRLF and blank lines", "no last newline"],
+)
+def test_a_journal_that_went_through_an_editor_reads_the_same(path, content):
+    assert read(path, content) == read(SAMPLE)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        b'{"type":"changed","ti\n',
+        b'{"type":"changed","time":"noon","job":"1","state":"RUNNING"}\n',
+        b'{"type":"exploded","time":0}\n',
+        b'{"type":"injected","time":0,"fault":1,"kind":"x","definition":{"after":"soon"}}\n',
+        b'{"type":"purged","time":0,"job":"\xff"}\n',
+        b'{"type":"closed","time":0,"x":' + b"[" * 100_000 + b"\n",
+        b"[]\n",
+        LINES[0],
+    ],
+    ids=lambda damage: ascii(damage[:30]),
+)
+@pytest.mark.parametrize("rest", [LINES[3:], []], ids=["middle", "end"])
+def test_other_damage_is_an_error_with_the_line(path, damage, rest):
+    with pytest.raises(JournalError, match=r"run\.jsonl, line 4: not a journal record"):
+        read(path, b"".join([*LINES[:3], damage, *rest]))
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        (b"", "is empty"),
+        (LINES[0][:50], "line 1: not a fakeslurm journal"),
+        (b"".join(LINES[1:]), "line 1: not a fakeslurm journal"),
+        (b'{"format": 2, "new": true}\n', "it has format 2, and this version of fakeslurm reads format 1"),
+        (LINES[0].replace(b'"accounting":true', b'"accounting":[]'), "line 1: .*accounting"),
+    ],
+    ids=["empty", "cut header", "no header", "newer", "bad scenario"],
+)
+def test_what_is_no_journal_is_refused(path, content, words):
+    with pytest.raises(JournalError, match=words):
+        read(path, content)
+
+
+@pytest.mark.parametrize(
+    ("limit", "value"), [("MAX_LINE_BYTES", 100), ("MAX_FILE_BYTES", 1000), ("MAX_JOBS", 3), ("MAX_LINES", 9)]
+)
+def test_limits(monkeypatch, limit, value):
+    monkeypatch.setattr(journal_file, limit, value)
+    with pytest.raises(JournalError, match="at most"):
+        read(SAMPLE)
+
+
+ODD_VALUES = {
+    float: [0.0, -1.0, 1e308, -1e308],
+    int: [0, -1, 2**63],
+    str: ["", "1", "3", "9_9", "\0", "COMPLETED"],
+    list: [[], ["3"], ["sacct"], ["scontrol"]],
+}
+
+
+@settings(derandomize=True, max_examples=60, deadline=None, database=None)
+@given(st.data())
+def test_no_journal_of_well_formed_lines_breaks_the_audit(data):
+    header, *records = (json.loads(line) for line in LINES)
+    records = data.draw(st.lists(st.sampled_from(records).map(dict), min_size=10, max_size=40))
+    for record in data.draw(st.lists(st.sampled_from(records), max_size=8)):
+        key = data.draw(st.sampled_from(sorted(record.keys() - {"type", "tasks"})))
+        record[key] = data.draw(st.sampled_from(ODD_VALUES.get(type(record[key]), [record[key]])))
+    result = audit([msgspec.convert(header, Header), *msgspec.convert(records, list[AnyRecord])])
+    assert result.verdict.encode() in render_report([result]).encode()
+    assert b"<testcase" in render_junit([(result, [])])

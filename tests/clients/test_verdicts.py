@@ -1,0 +1,34 @@
+"""`fakeslurm check` finds in real clients what they do on a real Slurm with the same faults."""
+
+import pytest
+from tests.clients.tabulate import DRIVERS, check
+
+pytestmark = pytest.mark.real_clients
+
+
+@pytest.mark.parametrize(
+    ("driver", "scenario"),
+    [
+        *((driver, "healthy") for driver in DRIVERS),
+        ("reframe", "port-exhaustion"),
+        ("submitit", "accounting-lag"),
+    ],
+)
+def test_it_passes(driver, scenario):
+    (result,) = check(driver, [scenario])
+    assert result["verdict"] == "pass", result["findings"]
+
+
+@pytest.mark.parametrize(
+    ("driver", "scenario", "kind", "evidence"),
+    [
+        ("reframe-3.11", "port-exhaustion", "client-failed", "Cannot assign requested address"),
+        ("aiida", "lost-reply", "duplicate-submit", "created job 2"),
+        ("cerulean", "squeue-gap", "client-failed", "had no row for job 1, which was RUNNING"),
+    ],
+)
+def test_it_fails(driver, scenario, kind, evidence):
+    (result,) = check(driver, [scenario])
+    findings = {finding["kind"]: finding for finding in result["findings"]}
+    assert result["verdict"] == "fail"
+    assert evidence in "\n".join(findings[kind]["evidence"])
