@@ -19,7 +19,7 @@ _FRUITLESS_SEARCHES = 100
 
 def adopt_orphans() -> bool:
     """Have Linux make this process the parent of every descendant whose own parent dies."""
-    return sys.platform == "linux" and ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) == 0
+    return sys.platform == "linux" and not ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
 
 
 class Family:

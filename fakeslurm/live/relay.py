@@ -14,6 +14,7 @@ import threading
 import tty
 from collections.abc import Callable, Iterable
 from queue import SimpleQueue
+from typing import Any
 
 from fakeslurm.live.plans import StepPlan, TaskPlan
 from fakeslurm.live.tasks import open_stream
@@ -87,7 +88,7 @@ class Relay:
         self._inputs: list[int] = []
         self._orders: SimpleQueue[Callable[[], object]] = SimpleQueue()
         self._bell, self._clapper = os.pipe()
-        self._terminal_mode: list[object] | None = None
+        self._terminal_mode: list[Any] | None = None
 
     @staticmethod
     def allow_descriptors(tasks: int) -> None:

@@ -8,7 +8,7 @@ from typing import Protocol
 from msgspec import Struct
 
 from fakeslurm.model import statuses
-from fakeslurm.model.clock import Clock
+from fakeslurm.model.clock import Clock, Timer
 from fakeslurm.model.jobs import Usage
 
 OnExit = Callable[[int, int, Usage | None], None]  # a task's rank, its wait status, its usage
@@ -81,6 +81,9 @@ class ScriptedBody:
     """Takes model time, and reacts to signals as a process without handlers does."""
 
     __slots__ = ("_clock", "_due", "_left", "_on_exit", "_status", "_timer")
+    _due: float
+    _left: float | None  # while stopped
+    _timer: Timer
 
     def __init__(self, clock: Clock, seconds: float, exit_code: int, on_exit: OnExit) -> None:
         self._clock = clock
@@ -107,7 +110,7 @@ class ScriptedBody:
         """There are no streams."""
 
     def _run_for(self, seconds: float) -> None:
-        self._left: float | None = None
+        self._left = None
         self._due = self._clock.now + seconds
         self._timer = self._clock.after(seconds, self._exit)
 

@@ -162,7 +162,7 @@ class Execution:
         body.signal(signal.SIGCONT)
         body.signal(number)
         if not job.scripted:
-            self._cluster.clock.after(KILL_WAIT, lambda: step.body and body.signal(signal.SIGKILL))
+            self._cluster.clock.after(KILL_WAIT, lambda: body.signal(signal.SIGKILL) if step.body else None)
 
     def say_cancelled(self, job: Job, step: Step, cause: str = "") -> None:
         """Write slurmstepd's kill line, which a step gets only once."""

@@ -1,15 +1,20 @@
 """Choosing a step's nodes among its job's, and laying its tasks out on them."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import cycle
 from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from fakeslurm.model import step_gres
+from fakeslurm.model.config import Gres
 from fakeslurm.model.errors import SlurmError
 from fakeslurm.model.nodes import Allocation, Share
 
 MAX_TASKS_PER_NODE = 512
+INVALID_GRES = "Invalid generic resource (gres) specification"
 TOO_MANY_CPUS = "More processors requested than permitted"
 TOO_MUCH_MEMORY = "Memory required by task is not available"
 UNAVAILABLE = "Requested node configuration is not available"
@@ -31,9 +36,15 @@ class StepRequest(Struct, frozen=True, kw_only=True):
     exact: bool = False  # take only the CPUs that the tasks need, and not all that the job has there
     overlap: bool = False
     overcommit: bool = False
-    # With neither of these, the step may use all of the job's memory, and takes none from other steps.
+    # With none of these, the step may use all of the job's memory, and takes none from other steps.
     memory_per_node: int | None = None
     memory_per_cpu: int | None = None
+    memory_per_gpu: int = 0
+    cpus_per_gpu: int = 0
+    all_gres: bool = False  # all that the job has on the step's nodes
+    gres_per_job: tuple[Gres, ...] = ()
+    gres_per_node: tuple[Gres, ...] = ()
+    gres_per_task: tuple[Gres, ...] = ()
     required_nodes: tuple[str, ...] = ()  # for an arbitrary distribution, the node of each task
     excluded_nodes: tuple[str, ...] = ()
     relative: int = 0
@@ -57,6 +68,7 @@ class _Offer(NamedTuple):
     share: Share
     room: int  # for tasks
     busy: bool
+    free_gres: list[Gres]
 
 
 def place_step(
@@ -64,13 +76,7 @@ def place_step(
 ) -> Layout:
     """`held` is what other steps have. The search starts at the job's node number `first_choice`."""
     eligible = _eligible(allocation, request)
-    if request.ntasks > request.max_nodes * MAX_TASKS_PER_NODE:
-        raise SlurmError("Task count specification invalid")
-    if not _choose([_offer(*each, request, ()) for each in eligible], request, first_choice):
-        plain = StepRequest(name="", ntasks=1, min_nodes=1, max_nodes=1, cpus_per_task=request.cpus_per_task)
-        enough_cpus = _choose([_offer(*each, plain, ()) for each in eligible], request, first_choice)
-        raise SlurmError(TOO_MUCH_MEMORY if enough_cpus else TOO_MANY_CPUS)
-
+    _check_possible(eligible, request)
     held_on: dict[str, list[Share]] = {}
     for share in () if request.overlap else held:
         held_on.setdefault(share.node.name, []).append(share)
@@ -78,8 +84,31 @@ def place_step(
     if not (chosen := _choose(offers, request, first_choice)):
         raise NodesBusy
     ranks = _lay_out(chosen, request)
-    shares = tuple(_take(offer, request, len(each)) for offer, each in zip(chosen, ranks, strict=True))
-    return Layout(shares, ranks)
+    tasks = [len(each) for each in ranks]
+    shares = map(partial(_take, request), chosen, tasks, _divide_gres(chosen, tasks, request))
+    return Layout(tuple(shares), ranks)
+
+
+def _check_possible(eligible: list[tuple[int, Share]], request: StepRequest) -> None:
+    """Raise the reason why the step would not fit even if it were the job's only one."""
+
+    def fits(wish: StepRequest) -> bool:
+        return bool(_choose([_offer(number, share, wish, ()) for number, share in eligible], wish, 0))
+
+    if request.ntasks > request.max_nodes * MAX_TASKS_PER_NODE:
+        raise SlurmError("Task count specification invalid")
+    if fits(request):
+        return
+    one_each = replace(request, overcommit=True, memory_per_node=None, memory_per_cpu=None)
+    if not fits(one_each):
+        raise SlurmError(INVALID_GRES)
+    if not fits(replace(request, overcommit=True, memory_per_node=None)):
+        raise SlurmError(TOO_MUCH_MEMORY)
+    if not fits(replace(one_each, overcommit=request.overcommit, gres_per_task=())):
+        raise SlurmError(TOO_MANY_CPUS)
+    raise SlurmError(
+        TOO_MUCH_MEMORY if fits(replace(one_each, overcommit=request.overcommit)) else INVALID_GRES
+    )
 
 
 def _eligible(allocation: Allocation, request: StepRequest) -> list[tuple[int, Share]]:
@@ -105,8 +134,16 @@ def _offer(index: int, share: Share, request: StepRequest, held: Sequence[Share]
         cpus = min(cpus, memory // request.memory_per_cpu)
     if (request.memory_per_node or 0) > memory:
         cpus = 0
-    room = cpus // request.cpus_per_task
-    return _Offer(index, share, max(room, cpus > 0) if request.overcommit else room, bool(held))
+    room = max(cpus // request.cpus_per_task, cpus > 0 and request.overcommit)
+
+    taken = [gres for other in held for gres in other.gres]
+    free = step_gres.without(share.gres, taken)
+    for wanted in () if request.gres_per_node else request.gres_per_task:
+        room = min(room, step_gres.count(free, wanted) // wanted.count)
+    lacking = any(step_gres.count(free, wanted) < wanted.count for wanted in request.gres_per_node)
+    if lacking or (request.all_gres and taken):
+        room = 0
+    return _Offer(index, share, room, bool(held), free)
 
 
 def _choose(offers: list[_Offer], request: StepRequest, first_choice: int) -> list[_Offer]:
@@ -121,10 +158,18 @@ def _choose(offers: list[_Offer], request: StepRequest, first_choice: int) -> li
         return optional, shortfall, offer.busy, offer.number < first_choice, offer.number
 
     chosen = sorted((offer for offer in offers if offer.room > 0), key=preference)[:wanted]
+    while request.pack and len(chosen) > max(request.min_nodes, len(required)):
+        if sum(offer.room for offer in chosen[:-1]) < request.ntasks:
+            break
+        chosen.pop()
     fits = (
         len(chosen) >= request.min_nodes
         and required <= {offer.share.node.name for offer in chosen}
         and (request.overcommit or sum(offer.room for offer in chosen) >= request.ntasks)
+        and all(
+            sum(step_gres.count(offer.free_gres, gres) for offer in chosen) >= gres.count
+            for gres in request.gres_per_job
+        )
     )
     return sorted(chosen, key=lambda offer: offer.number) if fits else []
 
@@ -165,10 +210,30 @@ def _turns(rooms: list[int], pack: bool) -> Iterator[int]:
     yield from cycle(everyone)
 
 
-def _take(offer: _Offer, request: StepRequest, tasks: int) -> Share:
-    share = offer.share
+def _divide_gres(chosen: list[_Offer], tasks: list[int], request: StepRequest) -> list[tuple[Gres, ...]]:
+    """For a kind that is asked for in several ways, the count for a node wins, and then that for a task."""
+    if request.all_gres:
+        return [offer.share.gres for offer in chosen]
+    amounts: dict[tuple[str, str | None], list[int]] = {}
+    for wanted in request.gres_per_job:
+        available = [step_gres.count(offer.free_gres, wanted) for offer in chosen]
+        amounts[wanted.name, wanted.type] = step_gres.spread(wanted.count, available)
+    amounts |= {(each.name, each.type): [each.count * n for n in tasks] for each in request.gres_per_task}
+    amounts |= {(each.name, each.type): [each.count] * len(chosen) for each in request.gres_per_node}
+    return [
+        tuple(
+            piece
+            for kind, on_nodes in amounts.items()
+            for piece in step_gres.cut(offer.free_gres, Gres(*kind, 0), on_nodes[position])
+        )
+        for position, offer in enumerate(chosen)
+    ]
+
+
+def _take(request: StepRequest, offer: _Offer, tasks: int, gres: tuple[Gres, ...]) -> Share:
+    share, gpus = offer.share, step_gres.count_gpus(gres)
     cpus = share.cpus
-    if request.exact:
-        cpus = min(min(tasks, offer.room) * request.cpus_per_task, cpus)
-    memory = request.memory_per_node or (request.memory_per_cpu or 0) * cpus or share.memory
-    return Share(share.node, cpus, memory, tasks, share.gres)
+    if request.exact and not request.overcommit:
+        cpus = min(max(tasks * request.cpus_per_task, gpus * request.cpus_per_gpu), cpus)
+    by_use = (request.memory_per_cpu or 0) * cpus or request.memory_per_gpu * gpus
+    return Share(share.node, cpus, request.memory_per_node or by_use or share.memory, tasks, gres)

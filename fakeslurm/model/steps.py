@@ -15,6 +15,7 @@ from fakeslurm.model.jobs import Job, Step, Usage
 from fakeslurm.model.nodes import Allocation
 from fakeslurm.model.states import State
 from fakeslurm.model.step_placement import Layout, NodesBusy, StepRequest, place_step
+from fakeslurm.syntax.releases import is_old
 
 if TYPE_CHECKING:
     from fakeslurm.model.cluster import SimulatedCluster
@@ -53,14 +54,14 @@ def create_step(cluster: SimulatedCluster, job: Job, request: StepRequest) -> St
     book = cluster.execution.step_books.setdefault(job.id, StepBook())
     held = (share for shares in book.held.values() for share in shares)
     layout = place_step(job.allocation, request, held, book.first_choice)
-    if cluster.config.version.release >= (23, 2) and len(layout.shares) > len(set(request.required_nodes)):
+    if not is_old(cluster.config.version.release) and len(layout.shares) > len(set(request.required_nodes)):
         last = layout.shares[-1].node
         book.first_choice = next(n for n, share in enumerate(job.allocation, 1) if share.node is last)
 
     number = job.next_step_id
     job.next_step_id += 1
     if not request.overlap:
-        takes_memory = request.memory_per_node or request.memory_per_cpu
+        takes_memory = request.memory_per_node or request.memory_per_cpu or request.memory_per_gpu
         book.held[number] = tuple(s if takes_memory else replace(s, memory=0) for s in layout.shares)
     step = Step(number, request.name, layout.shares, submit_line=request.submit_line)
     step.time_limit = request.time_limit
@@ -91,8 +92,8 @@ class StepRun:
         cluster.execution.begin_step(self.job, step)
         cluster.execution.arm_step_timer(self.job, step)
 
-    def abandon(self, status: int, *, at_once: bool) -> None:
-        """srun is done with the step. If it never ran, it ends with `status`; if it runs, it is killed."""
+    def abandon(self, status: int | None, *, at_once: bool) -> None:
+        """srun is done with the step. If it runs, it is killed; if it never ran, it ends with `status`."""
         execution = self._cluster.execution
         if self._processes and at_once:
             self._processes.signal(signal.SIGKILL)
@@ -100,7 +101,8 @@ class StepRun:
             execution.kill_step(self.job, self.step)
         elif not self._launcher and self.job.state is State.RUNNING:
             execution.begin_step(self.job, self.step)
-            self._finish(status)
+            self.step.verdict = (State.CANCELLED, status)
+            self._finish(0)
         elif not self._launcher:
             self._release()
 
@@ -129,8 +131,10 @@ class StepRun:
             self._finish(max(self._status_on_node(ranks) for ranks in self.layout.ranks))
 
     def _status_on_node(self, ranks: tuple[int, ...]) -> int:
-        """The first death by signal, or else the last task's status, even if earlier tasks failed."""
+        """The first death by signal, or else the last failure. 22.05 takes the last task, failed or not."""
         found = [self._statuses[rank] for rank in ranks]
+        if not is_old(self._cluster.config.version.release):
+            found = [*filter(None, found)] or found
         return next(filter(statuses.signal_of, found), found[-1])
 
     def _finish(self, status: int) -> None:

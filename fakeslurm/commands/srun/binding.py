@@ -1,4 +1,4 @@
-"""--cpu-bind and --mem-bind bind nothing here, but tasks can see them in their variables."""
+"""Binding tasks to CPUs, memory and GPUs. Nothing is really bound, but tasks see it in their variables."""
 
 import re
 
@@ -13,6 +13,7 @@ _CPU_KINDS = {
 }
 _MEMORY_KINDS = {"no": "none", **{kind: kind for kind in ("none", "rank", "local")}}
 _VERBOSITY = {"q": "quiet", "quiet": "quiet", "v": "verbose", "verbose": "verbose"}
+_GPU_ITEM = re.compile(r"(0x[0-9a-f]{1,16}|[0-9]{1,9})(\*[0-9]{1,3})?")
 _LISTED = re.compile(r"(map|mask)_?(cpu|ldom|mem)[:=](.*)", re.IGNORECASE | re.DOTALL)
 _ITEMS = re.compile(r",(?![0-9]|[0-9a-fA-F]+(?:\*|,|$))")  # commas, but not those inside a list of masks
 
@@ -29,7 +30,7 @@ def read_cpu_binding(call: Call, text: str) -> str:
 
 def binding_variables(options: Options) -> dict[str, str]:
     cpu_binding = options.get("cpu-bind", "")
-    if "threads-per-core" in options or options.get("hint") == "nomultithread":
+    if "threads-per-core" in options or options.get("hint", "").endswith("multithread"):
         cpu_binding = f"threads,{cpu_binding}"
     elif "ntasks-per-socket" in options:
         cpu_binding = f"sockets,{cpu_binding}"
@@ -39,6 +40,38 @@ def binding_variables(options: Options) -> dict[str, str]:
         **_variables("SLURM_CPU_BIND", cpu_binding, _CPU_KINDS),
         **_variables("SLURM_MEM_BIND", options.get("mem-bind", ""), _MEMORY_KINDS),
     }
+
+
+def gpu_binding(options: Options) -> str | None:
+    """As --gpu-bind would say it, also where another option implies it."""
+    if given := options.get("gpu-bind") or options.get("tres-bind", "").partition("gpu:")[2]:
+        return str(given).partition("+")[0]
+    if "ntasks-per-gpu" in options:
+        return f"single:{options['ntasks-per-gpu']}"
+    per_task = options.get("gpus-per-task") or options.get("tres-per-task", "").partition("gres/gpu")[2]
+    count = re.search("([0-9]+)(?:,|$)", per_task)
+    return f"per_task:{count[1]}" if count else None
+
+
+def bound_gpus(binding: str, gpus: list[int], local_rank: int) -> list[int]:
+    """Those of a step's GPUs on a node that one of its tasks there may use."""
+    kind, _, detail = binding.removeprefix("verbose,").partition(":")
+    if not all(map(_GPU_ITEM.fullmatch, detail.split(","))):
+        return gpus
+    items = [item.partition("*") for item in detail.split(",")]
+    values = [
+        int(value, 16 if "x" in value or "mask" in kind else 10)
+        for value, _, times in items
+        for _ in range(int(times or 1))
+    ]
+    value = values[local_rank % len(values)] if values else 0
+    if kind == "per_task":
+        bound = gpus[local_rank * value :][:value]
+    elif kind == "single":
+        bound = [gpus[local_rank // (value or 1) % len(gpus)]]
+    else:
+        bound = [gpu for gpu in gpus if (value >> gpu & 1 if "mask" in kind else value == gpu)]
+    return bound or gpus[:1]
 
 
 def _variables(prefix: str, text: str, kinds: dict[str, str]) -> dict[str, str]:

@@ -1,9 +1,16 @@
 """The variables that srun gives its tasks."""
 
-from fakeslurm.commands.srun.binding import binding_variables
+import re
+
+from fakeslurm.commands.srun.binding import binding_variables, bound_gpus, gpu_binding
 from fakeslurm.commands.srun.console import Console
-from fakeslurm.model.environment import counts_per_node, job_variables
-from fakeslurm.model.nodes import node_list
+from fakeslurm.model.environment import _DEVICE_LISTS as DEVICE_LISTS
+from fakeslurm.model.environment import _MPI_DEFAULTS as MPI_DEFAULTS
+from fakeslurm.model.environment import (
+    counts_per_node,
+    job_variables,
+)
+from fakeslurm.model.nodes import Share, node_list
 from fakeslurm.model.step_placement import StepRequest
 from fakeslurm.model.steps import StepRun
 
@@ -14,10 +21,18 @@ _FROM_OPTIONS = {
     "SLURM_CPUS_PER_TASK": "cpus-per-task",
     "SLURM_NETWORK": "network",
     "SLURM_NTASKS_PER_CORE": "ntasks-per-core",
-    "SLURM_NTASKS_PER_GPU": "ntasks-per-gpu",
+    "SLURM_NTASKS_PER_TRES": "ntasks-per-gpu",
     "SLURM_NTASKS_PER_NODE": "ntasks-per-node",
     "SLURM_NTASKS_PER_SOCKET": "ntasks-per-socket",
     "SLURM_THREADS_PER_CORE": "threads-per-core",
+}
+_GPU_LISTS = (*DEVICE_LISTS, "SLURM_STEP_GPUS")
+_GPU_VARIABLES = frozenset({*_GPU_LISTS, "SLURM_GPUS_ON_NODE", "SLURMD_TRES_BIND"})
+_NEW_FROM_OPTIONS = {
+    "SLURM_CPUS_PER_GPU": "cpus-per-gpu",
+    "SLURM_GPUS": "gpus",
+    "SLURM_GPUS_PER_NODE": "gpus-per-node",
+    "SLURM_MEM_PER_GPU": "mem-per-gpu",
 }
 _FROM_FLAGS = {"SLURM_LABELIO": "label", "SLURM_OVERCOMMIT": "overcommit"}
 
@@ -26,8 +41,8 @@ def task_environments(
     console: Console, run: StepRun, request: StepRequest, *, own_job: bool
 ) -> list[dict[str, str]]:
     """By rank. The machine adds SLURM_TASK_PID and TMPDIR."""
-    shared = job_environment(console, run, own_job=own_job) | _step_variables(console, run, request, own_job)
-    shared = _exported(console, shared)
+    shared = job_environment(console, run, own_job=own_job) | _step_variables(console, run, request)
+    shared = {name: value for name, value in _exported(console, shared).items() if name not in _GPU_VARIABLES}
     environments: dict[int, dict[str, str]] = {}
     for number, (share, ranks) in enumerate(zip(*run.layout, strict=True)):
         on_node = shared | {
@@ -39,8 +54,20 @@ def task_environments(
             "SLURMD_NODENAME": share.node.name,
         }
         for local, rank in enumerate(ranks):
-            environments[rank] = on_node | {"SLURM_LOCALID": str(local), "SLURM_PROCID": str(rank)}
+            own = {"SLURM_LOCALID": str(local), "SLURM_PROCID": str(rank)}
+            environments[rank] = on_node | own | _gpu_variables(console, share, local)
     return [environments[rank] for rank in sorted(environments)]
+
+
+def _gpu_variables(console: Console, share: Share, local_rank: int) -> dict[str, str]:
+    gpus = sorted(index for gres in share.gres for index in gres.indices)
+    if not gpus:
+        return {}
+    variables = {"SLURM_GPUS_ON_NODE": str(len(gpus))}
+    if share.tasks > 1 and (binding := gpu_binding(console.options)):
+        gpus = bound_gpus(binding, gpus, local_rank)
+        variables["SLURMD_TRES_BIND"] = f"{'' if console.old else 'gres/'}gpu:{binding}"
+    return variables | dict.fromkeys(_GPU_LISTS, ",".join(map(str, gpus)))
 
 
 def job_environment(console: Console, run: StepRun, *, own_job: bool) -> dict[str, str]:
@@ -54,14 +81,22 @@ def job_environment(console: Console, run: StepRun, *, own_job: bool) -> dict[st
         variables["SLURM_JOB_NAME"] = run.step.name
     if own_job:
         variables |= {"SLURM_SUBMIT_DIR": call.caller.cwd, "SLURM_SUBMIT_HOST": call.caller.host}
-        if "mem" in options:
-            variables["SLURM_MEM_PER_NODE"] = options["mem"]
-        if "mem-per-cpu" in options and not console.old:
-            variables["SLURM_MEM_PER_CPU"] = options["mem-per-cpu"]
-    return {**call.env, **{name: str(value) for name, value in variables.items()}}
+        if "dependency" in options:
+            variables["SLURM_JOB_DEPENDENCY"] = options["dependency"]
+    if own_job and not console.old:
+        variables["SLURM_JOB_GROUP"] = call.cluster.directory.group_name(call.caller.gid) or call.caller.gid
+        sizes = {"SLURM_MEM_PER_NODE": options.get("mem"), "SLURM_MEM_PER_CPU": options.get("mem-per-cpu")}
+        variables |= {name: size for name, size in sizes.items() if size}
+    if not own_job and console.old:
+        variables["SLURM_JOB_CPUS_PER_NODE_PACK_GROUP_0"] = variables["SLURM_JOB_CPUS_PER_NODE"]
+    return {
+        **({} if console.old else MPI_DEFAULTS),
+        **call.env,
+        **{name: str(value) for name, value in variables.items()},
+    }
 
 
-def _step_variables(console: Console, run: StepRun, request: StepRequest, own_job: bool) -> dict[str, str]:
+def _step_variables(console: Console, run: StepRun, request: StepRequest) -> dict[str, str]:
     options, shares = console.options, run.layout.shares
     per_node = counts_per_node(share.tasks for share in shares)
     port = _FIRST_PORT + (run.job.id * 31 + int(run.step.id)) % 20000
@@ -86,15 +121,29 @@ def _step_variables(console: Console, run: StepRun, request: StepRequest, own_jo
         }
     variables |= {name: options[option] for name, option in _FROM_OPTIONS.items() if option in options}
     variables |= {name: 1 for name, option in _FROM_FLAGS.items() if option in options}
-    if not own_job or {"distribution", "mem", "mem-per-cpu"} & set(options):
-        lower_levels = options.texts.get("distribution", "").partition(",")[0].partition(":")[1:]
-        variables["SLURM_DISTRIBUTION"] = request.distribution + "".join(lower_levels)
+    if options.get("hint") == "nomultithread":
+        variables["SLURM_THREADS_PER_CORE"] = 1
+    if options.get("mpi", "none") != "none":
+        variables["SLURM_MPI_TYPE"] = options["mpi"]
+    # Oddly, it depends on the memory request whether Slurm tells of the default distribution.
+    if "distribution" in options or options.get("mem", options.get("mem-per-cpu", "jobid" in options)):
+        details = re.sub("^[^:,]*", "", options.texts.get("distribution", ""))
+        variables["SLURM_DISTRIBUTION"] = request.distribution + details.lower()
     if request.distribution == "plane":
         variables["SLURM_DIST_PLANESIZE"] = request.plane_size
     if not console.old:
         variables["SLURMD_DEBUG"] = 2
-        if "cpus-per-task" in options:
-            variables["SLURM_TRES_PER_TASK"] = f"cpu={options['cpus-per-task']}"
+        variables |= {
+            name: options[option] for name, option in _NEW_FROM_OPTIONS.items() if option in options
+        }
+        if binding := gpu_binding(options):
+            variables["SLURM_TRES_BIND"] = f"gres/gpu:{binding}"
+        per_task = [
+            ":".join(filter(None, ("gres/" + g.name, g.type))) + f"={g.count}" for g in request.gres_per_task
+        ]
+        per_task += [f"cpu={request.cpus_per_task}"] if "cpus-per-task" in options else []
+        if per_task:
+            variables["SLURM_TRES_PER_TASK"] = ",".join(per_task)
     return {name: str(value) for name, value in variables.items()} | binding_variables(options)
 
 

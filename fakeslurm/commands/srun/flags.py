@@ -4,9 +4,10 @@ from fakeslurm.commands.call import Call, Exit
 from fakeslurm.commands.srun.binding import read_cpu_binding
 from fakeslurm.commands.submission import SubmissionTable, SubmitFlag
 from fakeslurm.commands.submission.flags import ACCEPTED, NEW, NOT_MODELLED, counted, optional, valued
-from fakeslurm.commands.submission.values import number, one_of
+from fakeslurm.commands.submission.values import number
 from fakeslurm.syntax.releases import is_old
 
+_MOST_THREADS = 60
 _MPI_TYPES = ("none", "pmix", "cray_shasta", "pmi2")
 
 
@@ -26,6 +27,13 @@ def _mpi_type(call: Call, text: str) -> str:
         call.error("MPI: Unable to load any plugin")
         call.fail(f"Invalid MPI type '{text}', --mpi=list for acceptable types")
     return text
+
+
+def _thread_count(call: Call, text: str) -> object:
+    count = number("--threads", least=1)(call, text)
+    if isinstance(count, int) and count > _MOST_THREADS:
+        call.error(f"Thread value --threads={count} exceeds recommended limit of {_MOST_THREADS}")
+    return count
 
 
 # SLURM_ and the option's name in capitals.
@@ -85,10 +93,13 @@ OPTIONS = SubmissionTable(
     valued("epilog"),
     SubmitFlag("exact"),
     SubmitFlag("external-launcher", since=NEW),
+    valued("gid", support=NOT_MODELLED, until=NEW),
+    valued("uid", support=NOT_MODELLED, until=NEW),
     valued("het-group", support=NOT_MODELLED),
     optional("immediate", "I", number("immediate"), bare=1),
     SubmitFlag("interactive", support=NOT_MODELLED),
-    valued("jobid"),
+    counted("jobid", until=NEW),
+    valued("jobid", since=NEW),
     optional("kill-on-bad-exit", "K", number("--kill-on-bad-exit"), bare=1),
     SubmitFlag("label", "l"),
     valued("mpi", None, _mpi_type, support=ACCEPTED),
@@ -108,11 +119,11 @@ OPTIONS = SubmissionTable(
     valued("slurmd-debug", support=ACCEPTED),
     valued("task-epilog"),
     valued("task-prolog"),
-    counted("threads", "T", support=ACCEPTED),
+    valued("threads", "T", _thread_count, support=ACCEPTED),
     valued("treewidth", support=ACCEPTED, since=NEW),
     SubmitFlag("unbuffered", "u"),
     counted("wait", "W", least=0),
     SubmitFlag("whole"),
-    optional("x11", None, one_of("all", "batch", "first", "last"), support=NOT_MODELLED),
+    optional("x11", support=NOT_MODELLED),
     variables=_VARIABLES,
 )

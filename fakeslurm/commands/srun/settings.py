@@ -4,6 +4,7 @@ from fakeslurm.commands.call import Run
 from fakeslurm.commands.srun.console import Console
 from fakeslurm.commands.srun.programs import Programs
 from fakeslurm.commands.submission import Options, verify
+from fakeslurm.commands.submission.values import Distribution
 from fakeslurm.model.errors import NotModelled
 
 _CONFLICTS = (
@@ -45,6 +46,8 @@ def _settle_inherited(console: Console) -> None:
         del options["gpus-per-node"]
     if (gres := console.call.env.get("SLURM_STEP_GRES")) and not _typed(options, "gres"):
         options.set("gres", gres)
+    if _inherited(options, "nodes") and options.get("distribution", Distribution(None)).pack:
+        del options["nodes"]
     recount = "ntasks-per-node" in options and _typed(options, "nodes") and not console.old
     if recount and _inherited(options, "ntasks"):
         del options["ntasks"]

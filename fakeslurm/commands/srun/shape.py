@@ -1,91 +1,113 @@
 """From the options and the job to the request for a step: how many tasks, on how many nodes."""
 
+from msgspec.structs import replace
+
 from fakeslurm.commands.srun.console import Console
-from fakeslurm.commands.submission import Options
 from fakeslurm.commands.submission.values import Distribution
 from fakeslurm.model.jobs import Job
 from fakeslurm.model.nodes import Share
+from fakeslurm.model.request import JobRequest
+from fakeslurm.model.step_gres import count_gpus
 from fakeslurm.model.step_placement import StepRequest
-from fakeslurm.syntax import hostlist
 
 
-def step_request(console: Console, job: Job, name: str, *, own_job: bool) -> StepRequest:
-    options, call = console.options, console.call
-    required, excluded = (_hosts(options, option) for option in ("nodelist", "exclude"))
-    shares = [share for share in job.allocation if share.node.name not in excluded]
-    least, most = (len(shares),) * 2 if own_job else _node_range(console, shares, required, excluded)
-    ntasks = options.get("ntasks") or _default_ntasks(options, job, shares, most, own_job=own_job)
+def step_request(console: Console, job: Job, asked: JobRequest, *, own_job: bool) -> StepRequest:
+    """`asked` is what the options would mean for a job."""
+    options = console.options
+    required = asked.task_nodes or asked.required_nodes
+    shares = [share for share in job.allocation if share.node.name not in asked.excluded_nodes]
+    least, most = (len(shares),) * 2 if own_job else _node_range(console, shares, asked)
+    ntasks = _count_tasks(asked, shares[:most], own_job=own_job)
     _check_tasks_per_node(console, ntasks, least, most)
-    if (cpus := options.get("cpus-per-task", 0)) > (
-        job.request.cpus_per_task or cpus
-    ) and "cpus-per-task" not in options.from_environment:
-        console.info(
-            f"Job step's --cpus-per-task value exceeds that of job ({cpus} > {job.request.cpus_per_task}). "
-            "Job step may never run."
-        )
-
+    _check_cpus_per_task(console, job)
     layout = options.get("distribution", Distribution(None))
-    external = "external-launcher" in options
-    exact = bool({"exact", "cpus-per-task", "cpus-per-gpu"} & set(options)) or (
-        "exclusive" in options and not own_job
-    )
-    return StepRequest(
-        name=name,
+    request = StepRequest(
+        name=asked.name,
         ntasks=ntasks,
         min_nodes=min(least, ntasks),
         max_nodes=min(most, ntasks),
-        cpus_per_task=1 if external else cpus or 1,
-        exact=exact and "whole" not in options and not external,
-        overlap="overlap" in options or external,
-        overcommit="overcommit" in options or external,
-        memory_per_node=None if external else options.get("mem"),
-        memory_per_cpu=None if external else options.get("mem-per-cpu"),
-        required_nodes=required
-        if layout.over_nodes == "arbitrary"
-        else tuple(dict.fromkeys(required))[:ntasks],
-        excluded_nodes=excluded,
+        required_nodes=required[:ntasks],
+        excluded_nodes=asked.excluded_nodes,
         relative=options.get("relative", 0),
-        feature=None if own_job else options.get("constraint"),
-        distribution=_distribution(layout, ntasks, least, required),
-        plane_size=layout.plane_size or 1,
+        feature=None if own_job else asked.constraint,
+        distribution=_distribution(console, asked, ntasks, least),
+        plane_size=asked.plane_size or 1,
         pack=bool(layout.pack),
-        time_limit=None if own_job else options.get("time"),
-        submit_line=" ".join((call.command, *call.args)),
+        time_limit=None if own_job else asked.time_limit,
+        submit_line=asked.submit_line,
+    )
+    if "external-launcher" in options:
+        return replace(request, overlap=True, overcommit=True, all_gres=True)
+    return _with_resources(console, request, job, asked, own_job=own_job)
+
+
+def _with_resources(
+    console: Console, request: StepRequest, job: Job, asked: JobRequest, *, own_job: bool
+) -> StepRequest:
+    options = console.options
+    exact = "exact" in options or ("exclusive" in options and not own_job) or bool(asked.cpus_per_task)
+    if asked.cpus_per_task and "whole" in options and not console.old:
+        console.info("Ignoring --whole since -c/--cpus-per-task used")
+    cpus_per_gpu = 0 if console.old else asked.cpus_per_gpu or 0
+    return replace(
+        request,
+        cpus_per_task=asked.cpus_per_task or 1,
+        cpus_per_gpu=cpus_per_gpu,
+        exact=exact or bool(cpus_per_gpu),
+        overlap="overlap" in options,
+        overcommit=asked.overcommit,
+        memory_per_node=asked.memory_per_node,
+        memory_per_cpu=asked.memory_per_cpu,
+        memory_per_gpu=asked.memory_per_gpu or 0,
+        # Not those that the job has only because it is --exclusive.
+        all_gres=_names_gres(job.request) and (own_job or not (_names_gres(asked) or "gres" in options)),
+        gres_per_job=asked.gres_per_job,
+        gres_per_node=asked.gres_per_node + asked.gres_per_socket,
+        gres_per_task=asked.gres_per_task,
     )
 
 
-def _hosts(options: Options, name: str) -> tuple[str, ...]:
-    try:
-        return tuple(hostlist.expand(options.get(name, ""), release=options.call.version.release))
-    except ValueError:
-        return (options[name],)
+def _names_gres(request: JobRequest) -> bool:
+    return bool(
+        request.gres_per_job or request.gres_per_node or request.gres_per_socket or request.gres_per_task
+    )
 
 
-def _node_range(
-    console: Console, shares: list[Share], required: tuple[str, ...], excluded: tuple[str, ...]
-) -> tuple[int, int]:
+def _node_range(console: Console, shares: list[Share], asked: JobRequest) -> tuple[int, int]:
     options = console.options
-    if both := [name for name in required if name in excluded]:
+    if both := [name for name in asked.required_nodes if name in asked.excluded_nodes]:
         console.fail(f"Requested node {both[0]} is also in the excluded list.")
-    default = len(set(required)) or len(shares)
     if "nodes" not in options:
-        return (min(default, options.get("ntasks", default)),) * 2
+        most = min(len(asked.required_nodes) or len(shares), asked.ntasks or len(shares)) or 1
+        return 1 if options.get("distribution", Distribution(None)).pack else most, most
     least, most = options["nodes"]
     if least > len(shares):
-        if excluded:
+        if asked.excluded_nodes:
             console.call.error("Are required nodes explicitly excluded?")
         console.fail(f"Only allocated {len(shares)} nodes asked for {least}")
-    return least, min(most or len(shares), len(shares))
+    return least or 1, min(most or len(shares), len(shares))
 
 
-def _default_ntasks(options: Options, job: Job, shares: list[Share], nodes: int, *, own_job: bool) -> int:
-    if per_node := options.get("ntasks-per-node"):
-        return int(per_node * nodes)
-    if own_job and (job.request.ntasks_per_gpu or job.request.gres_per_task):
+def _count_tasks(asked: JobRequest, shares: list[Share], *, own_job: bool) -> int:
+    if asked.ntasks_per_gpu:
+        wanted = count_gpus(asked.gres_per_job) or count_gpus(asked.gres_per_node) * len(shares)
+        gpus = wanted or sum(count_gpus(share.gres) for share in shares)
+        return max(gpus * asked.ntasks_per_gpu, asked.ntasks or 1)
+    if ntasks := asked.ntasks or len(asked.task_nodes) or (asked.ntasks_per_node or 0) * len(shares):
+        return ntasks
+    if own_job and asked.gres_per_task:
         return sum(share.tasks for share in shares)
-    if cpus := options.get("cpus-per-task"):
-        return max(int(sum(share.cpus // cpus for share in shares[:nodes])), nodes)
-    return nodes
+    fitting = sum(share.cpus // asked.cpus_per_task for share in shares) if asked.cpus_per_task else 0
+    return max(fitting, len(shares), 1)
+
+
+def _check_cpus_per_task(console: Console, job: Job) -> None:
+    cpus, allowed = console.options.get("cpus-per-task", 0), job.request.cpus_per_task
+    if allowed and cpus > allowed:
+        console.info(
+            f"Job step's --cpus-per-task value exceeds that of job ({cpus} > {allowed}). "
+            "Job step may never run."
+        )
 
 
 def _check_tasks_per_node(console: Console, ntasks: int, least: int, most: int) -> None:
@@ -105,7 +127,8 @@ def _check_tasks_per_node(console: Console, ntasks: int, least: int, most: int) 
         del options["ntasks-per-node"]
 
 
-def _distribution(layout: Distribution, ntasks: int, nodes: int, required: tuple[str, ...]) -> str:
-    if layout.over_nodes and (layout.over_nodes != "arbitrary" or len(required) >= ntasks):
-        return layout.over_nodes
-    return "cyclic" if ntasks <= nodes else "block"
+def _distribution(console: Console, asked: JobRequest, ntasks: int, nodes: int) -> str:
+    if asked.distribution and (asked.distribution != "arbitrary" or len(asked.task_nodes) >= ntasks):
+        return asked.distribution
+    counted_by_cpus = asked.cpus_per_task and not (asked.ntasks or asked.ntasks_per_node or console.old)
+    return "block" if ntasks > nodes or counted_by_cpus else "cyclic"

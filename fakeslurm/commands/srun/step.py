@@ -55,7 +55,7 @@ def obtain_step(console: Console, job: Job, request: StepRequest) -> Run[StepRun
 def run_step(
     console: Console, run: StepRun, request: StepRequest, programs: Programs, *, own_job: bool
 ) -> Run[Supervisor]:
-    status = statuses.exited(0)
+    status = None
     try:
         yield from _run_hook(console, run, "prolog", programs, own_job)
         launch = yield from _prepare(console, run, request, programs, own_job)
@@ -63,11 +63,12 @@ def run_step(
             console.fail(f"Unable to create step for job {run.job.id}: {ALREADY_DONE}")
         supervisor = Supervisor(console, run, launch)
         yield from supervisor.supervise()
-    except LaunchFailed as failure:
+    except LaunchFailed:
         status = statuses.OUTPUT_UNWRITABLE
-        for rank in failure.ranks:
-            console.call.error(f"task {rank} launch failed: Slurmd could not connect IO")
-        raise Exit(0 if console.old else 1) from None
+        raise
+    except Exit:
+        run.step.cancelled_by = console.call.caller.uid
+        raise
     finally:
         run.abandon(status, at_once=own_job)
     yield from _run_hook(console, run, "epilog", programs, own_job)

@@ -96,8 +96,10 @@ def _resolve(console: Console, run: StepRun, option: str, own: int) -> list[Stre
         "j": job.id,
         "s": step.id,
         "u": console.call.cluster.directory.user_name(job.request.uid) or "nobody",
-        "x": console.call.env.get("SLURM_JOB_NAME", step.name),
+        "x": job.request.name,
     }
+    if not console.old:
+        values["b"] = int(values["a"]) % 10
     paths: list[Stream] = [_NOWHERE] * ntasks
     for number, (share, ranks) in enumerate(zip(*run.layout, strict=True)):
         for rank in ranks:
