@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 from fakeslurm.model import sizing
+from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.config import DEFAULT_MEMORY_PER_CPU, Gres
 from fakeslurm.model.jobs import Job
 from fakeslurm.model.nodes import Inventory, Partition
@@ -67,24 +68,49 @@ def _partition(job: Job, inventory: Inventory) -> Partition:
 def min_cpus_per_node(job: Job) -> int:
     request = job.request
     per_task = request.cpus_per_task or 1
-    tasks = 1 if request.overcommit else request.ntasks_per_node or 1
+    tasks = 1 if request.overcommit else min(request.ntasks_per_node or 1, task_count(job))
     return max(request.min_cpus or 1, per_task * tasks)
 
 
+def node_range(job: Job, cluster: SimulatedCluster) -> tuple[int, int | None]:
+    """The nodes that the job has or had. Else those that it would get, and its maximum if Slurm tells one."""
+    request = job.request
+    if job.allocation:
+        return len(job.allocation), None
+    release = cluster.config.version.release
+    if (
+        request.hold and not job.priority and not job.restarts
+    ):  # so the controller has never tried to place it
+        count = node_count(job, cluster.inventory, release)
+        plain = not request.ntasks_per_node and (request.cpus_per_task or 1) == 1
+        return count, max(count, request.max_nodes or 0) if plain and not is_old(
+            release
+        ) else request.max_nodes
+    least = sizing.requested_nodes(request)
+    if (
+        (request.ntasks or 1) > 1 or request.gres_per_job or request.max_nodes
+    ) and request.max_nodes != least:
+        bits = _partition(job, cluster.inventory).bits
+        placed = None if job.background else cluster.scheduler.placement.place(request, bits, idle=True)
+        least = len(placed) if placed else node_count(job, cluster.inventory, release)
+    return least, request.max_nodes
+
+
 def node_count(job: Job, inventory: Inventory, release: Release = NEWEST) -> int:
-    """The nodes that the job has or had, or else the controller's estimate from the largest node."""
+    """The controller's rough estimate, from the largest node."""
+    request = job.request
     if job.allocation:
         return len(job.allocation)
-    request = job.request
-    least, tasks = sizing.requested_nodes(request), request.ntasks or 1
-    if tasks == 1:
+    least, tasks = sizing.requested_nodes(request), request.ntasks
+    if not tasks:
         return least
     if request.ntasks_per_node:
         return max(least, tasks // request.ntasks_per_node)
     per_task = request.cpus_per_task or 1
-    per_node = max(_most_cpus(inventory) // per_task, 1)
-    rounds_down = per_task > 1 and not is_old(release)
-    return max(least, tasks // per_node if rounds_down else -(-tasks // per_node))
+    full, rest = divmod(tasks, max(_most_cpus(inventory) // per_task, 1))
+    if per_task == 1:
+        return max(least, full + bool(rest))
+    return max(least, full) + (rest > 0 and is_old(release))
 
 
 @lru_cache(maxsize=1)

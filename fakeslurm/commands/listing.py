@@ -64,7 +64,7 @@ def in_table_order(jobs: list[Job]) -> list[Job]:
 
 def in_lookup_order(jobs: list[Job]) -> list[Job]:
     """An array's records as the answer for its id has them: the one with that id, then the newest first."""
-    return sorted(jobs[::-1], key=lambda job: not job.array or job.id != job.array.id)
+    return sorted(jobs, key=lambda job: job.array is not None and job.id == job.array.id)[::-1]
 
 
 def comma_list(text: str) -> list[str]:

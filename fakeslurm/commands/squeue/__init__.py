@@ -60,9 +60,9 @@ def _list_jobs(call: Call, query: Query) -> Run[None]:
         records = in_table_order(sorted(records, key=lambda job: job.id) if ids else records)
     jobs = unless_hidden(call, select_jobs(view, query, records))
     jobs = sort_jobs(view, jobs, given.get("sort", DEFAULT_JOB_ORDER))
+    rows = list(by_task(view, jobs)) if "array" in given else jobs
     if call.cluster.journal:
-        _journal(call, jobs)
-    rows = list(by_task(jobs)) if "array" in given else jobs
+        _journal(call, rows)
     call.stdout.append(render(layout, view, rows, header="noheader" not in given))
 
 

@@ -108,7 +108,8 @@ def _tres(view: View, job: Job) -> str:
 
 
 def _max_nodes(view: View, job: Job) -> int:
-    return len(job.allocation) or max(view.node_count(job), job.request.max_nodes or 0)
+    least, most = view.node_range(job)
+    return most or least
 
 
 def _profile(view: View, job: Job) -> str:
@@ -218,7 +219,7 @@ JOB_FIELDS = FieldTable[View, Job](
     F("NTPerSocket", "", "NTASKS_PER_SOCKET", noted("ntasks-per-socket", "N/A")),
     F("NTPerBoard", "", "NTASKS_PER_BOARD", always("0")),
     F("NumCPUs", "C", "CPUS", lambda v, job: job_view.cpu_count(job)),
-    F("NumNodes", "D", "NODES", lambda v, job: v.node_count(job)),
+    F("NumNodes", "D", "NODES", lambda v, job: v.node_range(job)[0]),
     F("NumTasks", "", "TASKS", lambda v, job: job_view.task_count(job)),
     F("Origin", "", "ORIGIN", always("NA")),
     F("OriginRaw", "", "ORIGIN_RAW", always("NA")),

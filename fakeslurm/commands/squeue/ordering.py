@@ -42,7 +42,7 @@ def _time_left(view: View, job: Job) -> int:
 JOB_KEYS: dict[str, Callable[[View, Job], Any]] = {
     "B": lambda v, job: job_view.batch_host(job) or "",
     "C": lambda v, job: job_view.cpu_count(job),
-    "D": View.node_count,
+    "D": lambda v, job: v.node_range(job)[0],
     "e": lambda v, job: int(job_view.end_time(job, v.now) or 0),
     "G": lambda v, job: job.request.gid,
     "g": lambda v, job: v.cluster.directory.group_name(job.request.gid) or "",

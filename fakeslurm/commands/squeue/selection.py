@@ -1,6 +1,5 @@
 """Which of the controller's records become rows. A row may be a changed copy of its record."""
 
-import dataclasses
 from collections.abc import Callable, Collection, Iterator
 
 from msgspec.structs import replace
@@ -13,6 +12,7 @@ from fakeslurm.commands.squeue.view import View
 from fakeslurm.model.jobs import Job
 from fakeslurm.model.request import JobRequest
 from fakeslurm.model.states import State
+from fakeslurm.syntax.arrays import format_stepped
 
 Test = Callable[[Job], object]
 NO_REQUEST = JobRequest(
@@ -37,8 +37,7 @@ def _state_alone(view: View, job: Job) -> Job:
     row = replace(job, request=NO_REQUEST, partition=NULL, allocation=(), dependency=None, **times)
     row.submit_time = row.time_limit = row.priority = 0
     row.reason = "None"
-    if row.array:
-        row.array = dataclasses.replace(row.array, throttle=None)
+    view.relisted.add(row)
     return row
 
 
@@ -138,10 +137,12 @@ def _by_partition(jobs: list[Job], wanted: Collection[str] | None) -> Iterator[J
                 yield replace(job, partition=name)
 
 
-def by_task(jobs: list[Job]) -> Iterator[Job]:
+def by_task(view: View, jobs: list[Job]) -> Iterator[Job]:
+    """squeue reads the tasks back from their list, and stops one short in a list like 1-19:2."""
     for job in jobs:
-        if job.waiting_tasks:
-            yield from (_task_row(job, task) for task in job.waiting_tasks)
+        if tasks := job.waiting_tasks:
+            stepped = job not in view.relisted and ":" in format_stepped(tasks)
+            yield from (_task_row(job, task) for task in (tasks[:-1] if stepped else tasks))
         else:
             yield job
 
