@@ -5,50 +5,60 @@ The order of the checks matters: those after `next_id` use up a job id when they
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from fakeslurm.model import placement
-from fakeslurm.model.config import MAX_ARRAY_SIZE
+from msgspec.structs import replace
+
+from fakeslurm.model import statuses
+from fakeslurm.model.config import DEFAULT_ACCOUNT, DEFAULT_QOS, MAX_ARRAY_SIZE
 from fakeslurm.model.errors import SlurmError
+from fakeslurm.model.forecast import Forecast, forecast
 from fakeslurm.model.jobs import Array, Job
 from fakeslurm.model.nodes import Partition
 from fakeslurm.model.request import JobRequest
+from fakeslurm.model.scheduler import default_time_limit, obstacle
+from fakeslurm.model.states import State
 from fakeslurm.syntax.arrays import ArraySpec, parse_array
+from fakeslurm.syntax.columns import byte_length
+from fakeslurm.syntax.releases import is_old
 
 if TYPE_CHECKING:
     from fakeslurm.model.cluster import SimulatedCluster
 
 UNAVAILABLE = "Requested node configuration is not available"
+MAX_SCRIPT_BYTES = 4 << 20
+MAX_PATH_BYTES = 4096
+MAX_WORD_BYTES = 1024
+
+
+class Trial(NamedTuple):
+    job_id: int
+    partition: str
+    forecast: Forecast
 
 
 def admit(cluster: SimulatedCluster, request: JobRequest) -> Job:
-    array = _array_of(request)
-    partitions = partitions_of(cluster, request.partitions)
-    _check_submit_limit(cluster, request, len(array.indices) if array else 1)
-    if any(name not in cluster.inventory.nodes for name in request.required_nodes + request.excluded_nodes):
-        raise SlurmError("Invalid node name specified")
-
-    job_id = cluster.controller.next_id()
-    job = Job(
-        job_id,
-        request,
-        cluster.clock.now,
-        ",".join(partition.name for partition in partitions),
-        request.time_limit or partitions[0].default_time or partitions[0].max_time,
-        begin_time=request.begin,
-    )
-    if request.dependency:
-        job.dependency = cluster.controller.dependencies.resolve(request.dependency)
-    if not any(placement.fits_when_idle(cluster.inventory, request, p.bits) for p in partitions):
-        raise SlurmError(UNAVAILABLE)
-    if request.hold:
-        job.reason = "JobHeldUser"
-    else:
-        job.priority = cluster.scheduler.new_priority(request)
-    if array:
-        job.array = Array(job_id, array.indices, array.throttle, waiting=job)
-        job.waiting_tasks = list(array.indices)
+    job, partitions = _new_job(cluster, request)
+    if not request.hold:  # Slurm does not look at a held job's size until it is released
+        try:
+            _check_size(cluster, job, partitions)
+        except SlurmError:
+            _keep_as_failed(cluster, job)
+            raise
     return job
+
+
+def try_out(cluster: SimulatedCluster, request: JobRequest) -> Trial:
+    """For --test-only. It uses up an id, and queues nothing."""
+    job, partitions = _new_job(cluster, request)
+    trials = [
+        Trial(job.id, partition.name, plan._replace(start=max(plan.start, request.begin or 0)))
+        for partition in partitions
+        if (plan := forecast(cluster, request, partition.bits & cluster.inventory.in_service))
+    ]
+    if not trials:
+        raise SlurmError(UNAVAILABLE)
+    return min(trials, key=lambda trial: trial.forecast.start)
 
 
 def partitions_of(cluster: SimulatedCluster, names: tuple[str, ...]) -> list[Partition]:
@@ -59,16 +69,106 @@ def partitions_of(cluster: SimulatedCluster, names: tuple[str, ...]) -> list[Par
         return [inventory.default_partition]
     for name in names:
         if name not in inventory.partitions:
-            remark = f"invalid partition specified: {name}"
+            remark = f"invalid partition specified: {name or '(null)'}"
             raise SlurmError("Invalid partition name specified", remarks=[remark])
     return [inventory.partitions[name] for name in names]
 
 
+def with_known_names(cluster: SimulatedCluster, request: JobRequest) -> JobRequest:
+    """With accounting, an account that it does not know gives way to the default. "" stands for none."""
+    account, qos = request.account.lower(), request.qos or DEFAULT_QOS
+    if not cluster.config.accounting:
+        qos = ""
+    elif account != DEFAULT_ACCOUNT:
+        known = account and any(user.account == account for user in cluster.directory.generated.values())
+        account = account if known else DEFAULT_ACCOUNT
+    if qos.lower() != DEFAULT_QOS and is_old(cluster.config.version.release):
+        qos = ""
+    return (
+        request
+        if (account, qos) == (request.account, request.qos)
+        else replace(request, account=account, qos=qos)
+    )
+
+
+def _new_job(cluster: SimulatedCluster, request: JobRequest) -> tuple[Job, list[Partition]]:
+    old = is_old(cluster.config.version.release)
+    array = _array_of(request)
+    _check_lengths(request)
+    _check_node_names(cluster, request)
+    partitions = partitions_of(cluster, request.partitions)
+    if all(partition.state in ("DRAIN", "INACTIVE") for partition in partitions):
+        raise SlurmError("Required partition not available (inactive or drain)")
+    request = _with_checked_times(cluster, with_known_names(cluster, request))
+    _check_submit_limit(cluster, request, len(array.indices) if array else 1)
+    if request.notes.get("licenses"):
+        raise SlurmError("Invalid license specification")
+    if not old:
+        _check_features(cluster, request)
+
+    job_id = cluster.controller.next_id()
+    if request.notes.get("reservation"):
+        raise SlurmError("Requested reservation is invalid")
+    dependency = cluster.controller.dependencies.resolve(request.dependency) if request.dependency else None
+    if old:
+        _check_features(cluster, request)
+    _check_batch_features(cluster, request)
+    job = Job(
+        job_id,
+        request,
+        cluster.clock.now,
+        ",".join(partition.name for partition in partitions),
+        request.time_limit or default_time_limit(partitions[0]),
+        priority=0 if request.hold else request.priority or cluster.scheduler.new_priority(request),
+        reason="JobHeldUser" if request.hold else "None",
+        begin_time=request.begin,
+        dependency=dependency,
+        fixed_priority=bool(request.priority),
+    )
+    if array:
+        job.array = Array(job_id, array.indices, array.throttle, waiting=job)
+        job.waiting_tasks = list(array.indices)
+    return job, partitions
+
+
 def _array_of(request: JobRequest) -> ArraySpec | None:
     try:
-        return parse_array(request.array, MAX_ARRAY_SIZE) if request.array else None
+        array = parse_array(request.array, MAX_ARRAY_SIZE) if request.array else None
     except ValueError:
         raise SlurmError("Invalid job array specification") from None
+    return array if array and array.indices else None
+
+
+def _check_lengths(request: JobRequest) -> None:
+    for limit, texts in (
+        (MAX_SCRIPT_BYTES, (request.script,)),
+        (MAX_PATH_BYTES, (request.work_dir, request.stdin, request.stdout, request.stderr)),
+        (MAX_WORD_BYTES, (request.name, request.comment, request.account, request.qos, request.constraint)),
+    ):
+        for text in texts:
+            if text and len(text) * 4 > limit and byte_length(text) > limit:
+                raise SlurmError("Pathname of a file, directory or other parameter too long")
+
+
+def _check_node_names(cluster: SimulatedCluster, request: JobRequest) -> None:
+    required, excluded = request.required_nodes, request.excluded_nodes
+    if (required or excluded) and (
+        not cluster.inventory.nodes.keys() >= {*required, *excluded} or not set(required).isdisjoint(excluded)
+    ):
+        raise SlurmError("Invalid node name specified")
+
+
+def _with_checked_times(cluster: SimulatedCluster, request: JobRequest) -> JobRequest:
+    if request.time_min and request.time_limit and request.time_min > request.time_limit:
+        raise SlurmError("Invalid time-min specification (exceeds job's time or other limits)")
+    if not request.deadline:
+        return request
+    earliest_end = max(cluster.clock.now, request.begin or 0)
+    if not is_old(cluster.config.version.release):
+        earliest_end += (request.time_min or request.time_limit or 0) * 60
+    if request.deadline < int(earliest_end):
+        raise SlurmError("Requested time limit is invalid (missing or exceeds some limit)")
+    return request if request.time_min or request.time_limit else replace(request, time_min=1)
 
 
 def _check_submit_limit(cluster: SimulatedCluster, request: JobRequest, count: int) -> None:
@@ -78,3 +178,53 @@ def _check_submit_limit(cluster: SimulatedCluster, request: JobRequest, count: i
             "Job violates accounting/QOS policy (job submit limit, user's size and/or time limits)",
             remarks=["QOSMaxSubmitJobPerUserLimit"],
         )
+
+
+def _check_features(cluster: SimulatedCluster, request: JobRequest) -> None:
+    for text, kind in (request.constraint, "feature"), (request.prefer, "preferred feature"):
+        try:
+            cluster.scheduler.placement.constraint(text)
+        except ValueError:
+            raise SlurmError(f"Invalid {kind} specification") from None
+
+
+def _check_batch_features(cluster: SimulatedCluster, request: JobRequest) -> None:
+    if wanted := request.notes.get("batch"):
+        names = wanted.replace("|", "&").split("&")
+        if not all(name in (request.constraint or "") for name in names):
+            option = "--constraints" if is_old(cluster.config.version.release) else "--constraint"
+            raise SlurmError(f"Job --batch option is invalid or not a subset of {option}")
+
+
+def _check_size(cluster: SimulatedCluster, job: Job, partitions: list[Partition]) -> None:
+    request, placement = job.request, cluster.scheduler.placement
+    if request.min_nodes == 0:
+        raise SlurmError("Node count specification invalid")
+    for partition in partitions:
+        if placement.fits_when_idle(request, partition.bits):
+            return
+        if cluster.config.version.queues_beyond_partition and obstacle(job, partition):
+            return
+    complaint = placement.complaint(request, partitions[-1].bits)
+    raise SlurmError(UNAVAILABLE, remarks=[f"{complaint} can not be satisfied"] if complaint else [])
+
+
+def _keep_as_failed(cluster: SimulatedCluster, job: Job) -> None:
+    """A job that no nodes could hold leaves a record behind, though its user is never told the id."""
+    controller, clock = cluster.controller, cluster.clock
+    job.state, job.reason = State.FAILED, "BadConstraints"
+    job.eligible_time = job.start_time = job.end_time = clock.now
+    job.dependency = None
+    job.status = statuses.exited(1)
+    cluster.accounting.send(job, "end")
+    job.status = 1  # scontrol reads accounting's exit code as a signal
+    controller.jobs[job.id] = job
+    if job.array:
+        controller.arrays[job.id] = job.array
+
+    def purge() -> None:
+        del controller.jobs[job.id]
+        controller.arrays.pop(job.id, None)
+
+    if cluster.config.min_job_age:
+        job.timers = (clock.after(clock.scaled(cluster.config.min_job_age), purge),)

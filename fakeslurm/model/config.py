@@ -19,6 +19,7 @@ class Gres:
     name: str
     type: str | None
     count: int
+    indices: tuple[int, ...] = ()  # in a job's share: which of the node's GPUs
 
 
 @dataclass(frozen=True, slots=True)

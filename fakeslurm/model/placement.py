@@ -1,76 +1,225 @@
-"""Choosing nodes for a request, and spreading its tasks over them."""
+"""Choosing nodes for a request.
 
-from fakeslurm.model.config import DEFAULT_MEMORY_PER_CPU
-from fakeslurm.model.nodes import Allocation, Inventory, Node, Share
+Like Slurm without a topology, it prefers the smallest run of neighbouring nodes that can hold the job, and
+for a job on one node the fullest node. Unlike Slurm, it compares only the first few nodes that have room.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from operator import attrgetter
+from typing import TYPE_CHECKING
+
+from fakeslurm.model.config import Gres
+from fakeslurm.model.demand import Demand, Offer
+from fakeslurm.model.nodes import Allocation, Node
 from fakeslurm.model.request import JobRequest
+from fakeslurm.syntax.features import Constraint, parse_constraint
+
+if TYPE_CHECKING:
+    from fakeslurm.model.cluster import SimulatedCluster
+
+NODES_COMPARED = 8
+DEMANDS_REMEMBERED = 256
+
+_shape_of = attrgetter(*Demand.FIELDS)
+_UNCONSTRAINED = Constraint()
 
 
-def fits_when_idle(inventory: Inventory, request: JobRequest, bits: int) -> bool:
-    return place(inventory, request, bits, idle=True) is not None
+class _Search:
+    """What is known of one shape of request. The sets of nodes hold for as long as the cluster exists."""
+
+    def __init__(self, demand: Demand, suitable: int, named: int) -> None:
+        self.demand = demand
+        self.suitable = suitable
+        self.named = named
+        self.fits: dict[tuple[int, Constraint], bool] = {}
 
 
-def place(inventory: Inventory, request: JobRequest, bits: int, *, idle: bool = False) -> Allocation | None:
-    """An allocation among the nodes in `bits`; with `idle`, as if nothing ran on them."""
-    required = inventory.bits_of(request.required_nodes)
-    bits &= ~inventory.bits_of(request.excluded_nodes)
-    if not idle:
-        bits &= inventory.with_free_cpus
-    if required & ~bits:
+class Placement:
+    def __init__(self, cluster: SimulatedCluster) -> None:
+        self._cluster = cluster
+        self._inventory = cluster.inventory
+        self._searches: dict[object, _Search] = {}
+        alike: Counter[object] = Counter()
+        for node in cluster.inventory.nodes.values():
+            alike[node.config.cpus, node.config.memory, node.config.gres] += node.bit
+        self._kinds = [(next(cluster.inventory.among(bits)), bits) for bits in alike.values()]
+
+    def constraint(self, text: str | None) -> Constraint:
+        """Raises ValueError if it is not valid on this cluster."""
+        if not text:
+            return _UNCONSTRAINED
+        nodes = self._inventory.nodes.values()
+        return parse_constraint(text, lambda name: sum(node.bit for node in nodes if name in node.features))
+
+    def complaint(self, request: JobRequest, bits: int) -> str | None:
+        """What rules out every one of these nodes at a glance, if anything does."""
+        demand = self._search_for(request).demand
+        complaints = [demand.complaint(node.config) for node, alike in self._kinds if alike & bits]
+        return complaints[-1] if complaints and all(complaints) else None
+
+    def fits_when_idle(self, request: JobRequest, bits: int) -> bool:
+        """Whether the job could run on these nodes with the features that it would rather have."""
+        search = self._search_for(request)
+        for constraint in islice(self._constraints(request), 1):
+            if (bits, constraint) not in search.fits:
+                if len(search.fits) > DEMANDS_REMEMBERED:
+                    search.fits.clear()
+                search.fits[bits, constraint] = bool(self._choose(search, bits, constraint, idle=True))
+            return search.fits[bits, constraint]
+        return False
+
+    def place(self, request: JobRequest, bits: int, *, idle: bool = False) -> Allocation | None:
+        """An allocation among the nodes in `bits`; with `idle`, as if nothing ran on them."""
+        if not idle:
+            bits &= self._inventory.with_free_cpus
+        if bits:
+            search = self._search_for(request)
+            for constraint in self._constraints(request):
+                if offers := self._choose(search, bits, constraint, idle=idle):
+                    return search.demand.divide(sorted(offers, key=lambda offer: offer.node.bit))
         return None
-    min_nodes = max(request.min_nodes or 1, required.bit_count())
-    ntasks = request.ntasks or min_nodes * (request.ntasks_per_node or 1)
-    max_nodes = max(request.max_nodes or ntasks, min_nodes)
 
-    chosen: list[tuple[Node, int]] = []
-    room = 0
-    for group in required, bits & ~required:
-        for node in inventory.among(group):
-            if len(chosen) >= min_nodes and room >= ntasks:
-                break
-            if tasks := _room_for_tasks(node, request, idle):
-                chosen.append((node, tasks))
-                room += tasks
-                if len(chosen) > max_nodes:
-                    smallest = min(reversed(chosen), key=lambda pair: (pair[0].bit & required, pair[1]))
-                    chosen.remove(smallest)
-                    room -= smallest[1]
-            elif group == required:
-                return None
-    if len(chosen) < min_nodes or room < ntasks:
+    def _constraints(self, request: JobRequest) -> Iterator[Constraint]:
+        for text in (request.prefer, request.constraint) if request.prefer else (request.constraint,):
+            try:
+                yield self.constraint(text)
+            except ValueError:  # the last node with a feature has lost it since
+                continue
+
+    def _search_for(self, request: JobRequest) -> _Search:
+        shape = _shape_of(request)
+        if search := self._searches.get(shape):
+            return search
+        if len(self._searches) > DEMANDS_REMEMBERED:
+            self._searches.clear()
+        demand = Demand(request, self._cluster.config.version)
+        suitable = sum(
+            bits
+            for node, bits in self._kinds
+            if not demand.complaint(node.config) and demand.offer(node, _all_gres, idle=True)
+        )
+        suitable &= ~self._inventory.bits_of(request.excluded_nodes)
+        named = self._inventory.bits_of(request.required_nodes)
+        if named.bit_count() > demand.max_nodes:  # more are named than wanted, so any of them will do
+            suitable, named = suitable & named, 0
+        search = self._searches[shape] = _Search(demand, suitable, named)
+        return search
+
+    def _choose(
+        self, search: _Search, bits: int, constraint: Constraint, *, idle: bool
+    ) -> list[Offer] | None:
+        demand = search.demand
+        for choice in constraint.choices:
+            usable = bits & search.suitable & choice
+            required = search.named
+            for members, count in constraint.quotas:
+                required |= self._meet_quota(demand, usable & members, required & members, count, idle)
+            fixed = list(self._offers(demand, required & usable, idle)) if required else []
+            if required < 0 or len(fixed) < required.bit_count():
+                continue
+            others = self._offers(demand, usable & ~required, idle)
+            pool = list(islice(others, max(min(demand.wished_nodes, usable.bit_count()), NODES_COMPARED)))
+            while not (chosen := _select(demand, fixed, pool)) and (more := list(islice(others, len(pool)))):
+                pool += more
+            if chosen:
+                return chosen
         return None
 
-    # Each node gets one task, and the rest fill the nodes in order.
-    spare = max(ntasks - len(chosen), 0)
-    shares = []
-    for node, tasks in sorted(chosen, key=lambda pair: pair[0].bit):
-        extra = min(spare, tasks - 1)
-        spare -= extra
-        shares.append(_share(node, request, 1 + extra))
-    return tuple(shares)
+    def _meet_quota(self, demand: Demand, usable: int, had: int, count: int, idle: bool) -> int:
+        """The further nodes that it takes, or -1."""
+        lacking = max(count - had.bit_count(), 0)
+        found = [offer.node.bit for offer in islice(self._offers(demand, usable & ~had, idle), lacking)]
+        return sum(found) if len(found) == lacking else -1
+
+    def _offers(self, demand: Demand, bits: int, idle: bool) -> Iterator[Offer]:
+        free_gres = _all_gres if idle else self._free_gres
+        for node in self._inventory.among(bits):
+            if offer := demand.offer(node, free_gres, idle=idle):
+                yield offer
+
+    def _free_gres(self, node: Node) -> Sequence[Gres]:
+        if not node.config.gres or not node.job_ids:
+            return _all_gres(node)
+        jobs = self._cluster.controller.jobs
+        shares = (share for job_id in node.job_ids for share in jobs[job_id].allocation if share.node is node)
+        held = [gres for share in shares for gres in share.gres]
+        free = []
+        for gres in _all_gres(node):
+            taken = [each for each in held if (each.name, each.type) == (gres.name, gres.type)]
+            indices = tuple(i for i in gres.indices if not any(i in each.indices for each in taken))
+            if count := gres.count - sum(each.count for each in taken):
+                free.append(Gres(gres.name, gres.type, count, indices))
+        return free
 
 
-def _room_for_tasks(node: Node, request: JobRequest, idle: bool) -> int:
-    cpus, memory = (node.config.cpus, node.config.memory) if idle else (node.free_cpus, node.free_memory)
-    if request.exclusive and cpus < node.config.cpus:
-        return 0
-    if request.memory_per_node is None:
-        cpus = min(cpus, memory // (request.memory_per_cpu or DEFAULT_MEMORY_PER_CPU))
-    elif (request.memory_per_node or node.config.memory) > memory:
-        return 0
-    tasks = cpus // (request.cpus_per_task or 1)
-    if request.overcommit and tasks:
-        tasks = request.ntasks_per_node or request.ntasks or 1
-    if request.ntasks_per_node:
-        return request.ntasks_per_node if tasks >= request.ntasks_per_node else 0
-    return tasks
+def _all_gres(node: Node) -> Sequence[Gres]:
+    """With the node's GPUs numbered through all their types."""
+    numbered, first = [], 0
+    for gres in node.config.gres:
+        gpus = gres.count if gres.name == "gpu" else 0
+        numbered.append(Gres(gres.name, gres.type, gres.count, tuple(range(first, first + gpus))))
+        first += gpus
+    return numbered
 
 
-def _share(node: Node, request: JobRequest, tasks: int) -> Share:
-    cpus = (1 if request.overcommit else tasks) * (request.cpus_per_task or 1)
-    if request.exclusive:
-        cpus = node.config.cpus
-    if request.memory_per_node is None:
-        memory = min(cpus * (request.memory_per_cpu or DEFAULT_MEMORY_PER_CPU), node.config.memory)
-    else:
-        memory = request.memory_per_node or node.config.memory
-    return Share(node, cpus, memory, tasks)
+def _select(demand: Demand, fixed: list[Offer], pool: list[Offer]) -> list[Offer] | None:
+    """The fixed offers and as few of the others as hold the job."""
+    nodes = max(min(demand.wished_nodes, len(fixed) + len(pool)), demand.min_nodes, len(fixed))
+    listed = demand.request.node_counts
+    nodes = max((count for count in listed if count <= nodes), default=nodes)
+    for order in _orders(demand, fixed, pool, nodes):
+        count = demand.enough(order, nodes)
+        if (
+            count
+            and (not listed or count in listed)
+            and count <= max(demand.max_nodes, len(fixed) if not demand.request.max_nodes else 0)
+        ):
+            return order[:count]
+    return None
+
+
+def _orders(demand: Demand, fixed: list[Offer], pool: list[Offer], nodes: int) -> Iterator[list[Offer]]:
+    """Orders in which to take the offers, from the best to the last resort."""
+    runs = _runs(sorted(fixed + pool, key=lambda offer: offer.node.bit) if fixed else pool)
+    if fixed:
+        yield _outwards(demand, fixed, runs)
+    elif sufficient := [run for run in runs if demand.enough(run, nodes)]:
+        run = min(sufficient, key=_cpus) if len(sufficient) > 1 else sufficient[0]
+        if nodes == 1:
+            yield from ([offer] for offer in sorted(run, key=lambda offer: offer.cpus))
+        yield run
+    if not demand.request.contiguous:
+        if not fixed:
+            yield [offer for run in sorted(runs, key=_cpus, reverse=True) for offer in run]
+        yield fixed + sorted(pool, key=lambda offer: (offer.amounts, offer.tasks), reverse=True)
+
+
+def _outwards(demand: Demand, fixed: list[Offer], runs: list[list[Offer]]) -> list[Offer]:
+    """The fixed offers, then their neighbours upwards, then downwards, then the rest."""
+    lowest = min(offer.node.bit for offer in fixed)
+    taken = {offer.node for offer in fixed}
+    home = next(run for run in runs if run[0].node.bit <= lowest <= run[-1].node.bit)
+    order = [offer for offer in home if offer.node.bit > lowest]
+    order += [offer for offer in reversed(home) if offer.node.bit < lowest]
+    if not demand.request.contiguous:
+        order += [offer for run in runs if run is not home for offer in run]
+    return fixed + [offer for offer in order if offer.node not in taken]
+
+
+def _runs(offers: list[Offer]) -> list[list[Offer]]:
+    runs: list[list[Offer]] = []
+    following = 0
+    for offer in offers:
+        if offer.node.bit != following:
+            runs.append([])
+        runs[-1].append(offer)
+        following = offer.node.bit << 1
+    return runs
+
+
+def _cpus(run: list[Offer]) -> int:
+    return sum(offer.cpus for offer in run)

@@ -26,12 +26,16 @@ class JobRequest(Struct, frozen=True, kw_only=True, gc=False):
 
     min_nodes: int | None = None
     max_nodes: int | None = None
+    node_counts: tuple[int, ...] = ()  # if only some between those two will do
     ntasks: int | None = None
     ntasks_per_node: int | None = None
     cpus_per_task: int | None = None
     min_cpus: int | None = None
     memory_per_node: int | None = None
     memory_per_cpu: int | None = None
+    tmp_disk: int = 0
+    sockets_per_node: int = 1
+    cpus_per_socket: int = 1
     memory_per_gpu: int | None = None
     cpus_per_gpu: int | None = None
     ntasks_per_gpu: int | None = None
@@ -47,6 +51,7 @@ class JobRequest(Struct, frozen=True, kw_only=True, gc=False):
     spread: bool = False
     use_min_nodes: bool = False
     required_nodes: tuple[str, ...] = ()
+    task_nodes: tuple[str, ...] = ()  # under the arbitrary distribution, a node for each task
     excluded_nodes: tuple[str, ...] = ()
     exclusive: bool = False
     overcommit: bool = False

@@ -1,7 +1,8 @@
-"""Which pending job starts next: strictly by priority in each partition, with no backfill.
+"""Which pending job starts next.
 
-Only jobs that could start are queued. The others wait on whatever holds them back, so no event
-looks at every job.
+After every change, jobs start strictly by priority in each partition. A little later, backfill starts those
+further back that do not delay the first. Only jobs that could start are queued: the others wait on whatever
+holds them back, so no event looks at every job.
 """
 
 from __future__ import annotations
@@ -10,30 +11,42 @@ import heapq
 import itertools
 from typing import TYPE_CHECKING
 
-from fakeslurm.model import placement
+from fakeslurm.model.batch import outcome_for
+from fakeslurm.model.forecast import forecast, longest_run
 from fakeslurm.model.jobs import Array, Job
 from fakeslurm.model.nodes import Allocation, Partition
+from fakeslurm.model.placement import Placement
 from fakeslurm.model.request import JobRequest
+from fakeslurm.model.sizing import requested_cpus, requested_nodes
 from fakeslurm.model.states import State
+from fakeslurm.syntax import hostlist
+from fakeslurm.syntax.releases import is_old
+from fakeslurm.syntax.times import UNLIMITED
 
 if TYPE_CHECKING:
     from fakeslurm.model.cluster import SimulatedCluster
 
 NODES_OUT = "Nodes required for job are DOWN, DRAINED or reserved for jobs in higher priority partitions"
+BACKFILL_DELAY = 15  # the mean wait for Slurm's pass, which comes every 30 s
+DEPTH = 100  # how many jobs that cannot start one pass looks at
+
 Entry = tuple[int, int, int, Job]  # minus priority, job or array id, ticket
 
 
 class Scheduler:
     def __init__(self, cluster: SimulatedCluster) -> None:
         self._cluster = cluster
+        self.placement = Placement(cluster)
         self._queues: dict[str, list[Entry]] = {}
         self._parked: dict[int, Job] = {}  # waiting for a node or a partition to change
+        self._blocked: dict[str, Job] = {}  # the job at which the last pass left each partition
         self._tickets = itertools.count(1)
         self._priorities = itertools.count(cluster.config.version.first_priority, -1)
-        self._pass_is_due = False
+        self._pass_is_due = self._backfill_is_due = False
 
     def new_priority(self, request: JobRequest) -> int:
-        return max(next(self._priorities) - request.nice, 1)
+        base = next(self._priorities) if self._cluster.config.version.first_priority > 1 else 0
+        return min(max(base - request.nice, 1), UNLIMITED - 2)
 
     def consider(self, job: Job) -> None:
         """Queue a pending job, or give it the reason why it cannot be queued."""
@@ -42,27 +55,19 @@ class Scheduler:
         if not job.priority:
             job.eligible_time = None
             return
+        if deadline := job.request.deadline:
+            needed = (job.request.time_min or job.request.time_limit or 1) * 60
+            job.timers = (clock.after(deadline - needed - clock.now, lambda: self._miss_deadline(job)),)
         if job.dependency:
             job.eligible_time = None
             job.reason = self._cluster.controller.dependencies.reason(job)
-            return
-        if job.begin_time and job.begin_time > clock.now:
+        elif job.begin_time and job.begin_time > clock.now:
             job.eligible_time = job.begin_time
             job.reason = "BeginTime"
-            job.timers = (clock.after(job.begin_time - clock.now, lambda: self._begin(job)),)
-            return
-        job.eligible_time = min(job.eligible_time or clock.now, clock.now)
-
-        job.reason = "Priority"
-        job.queue_ticket = next(self._tickets)
-        entry = (-job.priority, job.array.id if job.array else job.id, job.queue_ticket, job)
-        for name in job.partition.split(","):
-            if obstacle := _obstacle(job, self._cluster.inventory.partitions[name]):
-                job.reason = obstacle
-                self._parked[job.id] = job
-            else:
-                heapq.heappush(self._queues.setdefault(name, []), entry)
-        self.wake()
+            job.timers += (clock.after(job.begin_time - clock.now, lambda: self._begin(job)),)
+        else:
+            job.eligible_time = min(job.eligible_time or clock.now, clock.now)
+            self._enqueue(job)
 
     def withdraw(self, job: Job) -> None:
         if job.queue_ticket:
@@ -73,8 +78,9 @@ class Scheduler:
 
     def resources_changed(self) -> None:
         """Call when a node returns to service or a partition is changed."""
-        for job in list(self._parked.values()):
-            self.consider(job)
+        for job in [*self._parked.values(), *self._blocked.values()]:
+            if job.queue_ticket:
+                self.consider(job)
         self.wake()
 
     def array_has_room(self, array: Array) -> None:
@@ -89,53 +95,168 @@ class Scheduler:
             self._pass_is_due = True
             self._cluster.clock.after(0, self._schedule)
 
+    def _enqueue(self, job: Job) -> None:
+        job.reason = "Priority"
+        job.queue_ticket = next(self._tickets)
+        entry = (-job.priority, job.array.id if job.array else job.id, job.queue_ticket, job)
+        obstacles = []
+        names = job.partition.split(",")
+        for name in names:
+            if reason := obstacle(job, self._cluster.inventory.partitions[name]):
+                obstacles.append(reason)
+                self._parked[job.id] = job
+            else:
+                heapq.heappush(self._queues.setdefault(name, []), entry)
+        if len(obstacles) == len(names):
+            job.reason = obstacles[-1]
+        self.wake()
+
     def _begin(self, job: Job) -> None:
         job.begin_time = min(job.begin_time or 0, self._cluster.clock.now)  # against rounding
         self._cluster.controller.reconsider(job)
 
+    def _miss_deadline(self, job: Job) -> None:
+        job.reason = "DeadLine"
+        job.status = 1 << 8
+        self._cluster.controller.cancel_pending(job, by=None, state=State.DEADLINE)
+        job.status = 1  # scontrol reads accounting's exit code as a signal
+
     def _schedule(self) -> None:
+        passed_over: list[tuple[str, Entry]] = []
+        try:
+            self._start_in_order(passed_over)
+        finally:
+            self._pass_is_due = False
+            self._put_back(passed_over)
         inventory = self._cluster.inventory
-        available = inventory.in_service
-        open_queues = dict(self._queues)
-        while name := _next_in_line(open_queues):
-            job = open_queues[name][0][-1]
+        if self._blocked and not self._backfill_is_due and inventory.with_free_cpus & inventory.in_service:
+            self._backfill_is_due = True
+            self._cluster.clock.after(self._cluster.clock.scaled(BACKFILL_DELAY), self._backfill)
+
+    def _start_in_order(self, passed_over: list[tuple[str, Entry]]) -> None:
+        inventory = self._cluster.inventory
+        for job in self._blocked.values():
+            if job.queue_ticket:
+                job.reason = "Priority"
+        self._blocked = {}
+        claimed = 0  # by jobs further ahead
+        closed: set[str] = set()
+        while name := self._next_in_line(closed):
+            job = self._queues[name][0][-1]
             bits = inventory.partitions[name].bits
-            if job.array and job.array.throttle and job.array.running >= job.array.throttle:
-                job.reason = "JobArrayTaskLimit"
-                job.queue_ticket = 0
-                job.array.throttled.append(job)
-            elif allocation := placement.place(inventory, job.request, bits & available):
+            available = bits & inventory.in_service & ~claimed
+            if self._is_throttled(job):
+                continue
+            if allocation := self.placement.place(job.request, available):
                 self._start(job, name, allocation)
-                available &= inventory.in_service
-            elif placement.fits_when_idle(inventory, job.request, bits & inventory.in_service):
-                job.reason = "Resources"
-                available &= ~bits
-                del open_queues[name]
+                continue
+            named = self._named_nodes(job)
+            job.reason = self._why_not(job, named, bits, available)
+            if job.reason == "BadConstraints" or named & ~inventory.in_service:
+                self._set_aside(job, name)
+            elif named and len(passed_over) < DEPTH:  # it holds up only the nodes that it names
+                claimed |= named
+                passed_over.append((name, heapq.heappop(self._queues[name])))
             else:
-                job.reason = NODES_OUT
-                self._parked[job.id] = job
-                heapq.heappop(open_queues[name])
-        self._pass_is_due = False
+                claimed |= bits
+                self._blocked[name] = job
+                closed.add(name)
+
+    def _named_nodes(self, job: Job) -> int:
+        """The nodes of a job whose --nodelist names as many as it needs."""
+        names = job.request.required_nodes
+        return self._cluster.inventory.bits_of(names) if len(names) == requested_nodes(job.request) else 0
+
+    def _why_not(self, job: Job, named: int, bits: int, available: int) -> str:
+        if not self.placement.fits_when_idle(job.request, bits):
+            return "BadConstraints"
+        if missing := named & ~available:
+            old = is_old(self._cluster.config.version.release)
+            names = [node.name for node in self._cluster.inventory.among(missing) if old or node.down]
+            cause = f"UnavailableNodes:{hostlist.fold(names)}" if names else "May be reserved for other job"
+            return f"ReqNodeNotAvail, {cause}"
+        return "Resources" if self.placement.fits_when_idle(job.request, available) else NODES_OUT
+
+    def _set_aside(self, job: Job, partition: str) -> None:
+        heapq.heappop(self._queues[partition])
+        self._parked[job.id] = job
+        if job.reason == "BadConstraints" and "," not in job.partition:
+            job.priority = 0
+            self.consider(job)
+
+    def _backfill(self) -> None:
+        """Start jobs that keep off the nodes planned for those ahead, or are gone before these need them."""
+        self._backfill_is_due = False
+        cluster, inventory = self._cluster, self._cluster.inventory
+        plans: dict[str, tuple[float, int]] = {}  # for the first job of each partition that can run at all
+        passed_over: list[tuple[str, Entry]] = []
+        while len(passed_over) < DEPTH and (name := self._next_in_line(set())):
+            job = self._queues[name][0][-1]
+            if self._is_throttled(job):
+                continue
+            bits = inventory.partitions[name].bits & inventory.in_service
+            end = cluster.clock.now + longest_run(cluster, job, scripted=bool(outcome_for(cluster, job)))
+            available = bits
+            for start, nodes in plans.values():
+                available &= ~nodes if end > start else -1
+            if allocation := self.placement.place(job.request, available):
+                self._start(job, name, allocation)
+                continue
+            passed_over.append((name, heapq.heappop(self._queues[name])))
+            if name not in plans and (plan := forecast(cluster, job.request, bits)):
+                plans[name] = (plan.start, sum(share.node.bit for share in plan.allocation))
+        self._put_back(passed_over)
+
+    def _put_back(self, entries: list[tuple[str, Entry]]) -> None:
+        for name, entry in entries:
+            heapq.heappush(self._queues[name], entry)
+
+    def _is_throttled(self, job: Job) -> bool:
+        """If so, the job leaves the queue until its array has room."""
+        array = job.array
+        if not array or not array.throttle or array.running < array.throttle:
+            return False
+        job.reason = "JobArrayTaskLimit"
+        job.queue_ticket = 0
+        array.throttled.append(job)
+        return True
 
     def _start(self, job: Job, partition: str, allocation: Allocation) -> None:
+        cluster = self._cluster
         if job.waiting_tasks:
-            job = self._cluster.controller.split(job, job.waiting_tasks[0])
+            job = cluster.controller.split(job, job.waiting_tasks[0])
         self.withdraw(job)
+        if job.partition != partition and not job.request.time_limit:
+            job.time_limit = default_time_limit(cluster.inventory.partitions[partition])
         job.partition = partition
-        self._cluster.execution.start(job, allocation)
+        if deadline := job.request.deadline:
+            job.time_limit = min(job.time_limit, max(int(deadline - cluster.clock.now) // 60, 1))
+        cluster.execution.start(job, allocation)
+
+    def _next_in_line(self, closed: set[str]) -> str | None:
+        first, best = None, None
+        for name, queue in self._queues.items():
+            while queue and queue[0][2] != queue[0][3].queue_ticket:
+                heapq.heappop(queue)
+            if queue and name not in closed and (best is None or queue[0][:3] < best):
+                first, best = name, queue[0][:3]
+        return first
 
 
-def _obstacle(job: Job, partition: Partition) -> str | None:
-    if job.time_limit > partition.max_time:
+def default_time_limit(partition: Partition) -> int:
+    return partition.default_time or partition.max_time
+
+
+def obstacle(job: Job, partition: Partition) -> str | None:
+    """Why the job cannot start in this partition as it is set up, whatever runs there."""
+    request = job.request
+    if partition.state in ("DOWN", "INACTIVE"):
+        return f"Partition{partition.state.title()}"
+    if requested_nodes(request) > len(partition.nodes):
+        return "PartitionNodeLimit"
+    if request.time_limit and request.time_limit > partition.max_time:
         return "PartitionTimeLimit"
-    return {"DOWN": "PartitionDown", "INACTIVE": "PartitionInactive"}.get(partition.state)
-
-
-def _next_in_line(queues: dict[str, list[Entry]]) -> str | None:
-    first = None
-    for name, queue in queues.items():
-        while queue and queue[0][2] != queue[0][3].queue_ticket:
-            heapq.heappop(queue)
-        if queue and (first is None or queue[0][:3] < queues[first][0][:3]):
-            first = name
-    return first
+    cpus = requested_cpus(request)
+    if cpus > len(partition.nodes) and cpus > sum(node.config.cpus for node in partition.nodes):
+        return "PartitionConfig"
+    return None

@@ -19,6 +19,8 @@ class Version:
     creates_output_folders: bool
     names_fatal_signal: bool
     node_failure_status: int
+    queues_beyond_partition: bool  # a job too large for its partition waits, instead of being refused
+    fills_tasks_per_node: bool  # every node gets --ntasks-per-node tasks, even beyond --ntasks
 
 
 VERSIONS = {
@@ -33,6 +35,8 @@ VERSIONS = {
             creates_output_folders=False,
             names_fatal_signal=False,
             node_failure_status=0,
+            queues_beyond_partition=True,
+            fills_tasks_per_node=True,
         ),
         Version(
             name="24.11",
@@ -43,6 +47,8 @@ VERSIONS = {
             creates_output_folders=True,
             names_fatal_signal=True,
             node_failure_status=1,
+            queues_beyond_partition=False,
+            fills_tasks_per_node=False,
         ),
     )
 }

@@ -19,6 +19,11 @@ def parse_array(text: str, max_size: int) -> ArraySpec:
     return ArraySpec(tuple(sorted(set().union(*ranges))), throttle if throttle > 0 else None)
 
 
+def array_step(text: str) -> int:
+    """What SLURM_ARRAY_TASK_STEP says: the first step that was written, whatever follows it."""
+    return leading_integer(text.partition(":")[2])[0] or 1
+
+
 def _parse_range(item: str, max_size: int) -> range:
     first, rest = _number(item.removeprefix("["))
     last, step = first, 1

@@ -25,6 +25,7 @@ class Condition(NamedTuple):
     job_id: int
     task_id: int | None = None
     delay_minutes: int = 0
+    failed: bool = False  # for good: a later run of the job does not undo it
 
 
 class DependencySpec(NamedTuple):

@@ -6,62 +6,82 @@ from fakeslurm.commands.sbatch.environment import job_environment
 from fakeslurm.commands.sbatch.flags import OPTIONS
 from fakeslurm.commands.sbatch.script import Script, read_script, wrapped
 from fakeslurm.commands.sbatch.waiting import wait_for_end
-from fakeslurm.commands.submission import Options, build_request, check_cluster, report_refusal, verify
+from fakeslurm.commands.submission import (
+    Options,
+    build_request,
+    check_cluster,
+    list_options,
+    report_refusal,
+    test_only,
+    verify,
+)
 from fakeslurm.model.errors import NotModelled, SlurmError
 from fakeslurm.model.jobs import Job
 from fakeslurm.model.journal import digest
 from fakeslurm.model.request import JobRequest
+from fakeslurm.syntax.integers import leading_integer
 
 TABLES = {"Options": OPTIONS}
 
 
 def main(call: Call) -> Run[int]:
     call.journal_args = OPTIONS.journal_args(call)
-    script, operands, default_name = yield from _find_script(call)
+    options, script, operands = yield from _read_input(call)
+    yield from verify(options)
+    if "verbose" in options:
+        list_options(options)
+    request = yield from _request(options, script, operands)
+    names_cluster = check_cluster(options)
+    if "test-only" in options:
+        return (yield from test_only(options, request))
+    try:
+        job = yield from _submit(call, request)
+    except SlurmError as refusal:
+        report_refusal(call, refusal, "sbatch: error: Batch job submission failed: ")
+        return options.error_status
+    _announce(options, job, names_cluster or bool(call.exchange and call.exchange.names_cluster))
+    return (yield from wait_for_end(call, job)) if "wait" in options else 0
+
+
+def _read_input(call: Call) -> Run[tuple[Options, Script, list[str]]]:
+    """The arguments are read twice: to find the script, and again to override what it says."""
+    if "SLURM_EXIT_ERROR" in call.env and not leading_integer(call.env["SLURM_EXIT_ERROR"])[0]:
+        call.error("SLURM_EXIT_ERROR has zero value")
+    typed = Options(call, OPTIONS)
+    operands = typed.read_arguments(call.args)
+    if operands[:1] == [":"]:
+        raise NotModelled("heterogeneous jobs")
+    if "wrap" in typed and operands:
+        typed.refuse("Script arguments not permitted with --wrap option")
+    name = operands[0] if operands else None
+    script = wrapped(typed["wrap"]) if "wrap" in typed else (yield from read_script(typed, name))
+    if name and call.journal_args:
+        call.journal_args[-len(operands)] = name  # now known to be a file's name
+
     options = Options(call, OPTIONS)
-    read_directives(options, script.text, operands[0] if operands else "stdin")
+    foreign = "ignore-pbs" not in typed and "SBATCH_IGNORE_PBS" not in call.env
+    read_directives(options, script.text, name or "stdin", foreign=foreign)
     options.read_environment()
     options.read_arguments(call.args)
-    yield from verify(options)
-    request = build_request(
+    return options, script, operands
+
+
+def _request(options: Options, script: Script, operands: list[str]) -> Run[JobRequest]:
+    default_name = "wrap" if "wrap" in options else operands[0].rpartition("/")[2] if operands else None
+    name = options.get("job-name", default_name)
+    return build_request(
         options,
-        name=options.get("job-name", default_name),
+        name="sbatch" if name is None else name,
         script=script.text,
         command=script.path,
         arguments=tuple(operands[1:]),
-        environment=job_environment(options),
+        environment=(yield from job_environment(options, name)),
         stdin=options.get("input"),
         stdout=options.get("output"),
         stderr=options.get("error"),
         requeue="no-requeue" not in options,
         kill_on_invalid_dependency=options.get("kill-on-invalid-dep") == "yes",
     )
-    names_cluster = check_cluster(options)
-    try:
-        job = yield from _submit(call, request)
-    except SlurmError as refusal:
-        report_refusal(call, refusal, "sbatch: error: Batch job submission failed: ")
-        return 1
-    _announce(options, job, names_cluster or bool(call.exchange and call.exchange.names_cluster))
-    return (yield from wait_for_end(call, job)) if "wait" in options else 0
-
-
-def _find_script(call: Call) -> Run[tuple[Script, list[str], str]]:
-    """The script, its name and arguments as typed, and the job's name if no option gives one."""
-    scanned = list(OPTIONS.scan(call, call.args))
-    operands = [word for name, word in scanned if name is None and word is not None]
-    if operands[:1] == [":"]:
-        raise NotModelled("heterogeneous jobs")
-    if (command := dict(scanned).get("wrap")) is not None:
-        if operands:
-            call.fail("Script arguments not permitted with --wrap option")
-        return wrapped(command), [], "wrap"
-    script = yield from read_script(call, operands[0] if operands else None)
-    if not operands:
-        return script, [], "sbatch"
-    if call.journal_args:
-        call.journal_args[-len(operands)] = operands[0]  # now known to be a file's name
-    return script, operands, operands[0].rpartition("/")[2]
 
 
 def _submit(call: Call, request: JobRequest) -> Run[Job]:

@@ -1,31 +1,42 @@
 """The environment that sbatch sends along with a script."""
 
-from fakeslurm.commands.submission import Options
+from fakeslurm.commands.call import ReadFile, Run
+from fakeslurm.commands.submission import Options, exported, option_variables
 
-_FROM_OPTIONS = {
-    "SLURM_CPUS_PER_TASK": "cpus-per-task",
-    "SLURM_EXPORT_ENV": "export",
-    "SLURM_JOB_DEPENDENCY": "dependency",
-    "SLURM_NTASKS_PER_NODE": "ntasks-per-node",
-}
+# Slurm asks a login shell on the node for these. Here the caller's own stand in, but for the search path.
+_LOGIN_VARIABLES = ("HOME", "LOGNAME", "SHELL", "USER")
+_LOGIN_PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
 
 
-def job_environment(options: Options) -> dict[str, str]:
+def job_environment(options: Options, job_name: str | None) -> Run[dict[str, str]]:
     call = options.call
-    environment = dict(call.env)
-    environment |= {name: str(options[option]) for name, option in _FROM_OPTIONS.items() if option in options}
+    environment = {**call.env, **option_variables(options)}
     environment |= {
         "SLURM_PRIO_PROCESS": "0",
         "SLURM_SUBMIT_DIR": call.caller.cwd,
         "SLURM_SUBMIT_HOST": call.caller.host,
     }
-    items = options.get("export", "ALL").split(",")
-    if "ALL" in map(str.upper, items):
-        exported = dict(environment)
-    else:
-        exported = {name: value for name, value in environment.items() if name.startswith("SLURM_")}
-    for item in items:
-        name, equals, value = item.partition("=")
-        if equals or name in environment:
-            exported[name] = value if equals else environment[name]
-    return exported
+    if job_name is not None:
+        environment["SLURM_JOB_NAME"] = job_name
+    export = options.get("export", "ALL")
+    logs_in = "get-user-env" in options
+    if export.upper() != "ALL":
+        logs_in |= options.old or export.upper() != "NIL"
+        environment = exported(export, environment | {"SLURM_EXPORT_ENV": export}, always="SLURM_")
+    if "export-file" in options:
+        environment = (environment if "export" in options else {}) | (yield from _read_file(options))
+    if not logs_in:
+        return environment
+    login = {name: call.env[name] for name in _LOGIN_VARIABLES if name in call.env}
+    return login | {"PATH": _LOGIN_PATH} | environment | {"SLURM_GET_USER_ENV": "1"}
+
+
+def _read_file(options: Options) -> Run[dict[str, str]]:
+    """NAME=VALUE, each ended by a NUL. A number is a descriptor."""
+    name: str = options["export-file"]
+    try:
+        text: str = yield ReadFile(f"/dev/fd/{name}" if name.isdecimal() and int(name[:9]) > 2 else name)
+    except OSError:
+        options.refuse(f"Could not open user environment file {name}")
+    pairs = (entry.partition("=") for entry in text.split("\0"))
+    return {name: value for name, equals, value in pairs if name and equals}

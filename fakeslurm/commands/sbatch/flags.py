@@ -2,8 +2,8 @@
 
 from fakeslurm.commands.call import Call
 from fakeslurm.commands.submission import SubmissionTable, SubmitFlag
-from fakeslurm.commands.submission.flags import ACCEPTED, counted, optional, valued
-from fakeslurm.commands.submission.values import BAD_OPTION, matching, one_of
+from fakeslurm.commands.submission.flags import ACCEPTED, optional, valued
+from fakeslurm.commands.submission.values import BAD_OPTION, matching, one_of, zero_or_one
 
 
 def _user(call: Call, text: str) -> int:
@@ -63,7 +63,7 @@ OPTIONS = SubmissionTable(
     SubmitFlag("requeue"),
     valued("uid", None, _user),
     SubmitFlag("wait", "W"),
-    counted("wait-all-nodes", least=0, support=ACCEPTED),
+    valued("wait-all-nodes", None, zero_or_one("--wait-all-nodes"), support=ACCEPTED),
     valued("wrap", secret=True),
     variables=_VARIABLES,
 )

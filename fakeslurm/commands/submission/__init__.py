@@ -3,9 +3,12 @@
 Fill an `Options` from each source in rising precedence, `verify` it, and `build_request` from it.
 """
 
+from fakeslurm.commands.submission.asking import check_cluster, report_refusal, test_only
+from fakeslurm.commands.submission.environment import exported, option_variables
 from fakeslurm.commands.submission.flags import SubmissionTable, SubmitFlag
+from fakeslurm.commands.submission.listing import list_options
 from fakeslurm.commands.submission.options import Options
-from fakeslurm.commands.submission.request import build_request, check_cluster, report_refusal
+from fakeslurm.commands.submission.request import build_request
 from fakeslurm.commands.submission.verify import verify
 
 __all__ = [
@@ -14,6 +17,10 @@ __all__ = [
     "SubmitFlag",
     "build_request",
     "check_cluster",
+    "exported",
+    "list_options",
+    "option_variables",
     "report_refusal",
+    "test_only",
     "verify",
 ]

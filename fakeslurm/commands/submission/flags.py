@@ -92,7 +92,7 @@ SHARED = (
     optional("exclusive", None, values.exclusive, bare="exclusive"),
     valued("export", secret=True),
     valued("extra", support=ACCEPTED, since=NEW, secret=True),
-    valued("extra-node-info", "B"),
+    valued("extra-node-info", "B", values.topology),
     valued("gpu-bind", None, matching(_GPU_BINDING, "Invalid --gpu-bind argument: gpu:{}"), until=NEW),
     valued("gpu-bind", None, matching(_GPU_BINDING, "Invalid --gpu-bind argument: {}"), since=NEW),
     valued("gpu-freq", None, _gpu_frequency, support=ACCEPTED),
@@ -100,7 +100,7 @@ SHARED = (
     valued("gpus-per-node"),
     valued("gpus-per-socket"),
     valued("gpus-per-task"),
-    valued("gres"),
+    valued("gres", None, values.gres),
     valued("gres-flags", None, matching(_GRES_FLAGS, "Invalid --gres-flags specification"), until=NEW),
     valued(
         "gres-flags", None, matching(_NEW_GRES_FLAGS, "Invalid --gres-flags specification: {}"), since=NEW
@@ -152,7 +152,7 @@ SHARED = (
     counted("sockets-per-node"),
     SubmitFlag("spread-job"),
     SubmitFlag("stepmgr", support=ACCEPTED, since=NEW),
-    valued("switches", support=ACCEPTED),
+    valued("switches", None, values.switches, support=ACCEPTED),
     counted("tasks-per-node", alias_of="ntasks-per-node"),
     SubmitFlag("test-only"),
     counted("thread-spec", support=ACCEPTED),

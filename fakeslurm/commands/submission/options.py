@@ -1,13 +1,14 @@
 """The options of one submission, gathered from their sources."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NoReturn
 
 from fakeslurm.commands.call import Call, Exit
 from fakeslurm.commands.submission.flags import SubmissionTable, SubmitFlag
 from fakeslurm.commands.submission.values import BAD_OPTION
 from fakeslurm.syntax.getopt import Argument
 from fakeslurm.syntax.integers import leading_integer
+from fakeslurm.syntax.releases import is_old
 
 # Giving the first of a pair takes the second back.
 _OPPOSITES = {
@@ -27,6 +28,8 @@ class Options(dict[str, Any]):
         super().__init__()
         self.call = call
         self.table = table
+        self.old = is_old(call.version.release)
+        self.error_status = leading_integer(call.env.get("SLURM_EXIT_ERROR", ""))[0] or 1
         self.texts: dict[str, str] = {}  # as they were typed
         self.from_environment: set[str] = set()
 
@@ -43,7 +46,12 @@ class Options(dict[str, Any]):
     def read_environment(self) -> None:
         for name, text in self.table.from_environment(self.call):
             argument = self.table.flag(self.call, name).argument
-            if argument is not Argument.NONE:
+            if name == "verbose":
+                self[name] = leading_integer(text)[0]
+                self.texts[name] = text
+                if not self[name]:
+                    del self[name]
+            elif argument is not Argument.NONE:
                 self.set(name, text if text or argument is Argument.REQUIRED else None)
             elif _means_yes(text):
                 self.set(name, None)
@@ -67,14 +75,25 @@ class Options(dict[str, Any]):
             value = self.get(name, 0) + 1
         elif name == "mail-type":
             value |= self.get(name, value)
-        self.pop(_OPPOSITES.get(name, ""), None)
+        opposite = _OPPOSITES.get(name, "")
+        if self.old or opposite not in ("exclusive", "oversubscribe") or not self.typed(opposite):
+            self.pop(opposite, None)
         self[name] = value
         self.texts[name] = text or ""
         self.from_environment.discard(name)
 
+    def typed(self, name: str) -> bool:
+        """Given as an argument or a directive, and not by a variable."""
+        return name in self and name not in self.from_environment
+
+    def refuse(self, *complaints: str) -> NoReturn:
+        for complaint in complaints:
+            self.call.error(complaint)
+        raise Exit(self.error_status)
+
     def warn(self, message: str) -> None:
         if "quiet" not in self:
-            self.call.info(f"{'Warning' if self.call.version.release < (23, 2) else 'warning'}: {message}")
+            self.call.info(f"{'Warning' if self.old else 'warning'}: {message}")
 
 
 def _means_yes(text: str) -> bool:

@@ -2,17 +2,13 @@
 
 from typing import Any
 
-from fakeslurm.commands.call import Call
+from fakeslurm.commands.submission.gres import gres_fields, tres_notes
+from fakeslurm.commands.submission.hosts import named_hosts
 from fakeslurm.commands.submission.options import Options
-from fakeslurm.commands.submission.values import MAIL_TYPES, Distribution
-from fakeslurm.model.config import Gres
-from fakeslurm.model.errors import SlurmError
+from fakeslurm.commands.submission.values import MAIL_TYPES, Distribution, node_counts
 from fakeslurm.model.request import JobRequest
 from fakeslurm.syntax import hostlist
-from fakeslurm.syntax.gres import parse_gres
-from fakeslurm.syntax.releases import is_old
-
-INVALID_GRES = "Invalid generic resource (gres) specification"
+from fakeslurm.syntax.times import parse_seconds
 
 # Options whose value is a field of the request as it stands.
 _FIELDS = {
@@ -39,39 +35,37 @@ _FIELDS = {
     "overcommit": "overcommit",
     "prefer": "prefer",
     "priority": "priority",
+    "qos": "qos",
     "signal": "warning",
+    "sockets-per-node": "sockets_per_node",
     "spread-job": "spread",
     "time": "time_limit",
     "time-min": "time_min",
+    "tmp": "tmp_disk",
     "use-min-nodes": "use_min_nodes",
 }
-_NOTED = (
-    "batch", "container", "container-id", "context", "core-spec", "cores-per-socket", "cpu-freq",
-    "delay-boot", "exclusive", "extra", "gres-flags", "kill-on-invalid-dep", "licenses", "mail-user",
-    "mcs-label", "network", "no-kill", "ntasks-per-core", "ntasks-per-socket", "oom-kill-step",
+_NOTED = frozenset({
+    "account", "batch", "cluster-constraint", "container", "container-id", "context", "cores-per-socket",
+    "cpu-freq", "delay-boot", "exclusive", "extra", "gres-flags", "kill-on-invalid-dep", "licenses",
+    "mail-user", "mcs-label", "network", "no-kill", "ntasks-per-core", "ntasks-per-socket", "oom-kill-step",
     "oversubscribe", "profile", "reboot", "reservation", "resv-ports", "segment", "sockets-per-node",
-    "stepmgr", "switches", "thread-spec", "threads-per-core", "tmp", "tres-bind", "wait-all-nodes", "wckey",
-)  # fmt: skip
+    "stepmgr", "switches", "threads-per-core", "tmp", "wait-all-nodes", "wckey",
+})  # fmt: skip
+_PER_SOCKET = ("cores-per-socket", "threads-per-core", "ntasks-per-socket")
 
 
 def build_request(options: Options, **own: Any) -> JobRequest:
     """`own` are further fields, which win. `name` must come from there unless --job-name was given."""
     call = options.call
-    fields = {field: options[name] for name, field in _FIELDS.items() if name in options}
-    least, most = options.get("nodes", (None, None))
-    layout = options.get("distribution", Distribution(None))
+    fields = {_FIELDS[name]: value for name, value in options.items() if name in _FIELDS}
     notes = _notes(options)
     fields |= {
         "uid": options.get("uid", call.caller.uid),
         "gid": options.get("gid", call.caller.gid),
-        "partitions": tuple(dict.fromkeys(filter(None, options.get("partition", "").split(",")))),
-        "min_nodes": least,
-        "max_nodes": most or None,
-        "required_nodes": _hosts(call, options.get("nodelist", "")),
-        "excluded_nodes": _hosts(call, options.get("exclude", "")),
+        "account": options.get("account", ""),
+        "partitions": _partitions(options["partition"]) if "partition" in options else (),
+        "cpus_per_socket": max(options.get(name, 1) for name in _PER_SOCKET),
         "exclusive": options.get("exclusive") == "exclusive",
-        "distribution": layout.over_nodes,
-        "plane_size": layout.plane_size,
         "append": options.get("open-mode") == "a",
         "work_dir": work_dir(options),
         "umask": call.caller.umask,
@@ -80,9 +74,9 @@ def build_request(options: Options, **own: Any) -> JobRequest:
         "submit_session": call.caller.session,
         "notes": notes,
     }
-    for scope in "job", "node", "socket", "task":
-        fields[f"gres_per_{scope}"] = _gres(call, notes.get(f"tres-per-{scope}", ""))
-    return JobRequest(**fields | own)
+    if options.get("mem-per-cpu") == 0:  # all of each node's memory
+        fields |= {"memory_per_cpu": None, "memory_per_node": 0}
+    return JobRequest(**fields | _node_fields(options) | gres_fields(options, notes) | own)
 
 
 def work_dir(options: Options) -> str:
@@ -92,72 +86,44 @@ def work_dir(options: Options) -> str:
     return str(given) if given.startswith("/") else f"{cwd}/{given}"
 
 
-def check_cluster(options: Options) -> bool:
-    """Whether --clusters was given. It must name this cluster."""
-    call = options.call
-    if "clusters" not in options:
-        return False
-    text = options["clusters"]
-    names = [name for name in text.lower().split(",") if name]
-    if "all" not in names and call.cluster.config.name not in names:
-        for name in names:
-            call.error(f"No cluster '{name}' known by database.")
-        call.fail(
-            f"'{text}' can't be reached now, or it is an invalid entry for --cluster.  "
-            "Use 'sacctmgr list clusters' to see available clusters."
-        )
-    return True
+def _partitions(text: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(filter(None, text.split(",")))) or ("",)
 
 
-def report_refusal(call: Call, refusal: SlurmError, prefix: str) -> None:
-    for remark in refusal.remarks:
-        call.error(remark)
-    call.err(prefix + refusal.reason)
-
-
-def _hosts(call: Call, text: str) -> tuple[str, ...]:
-    try:
-        return tuple(dict.fromkeys(hostlist.expand(text, release=call.version.release)))
-    except ValueError:
-        return (text,)  # which the controller refuses, as it is no node's name
+def _node_fields(options: Options) -> dict[str, Any]:
+    layout = options.get("distribution", Distribution(None))
+    hosts, excluded = named_hosts(options, "nodelist"), named_hosts(options, "exclude")
+    required = tuple(sorted(set(hosts), key=hostlist.sort_key))
+    least, most = options.get("nodes", (None, None))
+    ntasks, per_node = options.get("ntasks"), options.get("ntasks-per-node")
+    if ntasks and (most or "spread-job" in options):
+        most = min(most or ntasks, ntasks)
+    if least is None and ntasks and per_node and not options.old:
+        least = max(-(-ntasks // per_node), len(required))
+    if least and len(required) > least and (not most or most >= len(required)):
+        least = len(required)
+    fields = {
+        "min_nodes": least,
+        "max_nodes": most or None,
+        "node_counts": node_counts(options.texts.get("nodes", "")),
+        "required_nodes": required,
+        "excluded_nodes": tuple(sorted(set(excluded), key=hostlist.sort_key)),
+        "distribution": layout.over_nodes,
+        "plane_size": layout.plane_size,
+    }
+    if layout.over_nodes == "arbitrary" and hosts:
+        tasks = required if options.old else tuple(hosts)
+        fields |= {"task_nodes": tasks, "ntasks": ntasks or len(tasks)}
+    return fields
 
 
 def _notes(options: Options) -> dict[str, str]:
-    notes = {name: "" if options[name] is True else str(options[name]) for name in _NOTED if name in options}
+    notes = {name: "" if value is True else str(value) for name, value in options.items() if name in _NOTED}
     if types := options.get("mail-type"):
         notes["mail-type"] = ",".join(name for name in MAIL_TYPES if name in types)
-    return notes | _tres_notes(options)
-
-
-def _tres_notes(options: Options) -> dict[str, str]:
-    old = is_old(options.call.version.release)
-    prefix = "gres:" if old else "gres/"
-
-    def items(name: str, kind: str = "gpu:") -> list[str]:
-        return [prefix + kind + item for item in str(options.get(name, "")).split(",") if item]
-
-    per_task = items("gpus-per-task")
-    if not old:
-        cpus = [f"cpu={options['cpus-per-task']}"] if "cpus-per-task" in options else []
-        per_task = cpus + ["=".join(item.rsplit(":", 1)) for item in per_task]
-    lists = {
-        "tres-per-job": items("gpus"),
-        "tres-per-node": items("gpus-per-node")
-        + (items("gres", "") if options.get("gres") != "none" else []),
-        "tres-per-socket": items("gpus-per-socket"),
-        "tres-per-task": per_task,
-        "cpus-per-tres": items("cpus-per-gpu"),
-        "mem-per-tres": items("mem-per-gpu"),
-    }
-    return {name: ",".join(each) for name, each in lists.items() if each}
-
-
-def _gres(call: Call, text: str) -> tuple[Gres, ...]:
-    known = {gres.name for node in call.cluster.config.nodes for gres in node.gres} if text else set()
-    try:
-        wanted = parse_gres(",".join(item for item in text.split(",") if item.startswith("gres")))
-    except ValueError:
-        call.fail(INVALID_GRES)
-    if any(gres.name not in known for gres in wanted):
-        call.fail(INVALID_GRES)
-    return tuple(Gres(*gres) for gres in wanted if gres.amount)
+    if wait := notes.get("switches", "").partition("@")[2]:
+        try:
+            notes["switch-wait"] = str(parse_seconds(wait))
+        except ValueError:
+            notes["switch-wait"] = "0"
+    return notes | tres_notes(options)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from fakeslurm.commands.call import Call, Exit
 from fakeslurm.model.request import WarningSignal
+from fakeslurm.syntax.arrays import parse_array
 from fakeslurm.syntax.integers import as_int32, leading_integer
 from fakeslurm.syntax.releases import is_old
 from fakeslurm.syntax.signals import parse_signal
@@ -17,15 +18,16 @@ Reader = Callable[[Call, str], object]
 BAD_OPTION = 255
 INT_MAX = 2**31 - 1
 MAX_NICE = 2147483645
+MAX_LISTED_NODES = 65_536
 
 
-def number(name: str, *, least: int = 0) -> Reader:
+def number(name: str, *, least: int = 0) -> Callable[[Call, str], int]:
     def read(call: Call, text: str) -> int:
-        value, rest = leading_integer(text) if text else (0, "")
+        value, rest = leading_integer(text)
         if value is None or rest or value < least:
             call.fail(f'Invalid numeric value "{text}" for {name}.')
         if value > INT_MAX:
-            call.fail(f"Numeric argument ({value}) to big for {name}.")
+            call.fail(f"Numeric argument ({value}) too large for {name}.")
         return value
 
     return read
@@ -65,19 +67,51 @@ def moment(call: Call, text: str) -> int:
 
 def node_range(call: Call, text: str) -> tuple[int, int]:
     """MIN[-MAX]; a MAX of 0 is none."""
+    if not is_old(call.version.release) and (counts := node_counts(text)):
+        return counts[0], counts[-1]
 
     def count(part: str) -> int:
         try:
-            return as_int32(parse_count(part)) if part else 0
+            return as_int32(parse_count(part))
         except ValueError:
             call.fail(f'"{part}" is not a valid node count', BAD_OPTION)
 
     low, dash, high = text.partition("-")
     least = count(low) if low or not dash else 1
-    most = count(high) if dash else least
+    most = (count(high) if high else -1) if dash else least
     if most and most < least:
         call.fail(f"Maximum node count {most} is less than minimum node count {least}", BAD_OPTION)
     return least, most
+
+
+def node_counts(text: str) -> tuple[int, ...]:
+    """The sizes in a list such as 1,2,4 or 2-8:2, if that is what it is."""
+    try:
+        return parse_array(text, MAX_LISTED_NODES).indices if "," in text or ":" in text else ()
+    except ValueError:
+        return ()
+
+
+def topology(call: Call, text: str) -> tuple[int, ...]:
+    """SOCKETS[:CORES[:THREADS]], with 0 for any number."""
+    return tuple(
+        0 if part in ("", "*") else number(f"{place} arg of -B", least=1)(call, part.partition("-")[0])
+        for place, part in zip(("first", "second", "third"), text.split(":"), strict=False)
+    )
+
+
+def switches(call: Call, text: str) -> str:
+    number("--switches", least=1)(call, text.partition("@")[0])
+    return text
+
+
+def zero_or_one(name: str) -> Reader:
+    def read(call: Call, text: str) -> int:
+        if (value := number(name)(call, text)) > 1:
+            raise ValueError(text)
+        return value
+
+    return read
 
 
 def nice(call: Call, text: str) -> int:
@@ -144,6 +178,19 @@ def exclusive(call: Call, text: str) -> str:
     return str(one_of(*words)(call, text))
 
 
+def gres_names(call: Call) -> list[str]:
+    return list({each.name: None for node in call.cluster.config.nodes for each in node.gres})
+
+
+def gres(call: Call, text: str) -> str:
+    if text.lower() in ("help", "list"):
+        call.out("Valid gres options are:")
+        for name in gres_names(call):
+            call.out(f"{name}[[:type]:count]")
+        raise Exit(0)
+    return text
+
+
 def stream(_call: Call, text: str) -> str:
     return "/dev/null" if text.lower() == "none" else text
 
@@ -165,6 +212,7 @@ def distribution(call: Call, text: str) -> Distribution:
             over_nodes = "plane"
             plane_size = leading_integer(item[6:] or call.env.get("SLURM_DIST_PLANESIZE", ""))[0]
             if not plane_size or plane_size < 0:
+                call.error("Invalid plane size or size not specified")
                 raise ValueError(text)
         elif len(lower) <= 2 and all(level in ("*", "block", "cyclic", "fcyclic") for level in lower):
             names = ("block", "cyclic") if lower else ("block", "cyclic", "arbitrary", "hostfile")

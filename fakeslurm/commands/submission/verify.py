@@ -1,25 +1,40 @@
 """Checks of options against each other, and what follows from them, before any daemon is asked."""
 
+import re
+from math import prod
+
 from fakeslurm.commands.call import Run
+from fakeslurm.commands.submission.hosts import named_hosts, read_host_files
 from fakeslurm.commands.submission.options import Options
+from fakeslurm.commands.submission.values import number
+from fakeslurm.syntax import hostlist
 
 _MEMORY = ("mem", "mem-per-cpu", "mem-per-gpu")
+_TOPOLOGY = ("sockets-per-node", "cores-per-socket", "threads-per-core")
+_HINTS = {
+    "compute_bound": {},
+    "memory_bound": {"cores-per-socket": 1, "threads-per-core": 1},
+    "multithread": {},
+    "nomultithread": {"threads-per-core": 1},
+}
+_LIMITS = ("all", "none", "as", "core", "cpu", "data", "fsize", "memlock", "nofile", "nproc", "rss", "stack")
 
 
 def verify(options: Options) -> Run[None]:
-    """Afterwards "nodelist" holds what --nodefile or a path named, and "nodes" agrees with "ntasks"."""
+    """Afterwards "nodelist" and "exclude" hold what their files named, and "nodes" agrees with "ntasks"."""
     _settle_memory(options)
-    yield from ()
-    least, _ = options.get("nodes", (1, 0))
-    ntasks = options.get("ntasks")
-    if ntasks and ntasks < least:
-        options.warn(f"can't run {ntasks} processes on {least} nodes, setting nnodes to {ntasks}")
-        options["nodes"] = (ntasks, ntasks)
+    _settle_tres_per_task(options)
+    _check_conflicts(options)
+    _settle_topology(options)
+    yield from read_host_files(options)
+    _settle_counts(options)
+    _check_distribution(options)
+    _check_site_features(options)
 
 
 def _settle_memory(options: Options) -> None:
     given = [name for name in _MEMORY if name in options]
-    typed = [name for name in given if name not in options.from_environment]
+    typed = [name for name in given if options.typed(name)]
     if len(typed) > 1:
         options.call.fatal("--mem, --mem-per-cpu, and --mem-per-gpu are mutually exclusive.")
     if not typed and len(given) > 1:
@@ -29,3 +44,105 @@ def _settle_memory(options: Options) -> None:
     for name in given:
         if typed and name not in typed:
             del options[name]
+
+
+def _settle_tres_per_task(options: Options) -> None:
+    """Its cpu= becomes "cpus-per-task"."""
+    items = [item for item in options.get("tres-per-task", "").split(",") if item]
+    for item in items:
+        if not (cpus := re.fullmatch("cpu[=:](.*)", item)):
+            continue
+        if options.typed("cpus-per-task") and options.typed("tres-per-task"):
+            options.call.fatal(
+                "You can not have --tres-per-task=cpu= and --cpus-per-task please use one or the other"
+            )
+        if not options.typed("cpus-per-task"):
+            options["cpus-per-task"] = number("--tres-per-task=cpu", least=1)(options.call, cpus[1])
+            if not options.typed("tres-per-task"):
+                options.from_environment.add("cpus-per-task")
+        options["tres-per-task"] = ",".join(other for other in items if other != item)
+
+
+def _check_conflicts(options: Options) -> None:
+    call, typed = options.call, options.typed
+    if "verbose" in options and "quiet" in options:
+        options.refuse("don't specify both --verbose (-v) and --quiet (-Q)")
+    if options.get("begin", 0) > options.get("deadline", float("inf")):
+        options.refuse("Incompatible begin and deadline time specification")
+    if typed("gpus-per-task") and typed("ntasks-per-gpu"):
+        call.fatal("--gpus-per-task is mutually exclusive with --ntasks-per-gpu and SLURM_NTASKS_PER_GPU")
+    if options.old:
+        return
+    if typed("exclusive") and typed("oversubscribe"):
+        call.fatal("--exclusive and --oversubscribe options are mutually exclusive")
+    if typed("cpus-per-task") and typed("cpus-per-gpu"):
+        call.fatal("--cpus-per-task, --tres-per-task=cpu:#, and --cpus-per-gpu are mutually exclusive")
+    tasks, threads = options.get("ntasks-per-core", 0), options.get("threads-per-core", float("inf"))
+    if tasks > threads:
+        options.refuse(f"--ntasks-per-core ({tasks}) can not be bigger than --threads-per-core ({threads})")
+
+
+def _settle_topology(options: Options) -> None:
+    """-B and --hint are short for other options."""
+    if "extra-node-info" in options:
+        counts = {
+            name: count for name, count in zip(_TOPOLOGY, options["extra-node-info"], strict=False) if count
+        }
+        options.update(counts)
+        if counts and "ntasks" not in options and "jobid" not in options:
+            options["ntasks"] = options.get("nodes", (1, 1))[0] * prod(counts.values())
+    if "hint" not in options:
+        return
+    if any(map(options.typed, ("ntasks-per-core", "threads-per-core", "extra-node-info"))):
+        if "verbose" in options:
+            options.call.info(
+                "Following options are mutually exclusive with --hint: --ntasks-per-core, "
+                f"--threads-per-core, -B and --cpu-bind (other {'then' if options.old else 'than'} "
+                "--cpu-bind=verbose). Ignoring --hint."
+            )
+        del options["hint"]
+        return
+    for hint in re.split("[,;]", options["hint"]):
+        if hint.lower() not in _HINTS:
+            options.call.fail(f'unrecognized --hint argument "{hint}", see --hint=help')
+        options.update(_HINTS[hint.lower()])
+
+
+def _settle_counts(options: Options) -> None:
+    hosts = [] if "jobid" in options else list(dict.fromkeys(named_hosts(options, "nodelist")))
+    least, most = options.get("nodes", (len(hosts), 0))
+    if options.old and 0 < most < len(hosts):
+        options.refuse(f"invalid number of nodes (-N {len(hosts)}-{most})")
+    ntasks = options.get("ntasks")
+    if ntasks and ntasks < least:
+        options.warn(f"can't run {ntasks} processes on {least} nodes, setting nnodes to {ntasks}")
+        options["nodes"] = (ntasks, ntasks)
+        if options.old and hosts:
+            options["nodelist"] = hostlist.fold(hosts[:ntasks])
+
+
+def _check_distribution(options: Options) -> None:
+    layout = options.get("distribution")
+    if not layout or "jobid" in options:
+        return
+    if layout.over_nodes == "arbitrary" and "nodelist" not in options:
+        options.refuse(
+            "With Arbitrary distribution you need to specify a nodelist or hostfile with the -w option"
+        )
+    nodes, ntasks = options.get("nodes", (1, 1))[0], options.get("ntasks")
+    if layout.plane_size and ntasks and (nodes - 1) * layout.plane_size >= ntasks:
+        options.refuse("Too few processes for the requested {plane,node} distribution")
+
+
+def _check_site_features(options: Options) -> None:
+    """Options for what this cluster has not switched on."""
+    for name, spelling in ("core-spec", "-S"), ("thread-spec", "--thread-spec"):
+        if options.pop(name, None) is not None:
+            options.call.error(
+                f"Ignoring {spelling} since it's not allowed by configuration (AllowSpecResourcesUsage = No)"
+            )
+    if "resv-ports" in options and not {"stepmgr", "jobid"} & options.keys():
+        options.refuse("Slurmstepd step management must be enabled to use --resv-ports for job allocations")
+    for limit in filter(None, options.get("propagate", "").split(",")):
+        if limit.lower().removeprefix("rlimit_") not in _LIMITS:
+            options.refuse(f"Bad rlimit name: {limit}", f"--propagate={options['propagate']} is not valid.")

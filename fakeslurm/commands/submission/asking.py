@@ -1,0 +1,54 @@
+"""What sbatch and srun both ask of the daemons besides submitting: --clusters and --test-only."""
+
+from fakeslurm.commands.call import Call, Run
+from fakeslurm.commands.submission.options import Options
+from fakeslurm.model.admission import try_out
+from fakeslurm.model.errors import SlurmError
+from fakeslurm.model.nodes import node_list
+from fakeslurm.model.request import JobRequest
+
+
+def check_cluster(options: Options) -> bool:
+    """Whether --clusters was given. It must name this cluster."""
+    if "clusters" not in options:
+        return False
+    call, text = options.call, options["clusters"]
+    config = call.cluster.config
+    names = [name for name in text.lower().split(",") if name] or [""]
+    unknown = [name for name in names if name not in ("all", config.name.lower())]
+    if not config.accounting:
+        call.error("Problem talking to database")
+    for name in unknown if config.accounting else ():
+        call.error(f"No cluster '{name}' known by database.")
+    if unknown == names or not config.accounting:
+        options.refuse(
+            f"'{text}' can't be reached now, or it is an invalid entry for --cluster.  "
+            "Use 'sacctmgr list clusters' to see available clusters."
+        )
+    return True
+
+
+def report_refusal(call: Call, refusal: SlurmError, prefix: str) -> None:
+    for remark in refusal.remarks:
+        call.error(remark)
+    call.err(prefix + refusal.reason)
+
+
+def test_only(options: Options, request: JobRequest) -> Run[int]:
+    call = options.call
+    try:
+        job_id, partition, (start, allocation) = yield from call.ask(
+            ("REQUEST_FED_INFO", "REQUEST_JOB_WILL_RUN"),
+            lambda: try_out(call.cluster, request),
+            job_names=lambda: [request.name],
+        )
+    except SlurmError as refusal:
+        report_refusal(call, refusal, "allocation failure: ")
+        return 1
+    if "quiet" not in options:
+        cpus = sum(share.cpus for share in allocation)
+        call.info(
+            f"Job {job_id} to start at {call.format_moment(start)} using {cpus} processors "
+            f"on nodes {node_list(allocation)} in partition {partition}"
+        )
+    return 0

@@ -1,0 +1,97 @@
+"""The variables that pass options on to a job, and --export."""
+
+import re
+from collections.abc import Mapping
+
+from fakeslurm.commands.submission.gres import tres_notes
+from fakeslurm.commands.submission.hosts import named_hosts
+from fakeslurm.commands.submission.options import Options
+from fakeslurm.syntax import hostlist
+
+# SLURM_ and the option's name in capitals.
+_PLAIN = (
+    "acctg-freq", "container", "container-id", "cpus-per-gpu", "cpus-per-task", "gpu-freq", "gpus",
+    "gpus-per-node", "gpus-per-socket", "hint", "mem-per-gpu", "ntasks-per-core", "ntasks-per-gpu",
+    "ntasks-per-node", "ntasks-per-socket", "ntasks-per-tres", "open-mode", "threads-per-core",
+)  # fmt: skip
+_PLAIN_WHEN_OLD = ("gpu-bind", "gpus-per-task")
+_FREQUENCY_WORDS = (
+    "Low", "Medium", "High", "Highm1", "Conservative", "OnDemand", "Performance", "PowerSave", "UserSpace",
+    "SchedUtil",
+)  # fmt: skip
+_PROFILES = ("Energy", "Lustre", "Network", "Task")
+_EXPORTED_ITEM = re.compile(r"""(?:[^,'"]|'[^']*'?|"[^"]*"?)+""")
+
+
+def option_variables(options: Options) -> dict[str, str]:
+    names = _PLAIN + _PLAIN_WHEN_OLD * options.old
+    variables = {f"SLURM_{n.upper().replace('-', '_')}": str(options[n]) for n in names if n in options}
+    notes = {} if options.old else tres_notes(options)
+    derived = {
+        "SLURM_CPU_FREQ_REQ": re.sub(r"[A-Za-z]\w*", _frequency_word, options.get("cpu-freq", "")),
+        "SLURM_JOB_DEPENDENCY": options.get("dependency"),
+        "SLURM_NTASKS_PER_CORE": "65535" if options.get("hint") == "multithread" else None,
+        "SLURM_OVERCOMMIT": "1" if "overcommit" in options else None,
+        "SLURM_PROFILE": _profiles(options["profile"].lower()) if "profile" in options else None,
+        "SLURM_TRES_BIND": notes.get("tres-bind"),
+        "SLURM_TRES_PER_TASK": notes.get("tres-per-task"),
+    }
+    variables |= {name: value for name, value in derived.items() if value}
+    return variables | _distribution_variables(options) | _memory_binding_variables(options)
+
+
+def export_items(text: str) -> list[str]:
+    """Commas inside quotes do not part items, and the quotes stay."""
+    return _EXPORTED_ITEM.findall(text)
+
+
+def exported(text: str, environment: Mapping[str, str], *, always: str) -> dict[str, str]:
+    """What --export=`text` lets through. Names that start with `always` need not be listed.
+
+    Beside ALL, a variable that is already set keeps its value.
+    """
+    chosen = {}
+    items = export_items(text)
+    for item in items:
+        name, equals, value = item.partition("=")
+        if equals or name in environment:
+            chosen[name] = value if equals else environment[name]
+    if "ALL" in map(str.upper, items):
+        return {**chosen, **environment}
+    return chosen | {name: value for name, value in environment.items() if name.startswith(always)}
+
+
+def _frequency_word(typed: re.Match[str]) -> str:
+    return next((word for word in _FREQUENCY_WORDS if word.lower().startswith(typed[0].lower())), typed[0])
+
+
+def _profiles(text: str) -> str:
+    return "None" if "none" in text else ",".join(p for p in _PROFILES if "all" in text or p.lower() in text)
+
+
+def _distribution_variables(options: Options) -> dict[str, str]:
+    layout = options.get("distribution")
+    if not layout or not layout.over_nodes:
+        return {}
+    typed = next((item for item in options.texts.get("distribution", "").split(",") if ":" in item), "")
+    levels = [layout.over_nodes, *typed.lower().replace("*", "cyclic").split(":")[1:]]
+    packing = {True: ",pack", False: ",nopack", None: ""}[layout.pack]
+    variables = {"SLURM_DISTRIBUTION": ":".join(levels) + packing}
+    if layout.plane_size:
+        variables["SLURM_DIST_PLANESIZE"] = str(layout.plane_size)
+    if layout.over_nodes == "arbitrary":
+        hosts = named_hosts(options, "nodelist")
+        variables["SLURM_ARBITRARY_NODELIST"] = hostlist.fold(sorted(set(hosts)) if options.old else hosts)
+    return variables
+
+
+def _memory_binding_variables(options: Options) -> dict[str, str]:
+    if "mem-bind" not in options:
+        return {}
+    words = options["mem-bind"].split(",")
+    flags = [flag for flag in ("verbose", "prefer") if flag in words or flag[0] in words]
+    kinds = [word for word in words if word not in ("v", "verbose", "p", "prefer", "q", "quiet")]
+    return {
+        "SLURM_MEM_BIND": ",".join(flags + kinds),
+        "SLURM_MEM_BIND_VERBOSE": "verbose" if "verbose" in flags else "quiet",
+    }

@@ -1,0 +1,158 @@
+"""GPUs and other generic resources, from the many options that ask for them."""
+
+from typing import Any, NoReturn
+
+from fakeslurm.commands.submission.options import Options
+from fakeslurm.commands.submission.values import gres_names
+from fakeslurm.model.config import Gres
+from fakeslurm.syntax.gres import parse_gres
+
+INVALID_GRES = "Invalid generic resource (gres) specification"
+INVALID_TRES = "Invalid Trackable RESource (TRES) specification"
+SCOPES = ("job", "node", "socket", "task")
+
+
+def tres_notes(options: Options) -> dict[str, str]:
+    """The options as the controller shows them back: gres/gpu:2 under "tres-per-node"."""
+    prefix = "gres:" if options.old else "gres/"
+
+    def items(name: str, kind: str = "gpu:") -> list[str]:
+        texts = filter(None, str(options.get(name, "")).split(","))
+        return [prefix + kind + text.removeprefix(prefix) for text in texts]
+
+    per_task = items("gpus-per-task")
+    binding = [f"gpu:{options['gpu-bind']}"] if "gpu-bind" in options else []
+    if not options.old:
+        per_task = ["=".join(item.rsplit(":", 1)) for item in per_task]
+        per_task += filter(None, options.get("tres-per-task", "").split(","))
+        gpus = [item.rpartition("=")[2] for item in per_task if item.startswith("gres/gpu")]
+        binding = [prefix + each for each in binding or [f"gpu:per_task:{count}" for count in gpus[:1]]]
+        if "cpus-per-task" in options:
+            per_task.insert(0, f"cpu={options['cpus-per-task']}")
+    lists = {
+        "tres-per-job": items("gpus"),
+        "tres-per-node": items("gpus-per-node")
+        + (items("gres", "") if options.get("gres") != "none" else []),
+        "tres-per-socket": items("gpus-per-socket"),
+        "tres-per-task": per_task,
+        "cpus-per-tres": items("cpus-per-gpu"),
+        "mem-per-tres": items("mem-per-gpu"),
+        "tres-bind": [options["tres-bind"]] if "tres-bind" in options else binding,
+        "tres-freq": [f"gpu:{options['gpu-freq']}"] if "gpu-freq" in options else [],
+    }
+    return {name: ",".join(each) for name, each in lists.items() if each}
+
+
+def gres_fields(options: Options, notes: dict[str, str]) -> dict[str, Any]:
+    """The request's fields for generic resources, with the counts of nodes and tasks that they imply."""
+    wanted = {scope: _parse(options, notes.get(f"tres-per-{scope}", "")) for scope in SCOPES}
+    fields: dict[str, Any] = {f"gres_per_{scope}": gres for scope, gres in wanted.items() if gres}
+    if "jobid" in options:  # a step takes from what its job has
+        return fields
+    types = {gres.type is None for each in wanted.values() for gres in each if gres.name == "gpu"}
+    if len(types) > 1:
+        options.refuse("Invalid GRES specification (with and without type identification)")
+    gpus = {scope: sum(gres.count for gres in each if gres.name == "gpu") for scope, each in wanted.items()}
+    _check_gpus(options, notes, gpus)
+    return fields | _implied_by_gpus(options, gpus)
+
+
+def _parse(options: Options, text: str) -> tuple[Gres, ...]:
+    """Of two items for the same resource, the later wins."""
+    items = [item for item in text.split(",") if item.startswith("gres")]
+    if not items:
+        return ()
+    try:
+        wanted = {(gres.name, gres.type): gres.amount for gres in parse_gres(",".join(items))}
+    except ValueError:
+        options.refuse(INVALID_GRES if options.old else INVALID_TRES)
+    known = gres_names(options.call)
+    if (options.old and "=" in text) or any(
+        count and name not in known for (name, _), count in wanted.items()
+    ):
+        options.refuse(INVALID_GRES)
+    return tuple(Gres(name, kind, count) for (name, kind), count in wanted.items() if count)
+
+
+def _check_gpus(options: Options, notes: dict[str, str], gpus: dict[str, int]) -> None:
+    per_job, per_node, per_socket, per_task = (gpus[scope] for scope in SCOPES)
+    if not any(gpus.values()) and not ("ntasks-per-gpu" in options and "ntasks" in options):
+        for name in ("mem",) if options.old and gres_names(options.call) else ("cpus", "mem"):
+            if asked := notes.get(f"{name}-per-tres"):
+                complaint = f"Requested {name}_per_tres={asked} but did not request any GPU."
+                options.refuse(*[complaint] * ("gpu" in gres_names(options.call)), INVALID_GRES)
+        if "ntasks-per-gpu" in options:
+            _invalid(
+                options,
+                "gres_job_state_validate: --ntasks-per-tres needs either a GRES GPU specification "
+                "or a node/ntask specification",
+            )
+    if "cpus-per-gpu" in options and "cpus-per-task" in options and options.old:
+        _invalid(options, "--cpus-per-gpu is mutually exclusive with --cpus-per-task")
+    if 0 < per_job < max(per_node, per_socket) or 0 < per_node < per_socket:
+        _invalid(options, "Failed to ensure --gpus >= --gres=gpu/--gpus-per-node >= --gpus-per-socket")
+    if 0 < per_job < per_task or 0 < per_node < per_task:
+        _invalid(options, "Failed to ensure --gpus >= --gpus-per-task")
+    if per_socket and "sockets-per-node" not in options:
+        _invalid(options, "--gpus-per-socket option requires --sockets-per-node specification")
+    if 0 < per_job < options.get("nodes", (1, 1))[0]:
+        _invalid(options, "Failed to validate job spec, --gpus < -N")
+
+
+def _implied_by_gpus(options: Options, gpus: dict[str, int]) -> dict[str, Any]:
+    per_job, per_node = gpus["job"], gpus["node"]
+    fields: dict[str, Any] = {}
+    least, most = options.get("nodes", (1, 0))
+    if per_job and per_node:
+        nodes, rest = divmod(per_job, per_node)
+        if rest:
+            _invalid(
+                options, "Failed to validate job spec, --gpus is not multiple of --gres=gpu/--gpus-per-node"
+            )
+        if not least <= nodes <= (most or nodes):
+            _invalid(
+                options,
+                "Failed to validate job spec. Based on --gpu and --gres=gpu/--gpus-per-node required nodes "
+                f"({nodes}) doesn't fall between min_nodes ({least}) and max_nodes ({most}) boundaries.",
+            )
+        least = fields["min_nodes"] = fields["max_nodes"] = nodes
+    if gpus["task"] and (ntasks := _tasks_for_gpus_per_task(options, per_job, gpus["task"])):
+        fields["ntasks"] = ntasks
+    if sharing := options.get("ntasks-per-gpu", options.get("ntasks-per-tres")):
+        if per_job or per_node:
+            fields["ntasks"] = options.get("ntasks", (per_job or per_node * least) * sharing)
+        elif options.get("ntasks", 0) % sharing:
+            _invalid(
+                options, "Failed to validate job spec, -n/--ntasks has to be a multiple of --ntasks-per-gpu."
+            )
+        elif "ntasks" in options:
+            fields["gres_per_job"] = (Gres("gpu", None, options["ntasks"] // sharing),)
+    return fields
+
+
+def _tasks_for_gpus_per_task(options: Options, per_job: int, per_task: int) -> int | None:
+    if per_job:
+        ntasks, rest = divmod(per_job, per_task)
+        if rest:
+            _invalid(options, "Failed to validate job spec, --gpus not multiple of --gpus-per-task")
+        if options.get("ntasks", ntasks) != ntasks:
+            _invalid(
+                options,
+                "Failed to validate job spec. Based on --gpus and --gpus-per-task number of requested tasks "
+                "differ from -n/--ntasks.",
+            )
+        return ntasks
+    if "ntasks" in options or ("ntasks-per-node" in options and (options.old or "nodes" in options)):
+        return None
+    if "nodes" not in options:
+        spelling = "--gpus-per-task" if options.old else "--gpus-per-task or --tres-per-task"
+        _invalid(
+            options,
+            f"Failed to validate job spec. {spelling} used without either --gpus or -n/--ntasks "
+            "is not allowed.",
+        )
+    return int(options["nodes"][0])
+
+
+def _invalid(options: Options, complaint: str) -> NoReturn:
+    options.refuse(complaint, INVALID_GRES)

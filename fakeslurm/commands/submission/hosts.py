@@ -1,0 +1,55 @@
+"""The nodes that options name, directly or in a file."""
+
+import re
+
+from fakeslurm.commands.call import Exit, ReadFile, Run
+from fakeslurm.commands.submission.options import Options
+from fakeslurm.commands.submission.values import BAD_OPTION, Distribution
+from fakeslurm.syntax import hostlist
+
+
+def named_hosts(options: Options, name: str) -> list[str]:
+    """In order, with repeats."""
+    text = options.get(name, "")
+    try:
+        return hostlist.expand(text, release=options.call.version.release)
+    except ValueError:
+        if name == "nodelist" and not options.old:
+            options.call.fatal("Invalid node list specified")
+        return [text]  # which the controller refuses, as it is no node's name
+
+
+def read_host_files(options: Options) -> Run[None]:
+    """A list with a slash in it is a path."""
+    call = options.call
+    if "nodefile" in options:
+        if (hosts := (yield from _read(options, options.pop("nodefile")))) is None:
+            call.fail("Invalid --nodefile node file", BAD_OPTION)
+        options["nodelist"] = hosts
+    elif "nodelist" not in options and (path := call.env.get("SLURM_HOSTFILE")):
+        options["nodelist"] = path if "/" in path else f"./{path}"
+        options["distribution"] = Distribution("arbitrary")
+    for name in "exclude", "nodelist":
+        if "/" in options.get(name, ""):
+            if (hosts := (yield from _read(options, options[name]))) is None:
+                raise Exit(options.error_status)
+            options[name] = hosts
+
+
+def _read(options: Options, path: str) -> Run[str | None]:
+    """Lines of host lists. # starts a comment, and node*3 repeats."""
+    try:
+        text: str = yield ReadFile(path)
+    except OSError as error:
+        options.call.error(f"slurm_allocate_resources error opening file {path}, {error.strerror}")
+        return None
+    items: list[str] = []
+    for item in re.findall(r"(?:[^\s,\[]|\[[^\]\s]*\]?)+", re.sub("#.*", "", text)):
+        repeated = re.fullmatch(r"(.+)\*([0-9]{1,5})", item)
+        items += [repeated[1]] * int(repeated[2]) if repeated else [item]
+        if len(items) > hostlist.MAX_HOSTS:
+            options.call.error(f"{path} names more than {hostlist.MAX_HOSTS} hosts")
+            return None
+    if not items:
+        options.call.error("Hostlist is empty!")
+    return ",".join(items) or None

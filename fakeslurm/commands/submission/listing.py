@@ -1,0 +1,42 @@
+"""The table of options that -v prints."""
+
+from fakeslurm.commands.submission.options import Options
+from fakeslurm.commands.submission.request import work_dir
+from fakeslurm.commands.submission.values import MAIL_TYPES
+from fakeslurm.syntax.sizes import format_size
+from fakeslurm.syntax.times import UNLIMITED, format_duration
+
+_RULE = "-------------------- --------------------"
+
+
+def list_options(options: Options) -> None:
+    call = options.call
+    call.info("defined options")
+    call.info(_RULE)
+    for name in dict.fromkeys(flag.name for flag in options.table.flags if not flag.alias_of):
+        if name in options and name in options.texts:
+            call.info(f"{name:20}: {_shown(options, name)}")
+    call.info(_RULE)
+    call.info("end of defined options")
+
+
+def _shown(options: Options, name: str) -> object:
+    value = options[name]
+    match name:
+        case "begin" | "deadline":
+            return options.call.format_moment(value)
+        case "time" | "time-min":
+            return format_duration(value if value == UNLIMITED else value * 60)
+        case "mem" | "mem-per-cpu" | "mem-per-gpu" | "tmp":
+            return format_size(value)
+        case "chdir":
+            return work_dir(options)
+        case "input" | "output" | "error" if options.call.command == "sbatch":
+            return value if value.startswith("/") else f"{work_dir(options)}/{value}"
+        case "mail-type":
+            return ",".join(each for each in MAIL_TYPES if each in value) or "NONE"
+        case "requeue" | "no-requeue":
+            return name
+    if value is True:
+        return "set"
+    return value if isinstance(value, int | str) else options.texts[name]
