@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
-from fakeslurm.model import job_control
+from fakeslurm.model import admission, job_control
 from fakeslurm.model.config import Gres
 from fakeslurm.model.jobs import Job
 from fakeslurm.model.refusals import Refusal
@@ -22,11 +21,11 @@ if TYPE_CHECKING:
     from fakeslurm.model.cluster import SimulatedCluster
 
 # A key is a field of JobRequest; or "note:" and the name of one of its notes, which None removes; or one of
-# hold (a reason), release, throttle, end (a moment), nodelist, exclude, gres-UNIT, refuse (a Refusal).
+# hold (a reason), release, throttle, end (a moment), nodelist, exclude, gres-UNIT, reset_accrual, refuse.
 Changes = Mapping[str, Any]
 
 _ALLOWED_WHILE_RUNNING = frozenset({
-    "comment", "end", "hold", "name", "nice", "nodelist", "min_nodes", "priority", "refuse", "release",
+    "comment", "end", "hold", "name", "nice", "nodelist", "min_nodes", "priority", "qos", "refuse", "release",
     "requeue", "throttle", "time_limit", "note:admin-comment", "note:delay-boot", "note:extra",
     "note:mail-type", "note:mail-user", "note:site-factor", "note:switch-wait", "note:switches",
 })  # fmt: skip
@@ -78,9 +77,10 @@ def _new_request(cluster: SimulatedCluster, job: Job, changes: Changes) -> JobRe
         if key in changes:
             fields[field] = _node_names(cluster, changes[key])
     for field, refusal in ("constraint", Refusal.FEATURE), ("prefer", Refusal.PREFERRED_FEATURE):
-        known = {feature for node in cluster.inventory.nodes.values() for feature in node.available_features}
-        if not known.issuperset(re.findall(r"(?<![*\w])[A-Za-z_][\w.=-]*", fields.get(field) or "")):
-            raise refusal.error()
+        try:
+            cluster.scheduler.placement.constraint(fields.get(field))
+        except ValueError:
+            raise refusal.error() from None
     for unit in "job", "node", "socket", "task":
         if (text := changes.get(f"gres-{unit}")) is not None:
             fields[f"gres_per_{unit}"] = _gres(cluster, text)
@@ -92,7 +92,7 @@ def _new_request(cluster: SimulatedCluster, job: Job, changes: Changes) -> JobRe
     )
     if "min_nodes" in fields and request.max_nodes and request.max_nodes < fields["min_nodes"]:
         request = replace(request, max_nodes=fields["min_nodes"])
-    return request
+    return admission.with_known_names(cluster, request)
 
 
 def _node_names(cluster: SimulatedCluster, text: str) -> tuple[str, ...]:
@@ -167,6 +167,8 @@ def _commit(cluster: SimulatedCluster, job: Job, changes: Changes, request: JobR
         controller.rename(job, request.name)
     if "partitions" in changes:
         job.partition = ",".join(request.partitions)
+    if "reset_accrual" in changes:
+        job.eligible_time = None
     if "begin" in changes:
         job.begin_time = max(changes["begin"], cluster.clock.now)
     if "dependency" in changes:

@@ -60,10 +60,9 @@ def _update_one(cluster: SimulatedCluster, node: Node, changes: Changes, uid: in
 
 
 def _set_features(node: Node, available: tuple[str, ...] | None, active: tuple[str, ...] | None) -> None:
-    """While the two lists are the same, a change of the available features changes both."""
+    """On a node with no active features, the available ones become active."""
     if active is None:
-        follows = available is not None and not node.features
-        active = available if follows and available is not None else node.features
+        active = node.features or available or ()
     available = node.available_features if available is None else available
     if not set(active) <= set(available):
         raise Refusal.ACTIVE_FEATURES.error()

@@ -29,6 +29,7 @@ def update(cluster: SimulatedCluster, name: str, changes: Mapping[str, Any]) -> 
     if name not in cluster.inventory.partitions:
         raise Refusal.PARTITION.error()
     _change(cluster, cluster.inventory.partitions[name], changes)
+    cluster.scheduler.resources_changed()
     for job in list(cluster.controller.unfinished.values()):
         if name in job.partition.split(","):
             cluster.controller.reconsider(job)
@@ -47,6 +48,7 @@ def _change(cluster: SimulatedCluster, partition: Partition, changes: Mapping[st
     if "nodes" in changes:
         partition.bits = _members(inventory, partition, changes["nodes"])
         partition.nodes = list(inventory.among(partition.bits))
+        changes = {**changes, "NodeSets": "ALL" if changes["nodes"].upper() == "ALL" else None}
     if changes.get("default") and (former := inventory.default_partition):
         former.default = False
     for key, value in changes.items():

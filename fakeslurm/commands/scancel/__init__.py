@@ -5,7 +5,7 @@ import signal
 from collections.abc import Callable
 from functools import partial
 
-from fakeslurm.commands.call import Block, Call, Exit, ReadFile, Run
+from fakeslurm.commands.call import Block, Call, Exit, ReadFile, Run, Wait
 from fakeslurm.commands.listing import choose_cluster, in_table_order
 from fakeslurm.commands.scancel import targets
 from fakeslurm.commands.scancel.options import OPTIONS, Settings, read_settings
@@ -141,6 +141,7 @@ def _send_all(call: Call, settings: Settings, chosen: list[Target]) -> Run[int]:
             break
         for _ in busy if settings.verbosity > 0 else ():
             call.info("Job is in transitional state, retrying")
+        yield Wait(timeout=0)  # lets out what has been printed
         yield Block(call.cluster.clock.scaled(pause))
     return max([status, *(_report(call, settings, target, Refusal.NOT_NOW.error()) for target in chosen)])
 

@@ -58,7 +58,8 @@ def update(console: Console, words: list[str]) -> Run[None]:
     if handler is None:
         console.abort(
             "No valid entity in update command",
-            'Input line must include "NodeName", "PartitionName", "Reservation", "JobId", or "SlurmctldDebug"',
+            'Input line must include "NodeName", "PartitionName", "Reservation", "JobId", '
+            'or "SlurmctldDebug"',
         )
     return handler(console, words[1:])
 

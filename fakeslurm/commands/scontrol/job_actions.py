@@ -40,10 +40,10 @@ def act_on(
     def request() -> job_selection.Outcomes:
         if not _JOB_LIST.fullmatch(text):
             raise Refusal.JOB_ID.error()
+        if rpc == "REQUEST_SUSPEND" and not call.cluster.controller.find(leading_integer(text)[0] or 0):
+            raise Refusal.UNEXPECTED_MESSAGE.error()
         selection = Selection.parse(text)
         call.record.asked += selection.labels()
-        if rpc == "REQUEST_SUSPEND" and not call.cluster.controller.find(selection.job_id):
-            raise Refusal.UNEXPECTED_MESSAGE.error()
         return job_selection.apply(call.cluster, selection, action, split=split)
 
     try:
@@ -67,16 +67,12 @@ def _sent_nothing(error: SlurmError) -> bool:
     return isinstance(error, Unreachable) and error.reason == Refusal.NO_CONTACT.reason
 
 
-def ids_of_namesakes(console: Console, name: str, uid: int | None = None) -> Run[list[str]]:
+def namesakes(console: Console, name: str) -> Run[list[Job]]:
     try:
         jobs = yield from load_jobs(console.call)
     except SlurmError as error:
         console.give_up(f"slurm_load_jobs error: {error.reason}")
-    return [
-        job.label
-        for job in in_table_order(jobs)
-        if job.request.name == name and uid in (None, job.request.uid)
-    ]
+    return [job for job in in_table_order(jobs) if job.request.name == name and not job.background]
 
 
 def _without_key(word: str) -> str:
@@ -88,8 +84,8 @@ def hold(console: Console, words: list[str], *, changes: job_update.Changes) -> 
     action = partial(job_update.update, console.call.cluster, changes=changes)
     for word in words[1:]:
         if named := re.fullmatch("(?:job)?name=(.*)", word, re.IGNORECASE | re.DOTALL):
-            ids = yield from ids_of_namesakes(console, named[1])
-            ids = [each for each in ids if "_" not in each or not _is_over(console, each)]
+            jobs = yield from namesakes(console, named[1])
+            ids = [_exact_id(job) for job in jobs if job.task_id is None or job_control.is_pending(job)]
         else:
             ids = split_ids(_without_key(word))
         refused = None
@@ -99,9 +95,8 @@ def hold(console: Console, words: list[str], *, changes: job_update.Changes) -> 
             console.complain(f"slurm_suspend error: {refused}")
 
 
-def _is_over(console: Console, label: str) -> bool:
-    job_id, task_id = map(int, label.split("_"))
-    return all(map(job_control.is_over, console.call.cluster.controller.find(job_id, task_id)))
+def _exact_id(job: Job) -> str:
+    return f"{job.id}_[{format_indices(job.waiting_tasks)}]" if job.waiting_tasks else job.label
 
 
 def suspend(console: Console, words: list[str], *, resume: bool = False) -> Run[None]:

@@ -17,6 +17,7 @@ from fakeslurm.syntax.integers import leading_integer
 from fakeslurm.syntax.sizes import format_size
 from fakeslurm.syntax.times import UNLIMITED
 
+MAX_SWITCH_WAIT = 300
 _COMMENTS = {"admin-comment": "AdminComment", "comment": "Comment", "extra": "Extra"}
 _TRES_NOTES = {
     "cpus-per-tres": "CpusPerTres",
@@ -58,9 +59,7 @@ def _identity(console: Console, job: Job, task_id: int | None) -> Iterator[str]:
         f"GroupId={call.group_name(request.gid)}({request.gid}) "
         f"MCS_label={request.notes.get('mcs-label', 'N/A')}"
     )
-    accounted = call.cluster.config.accounting
-    account = request.account if accounted else or_null(request.notes.get("account"))
-    qos = request.qos if accounted else "(null)"
+    account, qos = request.account or "(null)", request.qos or "(null)"
     yield f"Priority={job.priority} Nice={request.nice} Account={account} QOS={qos}"
     dependency = or_null(call.cluster.controller.dependencies.describe(job))
     yield f"JobState={job.shown_state} Reason={job.reason.replace(' ', '_')} Dependency={dependency}"
@@ -83,12 +82,9 @@ def _times(console: Console, job: Job) -> Iterator[str]:
     ran = format_duration(job.run_time(now))
     yield f"RunTime={ran} TimeLimit={limit_text(job.time_limit)} TimeMin={minimum}"
     yield f"SubmitTime={moment(job.submit_time)} EligibleTime={moment(job.eligible_time or job.begin_time)}"
-    accrues = (
-        job_view.accrue_time(job, now)
-        if request.script is not None or job.start_time != job.submit_time
-        else None
-    )
-    yield f"AccrueTime={moment(accrues)}"
+    started_at_once = request.script is None and job.start_time == job.submit_time
+    accrues = None if started_at_once else job_view.accrue_time(job, now) or (job.restarts and job.begin_time)
+    yield f"AccrueTime={moment(accrues or None)}"
     if job.resize_time:
         yield f"ResizeTime={moment(job.resize_time)}"
     end = None if job.time_limit == UNLIMITED and job.state in LIVE else job_view.end_time(job, now)
@@ -115,7 +111,8 @@ def _resources(console: Console, job: Job) -> Iterator[str]:
         yield f"BatchHost={host}"
     most_cpus = f"-{notes['max-cpus']}" if "max-cpus" in notes and not job.allocation else ""
     yield (
-        f"NumNodes={_node_range(console, job)} NumCPUs={job_view.cpu_count(job)}{most_cpus} "
+        f"NumNodes={_node_range(console, job)} "
+        f"NumCPUs={job_view.cpu_count(job)}{most_cpus} "
         f"NumTasks={job_view.task_count(job)} CPUs/Task={request.cpus_per_task or 1} "
         f"ReqB:S:C:T=0:0:{notes.get('cores-per-socket', '*')}:{notes.get('threads-per-core', '*')}"
     )
@@ -132,7 +129,7 @@ def _resources(console: Console, job: Job) -> Iterator[str]:
         yield from _layout(console, job)
     yield (
         f"MinCPUsNode={job_view.min_cpus_per_node(job)} MinMemory{_least_memory(console, job)} "
-        f"MinTmpDiskNode={format_size(int(notes.get('tmp', 0)))}"
+        f"MinTmpDiskNode={format_size(request.tmp_disk)}"
     )
     delay = format_duration(int(notes.get("delay-boot", 0)))
     yield f"Features={or_null(request.constraint)} DelayBoot={delay}"
@@ -230,7 +227,8 @@ def _path(console: Console, job: Job, pattern: str, task_id: int | None) -> str:
 def _extras(console: Console, job: Job) -> Iterator[str]:
     request, notes = job.request, job.request.notes
     if count := leading_integer(notes.get("switches", ""))[0]:
-        yield f"Switches={count}@{format_duration(int(notes.get('switch-wait', 0)))}"
+        wait = min(int(notes.get("switch-wait", 0)), MAX_SWITCH_WAIT)
+        yield f"Switches={count}@{format_duration(wait)}"
     if console.old:
         yield "Power="
     if flags := list(_flags(job)):

@@ -96,6 +96,8 @@ def partition_lines(console: Console, partition: Partition) -> Iterator[str]:
     yield line("AllocNodes", "Alternate", "Default", "CpuBind", "QoS")
     yield line("DefaultTime", "DisableRootJobs", "ExclusiveUser", "ExclusiveTopo", "GraceTime", "Hidden")
     yield line("MaxNodes", "MaxTime", "MinNodes", "LLN", "MaxCPUsPerNode", "MaxCPUsPerSocket")
+    if "NodeSets" in values and not console.old:
+        yield line("NodeSets")
     yield f"Nodes={hostlist.fold(node.name for node in partition.nodes) or '(null)'}"
     yield line("PriorityJobFactor", "PriorityTier", "RootOnly", "ReqResv", "OverSubscribe")
     yield line("OverTimeLimit", "PreemptMode")

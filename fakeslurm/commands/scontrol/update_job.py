@@ -10,7 +10,7 @@ from fakeslurm.commands.listing import load_jobs
 from fakeslurm.commands.options import Support
 from fakeslurm.commands.scancel.options import find_user
 from fakeslurm.commands.scontrol.console import Console
-from fakeslurm.commands.scontrol.job_actions import act_on, ids_of_namesakes, split_ids
+from fakeslurm.commands.scontrol.job_actions import act_on, namesakes, split_ids
 from fakeslurm.commands.scontrol.settings import (
     Changes,
     Reader,
@@ -24,7 +24,6 @@ from fakeslurm.commands.scontrol.settings import (
 )
 from fakeslurm.commands.submission.values import MAIL_TYPES, mail_types
 from fakeslurm.model import job_control, job_update
-from fakeslurm.model.config import DEFAULT_ACCOUNT
 from fakeslurm.model.errors import SlurmError
 from fakeslurm.model.job_selection import job_names
 from fakeslurm.model.jobs import Job
@@ -37,7 +36,6 @@ from fakeslurm.syntax.times import UNLIMITED
 
 NEW = (23, 2)
 MAX_NICE = 2147483645
-MAX_SWITCH_WAIT = 300
 
 
 def _duration(name: str, key: str, parse: Callable[[str], object] = parse_minutes) -> Reader:
@@ -122,7 +120,7 @@ def _oversubscribe(_console: Console, text: str) -> Changes:
 def _switches(_console: Console, text: str) -> Changes:
     count, at, wait = text.partition("@")
     changes = {"note:switches": digits(count)}
-    return changes | {"note:switch-wait": str(min(parse_seconds(wait), MAX_SWITCH_WAIT))} if at else changes
+    return changes | {"note:switch-wait": str(parse_seconds(wait))} if at else changes
 
 
 def _mail_type(console: Console, text: str) -> Changes:
@@ -153,10 +151,6 @@ def _refused(refusal: Refusal, *, unless_empty: bool = False, check: Callable[[s
         return {"unchanged": True} if unless_empty and not text else {"refuse": refusal}
 
     return read
-
-
-def _ignored(_console: Console, _text: str) -> Changes:
-    return {"unchanged": True}
 
 
 ACCEPTED = Support.ACCEPTED
@@ -191,13 +185,13 @@ SETTINGS = {
     "MinCPUsNode": Setting(4, read=sets("min_cpus", partial(unsigned, bits=16))),
     "MinMemoryNode": Setting(10, read=_memory("memory_per_node", "memory_per_cpu")),
     "MinMemoryCPU": Setting(10, read=_memory("memory_per_cpu", "memory_per_node")),
-    "MinTmpDiskNode": Setting(5, ACCEPTED, read=sets("note:tmp", digits)),
+    "MinTmpDiskNode": Setting(5, read=sets("tmp_disk", unsigned)),
     "Partition": Setting(2, read=sets("partitions", comma_tuple)),
-    "QOS": Setting(2, ACCEPTED, read=_ignored),
+    "QOS": Setting(2, read=sets("qos")),
     "ReservationName": Setting(3, read=_refused(Refusal.RESERVATION, unless_empty=True)),
     "Name": Setting(2, read=sets("name")),
     "JobName": Setting(4, read=sets("name")),
-    "WCKey": Setting(1, ACCEPTED, read=sets("note:requested-wckey", or_none)),
+    "WCKey": Setting(1, ACCEPTED, read=sets("untracked_wckey")),
     "StdErr": Setting(6, read=sets("stderr", or_none), since=NEW),
     "StdIn": Setting(5, read=sets("stdin", or_none), since=NEW),
     "StdOut": Setting(6, read=sets("stdout", or_none)),
@@ -222,7 +216,7 @@ SETTINGS = {
     "Features": Setting(1, read=sets("constraint", or_none)),
     "Prefer": Setting(3, read=sets("prefer", or_none)),
     "Gres": Setting(2, read=_gres),
-    "Account": Setting(1, ACCEPTED, read=sets("account", lambda _text: DEFAULT_ACCOUNT)),
+    "Account": Setting(1, read=sets("account")),
     "BurstBuffer": Setting(1, read=_refused(Refusal.NOT_SUPPORTED), secret=True),
     "Dependency": Setting(1, read=sets("dependency", or_none)),
     "Licenses": Setting(1, read=_refused(Refusal.LICENSE, unless_empty=True)),
@@ -278,7 +272,8 @@ def update_job(console: Console, words: list[str]) -> Run[None]:
         ids = split_ids(text)
     else:
         name = changes.pop("name")
-        if not (ids := (yield from ids_of_namesakes(console, name, owner))):
+        ids = [job.label for job in (yield from namesakes(console, name)) if owner in (None, job.request.uid)]
+        if not ids:
             console.fail(f"No jobs with {'' if owner is None else f'user ID {owner} and '}name '{name}'")
     if "time_step" in changes:
         changes["time_limit"] = yield from _stepped_limit(console, text, changes.pop("time_step"))
