@@ -16,9 +16,9 @@ from fakeslurm.syntax.releases import is_old
 if TYPE_CHECKING:
     from fakeslurm.model.cluster import SimulatedCluster
 
-_DEVICE_LISTS = ("CUDA_VISIBLE_DEVICES", "GPU_DEVICE_ORDINAL", "ROCR_VISIBLE_DEVICES", "ZE_AFFINITY_MASK")
+DEVICE_LISTS = ("CUDA_VISIBLE_DEVICES", "GPU_DEVICE_ORDINAL", "ROCR_VISIBLE_DEVICES", "ZE_AFFINITY_MASK")
 # So that MPI launchers start their daemons through srun. The user's own settings win.
-_MPI_DEFAULTS = {
+MPI_DEFAULTS = {
     "HYDRA_BOOTSTRAP": "slurm",
     "HYDRA_LAUNCHER_EXTRA_ARGS": "--external-launcher",
     "I_MPI_HYDRA_BOOTSTRAP": "slurm",
@@ -64,13 +64,13 @@ def job_variables(cluster: SimulatedCluster, job: Job) -> dict[str, object]:
     return variables
 
 
-def gres_variables(share: Share, listed_as: str = "SLURM_JOB_GPUS") -> dict[str, object]:
+def _gres_variables(share: Share) -> dict[str, object]:
     """What tells a process its GPUs on one node."""
     indices = sorted(index for gres in share.gres for index in gres.indices)
     if not indices:
         return {}
     listing = ",".join(map(str, indices))
-    return {**dict.fromkeys((*_DEVICE_LISTS, listed_as), listing), "SLURM_GPUS_ON_NODE": len(indices)}
+    return {**dict.fromkeys((*DEVICE_LISTS, "SLURM_JOB_GPUS"), listing), "SLURM_GPUS_ON_NODE": len(indices)}
 
 
 def batch_environment(cluster: SimulatedCluster, job: Job) -> dict[str, str]:
@@ -90,7 +90,7 @@ def batch_environment(cluster: SimulatedCluster, job: Job) -> dict[str, str]:
         "SLURM_TOPOLOGY_ADDR_PATTERN": "node",
         "SLURMD_NODENAME": first.node.name,
     }
-    variables |= _task_variables(job, old) | _array_variables(job) | gres_variables(first)
+    variables |= _task_variables(job, old) | _array_variables(job) | _gres_variables(first)
     if old:
         variables["SLURM_NODE_ALIASES"] = "(null)"
     else:
@@ -99,7 +99,7 @@ def batch_environment(cluster: SimulatedCluster, job: Job) -> dict[str, str]:
         variables["SLURM_MEM_PER_NODE"] = request.memory_per_node
     elif request.memory_per_node is None and not request.memory_per_gpu:
         variables["SLURM_MEM_PER_CPU"] = request.memory_per_cpu or DEFAULT_MEMORY_PER_CPU
-    defaults = {} if old else _MPI_DEFAULTS
+    defaults = {} if old else MPI_DEFAULTS
     return {**defaults, **request.environment, **{name: str(value) for name, value in variables.items()}}
 
 

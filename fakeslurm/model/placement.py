@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import accumulate, islice
 from operator import attrgetter
 from typing import TYPE_CHECKING
 
@@ -22,14 +22,14 @@ if TYPE_CHECKING:
     from fakeslurm.model.cluster import SimulatedCluster
 
 NODES_COMPARED = 8
-DEMANDS_REMEMBERED = 256
+REMEMBERED = 256
 
 _shape_of = attrgetter(*Demand.FIELDS)
 _UNCONSTRAINED = Constraint()
 
 
 class _Search:
-    """What is known of one shape of request. The sets of nodes hold for as long as the cluster exists."""
+    """What is known of one shape of request."""
 
     def __init__(self, demand: Demand, suitable: int, named: int) -> None:
         self.demand = demand
@@ -42,18 +42,32 @@ class Placement:
     def __init__(self, cluster: SimulatedCluster) -> None:
         self._cluster = cluster
         self._inventory = cluster.inventory
+        self.survey()
+
+    def survey(self) -> None:
+        """Group the nodes that are alike. Call again after changing a node's resources or weight."""
         self._searches: dict[object, _Search] = {}
         alike: Counter[object] = Counter()
-        for node in cluster.inventory.nodes.values():
+        by_weight: Counter[int] = Counter()
+        for node in self._inventory.nodes.values():
             alike[node.config.cpus, node.config.memory, node.config.gres] += node.bit
-        self._kinds = [(next(cluster.inventory.among(bits)), bits) for bits in alike.values()]
+            by_weight[node.weight] += node.bit
+        self._kinds = [(next(self._inventory.among(bits)), bits) for bits in alike.values()]
+        self._lightest_first = list(accumulate(by_weight[weight] for weight in sorted(by_weight)))
+        self._constraints_by_text: dict[str, Constraint] = {}
 
     def constraint(self, text: str | None) -> Constraint:
         """Raises ValueError if it is not valid on this cluster."""
         if not text:
             return _UNCONSTRAINED
-        nodes = self._inventory.nodes.values()
-        return parse_constraint(text, lambda name: sum(node.bit for node in nodes if name in node.features))
+        if text not in self._constraints_by_text:
+            if len(self._constraints_by_text) > REMEMBERED:
+                self._constraints_by_text.clear()
+            self._constraints_by_text[text] = parse_constraint(text, self._nodes_with)
+        return self._constraints_by_text[text]
+
+    def _nodes_with(self, feature: str) -> int:
+        return sum(node.bit for node in self._inventory.nodes.values() if feature in node.features)
 
     def complaint(self, request: JobRequest, bits: int) -> str | None:
         """What rules out every one of these nodes at a glance, if anything does."""
@@ -66,7 +80,7 @@ class Placement:
         search = self._search_for(request)
         for constraint in islice(self._constraints(request), 1):
             if (bits, constraint) not in search.fits:
-                if len(search.fits) > DEMANDS_REMEMBERED:
+                if len(search.fits) > REMEMBERED:
                     search.fits.clear()
                 search.fits[bits, constraint] = bool(self._choose(search, bits, constraint, idle=True))
             return search.fits[bits, constraint]
@@ -79,8 +93,9 @@ class Placement:
         if bits:
             search = self._search_for(request)
             for constraint in self._constraints(request):
-                if offers := self._choose(search, bits, constraint, idle=idle):
-                    return search.demand.divide(sorted(offers, key=lambda offer: offer.node.bit))
+                for light in self._lightest_first:
+                    if offers := self._choose(search, bits & light, constraint, idle=idle):
+                        return search.demand.divide(sorted(offers, key=lambda offer: offer.node.bit))
         return None
 
     def _constraints(self, request: JobRequest) -> Iterator[Constraint]:
@@ -94,7 +109,7 @@ class Placement:
         shape = _shape_of(request)
         if search := self._searches.get(shape):
             return search
-        if len(self._searches) > DEMANDS_REMEMBERED:
+        if len(self._searches) > REMEMBERED:
             self._searches.clear()
         demand = Demand(request, self._cluster.config.version)
         suitable = sum(

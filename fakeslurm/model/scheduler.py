@@ -40,6 +40,7 @@ class Scheduler:
         self._queues: dict[str, list[Entry]] = {}
         self._parked: dict[int, Job] = {}  # waiting for a node or a partition to change
         self._blocked: dict[str, Job] = {}  # the job at which the last pass left each partition
+        self._shrunk: dict[int, Job] = {}  # arrays' waiting records that this pass took tasks from
         self._tickets = itertools.count(1)
         self._priorities = itertools.count(cluster.config.version.first_priority, -1)
         self._pass_is_due = self._backfill_is_due = False
@@ -53,7 +54,8 @@ class Scheduler:
         clock = self._cluster.clock
         self.withdraw(job)
         if not job.priority:
-            job.eligible_time = None
+            begins_later = job.begin_time == job.request.begin and (job.begin_time or 0) > clock.now
+            job.eligible_time = job.begin_time if begins_later else None
             return
         if deadline := job.request.deadline:
             needed = (job.request.time_min or job.request.time_limit or 1) * 60
@@ -77,7 +79,8 @@ class Scheduler:
         job.disarm()
 
     def resources_changed(self) -> None:
-        """Call when a node returns to service or a partition is changed."""
+        """Call when a node returns to service, or a node or a partition is changed."""
+        self.placement.survey()
         for job in [*self._parked.values(), *self._blocked.values()]:
             if job.queue_ticket:
                 self.consider(job)
@@ -127,7 +130,7 @@ class Scheduler:
             self._start_in_order(passed_over)
         finally:
             self._pass_is_due = False
-            self._put_back(passed_over)
+            self._end_pass(passed_over)
         inventory = self._cluster.inventory
         if self._blocked and not self._backfill_is_due and inventory.with_free_cpus & inventory.in_service:
             self._backfill_is_due = True
@@ -205,11 +208,15 @@ class Scheduler:
             passed_over.append((name, heapq.heappop(self._queues[name])))
             if name not in plans and (plan := forecast(cluster, job.request, bits)):
                 plans[name] = (plan.start, sum(share.node.bit for share in plan.allocation))
-        self._put_back(passed_over)
+        self._end_pass(passed_over)
 
-    def _put_back(self, entries: list[tuple[str, Entry]]) -> None:
-        for name, entry in entries:
+    def _end_pass(self, passed_over: list[tuple[str, Entry]]) -> None:
+        for name, entry in passed_over:
             heapq.heappush(self._queues[name], entry)
+        while self._shrunk:
+            _, waiting = self._shrunk.popitem()
+            if waiting.waiting_tasks and waiting.state is State.PENDING:
+                self._cluster.accounting.send(waiting, "change")
 
     def _is_throttled(self, job: Job) -> bool:
         """If so, the job leaves the queue until its array has room."""
@@ -224,6 +231,7 @@ class Scheduler:
     def _start(self, job: Job, partition: str, allocation: Allocation) -> None:
         cluster = self._cluster
         if job.waiting_tasks:
+            self._shrunk[job.id] = job
             job = cluster.controller.split(job, job.waiting_tasks[0])
         self.withdraw(job)
         if job.partition != partition and not job.request.time_limit:
@@ -252,7 +260,8 @@ def obstacle(job: Job, partition: Partition) -> str | None:
     request = job.request
     if partition.state in ("DOWN", "INACTIVE"):
         return f"Partition{partition.state.title()}"
-    if requested_nodes(request) > len(partition.nodes):
+    most = min(len(partition.nodes), partition.max_nodes or len(partition.nodes))
+    if requested_nodes(request) > most or (request.max_nodes or most) < partition.min_nodes:
         return "PartitionNodeLimit"
     if request.time_limit and request.time_limit > partition.max_time:
         return "PartitionTimeLimit"

@@ -15,6 +15,10 @@ def requested_tasks(request: JobRequest) -> int:
 
 
 def requested_cpus(request: JobRequest) -> int:
+    return max(_cpus_for_tasks(request), int(request.notes.get("min-cpus", 0)))
+
+
+def _cpus_for_tasks(request: JobRequest) -> int:
     nodes = requested_nodes(request)
     if request.overcommit:
         return nodes

@@ -4,8 +4,8 @@ import re
 
 from fakeslurm.commands.srun.binding import binding_variables, bound_gpus, gpu_binding
 from fakeslurm.commands.srun.console import Console
-from fakeslurm.model.environment import _DEVICE_LISTS as DEVICE_LISTS
-from fakeslurm.model.environment import _MPI_DEFAULTS as MPI_DEFAULTS
+from fakeslurm.model.environment import DEVICE_LISTS
+from fakeslurm.model.environment import MPI_DEFAULTS
 from fakeslurm.model.environment import (
     counts_per_node,
     job_variables,
