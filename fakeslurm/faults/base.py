@@ -35,7 +35,7 @@ class Fault(
     tag_field="kind",
     tag=_kind_of,
 ):
-    # Lower stages act first, so the order in which faults are given changes nothing.
+    # Lower stages act first, in whatever order the faults were given: an outage precedes a lost reply.
     stage: ClassVar[int] = 5
 
     job_name: Glob | None = None

@@ -9,16 +9,10 @@ from msgspec import Meta
 
 Duration = Annotated[
     float,
-    Meta(
-        title="duration",
-        description='Such as "90s", "1h30m" or "forever". A bare number is seconds.',
-        extra_json_schema={"type": ["string", "number"]},
-    ),
+    Meta(title="duration", description='Such as "90s", "1h30m" or "forever". A bare number is seconds.'),
 ]
 Count = Annotated[int, Meta(ge=0, le=10**9)]
-Probability = Annotated[
-    float, Meta(title="probability", ge=0, le=1, extra_json_schema={"type": ["number", "string"]})
-]
+Probability = Annotated[float, Meta(title="probability", ge=0, le=1)]
 Text = Annotated[str, Meta(max_length=10_000)]
 Glob = Annotated[str, Meta(min_length=1, max_length=1024, description="A shell pattern such as cp2k*.")]
 

@@ -1,6 +1,7 @@
 """Faults that take a job's nodes from it. The job dies, or comes back under the same id."""
 
 import math
+from typing import ClassVar
 
 from fakeslurm.faults.keys import Duration
 from fakeslurm.faults.steps import TimedFault
@@ -73,6 +74,8 @@ class Preemption(Eviction, kw_only=True):
 
 class PrologFailure(Eviction, kw_only=True):
     """The prolog fails after `at`: the script never runs, the node drains, and the job is held."""
+
+    stage: ClassVar[int] = 4
 
     def injected_live(self) -> None:
         """A job that runs is past its prolog."""

@@ -64,7 +64,7 @@ class AccountingLag(JobFault, kw_only=True):
             for unread in updates:
                 unread.reads_left -= 1
                 if not unread.reads_left:
-                    unread.release()
+                    self.clock.after(0, unread.release)  # once this read has been printed
             updates[:] = [unread for unread in updates if unread.reads_left]
             if not updates:
                 del self._unread[job]

@@ -9,7 +9,6 @@ from fakeslurm.scenario.errors import ScenarioError
 from fakeslurm.scenario.files import (
     amend,
     from_definition,
-    json_schema,
     library,
     library_text,
     load_scenario,
@@ -20,6 +19,7 @@ from fakeslurm.scenario.files import (
 from fakeslurm.scenario.format import Scenario
 from fakeslurm.scenario.hardware import config_of
 from fakeslurm.scenario.quantities import parse_duration
+from fakeslurm.scenario.schema import json_schema
 
 __all__ = [
     "Injector",

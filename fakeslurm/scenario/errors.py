@@ -24,8 +24,7 @@ def unknown(what: str, word: object, choices: Iterable[str]) -> str:
 
     names = {str(choice).lower(): str(choice) for choice in choices}
     typed = word.lower()[:200] if isinstance(word, str) else shown(word)
-    near = get_close_matches(typed, names, n=1) or [
-        name for name in names if len(typed) > 2 and typed in name
-    ]
+    near = get_close_matches(typed, names, n=1, cutoff=0.65)
+    near = near or [name for name in names if len(typed) > 2 and typed in name]
     advice = f"did you mean {names[near[0]]!r}?" if near else f"choose from {', '.join(names.values())}"
     return f"unknown {what} {shown(word)}; {advice}"

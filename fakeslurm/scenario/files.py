@@ -1,12 +1,13 @@
-"""Scenarios in and out: files, the library, the command line's changes, and the JSON Schema."""
+"""Scenarios in and out: files, the library, and the command line's changes."""
 
+import io
 import os
+import re
 import tomllib
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-import msgspec
 from msgspec.structs import asdict, replace
 
 from fakeslurm.faults import Fault
@@ -41,19 +42,38 @@ def _load_file(path: Path, name: str) -> Scenario:
             data = file.read(MAX_FILE_BYTES + 1)
         if len(data) > MAX_FILE_BYTES:
             raise ValueError(f"a scenario file can have at most {MAX_FILE_BYTES >> 20} MB")
-        definition = tomllib.loads(data.decode("utf-8-sig"))
+        text = io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig").read()
+        definition = tomllib.loads(text)
     except OSError as error:
         raise ScenarioError(f"{name}: {error.strerror}") from None
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise ScenarioError(f"{name}: line {line} is not UTF-8; save the file as UTF-8") from None
     except tomllib.TOMLDecodeError as error:
-        raise ScenarioError(f"{name}: not valid TOML: {error}") from None
+        raise ScenarioError(f"{name}: {_syntax_problem(str(error), text)}") from None
     except RecursionError:
         raise ScenarioError(f"{name}: its values are nested too deeply") from None
     except ValueError as error:
         raise ScenarioError(f"{name}: {error}") from None
     return from_definition(definition, name)
+
+
+def _syntax_problem(message: str, text: str) -> str:
+    """tomllib's message, and advice on the slips that people make most."""
+    place = re.search(r" \(at line ([0-9]+), column [0-9]+\)", message)
+    lines = text.split("\n")
+    number = int(place[1]) if place else len(lines)
+    line, advice = lines[number - 1].strip(), ""
+    if re.search("[\u2018\u2019\u201c\u201d]", line):
+        advice = "; use straight quotes"
+    elif line.startswith("```"):
+        advice = "; remove the ``` lines around the text"
+    elif "\u00a0" in lines[number - 1]:
+        advice = "; it holds a no-break space"
+    elif bare := re.fullmatch(r"(\w+) *= *([^\"'\[{ ][^\"#]{0,60})(?:#.*)?", line):
+        is_repeat = "overwrite" in message
+        advice = "" if is_repeat else f'; text needs quotes, as in {bare[1]} = "{bare[2].strip()}"'
+    return f"line {number}: not valid TOML: {message.partition(' (at ')[0][:200]}{advice}"
 
 
 def from_definition(definition: dict[str, Any], name: str) -> Scenario:
@@ -122,8 +142,3 @@ def _library_paths() -> dict[str, Path]:
     package = Path(__file__).parent
     folder = package / "library" if (package / "library").is_dir() else package.parents[1] / "scenarios"
     return dict(sorted((path.stem, path) for path in folder.glob("*.toml")))
-
-
-def json_schema() -> dict[str, Any]:
-    schema = msgspec.json.schema(ScenarioFile)
-    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema}

@@ -8,7 +8,7 @@ from fakeslurm.faults import AnyFault
 from fakeslurm.faults.keys import BadKey, Count, Duration, Glob, Text
 from fakeslurm.model.config import MAX_ARRAY_SIZE, MAX_JOB_ID
 from fakeslurm.model.states import ENDED
-from fakeslurm.model.versions import DEFAULT_VERSION, VERSIONS
+from fakeslurm.model.versions import DEFAULT_VERSION
 from fakeslurm.scenario.errors import unknown
 from fakeslurm.syntax.arrays import parse_array
 
@@ -20,15 +20,9 @@ Hostlist = Annotated[
 ]
 Size = Annotated[
     int,
-    Meta(
-        title="size",
-        description='Such as "8000M" or "64 GB". A bare number is megabytes.',
-        ge=1,
-        le=2**40,
-        extra_json_schema={"type": ["string", "integer"]},
-    ),
+    Meta(title="size", description='Such as "8000M" or "64 GB". A bare number is megabytes.', ge=1, le=2**40),
 ]
-SlurmVersion = Annotated[str, Meta(title="version", extra_json_schema={"enum": list(VERSIONS)})]
+SlurmVersion = Annotated[str, Meta(title="version")]
 ExitCode = Annotated[int, Meta(ge=0, le=255)]
 
 

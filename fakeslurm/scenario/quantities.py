@@ -9,7 +9,7 @@ from fakeslurm.scenario.errors import ScenarioError, shown
 
 LONGEST_DURATION = 100 * 365 * 86400
 
-_NUMBER = r"(?:[0-9]++(?:[.,_][0-9]++)*+\.?|\.[0-9]++)(?:e[+-]?[0-9]{1,3})?"
+_NUMBER = r"(?:[0-9]++(?:[.,_][0-9]++| [0-9]{3}(?![0-9]))*+\.?|\.[0-9]++)(?:e[+-]?[0-9]{1,3})?"
 _FOREVER = {"forever", "unlimited", "infinite", "infinity", "inf", "never"}
 _SECONDS = {
     name: seconds
@@ -38,6 +38,8 @@ def _tidy(text: str) -> str:
 def parse_number(text: str, *, whole: bool = False) -> float:
     """A comma is a decimal point or parts thousands. With `whole`, 1,500 can only be the latter."""
     text = _tidy(text)
+    if whole and re.fullmatch(r"[1-9][0-9]{0,2}\.[0-9]{3}", text):
+        raise ScenarioError(f"{text!r} is ambiguous: write {text.replace('.', '')} or {float(text):g}")
     if re.fullmatch(r"[1-9][0-9]{0,2}([, ])[0-9]{3}(?:\1[0-9]{3})*(?:\.[0-9]+)?", text):
         if not whole and text.count(",") == 1 and "." not in text:
             plain, decimal = text.replace(",", ""), text.replace(",", ".")

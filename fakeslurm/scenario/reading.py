@@ -14,11 +14,12 @@ import msgspec
 from msgspec import Meta, Struct
 
 from fakeslurm.faults import KINDS, AnyFault, Fault, notation
-from fakeslurm.faults.keys import BadKey
+from fakeslurm.faults.keys import BadKey, Count
 from fakeslurm.model.states import state_named
 from fakeslurm.model.versions import VERSIONS
 from fakeslurm.scenario import quantities
 from fakeslurm.scenario.errors import ScenarioError, shown, unknown
+from fakeslurm.scenario.format import Background, ClusterSettings, Expect, ScenarioFile
 
 S = TypeVar("S", bound=Struct)
 _TRUTH = {"true": True, "yes": True, "on": True, "1": True}
@@ -40,7 +41,9 @@ def read_table(table_type: type[S], value: object, path: str = "", *, owner: str
     for written, item in value.items():
         key = _choose(written, fields)
         if key is None:
-            raise Misread(path, unknown(f"{owner} key".lstrip(), written, fields))
+            raise Misread(
+                path, _unknown_key(f"{owner} key".lstrip(), written, fields, in_file=bool(path or not owner))
+            )
         if key in keys:
             raise Misread(path, f"{key} is given twice")
         if item is not None:
@@ -52,6 +55,20 @@ def read_table(table_type: type[S], value: object, path: str = "", *, owner: str
         return table_type(**keys)
     except BadKey as error:
         raise Misread(_join(path, error.key), error.problem) from None
+
+
+def _unknown_key(what: str, key: object, keys: Iterable[str], *, in_file: bool) -> str:
+    """In TOML a key easily lands in the wrong table."""
+    homes = {
+        ScenarioFile: "at the top of the file, before any [table]",
+        ClusterSettings: "under [cluster]",
+        Background: "under [background]",
+        Expect: "under [expect]",
+    }
+    for table, home in homes.items():
+        if in_file and _choose(key, _fields(table)) and not _choose(key, ["name", "nodes"]):
+            return f"unknown {what} {shown(key)}; it belongs {home}"
+    return unknown(what, key, keys)
 
 
 def read_fault(value: object, path: str = "", /, **more: object) -> Fault:
@@ -147,14 +164,12 @@ def _read_text(value: object) -> str:
 def _checked(value: object, annotation: Any, meta: Meta) -> object:
     try:
         return msgspec.convert(value, annotation)
-    except msgspec.ValidationError as error:
+    except msgspec.ValidationError:
         if meta.pattern:
-            raise ScenarioError(f"{shown(value)} is not a short name without blanks or commas") from None
+            raise ScenarioError(f"{shown(value)} is not a name: one short word, without blanks") from None
         if isinstance(value, str):
             limit = f"is longer than {meta.max_length} characters"
             raise ScenarioError(limit if value else "cannot be empty") from None
-        if meta.le is None:
-            raise ScenarioError(str(error)) from None
         unit = " megabytes" if meta.title == "size" else ""
         raise ScenarioError(f"must be from {meta.ge} to {meta.le}{unit}, not {shown(value)}") from None
 
@@ -189,7 +204,7 @@ def _array(value: object) -> object:
 def _states(value: object) -> dict[str, object]:
     if not isinstance(value, dict):
         raise ScenarioError(f"expected a table such as {{ COMPLETED = 2 }}, not {shown(value)}")
-    states = {state_named(str(key).replace("-", "_")) or key: _read_plain(int, n) for key, n in value.items()}
+    states = {state_named(str(k).replace("-", "_")) or k: read(Count, n, k) for k, n in value.items()}
     if len(states) < len(value):
         raise ScenarioError("a state is given twice")
     return states

@@ -1,0 +1,33 @@
+"""The JSON Schema of scenario files, for editors."""
+
+import json
+from typing import Any
+
+import msgspec
+
+from fakeslurm.model.versions import VERSIONS
+from fakeslurm.scenario.format import ScenarioFile
+
+# By the title of a type: how it may be written, where that is not how it is stored.
+_WRITTEN_AS: dict[str, dict[str, Any]] = {
+    "duration": {"type": ["string", "number"], "minimum": 0},
+    "size": {"type": ["string", "integer"]},
+    "probability": {"type": ["number", "string"]},
+    "hostlist": {"type": ["string", "array"]},
+    "version": {"enum": list(VERSIONS)},
+}
+
+
+def json_schema() -> dict[str, Any]:
+    stored = msgspec.json.encode(msgspec.json.schema(ScenarioFile))
+    written = json.loads(stored, object_hook=_as_written)
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **written}
+
+
+def _as_written(node: dict[str, Any]) -> dict[str, Any]:
+    """TOML has no null: an optional key is one that is left out."""
+    if node.get("default", ...) is None or (isinstance(node.get("default"), dict) and "$ref" in node):
+        del node["default"]
+    if {"type": "null"} in node.get("anyOf", ()):
+        node |= next(option for option in node.pop("anyOf") if option != {"type": "null"})
+    return node | _WRITTEN_AS.get(str(node.get("title")), {})
