@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Literal
 from msgspec import Struct
 
 from fakeslurm.model.jobs import Job, Step, StepId, Usage
-from fakeslurm.model.nodes import Allocation
+from fakeslurm.model.nodes import Allocation, Node
 from fakeslurm.model.request import JobRequest
 from fakeslurm.model.states import State
 
@@ -148,6 +148,17 @@ class Attempt(Struct, eq=False, gc=False):
         self.row = row
 
 
+class NodeEvent(Struct, gc=False):
+    """A time that a node spent out of service."""
+
+    node: Node
+    state: str
+    reason: str
+    uid: int
+    start_time: float
+    end_time: float | None = None
+
+
 class Accounting:
     def __init__(self, seams: list[Seams], *, enabled: bool) -> None:
         self.enabled = enabled
@@ -159,6 +170,8 @@ class Accounting:
         # Every id that has borne a name, in lower case as the database compares names.
         self.ids_by_name: dict[str, list[int]] = {}
         self._indices = itertools.count(1)
+        self.node_events: list[NodeEvent] = []
+        self._open_events: dict[str, NodeEvent] = {}
 
     def send(self, job: Job, event: Event, step: Step | None = None) -> None:
         if not self.enabled:
@@ -181,6 +194,20 @@ class Accounting:
         """Tell faults of a successful query, and of which jobs it asked for, delivered or not."""
         for seams in self._seams:
             seams.accounting_read(selects)
+
+    def note_node(self, node: Node, now: float) -> None:
+        """Call after a node has left service or returned to it."""
+        state = "DOWN" if node.down else "DRAIN" if node.drained else ""
+        event = self._open_events.get(node.name)
+        if event and (event.state, event.reason) == (state, node.reason or ""):
+            return
+        if event:
+            self._open_events.pop(node.name).end_time = now
+        if state:
+            event = self._open_events[node.name] = NodeEvent(
+                node, state, node.reason or "", node.reason_uid, now
+            )
+            self.node_events.append(event)
 
     def undelivered(self) -> Iterator[JobRow]:
         """For choosing which calls a fault strikes; never for an answer."""

@@ -80,8 +80,9 @@ def _describe_window(call: Call, query: Query) -> None:
     start = format_date_line(query.start, call.zone) if query.start else "Epoch 0"
     end = format_date_line(query.end, call.zone)
     call.info(f"Jobs {','.join(query.states) or 'Eligible'} in the time window from {start} to {end}")
-    if is_old(call.version.release) and call.cluster.accounting.enabled:
-        call.info("accounting_storage/slurmdbd: init: Accounting storage SLURMDBD plugin loaded")
+    if is_old(call.version.release):
+        kind, name = ("slurmdbd", "SLURMDBD") if call.cluster.accounting.enabled else ("none", "NOT INVOKED")
+        call.info(f"accounting_storage/{kind}: init: Accounting storage {name} plugin loaded")
 
 
 def _check_storage(call: Call, arguments: Arguments) -> Run[None]:

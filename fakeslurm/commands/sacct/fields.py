@@ -9,6 +9,7 @@ from fakeslurm.commands.sacct.lines import Line
 from fakeslurm.commands.sacct.options import NEW
 from fakeslurm.commands.sacct.resources import allocated, format_resources, requested
 from fakeslurm.commands.sacct.table import Overflow
+from fakeslurm.model.associations import association_id
 from fakeslurm.model.nodes import node_list
 from fakeslurm.syntax.times import format_duration
 
@@ -63,7 +64,9 @@ FIELDS = (
     Field("AllocCPUS", 10, cells.allocated_cpus, SPILLS),
     Field("AllocNodes", 10, lambda line: len(line.allocation)),
     Field("AllocTRES", 10, lambda line: format_resources(line, allocated(line))),
-    Field("AssocID", 7, lambda line: lines.association_id(line.view.call, line.row), SPILLS),
+    Field(
+        "AssocID", 7, lambda line: association_id(line.view.call.cluster.directory, line.request.uid), SPILLS
+    ),
     Field("AveCPU", 10, usage.figure("cpu")),
     Field("AveCPUFreq", 10, _step(lambda _: 0)),
     Field("AveDiskRead", 14, usage.disk),

@@ -9,6 +9,7 @@ from fakeslurm.commands.sacct import lines
 from fakeslurm.commands.sacct.query import Test
 from fakeslurm.commands.sacct.reasons import REASONS
 from fakeslurm.model.accounting import Attempt
+from fakeslurm.model.associations import association_id
 from fakeslurm.model.config import DEFAULT_QOS
 from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.integers import leading_integer
@@ -162,7 +163,9 @@ def _has_constraints(_call: Call, words: list[str]) -> Test:
 
 FILTERS = {
     "accounts": Filter(_words, _one_of(lambda _, attempt: attempt.row.request.account.lower())),
-    "associations": Filter(_read_associations, _one_of(lambda call, a: lines.association_id(call, a.row))),
+    "associations": Filter(
+        _read_associations, _one_of(lambda call, a: association_id(call.cluster.directory, a.row.request.uid))
+    ),
     "clusters": Filter(_read_clusters, _one_of(lambda call, _: call.cluster.config.name.lower())),
     "constraints": Filter(_words, _has_constraints),
     "flags": Filter(_read_flags, _has_flag),

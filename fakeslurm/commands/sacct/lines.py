@@ -4,15 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from fakeslurm.commands.call import Call
+from fakeslurm.commands.job_view import shorten_task_list
 from fakeslurm.commands.sacct.query import Query
 from fakeslurm.model.accounting import Attempt, JobRow, StepRow
 from fakeslurm.model.states import State
 from fakeslurm.syntax.arrays import format_stepped
-from fakeslurm.syntax.integers import leading_integer
 from fakeslurm.syntax.releases import is_old
 from fakeslurm.syntax.sizes import format_size
 
-_DEFAULT_TASK_LIST_LENGTH = 64
 _STEP_ORDER = {"batch": -2, "extern": -1}
 
 
@@ -121,11 +120,8 @@ def _step_rank(step: StepRow) -> int:
 
 def _task_list(call: Call, row: JobRow) -> str:
     text = format_stepped(row.waiting_tasks or ())
-    setting = call.env.get("SLURM_BITSTR_LEN")
-    length = -1 if setting is None else leading_integer(setting)[0] or 0
-    length = _DEFAULT_TASK_LIST_LENGTH if length < 0 else min(length, 4096)
-    if length and ":" not in text and len(text) > length - 3:
-        text = text[: max(length - 4, 0)] + "." * min(length - 1, 3)
+    if ":" not in text:
+        text = shorten_task_list(text, call.env)
     return f"{text}%{row.throttle}" if row.throttle else text
 
 
@@ -149,7 +145,3 @@ def start_received(call: Call) -> str:
 def flags_of(call: Call, row: JobRow) -> list[str]:
     scheduler = "SchedSubmit" if row.request.script is None else "SchedMain"
     return [scheduler, start_received(call)] if row.allocation else [start_received(call)]
-
-
-def association_id(call: Call, row: JobRow) -> int:
-    return 2

@@ -2,36 +2,30 @@
 
 from collections import Counter
 
+from msgspec.structs import replace
+
 from fakeslurm.commands.sacct.lines import Line
-from fakeslurm.model.config import DEFAULT_MEMORY_PER_CPU
+from fakeslurm.model import sizing
 
 
 def requested(line: Line) -> dict[str, int]:
     """The least that could satisfy the request, before any node has been chosen."""
     request = line.request
-    nodes = max(request.min_nodes or 1, len(request.required_nodes))
-    tasks = request.ntasks or nodes * (request.ntasks_per_node or 1)
-    gpus = sum(
-        gres.count * times
-        for group, times in (
-            (request.gres_per_job, 1),
-            (request.gres_per_node, nodes),
-            (request.gres_per_task, tasks),
-        )
-        for gres in group
-        if gres.name == "gpu"
-    )
-    cpus = nodes if request.overcommit else max(tasks, nodes) * (request.cpus_per_task or 1)
-    if request.cpus_per_gpu and not line.view.old:
-        cpus = max(cpus, gpus * request.cpus_per_gpu)
-    if request.memory_per_node is not None:
-        first = next(iter(line.view.call.cluster.inventory.nodes.values()))
-        memory = nodes * (request.memory_per_node or first.config.memory)
-    elif request.memory_per_gpu:
-        memory = gpus * request.memory_per_gpu
-    else:
-        memory = cpus * (request.memory_per_cpu or DEFAULT_MEMORY_PER_CPU)
-    return {"billing": cpus, "cpu": cpus, "gres/gpu": gpus, "mem": memory, "node": nodes}
+    if request.cpus_per_gpu and line.view.old:
+        request = replace(request, cpus_per_gpu=None)
+    cpus = sizing.requested_cpus(request)
+    return {
+        "billing": cpus,
+        "cpu": cpus,
+        "gres/gpu": sizing.requested_gpus(request),
+        "mem": sizing.requested_memory(request, _node_memory(line)),
+        "node": sizing.requested_nodes(request),
+    }
+
+
+def _node_memory(line: Line) -> int:
+    partition = line.view.call.cluster.inventory.partitions.get(line.row.partition.partition(",")[0])
+    return partition.nodes[0].config.memory if partition and partition.nodes else 0
 
 
 def allocated(line: Line) -> dict[str, int]:

@@ -17,6 +17,7 @@ class Overflow(Enum):
 
     MARKED = "cut, and ends in +"
     SPILLS = "printed whole"
+    REAL = "printed whole, with an exponent"
     DATE = "cut (22.05) or hatched out"
 
 
@@ -79,4 +80,6 @@ def _cell(text: str, column: Column, old: bool) -> str:
         return fit(text, width, right=right, cut_mark="+")
     if column.overflow is Overflow.SPILLS:
         return text
+    if column.overflow is Overflow.REAL:
+        return f"{float(text):e}"
     return fit(text, width, right=right) if old or text in ("Unknown", "None") else "#" * width

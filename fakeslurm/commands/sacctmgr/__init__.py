@@ -1,0 +1,167 @@
+"""sacctmgr, for reading only: one command from the arguments, or else one from each line of stdin."""
+
+import re
+from dataclasses import dataclass, field
+
+from fakeslurm.commands.call import Call, ReadFile, Run
+from fakeslurm.commands.options import OPTIONAL_VALUE, VALUE, Flag, OptionTable, Support
+from fakeslurm.commands.sacct.options import NEW
+from fakeslurm.commands.sacct.table import Style
+from fakeslurm.commands.sacctmgr import listing
+from fakeslurm.commands.sacctmgr.configuration import configuration_lines
+from fakeslurm.commands.sacctmgr.entities import ENTITIES
+from fakeslurm.commands.sacctmgr.fields import FIELDS
+from fakeslurm.commands.scontrol.console import Abandon, Console, Keyword
+from fakeslurm.model.errors import NotModelled, Unreachable
+
+ACCEPTED, NOT_MODELLED = Support.ACCEPTED, Support.NOT_MODELLED
+OPTIONS = OptionTable(
+    Flag("autocomplete", None, VALUE, NOT_MODELLED, since=NEW),
+    Flag("help", "h"),
+    Flag("usage", "h", alias_of="help"),
+    Flag("immediate", "i"),
+    Flag("noheader", "n"),
+    Flag("oneliner", "o", support=ACCEPTED),
+    Flag("parsable", "p"),
+    Flag("parsable2", "P"),
+    Flag("quiet", "Q", support=ACCEPTED),
+    Flag("readonly", "r"),
+    Flag("associations", "s"),
+    Flag("verbose", "v", support=ACCEPTED),
+    Flag("version", "V"),
+    Flag("json", None, OPTIONAL_VALUE, NOT_MODELLED, since=NEW),
+    Flag("yaml", None, OPTIONAL_VALUE, NOT_MODELLED, since=NEW),
+)
+COMMANDS = {
+    "add": Keyword(3, NOT_MODELLED),
+    "archive": Keyword(3, NOT_MODELLED),
+    "associations": Keyword(3),
+    "clear": Keyword(3, NOT_MODELLED),
+    "create": Keyword(3, NOT_MODELLED),
+    "delete": Keyword(3, NOT_MODELLED),
+    "dump": Keyword(3, NOT_MODELLED),
+    "exit": Keyword(4),
+    "help": Keyword(2),
+    "list": Keyword(3),
+    "load": Keyword(2, NOT_MODELLED),
+    "modify": Keyword(1, NOT_MODELLED),
+    "oneliner": Keyword(1, ACCEPTED),
+    "ping": Keyword(4, since=NEW),
+    "quiet": Keyword(4, ACCEPTED),
+    "quit": Keyword(4),
+    "readonly": Keyword(4),
+    "reconfigure": Keyword(4, ACCEPTED),
+    "remove": Keyword(3, NOT_MODELLED),
+    "rollup": Keyword(2, ACCEPTED),
+    "show": Keyword(3),
+    "shutdown": Keyword(4, NOT_MODELLED),
+    "update": Keyword(1, NOT_MODELLED),
+    "verbose": Keyword(4, ACCEPTED),
+    "version": Keyword(4),
+}
+TABLES = {
+    "Options": OPTIONS,
+    "Commands": COMMANDS,
+    "sacctmgr show": ENTITIES,
+    "Fields": {field.name: field for field in FIELDS},
+}
+
+_CHANGES = ("add", "archive", "create", "delete", "modify", "remove", "update")
+_NO_ENTITY = """No valid entity in list command
+Input line must include "Account", "Association", "Cluster", "Configuration",
+"Event", "Federation", "Problem", "QOS", "Resource", "Reservation",
+"RunAwayJobs", "Stats", "Transaction", "TRES", "User", or "WCKey\""""
+_WORD = re.compile(r"""(?:"[^"]*"?|'[^']*'?|[^\s"'])+""")
+
+
+@dataclass(slots=True)
+class Manager(Console):
+    style: Style = field(default_factory=Style)
+    switches: set[str] = field(default_factory=set)
+    connected: bool = True
+
+
+def main(call: Call) -> Run[int]:
+    manager, words = Manager(call), []
+    for name, value in OPTIONS.scan(call, call.args):
+        if name is None:
+            words.append(value or "")
+        elif name in ("parsable", "parsable2"):
+            manager.style.make_parsable(closed=name == "parsable")
+        else:
+            manager.switches.add(name)
+    manager.style.header = "noheader" not in manager.switches
+    if not call.cluster.accounting.enabled:
+        call.err("You are not running a supported accounting_storage plugin")
+        call.err("Only 'accounting_storage/slurmdbd' is supported.")
+        return 1
+    try:
+        yield from call.ask(("REQUEST_PERSIST_INIT",), lambda: None, daemon="database")
+    except Unreachable:
+        manager.connected = False
+    yield from _execute(manager, words) if words else _converse(manager)
+    return manager.status
+
+
+def _converse(manager: Manager) -> Run[None]:
+    call, previous = manager.call, ""
+    lines = (yield ReadFile(None)).split("\n")
+    for line in lines if lines[-1] else lines[:-1]:
+        call.out(f"sacctmgr: {line}")
+        previous = previous if line == "!!" else line
+        if words := _WORD.findall(previous):
+            yield from _execute(manager, words)
+        if manager.finished:
+            return
+    call.out("sacctmgr: ")
+
+
+def _execute(manager: Manager, words: list[str]) -> Run[None]:
+    try:
+        name, command = manager.look_up(words[0], COMMANDS) or manager.abort(f"invalid keyword: {words[0]}")
+        if name in _CHANGES and "readonly" in manager.switches:
+            manager.abort("Can't run this command in readonly mode.")
+        if command.support is NOT_MODELLED:
+            raise NotModelled(name)
+        if name in ("list", "show"):
+            yield from _show(manager, words[1:])
+        else:
+            _run_simple(manager, name, words)
+    except Abandon:
+        pass
+
+
+def _run_simple(manager: Manager, name: str, words: list[str]) -> None:
+    call = manager.call
+    if len(words) > 1 and name not in ("reconfigure", "rollup"):
+        manager.complain(f"too many arguments for {words[0]} keyword")
+    if name == "version":
+        call.out(f"slurm {call.version.full}")
+    elif name == "help":
+        OPTIONS.print_help(call)
+    elif name == "ping":
+        call.out(f"slurmdbd(primary) at localhost is {'UP' if manager.connected else 'DOWN'}")
+        manager.status |= not manager.connected
+    elif name in ("exit", "quit"):
+        manager.finished = True
+    else:
+        manager.switches.add(name)
+
+
+def _show(manager: Manager, words: list[str]) -> Run[None]:
+    call = manager.call
+    if not manager.connected:
+        manager.abort()
+    name, entity = manager.look_up(words[0] if words else "", ENTITIES) or manager.abort(_NO_ENTITY)
+    if entity.support is NOT_MODELLED:
+        raise NotModelled(f"show {name}")
+    if name == "configuration":
+        call.out("\n".join(configuration_lines(call)))
+    elif name == "runawayjobs":
+        call.out(f"Runaway Jobs: No runaway jobs found on cluster {call.cluster.config.name}")
+    else:
+        joined = "associations" in manager.switches
+        request = listing.read_request(manager, entity, words[1:], with_associations=joined)
+        if "immediate" in manager.switches or (yield from listing.confirm(call, request)):
+            columns = listing.choose_columns(manager, request)
+            listing.print_records(manager, manager.style, columns, listing.select(manager, request))

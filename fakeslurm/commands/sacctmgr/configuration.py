@@ -1,0 +1,94 @@
+"""`sacctmgr show configuration`: the settings of a default installation."""
+
+from collections.abc import Iterator
+
+from fakeslurm.commands.call import Call
+from fakeslurm.syntax.releases import is_old
+
+_NULL = "(null)"
+_PLUGINS = "/usr/lib/slurm"
+_PORT = 6819
+_ARCHIVED = ("Events", "Jobs", "Resvs", "Script", "Steps", "Suspend", "TXN", "Usage")
+_PURGED = ("Event", "Job", "Resv", "Step", "Suspend", "TXN", "Usage")
+_ONLY_NEW = ("DisableCoordDBD", "HashPlugin", "TLSParameters", "TLSType")
+
+
+def configuration_lines(call: Call) -> Iterator[str]:
+    old = is_old(call.version.release)
+    yield f"Configuration data as of {call.format_moment(call.now)}"
+    for name, value in _client_settings(call).items():
+        # Slurm pads this one name a place further than the rest.
+        yield f"{name}  = {value}" if name == "AccountingStorageBackupHost" else f"{name:22} = {value}"
+    yield "\nSlurmDBD configuration:"
+    for name, value in _daemon_settings(call, "No" if old else "no").items():
+        if not (old and name in _ONLY_NEW):
+            yield f"{name:22} = {value}"
+
+
+def _client_settings(call: Call) -> dict[str, object]:
+    return {
+        "AccountingStorageBackupHost": _NULL,
+        "AccountingStorageHost": "localhost",
+        "AccountingStorageParameters": _NULL,
+        "AccountingStoragePass": _NULL,
+        "AccountingStoragePort": _PORT,
+        "AccountingStorageType": "accounting_storage/slurmdbd",
+        "AccountingStorageUser": "N/A",
+        "AuthType": "auth/munge",
+        "MessageTimeout": "10 sec",
+        "PluginDir": _PLUGINS,
+        "PrivateData": "none",
+        "SlurmUserId": "root(0)",
+        "SLURM_CONF": "/etc/slurm/slurm.conf",
+        "SLURM_VERSION": call.version.full,
+        "TCPTimeout": "2 sec",
+        "TrackWCKey": "No",
+    }
+
+
+def _daemon_settings(call: Call, no: str) -> dict[str, object]:
+    return {
+        "AllowNoDefAcct": no,
+        "ArchiveDir": "/tmp",
+        **{f"Archive{what}": _NULL if what == "Script" else no for what in _ARCHIVED},
+        "AuthAltTypes": _NULL,
+        "AuthAltParameters": _NULL,
+        "AuthInfo": _NULL,
+        "AuthType": "auth/munge",
+        "BOOT_TIME": call.format_moment(call.cluster.inventory.boot_time),
+        "CommitDelay": no,
+        "CommunicationParameters": "NoInAddrAny",
+        "DbdAddr": "127.0.0.1",
+        "DbdBackupHost": _NULL,
+        "DbdHost": "localhost",
+        "DbdPort": _PORT,
+        "DebugFlags": _NULL,
+        "DebugLevel": "info",
+        "DebugLevelSyslog": _NULL,
+        "DefaultQOS": _NULL,
+        "DisableCoordDBD": no,
+        "HashPlugin": "hash/k12",
+        "LogFile": "/var/log/slurm/slurmdbd.log",
+        "MaxQueryTimeRange": "UNLIMITED",
+        "MessageTimeout": "10 secs",
+        "Parameters": _NULL,
+        "PidFile": "/run/slurmdbd.pid",
+        "PluginDir": _PLUGINS,
+        "PrivateData": "none",
+        **{f"Purge{what}After": "NONE" for what in _PURGED},
+        "SLURMDBD_CONF": "/etc/slurm/slurmdbd.conf",
+        "SLURMDBD_VERSION": call.version.full,
+        "SlurmUser": "root(0)",
+        "StorageBackupHost": _NULL,
+        "StorageHost": "127.0.0.1",
+        "StorageLoc": "slurm_acct_db",
+        "StorageParameters": _NULL,
+        "StoragePort": 3306,
+        "StorageType": "accounting_storage/mysql",
+        "StorageUser": "root",
+        "TCPTimeout": "2 secs",
+        "TLSParameters": _NULL,
+        "TLSType": "tls/none",
+        "TrackWCKey": no,
+        "TrackSlurmctldDown": no,
+    }

@@ -1,0 +1,182 @@
+"""What the database holds, as records: values by their field's heading. "" is a limit that is not set."""
+
+from collections.abc import Iterable, Iterator
+from itertools import count
+
+from fakeslurm.commands.call import Call
+from fakeslurm.model.associations import Association, associations
+from fakeslurm.model.config import DEFAULT_ACCOUNT, DEFAULT_QOS, NodeConfig
+from fakeslurm.syntax import hostlist
+from fakeslurm.syntax.releases import is_old
+from fakeslurm.syntax.sizes import format_size
+from fakeslurm.syntax.times import format_duration
+
+Record = dict[str, object]
+
+_CONTROLLER_PORT = 6817
+_PROTOCOLS = {"22.05": 9728, "24.11": 10752}
+_STANDARD_TRES = ("cpu", "mem", "energy", "node", "billing", "fs/disk", "vmem", "pages")
+_NODE_STATES = {"DOWN": 1, "DRAIN": 514}
+_LIMITS: Record = dict.fromkeys(
+    (
+        *("GrpCPUs", "GrpCPUMins", "GrpCPURunMins", "GrpJobs", "GrpJobsAccrue", "GrpMem", "GrpNodes"),
+        *("GrpSubmit", "GrpWall", "MaxCPUMins", "MaxCPURunMinsPU", "MaxCPUs", "MaxJobs", "MaxJobsPU"),
+        *("MaxNodes", "MaxSubmit", "MaxSubmitPU", "MaxWall", "MinPrioThres"),
+    ),
+    "",
+)
+_QOS_LIMITS: Record = dict.fromkeys(
+    (
+        *("LimitFactor", "MaxCPUsPU", "MaxJobsAccruePA", "MaxJobsAccruePU", "MaxJobsPA", "MaxNodesPU"),
+        *("MaxSubmitPA", "MinCPUs", "PreemptExemptTime", "UsageThres"),
+    ),
+    "",
+)
+
+
+def administrator(call: Call) -> str:
+    return (call.cluster.directory.user_name(call.caller.uid) or str(call.caller.uid)).lower()
+
+
+def association_records(call: Call) -> list[Record]:
+    tree = associations(call.cluster.directory, administrator(call))
+    bounds = _nested_set(tree)
+    shared = _LIMITS | {"Cluster": call.cluster.config.name, "MaxJobsAccrue": "", "Share": 1}
+    shared |= {"QOS": DEFAULT_QOS, "QOS_RAW": 1, **_flags(call)}
+    return [
+        shared
+        | {
+            "ID": each.id,
+            "ParentID": each.parent_id,
+            "ParentName": DEFAULT_ACCOUNT if each.depth and not each.user else "",
+            "Account": each.account,
+            "User": each.user,
+            "Lineage": _lineage(each),
+            "depth": each.depth,
+        }
+        | (dict(zip(("LFT", "RGT"), bounds[each.id], strict=True)) if is_old(call.version.release) else {})
+        for each in tree
+    ]
+
+
+def _flags(call: Call) -> Record:
+    return {} if is_old(call.version.release) else {"Flags": "None"}
+
+
+def _lineage(association: Association) -> str:
+    account = "" if association.account == DEFAULT_ACCOUNT else f"{association.account}/"
+    return f"/{account}0-{association.user}/" if association.user else f"/{account}"
+
+
+def _nested_set(tree: list[Association]) -> dict[int, list[int]]:
+    """The numbers with which a walk of the tree enters and leaves each association."""
+    numbers = count(1)
+    bounds: dict[int, list[int]] = {}
+    path: list[int] = []
+    for association in (*tree, None):
+        while len(path) > (association.depth if association else 0):
+            bounds[path.pop()].append(next(numbers))
+        if association:
+            bounds[association.id] = [next(numbers)]
+            path.append(association.id)
+    return bounds
+
+
+def user_records(call: Call) -> list[Record]:
+    users = [(user.name, user.account, "None") for user in call.cluster.directory.generated.values()]
+    users.append((administrator(call), DEFAULT_ACCOUNT, "Administrator"))
+    return [{"User": name, "Def Acct": account, "Admin": level} for name, account, level in sorted(users)]
+
+
+def account_records(call: Call) -> list[Record]:
+    descriptions = {user.account: user.account for user in call.cluster.directory.generated.values()}
+    descriptions[DEFAULT_ACCOUNT] = "default root account"
+    return [
+        {"Account": name, "Descr": description, "Org": name, **_flags(call)}
+        for name, description in sorted(descriptions.items())
+    ]
+
+
+def qos_records(call: Call) -> list[Record]:
+    limit = call.cluster.config.max_submit_jobs
+    record: Record = {"Name": DEFAULT_QOS, "ID": 1, "Descr": "Normal QOS default", "Priority": 0}
+    record |= {"GraceTime": "00:00:00", "PreemptMode": "cluster", "UsageFactor": "1.000000"}
+    if limit is not None:
+        record |= {"MaxSubmit": limit, "MaxSubmitPU": limit}
+    return [_LIMITS | _QOS_LIMITS | record]
+
+
+def cluster_records(call: Call) -> list[Record]:
+    root = association_records(call)[0]
+    record: Record = {"ControlHost": "127.0.0.1", "ControlPort": _CONTROLLER_PORT, "ID": 0, "Flags": ""}
+    record |= {
+        "RPC": _PROTOCOLS[call.version.name],
+        "PluginIDSelect": 109,
+        "FedState": "NA",
+        "FedStateRaw": 0,
+    }
+    nodes = call.cluster.config.nodes
+    return [
+        root | record | {"Cluster Nodes": _names(call), "NodeCount": len(nodes), "TRES": _totals(call, nodes)}
+    ]
+
+
+def _names(call: Call) -> str:
+    return hostlist.fold(call.cluster.inventory.nodes)
+
+
+def _tracked(call: Call) -> dict[str, int]:
+    """The id of each trackable resource."""
+    ids = {name: number for number, name in enumerate(_STANDARD_TRES, 1)}
+    if any(gres.name == "gpu" for node in call.cluster.config.nodes for gres in node.gres):
+        names = ("gpu",) if is_old(call.version.release) else ("gpu", "gpumem", "gpuutil")
+        ids |= {f"gres/{name}": number for number, name in enumerate(names, 1001)}
+    return ids
+
+
+def _totals(call: Call, nodes: Iterable[NodeConfig]) -> str:
+    totals = dict.fromkeys(sorted(_tracked(call)), 0)
+    for node in nodes:
+        gpus = sum(gres.count for gres in node.gres if gres.name == "gpu")
+        own = {"billing": node.cpus, "cpu": node.cpus, "mem": node.memory, "node": 1, "gres/gpu": gpus}
+        totals = {name: total + own.get(name, 0) for name, total in totals.items()}
+    return ",".join(f"{name}={format_size(n) if name == 'mem' else n}" for name, n in totals.items())
+
+
+def tres_records(call: Call) -> Iterator[Record]:
+    for full_name, number in _tracked(call).items():
+        kind, _, name = full_name.partition("/")
+        yield {"Type": kind, "Name": name, "ID": number}
+
+
+def event_records(call: Call) -> Iterator[Record]:
+    cluster = call.cluster
+    yield _event(call, cluster.config.nodes, cluster.inventory.boot_time, None) | {
+        "Event": "Cluster",
+        "EventRaw": 1,
+        "Cluster Nodes": _names(call),
+        "Reason": "Cluster Registered TRES",
+        "StateRaw": 0,
+    }
+    for event in cluster.accounting.node_events:
+        yield _event(call, [event.node.config], event.start_time, event.end_time) | {
+            "Event": "Node",
+            "EventRaw": 2,
+            "NodeName": event.node.name,
+            "Reason": event.reason,
+            "State": event.state,
+            "StateRaw": _NODE_STATES[event.state],
+            "User": f"{call.user_name(event.uid)}({event.uid})",
+        }
+
+
+def _event(call: Call, nodes: Iterable[NodeConfig], start: float, end: float | None) -> Record:
+    return {
+        "Cluster": call.cluster.config.name,
+        "TimeStart": call.format_moment(start),
+        "TimeEnd": "Unknown" if end is None else call.format_moment(end),
+        "Duration": format_duration(int(end or call.now) - int(start)),
+        "CPU Cnt": sum(node.cpus for node in nodes),
+        "TRES": _totals(call, nodes),
+        "span": (start, end),
+    }
