@@ -15,6 +15,7 @@ from fakeslurm.model.versions import VERSIONS
 if TYPE_CHECKING:
     from fakeslurm.scenario import Scenario
 
+JSON_FORMAT = 1
 # For a subcommand that takes a command line: everything from its first word on is that command's.
 TAKES_A_COMMAND = {"allow_interspersed_args": False}
 
@@ -23,6 +24,33 @@ class BadInput(click.ClickException):
     """A mistake in a value or a file. Unlike a UsageError, it prints no usage lines."""
 
     exit_code = 2
+
+
+class Duration(click.ParamType):  # type: ignore[type-arg, unused-ignore]
+    """Seconds, written as in a scenario file."""
+
+    name = "duration"
+
+    def __init__(self, least: float, most: float) -> None:
+        self._least, self._most = least, most
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> float:
+        from fakeslurm.scenario import parse_duration
+
+        try:
+            seconds = parse_duration(value)
+        except ValueError as error:
+            self.fail(str(error), param, ctx)
+        if not self._least <= seconds <= self._most:
+            self.fail(f"{value} is not between {self._least:g} and {self._most:,.0f} seconds", param, ctx)
+        return seconds
+
+
+def print_document(**fields: object) -> None:
+    """What --json prints."""
+    import msgspec
+
+    click.echo(msgspec.json.format(msgspec.json.encode({"format": JSON_FORMAT, **fields})))
 
 
 def complete_scenario(_ctx: click.Context, _param: click.Parameter, start: str) -> list[CompletionItem]:

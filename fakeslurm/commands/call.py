@@ -6,6 +6,7 @@ yields an effect, and whoever runs it (a shim, a test, a simulated client) sends
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import tzinfo
@@ -17,7 +18,7 @@ from fakeslurm.model.errors import SlurmError
 from fakeslurm.model.jobs import Job
 from fakeslurm.model.journal import Called
 from fakeslurm.model.seams import Daemon, Exchange
-from fakeslurm.syntax.times import moment_formatter
+from fakeslurm.syntax.times import is_valid_time_format, moment_formatter
 from fakeslurm.syntax.zones import zone_from_tz
 
 T = TypeVar("T")
@@ -113,7 +114,18 @@ class Call:
 
     @cached_property
     def format_moment(self) -> Callable[[float], str]:
-        return moment_formatter(self.env.get("SLURM_TIME_FORMAT"), self.zone, self.now)
+        pattern, release = self.env.get("SLURM_TIME_FORMAT"), self.version.release
+        formatter = moment_formatter(pattern, self.zone, self.now, release=release)
+        if is_valid_time_format(pattern):
+            return formatter
+        complaints = itertools.count()
+
+        def complain_and_format(moment: float) -> str:
+            if not next(complaints) or release >= (23, 2):
+                self.error(f"invalid SLURM_TIME_FORMAT = '{pattern}'")
+            return formatter(moment)
+
+        return complain_and_format
 
     def out(self, line: str) -> None:
         self.stdout.append(f"{line}\n")

@@ -1,0 +1,1 @@
+"""Experiments on the real command path, in simulated time."""

@@ -1,0 +1,41 @@
+"""Long computations: on every core, with a progress bar."""
+
+import os
+import signal
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TypeVar
+
+from fakeslurm.cli import verdicts
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+def track(items: Iterable[T], total: int, description: str) -> Iterator[T]:
+    """With a bar on stderr, if that is a terminal. It starts a thread, so fork any workers first."""
+    from rich.progress import Progress
+
+    console = verdicts.make_console(stderr=True)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+        yield from bar.track(items, total, description=description)
+
+
+def on_all_cores(
+    function: Callable[[T], R], items: Sequence[T], cost: Callable[[T], float], description: str
+) -> list[R]:
+    """The results in the items' order. The dearest start first, so that the cores finish together."""
+    import multiprocessing
+
+    # Ctrl-C is the parent's to handle.
+    with multiprocessing.Pool(
+        min(cores(), len(items)), signal.signal, (signal.SIGINT, signal.SIG_IGN)
+    ) as pool:
+        started = {
+            item: pool.apply_async(function, (item,)) for item in sorted(items, key=cost, reverse=True)
+        }
+        return [started[item].get() for item in track(items, len(items), description)]

@@ -1,0 +1,115 @@
+"""In process, against the same work at a smaller size, or against bare SimPy."""
+
+import gc
+import tracemalloc
+from random import Random
+
+import pytest
+import simpy
+
+from fakeslurm.bench import poll
+from fakeslurm.model.config import NodeConfig, Outcome, PartitionConfig
+from fakeslurm.model.request import JobRequest
+from fakeslurm.replay.simulation import replay
+from fakeslurm.scenario import from_definition
+from tests.harness import Harness
+
+both_sides = pytest.mark.parametrize("side", ["ours", "theirs"])
+JOBS = 100_000
+
+
+@pytest.fixture(scope="module")
+def clusters():
+    """Half of the jobs are finished and half are held."""
+
+    def knowing(jobs):
+        harness = Harness()
+        for number in range(jobs):
+            request = JobRequest(name=f"job{number}", uid=0, gid=0, script="", hold=bool(number % 2))
+            harness.cluster.controller.submit(request)
+            harness.clock.settle()
+        return harness
+
+    return {"ours": knowing(JOBS), "theirs": knowing(10)}
+
+
+@both_sides
+@pytest.mark.parametrize("command", ["squeue -j 2", "sacct -j 3", "sbatch --wrap true"])
+def test_call_among_many_jobs(benchmark, row, clusters, side, command):
+    """In process, as starting a shim would hide any growth."""
+    benchmark.pedantic(clusters[side].output, command.split(), rounds=200, warmup_rounds=3)
+    row(f"{command} with 100,000 jobs, against 10", 2, side)
+
+
+@both_sides
+def test_replay(benchmark, row, side):
+    jobs = 50_000 if side == "ours" else 5_000
+    definition = {
+        "cluster": {"nodes": [{"names": "node[1-1000]"}]},
+        "workload": [{"count": jobs, "runtime": "5m"}],
+    }
+    result = benchmark.pedantic(
+        replay, (from_definition(definition, "large"),), rounds=1 if side == "ours" else 3
+    )
+    assert (result.verdict, result.load.jobs) == ("pass", jobs)
+    row("replay of 50,000 jobs on 1,000 nodes, against 5,000", 12, side)
+
+
+def run_model():
+    """Each job has a request of its own, waits, runs, is accounted for and is purged."""
+    nodes = tuple(NodeConfig(f"node{number}") for number in range(1000))
+    partition = PartitionConfig("batch", tuple(node.name for node in nodes), default=True)
+    outcomes = (Outcome("short", runtime=100), Outcome("long", runtime=470))
+    harness = Harness(nodes=nodes, partitions=(partition,), outcomes=outcomes)
+    harness.cluster.journal = None
+    names = Random(1).choices(["short", "long"], k=JOBS)
+    for name in names:
+        harness.cluster.controller.submit(JobRequest(name=name, uid=0, gid=0, script="", stdout="/dev/null"))
+    harness.advance(86400)
+    assert not harness.cluster.controller.jobs
+    return harness
+
+
+def run_timeouts():
+    env = simpy.Environment()
+
+    def tick():
+        for _ in range(JOBS):
+            yield env.timeout(1)
+
+    env.process(tick())
+    env.run()
+
+
+@both_sides
+def test_model(benchmark, row, side):
+    benchmark.pedantic(
+        run_model if side == "ours" else run_timeouts, setup=lambda: gc.collect() and None, rounds=3
+    )
+    row(
+        "the model's time for a job, against a SimPy timeout",
+        50,
+        side,
+        benchmark.stats.stats.median / JOBS * 1e6,
+        "us",
+    )
+
+
+def test_model_memory(benchmark, row):
+    tracemalloc.start()
+    benchmark.pedantic(run_model)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    for side, size in ("ours", peak / JOBS), ("theirs", 3000):
+        row("the model's peak memory for a job, against 3 KB", 1, side, size, "bytes")
+
+
+@both_sides
+def test_reference_client(benchmark, row, side):
+    setup = poll.Setup(45, 1, "reference", None) if side == "ours" else poll.Setup(45, 1, "no-sleep", 0)
+    load = benchmark.pedantic(poll.measure, (poll.Conditions(0.02, 28232, 40), setup)).load
+    row("45 reference clients' calls, against no sleep", 1 / 100, side, load.calls, "calls")
+    if side == "ours":
+        assert load.failed_calls == 0
+        for name, delay in ("ours", load.p99_detection_delay), ("theirs", 30):
+            row("their p99 detection delay, against 30 s", 1, name, delay, "s")

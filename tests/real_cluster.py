@@ -1,0 +1,36 @@
+"""A private real Slurm for tests and benchmarks. It needs root."""
+
+import contextlib
+import os
+import socket
+import subprocess
+import tempfile
+from pathlib import Path
+
+REAL_SLURM = Path(__file__).with_name("real-slurm")
+
+
+def first_of_ten_free_ports():
+    if port := os.environ.get("REAL_SLURM_PORT"):
+        return int(port)
+    for first in range(21000, 30000, 10):  # below the ephemeral range
+        try:
+            for port in range(first, first + 10):
+                socket.create_server(("127.0.0.1", port)).close()
+        except OSError:
+            continue
+        return first
+    raise RuntimeError("no ten free ports in a row: set REAL_SLURM_PORT")
+
+
+@contextlib.contextmanager
+def real_cluster():
+    """Gives its folder, and an environment that selects it."""
+    with tempfile.TemporaryDirectory() as parent:
+        folder = Path(parent) / "slurm"
+        os.chmod(parent, 0o755)  # munge insists
+        try:
+            subprocess.run([REAL_SLURM, "up", folder, str(first_of_ten_free_ports())], check=True)
+            yield folder, {**os.environ, "SLURM_CONF": str(folder / "etc/slurm.conf")}
+        finally:
+            subprocess.run([REAL_SLURM, "down", folder], check=True)

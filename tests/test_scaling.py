@@ -1,0 +1,97 @@
+"""No call or event looks at every job, and an idle cluster does nothing. Work is counted, not timed."""
+
+import sys
+
+import pytest
+
+from fakeslurm.live.server import Server
+from fakeslurm.model.request import JobRequest
+from fakeslurm.scenario import load_scenario
+from tests.harness import Harness
+from tests.shell import until
+
+FEW, MANY = 20, 1000
+
+
+def lines_run(action):
+    count = 0
+
+    def trace(_frame, _event, _argument):
+        nonlocal count
+        count += 1
+        return trace
+
+    previous = sys.gettrace()
+    sys.settrace(trace)
+    try:
+        action()
+    finally:
+        sys.settrace(previous)
+    return count
+
+
+def crowded(each):
+    """That many finished jobs, held ones, ones that wait for CPUs, and ones that depend on another."""
+    harness = Harness(min_job_age=0)
+    for details in [
+        {"name": "done"},
+        {"name": "long", "hold": True},
+        {"name": "long", "partitions": ("debug",)},
+        {"name": "long", "dependency": f"afterok:{each + 1}"},
+    ]:
+        for _ in range(each):
+            harness.cluster.controller.submit(JobRequest(uid=0, gid=0, script="#!/bin/sh\n", **details))
+        harness.clock.settle()
+    return harness
+
+
+@pytest.fixture(scope="module")
+def clusters():
+    return crowded(FEW), crowded(MANY)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "squeue -t all -j 3",
+        "squeue -t all -j 3,4",
+        "sacct -j 3",
+        "sacct --name mine",
+        "scontrol show job 3",
+        "scancel 3",
+        "sinfo",
+        "sbatch --hold --wrap true",
+        "sbatch --nice=-9999 --wrap true",
+    ],
+)
+def test_a_call_costs_the_same_however_many_jobs_there_are(clusters, command):
+    for harness in clusters:
+        harness.output(*command.split())  # fills the caches
+    few, many = (lines_run(lambda h=harness: h.output(*command.split())) for harness in clusters)
+    assert many < few * 1.2
+
+
+def test_a_jobs_life_costs_the_same_however_long_the_queue():
+    def cost_per_job(count):
+        harness = Harness()
+        request = JobRequest(name="minute", uid=0, gid=0, script="#!/bin/sh\n")
+
+        def live_through():
+            for _ in range(count):
+                harness.cluster.controller.submit(request)
+            harness.advance(count * 60)
+
+        cost = lines_run(live_through) / count
+        assert not harness.cluster.controller.jobs
+        return cost
+
+    assert cost_per_job(500) < cost_per_job(50) * 1.1
+
+
+def test_an_idle_server_sleeps_until_its_next_event(monkeypatch):
+    server, waits = Server(load_scenario(None)), []
+    select = server.selector.select
+    monkeypatch.setattr(server.selector, "select", lambda timeout: waits.append(timeout) or select(timeout))
+    with server:
+        until(lambda: waits)
+    assert min(waits) > 3600
