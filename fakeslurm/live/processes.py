@@ -53,6 +53,21 @@ class Family:
                 alive += was_alive
         return alive
 
+    def extinguish_all_but(self, program: str) -> list[psutil.Process]:
+        """Give the members that run `program`, if there are any, and kill the others."""
+        if not self._has_children():
+            return []
+        import psutil
+
+        spared = []
+        for process in self.members():
+            with contextlib.suppress(psutil.Error):
+                if program in process.cmdline()[:3]:
+                    spared.append(process)
+                else:
+                    process.kill()
+        return spared
+
     def extinguish(self) -> None:
         """Kill and reap every member that can be killed."""
         # A process that keeps forking and exiting can slip through a search, but not through many.

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 _GATHER_EXITS = 0.2  # seconds; as in Slurm, tasks that end together are reported together
 _LAST_OUTPUT = 2.0  # how long a killed step waits for someone to read what it wrote
 _LONGEST_EPILOG = 5.0
+_LAST_OF_SRUN = 35.0  # a little more than KillWait
 _DUMPED_CORE = 0x80
 _NO_TERMINAL = b"""\
 srun: error: ioctl(TIOCGWINSZ): Inappropriate ioctl for device
@@ -52,7 +53,9 @@ def main(folder: str, descriptor: int, streams: list[int]) -> None:
             cleanup.callback(relay.restore_terminal)
         cleanup.callback(family.extinguish)
         os.umask(step.umask)
-        _Supervisor(link, family, step, tasks, relay).run()
+        supervisor = _Supervisor(link, family, step, tasks, relay)
+        supervisor.start()
+        supervisor.supervise(srun=f"{folder}/bin/srun")
 
 
 def _spool(folder: str, script: bytes, cleanup: contextlib.ExitStack) -> bytes:
@@ -85,7 +88,7 @@ class _Supervisor:
         signal.signal(signal.SIGCHLD, lambda _number, _frame: None)
         signal.set_wakeup_fd(self._alarm.fileno(), warn_on_full_buffer=False)
 
-    def run(self) -> None:
+    def start(self) -> None:
         for rank, task in enumerate(self._tasks):
             streams = self._relay.connect(task) if self._relay else [task.stdin, task.stdout, task.stderr]
             self._ranks[start_task(self._step, task, streams, self._family.mark)] = rank
@@ -94,14 +97,23 @@ class _Supervisor:
                     os.close(stream)
         if self._relay:
             self._relay.start()
+
+    def supervise(self, srun: str) -> None:
         while self._ranks:
             self._listen(self._report_at - time.monotonic())
             self._reap()
             if self._ranks and time.monotonic() >= self._report_at:
                 self._report(last=False)
-        self._family.extinguish()  # before anyone hears that the step is over
+        # All is over before anyone hears so, except that a script's sruns may see their own steps out.
+        sruns = [] if self._relay else self._family.extinguish_all_but(srun)
+        if not sruns:
+            self._family.extinguish()
         self._report(last=True)
-        if self._relay:
+        if sruns:
+            import psutil
+
+            psutil.wait_procs(sruns, _LAST_OF_SRUN)
+        elif self._relay:
             self._linger(self._relay)
 
     def _linger(self, relay: Relay) -> None:

@@ -18,6 +18,7 @@ from fakeslurm.model.config import KILL_WAIT
 from fakeslurm.model.jobs import Comeback, Job, Step
 from fakeslurm.model.nodes import Allocation
 from fakeslurm.model.states import State
+from fakeslurm.syntax.releases import is_old
 from fakeslurm.syntax.signals import describe_signal
 from fakeslurm.syntax.times import UNLIMITED
 
@@ -97,7 +98,7 @@ class Execution:
         job.steps = tuple(other for other in job.steps if other is not step)
         cluster.accounting.send(job, "end", step)
         if isinstance(step.id, int):
-            job.derived_status = max(job.derived_status, step.status or 0)
+            self._derive_status(job, step.status or 0)
         cluster.controller.notify(job)
         if step.id == "batch" and not job.completing:
             self.complete(job, step.status or 0)
@@ -105,6 +106,17 @@ class Execution:
             if step.id == "batch" and job.state is not State.NODE_FAIL:
                 job.status = step.status or job.status  # for scontrol; accounting has had its last word
             self._leave_if_done(job)
+
+    def _derive_status(self, job: Job, status: int) -> None:
+        """24.11 also tells accounting of a step that outlasted its job."""
+        if status <= job.derived_status:
+            return
+        job.derived_status = status
+        book = self.step_books.get(job.id)
+        if book and job.completing and not is_old(self._cluster.config.version.release):
+            shown, job.status = job.status, book.recorded_status
+            self._cluster.accounting.send(job, "change")
+            job.status = shown
 
     def complete(self, job: Job, status: int) -> None:
         """End a job with the status of its script, or of the srun that made it."""
@@ -143,6 +155,8 @@ class Execution:
         job.completing = True
         cluster.controller.set_state(job, state)
         cluster.accounting.send(job, "end")
+        if book := self.step_books.get(job.id):
+            book.recorded_status = job.status
         if state is State.NODE_FAIL:
             job.status = cluster.config.version.node_failure_status  # scontrol reads the same 1 as a signal
         for seams in tuple(cluster.seams):
@@ -170,8 +184,10 @@ class Execution:
             self._told.add(step)
             what = f"JOB {job.id}" if step.id == "batch" else f"STEP {job.id}.{step.id}"
             moment = datetime.fromtimestamp(self._cluster.clock.now, self._cluster.machine.zone)
-            where = f"ON {step.allocation[0].node.name} CANCELLED AT {moment:%Y-%m-%dT%H:%M:%S}"
-            step.say(f"slurmstepd: error: *** {what} {where}{cause} ***")
+            fate = f"CANCELLED AT {moment:%Y-%m-%dT%H:%M:%S}{cause}"
+            if job.state is State.FAILED and not is_old(self._cluster.config.version.release):
+                fate = "FAILED (non-zero exit code or other failure mode)"
+            step.say(f"slurmstepd: error: *** {what} ON {step.allocation[0].node.name} {fate} ***")
 
     def signal(self, job: Job, number: int, *, batch: bool = False, full: bool = False) -> None:
         """Signal the job's steps; with `batch` only its shell; with `full` every process."""

@@ -34,11 +34,12 @@ class Launcher(Protocol):
 
 
 class StepBook:
-    """What the steps of one running job hold."""
+    """What the controller keeps about the steps of one running job."""
 
     def __init__(self) -> None:
         self.held: dict[int, Allocation] = {}
         self.first_choice = 0
+        self.recorded_status = 0  # the job's, as accounting got it when the job ended
 
 
 def create_step(cluster: SimulatedCluster, job: Job, request: StepRequest) -> StepRun:
@@ -131,11 +132,10 @@ class StepRun:
             self._finish(max(self._status_on_node(ranks) for ranks in self.layout.ranks))
 
     def _status_on_node(self, ranks: tuple[int, ...]) -> int:
-        """The first death by signal, or else the last failure. 22.05 takes the last task, failed or not."""
+        """The first death by signal, or else the first failure. 22.05 takes the last task, failed or not."""
         found = [self._statuses[rank] for rank in ranks]
-        if not is_old(self._cluster.config.version.release):
-            found = [*filter(None, found)] or found
-        return next(filter(statuses.signal_of, found), found[-1])
+        plain = found[-1] if is_old(self._cluster.config.version.release) else next(filter(None, found), 0)
+        return next(filter(statuses.signal_of, found), plain)
 
     def _finish(self, status: int) -> None:
         self._release()

@@ -6,13 +6,11 @@ from fakeslurm.commands.srun.console import Console
 from fakeslurm.commands.srun.flags import OPTIONS
 from fakeslurm.commands.srun.programs import Programs
 from fakeslurm.commands.srun.settings import read_options
-from fakeslurm.commands.srun.shape import step_request
-from fakeslurm.commands.srun.step import obtain_step, run_step
+from fakeslurm.commands.srun.step import run_step
 from fakeslurm.commands.srun.streams import LaunchFailed
-from fakeslurm.commands.srun.supervision import Supervisor, exit_code
-from fakeslurm.commands.submission import Options, build_request, check_cluster
+from fakeslurm.commands.srun.supervision import exit_code
+from fakeslurm.commands.submission import Options, build_request, check_cluster, test_only
 from fakeslurm.model import statuses
-from fakeslurm.model.jobs import Job
 from fakeslurm.model.request import JobRequest
 
 TABLES = {"Options": OPTIONS}
@@ -21,32 +19,37 @@ TABLES = {"Options": OPTIONS}
 def main(call: Call) -> Run[int]:
     call.journal_args = OPTIONS.journal_args(call)
     options = Options(call, OPTIONS)
-    console = Console(options)
-    programs = yield from read_options(console)
-    name = options.get("job-name", "".join(programs.command[:1]).rpartition("/")[2])
-    request = build_request(options, name=name, command="".join(programs.command[:1]))
+    programs = yield from read_options(options)
+    program = "".join(programs.command[:1])
+    request = build_request(
+        options, name=options.get("job-name", program.rpartition("/")[2]), command=program
+    )
     check_cluster(options)
+    if "test-only" in options:
+        return (yield from test_only(options, request))
+    console = Console(options)
     yield from console.borrow()
     try:
-        return (yield from _run(console, request, programs))
+        return exit_code(
+            (yield from (_in_own_job if console.own_job else _in_job)(console, request, programs))
+        )
     except LaunchFailed as failure:
         for rank in failure.ranks:
             call.error(f"task {rank} launch failed: Slurmd could not connect IO")
-        return 0 if console.old else 1
+        return 0 if options.old else 1
 
 
-def _run(console: Console, request: JobRequest, programs: Programs) -> Run[int]:
-    options = console.options
-    if "jobid" in options:
-        job = yield from allocation.existing_job(console, options.texts["jobid"])
-        supervisor = yield from _step(console, job, request, programs, own_job=False)
-        return exit_code(supervisor.status)
+def _in_job(console: Console, request: JobRequest, programs: Programs) -> Run[int]:
+    job = yield from allocation.existing_job(console)
+    return (yield from run_step(console, job, request, programs)).status
 
+
+def _in_own_job(console: Console, request: JobRequest, programs: Programs) -> Run[int]:
     job = yield from allocation.submit(console, request)
     try:
         yield from allocation.wait_for_nodes(console, job)
         try:
-            supervisor = yield from _step(console, job, request, programs, own_job=True)
+            supervisor = yield from run_step(console, job, request, programs)
         except Exit:
             if not job.next_step_id:
                 yield from allocation.complete(console, job, statuses.exited(1))
@@ -55,14 +58,6 @@ def _run(console: Console, request: JobRequest, programs: Programs) -> Run[int]:
             yield from allocation.complete(console, job, 0)
             raise
         yield from allocation.complete(console, job, None if supervisor.interrupted else supervisor.status)
-        return exit_code(supervisor.status)
+        return supervisor.status
     finally:
         allocation.abandon(console, job)
-
-
-def _step(
-    console: Console, job: Job, asked: JobRequest, programs: Programs, *, own_job: bool
-) -> Run[Supervisor]:
-    request = step_request(console, job, asked, own_job=own_job)
-    run = yield from obtain_step(console, job, request)
-    return (yield from run_step(console, run, request, programs, own_job=own_job))

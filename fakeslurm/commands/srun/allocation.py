@@ -9,6 +9,7 @@ from fakeslurm.model import job_control
 from fakeslurm.model.errors import ALREADY_DONE, INVALID_JOB_ID, SlurmError
 from fakeslurm.model.jobs import Job
 from fakeslurm.model.journal import digest
+from fakeslurm.model.nodes import node_list
 from fakeslurm.model.request import JobRequest
 from fakeslurm.model.states import LIVE, State
 from fakeslurm.syntax.integers import leading_integer
@@ -17,9 +18,9 @@ BUSY = "Requested nodes are busy"
 _REFUSED = "Unable to allocate resources: "
 
 
-def existing_job(console: Console, text: str) -> Run[Job]:
+def existing_job(console: Console) -> Run[Job]:
     call = console.call
-    first, rest = leading_integer(text)
+    first, rest = leading_integer(console.options.texts["jobid"])
     number = first or 0
     task = leading_integer(rest[1:])[0] if rest.startswith("_") else None
     jobs = call.cluster.controller
@@ -44,7 +45,7 @@ def existing_job(console: Console, text: str) -> Run[Job]:
     except SlurmError as error:
         call.error(f"Unable to confirm allocation for job {number}: {error.reason}")
     console.info(f"Check SLURM_JOB_ID environment variable. Expired or invalid job {number}")
-    console.exit()
+    console.options.refuse()
 
 
 def _names(console: Console, number: int) -> list[str]:
@@ -65,9 +66,7 @@ def submit(console: Console, request: JobRequest) -> Run[Job]:
             yield from call.ask(("REQUEST_RESOURCE_ALLOCATION",), queue, job_names=lambda: [request.name])
         )
     except SlurmError as refusal:
-        for remark in refusal.remarks:
-            call.error(remark)
-        console.fail(_REFUSED + refusal.reason)
+        console.options.refuse(*refusal.remarks, _REFUSED + refusal.reason)
 
 
 def wait_for_nodes(console: Console, job: Job) -> Run[None]:
@@ -86,25 +85,29 @@ def wait_for_nodes(console: Console, job: Job) -> Run[None]:
     if job.state not in LIVE:
         if job.state is State.CANCELLED:
             console.info("Job has been cancelled")
-        console.fail(_REFUSED + ALREADY_DONE)
+        console.options.refuse(_REFUSED + ALREADY_DONE)
+    if not console.options.old:
+        console.verbose(f"Nodes {node_list(job.allocation)} are ready for job")
 
 
 def _refuse_at_once(console: Console, job: Job) -> None:
     eligible = job.eligible_time is not None and job.eligible_time <= console.call.now
     console.call.cluster.controller.cancel_pending(job, by=None, state=State.FAILED)
-    console.fail(_REFUSED + (BUSY if eligible else "Job dependency problem"), immediate=eligible)
+    if eligible:
+        console.give_up(_REFUSED + BUSY)
+    console.options.refuse(_REFUSED + "Job dependency problem")
 
 
 def _wait_in_queue(console: Console, job: Job, deadline: float) -> Run[None]:
     while job.state is State.PENDING:
         if set(console.signals) - {signal.SIGCONT}:
             lines = [f"Force Terminated JobId={job.id}", f"Job allocation {job.id} has been revoked"]
-            for line in reversed(lines) if console.old else lines:
+            for line in reversed(lines) if console.options.old else lines:
                 console.info(line)
-            console.exit()
+            console.options.refuse()
         console.signals.clear()
         if console.call.now >= deadline:
-            console.fail(_REFUSED + BUSY, immediate=True)
+            console.give_up(_REFUSED + BUSY)
         yield Wait(job, deadline - console.call.now)
 
 

@@ -19,6 +19,8 @@ _ITEMS = re.compile(r",(?![0-9]|[0-9a-fA-F]+(?:\*|,|$))")  # commas, but not tho
 
 
 def read_cpu_binding(call: Call, text: str) -> str:
+    if text == "help":
+        return ""
     if is_old(call.version.release) and text:
         call.info("cluster configuration lacks support for cpu binding")
     for item in filter(None, _ITEMS.split(text)):

@@ -6,16 +6,19 @@ from typing import NoReturn
 from fakeslurm.commands.call import Exit, LendStreams, Run
 from fakeslurm.commands.submission import Options
 from fakeslurm.syntax.integers import leading_integer
-from fakeslurm.syntax.releases import is_old
 
 
 class Console:
     def __init__(self, options: Options) -> None:
         self.options = options
         self.call = options.call
-        self.old = is_old(self.call.version.release)
         self.streams: object = None
         self.signals: deque[int] = deque()
+
+    @property
+    def own_job(self) -> bool:
+        """Whether srun must ask for a job, and so give it back."""
+        return "jobid" not in self.options
 
     def borrow(self) -> Run[None]:
         self.call.on_signal = self._signalled
@@ -25,19 +28,16 @@ class Console:
         self.signals.append(number)
         self.call.wake()
 
-    def info(self, message: str) -> None:
+    def info(self, message: str, *, source: str = "") -> None:
+        """22.05 names the function, `source`, for the lines that come from its launch plugin."""
         if "quiet" not in self.options:
-            self.call.info(message)
+            self.call.info(f"launch/slurm: {source}: {message}" if source and self.options.old else message)
 
-    def verbose(self, message: str) -> None:
+    def verbose(self, message: str, *, source: str = "") -> None:
         if "verbose" in self.options:
-            self.call.info(message)
+            self.info(message, source=source)
 
-    def fail(self, message: str, *, immediate: bool = False) -> NoReturn:
-        self.call.error(message)
-        self.exit(immediate=immediate)
-
-    def exit(self, *, immediate: bool = False) -> NoReturn:
-        """With the status that the caller's variables choose for Slurm's own errors."""
-        chosen = self.call.env.get("SLURM_EXIT_IMMEDIATE" if immediate else "SLURM_EXIT_ERROR", "")
-        raise Exit(leading_integer(chosen)[0] or 1)
+    def give_up(self, complaint: str) -> NoReturn:
+        """End an --immediate request that would have to wait."""
+        self.call.error(complaint)
+        raise Exit(leading_integer(self.call.env.get("SLURM_EXIT_IMMEDIATE", ""))[0] or 1)

@@ -55,7 +55,6 @@ _VARIABLES = {
     "SLURM_DEBUG": "verbose",
     "SLURM_EXPORT_ENV": "export",
     "SLURM_JOB_ID": "jobid",
-    "SLURM_NNODES": "nodes",
     "SLURM_JOB_NUM_NODES": "nodes",
     "SLURM_KILL_BAD_EXIT": "kill-on-bad-exit",
     "SLURM_LABELIO": "label",

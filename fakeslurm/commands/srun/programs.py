@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from fakeslurm.commands.call import ReadFile, Run
-from fakeslurm.commands.srun.console import Console
+from fakeslurm.commands.submission import Options
 
 _LARGEST_FILE = 60000
 _RANGE = re.compile("([0-9]{1,9})(?:-([0-9]{1,9}))?")
@@ -23,22 +23,22 @@ class Programs:
         self.command = command
         self._lines: list[_Line] = []
 
-    def read_file(self, console: Console) -> Run[None]:
+    def read_file(self, options: Options) -> Run[None]:
         """Without --ntasks, the highest rank in the file decides their number."""
-        options, name = console.options, self.command[0]
+        name = self.command[0]
         try:
             text = yield ReadFile(name, _LARGEST_FILE + 1)
         except OSError:
-            console.fail(f"Could not open multi_prog config file {name}")
+            options.refuse(f"Could not open multi_prog config file {name}")
         if len(text) > _LARGEST_FILE:
-            console.fail(f"Multi_prog config file {name} is too large")
+            options.refuse(f"Multi_prog config file {name} is too large")
         for number, line in _numbered_lines(text):
             try:
                 self._lines.append(self._parse(line, options.get("ntasks")))
             except ValueError as error:
                 for complaint in error.args:
-                    console.call.error(complaint)
-                console.fail(f"Line {number} of configuration file {name} invalid")
+                    options.call.error(complaint)
+                options.refuse(f"Line {number} of configuration file {name} invalid")
         ends = [each.stop for line in self._lines for each in line.ranges or ()]
         if "ntasks" not in options and max(ends, default=1) > 1:
             options["ntasks"] = max(ends)
@@ -46,7 +46,7 @@ class Programs:
             # A gap, if there is one, begins at 0 or where a range ends.
             for rank in sorted({0, *ends}):
                 if rank < options.get("ntasks", 1) and not self._find(rank):
-                    console.fail(f"Configuration file {name} invalid, no record for task id {rank}")
+                    options.refuse(f"Configuration file {name} invalid, no record for task id {rank}")
 
     def _parse(self, line: str, ntasks: int | None) -> _Line:
         ranks, *words = _WORD.findall(line)

@@ -1,14 +1,13 @@
 """Reading srun's options, and settling them against each other and against those that a job passed down."""
 
+import re
+
 from fakeslurm.commands.call import Run
-from fakeslurm.commands.srun.console import Console
 from fakeslurm.commands.srun.programs import Programs
-from fakeslurm.commands.submission import Options, verify
-from fakeslurm.commands.submission.values import Distribution
+from fakeslurm.commands.submission import Options, list_options, verify
 from fakeslurm.model.errors import NotModelled
 
 _CONFLICTS = (
-    ("verbose", "quiet", "don't specify both --verbose (-v) and --quiet (-Q)"),
     ("exclusive", "overlap", "--exclusive and --overlap are mutually exclusive"),
     ("exact", "whole", "--exact and --whole are mutually exclusive."),
     ("relative", "nodelist", "-r,--relative not allowed with -w,--nodelist or -x,--exclude."),
@@ -16,46 +15,59 @@ _CONFLICTS = (
 )
 
 
-def read_options(console: Console) -> Run[Programs]:
-    options, call = console.options, console.call
+def read_options(options: Options) -> Run[Programs]:
+    call = options.call
     options.read_environment()
     programs = Programs(options.read_arguments(call.args))
     if ":" in programs.command:
         raise NotModelled("heterogeneous jobs")
     if not programs.command and "test-only" not in options:
         call.fatal("No command given to execute.")
+    _check_variables(options)
     if "jobid" in options:
-        _settle_inherited(console)
+        _settle_inherited(options)
     elif "relative" in options:
         call.fatal("--relative option invalid for job allocation request")
     if "multi-prog" in options and programs.command:
-        yield from programs.read_file(console)
+        yield from programs.read_file(options)
     for first, second, complaint in _CONFLICTS:
         if first in options and second in options:
-            console.fail(complaint)
+            options.refuse(complaint)
     yield from verify(options)
+    if "verbose" in options:
+        list_options(options)
     return programs
 
 
-def _settle_inherited(console: Console) -> None:
+def _check_variables(options: Options) -> None:
+    call = options.call
+    per_task = "SLURM_GPUS_PER_TASK" if options.old else "SLURM_TRES_PER_TASK"
+    if options.typed("ntasks-per-gpu") and per_task in call.env:
+        call.fatal(f"{per_task} is mutually exclusive with --ntasks-per-gpu and SLURM_NTASKS_PER_GPU")
+    if _inherited(options, "cpus-per-task") and _inherited(options, "tres-per-task"):
+        cpus, other = options["cpus-per-task"], re.search("cpu[=:]([^,]*)", options["tres-per-task"])
+        if other and other[1] != str(cpus):
+            call.fatal(
+                "cpus-per-task set by two different environment variables "
+                f"SLURM_CPUS_PER_TASK={cpus} != SLURM_TRES_PER_TASK=cpu={other[1]}"
+            )
+
+
+def _settle_inherited(options: Options) -> None:
     """What the job's variables say gives way to what was typed."""
-    options = console.options
-    if _inherited(options, "job-name"):
-        del options["job-name"]
-    if _inherited(options, "gpus-per-node") and "gpus" in options:
-        del options["gpus-per-node"]
-    if (gres := console.call.env.get("SLURM_STEP_GRES")) and not _typed(options, "gres"):
+    recounted = "ntasks-per-node" in options and options.typed("nodes") and not options.old
+    overruled = {
+        "job-name": True,
+        "gpus-per-node": "gpus" in options,
+        "nodes": "distribution" in options and options["distribution"].pack,
+        "ntasks": recounted,
+    }
+    for name, gives_way in overruled.items():
+        if gives_way and _inherited(options, name):
+            del options[name]
+    if (gres := options.call.env.get("SLURM_STEP_GRES")) and not options.typed("gres"):
         options.set("gres", gres)
-    if _inherited(options, "nodes") and options.get("distribution", Distribution(None)).pack:
-        del options["nodes"]
-    recount = "ntasks-per-node" in options and _typed(options, "nodes") and not console.old
-    if recount and _inherited(options, "ntasks"):
-        del options["ntasks"]
 
 
 def _inherited(options: Options, name: str) -> bool:
-    return name in options and name in options.from_environment
-
-
-def _typed(options: Options, name: str) -> bool:
-    return name in options and name not in options.from_environment
+    return name in options and not options.typed(name)

@@ -1,25 +1,30 @@
 """One step, from asking for it to its tasks' end."""
 
 import math
+import re
 import signal
 
 from fakeslurm.commands.call import Exit, Run, Wait
 from fakeslurm.commands.srun.console import Console
 from fakeslurm.commands.srun.environment import job_environment, task_environments
 from fakeslurm.commands.srun.programs import Programs
+from fakeslurm.commands.srun.shape import step_request
 from fakeslurm.commands.srun.streams import LaunchFailed, open_streams
 from fakeslurm.commands.srun.supervision import Supervisor
 from fakeslurm.commands.submission.request import work_dir
 from fakeslurm.model import statuses
 from fakeslurm.model.bodies import Launch, Task
+from fakeslurm.model.environment import counts_per_node
 from fakeslurm.model.errors import ALREADY_DONE, SlurmError
 from fakeslurm.model.jobs import Job
+from fakeslurm.model.nodes import node_list
+from fakeslurm.model.request import JobRequest
 from fakeslurm.model.states import LIVE
 from fakeslurm.model.step_placement import NodesBusy, StepRequest
 from fakeslurm.model.steps import StepRun, create_step
 
 
-def obtain_step(console: Console, job: Job, request: StepRequest) -> Run[StepRun]:
+def _obtain(console: Console, job: Job, request: StepRequest) -> Run[StepRun]:
     """Wait, if need be, until the job's other steps leave room for this one."""
     call = console.call
     patience = console.options.get("immediate", 0)
@@ -34,33 +39,41 @@ def obtain_step(console: Console, job: Job, request: StepRequest) -> Run[StepRun
             )
             break
         except SlurmError as error:
-            busy = isinstance(error, NodesBusy)
-            if not busy or call.now >= deadline:
-                console.fail(f"Unable to create step for job {job.id}: {error.reason}", immediate=busy)
-            if console.old and not waited and not patience:
+            complaint = f"Unable to create step for job {job.id}: {error.reason}"
+            if not isinstance(error, NodesBusy):
+                console.options.refuse(complaint)
+            if call.now >= deadline:
+                console.give_up(complaint)
+            if console.options.old and not waited and not patience:
                 console.info(f"Job {job.id} step creation temporarily disabled, retrying ({error.reason})")
         waited = True
         yield Wait(job, deadline - call.now)
         if fatal := set(console.signals) - {signal.SIGCONT}:
             console.info(f"Cancelled pending job step with signal {min(fatal)}")
-            console.fail(f"Unable to create step for job {job.id}: {ALREADY_DONE}")
+            console.options.refuse(f"Unable to create step for job {job.id}: {ALREADY_DONE}")
         console.signals.clear()
     if waited:
         console.info(
-            f"Step created for {f'job {job.id}' if console.old else f'StepId={job.id}.{run.step.id}'}"
+            f"Step created for {f'job {job.id}' if console.options.old else f'StepId={job.id}.{run.step.id}'}"
         )
     return run
 
 
-def run_step(
-    console: Console, run: StepRun, request: StepRequest, programs: Programs, *, own_job: bool
-) -> Run[Supervisor]:
+def run_step(console: Console, job: Job, asked: JobRequest, programs: Programs) -> Run[Supervisor]:
+    counts = re.sub(
+        r"(?<![0-9x])([0-9]+)(?![0-9(])", r"\1(x1)", counts_per_node(s.cpus for s in job.allocation)
+    )
+    console.verbose(
+        f"jobid {job.id}: nodes({len(job.allocation)}):`{node_list(job.allocation)}', cpu counts: {counts}"
+    )
+    request = step_request(console, job, asked)
+    run = yield from _obtain(console, job, request)
     status = None
     try:
-        yield from _run_hook(console, run, "prolog", programs, own_job)
-        launch = yield from _prepare(console, run, request, programs, own_job)
+        yield from _run_hook(console, run, "prolog", programs)
+        launch = yield from _prepare(console, run, request, programs)
         if run.job.state not in LIVE:
-            console.fail(f"Unable to create step for job {run.job.id}: {ALREADY_DONE}")
+            console.options.refuse(f"Unable to create step for job {run.job.id}: {ALREADY_DONE}")
         supervisor = Supervisor(console, run, launch)
         yield from supervisor.supervise()
     except LaunchFailed:
@@ -70,21 +83,19 @@ def run_step(
         run.step.cancelled_by = console.call.caller.uid
         raise
     finally:
-        run.abandon(status, at_once=own_job)
-    yield from _run_hook(console, run, "epilog", programs, own_job)
+        run.abandon(status, at_once=console.own_job)
+    yield from _run_hook(console, run, "epilog", programs)
     return supervisor
 
 
-def _prepare(
-    console: Console, run: StepRun, request: StepRequest, programs: Programs, own_job: bool
-) -> Run[Launch]:
+def _prepare(console: Console, run: StepRun, request: StepRequest, programs: Programs) -> Run[Launch]:
     options = console.options
     streams = yield from open_streams(console, run)
     width = len(str(request.ntasks - 1))
     tasks = []
-    for rank, environment in enumerate(task_environments(console, run, request, own_job=own_job)):
+    for rank, environment in enumerate(task_environments(console, run, request)):
         if not (argv := programs.argv(rank)):
-            console.fail(f"No executable program specified for task {rank}")
+            console.options.refuse(f"No executable program specified for task {rank}")
         label = f"{rank:{width}}: " if "label" in options else ""
         tasks.append(Task(argv, environment, *streams[rank], label))
     return Launch(
@@ -99,7 +110,7 @@ def _prepare(
     )
 
 
-def _run_hook(console: Console, run: StepRun, option: str, programs: Programs, own_job: bool) -> Run[None]:
+def _run_hook(console: Console, run: StepRun, option: str, programs: Programs) -> Run[None]:
     """--prolog and --epilog run beside srun, with the command as their arguments, and are no steps."""
     call = console.call
     program = console.options.get(option, "none")
@@ -111,9 +122,7 @@ def _run_hook(console: Console, run: StepRun, option: str, programs: Programs, o
         ended.append(True)
         call.wake()
 
-    task = Task(
-        (program, *programs.command), job_environment(console, run, own_job=own_job), "/dev/null", 1, 2
-    )
+    task = Task((program, *programs.command), job_environment(console, run), "/dev/null", 1, 2)
     launch = Launch(tasks=(task,), work_dir=call.caller.cwd, umask=call.caller.umask, streams=console.streams)
     body = call.cluster.machine.run(launch, on_exit)
     try:

@@ -52,7 +52,7 @@ def open_streams(console: Console, run: StepRun) -> Run[list[Streams]]:
         ("error", "stderr", stderr),
     ):
         if paths[0] in unopened and option in options and not _is_per_task(options[option]):
-            console.fail(f"Could not open {name} file: {unopened[paths[0]]}")
+            console.options.refuse(f"Could not open {name} file: {unopened[paths[0]]}")
     streams = [Streams(*each) for each in zip(stdin, stdout, stderr, strict=True)]
     if failed := [rank for rank, each in enumerate(streams) if not unopened.keys().isdisjoint(each)]:
         raise LaunchFailed(failed)
@@ -98,7 +98,7 @@ def _resolve(console: Console, run: StepRun, option: str, own: int) -> list[Stre
         "u": console.call.cluster.directory.user_name(job.request.uid) or "nobody",
         "x": job.request.name,
     }
-    if not console.old:
+    if not console.options.old:
         values["b"] = int(values["a"]) % 10
     paths: list[Stream] = [_NOWHERE] * ntasks
     for number, (share, ranks) in enumerate(zip(*run.layout, strict=True)):

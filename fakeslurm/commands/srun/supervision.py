@@ -2,7 +2,7 @@
 
 import math
 import signal
-from collections.abc import Iterable
+from collections.abc import Sequence
 from itertools import groupby
 
 from fakeslurm.commands.call import Run, Wait
@@ -51,6 +51,7 @@ class Supervisor:
         return max(self._exited.values(), key=lambda status: (statuses.signal_of(status), status))
 
     def supervise(self) -> Run[None]:
+        self._announce()
         self._run.launch(self._launch, self)
         while True:
             while self._console.signals:
@@ -64,6 +65,23 @@ class Supervisor:
         killed = {signal.SIGKILL, signal.SIGTERM} & set(map(statuses.signal_of, self._exited.values()))
         if killed and not self._aborted and self.status != statuses.OUT_OF_MEMORY:
             self._console.info(f"Force Terminated {self._step_name}")
+
+    def _announce(self) -> None:
+        console, nodes = self._console, [*zip(*self._run.layout, strict=True)]
+        console.verbose("CpuBindType=(null type)", source="launch_p_step_launch")
+        for share, ranks in nodes:
+            listed = f"[{_ranges(ranks)}]" if len(ranks) > 1 else ranks[0]
+            console.verbose(
+                f"launching {self._step_name} on host {share.node.name}, {len(ranks)} tasks: {listed}"
+            )
+        old = console.options.old
+        console.verbose(
+            "route/default: init: route default plugin loaded"
+            if old
+            else "topology/default: init: topology Default plugin loaded"
+        )
+        for share, ranks in nodes:
+            console.verbose(f"Node {share.node.name}, {len(ranks)} tasks started", source="_task_start")
 
     def task_exited(self, rank: int, status: int) -> None:
         self._exited[rank] = status
@@ -95,8 +113,13 @@ class Supervisor:
         for rank in sorted(ranks):
             groups.setdefault((self._node_of[rank], self._exited[rank]), []).append(rank)
         for (node, status), group in groups.items():
+            count = f"{len(group)} task{'s' * (len(group) > 1)}"
+            notice = (
+                f"Received task exit notification for {count} of {self._step_name} (status={status:#06x})."
+            )
+            self._console.verbose(notice, source="_task_finish")
             if not status:
-                self._console.verbose(f"{node}: {_tasks(group)}: Completed")
+                self._console.verbose(f"{node}: {_tasks(group)}: Completed", source="_task_finish")
             elif not self.interrupted:
                 self._call.error(f"{node}: {_tasks(group)}: {self._describe(status)}")
             if status and options.get("kill-on-bad-exit") and not self._terminating:
@@ -116,8 +139,7 @@ class Supervisor:
     def _terminate(self) -> None:
         self._terminating = True
         self._give_up_at = math.inf
-        source = "launch/slurm: _step_signal: " if self._console.old else ""
-        self._console.info(f"{source}Terminating {self._step_name}")
+        self._console.info(f"Terminating {self._step_name}", source="_step_signal")
 
     def _stop_waiting(self) -> None:
         self._console.info(f"First task exited {self._console.options['wait']}s ago")
@@ -174,9 +196,11 @@ class Supervisor:
             self._call.cluster.execution.signal_step(job, step, signal.SIGKILL, by=self._call.caller.uid)
 
 
-def _tasks(ranks: Iterable[int]) -> str:
-    """task 3, or tasks 0-2,5"""
-    ranks = list(ranks)
+def _tasks(ranks: Sequence[int]) -> str:
+    return f"task{'s' * (len(ranks) > 1)} {_ranges(ranks)}"
+
+
+def _ranges(ranks: Sequence[int]) -> str:
+    """0-2,5"""
     runs = [[rank for _, rank in run] for _, run in groupby(enumerate(ranks), lambda pair: pair[1] - pair[0])]
-    listed = ",".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
-    return f"task{'s' if len(ranks) > 1 else ''} {listed}"
+    return ",".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
