@@ -7,7 +7,7 @@ from fakeslurm.model import sizing
 from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.config import DEFAULT_MEMORY_PER_CPU, Gres
 from fakeslurm.model.jobs import Job
-from fakeslurm.model.nodes import Inventory, Partition
+from fakeslurm.model.nodes import Allocation, Inventory
 from fakeslurm.model.states import LIVE, State
 from fakeslurm.model.versions import Version
 from fakeslurm.syntax import hostlist
@@ -37,7 +37,9 @@ def requested_tres(job: Job, inventory: Inventory | None = None) -> str:
     request = job.request
     node_memory = 0
     if request.memory_per_node == 0 and inventory:
-        node_memory = next((node.config.memory for node in _partition(job, inventory).nodes), 0)
+        node_memory = next(
+            (node.config.memory for node in inventory.among(_partition_bits(job, inventory))), 0
+        )
     memory, nodes = sizing.requested_memory(request, node_memory), sizing.requested_nodes(request)
     return _tres(sizing.requested_cpus(request), memory, nodes, sizing.requested_gres(request))
 
@@ -61,22 +63,25 @@ def gres_tres(gres: Iterable[Gres]) -> list[str]:
     return [f"gres/gpu={count}"] if count else []
 
 
-def _partition(job: Job, inventory: Inventory) -> Partition:
-    return inventory.partitions[job.partition.partition(",")[0]]
+def _partition_bits(job: Job, inventory: Inventory) -> int:
+    """The nodes of the job's first partition, which may have been deleted since the job ended."""
+    partition = inventory.partitions.get(job.partition.partition(",")[0])
+    return partition.bits if partition else 0
 
 
 def min_cpus_per_node(job: Job) -> int:
     request = job.request
-    per_task = request.cpus_per_task or 1
-    tasks = 1 if request.overcommit else min(request.ntasks_per_node or 1, task_count(job))
-    return max(request.min_cpus or 1, per_task * tasks)
+    tasks = 1 if request.overcommit else request.ntasks_per_node or 1
+    if sizing.requested_nodes(request) == 1:
+        tasks = min(tasks, task_count(job))
+    return max(request.min_cpus or 1, (request.cpus_per_task or 1) * tasks)
 
 
 def node_range(job: Job, cluster: SimulatedCluster) -> tuple[int, int | None]:
     """The nodes that the job has or had. Else those that it would get, and its maximum if Slurm tells one."""
     request = job.request
     if job.allocation:
-        return len(job.allocation), None
+        return len(current_shares(job)), None
     release = cluster.config.version.release
     if (
         request.hold and not job.priority and not job.restarts
@@ -90,7 +95,7 @@ def node_range(job: Job, cluster: SimulatedCluster) -> tuple[int, int | None]:
     if (
         (request.ntasks or 1) > 1 or request.gres_per_job or request.max_nodes
     ) and request.max_nodes != least:
-        bits = _partition(job, cluster.inventory).bits
+        bits = _partition_bits(job, cluster.inventory)
         placed = None if job.background else cluster.scheduler.placement.place(request, bits, idle=True)
         least = len(placed) if placed else node_count(job, cluster.inventory, release)
     return least, request.max_nodes
@@ -126,13 +131,25 @@ def min_memory(job: Job) -> tuple[int, bool]:
     return DEFAULT_MEMORY_PER_CPU if request.memory_per_cpu is None else request.memory_per_cpu, True
 
 
-def oversubscribe(job: Job) -> str:
+def oversubscribe(job: Job, inventory: Inventory | None = None) -> str:
     request = job.request
+    partition = inventory.partitions.get(job.partition.partition(",")[0]) if inventory else None
+    policy = partition.notes.get("OverSubscribe", "") if partition else ""
     if request.exclusive or "reboot" in request.notes:
         return "NO"
     if request.notes.get("exclusive") in ("user", "mcs", "topo"):
         return request.notes["exclusive"].upper()
-    return "YES" if "oversubscribe" in request.notes else "OK"
+    if "oversubscribe" in request.notes or policy.startswith("FORCE"):
+        return "YES"
+    return "NO" if policy == "EXCLUSIVE" else "OK"
+
+
+def current_shares(job: Job) -> Allocation:
+    """A completing job leaves each node as soon as its processes there have gone."""
+    if not job.completing or job.completing_holds:
+        return job.allocation
+    busy = {share.node for step in job.steps if step.id != "extern" for share in step.allocation}
+    return tuple(share for share in job.allocation if share.node in busy) or job.allocation
 
 
 def host_names(names: Iterable[str]) -> str:

@@ -80,18 +80,20 @@ def choose_cluster(call: Call, names: str) -> Run[None]:
     """Check the value of --clusters against the database, which knows only this cluster."""
     own = call.cluster.config.name
     unknown = [name for name in comma_list(names) if name.lower() not in (own.lower(), "all")]
-    if not call.cluster.config.accounting:
-        call.error(
-            "There is a problem talking to the database: Unspecified error.  "
-            "Only local cluster communication is available, remove --cluster from your command line "
-            "or contact your admin to resolve the problem."
-        )
-    else:
+    try:
+        if not call.cluster.config.accounting:
+            raise SlurmError("no database")
         yield from call.ask(("DBD_GET_CLUSTERS",), lambda: None, daemon="database")
+    except SlurmError:
+        call.error("Problem talking to database")
+    else:
         for name in unknown:
             call.error(f"No cluster '{name}' known by database.")
         if len(unknown) < len(comma_list(names)):
             return
+    if names.lower() == "all":
+        call.error("No clusters can be reached now. Contact your admin to resolve the problem.")
+    else:
         call.error(
             f"'{names}' can't be reached now, or it is an invalid entry for --cluster.  "
             "Use 'sacctmgr list clusters' to see available clusters."

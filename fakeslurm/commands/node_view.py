@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from enum import IntEnum, IntFlag
 from typing import NamedTuple
 
-from fakeslurm.commands.job_view import gres_tres
+from fakeslurm.commands.job_view import current_shares, gres_tres
 from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.config import Gres
 from fakeslurm.model.jobs import Job
@@ -49,7 +49,7 @@ class Status(NamedTuple):
 def _shares(node: Node, cluster: SimulatedCluster) -> Iterator[tuple[Job, Share]]:
     for job_id in sorted(node.job_ids):
         job = cluster.controller.jobs[job_id]
-        yield from ((job, share) for share in job.allocation if share.node is node)
+        yield from ((job, share) for share in current_shares(job) if share.node is node)
 
 
 def status(node: Node, cluster: SimulatedCluster) -> Status:

@@ -11,6 +11,7 @@ from fakeslurm.commands.sinfo.states import NEW, state_word
 from fakeslurm.model.nodes import Partition
 from fakeslurm.model.versions import Release
 from fakeslurm.syntax import hostlist
+from fakeslurm.syntax.sizes import format_size
 from fakeslurm.syntax.times import UNLIMITED, format_compact
 
 NULL = "(null)"
@@ -124,8 +125,9 @@ def _limit(minutes: int | None) -> str:
 
 
 def _job_size(partition: Partition) -> str:
-    least, most = max(partition.min_nodes, 1), partition.max_nodes
-    return str(least) if least == most else f"{least}-{'infinite' if most is None else most}"
+    least = format_size(max(partition.min_nodes, 1), "")
+    most = "infinite" if partition.max_nodes is None else format_size(partition.max_nodes, "")
+    return least if least == most else f"{least}-{most}"
 
 
 def _reason_time(view: View, member: Member) -> str:

@@ -12,6 +12,7 @@ from fakeslurm.commands.sinfo.rows import Member, Row, View
 Key = Callable[[View, Row], Any]
 
 AVAILABILITY = ("INACTIVE", "DOWN", "DRAIN", "UP")
+SHARING = ("EXCLUSIVE", "NO", "YES", "FORCE")
 
 
 def _first(value: Callable[[View, Member], Any], empty: object = 0) -> Key:
@@ -36,7 +37,9 @@ KEYS: dict[str, Key] = {
     "e": _least(free_memory),
     "O": _least(lambda member: member.status.cpus),
     "p": lambda view, row: int(row.partition.notes.get("PriorityTier", 1)),
-    "I": lambda view, row: int(row.partition.notes.get("PriorityJobFactor", 1)),
+    "g": lambda view, row: row.partition.notes.get("AllowGroups", "").removeprefix("ALL"),
+    "h": lambda view, row: SHARING.index(row.partition.notes.get("OverSubscribe", "NO").partition(":")[0]),
+    "r": lambda view, row: row.partition.notes.get("RootOnly") == "YES",
     "s": lambda view, row: (row.partition.max_nodes or math.inf, row.partition.min_nodes),
     **dict.fromkeys("cXz", _least(cpus)),
     **dict.fromkeys("Nno", _least(lambda member: member.node.bit)),

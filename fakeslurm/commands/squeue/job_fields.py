@@ -68,7 +68,11 @@ def _task_id(view: View, job: Job) -> object:
 def _reason_or_nodes(view: View, job: Job) -> str:
     if job.state in SHOWN_WITH_REASON and not job.completing:
         return f"({job.reason})"
-    return node_list(job.allocation)
+    return node_list(job_view.current_shares(job))
+
+
+def _executing_host(view: View, job: Job) -> str:
+    return job.request.submit_host if job.request.script is None else job_view.batch_host(job) or "n/a"
 
 
 def _time_used(view: View, job: Job) -> str:
@@ -133,17 +137,16 @@ def _path(view: View, job: Job, pattern: str | None) -> str:
 
 
 def _stdout(view: View, job: Job) -> str:
-    if job.request.script is None:
-        return NULL
-    if view.old and not job.request.stdout:
+    batch = job.request.script is not None
+    if view.old and not (batch and job.request.stdout):
         return f"{job.request.work_dir}/slurm-{job.id}.out"
-    return _path(view, job, job.stdout_pattern)
+    return _path(view, job, job.stdout_pattern) if batch else NULL
 
 
 def _stderr(view: View, job: Job) -> str:
-    if view.old and not job.request.stderr:
-        return _stdout(view, job)
-    return _path(view, job, job.request.stderr)
+    if job.request.script is None:
+        return "N/A" if view.old else NULL
+    return _stdout(view, job) if view.old and not job.request.stderr else _path(view, job, job.request.stderr)
 
 
 def _stdin(view: View, job: Job) -> str:
@@ -152,7 +155,7 @@ def _stdin(view: View, job: Job) -> str:
 
 # In the order of --helpFormat.
 JOB_FIELDS = FieldTable[View, Job](
-    F("Account", "a", "ACCOUNT", lambda v, job: job.request.account),
+    F("Account", "a", "ACCOUNT", lambda v, job: job.request.account or NULL),
     F("AccrueTime", "", "ACCRUE_TIME", lambda v, job: v.moment(job_view.accrue_time(job, v.now))),
     F("admin_comment", "", "ADMIN_COMMENT", noted("admin-comment")),
     F("AllocNodes", "", "ALLOC_NODES", lambda v, job: job.request.submit_host),
@@ -161,7 +164,7 @@ JOB_FIELDS = FieldTable[View, Job](
     F("ArrayTaskId", "K", "ARRAY_TASK_ID", _task_id),
     F("AssocId", "", "ASSOC_ID", lambda v, job: 2 if job.request.account == "root" else 0),
     F("BatchFlag", "", "BATCH_FLAG", lambda v, job: int(job.request.script is not None)),
-    F("BatchHost", "B", "EXEC_HOST", lambda v, job: job_view.batch_host(job) or "n/a"),
+    F("BatchHost", "B", "EXEC_HOST", _executing_host),
     F("BoardsPerNode", "", "BOARDS_PER_NODE", always("0")),
     F("BurstBuffer", "", "BURST_BUFFER", always(NULL)),
     F("BurstBufferState", "", "BURST_BUFFER_STATE", always(NULL)),
@@ -213,7 +216,7 @@ JOB_FIELDS = FieldTable[View, Job](
     F("Name", "j", "NAME", lambda v, job: job.request.name),
     F("Network", "", "NETWORK", noted("network")),
     F("Nice", "y", "NICE", lambda v, job: job.request.nice),
-    F("NodeList", "N", "NODELIST", lambda v, job: node_list(job.allocation)),
+    F("NodeList", "N", "NODELIST", lambda v, job: node_list(job_view.current_shares(job))),
     F("NTPerCore", "", "NTASKS_PER_CORE", noted("ntasks-per-core", "N/A")),
     F("NTPerNode", "", "NTASKS_PER_NODE", lambda v, job: job.request.ntasks_per_node or 0),
     F("NTPerSocket", "", "NTASKS_PER_SOCKET", noted("ntasks-per-socket", "N/A")),
@@ -223,7 +226,12 @@ JOB_FIELDS = FieldTable[View, Job](
     F("NumTasks", "", "TASKS", lambda v, job: job_view.task_count(job)),
     F("Origin", "", "ORIGIN", always("NA")),
     F("OriginRaw", "", "ORIGIN_RAW", always("NA")),
-    F("OverSubscribe", "h", "OVER_SUBSCRIBE", lambda v, job: job_view.oversubscribe(job)),
+    F(
+        "OverSubscribe",
+        "h",
+        "OVER_SUBSCRIBE",
+        lambda v, job: job_view.oversubscribe(job, v.cluster.inventory),
+    ),
     F("PackJobId", "", "HET_JOB_ID", always("N/A"), listed=False),
     F("PackJobIdSet", "", "HET_JOB_ID_SET", always("N/A"), listed=False),
     F("PackJobOffset", "", "HET_JOB_OFFSET", always("N/A"), listed=False),
@@ -239,7 +247,7 @@ JOB_FIELDS = FieldTable[View, Job](
     F("Priority", "p", "PRIORITY", lambda v, job: f"{job.priority / 0xFFFFFFFF:.14f}"),
     F("PriorityLong", "Q", "PRIORITY", lambda v, job: job.priority),
     F("Profile", "", "PROFILE", _profile),
-    F("QOS", "q", "QOS", lambda v, job: job.request.qos if v.cluster.config.accounting else NULL),
+    F("QOS", "q", "QOS", lambda v, job: job.request.qos or NULL),
     F("Reason", "r", "REASON", lambda v, job: job.reason),
     F("ReasonList", "R", "NODELIST(REASON)", _reason_or_nodes),
     F("Reboot", "", "REBOOT", lambda v, job: int("reboot" in job.request.notes)),
@@ -257,7 +265,13 @@ JOB_FIELDS = FieldTable[View, Job](
     F("SchedNodes", "Y", "SCHEDNODES", always(NULL)),
     F("SCT", "z", "S:C:T", _layout),
     F("SelectJobInfo", "s", "", always(""), until=NEW),
-    F("Shared", "", "OVER_SUBSCRIBE", lambda v, job: job_view.oversubscribe(job), listed=False),
+    F(
+        "Shared",
+        "",
+        "OVER_SUBSCRIBE",
+        lambda v, job: job_view.oversubscribe(job, v.cluster.inventory),
+        listed=False,
+    ),
     F("SiblingsActive", "", "ACTIVE_SIBLINGS", always("NA")),
     F("SiblingsActiveRaw", "", "ACTIVE_SIBLINGS_RAW", always("NA")),
     F("SiblingsViable", "", "VIABLE_SIBLINGS", always("NA")),

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterator
 from msgspec.structs import replace
 
 from fakeslurm.commands.call import Call
+from fakeslurm.commands.job_view import current_shares
 from fakeslurm.commands.squeue.job_fields import NULL
 from fakeslurm.commands.squeue.options import Query, Wanted
 from fakeslurm.commands.squeue.step_fields import StepRow
@@ -80,7 +81,7 @@ def _job_tests(call: Call, query: Query) -> Iterator[Test]:
         if (names := query.names(option)) is not None:
             yield _ignoring_case(names, text_of)
     if (nodes := query.nodes) is not None:
-        yield lambda job: any(share.node.name in nodes for share in job.allocation)
+        yield lambda job: any(share.node.name in nodes for share in current_shares(job))
     if "licenses" in query.given or "reservation" in query.given:
         yield lambda job: False  # the cluster has neither, so no job holds one
 
