@@ -23,7 +23,7 @@ MAX_TASK_LIST_LENGTH = 4096
 
 
 def task_count(job: Job) -> int:
-    return sizing.requested_tasks(job.request)
+    return sum(share.tasks for share in job.allocation) or sizing.requested_tasks(job.request)
 
 
 def cpu_count(job: Job) -> int:
@@ -33,10 +33,10 @@ def cpu_count(job: Job) -> int:
     return sizing.requested_cpus(job.request)
 
 
-def requested_tres(job: Job, inventory: Inventory | None = None) -> str:
+def requested_tres(job: Job, inventory: Inventory) -> str:
     request = job.request
     node_memory = 0
-    if request.memory_per_node == 0 and inventory:
+    if request.memory_per_node == 0:
         node_memory = next(
             (node.config.memory for node in inventory.among(_partition_bits(job, inventory))), 0
         )
@@ -72,7 +72,7 @@ def _partition_bits(job: Job, inventory: Inventory) -> int:
 def min_cpus_per_node(job: Job) -> int:
     request = job.request
     tasks = 1 if request.overcommit else request.ntasks_per_node or 1
-    if sizing.requested_nodes(request) == 1:
+    if (request.min_nodes or len(request.required_nodes)) == 1:
         tasks = min(tasks, task_count(job))
     return max(request.min_cpus or 1, (request.cpus_per_task or 1) * tasks)
 
@@ -88,6 +88,7 @@ def node_range(job: Job, cluster: SimulatedCluster) -> tuple[int, int | None]:
     ):  # so the controller has never tried to place it
         count = node_count(job, cluster.inventory, release)
         plain = not request.ntasks_per_node and (request.cpus_per_task or 1) == 1
+        plain &= "ntasks-per-core" not in request.notes
         return count, max(count, request.max_nodes or 0) if plain and not is_old(
             release
         ) else request.max_nodes
