@@ -132,8 +132,7 @@ def repeated_submissions(history: History) -> list[list[Called]]:
             if not chain:
                 chains.append(chain := [call])
             waiting.append(chain)
-    withdrawn = {job for call in history.calls if call.cancelled for job in call.asked}
-    survivors = ([call for call in chain if call.submitted not in withdrawn] for chain in chains)
+    survivors = ([call for call in chain if call.submitted not in history.withdrawn] for chain in chains)
     return [chain for chain in (_overlapping(history, chain) for chain in survivors) if chain]
 
 
@@ -149,6 +148,8 @@ def _overlapping(history: History, chain: list[Called]) -> list[Called]:
 
 def _reply_was_lost(history: History, call: Called) -> bool:
     gave_up = call.status is None and call.id in history.faults_by_call
+    if call.said:  # it had its id, and went on to wait for the job
+        return False
     return bool(call.submitted) and (gave_up or (call.failure is not None and call.status != 0))
 
 

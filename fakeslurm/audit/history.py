@@ -112,6 +112,7 @@ class History:
         self.calls: list[Called] = []
         self.omitted: dict[int, int] = {}  # by call: how many jobs its shortened `said` lacks
         self.single_polls: list[Poll] = []
+        self.withdrawn: set[str] = set()  # ids that a cancel named, though some of their tasks may have ended
         self.faults: dict[int, FaultHistory] = {}
         self.faults_by_call: dict[int, list[str]] = {}
         self.faults_by_job: dict[str, list[str]] = {}
@@ -120,12 +121,13 @@ class History:
         self.closed = False
         self.end = header.time
         self._arrays: dict[str, list[JobHistory]] = {}
+        self._lists: dict[tuple[str, ...], list[str]] = {}
+        self._listings: dict[tuple[object, ...], dict[str, list[str]]] = {}
         # By client: ended jobs that the next listing of the whole queue tells of, by leaving them out.
         self._unlisted: dict[int | None, dict[str, JobHistory]] = defaultdict(dict)
 
     def find(self, label: str) -> list[JobHistory]:
         """The job with this label, or the tasks of the array with this id."""
-        label = label.partition(".")[0]
         job = self.jobs.get(label)
         return [job] if job else self._arrays.get(label, [])
 
@@ -201,6 +203,8 @@ class History:
         for label in whole.cancelled:
             for job in self.find(label):
                 job.cancelled = True
+        if whole.cancelled:
+            self.withdrawn.update(whole.asked)
         for job in self.find(call.submitted) if call.submitted else ():
             self._claim(job, call)
         if call.inside is not None or not is_query(call):
@@ -213,24 +217,29 @@ class History:
                     self._answer(job, states, call)
 
     def _shortened(self, call: Called) -> Called:
-        lists = (call.asked, call.hidden, call.cancelled, *call.said.values())
-        if max(map(len, lists)) <= KEPT_PER_LIST:
-            return call
-        self.omitted[call.id] = sum(max(0, len(jobs) - KEPT_PER_LIST) for jobs in call.said.values())
+        """A poller repeats itself, so calls that are alike share their lists."""
+        argv = call.argv
+        if max(map(len, (call.asked, call.cancelled, *call.said.values()))) > KEPT_PER_LIST:
+            self.omitted[call.id] = sum(max(0, len(jobs) - KEPT_PER_LIST) for jobs in call.said.values())
+            argv = [word if len(word) <= 200 else f"{word[:200]}..." for word in argv[:40]]
+        said = {state: self._shared(jobs[:KEPT_PER_LIST]) for state, jobs in call.said.items()}
         return replace(
             call,
-            argv=[word if len(word) <= 200 else f"{word[:200]}..." for word in call.argv[:40]],
-            asked=call.asked[:KEPT_PER_LIST],
-            hidden=call.hidden[:KEPT_PER_LIST],
-            cancelled=call.cancelled[:KEPT_PER_LIST],
-            said={state: jobs[:KEPT_PER_LIST] for state, jobs in call.said.items()},
+            argv=self._shared(argv),
+            asked=self._shared(call.asked[:KEPT_PER_LIST]),
+            hidden=self._shared(call.hidden[:KEPT_PER_LIST]),
+            cancelled=self._shared(call.cancelled[:KEPT_PER_LIST]),
+            said=self._listings.setdefault((*said, *map(id, said.values())), said),
         )
+
+    def _shared(self, words: list[str]) -> list[str]:
+        return self._lists.setdefault(tuple(words), words)
 
     def _claim(self, job: JobHistory, call: Called) -> None:
         if self._unlisted[job.client].pop(job.label, None):
             self._unlisted[call.client][job.label] = job
         job.client = call.client
-        if waited_for(job, call):
+        if _waited_for(job, call):
             job.noticed, job.outcome_shown = call.ended, True
 
     def _rows(self, call: Called) -> dict[JobHistory, list[str]]:
@@ -295,11 +304,11 @@ def is_query(call: Called) -> bool:
     return call.argv[0] in ("squeue", "sacct", "sinfo", "sacctmgr")
 
 
-def waited_for(job: JobHistory, submission: Called) -> bool:
+def _waited_for(job: JobHistory, submission: Called) -> bool:
     """As srun and `sbatch --wait` do."""
     if submission.status is None or submission.failure or not is_over(job.truth):
         return False
-    return submission.argv[:1] == ["srun"] or "--wait" in submission.argv or "-W" in submission.argv
+    return submission.argv[:1] == ["srun"] or bool(submission.said)
 
 
 def _fits(state: str, job: JobHistory, call: Called) -> bool:

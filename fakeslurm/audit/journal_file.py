@@ -13,9 +13,8 @@ from fakeslurm.audit.terms import read_fault, read_terms
 from fakeslurm.model.journal import FORMAT, AnyRecord, Closed, Header, Injected, Record, Submitted
 
 MAX_LINE_BYTES = 64 << 20
-MAX_FILE_BYTES = 1 << 30
+MAX_FILE_BYTES = 512 << 20
 MAX_JOBS = 1_000_000
-MAX_LINES = 5_000_000
 
 
 class JournalError(ValueError):
@@ -73,7 +72,7 @@ def read_journal(
             last = _decode_header(line) if last is None else decode_record(line)
             _check_definition(last)
         except (ValueError, RecursionError) as error:
-            if last is None or line.endswith(b"\n") or isinstance(error, msgspec.ValidationError):
+            if last is None or not _is_cut_short(line):
                 what = "not a fakeslurm journal's header" if last is None else "not a journal record"
                 raise JournalError(f"{path}, line {number}: {what}: {error}") from None
             warn(f"{path} was cut short in line {number}; only the lines before it were read")
@@ -89,17 +88,25 @@ def read_journal(
 
 def _lines(path: str | os.PathLike[str]) -> Iterator[tuple[int, bytes]]:
     with open(path, "rb") as file:
-        if os.fstat(file.fileno()).st_size > MAX_FILE_BYTES:
-            raise JournalError(f"{path}: a journal may be at most {MAX_FILE_BYTES >> 30} GiB")
+        size, consumed = os.fstat(file.fileno()).st_size, 0  # a pipe has no size
         for number in itertools.count(1):
+            if max(size, consumed) > MAX_FILE_BYTES:
+                raise JournalError(f"{path}: a journal may be at most {MAX_FILE_BYTES >> 20} MiB")
             if not (line := file.readline(MAX_LINE_BYTES + 1)):
                 return
             if len(line) > MAX_LINE_BYTES:
                 raise JournalError(f"{path}, line {number}: a line may be at most {MAX_LINE_BYTES >> 20} MiB")
-            if number > MAX_LINES:
-                raise JournalError(f"{path}: a journal may hold at most {MAX_LINES:,} lines")
+            consumed += len(line)
             if not line.isspace():
                 yield number, line.removeprefix(codecs.BOM_UTF8)
+
+
+def _is_cut_short(line: bytes) -> bool:
+    try:
+        msgspec.json.decode(line, type=msgspec.Raw)
+    except (ValueError, RecursionError):
+        return not line.endswith(b"\n")
+    return False
 
 
 def _check_definition(entry: Header | Record) -> None:

@@ -33,7 +33,9 @@ def command(journal: Path, as_json: bool, report: Path | None) -> None:
         raise BadInput(str(error)) from None
     except OSError as error:
         raise BadInput(f"cannot read {click.format_filename(journal)}: {error.strerror}") from None
-    (verdicts.print_json if as_json else verdicts.print_results)(results)
-    if report:
-        verdicts.write_report(report, results)
+    try:
+        (verdicts.print_json if as_json else verdicts.print_results)(results)
+    finally:  # stdout may be a pipe that has closed
+        if report:
+            verdicts.write_report(report, results)
     sys.exit(verdicts.exit_status(results))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import math
 import shutil
 import signal
 import sys
@@ -16,7 +17,7 @@ from typing import TYPE_CHECKING
 import click
 
 from fakeslurm.cli import verdicts
-from fakeslurm.cli.common import TAKES_A_COMMAND, BadInput, complete_scenario
+from fakeslurm.cli.common import TAKES_A_COMMAND, BadInput, Duration, complete_scenario
 from fakeslurm.model.versions import VERSIONS
 
 if TYPE_CHECKING:
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
     from fakeslurm.live.checking import Trial
     from fakeslurm.scenario import Scenario
 
-DEFAULT_TIMEOUT = "5m"
+DEFAULT_TIMEOUT = 300
 MAX_PARALLEL = 64
 
 
@@ -39,7 +40,10 @@ MAX_PARALLEL = 64
     help="A scenario to run under; repeats.  [default: the whole library]",
 )
 @click.option(
-    "--timeout", metavar="DURATION", default=DEFAULT_TIMEOUT, show_default=True, help="For each run of CMD."
+    "--timeout",
+    type=Duration(0.001, math.inf),
+    default=DEFAULT_TIMEOUT,
+    help="The time limit for each run of CMD.  [default: 5m]",
 )
 @click.option(
     "--parallel",
@@ -61,7 +65,7 @@ MAX_PARALLEL = 64
 @click.argument("argv", metavar="-- CMD...", nargs=-1, required=True)
 def command(
     names: tuple[str, ...],
-    timeout: str,
+    timeout: float,
     parallel: int,
     slurm_version: str | None,
     keep: Path | None,
@@ -80,39 +84,30 @@ def command(
       fakeslurm check -- ./my-pipeline.sh
       fakeslurm check -s lost-reply --report report.html -- python client.py
     """
-    seconds = _parse_timeout(timeout)
+    from fakeslurm.faults.keys import format_duration
+
     verdicts.require_distinct(junit=junit, report=report)
     scenarios = _load(names, slurm_version)
-    options = [] if timeout == DEFAULT_TIMEOUT else ["--timeout", timeout]
+    options = [] if timeout == DEFAULT_TIMEOUT else ["--timeout", format_duration(timeout)]
     options += ["--slurm-version", slurm_version] if slurm_version else []
     results: list[tuple[Trial, Result]] = []
     with _interruptible() as (cancel, caught), _logs_folder(keep, results) as folder:
         trials = _plan(scenarios, folder, [*options, "--", *verdicts.without_secrets(argv)])
-        results += _run_all(trials, argv, seconds, parallel, cancel)
+        results += _run_all(trials, argv, timeout, parallel, cancel)
         plain = [result for _, result in results]
-        if as_json:
-            verdicts.print_json(plain)
-        elif results:
-            _print(results, argv)
-        if junit:
-            _write_junit(junit, results)
-        if report:
-            verdicts.write_report(report, plain)
+        try:
+            if as_json:
+                verdicts.print_json(plain)
+            elif results:
+                _print(results, argv)
+        finally:  # stdout may be a pipe that has closed
+            if junit:
+                _write_junit(junit, results)
+            if report:
+                verdicts.write_report(report, plain)
         if caught:
             click.echo(f"Interrupted: {len(results)} of {len(trials)} scenarios have a verdict.", err=True)
     sys.exit(128 + caught[0] if caught else verdicts.exit_status(plain))
-
-
-def _parse_timeout(text: str) -> float:
-    from fakeslurm.scenario import parse_duration
-
-    try:
-        seconds = parse_duration(text)
-    except ValueError as error:
-        raise click.BadParameter(str(error), param_hint="--timeout") from None
-    if seconds <= 0:
-        raise click.BadParameter("it must be longer than 0 s", param_hint="--timeout")
-    return seconds
 
 
 def _load(names: Sequence[str], slurm_version: str | None) -> dict[str, Scenario]:

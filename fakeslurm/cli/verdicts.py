@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import io
 import os
 import re
 import shlex
@@ -14,7 +15,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from fakeslurm.cli.common import BadInput
+from fakeslurm.cli.common import BadInput, print_document
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -22,7 +23,6 @@ if TYPE_CHECKING:
 
     from fakeslurm.audit.findings import Finding, Result
 
-JSON_FORMAT = 1
 HIDDEN_ARGUMENT = "ARG"
 _FLAG = re.compile("-[A-Za-z]|--[a-z-]*")
 _STYLES = {"pass": "green", "fail": "bold red", "inconclusive": "yellow", "error": "red", "warning": "yellow"}
@@ -95,20 +95,18 @@ def write_report(path: Path, results: Sequence[Result]) -> None:
 
 
 def print_json(results: Sequence[Result]) -> None:
-    import msgspec
-
-    entries = [
-        {"scenario": r.scenario, "verdict": r.verdict, "findings": r.findings, "load": r.load}
-        for r in results
-    ]
-    click.echo(msgspec.json.format(msgspec.json.encode({"format": JSON_FORMAT, "results": entries})))
+    keys = "scenario", "verdict", "findings", "load"
+    print_document(results=[{key: getattr(result, key) for key in keys} for result in results])
 
 
 def make_console(*, stderr: bool = False) -> Console:
     """Users' text is never markup, and only a terminal has a width to wrap at."""
     from rich.console import Console
 
-    width = None if (sys.stderr if stderr else sys.stdout).isatty() else 200
+    stream = sys.stderr if stderr else sys.stdout
+    if isinstance(stream, io.TextIOWrapper):
+        stream.reconfigure(errors="backslashreplace")
+    width = None if stream.isatty() else 200
     return Console(stderr=stderr, width=width, markup=False, emoji=False, highlight=False)
 
 

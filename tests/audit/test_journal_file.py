@@ -85,6 +85,17 @@ def test_a_crash_at_any_byte_loses_only_the_last_line(path):
         assert ("cut short in line 6" if cut else "stops before its cluster did") in warning
 
 
+@pytest.mark.parametrize("rest", [b'{"type": "newer", "ti', b'{"name":"caf\xc3', b"\0" * 100])
+def test_an_unfinished_last_line_is_not_looked_into(path, rest):
+    entries, (warning,) = read(path, b"".join(LINES) + rest)
+    assert (len(entries), "cut short" in warning) == (len(LINES), True)
+
+
+def test_a_whole_last_line_is_judged_even_without_its_newline(path):
+    with pytest.raises(JournalError, match="line 2"):
+        read(path, LINES[0] + b"{}")
+
+
 @pytest.mark.parametrize(
     "content",
     [
@@ -135,7 +146,7 @@ def test_what_is_no_journal_is_refused(path, content, words):
 
 
 @pytest.mark.parametrize(
-    ("limit", "value"), [("MAX_LINE_BYTES", 100), ("MAX_FILE_BYTES", 1000), ("MAX_JOBS", 3), ("MAX_LINES", 9)]
+    ("limit", "value"), [("MAX_LINE_BYTES", 100), ("MAX_FILE_BYTES", 1000), ("MAX_JOBS", 3)]
 )
 def test_limits(monkeypatch, limit, value):
     monkeypatch.setattr(journal_file, limit, value)

@@ -47,7 +47,7 @@ def test_it_refers_to_nothing_outside_itself():
     links = {
         value for _, attributes in page.tags for key, value in attributes.items() if key in ("src", "href")
     }
-    assert links == {"#timeline"}
+    assert links == {"#timeline", "#calls"}
     assert "//" not in page.source.replace("// ", "")
 
 
@@ -56,7 +56,10 @@ def test_findings_come_first_and_errors_before_warnings():
     noisy.repeat(60, 0, "squeue")
     text = Page(noisy.result, leak("plain")).text
     assert (
-        text.index("leaked-job") < text.index("poll-storm") < text.index("Scenarios") < text.index("Timeline")
+        text.index("leaked-job")
+        < text.index("poll-storm")
+        < text.index("Scenarios")
+        < text.rindex("Timeline")
     )
 
 

@@ -107,3 +107,8 @@ def test_no_secret_reaches_a_journal_or_report(work):
     for text in result.stdout, (work / "healthy.jsonl").read_text(), (work / "report.html").read_text():
         assert "sbatch" in text
         assert "SECRET" not in text
+
+
+def test_a_name_that_the_locale_cannot_print_is_escaped():
+    result = fakeslurm("audit", SAMPLE, env=os.environ | {"PYTHONIOENCODING": "ascii"})
+    assert "job 1 (caf\\xe9) was still PENDING" in result.stdout

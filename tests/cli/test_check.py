@@ -2,12 +2,13 @@ import json
 import os
 import signal
 import subprocess
+import sys
 from xml.etree import ElementTree
 
 import pytest
 
 from fakeslurm.scenario import library
-from tests.shell import FAKESLURM, PATIENCE, fakeslurm, first_line, is_alive, processes_of
+from tests.shell import FAKESLURM, PATIENCE, ROOT, fakeslurm, first_line, is_alive, processes_of
 
 pytestmark = pytest.mark.usefixtures("work")
 
@@ -125,7 +126,7 @@ def test_a_command_that_cannot_start_is_one_usage_error(work, temporary, content
     [
         (["-s", "healthy", "-s", "lost-replay"], "lost-reply"),
         (["--timeout", "soon"], "--timeout"),
-        (["--timeout", "0"], "longer than 0"),
+        (["--timeout", "0"], "0 is not between"),
         (["--junit", "missing/junit.xml"], "cannot write missing/junit.xml"),
         (["--report", "tmp"], "is a directory"),
         (["--keep", f"{os.devnull}/logs"], "cannot write"),
@@ -147,3 +148,13 @@ def test_a_client_that_never_calls_slurm_is_told_so_once_for_the_whole_library()
     assert result.returncode == 1
     assert result.stdout.count("never called Slurm") == 1
     assert f"0 pass, {len(library())} fail, 0 inconclusive" in result.stdout
+
+
+@pytest.mark.slow
+def test_a_script_on_the_reference_client_fails_no_scenario():
+    client = ["sh", "-c", 'cd "$(mktemp -d)" && exec "$@"', "sh", sys.executable]
+    jobs = [ROOT / "examples/run_jobs.py", "sleep 8", "sleep 8", "sleep 4"]
+    result = fakeslurm("check", "--parallel", "8", "--json", "--", *client, *jobs, timeout=10 * PATIENCE)
+    found = verdicts(result)
+    assert len(found) == len(library())
+    assert [entry for entry in found if entry[1] == "fail" or entry[2:]] == []

@@ -6,6 +6,7 @@ import re
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
@@ -33,10 +34,11 @@ SCENARIOS = [
     "submit-banner",
 ]
 TIMEOUT = "3m"
+DRIVERS_AT_ONCE = 4  # they mostly sleep, but a starved client polls too slowly to run out of ports
 
 
 def check(driver, scenarios):
-    """The results as JSON has them. One run at a time: a starved client polls more slowly."""
+    """The results as JSON has them."""
     options = [word for scenario in scenarios for word in ("-s", scenario)]
     command = [sys.executable, "-m", "fakeslurm", "check", "--json", "--timeout", TIMEOUT, *options]
     with tempfile.TemporaryDirectory() as scratch:
@@ -83,10 +85,8 @@ def tables(results):
 
 
 def main():
-    results = {}
-    for driver in DRIVERS:
-        print(driver, file=sys.stderr)
-        results[driver] = check(driver, SCENARIOS)
+    with ThreadPoolExecutor(DRIVERS_AT_ONCE) as pool:
+        results = dict(zip(DRIVERS, pool.map(lambda driver: check(driver, SCENARIOS), DRIVERS), strict=True))
     generated = re.compile(r"(?<=<!-- tables -->\n).*(?=<!-- end of tables -->)", re.DOTALL)
     PAGE.write_text(generated.sub(lambda _: f"\n{tables(results)}\n", PAGE.read_text()))
 

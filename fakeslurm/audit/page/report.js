@@ -99,7 +99,9 @@ function rateRow() {
     const counts = Object.entries(bin);
     const title = `${counts.map(([series, count]) => `${series}: ${count}`).join(", ")} in ${clock(width)}`;
     const parts = new DocumentFragment();
-    for (const [series, count] of counts) parts.appendChild(element("div", series)).style.height = `${(100 * count) / peak}%`;
+    for (const [series, count] of counts.filter(([, count]) => count)) {
+      parts.appendChild(element("div", series)).style.height = `max(2px, ${(100 * count) / peak}%)`;
+    }
     return placed("column", index * width, (index + 1) * width, parts, title);
   });
   const keys = Object.keys(run.traffic).flatMap((series) => [element("i", `key ${series}`), series]);
