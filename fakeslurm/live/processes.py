@@ -1,20 +1,16 @@
 """Finding and ending everything that a process has started, however it tried to get away."""
 
-from __future__ import annotations
-
 import contextlib
 import ctypes
 import os
 import signal
 import sys
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    import psutil
+import time
+from collections.abc import Iterable
 
 MARK = "FAKESLURM_FAMILY"
 _PR_SET_CHILD_SUBREAPER = 36
-_FRUITLESS_SEARCHES = 100
+_LONGEST_DEATH = 10.0  # seconds; a process that is stuck in the kernel is left behind after that
 
 
 def adopt_orphans() -> bool:
@@ -29,59 +25,83 @@ class Family:
         self.mark = mark
         self._adopts = adopt_orphans()
 
-    def members(self) -> list[psutil.Process]:
+    def members(self) -> list[int]:
         """Parents come before their children, so that a shell is signalled before it sees them die."""
-        import psutil  # slow to import, and most jobs end without it
+        own = os.getpid()
+        if self._adopts and os.path.exists(f"/proc/{own}/task/{own}/children"):
+            found = _children_of(own)
+            for pid in found:
+                found += _children_of(pid)
+            return found
+        import psutil  # slow to import, and it looks at every process on the machine
 
-        found = psutil.Process().children(recursive=True)
-        if not self._adopts:
-            for process in psutil.process_iter(["environ"]):
-                mark = (process.info["environ"] or {}).get(MARK, "")
-                if mark.startswith(self.mark) and process not in found:
-                    found.append(process)
-        return found
+        found = [process.pid for process in psutil.Process().children(recursive=True)]
+        for process in () if self._adopts else psutil.process_iter(["environ"]):
+            if (process.info["environ"] or {}).get(MARK, "").startswith(self.mark):
+                found.append(process.pid)
+        return list(dict.fromkeys(found))
 
-    def signal(self, number: int) -> int:
-        """Signal every member, and say how many were alive to take it."""
-        import psutil
-
-        alive = 0
-        for process in self.members():
-            with contextlib.suppress(psutil.Error):
-                was_alive = process.status() != psutil.STATUS_ZOMBIE
-                process.send_signal(number)
-                alive += was_alive
-        return alive
-
-    def extinguish_all_but(self, program: str) -> list[psutil.Process]:
-        """Give the members that run `program`, if there are any, and kill the others."""
-        if not self._has_children():
-            return []
-        import psutil
-
-        spared = []
-        for process in self.members():
-            with contextlib.suppress(psutil.Error):
-                if program in process.cmdline()[:3]:
-                    spared.append(process)
-                else:
-                    process.kill()
-        return spared
+    def signal(self, number: int) -> None:
+        _send(self.members(), number)
 
     def extinguish(self) -> None:
-        """Kill and reap every member that can be killed."""
-        # A process that keeps forking and exiting can slip through a search, but not through many.
-        searches_left = _FRUITLESS_SEARCHES if self._adopts else 1
-        while searches_left and (self._has_children() or not self._adopts):
-            if not self.signal(signal.SIGKILL):
-                searches_left -= 1
-        self._has_children()
+        """Kill and reap every member. Some may fork as they are killed, so that takes several rounds."""
+        deadline = time.monotonic() + _LONGEST_DEATH
+        while (_has_children() or not self._adopts) and time.monotonic() < deadline:
+            members = self.members()
+            # A search can miss a process whose parent is just ending; only waitpid is sure.
+            if not _send(members, signal.SIGKILL) and (members or not self._adopts):
+                break
+            time.sleep(0.001)
 
-    @staticmethod
-    def _has_children() -> bool:
-        try:
-            while os.waitpid(-1, os.WNOHANG)[0]:
-                pass
-        except ChildProcessError:
-            return False
-        return True
+    def spare_only(self, program: str) -> bool:
+        """Kill the orphans, but not those that run `program`. Say whether there are any of those."""
+        members = self.members() if self._adopts and _has_children() else []
+        spared = [
+            pid for pid in members if os.fsencode(program) in _read(f"/proc/{pid}/cmdline").split(b"\0")
+        ]
+        _send((pid for pid in members if pid not in spared), signal.SIGKILL)
+        return bool(spared)
+
+    def wait(self, seconds: float) -> None:
+        deadline = time.monotonic() + seconds
+        while _has_children() and time.monotonic() < deadline:
+            time.sleep(0.05)
+
+
+def _send(pids: Iterable[int], number: int) -> bool:
+    """False if there is nothing to wait for: no process, or only those of other users."""
+    sent = False
+    for pid in pids:
+        with contextlib.suppress(PermissionError):
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(pid, number)
+            sent = True
+    return sent
+
+
+def _children_of(pid: int) -> list[int]:
+    try:
+        threads = os.listdir(f"/proc/{pid}/task")
+    except OSError:
+        return []
+    return [
+        int(child) for thread in threads for child in _read(f"/proc/{pid}/task/{thread}/children").split()
+    ]
+
+
+def _read(path: str) -> bytes:
+    """Empty if the process has gone."""
+    with contextlib.suppress(OSError), open(path, "rb") as file:
+        return file.read()
+    return b""
+
+
+def _has_children() -> bool:
+    """Reaps those that have ended."""
+    try:
+        while os.waitpid(-1, os.WNOHANG)[0]:
+            pass
+    except ChildProcessError:
+        return False
+    return True

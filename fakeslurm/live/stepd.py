@@ -105,14 +105,12 @@ class _Supervisor:
             if self._ranks and time.monotonic() >= self._report_at:
                 self._report(last=False)
         # All is over before anyone hears so, except that a script's sruns may see their own steps out.
-        sruns = [] if self._relay else self._family.extinguish_all_but(srun)
+        sruns = not self._relay and self._family.spare_only(srun)
         if not sruns:
             self._family.extinguish()
         self._report(last=True)
         if sruns:
-            import psutil
-
-            psutil.wait_procs(sruns, _LAST_OF_SRUN)
+            self._family.wait(_LAST_OF_SRUN)
         elif self._relay:
             self._linger(self._relay)
 

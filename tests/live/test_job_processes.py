@@ -130,9 +130,18 @@ import os, subprocess
 from fakeslurm.live import processes
 processes.adopt_orphans = lambda: False
 family = processes.Family({str(work)!r})
-os.environ[processes.MARK] = family.mark
-subprocess.run("(setsid sleep 600 & echo $! >runaway) >/dev/null 2>&1", shell=True)
+marked = {{**os.environ, processes.MARK: family.mark}}
+subprocess.run("(setsid sleep 600 & echo $! >runaway) >/dev/null 2>&1", shell=True, env=marked)
 family.extinguish()
 """
     output(sys.executable, "-c", code)
     until(lambda: not is_alive(first_line("runaway")))
+
+
+def test_a_process_that_keeps_forking_and_exiting_is_caught(work, fake_slurm):
+    Path("hop").write_text("#!/bin/sh\necho >>hops\n./hop &\n")
+    Path("hop").chmod(0o755)
+    fake_slurm.command("sbatch", "--wait", "--wrap", "./hop; until [ $(wc -l <hops) -gt 20 ]; do :; done")
+    hops = Path("hops").read_text()
+    fake_slurm.command("srun", "true")
+    assert Path("hops").read_text() == hops
