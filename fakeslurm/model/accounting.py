@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from fakeslurm.model.seams import Seams
 
 Event = Literal["submit", "start", "end", "change"]
+THROTTLED = "JobArrayTaskLimit"
 _QUEUEING = frozenset({"None", "Priority", "Resources"})
 
 
@@ -51,10 +52,14 @@ class JobRow(Struct, frozen=True, gc=False):
     waiting_tasks: tuple[int, ...] | None
     throttle: int | None
     background: bool
+    has_limit: bool  # a job that names no limit takes its partition's only when it, or its array, starts
+    failed_node: str
 
     @classmethod
     def of(cls, job: Job) -> JobRow:
         array = job.array
+        first = next(iter(array.tasks.values()), job) if array and job.waiting_tasks else job
+        lost = job.allocation if job.state is State.NODE_FAIL else ()
         return cls(
             job.id,
             job.restarts,
@@ -65,7 +70,7 @@ class JobRow(Struct, frozen=True, gc=False):
             job.time_limit,
             job.priority,
             job.submit_time,
-            job.eligible_time,
+            None if job.reason == THROTTLED else job.eligible_time,
             job.start_time,
             job.end_time,
             job.allocation,
@@ -79,6 +84,8 @@ class JobRow(Struct, frozen=True, gc=False):
             tuple(job.waiting_tasks) if job.waiting_tasks else None,
             array.throttle if array else None,
             job.background,
+            bool(job.request.time_limit or first.allocation),
+            min(lost, key=lambda share: not share.node.down).node.name if lost else "",
         )
 
     def labels(self) -> list[str]:
@@ -229,6 +236,9 @@ class Accounting:
         # Like Slurm, tell a job from an earlier one of the same id by when it was submitted.
         if not (last and last.restarts == row.restarts and last.submit_time == row.submit_time):
             attempts.append(Attempt(row, {}, next(self._indices)))
+            # A task has waited for whatever its array has.
+            if not row.restarts and (of_array := self.attempts.get(row.array_id or 0)):
+                attempts[-1].blocked_by = of_array[-1].blocked_by
         attempts[-1].update(row)
         if not last or last.request.name != row.request.name:
             self.ids_by_name.setdefault(stored_name(row.request.name).lower(), []).append(job_id)

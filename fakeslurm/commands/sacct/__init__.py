@@ -1,20 +1,18 @@
 """sacct: lists what the accounting store holds. It never looks at the controller."""
 
 from collections.abc import Sequence
-from functools import cache
 
 from fakeslurm.commands.call import Call, Exit, ReadFile, Run
 from fakeslurm.commands.sacct.arguments import Arguments, complete_query, read_arguments
-from fakeslurm.commands.sacct.fields import BRIEF_FORMAT, DEFAULT_FORMAT, FIELDS, LONG_FORMAT, Field
+from fakeslurm.commands.sacct.fields import BRIEF_FORMAT, DEFAULT_FORMAT, FIELDS, LONG_FORMAT, choose_fields
 from fakeslurm.commands.sacct.lines import Line, View, lines_of
 from fakeslurm.commands.sacct.options import OPTIONS
 from fakeslurm.commands.sacct.query import Query
 from fakeslurm.commands.sacct.reasons import REASONS
-from fakeslurm.commands.sacct.table import Column, print_table, split_width
+from fakeslurm.commands.sacct.table import BadField, print_table
 from fakeslurm.model.accounting import Attempt
 from fakeslurm.model.errors import Unreachable
 from fakeslurm.model.states import STATE_CODES
-from fakeslurm.model.versions import Version
 from fakeslurm.syntax.releases import is_old
 from fakeslurm.syntax.times import format_date_line
 
@@ -41,7 +39,10 @@ def main(call: Call) -> Run[int]:
         for word in arguments.operands:
             call.error(f" {word}")
         return 1
-    fields, columns = _choose_fields(call, arguments)
+    try:
+        fields, columns = choose_fields(_format_of(call, arguments), call.version)
+    except BadField as error:
+        call.fail(str(error))
     if _print_vocabulary(call, arguments.switches):
         return 0
 
@@ -100,42 +101,15 @@ def _check_storage(call: Call, arguments: Arguments) -> Run[None]:
         raise Exit(1)
 
 
-@cache
-def _fields_of(version: Version) -> list[Field]:
-    return [field for field in FIELDS if field.exists_in(version)]
-
-
 def _format_of(call: Call, arguments: Arguments) -> str:
     presets = {"brief": BRIEF_FORMAT, "long": LONG_FORMAT}
     chosen = [*arguments.formats, *(text for name, text in presets.items() if name in arguments.switches)]
     return ",".join(chosen) if chosen else call.env.get("SACCT_FORMAT", DEFAULT_FORMAT)
 
 
-def _choose_fields(call: Call, arguments: Arguments) -> tuple[list[Field], list[Column]]:
-    """A width belongs to the field, so the last one given holds wherever the field appears."""
-    known = _fields_of(call.version)
-    fields: list[Field] = []
-    widths: dict[str, int] = {}
-    for item in _format_of(call, arguments).split(","):
-        if not item.strip():
-            break
-        name, width = split_width(call, item.lstrip())
-        prefix = name.lower()
-        if "all".startswith(prefix):
-            chosen = known
-        elif field := next((field for field in known if field.name.lower().startswith(prefix)), None):
-            chosen = [field]
-        else:
-            call.fail(f'Invalid field requested: "{name}"')
-        fields += chosen
-        if width is not None:
-            widths |= {field.name: width for field in chosen}
-    return fields, [Column(f.name, widths.get(f.name, f.width), f.overflow) for f in fields]
-
-
 def _print_vocabulary(call: Call, switches: set[str]) -> bool:
     if "helpformat" in switches:
-        _print_grid(call, [field.name for field in _fields_of(call.version)], 4)
+        _print_grid(call, [field.name for field in FIELDS if field.exists_in(call.version)], 4)
     elif "helpstate" in switches:
         _print_grid(call, _BASE_STATES, 4)
     elif "helpreason" in switches:

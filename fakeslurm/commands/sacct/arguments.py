@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from datetime import datetime
 from typing import Any
 
 from fakeslurm.commands.call import Call, Exit
@@ -13,7 +12,9 @@ from fakeslurm.commands.sacct.options import OPTIONS
 from fakeslurm.commands.sacct.query import Query, Selector
 from fakeslurm.commands.sacct.table import Style
 from fakeslurm.model.states import state_named
+from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.integers import as_int32, leading_integer
+from fakeslurm.syntax.releases import is_old
 from fakeslurm.syntax.times import MomentError, parse_moment
 
 _NOT_ACCOUNTED = frozenset(
@@ -57,8 +58,7 @@ def read_arguments(call: Call) -> Arguments:
 def complete_query(call: Call, arguments: Arguments) -> None:
     """Fill in what the caller left to the defaults, and turn the filters into tests."""
     query, filters = arguments.query, arguments.filters
-    midnight = datetime.fromtimestamp(call.now, call.zone).replace(hour=0, minute=0, second=0)
-    query.settle_window(int(call.now), int(midnight.timestamp()))
+    query.settle_window(int(call.now), call.zone)
     if "uid" not in filters and not query.selectors and call.caller.uid:
         filters["uid"] = [call.caller.uid]
     if "allusers" in arguments.switches:
@@ -91,6 +91,8 @@ def _read_jobs(call: Call, arguments: Arguments, text: str) -> None:
 
 def _selector(call: Call, item: str) -> Selector:
     """As with atoi, whatever follows a number's digits is ignored."""
+    if len(item) < 10 and item.isascii() and item.isdigit():
+        return Selector(int(item))
     job, dot, step_text = item.partition(".")
     step = _number(step_text) if step_text not in _NAMED_STEPS else step_text
     if dot and step is None:
@@ -129,6 +131,15 @@ def _read_names(_call: Call, arguments: Arguments, text: str) -> None:
     arguments.query.names = (arguments.query.names or set()) | names
 
 
+def _read_nodes(call: Call, arguments: Arguments, text: str) -> None:
+    try:
+        arguments.query.nodes = set(hostlist.expand(text, release=call.version.release))
+    except ValueError:
+        if not is_old(call.version.release):
+            call.fail("Invalid argument")
+        arguments.query.nodes = set()
+
+
 def _read_unit(call: Call, arguments: Arguments, text: str) -> None:
     unit = text[:1].upper()
     if not unit or unit not in _UNITS:
@@ -158,6 +169,7 @@ _READERS: dict[str, Callable[[Call, Arguments, str], None]] = {
     "format": lambda _, arguments, text: arguments.formats.append(text),
     "jobs": _read_jobs,
     "name": _read_names,
+    "nodelist": _read_nodes,
     "starttime": lambda call, arguments, text: setattr(arguments.query, "start", read_moment(call, text)),
     "state": _read_states,
     "units": _read_unit,

@@ -27,11 +27,15 @@ def state(line: Line) -> str:
     return f"CANCELLED by {by}" if line.state is State.CANCELLED and by is not None else line.state.value
 
 
-def exit_code(status: int | None) -> str:
-    """As a shell would, Slurm reads a code of 128 or more as 128 and a number; it keeps only the number."""
-    if status is None:
-        return ""
-    return f"{statuses.code_of(status) % 128}:{statuses.signal_of(status)}"
+def exit_code(line: Line) -> str:
+    """Slurm takes 128 off a larger code, as if a shell had reported a signal with it."""
+    status = (line.step or line.row).status
+    return "" if status is None else f"{statuses.code_of(status) % 128}:{statuses.signal_of(status)}"
+
+
+def derived_exit_code(line: Line) -> str:
+    status = line.row.derived_status
+    return f"{statuses.code_of(status)}:{statuses.signal_of(status)}"
 
 
 def moment(line: Line, time: float | None) -> str:
@@ -39,7 +43,9 @@ def moment(line: Line, time: float | None) -> str:
 
 
 def start(line: Line) -> str:
-    return "None" if line.start is None and line.row.end_time is not None else moment(line, line.start)
+    if line.start is not None or line.step or line.row.end_time is None:
+        return moment(line, line.start)
+    return moment(line, line.end) if line.view.old and line.state is State.FAILED else "None"
 
 
 def waited(line: Line) -> int:
@@ -69,10 +75,6 @@ def allocated_cpus(line: Line) -> int:
 def comment(line: Line, text: str | None) -> str:
     """Comments reach the database with the job's end."""
     return text or "" if line.row.end_time is not None else ""
-
-
-def failed_node(line: Line) -> str:
-    return line.allocation[0].node.name if line.row.state is State.NODE_FAIL else ""
 
 
 def layout(line: Line) -> str:

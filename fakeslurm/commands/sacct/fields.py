@@ -2,15 +2,18 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import takewhile
 
 from fakeslurm.commands.options import Dated
 from fakeslurm.commands.sacct import cells, lines, usage
 from fakeslurm.commands.sacct.lines import Line
 from fakeslurm.commands.sacct.options import NEW
 from fakeslurm.commands.sacct.resources import allocated, format_resources, requested
-from fakeslurm.commands.sacct.table import Overflow
+from fakeslurm.commands.sacct.table import BadField, Column, Overflow, split_width
 from fakeslurm.model.associations import association_id
 from fakeslurm.model.nodes import node_list
+from fakeslurm.model.versions import Version
 from fakeslurm.syntax.times import format_duration
 
 Render = Callable[[Line], object]
@@ -85,7 +88,7 @@ FIELDS = (
     Field("CPUTimeRAW", 10, lambda line: line.elapsed * line.cpus, SPILLS),
     Field("DBIndex", -10, cells.database_index, SPILLS, until=NEW),
     Field("DBIndex", -21, cells.database_index, SPILLS, since=NEW),
-    Field("DerivedExitCode", 15, _job(lambda line: cells.exit_code(line.row.derived_status))),
+    Field("DerivedExitCode", 15, _job(cells.derived_exit_code)),
     Field("Elapsed", 10, lambda line: format_duration(line.elapsed), SPILLS),
     Field("ElapsedRaw", 10, lambda line: line.elapsed, SPILLS),
     Field(
@@ -95,9 +98,9 @@ FIELDS = (
         DATE,
     ),
     Field("End", 19, lambda line: cells.moment(line, line.end), DATE),
-    Field("ExitCode", 8, lambda line: cells.exit_code((line.step or line.row).status)),
-    Field("Extra", 14, _job(lambda line: ""), since=NEW),
-    Field("FailedNode", 8, _job(cells.failed_node), since=NEW),
+    Field("ExitCode", 8, cells.exit_code),
+    Field("Extra", 14, _blank, since=NEW),
+    Field("FailedNode", 8, _job(lambda line: line.row.failed_node), since=NEW),
     Field("Flags", 19, _job(lambda line: ",".join(lines.flags_of(line.view.call, line.row)))),
     Field("GID", 6, _job(lambda line: line.request.gid), SPILLS),
     Field("Group", 9, _job(lambda line: line.view.call.group_name(line.request.gid))),
@@ -133,7 +136,7 @@ FIELDS = (
     *_waiting(("Planned", "PlannedCPU", "PlannedCPURAW"), 13, since=NEW),
     Field("Priority", 10, _job(lambda line: line.row.priority), SPILLS),
     Field("QOS", 10, _job(lambda line: line.request.qos)),
-    Field("QOSRAW", 6, _job(lambda _: 1), SPILLS),
+    Field("QOSRAW", 6, _job(lambda line: int(bool(line.request.qos))), SPILLS),
     Field("QOSREQ", 10, _note("qos"), since=NEW),
     Field("Reason", 22, _job(lambda line: lines.reason_of(line.view.call, line.attempt))),
     Field("ReqCPUFreq", 10, cells.cpu_frequency),
@@ -185,3 +188,23 @@ LONG_FORMAT = (
     "TRESUsageInMaxTask,TRESUsageInMin,TRESUsageInMinNode,TRESUsageInMinTask,TRESUsageInTot,"
     "TRESUsageOutMax,TRESUsageOutMaxNode,TRESUsageOutMaxTask,TRESUsageOutAve,TRESUsageOutTot"
 )
+
+
+@lru_cache(maxsize=64)
+def choose_fields(text: str, version: Version) -> tuple[list[Field], list[Column]]:
+    """A width belongs to the field, so the last one given holds wherever the field appears."""
+    known = [field for field in FIELDS if field.exists_in(version)]
+    fields: list[Field] = []
+    widths: dict[str, int] = {}
+    for item in takewhile(str.strip, text.split(",")):
+        name, width = split_width(item.lstrip())
+        prefix = name.lower()
+        chosen = (
+            known if "all".startswith(prefix) else [f for f in known if f.name.lower().startswith(prefix)][:1]
+        )
+        if not chosen:
+            raise BadField(f'Invalid field requested: "{name}"')
+        fields += chosen
+        if width is not None:
+            widths |= {field.name: width for field in chosen}
+    return fields, [Column(f.name, widths.get(f.name, f.width), f.overflow) for f in fields]

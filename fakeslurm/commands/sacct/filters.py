@@ -11,7 +11,6 @@ from fakeslurm.commands.sacct.reasons import REASONS
 from fakeslurm.model.accounting import Attempt
 from fakeslurm.model.associations import association_id
 from fakeslurm.model.config import DEFAULT_QOS
-from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.integers import leading_integer
 from fakeslurm.syntax.releases import is_old
 from fakeslurm.syntax.sizes import parse_count
@@ -86,7 +85,7 @@ def _read_associations(call: Call, text: str) -> list[int]:
 
 def _read_qos(call: Call, text: str) -> list[str]:
     for word in split_list(text):
-        if word.lower() != DEFAULT_QOS:
+        if word.lower() != DEFAULT_QOS and call.cluster.accounting.enabled:
             call.error(f"You gave a bad qos '{word}'. Valid QOS's are {DEFAULT_QOS}")
             call.fatal("problem processing qos list")
     return _words(call, text)
@@ -144,19 +143,6 @@ def _read_limit(call: Call, text: str) -> list[int]:
     return [minutes]
 
 
-def _read_nodes(call: Call, text: str) -> list[set[str]]:
-    try:
-        return [set(hostlist.expand(text, release=call.version.release))]
-    except ValueError:
-        if is_old(call.version.release):
-            return [set()]
-        call.fail("Invalid argument")
-
-
-def _ran_on(_call: Call, node_sets: list[set[str]]) -> Test:
-    return lambda attempt: any(share.node.name in node_sets[-1] for share in attempt.row.allocation)
-
-
 def _has_constraints(_call: Call, words: list[str]) -> Test:
     return lambda attempt: all(word in (attempt.row.request.constraint or "").lower() for word in words)
 
@@ -172,7 +158,6 @@ FILTERS = {
     "gid": Filter(_read_groups, _one_of(lambda _, attempt: attempt.row.request.gid)),
     "ncpus": Filter(_range_reader("cpu"), _in_range(lambda a: sum(s.cpus for s in a.row.allocation))),
     "nnodes": Filter(_range_reader("node"), _in_range(lambda attempt: len(attempt.row.allocation))),
-    "nodelist": Filter(_read_nodes, _ran_on),
     "partition": Filter(_words, _one_of(lambda _, attempt: attempt.row.partition.lower())),
     "qos": Filter(_read_qos, _one_of(lambda _, attempt: attempt.row.request.qos.lower())),
     "reason": Filter(_read_reasons, _one_of(lambda call, a: lines.reason_of(call, a).lower())),

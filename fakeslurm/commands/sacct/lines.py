@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fakeslurm.commands.call import Call
 from fakeslurm.commands.job_view import shorten_task_list
 from fakeslurm.commands.sacct.query import Query
-from fakeslurm.model.accounting import Attempt, JobRow, StepRow
+from fakeslurm.model.accounting import THROTTLED, Attempt, JobRow, StepRow
 from fakeslurm.model.states import State
 from fakeslurm.syntax.arrays import format_stepped
 from fakeslurm.syntax.releases import is_old
@@ -45,8 +45,8 @@ class Line:
         row = self.row = attempt.row
         self.view, self.attempt, self.step, self.task, self.request = view, attempt, step, task, row.request
         self.allocation = (step or row).allocation
-        # A step that has not reported its end is taken to have ended with its job.
-        ending = step if step and (step.end_time is not None or row.end_time is None) else row
+        # A step that has not reported its end is taken to fare as its job does.
+        ending = step if step and (step.end_time is not None or row.state is State.PENDING) else row
         self.state = ending.state
         start = (step or row).start_time if self.allocation else None
         self.start = None if start is None else int(start)
@@ -55,13 +55,10 @@ class Line:
             self._truncate(view.query)
 
     def _truncate(self, query: Query) -> None:
-        if self.start is None:
-            self.start = self.end
-        elif self.start < query.start:
-            self.start = query.start
-        self.end = min(self.end or query.end, query.end)
-        if self.start is not None and self.start > self.end:
-            self.start = self.end = None
+        self.end = min(self.end or int(self.view.call.now), query.end)
+        self.start = self.end if self.start is None else max(self.start, query.start)
+        if self.step and self.start > self.end:
+            self.start = None
 
     @property
     def suspended(self) -> int:
@@ -110,7 +107,7 @@ def lines_of(view: View, attempt: Attempt) -> Iterator[Line]:
     if None in wanted:
         wanted = wanted[: wanted.index(None)]
     for step in sorted(attempt.steps.values(), key=_step_rank):
-        if not wanted or step.id in wanted:
+        if (not wanted or step.id in wanted) and view.query.covers(step.allocation):
             yield Line(view, attempt, step, row.task_id)
 
 
@@ -126,16 +123,15 @@ def _task_list(call: Call, row: JobRow) -> str:
 
 
 def time_limit_of(row: JobRow) -> int | None:
-    """None until a job that named no limit starts, and takes its partition's."""
-    return row.time_limit if row.allocation or row.request.time_limit else None
+    return row.time_limit if row.has_limit else None
 
 
 def reason_of(call: Call, attempt: Attempt) -> str:
-    """The reason comes with a job's start."""
-    held = attempt.blocked_by.startswith("JobHeld")
-    if attempt.row.state is State.PENDING or not attempt.row.allocation:
+    """The reason comes with a job's start, or with that of a task of its array."""
+    reason = attempt.blocked_by
+    if is_old(call.version.release) and (reason == THROTTLED or reason.startswith("JobHeld")):
         return "None"
-    return "None" if held and is_old(call.version.release) else attempt.blocked_by
+    return reason if attempt.row.allocation or reason == THROTTLED else "None"
 
 
 def start_received(call: Call) -> str:

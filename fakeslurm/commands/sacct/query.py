@@ -3,9 +3,11 @@
 import itertools
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from datetime import datetime, tzinfo
 from typing import NamedTuple
 
 from fakeslurm.model.accounting import Accounting, Attempt, JobRow, stored_name
+from fakeslurm.model.nodes import Allocation
 from fakeslurm.model.states import State
 
 Test = Callable[[Attempt], bool]
@@ -24,6 +26,7 @@ class Selector(NamedTuple):
 class Query:
     selectors: dict[int, list[Selector]] = field(default_factory=dict)  # by job or array id
     names: set[str] | None = None  # in lower case
+    nodes: set[str] | None = None
     states: list[str] = field(default_factory=list)
     tests: list[Test] = field(default_factory=list)  # every other filter
     # The window includes its start but not its end. 0 is a bound that is not set.
@@ -31,9 +34,10 @@ class Query:
     end: int = 0
     duplicates: bool = False
 
-    def settle_window(self, now: int, midnight: int) -> None:
+    def settle_window(self, now: int, zone: tzinfo) -> None:
         if not self.start and not self.selectors:
-            self.start = now if self.states else midnight
+            midnight = datetime.fromtimestamp(now, zone).replace(hour=0, minute=0, second=0)
+            self.start = now if self.states else int(midnight.timestamp())
         if not self.end:
             self.end = self.start if self.states and self.start else now
         if self.end in (self.start, now):
@@ -44,7 +48,7 @@ class Query:
         for attempts in self._candidates(accounting):
             for attempt in reversed(attempts):
                 if self._matches(attempt):
-                    found.append(attempt)
+                    found += [attempt] if self.covers(attempt.row.allocation) else []
                     if not self.duplicates:
                         break
         return sorted(found, key=_listing_order)
@@ -60,6 +64,10 @@ class Query:
         stored = (attempts[-1].row for attempts in self._candidates(accounting))
         rows = itertools.chain(stored, accounting.undelivered())
         return (row.request.name for row in rows if not row.background and self.asks_about(row))
+
+    def covers(self, allocation: Allocation) -> bool:
+        """Unlike other filters, this also holds for steps, and never brings an older attempt to light."""
+        return self.nodes is None or any(share.node.name in self.nodes for share in allocation)
 
     def selectors_of(self, row: JobRow) -> list[Selector]:
         named = [s for s in self.selectors.get(row.id, ()) if s.task is None]

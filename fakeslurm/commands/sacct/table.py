@@ -39,12 +39,16 @@ class Style:
         self.parsable, self.closed = True, closed
 
 
-def split_width(call: Call, item: str) -> tuple[str, int | None]:
+class BadField(ValueError):
+    """The message about an item of a format."""
+
+
+def split_width(item: str) -> tuple[str, int | None]:
     """The name and width in `JobName%-30`."""
     name, percent, digits = item.partition("%")
     width = as_int32(leading_integer(digits)[0] or 0)
     if abs(width) > MAX_WIDTH:
-        call.fail(f"fakeslurm prints no column wider than {MAX_WIDTH}")
+        raise BadField(f"fakeslurm prints no column wider than {MAX_WIDTH}")
     return name, width if percent else None
 
 

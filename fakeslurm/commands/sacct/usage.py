@@ -31,7 +31,9 @@ def cpu_time(*, user: bool, system: bool) -> Render:
 
 
 def energy(line: Line) -> str:
-    return "" if not line.step and [step.id for step in line.steps] == ["batch"] else "0"
+    """Slurm leaves it out of the line of a job that has steps, but none from srun."""
+    steps = [] if line.step else line.steps
+    return "" if steps and not any(isinstance(step.id, int) for step in steps) else "0"
 
 
 def figure(resource: str, *, total: bool = False) -> Render:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from fakeslurm.commands.call import Call, Exit, ReadFile, Run
 from fakeslurm.commands.sacct.arguments import read_moment
 from fakeslurm.commands.sacct.filters import split_list
-from fakeslurm.commands.sacct.table import Column, Style, print_table, split_width
+from fakeslurm.commands.sacct.table import BadField, Column, Style, print_table, split_width
 from fakeslurm.commands.sacctmgr.entities import ENTITIES, Entity, Key
 from fakeslurm.commands.sacctmgr.fields import Field, Kind, field_meant_by
 from fakeslurm.commands.sacctmgr.records import Record, association_records
@@ -163,7 +163,10 @@ def choose_columns(console: Console, request: Request) -> list[tuple[Field, Colu
     widths = {**entity.widths, **({"Account": _TREE_WIDTH} if "Tree" in request.switches else {})}
     chosen = []
     for item in _without_repeats(request.format or _default_format(console, request)):
-        name, width = split_width(call, item)
+        try:
+            name, width = split_width(item)
+        except BadField as error:
+            call.fail(str(error))
         found = field_meant_by(name, call.version)
         if not found:
             call.err(f"Unknown field '{name}'")

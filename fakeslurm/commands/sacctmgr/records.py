@@ -143,6 +143,11 @@ def _totals(call: Call, nodes: Iterable[NodeConfig]) -> str:
     return ",".join(f"{name}={format_size(n) if name == 'mem' else n}" for name, n in totals.items())
 
 
+def _node_totals(call: Call, node: NodeConfig) -> str:
+    items = _totals(call, [node]).split(",")
+    return ",".join(item for item in items if not item.endswith("=0") and item != "node=1")
+
+
 def tres_records(call: Call) -> Iterator[Record]:
     for full_name, number in _tracked(call).items():
         kind, _, name = full_name.partition("/")
@@ -157,6 +162,7 @@ def event_records(call: Call) -> Iterator[Record]:
         "Cluster Nodes": _names(call),
         "Reason": "Cluster Registered TRES",
         "StateRaw": 0,
+        "TRES": _totals(call, cluster.config.nodes),
     }
     for event in cluster.accounting.node_events:
         yield _event(call, [event.node.config], event.start_time, event.end_time) | {
@@ -166,6 +172,7 @@ def event_records(call: Call) -> Iterator[Record]:
             "Reason": event.reason,
             "State": event.state,
             "StateRaw": _NODE_STATES[event.state],
+            "TRES": _node_totals(call, event.node.config),
             "User": f"{call.user_name(event.uid)}({event.uid})",
         }
 
@@ -177,6 +184,5 @@ def _event(call: Call, nodes: Iterable[NodeConfig], start: float, end: float | N
         "TimeEnd": "Unknown" if end is None else call.format_moment(end),
         "Duration": format_duration(int(end or call.now) - int(start)),
         "CPU Cnt": sum(node.cpus for node in nodes),
-        "TRES": _totals(call, nodes),
         "span": (start, end),
     }
