@@ -96,6 +96,10 @@ class Controller:
             for seams in self._cluster.seams:
                 seams.job_submitted(job)
         self._cluster.accounting.send(job, "submit")
+        # A task that is left alone takes the record over. Under aftercorr, `dependencies` sees to that.
+        conditions = waiting.dependency.conditions if waiting.dependency else ()
+        if len(tasks) == 1 and all(condition.kind != "aftercorr" for condition in conditions):
+            self.split(waiting, tasks[0])
         return job
 
     def reconsider(self, job: Job) -> None:
@@ -108,6 +112,8 @@ class Controller:
     def set_state(self, job: Job, state: State) -> None:
         if state not in TRANSITIONS[job.state]:
             raise AssertionError(f"job {job.label} cannot go from {job.state} to {state}")
+        if job.state is State.PENDING and state is State.RUNNING:
+            job.status = 0
         job.state = state
         if self._cluster.journal and not job.background:
             self._journal_change(job, job.labels(), state)
@@ -133,6 +139,8 @@ class Controller:
         kept = [task for task in waiting.waiting_tasks if task not in task_ids]
         if not kept:
             self.cancel_pending(waiting, by=by)
+            # Accounting has been told which tasks they were; the controller forgets.
+            waiting.forgotten_tasks, waiting.waiting_tasks = waiting.waiting_tasks, None
             return
         dropped = [f"{waiting.id}_{task}" for task in waiting.waiting_tasks if task in task_ids]
         waiting.waiting_tasks = kept
@@ -157,17 +165,19 @@ class Controller:
     def return_to_queue(self, job: Job, comeback: Comeback) -> None:
         """Make a job that has ended and left its nodes pending again, under the same id."""
         cluster, now = self._cluster, self._cluster.clock.now
-        if job.id not in self.unfinished:
+        if job.id in self.unfinished:
+            job.status = 0
+        else:  # it shows its last exit status until it starts again
             job.disarm()  # the purge
+            job.waiting_tasks, job.forgotten_tasks = job.waiting_tasks or job.forgotten_tasks, None
             self._file(job)
             self._count(job, len(job.labels()))
         job.restarts += 1
-        job.earlier_status = job.status if job.state is not State.REQUEUED else 0
         job.submit_time = now
         job.begin_time = now + cluster.clock.scaled(REQUEUE_DELAY)
         job.eligible_time = job.start_time = job.end_time = job.suspend_time = None
         job.cancelled_by = job.comeback = job.disguise = None
-        job.ran_before_suspend = job.status = job.derived_status = job.next_step_id = 0
+        job.ran_before_suspend = job.derived_status = job.next_step_id = 0
         job.allocation = ()
         job.partition = ",".join(job.request.partitions) or job.partition
         job.reason = comeback.hold_reason or "None"

@@ -108,7 +108,10 @@ def requeue(cluster: SimulatedCluster, job: Job, comeback: Comeback) -> None:
         comeback = Comeback(HELD_BY_USER if job.reason == HELD_BY_USER else HELD_BY_ADMINISTRATOR)
     if job.state in LIVE:
         cluster.execution.end(job, State.REQUEUED, comeback=comeback)
-    elif job.completing:
+        return
+    job.state = State.REQUEUED  # accounting renames the attempt, however it ended
+    cluster.accounting.send(job, "change")
+    if job.completing:
         job.comeback = comeback
     else:
         cluster.controller.return_to_queue(job, comeback)

@@ -12,6 +12,7 @@ from fakeslurm.model.config import Gres
 from fakeslurm.model.jobs import Job
 from fakeslurm.model.refusals import Refusal
 from fakeslurm.model.request import JobRequest
+from fakeslurm.model.scheduler import default_time_limit
 from fakeslurm.model.states import State
 from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.gres import parse_gres
@@ -167,6 +168,9 @@ def _commit(cluster: SimulatedCluster, job: Job, changes: Changes, request: JobR
         controller.rename(job, request.name)
     if "partitions" in changes:
         job.partition = ",".join(request.partitions)
+        job.time_limit = request.time_limit or default_time_limit(
+            cluster.inventory.partitions[request.partitions[0]]
+        )
     if "reset_accrual" in changes:
         job.eligible_time = None
     if "begin" in changes:

@@ -88,7 +88,6 @@ class Job(Struct, eq=False):
     allocation: Allocation = ()
     status: int = 0
     derived_status: int = 0
-    earlier_status: int = 0  # before a requeue; scontrol shows it until the job starts again
     cancelled_by: int | None = None
     restarts: int = 0
     dependency: DependencySpec | None = None  # the conditions not yet met
@@ -96,6 +95,7 @@ class Job(Struct, eq=False):
     array: Array | None = None
     task_id: int | None = None
     waiting_tasks: list[int] | None = None  # only on an array's waiting record; ascending
+    forgotten_tasks: list[int] | None = None  # those, once all have been cancelled by their indices
 
     steps: tuple[Step, ...] = ()  # the running ones
     next_step_id: int = 0
@@ -124,8 +124,8 @@ class Job(Struct, eq=False):
 
     def labels(self) -> list[str]:
         """The label of each job that this record stands for."""
-        if self.waiting_tasks:
-            return [f"{self.id}_{task}" for task in self.waiting_tasks]
+        if tasks := self.waiting_tasks or self.forgotten_tasks:
+            return [f"{self.id}_{task}" for task in tasks]
         return [self.label]
 
     @property

@@ -50,7 +50,7 @@ def undrain(cluster: SimulatedCluster, node: Node) -> None:
     node.drained = node.failing = False
     if not node.down:
         set_reason(cluster, node, None)
-    _note_change(cluster, node)
+    note_change(cluster, node)
 
 
 def resume(cluster: SimulatedCluster, node: Node) -> None:
@@ -72,9 +72,11 @@ def set_reason(cluster: SimulatedCluster, node: Node, reason: str | None, *, uid
 def _leave_service(cluster: SimulatedCluster, node: Node, reason: str | None, uid: int) -> None:
     if reason:
         set_reason(cluster, node, reason, uid=uid)
-    _note_change(cluster, node)
+    note_change(cluster, node)
 
 
-def _note_change(cluster: SimulatedCluster, node: Node) -> None:
+def note_change(cluster: SimulatedCluster, node: Node) -> None:
+    """Call after changing whether a node is in service, or why not."""
     cluster.inventory.note_state(node)
+    cluster.accounting.note_node(node, cluster.clock.now)
     cluster.scheduler.resources_changed()

@@ -57,6 +57,7 @@ def _update_one(cluster: SimulatedCluster, node: Node, changes: Changes, uid: in
         _resume_later(cluster, node, changes.get("resume_after"))
     elif changes.get("reason") and (node.down or node.drained):
         node_control.set_reason(cluster, node, changes["reason"], uid=uid)
+        node_control.note_change(cluster, node)
 
 
 def _set_features(node: Node, available: tuple[str, ...] | None, active: tuple[str, ...] | None) -> None:
@@ -99,8 +100,7 @@ def _set_state(cluster: SimulatedCluster, node: Node, state: str, reason: str | 
 
 def _set_responding(cluster: SimulatedCluster, node: Node, responding: bool) -> None:
     node.responding = responding
-    cluster.inventory.note_state(node)
-    cluster.scheduler.resources_changed()
+    node_control.note_change(cluster, node)
 
 
 def _resume_later(cluster: SimulatedCluster, node: Node, seconds: int | None) -> None:

@@ -87,6 +87,7 @@ class Inventory:
                 partition.name, list(self.among(bits)), bits, partition.default, partition.max_time
             )
         self.boot_time = now
+        self.relieved = 0  # nodes that got resources back since placement last looked; it resets this
         self.in_service = self.with_free_cpus = (1 << len(self.nodes)) - 1
 
     @property
@@ -114,6 +115,8 @@ class Inventory:
             self.use(share.node, -share.cpus, -share.memory)
 
     def use(self, node: Node, cpus: int, memory: int = 0) -> None:
+        if cpus < 0 or memory < 0:
+            self.relieved |= node.bit
         node.used_cpus += cpus
         node.used_memory += memory
         if node.used_cpus < node.config.cpus:

@@ -192,11 +192,8 @@ def main(call: Call) -> Run[int]:
 
 def _journal_args(args: list[str]) -> list[str]:
     """Comments, reasons and messages are free text, so the journal gets only their digests."""
-    command = next((word for word in args if not word.startswith("-")), "")
-    if abbreviates(command, "notify", 1):
-        message = args.index(command) + 2
-        return [*map(_journal_word, args[:message]), digest(*args[message:])]
-    return [*map(_journal_word, args)]
+    message = next((i + 2 for i, word in enumerate(args) if abbreviates(word, "notify", 1)), len(args))
+    return [*map(_journal_word, args[:message]), *map(digest, args[message:])]
 
 
 def _journal_word(word: str) -> str:

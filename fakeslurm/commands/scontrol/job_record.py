@@ -8,7 +8,7 @@ from fakeslurm.commands import job_view
 from fakeslurm.commands.scontrol.console import Console, or_null
 from fakeslurm.model import statuses
 from fakeslurm.model.config import Gres
-from fakeslurm.model.jobs import Job, Step
+from fakeslurm.model.jobs import NO_TASK, Job, Step
 from fakeslurm.model.nodes import Share, node_list
 from fakeslurm.model.states import LIVE, State
 from fakeslurm.syntax.arrays import format_indices
@@ -51,6 +51,7 @@ def _identity(console: Console, job: Job, task_id: int | None) -> Iterator[str]:
     if job.array:
         task = job.task_id if task_id is None else task_id
         tasks = job_view.task_list(job, call.env) if task is None else task
+        tasks = NO_TASK if job.forgotten_tasks else tasks
         array = f" ArrayJobId={job.array.id} ArrayTaskId={tasks}"
         array += f" ArrayTaskThrottle={job.array.throttle}" if job.array.throttle else ""
     yield f"JobId={job.id}{array} JobName={request.name}"
@@ -66,7 +67,7 @@ def _identity(console: Console, job: Job, task_id: int | None) -> Iterator[str]:
     yield (
         f"Requeue={request.requeue:d} Restarts={job.restarts + (job.comeback is not None)} "
         f"BatchFlag={request.script is not None:d} Reboot={'reboot' in request.notes:d} "
-        f"ExitCode={_exit_code(job.status if job.allocation else job.earlier_status)}"
+        f"ExitCode={_exit_code(job.status)}"
     )
     if console.details:
         yield f"DerivedExitCode={_exit_code(job.derived_status)}"
@@ -82,9 +83,7 @@ def _times(console: Console, job: Job) -> Iterator[str]:
     ran = format_duration(job.run_time(now))
     yield f"RunTime={ran} TimeLimit={limit_text(job.time_limit)} TimeMin={minimum}"
     yield f"SubmitTime={moment(job.submit_time)} EligibleTime={moment(job.eligible_time or job.begin_time)}"
-    started_at_once = request.script is None and job.start_time == job.submit_time
-    accrues = None if started_at_once else job_view.accrue_time(job, now) or (job.restarts and job.begin_time)
-    yield f"AccrueTime={moment(accrues or None)}"
+    yield f"AccrueTime={moment(_accrue_time(job, now))}"
     if job.resize_time:
         yield f"ResizeTime={moment(job.resize_time)}"
     end = None if job.time_limit == UNLIMITED and job.state in LIVE else job_view.end_time(job, now)
@@ -100,27 +99,29 @@ def _times(console: Console, job: Job) -> Iterator[str]:
 
 
 def _resources(console: Console, job: Job) -> Iterator[str]:
-    request, notes = job.request, job.request.notes
+    cluster, request, notes = console.call.cluster, job.request, job.request.notes
     yield f"Partition={job.partition} AllocNode:Sid={request.submit_host}:{request.submit_session}"
     required, excluded = (
         job_view.host_names(names) or "(null)" for names in (request.required_nodes, request.excluded_nodes)
     )
     yield f"ReqNodeList={required} ExcNodeList={excluded}"
-    yield f"NodeList={node_list(job.allocation)}"
+    yield f"NodeList={node_list(job_view.current_shares(job))}"
     if host := job_view.batch_host(job):
         yield f"BatchHost={host}"
+    least, most = job_view.node_range(job, cluster)
     most_cpus = f"-{notes['max-cpus']}" if "max-cpus" in notes and not job.allocation else ""
     yield (
-        f"NumNodes={_node_range(console, job)} "
+        f"NumNodes={least}{f'-{most}' if most else ''} "
         f"NumCPUs={job_view.cpu_count(job)}{most_cpus} "
         f"NumTasks={job_view.task_count(job)} CPUs/Task={request.cpus_per_task or 1} "
         f"ReqB:S:C:T=0:0:{notes.get('cores-per-socket', '*')}:{notes.get('threads-per-core', '*')}"
     )
+    requested, allocated = job_view.requested_tres(job, cluster.inventory), job_view.allocated_tres(job)
     if console.old:
-        yield f"TRES={job_view.allocated_tres(job) or job_view.requested_tres(job, console.call.cluster.inventory)}"
+        yield f"TRES={allocated or requested}"
     else:
-        yield f"ReqTRES={job_view.requested_tres(job, console.call.cluster.inventory)}"
-        yield f"AllocTRES={or_null(job_view.allocated_tres(job))}"
+        yield f"ReqTRES={requested}"
+        yield f"AllocTRES={or_null(allocated)}"
     yield (
         f"Socks/Node={notes.get('sockets-per-node', '*')} NtasksPerN:B:S:C={request.ntasks_per_node or 0}:0:"
         f"{notes.get('ntasks-per-socket', '*')}:{notes.get('ntasks-per-core', '*')} CoreSpec=*"
@@ -138,20 +139,17 @@ def _resources(console: Console, job: Job) -> Iterator[str]:
     if request.prefer:
         yield f"Prefer={request.prefer}"
     yield (
-        f"OverSubscribe={job_view.oversubscribe(job)} Contiguous={request.contiguous:d} "
+        f"OverSubscribe={job_view.oversubscribe(job, cluster.inventory)} Contiguous={request.contiguous:d} "
         f"Licenses={or_null(notes.get('licenses'))} Network={or_null(notes.get('network'))}"
     )
 
 
-def _node_range(console: Console, job: Job) -> str:
-    request = job.request
-    least = job_view.node_count(job, console.call.cluster.inventory, console.call.version.release)
-    if job.allocation:
-        return str(least)
-    never_placed = request.hold and not job.restarts and job.eligible_time is None
-    if not console.old and never_placed and not request.ntasks_per_node and (request.cpus_per_task or 1) == 1:
-        return f"{least}-{max(least, request.max_nodes or 0)}"
-    return f"{min(least, request.max_nodes)}-{request.max_nodes}" if request.max_nodes else str(least)
+def _accrue_time(job: Job, now: float) -> float | None:
+    if job.restarts:
+        return job.eligible_time or job.begin_time
+    if job.request.script is None and job.start_time == job.submit_time:  # an srun that never waited
+        return None
+    return job.eligible_time if job.eligible_time and job.eligible_time <= now else None
 
 
 def _least_memory(console: Console, job: Job) -> str:
