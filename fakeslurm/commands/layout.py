@@ -15,6 +15,7 @@ from fakeslurm.syntax.integers import as_int32, leading_integer
 View = TypeVar("View")
 Row = TypeVar("Row")
 
+NULL = "(null)"  # how C prints a string that is not there
 DEFAULT_WIDTH = 20
 MAX_PADDED_BYTES = 1 << 27
 
@@ -124,6 +125,8 @@ def render(layout: Layout[View, Row], view: View, rows: Sequence[Row], *, header
             continue
         value = part.field.value
         texts = [part.field.header] * header + [str(value(view, row)) for row in rows]
+        if 0 < part.width < len(NULL) and not part.right:
+            texts = ["" if text == NULL else text for text in texts]  # C prints all of it or nothing
         if part.width <= 0:
             template += "%s " if part.width else "%s"
         elif "".join(texts).isascii():

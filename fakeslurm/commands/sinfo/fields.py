@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 
 from fakeslurm.commands import node_view
-from fakeslurm.commands.layout import Field, FieldTable
+from fakeslurm.commands.layout import NULL, Field, FieldTable
 from fakeslurm.commands.node_view import Base, Mark, Status
 from fakeslurm.commands.sinfo.rows import Member, Row, View
 from fakeslurm.commands.sinfo.states import NEW, state_word
@@ -13,8 +13,6 @@ from fakeslurm.model.versions import Release
 from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.sizes import format_size
 from fakeslurm.syntax.times import UNLIMITED, format_compact
-
-NULL = "(null)"
 
 OfNode = Callable[[View, Member], Hashable]
 

@@ -81,6 +81,8 @@ def read_query(call: Call) -> Query:
         if name:  # operands are ignored
             _apply(call, query, name, value or "")
     refuse_long_with_format(call, given)
+    if "all" in given and "partition" in given:
+        call.fail("Conflicting options, -a and -p, specified. Please choose one or the other.")
     for name, value in OPTIONS.from_environment(call):
         if name not in given and not given.keys() & OVERRIDING.get(name, set()):
             _apply(call, query, name, value)

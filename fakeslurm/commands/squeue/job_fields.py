@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from fakeslurm.commands import job_view
-from fakeslurm.commands.layout import Field, FieldTable
+from fakeslurm.commands.layout import NULL, Field, FieldTable
 from fakeslurm.commands.squeue.view import View
 from fakeslurm.model import statuses
 from fakeslurm.model.jobs import Job
@@ -15,7 +15,6 @@ from fakeslurm.syntax.sizes import format_size
 from fakeslurm.syntax.times import UNLIMITED, format_compact
 
 NEW = (23, 2)
-NULL = "(null)"  # how C prints a string that is not there
 ID_LENGTH = 31
 PROFILES = ("Energy", "Lustre", "Network", "Task")
 SHOWN_WITH_REASON = {State.PENDING, State.FAILED, State.TIMEOUT, State.OUT_OF_MEMORY, State.DEADLINE}
@@ -193,7 +192,7 @@ JOB_FIELDS = FieldTable[View, Job](
     F("EndTime", "e", "END_TIME", _end_time),
     F("ExcNodes", "", "EXC_NODES", lambda v, job: job_view.host_names(job.request.excluded_nodes), since=NEW),
     F("", "x", "EXC_NODES", lambda v, job: job_view.host_names(job.request.excluded_nodes)),
-    F("exit_code", "", "EXIT_CODE", lambda v, job: _status(v, job.status or job.earlier_status)),
+    F("exit_code", "", "EXIT_CODE", lambda v, job: _status(v, job.status)),
     F("Feature", "f", "FEATURES", lambda v, job: job.request.constraint or NULL),
     F("gres", "b", "TRES_PER_NODE", _tres_note("tres-per-node"), listed=False),
     F("GroupId", "G", "GROUP", lambda v, job: job.request.gid),

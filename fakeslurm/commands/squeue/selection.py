@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from fakeslurm.commands.call import Call
 from fakeslurm.commands.job_view import current_shares
-from fakeslurm.commands.squeue.job_fields import NULL
+from fakeslurm.commands.layout import NULL
 from fakeslurm.commands.squeue.options import Query, Wanted
 from fakeslurm.commands.squeue.step_fields import StepRow
 from fakeslurm.commands.squeue.view import View

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from fakeslurm.commands.layout import Field, FieldTable
-from fakeslurm.commands.squeue.job_fields import NEW, NULL, always, format_limit
+from fakeslurm.commands.layout import NULL, Field, FieldTable
+from fakeslurm.commands.squeue.job_fields import NEW, always, format_limit
 from fakeslurm.commands.squeue.view import View
 from fakeslurm.model.jobs import Job, Step
 from fakeslurm.model.nodes import node_list
