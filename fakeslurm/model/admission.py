@@ -5,6 +5,8 @@ The order of the checks matters: those after `next_id` use up a job id when they
 
 from __future__ import annotations
 
+from functools import reduce
+from operator import or_
 from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import replace
@@ -21,6 +23,7 @@ from fakeslurm.model.states import State
 from fakeslurm.syntax.arrays import ArraySpec, parse_array
 from fakeslurm.syntax.columns import byte_length
 from fakeslurm.syntax.releases import is_old
+from fakeslurm.syntax.times import UNLIMITED
 
 if TYPE_CHECKING:
     from fakeslurm.model.cluster import SimulatedCluster
@@ -51,10 +54,14 @@ def admit(cluster: SimulatedCluster, request: JobRequest) -> Job:
 def try_out(cluster: SimulatedCluster, request: JobRequest) -> Trial:
     """For --test-only. It uses up an id, and queues nothing."""
     job, partitions = _new_job(cluster, request)
+    # Of a constraint it heeds only which nodes may be used at all, not its counts and brackets.
+    usable = reduce(or_, cluster.scheduler.placement.constraint(request.constraint).choices)
+    usable &= cluster.inventory.in_service
+    request = replace(request, constraint=None)
     trials = [
         Trial(job.id, partition.name, plan._replace(start=max(plan.start, request.begin or 0)))
         for partition in partitions
-        if (plan := forecast(cluster, request, partition.bits & cluster.inventory.in_service))
+        if (plan := forecast(cluster, request, partition.bits & usable))
     ]
     if not trials:
         raise SlurmError(UNAVAILABLE)
@@ -159,7 +166,7 @@ def _check_node_names(cluster: SimulatedCluster, request: JobRequest) -> None:
 
 
 def _with_checked_times(cluster: SimulatedCluster, request: JobRequest) -> JobRequest:
-    if request.time_min and request.time_limit and request.time_min > request.time_limit:
+    if request.time_min and request.time_min > (request.time_limit or UNLIMITED - 1):
         raise SlurmError("Invalid time-min specification (exceeds job's time or other limits)")
     if not request.deadline:
         return request
@@ -215,6 +222,7 @@ def _keep_as_failed(cluster: SimulatedCluster, job: Job) -> None:
     job.state, job.reason = State.FAILED, "BadConstraints"
     job.eligible_time = job.start_time = job.end_time = clock.now
     job.dependency = None
+    job.request = replace(job.request, requeue=False)  # it is in no journal, so it must never run
     job.status = statuses.exited(1)
     cluster.accounting.send(job, "end")
     job.status = 1  # scontrol reads accounting's exit code as a signal

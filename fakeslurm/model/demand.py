@@ -44,7 +44,7 @@ class Demand:
         "cpus_per_gpu", "memory_per_node", "memory_per_cpu", "memory_per_gpu", "gres_per_job",
         "gres_per_node", "gres_per_socket", "gres_per_task", "tmp_disk", "sockets_per_node",
         "cpus_per_socket", "exclusive", "overcommit", "contiguous", "spread", "use_min_nodes",
-        "required_nodes", "excluded_nodes", "task_nodes", "node_counts",
+        "required_nodes", "excluded_nodes", "task_nodes", "node_counts", "ntasks_per_socket",
     )  # fmt: skip
 
     def __init__(self, request: JobRequest, version: Version) -> None:
@@ -91,7 +91,7 @@ class Demand:
             cpus = min(cpus, memory // (request.memory_per_cpu or DEFAULT_MEMORY_PER_CPU))
             if request.exclusive and request.memory_per_cpu and cpus < config.cpus:
                 return None
-        if cpus < self.least_cpus:
+        if cpus < self.least_cpus or request.ntasks_per_socket > 1:
             return None
         tasks = request.ntasks_per_node or (MANY if request.overcommit else cpus // self.per_task)
         if request.ntasks_per_node and not request.overcommit:

@@ -26,6 +26,7 @@ class Dependencies:
         self._dependents: dict[Key, dict[int, Job]] = {}
         self._corresponding: deque[Job] = deque()
         self._failed_tasks: dict[int, set[int | None]] = {}  # by array, as tasks are purged one by one
+        self._unexamined: set[int] = set()  # Slurm does not look at a held job's conditions
 
     def resolve(self, text: str) -> DependencySpec | None:
         """Read --dependency against the jobs that the controller knows."""
@@ -55,9 +56,18 @@ class Dependencies:
                 self._corresponding.append(job)
         self._doom_if_hopeless(job)
 
+    def catch_up(self, job: Job) -> None:
+        """Call for a job that may just have been released."""
+        if job.id in self._unexamined:
+            self._unexamined.remove(job.id)
+            self._update(job)
+            self._doom_if_hopeless(job)
+
     def job_changed(self, job: Job) -> None:
         """Call when a job has started, has ended for good, or has lost waiting tasks."""
         array = job.array
+        if job.finished:
+            self._unexamined.discard(job.id)
         if array and job.finished:
             if job.state is not State.COMPLETED:
                 self._failed_tasks.setdefault(array.id, set()).add(job.task_id)
@@ -128,8 +138,9 @@ class Dependencies:
             return self._have_started(job, targets, condition.delay_minutes) or None
         if not all(target.finished for target in targets):
             return None
-        succeeded = bool(targets) and all(target.state is State.COMPLETED for target in targets)
-        return _judge(condition, succeeded)
+        if not targets:
+            return True  # nothing is held against a job that has vanished
+        return _judge(condition, all(target.state is State.COMPLETED for target in targets))
 
     def _array_verdict(self, array: Array, condition: Condition) -> bool | None:
         return None if array.unfinished else _judge(condition, not self._failed_tasks.get(array.id))
@@ -160,6 +171,9 @@ class Dependencies:
         """Drop the conditions that are met and mark those that have failed. Says whether there were any."""
         spec = job.dependency
         if not spec:
+            return False
+        if not job.priority:
+            self._unexamined.add(job.id)
             return False
         verdicts = [(condition, self._verdict(job, condition)) for condition in spec.conditions]
         left = tuple(each._replace(failed=met is False) for each, met in verdicts if not met)

@@ -35,6 +35,7 @@ class _Search:
         self.demand = demand
         self.suitable = suitable
         self.named = named
+        self.exhausted = 0  # nodes that had nothing to offer, and have got nothing back since
         self.fits: dict[tuple[int, Constraint], bool] = {}
 
 
@@ -47,6 +48,7 @@ class Placement:
     def survey(self) -> None:
         """Group the nodes that are alike. Call again after changing a node's resources or weight."""
         self._searches: dict[object, _Search] = {}
+        self._with_exhausted: set[_Search] = set()
         alike: Counter[object] = Counter()
         by_weight: Counter[int] = Counter()
         for node in self._inventory.nodes.values():
@@ -90,6 +92,7 @@ class Placement:
         """An allocation among the nodes in `bits`; with `idle`, as if nothing ran on them."""
         if not idle:
             bits &= self._inventory.with_free_cpus
+            self._note_relief()
         if bits:
             search = self._search_for(request)
             for constraint in self._constraints(request):
@@ -97,6 +100,13 @@ class Placement:
                     if offers := self._choose(search, bits & light, constraint, idle=idle):
                         return search.demand.divide(sorted(offers, key=lambda offer: offer.node.bit))
         return None
+
+    def _note_relief(self) -> None:
+        relieved, self._inventory.relieved = self._inventory.relieved, 0
+        if relieved and self._with_exhausted:
+            for search in self._with_exhausted:
+                search.exhausted &= ~relieved
+            self._with_exhausted = {search for search in self._with_exhausted if search.exhausted}
 
     def _constraints(self, request: JobRequest) -> Iterator[Constraint]:
         for text in (request.prefer, request.constraint) if request.prefer else (request.constraint,):
@@ -111,6 +121,7 @@ class Placement:
             return search
         if len(self._searches) > REMEMBERED:
             self._searches.clear()
+            self._with_exhausted.clear()
         demand = Demand(request, self._cluster.config.version)
         suitable = sum(
             bits
@@ -132,11 +143,11 @@ class Placement:
             usable = bits & search.suitable & choice
             required = search.named
             for members, count in constraint.quotas:
-                required |= self._meet_quota(demand, usable & members, required & members, count, idle)
-            fixed = list(self._offers(demand, required & usable, idle)) if required else []
+                required |= self._meet_quota(search, usable & members, required & members, count, idle)
+            fixed = list(self._offers(search, required & usable, idle)) if required else []
             if required < 0 or len(fixed) < required.bit_count():
                 continue
-            others = self._offers(demand, usable & ~required, idle)
+            others = self._offers(search, usable & ~required, idle)
             pool = list(islice(others, max(min(demand.wished_nodes, usable.bit_count()), NODES_COMPARED)))
             while not (chosen := _select(demand, fixed, pool)) and (more := list(islice(others, len(pool)))):
                 pool += more
@@ -144,17 +155,20 @@ class Placement:
                 return chosen
         return None
 
-    def _meet_quota(self, demand: Demand, usable: int, had: int, count: int, idle: bool) -> int:
+    def _meet_quota(self, search: _Search, usable: int, had: int, count: int, idle: bool) -> int:
         """The further nodes that it takes, or -1."""
         lacking = max(count - had.bit_count(), 0)
-        found = [offer.node.bit for offer in islice(self._offers(demand, usable & ~had, idle), lacking)]
+        found = [offer.node.bit for offer in islice(self._offers(search, usable & ~had, idle), lacking)]
         return sum(found) if len(found) == lacking else -1
 
-    def _offers(self, demand: Demand, bits: int, idle: bool) -> Iterator[Offer]:
+    def _offers(self, search: _Search, bits: int, idle: bool) -> Iterator[Offer]:
         free_gres = _all_gres if idle else self._free_gres
-        for node in self._inventory.among(bits):
-            if offer := demand.offer(node, free_gres, idle=idle):
+        for node in self._inventory.among(bits if idle else bits & ~search.exhausted):
+            if offer := search.demand.offer(node, free_gres, idle=idle):
                 yield offer
+            elif not idle:
+                search.exhausted |= node.bit
+                self._with_exhausted.add(search)
 
     def _free_gres(self, node: Node) -> Sequence[Gres]:
         if not node.config.gres or not node.job_ids:
@@ -183,46 +197,35 @@ def _all_gres(node: Node) -> Sequence[Gres]:
 
 def _select(demand: Demand, fixed: list[Offer], pool: list[Offer]) -> list[Offer] | None:
     """The fixed offers and as few of the others as hold the job."""
+    request = demand.request
     nodes = max(min(demand.wished_nodes, len(fixed) + len(pool)), demand.min_nodes, len(fixed))
-    listed = demand.request.node_counts
-    nodes = max((count for count in listed if count <= nodes), default=nodes)
+    nodes = max((count for count in request.node_counts if count <= nodes), default=nodes)
+    most = demand.max_nodes if request.max_nodes else max(demand.max_nodes, len(fixed))
     for order in _orders(demand, fixed, pool, nodes):
-        count = demand.enough(order, nodes)
-        if (
-            count
-            and (not listed or count in listed)
-            and count <= max(demand.max_nodes, len(fixed) if not demand.request.max_nodes else 0)
-        ):
-            return order[:count]
+        count = demand.enough(fixed + order, nodes)
+        if count and count <= most and (not request.node_counts or count in request.node_counts):
+            return (fixed + order)[:count]
     return None
 
 
 def _orders(demand: Demand, fixed: list[Offer], pool: list[Offer], nodes: int) -> Iterator[list[Offer]]:
-    """Orders in which to take the offers, from the best to the last resort."""
-    runs = _runs(sorted(fixed + pool, key=lambda offer: offer.node.bit) if fixed else pool)
-    if fixed:
-        yield _outwards(demand, fixed, runs)
-    elif sufficient := [run for run in runs if demand.enough(run, nodes)]:
+    """Orders in which to take the pool's offers, from the best to the last resort."""
+    runs = _runs(pool)
+    if demand.request.contiguous and fixed:
+        held = sum(offer.node.bit for offer in fixed)
+        upwards = [offer for run in runs if run[0].node.bit >> 1 & held for offer in run]
+        downwards = [offer for run in runs if run[-1].node.bit << 1 & held for offer in reversed(run)]
+        yield upwards + [offer for offer in downwards if offer not in upwards]
+        return
+    if sufficient := [run for run in runs if demand.enough(fixed + run, nodes)]:
         run = min(sufficient, key=_cpus) if len(sufficient) > 1 else sufficient[0]
-        if nodes == 1:
-            yield from ([offer] for offer in sorted(run, key=lambda offer: offer.cpus))
+        if nodes <= len(fixed) + 1:
+            fullest_first = sorted(run, key=lambda offer: offer.cpus)
+            yield from ([offer] for offer in fullest_first)
         yield run
     if not demand.request.contiguous:
-        if not fixed:
-            yield [offer for run in sorted(runs, key=_cpus, reverse=True) for offer in run]
-        yield fixed + sorted(pool, key=lambda offer: (offer.amounts, offer.tasks), reverse=True)
-
-
-def _outwards(demand: Demand, fixed: list[Offer], runs: list[list[Offer]]) -> list[Offer]:
-    """The fixed offers, then their neighbours upwards, then downwards, then the rest."""
-    lowest = min(offer.node.bit for offer in fixed)
-    taken = {offer.node for offer in fixed}
-    home = next(run for run in runs if run[0].node.bit <= lowest <= run[-1].node.bit)
-    order = [offer for offer in home if offer.node.bit > lowest]
-    order += [offer for offer in reversed(home) if offer.node.bit < lowest]
-    if not demand.request.contiguous:
-        order += [offer for run in runs if run is not home for offer in run]
-    return fixed + [offer for offer in order if offer.node not in taken]
+        yield [offer for run in sorted(runs, key=_cpus, reverse=True) for offer in run]
+        yield sorted(pool, key=lambda offer: (offer.amounts, offer.tasks), reverse=True)
 
 
 def _runs(offers: list[Offer]) -> list[list[Offer]]:

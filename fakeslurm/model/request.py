@@ -36,6 +36,7 @@ class JobRequest(Struct, frozen=True, kw_only=True, gc=False):
     tmp_disk: int = 0
     sockets_per_node: int = 1
     cpus_per_socket: int = 1
+    ntasks_per_socket: int = 1
     memory_per_gpu: int | None = None
     cpus_per_gpu: int | None = None
     ntasks_per_gpu: int | None = None

@@ -60,6 +60,7 @@ class Scheduler:
         if deadline := job.request.deadline:
             needed = (job.request.time_min or job.request.time_limit or 1) * 60
             job.timers = (clock.after(deadline - needed - clock.now, lambda: self._miss_deadline(job)),)
+        self._cluster.controller.dependencies.catch_up(job)
         if job.dependency:
             job.eligible_time = None
             job.reason = self._cluster.controller.dependencies.reason(job)
@@ -144,17 +145,23 @@ class Scheduler:
         self._blocked = {}
         claimed = 0  # by jobs further ahead
         closed: set[str] = set()
+        excuses: dict[int, str] = {}  # for jobs that name the same claimed nodes
         while name := self._next_in_line(closed):
             job = self._queues[name][0][-1]
             bits = inventory.partitions[name].bits
             available = bits & inventory.in_service & ~claimed
             if self._is_throttled(job):
                 continue
-            if allocation := self.placement.place(job.request, available):
+            named = self._named_nodes(job)
+            if named & claimed and named in excuses:
+                job.reason = excuses[named]
+            elif allocation := self.placement.place(job.request, available):
                 self._start(job, name, allocation)
                 continue
-            named = self._named_nodes(job)
-            job.reason = self._why_not(job, named, bits, available)
+            else:
+                job.reason = self._why_not(job, named, bits, available)
+                if named & claimed and job.reason != "BadConstraints":
+                    excuses[named] = job.reason
             if job.reason == "BadConstraints" or named & ~inventory.in_service:
                 self._set_aside(job, name)
             elif named and len(passed_over) < DEPTH:  # it holds up only the nodes that it names
@@ -168,7 +175,8 @@ class Scheduler:
     def _named_nodes(self, job: Job) -> int:
         """The nodes of a job whose --nodelist names as many as it needs."""
         names = job.request.required_nodes
-        return self._cluster.inventory.bits_of(names) if len(names) == requested_nodes(job.request) else 0
+        complete = names and len(names) == requested_nodes(job.request)
+        return self._cluster.inventory.bits_of(names) if complete else 0
 
     def _why_not(self, job: Job, named: int, bits: int, available: int) -> str:
         if not self.placement.fits_when_idle(job.request, bits):

@@ -22,10 +22,9 @@ def _cpus_for_tasks(request: JobRequest) -> int:
     nodes = requested_nodes(request)
     if request.overcommit:
         return nodes
-    if request.cpus_per_gpu and (gpus := requested_gpus(request)):
-        return max(gpus * request.cpus_per_gpu, requested_tasks(request))
-    open_ended = (request.max_nodes or 0) > nodes and not request.ntasks and not request.ntasks_per_node
-    return (min(nodes, 1) if open_ended else requested_tasks(request)) * (request.cpus_per_task or 1)
+    if (request.max_nodes or 0) > nodes > 0 and not request.ntasks:  # the tasks are not known yet
+        return max(nodes * (request.ntasks_per_node or 0), request.cpus_per_task or 1)
+    return requested_tasks(request) * (request.cpus_per_task or 1)
 
 
 def requested_memory(request: JobRequest, node_memory: int) -> int:

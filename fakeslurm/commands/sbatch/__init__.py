@@ -1,5 +1,7 @@
 """sbatch: submit a batch script."""
 
+import re
+
 from fakeslurm.commands.call import Call, Run
 from fakeslurm.commands.sbatch.directives import read_directives
 from fakeslurm.commands.sbatch.environment import job_environment
@@ -23,6 +25,13 @@ from fakeslurm.syntax.integers import leading_integer
 
 TABLES = {"Options": OPTIONS}
 
+_OLD_PLUGIN_LINES = (
+    "select/cons_tres: common_init: select/cons_tres loaded",
+    "select/cray_aries: init: Cray/Aries node selection plugin loaded",
+    "select/linear: init: Linear node selection plugin loaded with argument 20",
+    "select/cons_res: common_init: select/cons_res loaded",
+)
+
 
 def main(call: Call) -> Run[int]:
     call.journal_args = OPTIONS.journal_args(call)
@@ -30,6 +39,8 @@ def main(call: Call) -> Run[int]:
     yield from verify(options)
     if "verbose" in options:
         list_options(options)
+        for line in _OLD_PLUGIN_LINES if options.old else ():
+            call.info(line)
     request = yield from _request(options, script, operands)
     names_cluster = check_cluster(options)
     if "test-only" in options:
@@ -76,12 +87,18 @@ def _request(options: Options, script: Script, operands: list[str]) -> Run[JobRe
         command=script.path,
         arguments=tuple(operands[1:]),
         environment=(yield from job_environment(options, name)),
+        umask=_umask(options.call),
         stdin=options.get("input"),
         stdout=options.get("output"),
         stderr=options.get("error"),
         requeue="no-requeue" not in options,
         kill_on_invalid_dependency=options.get("kill-on-invalid-dep") == "yes",
     )
+
+
+def _umask(call: Call) -> int:
+    digits = re.fullmatch("0?[0-7]{1,3}", call.env.get("SLURM_UMASK", ""))
+    return int(digits[0], 8) if digits else call.caller.umask
 
 
 def _submit(call: Call, request: JobRequest) -> Run[Job]:

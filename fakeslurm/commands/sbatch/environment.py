@@ -11,6 +11,7 @@ _LOGIN_PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
 def job_environment(options: Options, job_name: str | None) -> Run[dict[str, str]]:
     call = options.call
     environment = {**call.env, **option_variables(options)}
+    environment.pop("SLURM_UMASK", None)
     environment |= {
         "SLURM_PRIO_PROCESS": "0",
         "SLURM_SUBMIT_DIR": call.caller.cwd,

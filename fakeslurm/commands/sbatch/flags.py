@@ -2,8 +2,9 @@
 
 from fakeslurm.commands.call import Call
 from fakeslurm.commands.submission import SubmissionTable, SubmitFlag
+from fakeslurm.commands.submission.checks import matching
 from fakeslurm.commands.submission.flags import ACCEPTED, optional, valued
-from fakeslurm.commands.submission.values import BAD_OPTION, matching, one_of, zero_or_one
+from fakeslurm.commands.submission.values import BAD_OPTION, one_of, zero_or_one
 
 
 def _user(call: Call, text: str) -> int:
@@ -54,7 +55,7 @@ OPTIONS = SubmissionTable(
     valued("array", "a"),
     valued("batch"),
     valued("export-file"),
-    optional("get-user-env", None, matching("[0-9]*[SL]?", "Invalid --get-user-env specification")),
+    optional("get-user-env", None, matching("[0-9]*[SL]?")),
     valued("gid", None, _group),
     SubmitFlag("ignore-pbs"),
     valued("kill-on-invalid-dep", None, one_of("yes", "no")),

@@ -77,10 +77,6 @@ def _task_range(text: str) -> Settings:
     yield "ntasks", text.rpartition(",")[2]
 
 
-def _hours_and_minutes(text: str) -> Settings:
-    yield "time", f"{text}:00" if ":" in text else text
-
-
 def _hosts(text: str) -> Settings:
     yield "nodelist", ",".join(text.split())
 
@@ -113,7 +109,7 @@ DIALECTS = {
     "#BSUB": Dialect(
         {
             "c": "chdir", "e": "error", "J": "job-name", "m": _hosts, "M": _kilobytes_per_cpu,
-            "n": _task_range, "o": "output", "q": "partition", "W": _hours_and_minutes,
+            "n": _task_range, "o": "output", "q": "partition", "W": "time",
         },
         {"x": "exclusive"},
     ),

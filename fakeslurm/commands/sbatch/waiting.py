@@ -1,4 +1,4 @@
-"""sbatch --wait."""
+"""sbatch --wait. It polls as Slurm's does, so that it meets outages, but sees the end at once."""
 
 from fakeslurm.commands.call import Call, Run, Wait
 from fakeslurm.model import statuses
@@ -11,25 +11,27 @@ LONGEST_PAUSE = 32
 
 def wait_for_end(call: Call, job: Job) -> Run[int]:
     """The highest exit code among the job's tasks. A job that is requeued has not ended."""
-    seen: dict[int, Job] = {}  # tasks may be purged before the last one ends
-    while True:
-        seen |= {each.id: each for each in (job.array.records() if job.array else [job])}
-        unfinished = next((each for each in seen.values() if not each.finished), None)
-        if not unfinished:
-            break
-        yield Wait(unfinished)
+    seen: dict[int, Job] = {}  # tasks can be purged before the last one ends
+
+    def unfinished() -> Job | None:
+        seen.update((each.id, each) for each in (job.array.records() if job.array else [job]))
+        return next((each for each in reversed(seen.values()) if not each.finished), None)
 
     pause = FIRST_PAUSE
     while True:
+        poll_time = call.now + pause
+        while (running := unfinished()) and call.now < poll_time - 1e-3:
+            yield Wait(running, poll_time - call.now)
         try:
-            yield from call.ask(
-                ("REQUEST_JOB_INFO_SINGLE",), lambda: None, job_names=lambda: [job.request.name]
-            )
-            break
+            rpcs = ("REQUEST_JOB_INFO_SINGLE",)
+            if not (yield from call.ask(rpcs, unfinished, job_names=lambda: [job.request.name])):
+                break
         except Unreachable as error:
             call.error(f"Currently unable to load job state information, retrying: {error.reason}")
-            yield Wait(timeout=call.cluster.clock.scaled(pause))
-            pause = min(pause * 4, LONGEST_PAUSE)
+            yield Wait(timeout=call.cluster.clock.scaled(FIRST_PAUSE))
+        pause = min(pause * 4, LONGEST_PAUSE)
+
+    call.record.failure = None  # the answer came in the end
     if call.cluster.journal:
         for each in seen.values():
             call.said(each.state, each.labels())

@@ -46,19 +46,15 @@ def export_items(text: str) -> list[str]:
 
 
 def exported(text: str, environment: Mapping[str, str], *, always: str) -> dict[str, str]:
-    """What --export=`text` lets through. Names that start with `always` need not be listed.
-
-    Beside ALL, a variable that is already set keeps its value.
-    """
-    chosen = {}
-    items = export_items(text)
-    for item in items:
+    """What --export=`text` lets through; later items win. Names that start with `always` need no listing."""
+    chosen = {name: value for name, value in environment.items() if name.startswith(always)}
+    for item in export_items(text):
         name, equals, value = item.partition("=")
-        if equals or name in environment:
+        if item.upper() == "ALL":
+            chosen |= environment
+        elif equals or name in environment:
             chosen[name] = value if equals else environment[name]
-    if "ALL" in map(str.upper, items):
-        return {**chosen, **environment}
-    return chosen | {name: value for name, value in environment.items() if name.startswith(always)}
+    return chosen
 
 
 def _frequency_word(typed: re.Match[str]) -> str:

@@ -6,8 +6,8 @@ from typing import Any
 
 from fakeslurm.commands.call import Call
 from fakeslurm.commands.options import OPTIONAL_VALUE, VALUE, Flag, OptionTable, Support
-from fakeslurm.commands.submission import values
-from fakeslurm.commands.submission.values import BAD_OPTION, Reader, matching, number, one_of
+from fakeslurm.commands.submission import checks, values
+from fakeslurm.commands.submission.values import BAD_OPTION, Reader, number, one_of
 from fakeslurm.model.journal import digest
 from fakeslurm.syntax.getopt import Argument, GetoptError
 
@@ -35,35 +35,9 @@ def counted(long: str, short: str | None = None, *, least: int = 1, **more: Any)
     return valued(long, short, number(f"--{more.get('alias_of', long)}", least=least), **more)
 
 
-def _list_of(item: str) -> str:
-    return f"(?:{item})(?:,(?:{item}))*"
-
-
-_FREQUENCY = r"[0-9]+|lo\w*|me\w*|hi\w*"
-_GOVERNOR = r"co\w*|on\w*|perf\w*|pow\w*|user\w*|sche\w*"
-_cpu_frequency = matching(
-    f"{_GOVERNOR}|(?:{_FREQUENCY})(?:-(?:{_FREQUENCY})(?::(?:{_GOVERNOR}))?)?",
-    'unrecognized --cpu-freq argument "{}"\nInvalid --cpu-freq argument',
-)
-_gather_frequency = matching(
-    "[0-9]+|" + _list_of("(?:task|energy|network|filesystem)=[0-9]+"),
-    "Invalid --acctg-freq specification: {}",
-)
-_gpu_frequency = matching(
-    _list_of("verbose|(?:memory=)?(?:low|medium|high|highm1|[0-9]+)"), "Invalid --gpu-freq argument: gpu:{}"
-)
-_GPU_BINDING = "verbose|(?:verbose,)?(?:closest|none|(?:single|per_task):[0-9]+|(?:map|mask)_gpu:.+)"
-_memory_binding = matching(
-    _list_of("q|quiet|v|verbose|p|prefer|no|none|rank|local|sort|nosort|(?:map|mask)_?mem[:=].+"),
-    'unrecognized --mem-bind argument "{}"',
-)
-_profile = matching(".*(?:none|all|energy|task|lustre|network).*", "invalid --profile={} option")
-_GRES_FLAGS = "(?:disable|enforce)-binding"
-_NEW_GRES_FLAGS = _list_of(f"{_GRES_FLAGS}|(?:one-task|multiple-tasks)-per-sharing|allow-task-sharing")
-
 SHARED = (
     valued("account", "A"),
-    valued("acctg-freq", None, _gather_frequency, support=ACCEPTED),
+    valued("acctg-freq", None, checks.gather_frequency, support=ACCEPTED),
     valued("autocomplete", support=ACCEPTED, since=NEW),
     valued("bb", support=NOT_MODELLED, secret=True),
     valued("bbf", support=NOT_MODELLED),
@@ -80,7 +54,7 @@ SHARED = (
     SubmitFlag("contiguous"),
     counted("core-spec", "S", least=0, support=ACCEPTED),
     counted("cores-per-socket"),
-    valued("cpu-freq", None, _cpu_frequency, support=ACCEPTED),
+    valued("cpu-freq", None, checks.cpu_frequency, support=ACCEPTED),
     counted("cpus-per-gpu"),
     counted("cpus-per-task", "c"),
     valued("deadline", None, values.moment),
@@ -93,20 +67,16 @@ SHARED = (
     valued("export", secret=True),
     valued("extra", support=ACCEPTED, since=NEW, secret=True),
     valued("extra-node-info", "B", values.topology),
-    valued("gpu-bind", None, matching(_GPU_BINDING, "Invalid --gpu-bind argument: gpu:{}"), until=NEW),
-    valued("gpu-bind", None, matching(_GPU_BINDING, "Invalid --gpu-bind argument: {}"), since=NEW),
-    valued("gpu-freq", None, _gpu_frequency, support=ACCEPTED),
+    valued("gpu-bind", None, checks.gpu_binding, support=ACCEPTED),
+    valued("gpu-freq", None, checks.gpu_frequency, support=ACCEPTED),
     valued("gpus", "G"),
     valued("gpus-per-node"),
     valued("gpus-per-socket"),
     valued("gpus-per-task"),
     valued("gres", None, values.gres),
-    valued("gres-flags", None, matching(_GRES_FLAGS, "Invalid --gres-flags specification"), until=NEW),
-    valued(
-        "gres-flags", None, matching(_NEW_GRES_FLAGS, "Invalid --gres-flags specification: {}"), since=NEW
-    ),
+    valued("gres-flags", None, checks.gres_flags, support=ACCEPTED),
     SubmitFlag("help", "h"),
-    valued("hint", support=ACCEPTED),
+    valued("hint"),
     SubmitFlag("hold", "H"),
     valued("input", "i", values.stream),
     valued("job-name", "J"),
@@ -115,7 +85,7 @@ SHARED = (
     valued("mail-user", support=ACCEPTED, secret=True),
     valued("mcs-label", support=ACCEPTED),
     valued("mem", None, values.megabytes),
-    valued("mem-bind", None, _memory_binding, support=ACCEPTED),
+    valued("mem-bind", None, checks.memory_binding, support=ACCEPTED),
     valued("mem-per-cpu", None, values.megabytes),
     valued("mem-per-gpu", None, values.megabytes),
     counted("mincpus"),
@@ -140,14 +110,14 @@ SHARED = (
     valued("power", support=ACCEPTED, until=NEW),
     valued("prefer"),
     valued("priority", None, values.priority),
-    valued("profile", None, _profile, support=ACCEPTED),
+    valued("profile", None, checks.profile, support=ACCEPTED),
     optional("propagate", bare="ALL", support=ACCEPTED),
     valued("qos", "q"),
     SubmitFlag("quiet", "Q"),
     SubmitFlag("reboot", support=ACCEPTED),
     valued("reservation"),
     optional("resv-ports", None, number("--resv-port"), bare=0, support=ACCEPTED, since=NEW),
-    valued("segment", None, matching("[0-9]+", "Invalid --segment specification"), since=NEW),
+    valued("segment", None, checks.matching("[0-9]+"), support=ACCEPTED, since=NEW),
     valued("signal", None, values.warning_signal),
     counted("sockets-per-node"),
     SubmitFlag("spread-job"),

@@ -28,7 +28,7 @@ def _shown(options: Options, name: str) -> object:
         case "time" | "time-min":
             return format_duration(value if value == UNLIMITED else value * 60)
         case "mem" | "mem-per-cpu" | "mem-per-gpu" | "tmp":
-            return format_size(value)
+            return value if value % 1024 else format_size(value)
         case "chdir":
             return work_dir(options)
         case "input" | "output" | "error" if options.call.command == "sbatch":

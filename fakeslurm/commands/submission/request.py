@@ -1,5 +1,6 @@
 """From verified options to the request that the controller gets."""
 
+from contextlib import suppress
 from typing import Any
 
 from fakeslurm.commands.submission.gres import gres_fields, tres_notes
@@ -7,8 +8,11 @@ from fakeslurm.commands.submission.hosts import named_hosts
 from fakeslurm.commands.submission.options import Options
 from fakeslurm.commands.submission.values import MAIL_TYPES, Distribution, node_counts
 from fakeslurm.model.request import JobRequest
+from fakeslurm.model.sizing import requested_gpus
 from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.times import parse_seconds
+
+MAX_SWITCH_WAIT = 300
 
 # Options whose value is a field of the request as it stands.
 _FIELDS = {
@@ -31,6 +35,7 @@ _FIELDS = {
     "ntasks": "ntasks",
     "ntasks-per-gpu": "ntasks_per_gpu",
     "ntasks-per-node": "ntasks_per_node",
+    "ntasks-per-socket": "ntasks_per_socket",
     "ntasks-per-tres": "ntasks_per_gpu",
     "overcommit": "overcommit",
     "prefer": "prefer",
@@ -51,7 +56,6 @@ _NOTED = frozenset({
     "oversubscribe", "profile", "reboot", "reservation", "resv-ports", "segment", "sockets-per-node",
     "stepmgr", "switches", "threads-per-core", "tmp", "wait-all-nodes", "wckey",
 })  # fmt: skip
-_PER_SOCKET = ("cores-per-socket", "threads-per-core", "ntasks-per-socket")
 
 
 def build_request(options: Options, **own: Any) -> JobRequest:
@@ -64,7 +68,7 @@ def build_request(options: Options, **own: Any) -> JobRequest:
         "gid": options.get("gid", call.caller.gid),
         "account": options.get("account", ""),
         "partitions": _partitions(options["partition"]) if "partition" in options else (),
-        "cpus_per_socket": max(options.get(name, 1) for name in _PER_SOCKET),
+        "cpus_per_socket": options.get("cores-per-socket", 1) * options.get("threads-per-core", 1),
         "exclusive": options.get("exclusive") == "exclusive",
         "append": options.get("open-mode") == "a",
         "work_dir": work_dir(options),
@@ -76,7 +80,10 @@ def build_request(options: Options, **own: Any) -> JobRequest:
     }
     if options.get("mem-per-cpu") == 0:  # all of each node's memory
         fields |= {"memory_per_cpu": None, "memory_per_node": 0}
-    return JobRequest(**fields | _node_fields(options) | gres_fields(options, notes) | own)
+    request = JobRequest(**fields | _node_fields(options) | gres_fields(options, notes) | own)
+    if request.cpus_per_gpu and not options.old:
+        notes["min-cpus"] = str(request.cpus_per_gpu * requested_gpus(request))
+    return request
 
 
 def work_dir(options: Options) -> str:
@@ -94,7 +101,7 @@ def _node_fields(options: Options) -> dict[str, Any]:
     layout = options.get("distribution", Distribution(None))
     hosts, excluded = named_hosts(options, "nodelist"), named_hosts(options, "exclude")
     required = tuple(sorted(set(hosts), key=hostlist.sort_key))
-    least, most = options.get("nodes", (None, None))
+    least, most = options.get("nodes", (0 if options.get("nodelist") == "" else None, None))
     ntasks, per_node = options.get("ntasks"), options.get("ntasks-per-node")
     if ntasks and (most or "spread-job" in options):
         most = min(most or ntasks, ntasks)
@@ -121,9 +128,9 @@ def _notes(options: Options) -> dict[str, str]:
     notes = {name: "" if value is True else str(value) for name, value in options.items() if name in _NOTED}
     if types := options.get("mail-type"):
         notes["mail-type"] = ",".join(name for name in MAIL_TYPES if name in types)
-    if wait := notes.get("switches", "").partition("@")[2]:
-        try:
-            notes["switch-wait"] = str(parse_seconds(wait))
-        except ValueError:
-            notes["switch-wait"] = "0"
+    if "switches" in notes:
+        wait, variable = MAX_SWITCH_WAIT, options.call.env.get("SBATCH_WAIT4SWITCH", "")
+        with suppress(ValueError):
+            wait = min(parse_seconds(notes["switches"].partition("@")[2] or variable), wait)
+        notes["switch-wait"] = str(wait)
     return notes | tres_notes(options)

@@ -222,16 +222,3 @@ def distribution(call: Call, text: str) -> Distribution:
         else:
             raise ValueError(text)
     return Distribution("arbitrary" if over_nodes == "hostfile" else over_nodes, plane_size, pack)
-
-
-def matching(pattern: str, complaint: str, status: int = BAD_OPTION) -> Reader:
-    """For a value that is only checked. Each line of `complaint` is an error, with the value for {}."""
-
-    def read(call: Call, text: str) -> str:
-        if not re.fullmatch(pattern, text, re.IGNORECASE | re.DOTALL):
-            for line in complaint.splitlines():
-                call.error(line.format(text))
-            raise Exit(status)
-        return text
-
-    return read

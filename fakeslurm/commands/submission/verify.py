@@ -17,7 +17,7 @@ _HINTS = {
     "multithread": {},
     "nomultithread": {"threads-per-core": 1},
 }
-_LIMITS = ("all", "none", "as", "core", "cpu", "data", "fsize", "memlock", "nofile", "nproc", "rss", "stack")
+_LIMITS = ("as", "core", "cpu", "data", "fsize", "memlock", "nofile", "nproc", "rss", "stack")
 
 
 def verify(options: Options) -> Run[None]:
@@ -143,6 +143,7 @@ def _check_site_features(options: Options) -> None:
             )
     if "resv-ports" in options and not {"stepmgr", "jobid"} & options.keys():
         options.refuse("Slurmstepd step management must be enabled to use --resv-ports for job allocations")
-    for limit in filter(None, options.get("propagate", "").split(",")):
+    limits = options.get("propagate", "ALL")
+    for limit in () if limits.upper() in ("ALL", "NONE") else filter(None, limits.split(",")):
         if limit.lower().removeprefix("rlimit_") not in _LIMITS:
-            options.refuse(f"Bad rlimit name: {limit}", f"--propagate={options['propagate']} is not valid.")
+            options.refuse(f"Bad rlimit name: {limit}", f"--propagate={limits} is not valid.")

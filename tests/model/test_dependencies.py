@@ -1,0 +1,68 @@
+"""Dependencies over model time, and in chains too long for a recording."""
+
+from tests.harness import Harness
+
+
+def waiting(harness):
+    return harness.output("squeue", "-h", "-t", "PD", "-S", "i", "-o", "%i %r %E").splitlines()
+
+
+def test_after_waits_its_minutes_from_the_start():
+    harness = Harness()
+    harness.submit("-J", "long")
+    harness.submit("-d", "after:1+2")
+    harness.advance(119)
+    assert waiting(harness) == ["2 Dependency after:1+2(unfulfilled)"]
+    harness.advance(1)
+    assert waiting(harness) == []
+
+
+def test_a_failed_condition_stays_failed_when_the_job_runs_again():
+    harness = Harness()
+    harness.submit("-J", "minute")
+    harness.submit("-d", "afterok:1")
+    harness.output("scancel", "1")
+    harness.output("scontrol", "requeue", "1")
+    harness.advance(200)
+    assert harness.output("sacct", "-nXP", "-j", "1", "-o", "State") == "COMPLETED\n"
+    assert waiting(harness) == ["2 DependencyNeverSatisfied afterok:1(failed)"]
+
+
+def test_afterok_on_an_array_remembers_a_failed_task_that_was_purged():
+    harness = Harness(min_job_age=10)
+    harness.submit("-J", "minute", "-a", "1-2")
+    dependent = harness.submit("-d", "afterok:1")
+    harness.output("scancel", "1_1")
+    harness.advance(60)
+    assert waiting(harness) == [f"{dependent} DependencyNeverSatisfied afterok:1_*(failed)"]
+
+
+def test_aftercorr_lets_each_task_go_with_its_partner():
+    harness = Harness()
+    harness.submit("-J", "minute", "-a", "1-2%1")
+    second = harness.submit("-a", "1-2", "-d", "aftercorr:1")
+    harness.advance(60)
+    assert waiting(harness) == [f"{second}_2 Dependency aftercorr:1_*(unfulfilled)"]
+    harness.advance(60)
+    assert waiting(harness) == []
+
+
+def test_singletons_run_one_after_another_past_a_cancelled_one():
+    harness = Harness()
+    for _ in range(4):
+        harness.submit("-J", "minute", "-d", "singleton")
+    harness.output("scancel", "2")
+    running = []
+    for _ in range(3):
+        running += harness.output("squeue", "-h", "-t", "R", "-o", "%i").split()
+        harness.advance(60)
+    assert running == ["1", "3", "4"]
+
+
+def test_a_failure_cancels_a_chain_deeper_than_the_call_stack():
+    harness = Harness()
+    last = harness.submit("-J", "fail")
+    for _ in range(500):
+        last = harness.submit("-d", f"afterok:{last}", "--kill-on-invalid-dep=yes")
+    harness.advance(10)
+    assert harness.output("sacct", "-nXP", "-j", last, "-o", "State") == "CANCELLED\n"
