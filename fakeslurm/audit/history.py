@@ -239,7 +239,7 @@ class History:
         if self._unlisted[job.client].pop(job.label, None):
             self._unlisted[call.client][job.label] = job
         job.client = call.client
-        if _waited_for(job, call):
+        if call.said and call.status is not None and is_over(job.truth):  # srun, or sbatch --wait
             job.noticed, job.outcome_shown = call.ended, True
 
     def _rows(self, call: Called) -> dict[JobHistory, list[str]]:
@@ -302,13 +302,6 @@ def is_query(call: Called) -> bool:
         verb = next((word for word in call.argv[1:] if not word.startswith("-")), "").lower()
         return verb.startswith(("sho", "pi"))
     return call.argv[0] in ("squeue", "sacct", "sinfo", "sacctmgr")
-
-
-def _waited_for(job: JobHistory, submission: Called) -> bool:
-    """As srun and `sbatch --wait` do."""
-    if submission.status is None or submission.failure or not is_over(job.truth):
-        return False
-    return submission.argv[:1] == ["srun"] or bool(submission.said)
 
 
 def _fits(state: str, job: JobHistory, call: Called) -> bool:

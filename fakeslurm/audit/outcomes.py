@@ -13,13 +13,14 @@ from fakeslurm.audit.wording import at, count, ending, first_lines, name_jobs, s
 
 
 def stale_outcomes(history: History) -> Iterator[Finding]:
-    if not history.fired:
-        return
+    # An outage also holds back the rows of jobs and calls that it never struck.
+    outage = any(fault.kind == "accounting-outage" and fault.firings for fault in history.faults.values())
     known = {report.job for report in history.reports if not is_wrong(history, report)}
     stale = [
         (job, job.latest)
         for job in history.jobs.values()
         if job.latest and not job.latest.true and not job.outcome_shown and job not in known
+        if outage or history.causes(job.latest.last, job)
     ]
     if not stale:
         return

@@ -59,6 +59,24 @@ def test_an_answer_that_aged_during_slow_lookups_is_not_stale():
     assert stage.result.history.calls[-1].ended > stage.result.history.jobs["1"].truth.time
 
 
+def test_an_old_row_that_no_fault_caused_is_not_blamed_on_one():
+    stage = Stage("slow-command:commands=sinfo,delay=0")
+    stage.output("sinfo")
+    stage.output("scontrol", "requeue", stage.submit())
+    assert "REQUEUED" in stage.output("sacct")
+    stage.output("scancel", "1")
+    assert "CANCELLED" not in stage.output("sacct", "-X")
+    assert stage.found == []
+
+
+def test_rows_that_an_outage_held_back_are_stale():
+    stage = Stage("accounting-outage:after=1s,duration=19s")
+    stage.submit()
+    stage.advance(2)
+    stage.repeat(2, 19, "sacct", "-j", "1")
+    assert stage.found == [("stale-outcome", "1")]
+
+
 def test_a_failed_query_is_no_answer():
     stage = after_the_end(LAG, "accounting-outage:skip=1")
     stage.repeat(2, 60, "sacct", "-j", "1")
