@@ -40,7 +40,6 @@ def fake_slurm(request: pytest.FixtureRequest, monkeypatch: pytest.MonkeyPatch) 
         cluster = Cluster(*marker.args, **marker.kwargs) if marker else Cluster()
     except (TypeError, ValueError) as error:
         raise pytest.fail.Exception(f"@pytest.mark.fake_slurm: {error}", pytrace=False) from None
-    cluster._rerun = ["pytest", request.node.nodeid]
     with cluster:
         for name in os.environ.keys() - cluster.env.keys():
             monkeypatch.delenv(name)

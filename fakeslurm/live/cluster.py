@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import os
+import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from subprocess import CompletedProcess
@@ -47,13 +48,13 @@ class Cluster:
         self._scenario = amend(base, faults=faults, seed=seed, speed=speed, slurm_version=slurm_version)
         self._records: list[Header | Record] = []
         self._server: Server | None = None
-        self._rerun: list[str] = []  # the command that a finding gives to reproduce it
 
     def __enter__(self) -> Self:
         if self._server:
             raise RuntimeError("this cluster is already running")
         self._records = []
-        journal = with_rerun(self._records.append, self._rerun)
+        test = os.environ.get("PYTEST_CURRENT_TEST", "").rpartition(" ")[0]
+        journal = with_rerun(self._records.append, ["pytest", test] if test else ["python", *sys.argv[:1]])
         self._server = Server(self._scenario, manual=self._manual, journal=journal).__enter__()
         self._env = client_environment(self._server.folder, os.environ)
         self._first_env = dict(self._env)
