@@ -17,12 +17,14 @@ from fakeslurm.model.jobs import Job, Step, StepId, Usage
 from fakeslurm.model.nodes import Allocation, Node
 from fakeslurm.model.request import JobRequest
 from fakeslurm.model.states import State
+from fakeslurm.syntax.columns import byte_length, fit
 
 if TYPE_CHECKING:
     from fakeslurm.model.seams import Seams
 
 Event = Literal["submit", "start", "end", "change"]
 THROTTLED = "JobArrayTaskLimit"
+_MAX_NAME_BYTES = 255
 _QUEUEING = frozenset({"None", "Priority", "Resources"})
 
 
@@ -248,4 +250,6 @@ class Accounting:
 
 def stored_name(name: str) -> str:
     """A job's name as the database keeps it."""
-    return name.replace('"', "`")
+    if byte_length(name) > _MAX_NAME_BYTES:
+        name = fit(name, _MAX_NAME_BYTES, right=False)
+    return name.replace('"', "`") or "allocation"

@@ -138,7 +138,7 @@ FIELDS = (
     Field("QOS", 10, _job(lambda line: line.request.qos)),
     Field("QOSRAW", 6, _job(lambda line: int(bool(line.request.qos))), SPILLS),
     Field("QOSREQ", 10, _note("qos"), since=NEW),
-    Field("Reason", 22, _job(lambda line: lines.reason_of(line.view.call, line.attempt))),
+    Field("Reason", 22, _job(lambda line: lines.reason_of(line.attempt))),
     Field("ReqCPUFreq", 10, cells.cpu_frequency),
     Field("ReqCPUFreqGov", 13, cells.cpu_frequency),
     Field("ReqCPUFreqMax", 13, cells.cpu_frequency),

@@ -160,7 +160,7 @@ FILTERS = {
     "nnodes": Filter(_range_reader("node"), _in_range(lambda attempt: len(attempt.row.allocation))),
     "partition": Filter(_words, _one_of(lambda _, attempt: attempt.row.partition.lower())),
     "qos": Filter(_read_qos, _one_of(lambda _, attempt: attempt.row.request.qos.lower())),
-    "reason": Filter(_read_reasons, _one_of(lambda call, a: lines.reason_of(call, a).lower())),
+    "reason": Filter(_read_reasons, _one_of(lambda _, attempt: lines.reason_of(attempt).lower())),
     "timelimit-max": Filter(_read_limit, lambda _call, _limits: None),  # only ends timelimit-min's range
     "timelimit-min": Filter(_read_limit, _in_range(lambda attempt: lines.time_limit_of(attempt.row) or 0)),
     "uid": Filter(_read_users, _one_of(lambda _, attempt: attempt.row.request.uid)),

@@ -126,12 +126,9 @@ def time_limit_of(row: JobRow) -> int | None:
     return row.time_limit if row.has_limit else None
 
 
-def reason_of(call: Call, attempt: Attempt) -> str:
+def reason_of(attempt: Attempt) -> str:
     """The reason comes with a job's start, or with that of a task of its array."""
-    reason = attempt.blocked_by
-    if is_old(call.version.release) and (reason == THROTTLED or reason.startswith("JobHeld")):
-        return "None"
-    return reason if attempt.row.allocation or reason == THROTTLED else "None"
+    return attempt.blocked_by if attempt.row.allocation or attempt.blocked_by == THROTTLED else "None"
 
 
 def start_received(call: Call) -> str:
