@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import itertools
-import os
 import shlex
 import sys
 from pathlib import Path
@@ -12,6 +11,7 @@ from typing import TYPE_CHECKING
 import click
 
 from fakeslurm.cli import verdicts
+from fakeslurm.cli.progress import cores, track
 from fakeslurm.cli.replay import client_option, replay_line
 
 if TYPE_CHECKING:
@@ -50,19 +50,14 @@ def command(seeds: int, first_seed: int, client: str) -> None:
       fakeslurm explore --seeds 5000 --first-seed 5000
       fakeslurm explore --client naive
     """
-    from rich.progress import Progress
-
     from fakeslurm.faults import KINDS
     from fakeslurm.replay.exploring import explore
 
     jobs = calls = 0
     fired: set[str] = set()
     failure = None
-    console = verdicts.make_console(stderr=True)
-    bar = Progress(console=console, transient=True, disable=not console.is_terminal)
-    # The workers are forked before the bar starts its thread.
-    with explore(range(first_seed, first_seed + seeds), client, _cores()) as trials, bar:
-        for trial in bar.track(trials, seeds, description="Exploring"):
+    with explore(range(first_seed, first_seed + seeds), client, cores()) as trials:
+        for trial in track(trials, seeds, "Exploring"):
             if trial.errors:
                 failure = trial
                 break
@@ -74,10 +69,6 @@ def command(seeds: int, first_seed: int, client: str) -> None:
         f"No failure in seeds {first_seed} to {first_seed + seeds - 1}: {jobs:,} jobs, {calls:,} calls, "
         f"and {len(fired)} of {len(KINDS)} kinds of fault fired."
     )
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
 def _shrink_and_show(trial: Trial, client: str) -> None:

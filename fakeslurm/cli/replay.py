@@ -11,6 +11,7 @@ import click
 
 from fakeslurm.cli import verdicts
 from fakeslurm.cli.common import BadInput, complete_scenario
+from fakeslurm.cli.progress import track
 
 if TYPE_CHECKING:
     from fakeslurm.audit.findings import Result
@@ -58,17 +59,13 @@ def command(
       fakeslurm replay lost-reply --client naive --report naive.html
       fakeslurm replay my-scenario.toml --seed 7 --journal run.jsonl
     """
-    from rich.progress import track
-
     from fakeslurm.scenario import amend, library, load_scenario
 
     if journal and len(names) != 1:
         raise click.UsageError("--journal holds one run, so name exactly one scenario")
     _refuse_overwriting([*map(Path, names)], journal, report)
     scenarios = [amend(each, seed=seed) for each in [*map(load_scenario, names)] or library()]
-    console = verdicts.make_console(stderr=True)
-    steps = track(scenarios, "Replaying", console=console, transient=True, disable=not console.is_terminal)
-    results = [_replay(each, client, seed, journal) for each in steps]
+    results = [_replay(each, client, seed, journal) for each in track(scenarios, len(scenarios), "Replaying")]
     (verdicts.print_json if as_json else verdicts.print_results)(results)
     if report:
         verdicts.write_report(report, results)

@@ -157,6 +157,11 @@ class Copy:
     def done(self) -> bool:
         return not self.tasks and not self.uncounted
 
+    @property
+    def only_in_accounting(self) -> bool:
+        """The controller has purged every task that still lacks an outcome."""
+        return not self.uncounted and all(task.purged is not None for task in self.tasks.values())
+
     def name(self, task: Task) -> str:
         return self.id if task.index is None else f"{self.id}_{task.index}"
 

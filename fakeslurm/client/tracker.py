@@ -134,7 +134,8 @@ class Tracker:
 
     def _ask_squeue(self, copies: list[Copy]) -> Steps[bool]:
         asked_at = yield from now()
-        rows = yield from self._slurm.squeue(_ids(copies), only_mine=all(copy.mine for copy in copies))
+        ids = _ids(copy for copy in copies if not copy.only_in_accounting)
+        rows = yield from self._slurm.squeue(ids, only_mine=all(copy.mine for copy in copies))
         answered_at = yield from now()
         by_job = _by_job(rows or ())
         for copy in copies:
@@ -224,7 +225,9 @@ class Tracker:
 
     def _ceiling(self, at_least: float = 0.0) -> float:
         # Rounds are close enough to catch each ended job while the controller still has it.
-        usual = min(max(self._settings.max_interval, at_least), self._slurm.min_job_age / 3)
+        usual = max(self._settings.max_interval, at_least)
+        if not all(copy.only_in_accounting for copy in self.copies):
+            usual = min(usual, self._slurm.min_job_age / 3)
         crowded = min(len(self.copies) / JOBS_PER_SECOND, self._longest_safe())
         return max(usual, crowded, self._settings.min_interval)
 

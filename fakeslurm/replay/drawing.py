@@ -32,11 +32,10 @@ class Dice(Random):
     def some(self, values: tuple[str, ...]) -> list[str]:
         return self.sample(values, self.randint(1, len(values)))
 
-    def triggers(self) -> Table:
-        """Either a window or a count, so that the fault ends."""
+    def triggers(self, must_end: bool) -> Table:
         end = self.pick({"times": self.randint(1, 6)}, {"duration": self.seconds(LONGEST_OUTAGE, 2)})
         return (
-            end
+            self.maybe(1 if must_end else 0.5, **end)
             | self.maybe(0.3, after=self.seconds(90))
             | self.maybe(0.25, skip=self.randint(1, 4))
             | self.maybe(0.25, probability=self.pick(0.3, 0.5, 0.8))
@@ -113,18 +112,22 @@ FAULTS: dict[str, Callable[[Dice], Table]] = {
     "stale-id": _delay,
     "late-output": _delay,
 }
+# These can stop a client for as long as they go on. The others pass, even if they strike every time.
+MUST_END = frozenset(
+    {"accounting-outage", "controller-outage", "lost-reply", "node-failure", "preemption", "prolog-failure"}
+)
 
 
 def draw(seed: int) -> Table:
     """The definition of a scenario, as a file would have it."""
     dice = Dice(f"explore:{seed}")
     workloads = [_workload(dice) for _ in range(dice.pick(1, 1, 2))]
-    kinds = dice.choices(list(FAULTS), k=dice.randint(1, 6))
+    kinds = dice.choices(list(FAULTS), k=dice.randint(1, 8))
     return {
         "format": 1,
         "seed": seed,
         "cluster": _cluster(dice),
-        "faults": [{"kind": kind} | FAULTS[kind](dice) | dice.triggers() for kind in kinds],
+        "faults": [{"kind": kind} | FAULTS[kind](dice) | dice.triggers(kind in MUST_END) for kind in kinds],
         "workload": workloads,
     }
 
@@ -133,6 +136,7 @@ def _cluster(dice: Dice) -> Table:
     return (
         dice.maybe(0.5, slurm_version="22.05")
         | dice.maybe(0.15, accounting=False)
+        | dice.maybe(0.1, speed=dice.pick(3, 50))
         | dice.maybe(0.2, extern_step=True)
         | dice.maybe(0.5, min_job_age=dice.seconds(300, 2))
         | dice.maybe(0.15, max_submit_jobs=dice.randint(4, 6))  # no array is larger

@@ -2,25 +2,22 @@
 
 import os
 import signal
-import socket
 import subprocess
-import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 
 import fakeslurm
-from tests.client.waiting import until
-
-REAL_SLURM = Path(__file__).parents[1] / "real-slurm"
+from tests.real_cluster import real_cluster
+from tests.shell import output, until
 
 
 class Backend:
     env: dict[str, str]
 
     def run(self, *argv):
-        return subprocess.run(argv, env=self.env, capture_output=True, text=True, check=True).stdout
+        return output(*argv, env=self.env)
 
     def state(self, job):
         return self.run("squeue", "-h", "-t", "all", "-o", "%T", "-j", str(job)).strip()
@@ -36,9 +33,9 @@ class Fake(Backend):
 
 
 class Real(Backend):
-    def __init__(self, folder):
+    def __init__(self, folder, env):
         self.folder = folder
-        self.env = {**os.environ, "SLURM_CONF": str(folder / "etc/slurm.conf")}
+        self.env = env
 
     @contextmanager
     def accounting_down(self):
@@ -52,29 +49,10 @@ class Real(Backend):
             until(lambda: subprocess.run(["sacct"], env=self.env, capture_output=True).returncode == 0)
 
 
-def first_of_ten_free_ports():
-    if port := os.environ.get("REAL_SLURM_PORT"):
-        return int(port)
-    for first in range(21000, 30000, 10):  # below the ephemeral range
-        try:
-            for port in range(first, first + 10):
-                socket.create_server(("127.0.0.1", port)).close()
-        except OSError:
-            continue
-        return first
-    raise RuntimeError("no ten free ports in a row: set REAL_SLURM_PORT")
-
-
 @pytest.fixture(scope="session")
 def real():
-    with tempfile.TemporaryDirectory() as parent:
-        folder = Path(parent) / "slurm"
-        os.chmod(parent, 0o755)  # munge insists
-        try:
-            subprocess.run([REAL_SLURM, "up", folder, str(first_of_ten_free_ports())], check=True)
-            yield Real(folder)
-        finally:
-            subprocess.run([REAL_SLURM, "down", folder], check=True)
+    with real_cluster() as (folder, env):
+        yield Real(folder, env)
 
 
 @pytest.fixture
@@ -84,6 +62,5 @@ def fake():
 
 
 @pytest.fixture(params=["fake", pytest.param("real", marks=pytest.mark.real_slurm)])
-def slurm(request, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def slurm(request, work):
     return request.getfixturevalue(request.param)

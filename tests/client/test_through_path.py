@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from fakeslurm.client import Client, Job, SubmitError
-from tests.client.waiting import LIMIT, until
+from tests.shell import PATIENCE, until
 
 QUICK = {"min_interval": 0.1, "max_interval": 0.5, "calls_per_second": 1000}
 FOREVER = "#!/bin/sh\ntouch started\nexec sleep 600\n"
@@ -30,7 +30,7 @@ def ends(outcomes):
 def test_success(client):
     Path("job.sh").write_text('#!/bin/sh\n#SBATCH -J greet -o %x-%4j.log\necho "hello $1"\n')
     job = client.submit("job.sh", "two words")
-    [outcome] = client.wait(job, timeout=LIMIT)
+    [outcome] = client.wait(job, timeout=PATIENCE)
     assert ends([outcome]) == [(job.id, "COMPLETED", 0, None)]
     assert (outcome.ok, outcome.failed, outcome.job, outcome.attempts) == (True, False, job, (job.id,))
     assert client.output(outcome) == "hello two words\n"
@@ -40,7 +40,7 @@ def test_success(client):
 def test_failure(client):
     bodies = ['exit "$1"', "exit 137", "kill -9 $$"]
     jobs = [client.submit(f"#!/bin/sh\n{body}\n", "3") for body in bodies]
-    outcomes = client.wait(*jobs, timeout=LIMIT)
+    outcomes = client.wait(*jobs, timeout=PATIENCE)
     assert [end[1:] for end in ends(outcomes)] == [
         ("FAILED", 3, None),
         ("FAILED", 137, None),
@@ -53,7 +53,7 @@ def test_array(client):
     job = client.submit(
         "#!/bin/sh\necho task $SLURM_ARRAY_TASK_ID\nexit $SLURM_ARRAY_TASK_ID\n", array=[0, 2, 3]
     )
-    outcomes = client.wait(job, timeout=LIMIT)
+    outcomes = client.wait(job, timeout=PATIENCE)
     assert ends(outcomes) == [
         (f"{job}_0", "COMPLETED", 0, None),
         (f"{job}_2", "FAILED", 2, None),
@@ -67,7 +67,7 @@ def test_cancel(client):
     waiting = client.submit(FOREVER, options=["--hold"])
     until(Path("started").exists)
     client.cancel()
-    assert ends(client.wait(running, waiting, timeout=LIMIT)) == [
+    assert ends(client.wait(running, waiting, timeout=PATIENCE)) == [
         (running.id, "CANCELLED", None, 15),
         (waiting.id, "CANCELLED", None, None),
     ]
@@ -77,13 +77,13 @@ def test_cancel_of_a_waiting_task_that_leaves_no_row(client, slurm):
     job = client.submit(FOREVER, array="0-3", options=["--hold"])
     client.cancel(job.task(1))
     slurm.run("scancel", f"{job}_2")
-    assert ends(client.wait(job.task(1), job.task(2), timeout=LIMIT)) == [
+    assert ends(client.wait(job.task(1), job.task(2), timeout=PATIENCE)) == [
         (f"{job}_1", "CANCELLED", None, None),
         (f"{job}_2", "CANCELLED", None, None),
     ]
     assert client.poll()[f"{job}_3"] == "PENDING"
     client.cancel(job)
-    assert [outcome.state for outcome in client.wait(job, timeout=LIMIT)] == ["CANCELLED"] * 4
+    assert [outcome.state for outcome in client.wait(job, timeout=PATIENCE)] == ["CANCELLED"] * 4
 
 
 def test_requeue(client, slurm):
@@ -93,7 +93,7 @@ def test_requeue(client, slurm):
     until(lambda: client.poll() == {job.id: "PENDING"})
     # Slurm makes a requeued job wait two minutes, and refuses to run it within the second of its requeue.
     slurm.run("scontrol", "update", f"JobId={job}", "StartTime=now+2")
-    assert ends(client.wait(job, timeout=3 * LIMIT)) == [(job.id, "FAILED", 5, None)]
+    assert ends(client.wait(job, timeout=3 * PATIENCE)) == [(job.id, "FAILED", 5, None)]
 
 
 def test_accounting_stopped_and_started_mid_run(client, slurm):
@@ -101,10 +101,10 @@ def test_accounting_stopped_and_started_mid_run(client, slurm):
     until(Path("started").exists)
     with slurm.accounting_down():
         short = client.submit("#!/bin/sh\nexit 3\n")
-        assert ends(client.wait(short, timeout=LIMIT)) == [(short.id, "FAILED", 3, None)]
+        assert ends(client.wait(short, timeout=PATIENCE)) == [(short.id, "FAILED", 3, None)]
         assert subprocess.run(["sacct"], env=slurm.env, capture_output=True).returncode == 1
     Path("go").touch()
-    assert ends(client.wait(long, timeout=LIMIT)) == [(long.id, "FAILED", 4, None)]
+    assert ends(client.wait(long, timeout=PATIENCE)) == [(long.id, "FAILED", 4, None)]
     until(lambda: slurm.run("sacct", "-nXPo", "State", "-j", long.id) == "FAILED\n")
 
 
@@ -116,7 +116,7 @@ def test_accounting_alone_is_enough(slurm, tmp_path):
         stand_in.chmod(0o755)
     with Client(env=slurm.env | {"PATH": f"{tmp_path}:{slurm.env['PATH']}"}, **QUICK) as client:
         array = client.submit("#!/bin/sh\nexit $SLURM_ARRAY_TASK_ID\n", array="0-1", options=["-J", "a|b\nc"])
-        outcomes = client.wait(array, timeout=LIMIT)
+        outcomes = client.wait(array, timeout=PATIENCE)
     assert ends(outcomes) == [(f"{array}_0", "COMPLETED", 0, None), (f"{array}_1", "FAILED", 1, None)]
     assert all(outcome.elapsed is not None for outcome in outcomes)
 
@@ -135,7 +135,7 @@ def test_users_settings_and_odd_names_change_nothing(slurm):
     with Client(env=slurm.env | settings, **QUICK) as client:
         job = client.submit(script, options=["--job-name", name])
         held = client.submit(FOREVER, options=["-H", "-J", name])
-        [outcome] = client.wait(job, timeout=LIMIT)
+        [outcome] = client.wait(job, timeout=PATIENCE)
         assert outcome.exit_code == 2
         assert client.output(outcome) == f"%j {name}"
         listed = {each.id: (each.user, each.state, each.name) for each in client.list_jobs()}
@@ -150,8 +150,8 @@ def test_a_lost_reply_makes_one_job(slurm, tmp_path):
     (tmp_path / "sbatch").write_text(f"#!/bin/sh\n'{sbatch}' \"$@\" >>made\necho '{timeout}' >&2\nexit 1\n")
     (tmp_path / "sbatch").chmod(0o755)
     with Client(env=slurm.env | {"PATH": f"{tmp_path}:{slurm.env['PATH']}"}, **QUICK) as client:
-        job = client.submit("#!/bin/sh\n", timeout=LIMIT)
-        assert client.wait(job, timeout=LIMIT)[0].ok
+        job = client.submit("#!/bin/sh\n", timeout=PATIENCE)
+        assert client.wait(job, timeout=PATIENCE)[0].ok
     assert Path("made").read_text() == f"{job.id}\n"
 
 
@@ -169,7 +169,7 @@ def test_detach_and_attach(client, slurm):
     with pytest.raises(TimeoutError, match=single.id):
         client.wait(timeout=0.2)
     Path("go").touch()
-    assert ends(client.wait(timeout=LIMIT)) == [
+    assert ends(client.wait(timeout=PATIENCE)) == [
         (name, "FAILED", 4, None) for name in (f"{array}_1", f"{array}_2", single.id)
     ]
 
@@ -200,5 +200,5 @@ with Client(**{QUICK}) as client:
         job = process.stdout.readline().strip()
         until(Path("started").exists)
         process.send_signal(number)
-        assert process.wait(LIMIT) == status
+        assert process.wait(PATIENCE) == status
     until(lambda: slurm.state(job) == "CANCELLED")

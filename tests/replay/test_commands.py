@@ -12,9 +12,8 @@ from fakeslurm.scenario import load_scenario
 
 
 @pytest.fixture(autouse=True)
-def in_an_empty_folder_on_one_core(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(explore, "_cores", lambda: 1)
+def in_an_empty_folder_on_one_core(work, monkeypatch):
+    monkeypatch.setattr(explore, "cores", lambda: 1)
 
 
 def fakeslurm(*args):

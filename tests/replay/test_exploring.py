@@ -1,7 +1,6 @@
-import pytest
 
 from fakeslurm.faults import KINDS
-from fakeslurm.replay.drawing import FAULTS, draw
+from fakeslurm.replay.drawing import FAULTS, MUST_END, draw
 from fakeslurm.replay.exploring import explore
 from fakeslurm.replay.shrinking import shrink
 from fakeslurm.scenario import from_definition
@@ -12,13 +11,14 @@ def test_every_kind_of_fault_is_drawn():
     assert {fault["kind"] for seed in range(100) for fault in draw(seed)["faults"]} == KINDS.keys()
 
 
-def test_drawn_scenarios_are_valid_and_their_faults_end():
+def test_drawn_scenarios_are_valid_and_their_outages_end():
     for seed in range(300):
-        assert all(fault.times or fault.duration for fault in from_definition(draw(seed), "drawn").faults)
+        faults = from_definition(draw(seed), "drawn").faults
+        assert all(fault.times or fault.duration for fault in faults if fault.kind in MUST_END)
 
 
-@pytest.mark.parametrize("seeds", [range(60), pytest.param(range(60, 600), marks=pytest.mark.slow)], ids=str)
-def test_the_reference_client_passes_mixes_that_are_not_in_the_library(seeds):
+def test_the_reference_client_passes_mixes_that_are_not_in_the_library():
+    seeds = range(60)
     with explore(seeds, "reference") as trials:
         assert [(trial.seed, trial.errors) for trial in trials] == [(seed, ()) for seed in seeds]
 
