@@ -109,11 +109,10 @@ def requeue(cluster: SimulatedCluster, job: Job, comeback: Comeback) -> None:
     if job.state in LIVE:
         cluster.execution.end(job, State.REQUEUED, comeback=comeback)
         return
-    job.state = State.REQUEUED  # accounting renames the attempt, however it ended
+    job.comeback = comeback
+    cluster.controller.set_state(job, State.REQUEUED)  # the attempt is renamed, however it ended
     cluster.accounting.send(job, "change")
-    if job.completing:
-        job.comeback = comeback
-    else:
+    if not job.completing:
         cluster.controller.return_to_queue(job, comeback)
 
 

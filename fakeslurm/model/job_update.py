@@ -60,6 +60,8 @@ def _for_running(job: Job, changes: Changes) -> Changes:
     ignored = {"deadline", "time_min"}
     if changes.get("partitions") == (job.partition,):
         ignored.add("partitions")
+    if changes.get("max_nodes") == changes.get("min_nodes"):
+        ignored.add("max_nodes")
     if changes.get("account") == job.request.account:
         ignored.add("account")
     if changes.keys() - ignored - _ALLOWED_WHILE_RUNNING:
@@ -91,6 +93,8 @@ def _new_request(cluster: SimulatedCluster, job: Job, changes: Changes) -> JobRe
     request = replace(
         job.request, **fields, notes={key: text for key, text in notes.items() if text is not None}
     )
+    if "min_nodes" in fields:
+        request = replace(request, node_counts=())
     if "min_nodes" in fields and request.max_nodes and request.max_nodes < fields["min_nodes"]:
         request = replace(request, max_nodes=fields["min_nodes"])
     return admission.with_known_names(cluster, request)
@@ -162,7 +166,8 @@ def _nodes_to_keep(job: Job, changes: Changes, request: JobRequest) -> set[str] 
 def _commit(cluster: SimulatedCluster, job: Job, changes: Changes, request: JobRequest) -> None:
     controller, before = cluster.controller, job.request
     if job.state is not State.PENDING:
-        request = replace(request, required_nodes=before.required_nodes, min_nodes=before.min_nodes)
+        asked = {name: getattr(before, name) for name in ("required_nodes", "min_nodes", "max_nodes")}
+        request = replace(request, **asked)
     job.request = replace(request, name=before.name)
     if request.name != before.name:
         controller.rename(job, request.name)

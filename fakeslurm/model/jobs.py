@@ -42,6 +42,7 @@ class Step(Struct, eq=False):
     usage: Usage | None = None
     submit_line: str = ""
     time_limit: int | None = None
+    distribution: str | None = None  # of its tasks over its nodes
     body: Body | None = None
     # Takes one of slurmstepd's lines to wherever the step's stderr goes.
     say: Callable[[str], None] | None = None
@@ -159,7 +160,7 @@ class Job(Struct, eq=False):
             timer.cancel()
         self.timers = ()
 
-    def output_path(self, pattern: str, user: str, node: str | None = None) -> str:
+    def output_path(self, pattern: str, user: str, node: str | None = None, *, new: bool = False) -> str:
         """Where a batch script's file goes, as an absolute path."""
         values: dict[str, str | int] = {
             "A": self.array.id if self.array else self.id,
@@ -168,6 +169,8 @@ class Job(Struct, eq=False):
             "u": user,
             "x": self.request.name,
         }
+        if new:  # not 22.05
+            values["b"] = int(values["a"]) % 10
         if node:
             values |= {"J": self.id, "N": node, "n": 0, "s": "batch", "t": 0}
         path = expand_pattern(pattern, values)

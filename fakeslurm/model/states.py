@@ -30,7 +30,7 @@ TRANSITIONS: dict[State, frozenset[State]] = {
     State.RUNNING: ENDED | {State.SUSPENDED},
     State.SUSPENDED: ENDED | {State.RUNNING},
     # Any batch job can be requeued for as long as the controller remembers it.
-    **dict.fromkeys(ENDED, frozenset({State.PENDING})),
+    **dict.fromkeys(ENDED, frozenset({State.REQUEUED, State.PENDING})),
 }
 
 # Every state that Slurm can name, modelled or not, in the order in which squeue lists them.

@@ -1,5 +1,6 @@
 """The lines of `scontrol show job` and `scontrol show step`."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import groupby
@@ -18,6 +19,8 @@ from fakeslurm.syntax.sizes import format_size
 from fakeslurm.syntax.times import UNLIMITED
 
 MAX_SWITCH_WAIT = 300
+_GOVERNORS = ("Conservative", "OnDemand", "Performance", "PowerSave", "SchedUtil", "UserSpace")
+_FREQUENCY_WORDS = {word.lower(): word for word in ("Low", "Medium", "High", "Highm1", *_GOVERNORS)}
 _COMMENTS = {"admin-comment": "AdminComment", "comment": "Comment", "extra": "Extra"}
 _TRES_NOTES = {
     "cpus-per-tres": "CpusPerTres",
@@ -108,10 +111,9 @@ def _resources(console: Console, job: Job) -> Iterator[str]:
     yield f"NodeList={node_list(job_view.current_shares(job))}"
     if host := job_view.batch_host(job):
         yield f"BatchHost={host}"
-    least, most = job_view.node_range(job, cluster)
     most_cpus = f"-{notes['max-cpus']}" if "max-cpus" in notes and not job.allocation else ""
     yield (
-        f"NumNodes={least}{f'-{most}' if most else ''} "
+        f"NumNodes={_node_range(console, job)} "
         f"NumCPUs={job_view.cpu_count(job)}{most_cpus} "
         f"NumTasks={job_view.task_count(job)} CPUs/Task={request.cpus_per_task or 1} "
         f"ReqB:S:C:T=0:0:{notes.get('cores-per-socket', '*')}:{notes.get('threads-per-core', '*')}"
@@ -150,6 +152,13 @@ def _accrue_time(job: Job, now: float) -> float | None:
     if job.request.script is None and job.start_time == job.submit_time:  # an srun that never waited
         return None
     return job.eligible_time if job.eligible_time and job.eligible_time <= now else None
+
+
+def _node_range(console: Console, job: Job) -> str:
+    if job.request.node_counts and not job.allocation:
+        return format_indices(job.request.node_counts)
+    least, most = job_view.node_range(job, console.call.cluster)
+    return f"{min(least, most)}-{most}" if most else str(least)
 
 
 def _least_memory(console: Console, job: Job) -> str:
@@ -219,7 +228,7 @@ def _path(console: Console, job: Job, pattern: str, task_id: int | None) -> str:
         for letter, value in whole.items():
             pattern = pattern.replace(f"%{letter}", value)
         return pattern if pattern.startswith("/") else f"{job.request.work_dir}/{pattern}"
-    return job.output_path(pattern, user)
+    return job.output_path(pattern, user, new=True)
 
 
 def _extras(console: Console, job: Job) -> Iterator[str]:
@@ -227,6 +236,8 @@ def _extras(console: Console, job: Job) -> Iterator[str]:
     if count := leading_integer(notes.get("switches", ""))[0]:
         wait = min(int(notes.get("switch-wait", 0)), MAX_SWITCH_WAIT)
         yield f"Switches={count}@{format_duration(wait)}"
+    if "cpu-freq" in notes:
+        yield _frequency(console, notes["cpu-freq"])
     if console.old:
         yield "Power="
     if flags := list(_flags(job)):
@@ -242,6 +253,16 @@ def _extras(console: Console, job: Job) -> Iterator[str]:
     if "container" in notes:
         identity = "" if console.old else f" ContainerID={or_null(notes.get('container-id'))}"
         yield f"Container={notes['container']}{identity}"
+
+
+def _frequency(console: Console, text: str) -> str:
+    """From [MIN-]MAX[:GOVERNOR], or a governor alone."""
+    words = [_FREQUENCY_WORDS.get(word.lower(), word) for word in re.split("[-:]", text)]
+    if len(words) > 1:
+        return " ".join(map("{}={}".format, ("CPU_min_freq", "CPU_max_freq", "Governor"), words))
+    if words[0] in _GOVERNORS:
+        return f"Governor={words[0]}"
+    return f"CPU_max_freq={words[0]} {'' if console.old else 'Governor=UserSpace'}"
 
 
 def _flags(job: Job) -> Iterator[str]:
@@ -266,7 +287,7 @@ def step_lines(console: Console, job: Job, step: Step) -> Iterator[str]:
     yield f"Nodes={len(step.allocation)} CPUs={cpus} Tasks={step.ntasks} Name={step.name} Network=(null)"
     yield f"TRES={_step_tres(step.allocation) if launched else '(null)'}"
     yield "ResvPorts=(null)"
-    spread = "Cyclic" if step.ntasks <= len(step.allocation) else "Block"
+    spread = (step.distribution or ("cyclic" if step.ntasks <= len(step.allocation) else "block")).title()
     yield f"CPUFreqReq=Default Dist={spread}" if launched else "CPUFreqReq=Default"
     yield f"SrunHost:Pid={job.request.submit_host if launched else '(null)'}:0"
     if launched and "tres-per-node" in job.request.notes:

@@ -83,7 +83,8 @@ def _steps(console: Console, text: str | None) -> Run[None]:
     if rest.startswith("_"):
         task_id, rest = leading_integer(rest[1:])
     if rest.startswith("."):
-        step_id = leading_integer(rest[1:])[0] or 0
+        named = rest[1:] in ("batch", "extern") and not console.old
+        step_id = rest[1:] if named else leading_integer(rest[1:])[0] or 0
     if text is not None and not job_id and not console.old:
         console.fail(f"scontrol_print_step: slurm_get_job_steps({text}) failed: JobID can not be zero")
     yield from _contact(console, "REQUEST_JOB_STEP_INFO", "slurm_get_job_steps")

@@ -24,6 +24,7 @@ from fakeslurm.commands.scontrol.settings import (
 )
 from fakeslurm.commands.submission.values import MAIL_TYPES, mail_types
 from fakeslurm.model import job_control, job_update
+from fakeslurm.model.config import DEFAULT_QOS
 from fakeslurm.model.errors import SlurmError
 from fakeslurm.model.job_selection import job_names
 from fakeslurm.model.jobs import Job
@@ -88,10 +89,11 @@ def _node_range(console: Console, text: str) -> Changes:
         return {"unchanged": True}
     least, dash, most = text.partition("-")
     try:
-        return {"min_nodes": parse_count(least)} | ({"max_nodes": parse_count(most)} if dash else {})
+        counts = {"min_nodes": parse_count(least), "max_nodes": parse_count(most if dash else least)}
     except ValueError:
         old = f'Invalid numeric value "{text}" for requested node count.'
         console.fail(old if console.old else f'"{text}" is not a valid node count', status=0)
+    return {"min_nodes": counts["min_nodes"]} if console.old and not dash else counts
 
 
 def _cpu_range(console: Console, text: str) -> Changes:
@@ -134,6 +136,11 @@ def _mail_type(console: Console, text: str) -> Changes:
 def _gres(console: Console, text: str) -> Changes:
     prefix = "gres:" if console.old else "gres/"
     return {"gres-node": ",".join(prefix + re.sub("^gres[:/]", "", item) for item in comma_tuple(text))}
+
+
+def _qos(_console: Console, text: str) -> Changes:
+    """One that accounting does not know is passed over in silence."""
+    return {"qos": DEFAULT_QOS} if text.lower() == DEFAULT_QOS else {"unchanged": True}
 
 
 def _user(console: Console, text: str) -> Changes:
@@ -187,7 +194,7 @@ SETTINGS = {
     "MinMemoryCPU": Setting(10, read=_memory("memory_per_cpu", "memory_per_node")),
     "MinTmpDiskNode": Setting(5, read=sets("tmp_disk", unsigned)),
     "Partition": Setting(2, read=sets("partitions", comma_tuple)),
-    "QOS": Setting(2, read=sets("qos")),
+    "QOS": Setting(2, read=_qos),
     "ReservationName": Setting(3, read=_refused(Refusal.RESERVATION, unless_empty=True)),
     "Name": Setting(2, read=sets("name")),
     "JobName": Setting(4, read=sets("name")),

@@ -149,12 +149,18 @@ def update_node(console: Console, words: list[str]) -> Run[None]:
     yield from send(console, "REQUEST_UPDATE_NODE", action)
 
 
-def _choice(name: str, key: str, acceptable: str, convert: Callable[[str], object]) -> Reader:
+def _choice(
+    name: str, key: str, acceptable: str, convert: Callable[[str], object], spelling: str = ""
+) -> Reader:
     def read(console: Console, text: str) -> Changes:
         try:
             return {key: convert(text)}
         except ValueError:
-            _reject(console, f"Invalid input: {name}={text}", f"Acceptable {name} values are {acceptable}")
+            _reject(
+                console,
+                f"Invalid input: {spelling or name}={text}",
+                f"Acceptable {name} values are {acceptable}",
+            )
 
     return read
 
@@ -222,7 +228,10 @@ def _shown(
     return Setting(shortest, ACCEPTED, read=sets(name, convert), since=since)
 
 
-_SHARING = _choice("OverSubscribe", "OverSubscribe", "NO, EXCLUSIVE, YES:#, and FORCE:#", _sharing)
+def _sharing_as(spelling: str) -> Reader:
+    return _choice("OverSubscribe", "OverSubscribe", "NO, EXCLUSIVE, YES:#, and FORCE:#", _sharing, spelling)
+
+
 # Those that are only accepted come back from `show partition`, and change no job's fate.
 PARTITION_SETTINGS = {
     "PartitionName": Setting(2, read=sets("name")),
@@ -241,8 +250,8 @@ PARTITION_SETTINGS = {
     "LLN": Setting(1, ACCEPTED, read=_flag("LLN")),
     "RootOnly": Setting(3, ACCEPTED, read=_flag("RootOnly")),
     "ReqResv": Setting(3, ACCEPTED, read=_flag("ReqResv")),
-    "OverSubscribe": Setting(5, ACCEPTED, read=_SHARING),
-    "Shared": Setting(2, ACCEPTED, read=_SHARING),
+    "OverSubscribe": Setting(5, ACCEPTED, read=_sharing_as("OverSubscribe")),
+    "Shared": Setting(2, ACCEPTED, read=_sharing_as("Shared")),
     "OverTimeLimit": _shown("OverTimeLimit", 5, _limit),
     "PowerDownOnIdle": Setting(3, ACCEPTED, read=_flag("PowerDownOnIdle"), since=NEW),
     "PreemptMode": Setting(3, ACCEPTED, read=_preempt_mode),
