@@ -13,7 +13,7 @@ from fakeslurm.model.versions import Version
 from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.arrays import format_indices, format_stepped
 from fakeslurm.syntax.integers import as_int32, leading_integer
-from fakeslurm.syntax.releases import NEWEST, Release, is_old
+from fakeslurm.syntax.releases import Release, is_old
 from fakeslurm.syntax.sizes import format_size
 from fakeslurm.syntax.times import UNLIMITED
 
@@ -71,9 +71,7 @@ def _partition_bits(job: Job, inventory: Inventory) -> int:
 
 def min_cpus_per_node(job: Job) -> int:
     request = job.request
-    tasks = 1 if request.overcommit else request.ntasks_per_node or 1
-    if (request.min_nodes or len(request.required_nodes)) == 1:
-        tasks = min(tasks, task_count(job))
+    tasks = 1 if request.overcommit or request.ntasks == 1 else request.ntasks_per_node or 1
     return max(request.min_cpus or 1, (request.cpus_per_task or 1) * tasks)
 
 
@@ -86,7 +84,7 @@ def node_range(job: Job, cluster: SimulatedCluster) -> tuple[int, int | None]:
     if (
         request.hold and not job.priority and not job.restarts
     ):  # so the controller has never tried to place it
-        count = node_count(job, cluster.inventory, release)
+        count = _estimated_nodes(job, cluster.inventory, release)
         plain = not request.ntasks_per_node and (request.cpus_per_task or 1) == 1
         plain &= "ntasks-per-core" not in request.notes
         return count, max(count, request.max_nodes or 0) if plain and not is_old(
@@ -98,21 +96,21 @@ def node_range(job: Job, cluster: SimulatedCluster) -> tuple[int, int | None]:
     ) and request.max_nodes != least:
         bits = _partition_bits(job, cluster.inventory)
         placed = None if job.background else cluster.scheduler.placement.place(request, bits, idle=True)
-        least = len(placed) if placed else node_count(job, cluster.inventory, release)
+        least = len(placed) if placed else _estimated_nodes(job, cluster.inventory, release)
     return least, request.max_nodes
 
 
-def node_count(job: Job, inventory: Inventory, release: Release = NEWEST) -> int:
+def _estimated_nodes(job: Job, inventory: Inventory, release: Release) -> int:
     """The controller's rough estimate, from the largest node."""
     request = job.request
-    if job.allocation:
-        return len(job.allocation)
     least, tasks = sizing.requested_nodes(request), request.ntasks
     if not tasks:
         return least
     if request.ntasks_per_node:
         return max(least, tasks // request.ntasks_per_node)
     per_task = request.cpus_per_task or 1
+    if per_task == 1:
+        tasks = -(-tasks // (leading_integer(request.notes.get("ntasks-per-core", ""))[0] or 1))
     full, rest = divmod(tasks, max(_most_cpus(inventory) // per_task, 1))
     if per_task == 1:
         return max(least, full + bool(rest))

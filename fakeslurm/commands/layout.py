@@ -19,6 +19,8 @@ NULL = "(null)"  # how C prints a string that is not there
 DEFAULT_WIDTH = 20
 MAX_PADDED_BYTES = 1 << 27
 
+Fit = Callable[[str, int, bool], str]  # text, width, whether to the right
+
 _LETTER = re.compile(r"(\.?)([0-9]*)(.?)(.*)", re.DOTALL)
 
 
@@ -31,6 +33,19 @@ class Field(Dated, Generic[View, Row]):
     header: str
     value: Callable[[View, Row], object]
     listed: bool = True  # in --helpFormat
+    fit: Fit | None = None  # for a field that is not simply cut to its width
+
+
+def spilling(when: Callable[[str], object]) -> Fit:
+    """Some texts, such as times and node lists, run over a right-justified column instead of being cut."""
+
+    def fit_or_spill(text: str, width: int, right: bool) -> str:
+        return text if right and len(text) > width and when(text) else fit(text, width, right=right)
+
+    return fit_or_spill
+
+
+SPILLS = spilling(lambda text: True)
 
 
 class Item(NamedTuple):
@@ -129,6 +144,11 @@ def render(layout: Layout[View, Row], view: View, rows: Sequence[Row], *, header
             texts = ["" if text == NULL else text for text in texts]  # C prints all of it or nothing
         if part.width <= 0:
             template += "%s " if part.width else "%s"
+        elif part.field.fit and (
+            max(map(len, texts), default=0) > part.width or not "".join(texts).isascii()
+        ):
+            template += "%s"
+            texts = [part.field.fit(text, part.width, part.right) for text in texts]
         elif "".join(texts).isascii():
             template += f"%{'' if part.right else '-'}{part.width}.{part.width}s"
         else:

@@ -4,15 +4,18 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 
 from fakeslurm.commands import node_view
-from fakeslurm.commands.layout import NULL, Field, FieldTable
+from fakeslurm.commands.layout import NULL, Field, FieldTable, spilling
 from fakeslurm.commands.node_view import Base, Mark, Status
 from fakeslurm.commands.sinfo.rows import Member, Row, View
 from fakeslurm.commands.sinfo.states import NEW, state_word
 from fakeslurm.model.nodes import Partition
 from fakeslurm.model.versions import Release
 from fakeslurm.syntax import hostlist
+from fakeslurm.syntax.columns import fit
 from fakeslurm.syntax.sizes import format_size
 from fakeslurm.syntax.times import UNLIMITED, format_compact
+
+HEADER_SPILLS = spilling(lambda text: text in ("NODELIST", "HOSTNAMES", "NODE_ADDR"))
 
 OfNode = Callable[[View, Member], Hashable]
 
@@ -116,6 +119,10 @@ def node_names(view: View, row: Row) -> str:
     return hostlist.fold(sorted(row.members, key=lambda name: row.members[name].node.bit))
 
 
+def _fit_partition(text: str, width: int, right: bool) -> str:
+    return fit(text, width, right=right, cut_mark="*" if text.endswith("*") else "")
+
+
 def _limit(minutes: int | None) -> str:
     if minutes is None:
         return "n/a"
@@ -178,14 +185,27 @@ FIELDS = FieldTable[View, Row](
     _setting("Groups", "g", "GROUPS", "AllowGroups", "all"),
     _setting("MaxCPUsPerNode", "B", "MAX_CPUS_PER_NODE", "MaxCPUsPerNode", "UNLIMITED"),
     _least("Memory", "m", "MEMORY", lambda m: m.node.config.memory),
-    _of_node("NodeAddr", "o", "NODE_ADDR", lambda v, m: m.node.notes.get("NodeAddr", m.node.name), ""),
+    replace(
+        _of_node("NodeAddr", "o", "NODE_ADDR", lambda v, m: m.node.notes.get("NodeAddr", m.node.name), ""),
+        fit=HEADER_SPILLS,
+    ),
     SinfoField("NodeAI", "A", "NODES(A/I)", lambda v, row: "/".join(map(str, node_counts(row)[:2]))),
     SinfoField("NodeAIOT", "F", "NODES(A/I/O/T)", lambda v, row: "/".join(map(str, node_counts(row)))),
-    _of_node("NodeHost", "n", "HOSTNAMES", lambda v, m: m.node.notes.get("NodeHostName", m.node.name), ""),
-    SinfoField("NodeList", "N", "NODELIST", node_names),
+    replace(
+        _of_node(
+            "NodeHost", "n", "HOSTNAMES", lambda v, m: m.node.notes.get("NodeHostName", m.node.name), ""
+        ),
+        fit=HEADER_SPILLS,
+    ),
+    SinfoField("NodeList", "N", "NODELIST", node_names, fit=HEADER_SPILLS),
     SinfoField("Nodes", "D", "NODES", lambda v, row: len(row.members)),
     _setting("OverSubscribe", "h", "OVERSUBSCRIBE", "OverSubscribe", "NO"),
-    _of_partition("Partition", "P", "PARTITION", lambda partition: partition.name + "*" * partition.default),
+    replace(
+        _of_partition(
+            "Partition", "P", "PARTITION", lambda partition: partition.name + "*" * partition.default
+        ),
+        fit=_fit_partition,
+    ),
     _of_partition("PartitionName", "R", "PARTITION", lambda partition: partition.name),
     _least("Port", "", "PORT", lambda m: node_view.SLURMD_PORT),
     _setting("PreemptMode", "M", "PREEMPT_MODE", "PreemptMode", "OFF"),

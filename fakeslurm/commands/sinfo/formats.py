@@ -69,4 +69,5 @@ def _from_names(call: Call, text: str) -> Layout[View, Row]:
             layout.append(item.suffix)
         elif not (everything and is_old(call.version.release)):
             call.error(f"Invalid job format specification: {item.key}")
+            layout.append(item.suffix)
     return layout

@@ -56,4 +56,5 @@ def _from_names(call: Call, text: str, table: FieldTable[View, Row], complaint: 
             layout += (Column(field, item.width, item.right), item.suffix)
         else:
             call.error(complaint + item.key)
+            layout.append(item.suffix)
     return layout

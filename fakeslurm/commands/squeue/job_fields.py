@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from fakeslurm.commands import job_view
-from fakeslurm.commands.layout import NULL, Field, FieldTable
+from fakeslurm.commands.layout import NULL, SPILLS, Field, FieldTable, spilling
 from fakeslurm.commands.squeue.view import View
 from fakeslurm.model import statuses
 from fakeslurm.model.jobs import Job
@@ -21,6 +21,10 @@ SHOWN_WITH_REASON = {State.PENDING, State.FAILED, State.TIMEOUT, State.OUT_OF_ME
 
 Value = Callable[[View, Job], object]
 F = Field[View, Job]
+
+DURATION = spilling(lambda text: text[0].isdigit())
+NOT_HEADER = spilling(lambda text: text not in ("EXC_NODES", "REQ_NODES", "RESIZE_TIME"))
+NOT_REASON = spilling(lambda text: text[0] != "(")
 
 
 def always(text: str) -> Callable[[View, object], str]:
@@ -190,8 +194,15 @@ JOB_FIELDS = FieldTable[View, Job](
     F("DerivedEC", "", "DERIVED_EC", lambda v, job: _status(v, job.derived_status)),
     F("EligibleTime", "", "ELIGIBLE_TIME", lambda v, job: v.moment(job.eligible_time)),
     F("EndTime", "e", "END_TIME", _end_time),
-    F("ExcNodes", "", "EXC_NODES", lambda v, job: job_view.host_names(job.request.excluded_nodes), since=NEW),
-    F("", "x", "EXC_NODES", lambda v, job: job_view.host_names(job.request.excluded_nodes)),
+    F(
+        "ExcNodes",
+        "",
+        "EXC_NODES",
+        lambda v, job: job_view.host_names(job.request.excluded_nodes),
+        since=NEW,
+        fit=NOT_HEADER,
+    ),
+    F("", "x", "EXC_NODES", lambda v, job: job_view.host_names(job.request.excluded_nodes), fit=NOT_HEADER),
     F("exit_code", "", "EXIT_CODE", lambda v, job: _status(v, job.status)),
     F("Feature", "f", "FEATURES", lambda v, job: job.request.constraint or NULL),
     F("gres", "b", "TRES_PER_NODE", _tres_note("tres-per-node"), listed=False),
@@ -215,7 +226,7 @@ JOB_FIELDS = FieldTable[View, Job](
     F("Name", "j", "NAME", lambda v, job: job.request.name),
     F("Network", "", "NETWORK", noted("network")),
     F("Nice", "y", "NICE", lambda v, job: job.request.nice),
-    F("NodeList", "N", "NODELIST", lambda v, job: node_list(job_view.current_shares(job))),
+    F("NodeList", "N", "NODELIST", lambda v, job: node_list(job_view.current_shares(job)), fit=SPILLS),
     F("NTPerCore", "", "NTASKS_PER_CORE", noted("ntasks-per-core", "N/A")),
     F("NTPerNode", "", "NTASKS_PER_NODE", lambda v, job: job.request.ntasks_per_node or 0),
     F("NTPerSocket", "", "NTASKS_PER_SOCKET", noted("ntasks-per-socket", "N/A")),
@@ -248,9 +259,15 @@ JOB_FIELDS = FieldTable[View, Job](
     F("Profile", "", "PROFILE", _profile),
     F("QOS", "q", "QOS", lambda v, job: job.request.qos or NULL),
     F("Reason", "r", "REASON", lambda v, job: job.reason),
-    F("ReasonList", "R", "NODELIST(REASON)", _reason_or_nodes),
+    F("ReasonList", "R", "NODELIST(REASON)", _reason_or_nodes, fit=NOT_REASON),
     F("Reboot", "", "REBOOT", lambda v, job: int("reboot" in job.request.notes)),
-    F("ReqNodes", "n", "REQ_NODES", lambda v, job: job_view.host_names(job.request.required_nodes)),
+    F(
+        "ReqNodes",
+        "n",
+        "REQ_NODES",
+        lambda v, job: job_view.host_names(job.request.required_nodes),
+        fit=NOT_HEADER,
+    ),
     F(
         "ReqSwitch",
         "",
@@ -259,9 +276,9 @@ JOB_FIELDS = FieldTable[View, Job](
     ),
     F("Requeue", "", "REQUEUE", lambda v, job: int(job.request.requeue)),
     F("Reservation", "v", "RESERVATION", always(NULL)),
-    F("ResizeTime", "", "RESIZE_TIME", lambda v, job: v.moment(job.resize_time)),
+    F("ResizeTime", "", "RESIZE_TIME", lambda v, job: v.moment(job.resize_time), fit=NOT_HEADER),
     F("RestartCnt", "", "RESTART_COUNT", lambda v, job: job.restarts + (job.comeback is not None)),
-    F("SchedNodes", "Y", "SCHEDNODES", always(NULL)),
+    F("SchedNodes", "Y", "SCHEDNODES", always(NULL), fit=SPILLS),
     F("SCT", "z", "S:C:T", _layout),
     F("SelectJobInfo", "s", "", always(""), until=NEW),
     F(
@@ -286,9 +303,9 @@ JOB_FIELDS = FieldTable[View, Job](
     F("SubmitTime", "V", "SUBMIT_TIME", lambda v, job: v.moment(job.submit_time)),
     F("system_comment", "", "SYSTEM_COMMENT", noted("system-comment")),
     F("Threads", "J", "THREADS_PER_CORE", noted("threads-per-core", "*")),
-    F("TimeLeft", "L", "TIME_LEFT", _time_left),
-    F("TimeLimit", "l", "TIME_LIMIT", lambda v, job: format_limit(job.time_limit)),
-    F("TimeUsed", "M", "TIME", _time_used),
+    F("TimeLeft", "L", "TIME_LEFT", _time_left, fit=DURATION),
+    F("TimeLimit", "l", "TIME_LIMIT", lambda v, job: format_limit(job.time_limit), fit=DURATION),
+    F("TimeUsed", "M", "TIME", _time_used, fit=DURATION),
     F("tres", "", "TRES_ALLOC", _tres, listed=False),
     F("tres-alloc", "", "TRES_ALLOC", _tres),
     F("tres-bind", "", "TRES_BIND", _tres_note("tres-bind")),

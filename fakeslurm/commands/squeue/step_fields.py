@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from fakeslurm.commands.layout import NULL, Field, FieldTable
-from fakeslurm.commands.squeue.job_fields import NEW, always, format_limit
+from fakeslurm.commands.layout import NULL, SPILLS, Field, FieldTable
+from fakeslurm.commands.squeue.job_fields import DURATION, NEW, always, format_limit
 from fakeslurm.commands.squeue.view import View
 from fakeslurm.model.jobs import Job, Step
 from fakeslurm.model.nodes import node_list
@@ -24,6 +24,10 @@ def _cpus(view: View, row: StepRow) -> int:
     return sum(share.cpus for share in row.step.allocation) if isinstance(row.step.id, int) else 0
 
 
+def _gres(view: View, row: StepRow) -> str:
+    return row.job.request.notes.get("tres-per-node", NULL) if isinstance(row.step.id, int) else NULL
+
+
 def _frequency(view: View, row: StepRow) -> str:
     return "Unknown-Unknown:Unknown" if isinstance(row.step.id, int) else "0-0:0"
 
@@ -39,11 +43,11 @@ STEP_FIELDS = FieldTable[View, StepRow](
     F("ContainerId", "", "CONTAINER", always(NULL), until=NEW),
     F("CPUFreq", "", "CPU_FREQ", _frequency),
     F("cpus-per-tres", "", "CPUS_PER_TRES", always(NULL)),
-    F("gres", "b", "TRES_PER_JOB", always(NULL)),
+    F("gres", "b", "TRES_PER_JOB", _gres),
     F("JobId", "", "JOB_ID", lambda v, row: row.job.id),
     F("mem-per-tres", "", "MEM_PER_TRES", always(NULL)),
     F("Network", "", "NETWORK", always(NULL)),
-    F("Nodes", "N", "NODELIST", lambda v, row: node_list(row.step.allocation)),
+    F("Nodes", "N", "NODELIST", lambda v, row: node_list(row.step.allocation), fit=SPILLS),
     F("NumCPUs", "", "NUM_CPUS", _cpus),
     F("NumTasks", "A", "TASKS", lambda v, row: row.step.ntasks),
     F("Partition", "P", "PARTITION", lambda v, row: row.job.partition),
@@ -52,12 +56,18 @@ STEP_FIELDS = FieldTable[View, StepRow](
     F("StepId", "i", "STEPID", lambda v, row: f"{row.job.label}.{row.step.id}"),
     F("StepName", "j", "NAME", lambda v, row: row.step.name),
     F("StepState", "", "STATE", lambda v, row: row.step.state),
-    F("TimeLimit", "l", "TIME_LIMIT", lambda v, row: format_limit(row.step.time_limit or UNLIMITED)),
-    F("TimeUsed", "M", "TIME", lambda v, row: format_compact(row.run_time(v.now))),
+    F(
+        "TimeLimit",
+        "l",
+        "TIME_LIMIT",
+        lambda v, row: format_limit(row.step.time_limit or UNLIMITED),
+        fit=DURATION,
+    ),
+    F("TimeUsed", "M", "TIME", lambda v, row: format_compact(row.run_time(v.now)), fit=DURATION),
     F("tres-bind", "", "TRES_BIND", always(NULL)),
     F("tres-freq", "", "TRES_FREQ", always(NULL)),
     F("tres-per-job", "", "TRES_PER_STEP", always(NULL)),
-    F("tres-per-node", "", "TRES_PER_JOB", always(NULL)),
+    F("tres-per-node", "", "TRES_PER_JOB", _gres),
     F("tres-per-socket", "", "TRES_PER_SOCKET", always(NULL)),
     F("tres-per-step", "", "TRES_PER_STEP", always(NULL)),
     F("tres-per-task", "", "TRES_PER_TASK", always(NULL)),
