@@ -103,8 +103,8 @@ def _new_job(cluster: SimulatedCluster, request: JobRequest) -> tuple[Job, list[
     array = _array_of(request)
     _check_lengths(request)
     _check_node_names(cluster, request)
-    partitions = partitions_of(cluster, request.partitions)
-    if all(partition.state in ("DRAIN", "INACTIVE") for partition in partitions):
+    partitions = [p for p in partitions_of(cluster, request.partitions) if p.state in ("UP", "DOWN")]
+    if not partitions:
         raise SlurmError("Required partition not available (inactive or drain)")
     request = _with_checked_times(cluster, with_known_names(cluster, request))
     _check_submit_limit(cluster, request, len(array.indices) if array else 1)

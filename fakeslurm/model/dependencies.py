@@ -54,6 +54,8 @@ class Dependencies:
             self._dependents.setdefault(_key(job, condition), {})[job.id] = job
             if condition.kind == "aftercorr" and job.waiting_tasks:
                 self._corresponding.append(job)
+                if any(target.finished for target in self._targets(condition)):
+                    self._cluster.clock.after(0, self.split_corresponding)
         self._doom_if_hopeless(job)
 
     def catch_up(self, job: Job) -> None:
@@ -126,6 +128,8 @@ class Dependencies:
             return False
         if condition.kind == "singleton":
             return None if self._has_namesake_ahead(job) else True
+        if condition.kind == "aftercorr" and job.array and job.task_id is None:
+            return None  # until the tasks have records of their own
         task_id = _key(job, condition)[1]
         array = self._cluster.controller.arrays.get(condition.job_id)
         if array and task_id == ALL_TASKS and condition.kind != "after":

@@ -47,6 +47,16 @@ def test_aftercorr_lets_each_task_go_with_its_partner():
     assert waiting(harness) == []
 
 
+def test_aftercorr_on_an_array_that_has_ended_is_still_decided_task_by_task():
+    harness = Harness()
+    harness.submit("-J", "minute", "-a", "1-2")
+    harness.output("scancel", "1_2")
+    harness.advance(60)
+    second = harness.submit("-a", "1-2", "-d", "aftercorr:1", "--kill-on-invalid-dep=yes")
+    rows = harness.output("sacct", "-nXP", "-j", second, "-o", "JobID,State").split()
+    assert sorted(rows) == [f"{second}_1|COMPLETED", f"{second}_2|CANCELLED"]
+
+
 def test_singletons_run_one_after_another_past_a_cancelled_one():
     harness = Harness()
     for _ in range(4):

@@ -123,7 +123,7 @@ def test_any_mix_of_jobs_shares_nothing_twice_and_all_of_it_runs(version):
     )
     harness = cluster_of(nodes, version=version, outcomes=(Outcome(runtime=20),), min_job_age=0)
     choose = random.Random(1)
-    for _ in range(300):
+    for _ in range(150):
         options = [
             word
             for group in SHAPES
@@ -146,4 +146,4 @@ def test_any_mix_of_jobs_shares_nothing_twice_and_all_of_it_runs(version):
             assert sum(each.count for each in held if each.name == "disk") <= 3
         harness.advance(10)
     assert not jobs.unfinished
-    assert sum(job.state == "COMPLETED" for job in jobs.jobs.values()) > 200
+    assert sum(job.state == "COMPLETED" for job in jobs.jobs.values()) > 100

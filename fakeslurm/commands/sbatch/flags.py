@@ -1,5 +1,8 @@
 """sbatch's own options, and the variables that stand for options."""
 
+import re
+from collections.abc import Callable
+
 from fakeslurm.commands.call import Call
 from fakeslurm.commands.submission import SubmissionTable, SubmitFlag
 from fakeslurm.commands.submission.checks import matching
@@ -8,24 +11,20 @@ from fakeslurm.commands.submission.values import BAD_OPTION, one_of, zero_or_one
 
 
 def _user(call: Call, text: str) -> int:
-    _require_root(call, "uid")
-    uid = int(text) if text.isdecimal() else call.cluster.directory.user_id(text)
-    if uid is None:
-        raise ValueError(text)
-    return uid
+    return _identity(call, "uid", text, call.cluster.directory.user_id)
 
 
 def _group(call: Call, text: str) -> int:
-    _require_root(call, "gid")
-    gid = int(text) if text.isdecimal() else call.cluster.directory.group_id(text)
-    if gid is None:
-        raise ValueError(text)
-    return gid
+    return _identity(call, "gid", text, call.cluster.directory.group_id)
 
 
-def _require_root(call: Call, name: str) -> None:
+def _identity(call: Call, option: str, text: str, look_up: Callable[[str], int | None]) -> int:
     if call.caller.uid:
-        call.fail(f"--{name} only permitted by root user", BAD_OPTION)
+        call.fail(f"--{option} only permitted by root user", BAD_OPTION)
+    number = int(text) if re.fullmatch("[0-9]{1,9}", text) else look_up(text)
+    if number is None:
+        raise ValueError(text)
+    return number
 
 
 # SBATCH_ and the option's name in capitals.
