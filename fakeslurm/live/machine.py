@@ -131,7 +131,7 @@ class LiveMachine:
         real = self._real_path(path)
         flags = os.O_WRONLY | os.O_CREAT | os.O_NONBLOCK | (0 if append else os.O_TRUNC)
         try:
-            if make_folders:
+            if make_folders and not path.endswith("/"):
                 os.makedirs(os.path.dirname(real), 0o777 & ~umask, exist_ok=True)
             is_new = not os.path.exists(real)
             os.close(os.open(real, flags, 0o666 & ~umask))

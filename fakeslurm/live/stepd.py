@@ -16,6 +16,7 @@ from fakeslurm.live.plans import StepPlan, TaskPlan
 from fakeslurm.live.processes import Family
 from fakeslurm.live.shim import frame, receive
 from fakeslurm.live.tasks import start_task
+from fakeslurm.model.statuses import OUTPUT_UNWRITABLE
 
 if TYPE_CHECKING:
     from fakeslurm.live.relay import Relay
@@ -40,7 +41,11 @@ def main(folder: str, descriptor: int, streams: list[int]) -> None:
     step, tasks = StepPlan(*step_fields), [TaskPlan(*fields) for fields in task_fields]
     with contextlib.ExitStack() as cleanup:
         if step.script is not None:
-            tasks[0].argv.insert(0, _spool(f"{folder}/spool/job{os.getpid()}", step.script, cleanup))
+            [task] = tasks
+            if not os.access(task.stdin, os.R_OK):
+                link.sendall(frame((0, OUTPUT_UNWRITABLE, 0, 0, 0)))
+                return
+            task.argv.insert(0, _spool(folder, task, step.script, cleanup))
         relay = None
         if streams:
             from fakeslurm.live.relay import Relay  # batch scripts start sooner without it
@@ -58,10 +63,13 @@ def main(folder: str, descriptor: int, streams: list[int]) -> None:
         supervisor.supervise(srun=f"{folder}/bin/srun")
 
 
-def _spool(folder: str, script: bytes, cleanup: contextlib.ExitStack) -> bytes:
+def _spool(cluster_folder: str, task: TaskPlan, script: bytes, cleanup: contextlib.ExitStack) -> bytes:
+    own = f"{cluster_folder}/spool/{os.getpid()}"  # a requeued job's last attempt may still be clearing up
+    folder = f"{own}/job{int(task.environment[b'SLURM_JOB_ID']):05}"
     os.makedirs(folder, exist_ok=True)
     path = f"{folder}/slurm_script"
     cleanup.enter_context(contextlib.suppress(OSError))  # the job may have left more there, or less
+    cleanup.callback(os.rmdir, own)
     cleanup.callback(os.rmdir, folder)
     cleanup.callback(os.remove, path)
     with open(path, "wb") as file:

@@ -32,6 +32,7 @@ KILL_CAUSES = {
     State.NODE_FAIL: " DUE TO NODE FAILURE, SEE SLURMCTLD LOG FOR DETAILS",
     State.REQUEUED: " DUE TO JOB REQUEUE",
 }
+_ANNOUNCED = (signal.SIGTERM, signal.SIGKILL)
 END_REASONS = {
     State.FAILED: "NonZeroExitCode",
     State.TIMEOUT: "TimeLimit",
@@ -146,9 +147,10 @@ class Execution:
             job.suspend_time = cluster.clock.now
         job.disarm()
         job.end_time = cluster.clock.now
-        job.status = status
         if state is State.NODE_FAIL:
-            job.status = statuses.exited(cluster.config.version.node_failure_status)
+            status = cluster.config.version.node_failure_status
+        # Accounting reads a status of 1 as an exit code, and scontrol reads it as SIGHUP.
+        job.status = statuses.exited(1) if status == 1 else status
         job.reason = reason or END_REASONS.get(state, "None")
         job.cancelled_by = by
         job.comeback = comeback
@@ -157,12 +159,11 @@ class Execution:
         cluster.accounting.send(job, "end")
         if book := self.step_books.get(job.id):
             book.recorded_status = job.status
-        if state is State.NODE_FAIL:
-            job.status = cluster.config.version.node_failure_status  # scontrol reads the same 1 as a signal
+        job.status = status
         for seams in tuple(cluster.seams):
             seams.job_ended(job)
         for step in job.steps:
-            if state is State.NODE_FAIL and step.id == "batch":
+            if state is State.NODE_FAIL and step.id != "extern":
                 step.verdict = (State.CANCELLED, None)
             self.kill_step(job, step, KILL_CAUSES.get(state, ""))
         self._leave_if_done(job)
@@ -185,7 +186,7 @@ class Execution:
             what = f"JOB {job.id}" if step.id == "batch" else f"STEP {job.id}.{step.id}"
             moment = datetime.fromtimestamp(self._cluster.clock.now, self._cluster.machine.zone)
             fate = f"CANCELLED AT {moment:%Y-%m-%dT%H:%M:%S}{cause}"
-            if job.state is State.FAILED and not is_old(self._cluster.config.version.release):
+            if job.state is State.FAILED:
                 fate = "FAILED (non-zero exit code or other failure mode)"
             step.say(f"slurmstepd: error: *** {what} ON {step.allocation[0].node.name} {fate} ***")
 
@@ -193,13 +194,15 @@ class Execution:
         """Signal the job's steps; with `batch` only its shell; with `full` every process."""
         for step in job.steps:
             if step.body and (full or batch == (step.id == "batch")):
+                if number in _ANNOUNCED:
+                    self.say_cancelled(job, step)
                 step.body.signal(number, leaders_only=batch and not full)
 
     def signal_step(self, job: Job, step: Step, number: int, *, by: int) -> None:
         """Only SIGKILL counts as cancelling the step."""
         if number == signal.SIGKILL:
             step.cancelled_by = by
-        if number in (signal.SIGTERM, signal.SIGKILL):
+        if number in _ANNOUNCED:
             self.say_cancelled(job, step)
         if step.body:
             step.body.signal(number)

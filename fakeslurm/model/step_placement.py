@@ -14,6 +14,7 @@ from fakeslurm.model.errors import SlurmError
 from fakeslurm.model.nodes import Allocation, Share
 
 MAX_TASKS_PER_NODE = 512
+BUSY = "Requested nodes are busy"
 INVALID_GRES = "Invalid generic resource (gres) specification"
 TOO_MANY_CPUS = "More processors requested than permitted"
 TOO_MUCH_MEMORY = "Memory required by task is not available"
@@ -21,10 +22,7 @@ UNAVAILABLE = "Requested node configuration is not available"
 
 
 class NodesBusy(SlurmError):
-    """The step would fit, but for the job's other steps."""
-
-    def __init__(self) -> None:
-        super().__init__("Requested nodes are busy")
+    """The step would fit, but not now."""
 
 
 class StepRequest(Struct, frozen=True, kw_only=True):
@@ -82,7 +80,7 @@ def place_step(
         held_on.setdefault(share.node.name, []).append(share)
     offers = [_offer(index, share, request, held_on.get(share.node.name, ())) for index, share in eligible]
     if not (chosen := _choose(offers, request, first_choice)):
-        raise NodesBusy
+        raise NodesBusy(BUSY)
     ranks = _lay_out(chosen, request)
     tasks = [len(each) for each in ranks]
     shares = map(partial(_take, request), chosen, tasks, _divide_gres(chosen, tasks, request))

@@ -45,7 +45,7 @@ class StepBook:
 def create_step(cluster: SimulatedCluster, job: Job, request: StepRequest) -> StepRun:
     """Set resources aside for a step. The caller then launches it or not, and in the end abandons it."""
     if job.state is State.SUSPENDED:
-        raise NodesBusy
+        raise NodesBusy("Requested operation is presently disabled")
     if job.state is not State.RUNNING:
         raise SlurmError(ALREADY_DONE)
     nodes = cluster.inventory.nodes.values()
@@ -65,7 +65,7 @@ def create_step(cluster: SimulatedCluster, job: Job, request: StepRequest) -> St
         takes_memory = request.memory_per_node or request.memory_per_cpu or request.memory_per_gpu
         book.held[number] = tuple(s if takes_memory else replace(s, memory=0) for s in layout.shares)
     step = Step(number, request.name, layout.shares, submit_line=request.submit_line)
-    step.time_limit = request.time_limit
+    step.time_limit, step.distribution = request.time_limit, request.distribution
     return StepRun(cluster, job, step, layout, lambda: book.held.pop(number, None))
 
 
@@ -132,9 +132,11 @@ class StepRun:
             self._finish(max(self._status_on_node(ranks) for ranks in self.layout.ranks))
 
     def _status_on_node(self, ranks: tuple[int, ...]) -> int:
-        """The first death by signal, or else the first failure. 22.05 takes the last task, failed or not."""
+        """The first death by signal, or else the last task's. If that is 0, 24.11 looks for a failure."""
         found = [self._statuses[rank] for rank in ranks]
-        plain = found[-1] if is_old(self._cluster.config.version.release) else next(filter(None, found), 0)
+        plain = found[-1]
+        if not plain and not is_old(self._cluster.config.version.release):
+            plain = next(filter(None, found), 0)
         return next(filter(statuses.signal_of, found), plain)
 
     def _finish(self, status: int) -> None:

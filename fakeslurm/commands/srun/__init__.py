@@ -2,6 +2,7 @@
 
 from fakeslurm.commands.call import Call, Exit, Run
 from fakeslurm.commands.srun import allocation
+from fakeslurm.commands.srun.checks import check_program
 from fakeslurm.commands.srun.console import Console
 from fakeslurm.commands.srun.flags import OPTIONS
 from fakeslurm.commands.srun.programs import Programs
@@ -10,9 +11,9 @@ from fakeslurm.commands.srun.step import run_step
 from fakeslurm.commands.srun.streams import LaunchFailed
 from fakeslurm.commands.srun.supervision import exit_code
 from fakeslurm.commands.submission import Options, build_request, check_cluster, test_only
-from fakeslurm.model import statuses
 from fakeslurm.model.request import JobRequest
 
+_REFUSED_STEP = 1  # not a wait status, but it is what srun reports
 TABLES = {"Options": OPTIONS}
 
 
@@ -28,6 +29,8 @@ def main(call: Call) -> Run[int]:
     if "test-only" in options:
         return (yield from test_only(options, request))
     console = Console(options)
+    if "SLURM_TEST_EXEC" in call.env and "multi-prog" not in options:
+        yield from check_program(console, program)
     yield from console.borrow()
     try:
         return exit_code(
@@ -52,7 +55,7 @@ def _in_own_job(console: Console, request: JobRequest, programs: Programs) -> Ru
             supervisor = yield from run_step(console, job, request, programs)
         except Exit:
             if not job.next_step_id:
-                yield from allocation.complete(console, job, statuses.exited(1))
+                yield from allocation.complete(console, job, _REFUSED_STEP)
             raise
         except LaunchFailed:
             yield from allocation.complete(console, job, 0)

@@ -5,16 +5,18 @@ import signal
 
 from fakeslurm.commands.call import Run, Wait
 from fakeslurm.commands.srun.console import Console
-from fakeslurm.model import job_control
+from fakeslurm.model import job_control, statuses
 from fakeslurm.model.errors import ALREADY_DONE, INVALID_JOB_ID, SlurmError
 from fakeslurm.model.jobs import Job
 from fakeslurm.model.journal import digest
 from fakeslurm.model.nodes import node_list
 from fakeslurm.model.request import JobRequest
+from fakeslurm.model.scheduler import NODES_OUT
 from fakeslurm.model.states import LIVE, State
+from fakeslurm.model.step_placement import BUSY
 from fakeslurm.syntax.integers import leading_integer
 
-BUSY = "Requested nodes are busy"
+_NO_NODES = "Required node not available (down, drained or reserved)"
 _REFUSED = "Unable to allocate resources: "
 
 
@@ -78,6 +80,8 @@ def wait_for_nodes(console: Console, job: Job) -> Run[None]:
             _refuse_at_once(console, job)
         if not job.priority:
             console.info("Job is in held state, pending scheduler release")
+        elif _lacks_nodes(job):
+            console.info(_NO_NODES)
         console.info(f"job {job.id} queued and waiting for resources")
         yield from _wait_in_queue(console, job, call.now + (patience or math.inf))
         if job.state in LIVE:
@@ -90,12 +94,23 @@ def wait_for_nodes(console: Console, job: Job) -> Run[None]:
         console.verbose(f"Nodes {node_list(job.allocation)} are ready for job")
 
 
+def _lacks_nodes(job: Job) -> bool:
+    return job.reason == NODES_OUT or job.reason.startswith("ReqNodeNotAvail")
+
+
 def _refuse_at_once(console: Console, job: Job) -> None:
-    eligible = job.eligible_time is not None and job.eligible_time <= console.call.now
+    reason = BUSY
+    if job.eligible_time is None or job.eligible_time > console.call.now:
+        reason = "Job dependency problem"
+    elif job.reason.startswith("Partition"):
+        reason = "Requested partition configuration not available now"
+    elif _lacks_nodes(job):
+        reason = _NO_NODES
+    job.status = statuses.exited(1)
     console.call.cluster.controller.cancel_pending(job, by=None, state=State.FAILED)
-    if eligible:
-        console.give_up(_REFUSED + BUSY)
-    console.options.refuse(_REFUSED + "Job dependency problem")
+    if reason == BUSY:
+        console.give_up(_REFUSED + reason)
+    console.options.refuse(_REFUSED + reason)
 
 
 def _wait_in_queue(console: Console, job: Job, deadline: float) -> Run[None]:

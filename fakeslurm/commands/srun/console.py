@@ -3,7 +3,7 @@
 from collections import deque
 from typing import NoReturn
 
-from fakeslurm.commands.call import Exit, LendStreams, Run
+from fakeslurm.commands.call import Exit, LendStreams, ReadFile, Run
 from fakeslurm.commands.submission import Options
 from fakeslurm.syntax.integers import leading_integer
 
@@ -23,6 +23,17 @@ class Console:
     def borrow(self) -> Run[None]:
         self.call.on_signal = self._signalled
         self.streams = yield LendStreams()
+
+    def why_unreadable(self, path: str) -> Run[str | None]:
+        try:
+            yield ReadFile(path, limit=0)
+        except OSError as error:
+            return str(error.strerror)
+        return None
+
+    def flush(self) -> Run[None]:
+        """Returns once the caller has printed what it was given, since it answers only after that."""
+        yield from self.why_unreadable("/dev/null")
 
     def _signalled(self, number: int) -> None:
         self.signals.append(number)

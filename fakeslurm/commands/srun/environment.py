@@ -3,6 +3,7 @@
 from fakeslurm.commands.srun.binding import binding_variables, bound_gpus, gpu_binding
 from fakeslurm.commands.srun.console import Console
 from fakeslurm.commands.submission import exported, option_variables
+from fakeslurm.commands.submission.environment import export_items
 from fakeslurm.model.environment import DEVICE_LISTS, MPI_DEFAULTS, counts_per_node, job_variables
 from fakeslurm.model.nodes import Share, node_list
 from fakeslurm.model.step_placement import StepRequest
@@ -23,7 +24,10 @@ def task_environments(console: Console, run: StepRun, request: StepRequest) -> l
     """By rank. The machine adds SLURM_TASK_PID and TMPDIR."""
     variables = _step_variables(console, run) | _option_variables(console, request)
     everything = job_environment(console, run) | _texts(variables)
-    shared = exported(console.options.get("export", "ALL"), everything, always="SLURM")
+    export = console.options.get("export", "ALL")
+    shared = exported(export, everything, always="SLURM")
+    if "ALL" in map(str.upper, export_items(export)):
+        shared |= everything  # unlike sbatch, whatever the order
     if any(share.gres for share in run.job.allocation):
         for name in *_GPU_LISTS, "SLURM_GPUS_ON_NODE":
             shared.pop(name, None)

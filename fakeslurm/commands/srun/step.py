@@ -116,6 +116,9 @@ def _run_hook(console: Console, run: StepRun, option: str, programs: Programs) -
     program = console.options.get(option, "none")
     if program.lower() == "none":
         return
+    if reason := (yield from console.why_unreadable(program)):
+        console.info(f"Access denied for {program}: {reason}")
+        return
     ended = []
 
     def on_exit(*_details: object) -> None:

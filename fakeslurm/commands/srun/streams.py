@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from fakeslurm.commands.call import ReadFile, Run, WriteFile
+from fakeslurm.commands.call import Run, WriteFile
 from fakeslurm.commands.srun.console import Console
 from fakeslurm.commands.submission.request import work_dir
 from fakeslurm.model.bodies import Stream
@@ -37,11 +37,12 @@ def open_streams(console: Console, run: StepRun) -> Run[list[Streams]]:
 
     unopened: dict[Stream, str] = {}
     for path in dict.fromkeys(stdin):
-        if isinstance(path, str):
-            try:
-                yield ReadFile(path, limit=0)
-            except OSError as error:
-                unopened[path] = str(error.strerror)
+        if (
+            isinstance(path, str)
+            and path != _NOWHERE
+            and (reason := (yield from console.why_unreadable(path)))
+        ):
+            unopened[path] = reason
     for path in dict.fromkeys(stdout + stderr):
         if isinstance(path, str) and not _create(console, path):
             unopened[path] = yield from _why_unwritable(path)

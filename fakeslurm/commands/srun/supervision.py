@@ -42,12 +42,15 @@ class Supervisor:
         self._give_up_at = math.inf
         self._last_interrupt = -math.inf
         self._aborted = self._terminating = self._forced = False
+        self._fatal_signal = 0  # that the step is about to get
         self.interrupted = False
 
     @property
     def status(self) -> int:
         if self._run.step.state is State.OUT_OF_MEMORY:
             return statuses.OUT_OF_MEMORY
+        if self._run.job.state is State.NODE_FAIL:
+            return statuses.exited(self._call.version.node_failure_status)
         return max(self._exited.values(), key=lambda status: (statuses.signal_of(status), status))
 
     def supervise(self) -> Run[None]:
@@ -61,7 +64,10 @@ class Supervisor:
                 break
             if self._call.now >= self._give_up_at:
                 self._stop_waiting()
-            yield Wait(timeout=self._give_up_at - self._call.now)
+            if self._fatal_signal:
+                yield from self._kill()
+            else:
+                yield Wait(timeout=self._give_up_at - self._call.now)
         killed = {signal.SIGKILL, signal.SIGTERM} & set(map(statuses.signal_of, self._exited.values()))
         if killed and not self._aborted and self.status != statuses.OUT_OF_MEMORY:
             self._console.info(f"Force Terminated {self._step_name}")
@@ -91,6 +97,10 @@ class Supervisor:
     def step_aborted(self) -> None:
         if not self._aborted:
             self._aborted = True
+            if self._run.job.state is State.NODE_FAIL:
+                nodes = [share.node for share in self._run.layout.shares]
+                failed = next((node for node in nodes if node.down), nodes[0])
+                self._call.error(f"Node failure on {failed.name}")
             self._console.info(
                 f"Job step aborted: Waiting up to {KILL_WAIT + 2} seconds for job step to finish."
             )
@@ -124,7 +134,7 @@ class Supervisor:
                 self._call.error(f"{node}: {_tasks(group)}: {self._describe(status)}")
             if status and options.get("kill-on-bad-exit") and not self._terminating:
                 self._terminate()
-                self._call.cluster.execution.kill_step(self._run.job, self._run.step)
+                self._fatal_signal = signal.SIGTERM
         if ranks and options.get("wait") and not self._terminating:
             self._give_up_at = min(self._give_up_at, self._call.now + options["wait"])
 
@@ -145,7 +155,7 @@ class Supervisor:
         self._console.info(f"First task exited {self._console.options['wait']}s ago")
         self._list_tasks()
         self._terminate()
-        self._kill()
+        self._fatal_signal = signal.SIGKILL
 
     def _list_tasks(self) -> None:
         by_state: dict[str, list[int]] = {"running": [], "exited abnormally": [], "exited": []}
@@ -187,13 +197,18 @@ class Supervisor:
     def _force_termination(self) -> None:
         self._console.info("job abort in progress" if self._forced else "forcing job termination")
         self._forced = True
-        self._kill()
+        self._fatal_signal = signal.SIGKILL
 
-    def _kill(self) -> None:
+    def _kill(self) -> Run[None]:
         """Once the job is ending, the controller kills the step in its own time."""
-        job, step = self._run.job, self._run.step
+        number, self._fatal_signal = self._fatal_signal, 0
+        yield from self._console.flush()  # so that srun's reasons come before slurmstepd's line
+        job, step, execution = self._run.job, self._run.step, self._call.cluster.execution
         if step.body and not job.completing:
-            self._call.cluster.execution.signal_step(job, step, signal.SIGKILL, by=self._call.caller.uid)
+            if number == signal.SIGKILL:
+                execution.signal_step(job, step, number, by=self._call.caller.uid)
+            else:
+                execution.kill_step(job, step)
 
 
 def _tasks(ranks: Sequence[int]) -> str:

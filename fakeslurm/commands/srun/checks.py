@@ -1,0 +1,78 @@
+"""What srun finds fault with in a step's options before it asks for the step."""
+
+from fakeslurm.commands.call import Run
+from fakeslurm.commands.srun.console import Console
+from fakeslurm.commands.submission import Options
+from fakeslurm.model.config import Gres
+from fakeslurm.model.jobs import Job
+from fakeslurm.model.request import JobRequest
+from fakeslurm.model.step_gres import count
+from fakeslurm.model.step_placement import INVALID_GRES
+
+
+def named_gres(request: JobRequest) -> tuple[Gres, ...]:
+    return request.gres_per_job + request.gres_per_node + request.gres_per_socket + request.gres_per_task
+
+
+def check_program(console: Console, name: str) -> Run[None]:
+    call = console.call
+    folders = [] if name.startswith(("/", ".")) else call.env.get("PATH", "").split(":")
+    for path in *(f"{folder}/{name}" for folder in folders), name:
+        if not (yield from console.why_unreadable(path)):
+            return
+    call.fatal(f"Can not execute {name}")
+
+
+def check_gres(console: Console, job: Job, asked: JobRequest, nodes: int) -> None:
+    """22.05 compares the step's request with the job's, and says what is wrong."""
+    options, wanted = console.options, named_gres(asked)
+    if len({gres.type is None for gres in wanted if gres.name == "gpu"}) > 1:
+        options.refuse("Invalid GRES specification (with and without type identification)")
+    if not options.old:
+        return
+    kinds = {(gres.name, gres.type) for gres in named_gres(job.request)}
+    complaints = [
+        f"GRES ({gres.name}:{gres.type}) not found in the job"
+        for gres in wanted
+        if gres.type and (gres.name, gres.type) not in kinds
+    ]
+    complaints += [
+        f"gres={gres.name}:{gres.count} is less than the requested min nodes={nodes}"
+        for gres in asked.gres_per_job
+        if gres.count < nodes
+    ]
+    complaints += [
+        f"gres_per_node={gres.name}:{gres.count} is more than the job's gres_per_node={gres.name}:{most}"
+        for gres in asked.gres_per_node
+        if 0 < (most := count(job.request.gres_per_node, gres)) < gres.count
+    ]
+    if complaints:
+        options.refuse(
+            f"Step requested {complaints[0]}", f"Unable to create step for job {job.id}: {INVALID_GRES}"
+        )
+
+
+def check_cpus_per_task(console: Console, job: Job) -> None:
+    cpus, allowed = console.options.get("cpus-per-task", 0), job.request.cpus_per_task
+    if allowed and cpus > allowed:
+        console.info(
+            f"Job step's --cpus-per-task value exceeds that of job ({cpus} > {allowed}). "
+            "Job step may never run."
+        )
+
+
+def check_tasks_per_node(options: Options) -> None:
+    ntasks, (least, most) = options.get("ntasks", 0), options.get("nodes", (0, 0))
+    if not (per_node := options.get("ntasks-per-node")) or ntasks <= per_node or not least or not most:
+        return
+    if ntasks // least != per_node if options.old else ntasks > per_node * most:
+        nodes = (
+            f"number of requested nodes {least}"
+            if options.old
+            else f"maximum number of requested nodes {most}"
+        )
+        options.warn(
+            f"can't honor --ntasks-per-node set to {per_node} which doesn't match the requested tasks "
+            f"{ntasks} with the {nodes}. Ignoring --ntasks-per-node."
+        )
+        del options["ntasks-per-node"]
