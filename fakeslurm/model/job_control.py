@@ -47,7 +47,7 @@ def check_owner(job: Job) -> None:
 
 def release(cluster: SimulatedCluster, job: Job) -> None:
     """Lift a hold, if there is one."""
-    if not job.priority and job.state is not State.SUSPENDED:
+    if not job.priority:
         job.priority = cluster.scheduler.new_priority(job.request)
         job.reason = "None"
         job.special_exit = job.fixed_priority = False
@@ -134,10 +134,10 @@ def resume(cluster: SimulatedCluster, job: Job) -> None:
 def notify(job: Job, message: str) -> None:
     """Put a message in the stderr of the job's script, or of its srun."""
     check_owner(job)
-    if is_over(job):
-        raise Refusal.ALREADY_DONE.error()
-    if job.state is not State.RUNNING:
+    if is_pending(job):
         raise Refusal.DISABLED.error()
+    if job.state is not State.RUNNING:
+        raise Refusal.ALREADY_DONE.error()
     step = next((step for step in job.steps if step.say), None)
     if step and step.say:
         step.say(f"slurmstepd: error: {message}" if step.id == "batch" else f"srun: {message}")

@@ -41,6 +41,8 @@ def update(cluster: SimulatedCluster, job: Job, changes: Changes) -> None:
         changes = _for_running(job, changes)
     if "refuse" in changes:
         raise changes["refuse"].error()
+    if "priority" in changes and not job.priority and job.reason.startswith("JobHeld"):
+        raise Refusal.HELD.error()
     request = _new_request(cluster, job, changes)
     _check_times(cluster, job, request, changes)
     if changes.get("dependency"):

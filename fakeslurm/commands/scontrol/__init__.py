@@ -11,8 +11,10 @@ from fakeslurm.commands.options import OPTIONAL_VALUE, VALUE, Flag, OptionTable,
 from fakeslurm.commands.scancel.options import find_user
 from fakeslurm.commands.scontrol import administration, configuration, job_actions, show
 from fakeslurm.commands.scontrol.console import Abandon, Console, Keyword, abbreviates
-from fakeslurm.commands.scontrol.update_job import NEW, SETTINGS, STEP_SETTINGS
+from fakeslurm.commands.scontrol.settings import NEW
+from fakeslurm.commands.scontrol.update_job import SETTINGS
 from fakeslurm.commands.scontrol.update_machine import NODE_SETTINGS, PARTITION_SETTINGS
+from fakeslurm.commands.scontrol.update_step import STEP_SETTINGS
 from fakeslurm.model import job_control
 from fakeslurm.model.errors import NotModelled, Unreachable
 from fakeslurm.model.journal import digest

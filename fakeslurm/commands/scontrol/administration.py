@@ -8,8 +8,9 @@ from typing import NoReturn
 
 from fakeslurm.commands.call import Run
 from fakeslurm.commands.scontrol.console import Console, abbreviates
-from fakeslurm.commands.scontrol.update_job import update_job, update_step
+from fakeslurm.commands.scontrol.update_job import update_job
 from fakeslurm.commands.scontrol.update_machine import create_partition, send, update_node, update_partition
+from fakeslurm.commands.scontrol.update_step import update_step
 from fakeslurm.model import node_update, partition_control
 from fakeslurm.model.errors import NotModelled
 from fakeslurm.model.refusals import Refusal

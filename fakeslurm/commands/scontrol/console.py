@@ -34,6 +34,7 @@ class Console:
     details: bool = False
     one_line: bool = False
     uid: int | None = None  # whom --uid says to update jobs as
+    word: str = ""  # the KEY=VALUE being read, as it was typed, for messages
     status: int = 0
     finished: bool = False
 

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NoReturn
 
 from fakeslurm.commands.scontrol.console import Console, Keyword, abbreviates
 from fakeslurm.syntax.integers import leading_integer
 
+NEW = (23, 2)  # stands for every release after 22.05
 Changes = dict[str, Any]
 Reader = Callable[[Console, str], Changes]  # raises ValueError for "Invalid KEY value"
 
@@ -15,6 +16,10 @@ Reader = Callable[[Console, str], Changes]  # raises ValueError for "Invalid KEY
 class Setting(Keyword):
     read: Reader = field(kw_only=True)
     secret: bool = field(default=False, kw_only=True)  # free text, which could hold a script
+
+
+def unsupported(console: Console, word: str) -> NoReturn:
+    console.abort(f"Update of this parameter is not supported: {word}", "Request aborted")
 
 
 def unsigned(text: str, bits: int = 32) -> int:

@@ -25,7 +25,7 @@ Shower = Callable[[Console, str | None], Run[None] | None]
 def show(console: Console, words: list[str]) -> Run[None]:
     word, equals, value = words[1].partition("=")
     found = console.look_up(word, ENTITIES)
-    if len(words) > 3 - bool(equals) and not (found and found[1].takes_more):
+    if len(words) > 3 and not (found and found[1].takes_more):
         console.give_up(f"too many arguments for keyword:{words[0]}")
     if not found:
         console.give_up(f"invalid entity:{words[1]} for keyword:{words[0]} ")

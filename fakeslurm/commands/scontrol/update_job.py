@@ -1,9 +1,8 @@
-"""`scontrol update` for jobs and steps."""
+"""`scontrol update` for jobs."""
 
 import re
 from collections.abc import Callable
 from functools import partial
-from typing import NoReturn
 
 from fakeslurm.commands.call import Run
 from fakeslurm.commands.listing import load_jobs
@@ -12,6 +11,7 @@ from fakeslurm.commands.scancel.options import find_user
 from fakeslurm.commands.scontrol.console import Console
 from fakeslurm.commands.scontrol.job_actions import act_on, namesakes, split_ids
 from fakeslurm.commands.scontrol.settings import (
+    NEW,
     Changes,
     Reader,
     Setting,
@@ -20,13 +20,13 @@ from fakeslurm.commands.scontrol.settings import (
     or_none,
     sets,
     unsigned,
+    unsupported,
     yes_or_no,
 )
 from fakeslurm.commands.submission.values import MAIL_TYPES, mail_types
 from fakeslurm.model import job_control, job_update
 from fakeslurm.model.config import DEFAULT_QOS
 from fakeslurm.model.errors import SlurmError
-from fakeslurm.model.job_selection import job_names
 from fakeslurm.model.jobs import Job
 from fakeslurm.model.refusals import Refusal
 from fakeslurm.syntax.durations import parse_minutes, parse_seconds
@@ -35,7 +35,6 @@ from fakeslurm.syntax.moments import MomentError, parse_moment
 from fakeslurm.syntax.sizes import parse_count
 from fakeslurm.syntax.times import UNLIMITED
 
-NEW = (23, 2)
 MAX_NICE = 2147483645
 
 
@@ -49,7 +48,7 @@ def _duration(name: str, key: str, parse: Callable[[str], object] = parse_minute
     return read
 
 
-def _time_limit(console: Console, text: str) -> Changes:
+def read_time_limit(console: Console, text: str) -> Changes:
     """A sign makes it a step from the present limit."""
     sign = text[:1] if text.startswith(("+", "-")) else ""
     minutes = _duration("TimeLimit", "minutes")(console, text.removeprefix(sign))["minutes"]
@@ -173,7 +172,7 @@ SETTINGS = {
     "DelayBoot": Setting(
         5, read=_duration("DelayBoot", "note:delay-boot", lambda text: str(parse_seconds(text)))
     ),
-    "TimeLimit": Setting(5, read=_time_limit),
+    "TimeLimit": Setting(5, read=read_time_limit),
     "TimeMin": Setting(5, read=_duration("TimeMin", "time_min")),
     "Priority": Setting(2, read=_priority),
     "Nice": Setting(2, read=_bounded("Nice", "nice", int)),
@@ -263,10 +262,6 @@ def _read(console: Console, words: list[str]) -> Changes:
     return changes
 
 
-def unsupported(console: Console, word: str) -> NoReturn:
-    console.abort(f"Update of this parameter is not supported: {word}", "Request aborted")
-
-
 def update_job(console: Console, words: list[str]) -> Run[None]:
     if len(words) > 1 and words[0].lower() in ("job", "jobid"):
         words = [f"JobId={words[1]}", *words[2:]]
@@ -311,51 +306,12 @@ def _stepped_limit(console: Console, text: str, step: int) -> Run[int]:
         jobs = [job for job in jobs if task_id == job.task_id or task_id in (job.waiting_tasks or ())]
     if len(jobs) != 1:
         console.fail("TimeLimit increment/decrement not supported for job arrays")
-    return _step_from(console, jobs[0].time_limit, step)
+    return step_from(console, jobs[0].time_limit, step)
 
 
-def _step_from(console: Console, limit: int, step: int) -> int:
+def step_from(console: Console, limit: int, step: int) -> int:
     if limit == UNLIMITED and not console.old:
         console.fail("Cannot increment/decrement TimeLimit when set to UNLIMITED.")
     if -step > limit:
         console.fail(f"TimeLimit decrement larger than current time limit ({-step} > {limit})")
     return (limit + step) % 2**32
-
-
-STEP_SETTINGS = {"StepId": Setting(4, read=sets("id")), "TimeLimit": Setting(2, read=_time_limit)}
-
-
-def update_step(console: Console, words: list[str]) -> Run[None]:
-    call = console.call
-    changes: Changes = {}
-    for word in words:
-        key, equals, text = word.partition("=")
-        if not equals:
-            console.abort(f"Invalid input: {word}", "Request aborted")
-        changes |= (console.look_up(key, STEP_SETTINGS) or unsupported(console, word))[1].read(console, text)
-        if "id" in changes and not re.fullmatch(r"[0-9]{1,10}(\..*)?", changes["id"]):
-            console.abort(f"Invalid StepID parameter: {word}", "Request aborted")
-    if len(changes) < 2:
-        console.abort("No changes specified")
-    job_id, _, step_name = changes["id"].partition(".")
-
-    def request() -> None:
-        job = call.cluster.controller.jobs.get(int(job_id))
-        steps = [step for step in job.steps if step_name in ("", str(step.id))] if job else []
-        if not job or (step_name and not steps):
-            raise Refusal.JOB_ID.error()
-        job_control.check_owner(job)
-        for step in steps:
-            present = UNLIMITED if step.time_limit is None else step.time_limit
-            limit = (
-                changes["time_limit"]
-                if "time_limit" in changes
-                else _step_from(console, present, changes["time_step"])
-            )
-            step.time_limit = None if limit == UNLIMITED else limit
-            call.cluster.execution.arm_step_timer(job, step)
-
-    try:
-        yield from call.ask(("REQUEST_UPDATE_JOB_STEP",), request, job_names=job_names(call.cluster, job_id))
-    except SlurmError as error:
-        console.complain(f"slurm_update error: {error.reason}")

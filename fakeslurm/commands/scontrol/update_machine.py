@@ -9,6 +9,7 @@ from fakeslurm.commands.call import Run
 from fakeslurm.commands.options import Support
 from fakeslurm.commands.scontrol.console import Console, abbreviates
 from fakeslurm.commands.scontrol.settings import (
+    NEW,
     Changes,
     Reader,
     Setting,
@@ -17,9 +18,9 @@ from fakeslurm.commands.scontrol.settings import (
     or_none,
     sets,
     unsigned,
+    unsupported,
     yes_or_no,
 )
-from fakeslurm.commands.scontrol.update_job import NEW, unsupported
 from fakeslurm.model import node_update, partition_control
 from fakeslurm.model.errors import NotModelled, SlurmError
 from fakeslurm.syntax.durations import parse_minutes
@@ -56,7 +57,7 @@ def _node_state(console: Console, text: str) -> Changes:
     state = next((name for name, shortest in _NODE_STATES.items() if abbreviates(text, name, shortest)), None)
     if state is None:
         console.abort(
-            f"Invalid input: State={text}",
+            f"Invalid input: {console.word}",
             "Request aborted",
             "Valid states are: NoResp DRAIN FAIL FUTURE RESUME POWER_DOWN POWER_UP UNDRAIN",
             "Not all states are valid given a node's prior state",
@@ -73,14 +74,14 @@ def _weight(console: Console, text: str) -> Changes:
         return {"weight": unsigned(text)}
     except ValueError:
         if not console.old:
-            console.fail(f"Invalid value Weight={text} for Weight")
+            console.fail(f"Invalid value {console.word} for Weight")
         console.call.error(f"Weight value ({text}) is not a valid number")
         return {}
 
 
 def _binding(console: Console, text: str) -> Changes:
     if text.lower().removesuffix("s") not in _BINDINGS:
-        _reject(console, f"Invalid input CpuBind={text}")
+        _reject(console, f"Invalid input {console.word}")
     return {"CpuBind": _BINDINGS[text.lower().removesuffix("s")]}
 
 
@@ -109,6 +110,7 @@ NODE_SETTINGS = {
 def _read(console: Console, words: list[str], table: Mapping[str, Setting]) -> Changes:
     changes: Changes = {}
     for word in words:
+        console.word = word
         key, equals, text = word.partition("=")
         if not equals:
             _reject(console, f"Invalid input: {word}  Request aborted")
@@ -149,16 +151,14 @@ def update_node(console: Console, words: list[str]) -> Run[None]:
     yield from send(console, "REQUEST_UPDATE_NODE", action)
 
 
-def _choice(
-    name: str, key: str, acceptable: str, convert: Callable[[str], object], spelling: str = ""
-) -> Reader:
+def _choice(name: str, key: str, acceptable: str, convert: Callable[[str], object]) -> Reader:
     def read(console: Console, text: str) -> Changes:
         try:
             return {key: convert(text)}
         except ValueError:
             _reject(
                 console,
-                f"Invalid input: {spelling or name}={text}",
+                f"Invalid input: {console.word}",
                 f"Acceptable {name} values are {acceptable}",
             )
 
@@ -184,12 +184,12 @@ def _sharing(text: str) -> str:
     raise ValueError(text)
 
 
-def _minutes(name: str, key: str) -> Reader:
+def _minutes(key: str) -> Reader:
     def read(console: Console, text: str) -> Changes:
         try:
             return {key: parse_minutes(text)}
         except ValueError:
-            _reject(console, f"Invalid input {name}={text}")
+            _reject(console, f"Invalid input {console.word}")
 
     return read
 
@@ -218,7 +218,7 @@ def _memory(own: str, other: str) -> Reader:
 
 def _preempt_mode(console: Console, text: str) -> Changes:
     if not re.fullmatch("((off|cancel|requeue|suspend|gang|within),?)+", text, re.IGNORECASE):
-        _reject(console, f"Invalid input: PreemptMode={text}")
+        _reject(console, f"Invalid input: {console.word}")
     return {"PreemptMode": text.upper()}
 
 
@@ -228,16 +228,13 @@ def _shown(
     return Setting(shortest, ACCEPTED, read=sets(name, convert), since=since)
 
 
-def _sharing_as(spelling: str) -> Reader:
-    return _choice("OverSubscribe", "OverSubscribe", "NO, EXCLUSIVE, YES:#, and FORCE:#", _sharing, spelling)
-
-
+_SHARING = _choice("OverSubscribe", "OverSubscribe", "NO, EXCLUSIVE, YES:#, and FORCE:#", _sharing)
 # Those that are only accepted come back from `show partition`, and change no job's fate.
 PARTITION_SETTINGS = {
     "PartitionName": Setting(2, read=sets("name")),
-    "MaxTime": Setting(4, read=_minutes("MaxTime", "max_time")),
+    "MaxTime": Setting(4, read=_minutes("max_time")),
     "CpuBind": Setting(7, ACCEPTED, read=_binding),
-    "DefaultTime": Setting(8, read=_minutes("DefaultTime", "default_time")),
+    "DefaultTime": Setting(8, read=_minutes("default_time")),
     "MaxCPUsPerNode": _shown("MaxCPUsPerNode", 4, _limit),
     "MaxCPUsPerSocket": _shown("MaxCPUsPerSocket", 4, _limit, NEW),
     "MaxNodes": Setting(4, read=_node_count("MaxNodes", "max_nodes")),
@@ -250,8 +247,8 @@ PARTITION_SETTINGS = {
     "LLN": Setting(1, ACCEPTED, read=_flag("LLN")),
     "RootOnly": Setting(3, ACCEPTED, read=_flag("RootOnly")),
     "ReqResv": Setting(3, ACCEPTED, read=_flag("ReqResv")),
-    "OverSubscribe": Setting(5, ACCEPTED, read=_sharing_as("OverSubscribe")),
-    "Shared": Setting(2, ACCEPTED, read=_sharing_as("Shared")),
+    "OverSubscribe": Setting(5, ACCEPTED, read=_SHARING),
+    "Shared": Setting(2, ACCEPTED, read=_SHARING),
     "OverTimeLimit": _shown("OverTimeLimit", 5, _limit),
     "PowerDownOnIdle": Setting(3, ACCEPTED, read=_flag("PowerDownOnIdle"), since=NEW),
     "PreemptMode": Setting(3, ACCEPTED, read=_preempt_mode),
