@@ -100,7 +100,8 @@ class OutOfMemory(StepFault, kw_only=True):
     kill: bool = True
 
     def strike(self, job: Job) -> None:
-        current = _current_step(job)
+        # srun fails with a step that ran out of memory, and the script might then stop short.
+        current = _current_step(job) if self.kill else next(step for step in job.steps if step.body)
         if current.say:
             current.say(PREFIX + self._report(f"StepId={job.id}.{current.id}"))
         for step in job.steps:

@@ -12,7 +12,8 @@ from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.times import UNLIMITED
 
 MAX_NODES = 20_000
-MAX_PARTITIONS = 100
+MAX_PARTITIONS = 1000
+MAX_MEMBERSHIPS = 200_000  # the partitions' sizes, summed
 
 _GRES = re.compile(r"([A-Za-z][\w.-]*)(?::((?![0-9]+$)[\w.-]+))?(?::([0-9]{1,9}))?")
 
@@ -61,6 +62,7 @@ def _partitions(
     if len(settings.partitions) > MAX_PARTITIONS:
         raise Misread("cluster.partitions", f"a cluster can have at most {MAX_PARTITIONS} partitions")
     partitions: dict[str, config.PartitionConfig] = {}
+    memberships = 0
     for index, each in enumerate(settings.partitions):
         path = f"cluster.partitions[{index}]"
         if each.name in partitions:
@@ -68,6 +70,10 @@ def _partitions(
         if each.default and any(other.default for other in partitions.values()):
             raise Misread(f"{path}.default", "only one partition can be the default")
         members = list(nodes) if each.nodes in (None, "ALL") else _expand(each.nodes or "", f"{path}.nodes")
+        if (memberships := memberships + len(members)) > MAX_MEMBERSHIPS:
+            raise Misread(
+                f"{path}.nodes", f"the partitions' sizes add up to more than {MAX_MEMBERSHIPS} nodes"
+            )
         if stranger := next((name for name in members if name not in nodes), None):
             known = hostlist.fold(nodes)
             raise Misread(f"{path}.nodes", f"unknown node {shown(stranger)}; the nodes are {shown(known)}")

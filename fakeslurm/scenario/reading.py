@@ -105,6 +105,8 @@ def read(annotation: Any, value: object, path: str) -> Any:
     try:
         if meta.title:
             value = _READERS[meta.title](value)
+        elif meta.pattern and isinstance(value, str):
+            value = value.strip()
         return _checked(_read_plain(base, value), annotation, meta)
     except ScenarioError as error:
         raise Misread(path, str(error)) from None

@@ -299,6 +299,16 @@ def test_a_crash_takes_the_current_step_and_noise_has_its_rank(tmp_path):
         assert re.search(r"^0: slurmstepd: error: _is_a_lwp", sh.log.read_text(), re.M)
 
 
+def test_without_kill_a_script_under_set_e_gets_past_its_srun(tmp_path):
+    with fakeslurm.Cluster() as cluster:
+        sh = Shell(cluster, tmp_path)
+        script = 'set -e; srun sh -c "echo > started; cat go"; echo finished'
+        sh(f"mkfifo started go; sbatch -e err --wrap '{script}'; cat started")
+        cluster.inject("out-of-memory:kill=false")
+        sh("true > go; sbatch --wait -d afterany:1 -o /dev/null --wrap true")
+        assert (sh.log.read_text(), sh.truth()[0]) == ("finished\n", ("OUT_OF_MEMORY", 0, 125))
+
+
 def test_a_blocked_call_holds_up_no_one_and_may_be_killed(tmp_path):
     with fakeslurm.Cluster(faults=["controller-outage:commands=squeue,delay=forever"]) as cluster:
         sh = Shell(cluster, tmp_path)

@@ -136,6 +136,7 @@ def test_a_byte_order_mark_and_line_ends_change_nothing(work, newline):
             "[cluster.nodes]\nnames = ['a', 'b']\nfeatures = 'x, y'",
             "[[cluster.nodes]]\nnames = 'a,b'\nfeatures = ['x', 'y']",
         ),
+        ('[cluster]\nname = " alps\\n"', "[cluster]\nname = 'alps'"),
         ("[background]\nusers = '2,000'\njobs = 5e3", "[background]\nusers = 2000\njobs = 5000"),
         (
             "[faults]\nkind = ' Accounting_Lag'\nevents = 'END'",
@@ -197,6 +198,12 @@ def test_as_people_type_it(work, typed, clean):
         (
             "[cluster]\npartitions = [{ name = 'p' }, { name = 'p' }]",
             "cluster.partitions[1].name: there is already",
+        ),
+        pytest.param(
+            "[[cluster.nodes]]\nnames = 'n[1-2001]'\n"
+            + "".join(f"[[cluster.partitions]]\nname = {n}\n" for n in range(100)),
+            "cluster.partitions[99].nodes: the partitions' sizes add up to more than 200000",
+            id="memberships",
         ),
         ("[background]\njobs = 999999999", "background.jobs: must be from 0 to 200000, not 999999999"),
         ("[[outcomes]]\nexit_code = 256", "outcomes[0].exit_code: must be from 0 to 255, not 256"),
