@@ -129,29 +129,33 @@ class Submitter:
         """The id of the job that an attempt made, or None once there is good reason to think it made none."""
         backoff = Backoff(self._settings.min_interval, self._random)
         answering_since = math.inf
+        # Only a roll call proves a job absent, so between two of them one could come and be forgotten.
+        absent_at, longest_unwatched = attempt.sent_at, 0.0
         while True:
             rows = yield from self._slurm.squeue(None)
             if job := _bearer(attempt.tag, rows):
                 return job
-            last_look = (yield from now()) >= max(
-                answering_since + LATE_ARRIVAL_WAIT, attempt.may_arrive_until
-            )
-            if rows is None or last_look:
+            moment = yield from now()
+            last_look = moment >= max(answering_since + LATE_ARRIVAL_WAIT, attempt.may_arrive_until)
+            if rows is None or last_look or moment - absent_at >= self._slurm.min_job_age / 3:
                 rows = yield from self._slurm.roll_call(None)
                 if job := _bearer(attempt.tag, rows):
                     return job
+                if rows is not None:
+                    longest_unwatched = max(longest_unwatched, (yield from now()) - absent_at)
+                    absent_at = moment
             if rows is not None:
                 if last_look:
-                    return (yield from self._search_accounting(attempt, deadline))
+                    return (yield from self._search_accounting(attempt, longest_unwatched, deadline))
                 if answering_since == math.inf:
                     answering_since = yield from now()
                     backoff.reset()
             yield from self._pause(backoff, deadline)
 
-    def _search_accounting(self, attempt: Attempt, deadline: float) -> Steps[str | None]:
+    def _search_accounting(self, attempt: Attempt, unwatched: float, deadline: float) -> Steps[str | None]:
         """The controller does not have the job. It may have had it, and forgotten."""
         moment = yield from now()
-        could_be_forgotten = not attempt.held and moment - attempt.sent_at >= self._slurm.min_job_age
+        could_be_forgotten = not attempt.held and unwatched >= self._slurm.min_job_age
         patience = Patience(self._settings.patience, moment)
         backoff = Backoff(self._settings.min_interval, self._random)
         while self._slurm.has_accounting:

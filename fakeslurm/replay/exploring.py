@@ -39,16 +39,20 @@ def explore(seeds: range, client: str, processes: int = 1) -> Iterator[Iterator[
 
 
 def smallest_failure(trial: Trial, client: str) -> Scenario:
-    """A small scenario that fails with the trial's first kind of finding."""
+    """A small scenario that fails as the trial's does; on the default cluster, if it fails there too."""
+    definition, kind = draw(trial.seed), trial.errors[0]
+    on_default = definition | {"cluster": {}}
+    if errors := _errors(_replay(on_default, client)):
+        definition, kind = on_default, errors[0]
 
-    def still_fails(definition: Table) -> bool:
+    def still_fails(candidate: Table) -> bool:
         try:
-            return trial.errors[0] in _errors(_replay(definition, client))
+            return kind in _errors(_replay(candidate, client))
         except ScenarioError:  # a key was dropped that another depends on
             return False
 
-    description = f"The {client} client fails with {trial.errors[0]}; shrunk from seed {trial.seed}"
-    return from_definition(shrink(draw(trial.seed), still_fails) | {"description": description}, _NAME)
+    description = f"The {client} client fails with {kind}; shrunk from seed {trial.seed}"
+    return from_definition(shrink(definition, still_fails) | {"description": description}, _NAME)
 
 
 def _try_seed(client: str, seed: int) -> Trial:

@@ -1,5 +1,6 @@
 """A client as many are first written. The numbered mistakes are those of public bug reports."""
 
+import itertools
 import math
 from random import Random
 
@@ -8,7 +9,9 @@ from fakeslurm.replay.host import HOME, USER
 from fakeslurm.replay.work import Report, options, script
 from fakeslurm.scenario.format import Workload
 
-PAUSE = 0.1
+EAGER_ROUNDS = 100
+EAGER_PAUSE = 0.1
+LATER_PAUSE = 5.0
 LIVE = ("PENDING", "RUNNING", "COMPLETING")
 
 
@@ -18,7 +21,7 @@ def run(work: Workload, report: Report, _random: Random) -> Steps[None]:
         jobs.append((yield from submit(work)))
     cancel_at = math.inf if work.cancel_after is None else (yield from now()) + work.cancel_after
 
-    while jobs:
+    for round_number in itertools.count():
         if (yield from now()) >= cancel_at:
             cancel_at = math.inf
             yield from slurm("scancel", *jobs)  # 1. It never looks whether that worked.
@@ -27,12 +30,14 @@ def run(work: Workload, report: Report, _random: Random) -> Steps[None]:
         # 3. Its list of live states is closed.
         queued = {job for job, state in map(str.split, lines) if state in LIVE}
         for job in list(jobs):
-            rows = yield from sacct(job)  # 4. One call for each job, with hardly a pause.
+            rows = yield from sacct(job)  # 4. One call for each job, at first with hardly a pause.
             # 5. Either command's word is enough, and what sacct says just then is the outcome.
             if job not in queued or not any(state in LIVE for _, state, _ in rows):
                 jobs.remove(job)
                 yield from conclude(job, rows, report)
-        yield Sleep(PAUSE)
+        if not jobs:
+            return
+        yield Sleep(EAGER_PAUSE if round_number < EAGER_ROUNDS else LATER_PAUSE)
 
 
 def submit(work: Workload) -> Steps[str]:

@@ -50,7 +50,7 @@ class Strategy:
 CLIENTS = {
     # It gives an outage of accounting a day.
     "reference": Strategy(reference.run, hung_after=48 * HOUR, slowest_poll=Settings.max_interval),
-    "naive": Strategy(naive.run, slowest_poll=naive.PAUSE),
+    "naive": Strategy(naive.run, slowest_poll=naive.LATER_PAUSE),
 }
 
 

@@ -39,6 +39,17 @@ def test_the_id_among_banners(stdout, job):
     assert job_id_in(stdout) == job
 
 
+def test_an_sbatch_that_had_to_be_killed_is_sent_again_when_its_request_has_expired():
+    slurm = Simulated("slow-command:commands=sbatch,delay=forever,times=1")
+    assert [slurm.submit().id] == made(slurm)
+    assert 60 + 300 < slurm.elapsed < 60 + 300 + 60
+
+
+def test_a_job_that_ran_and_was_purged_during_an_outage_is_found_in_accounting():
+    slurm = Simulated("lost-reply", "controller-outage:after=0,duration=10m", "accounting-lag:delay=30m")
+    assert [slurm.submit().id] == made(slurm)
+
+
 def test_a_surplus_copy_that_arrives_late_is_cancelled():
     slurm = Simulated("lost-reply:effect=false")
     job = slurm.submit(100)

@@ -1,4 +1,3 @@
-
 from fakeslurm.faults import KINDS
 from fakeslurm.replay.drawing import FAULTS, MUST_END, draw
 from fakeslurm.replay.exploring import explore
