@@ -81,23 +81,25 @@ def node_range(job: Job, cluster: SimulatedCluster) -> tuple[int, int | None]:
     if job.allocation:
         return len(current_shares(job)), None
     release = cluster.config.version.release
-    if (
-        request.hold and not job.priority and not job.restarts
-    ):  # so the controller has never tried to place it
-        count = _estimated_nodes(job, cluster.inventory, release)
-        plain = not request.ntasks_per_node and (request.cpus_per_task or 1) == 1
-        plain &= "ntasks-per-core" not in request.notes
-        return count, max(count, request.max_nodes or 0) if plain and not is_old(
-            release
-        ) else request.max_nodes
+    never_placed = request.hold and not job.priority and not job.restarts
+    if never_placed:
+        return _estimated_range(job, cluster.inventory, release)
     least = sizing.requested_nodes(request)
-    if (
-        (request.ntasks or 1) > 1 or request.gres_per_job or request.max_nodes
-    ) and request.max_nodes != least:
+    may_grow = (request.ntasks or 1) > 1 or request.gres_per_job or request.max_nodes
+    if may_grow and request.max_nodes != least:
         bits = _partition_bits(job, cluster.inventory)
         placed = None if job.background else cluster.scheduler.placement.place(request, bits, idle=True)
         least = len(placed) if placed else _estimated_nodes(job, cluster.inventory, release)
     return least, request.max_nodes
+
+
+def _estimated_range(job: Job, inventory: Inventory, release: Release) -> tuple[int, int | None]:
+    request = job.request
+    count = _estimated_nodes(job, inventory, release)
+    shaped = request.ntasks_per_node or (request.cpus_per_task or 1) > 1 or "ntasks-per-core" in request.notes
+    if shaped or is_old(release):
+        return count, request.max_nodes
+    return count, max(count, request.max_nodes or 0)
 
 
 def _estimated_nodes(job: Job, inventory: Inventory, release: Release) -> int:
@@ -130,9 +132,9 @@ def min_memory(job: Job) -> tuple[int, bool]:
     return DEFAULT_MEMORY_PER_CPU if request.memory_per_cpu is None else request.memory_per_cpu, True
 
 
-def oversubscribe(job: Job, inventory: Inventory | None = None) -> str:
+def oversubscribe(job: Job, inventory: Inventory) -> str:
     request = job.request
-    partition = inventory.partitions.get(job.partition.partition(",")[0]) if inventory else None
+    partition = inventory.partitions.get(job.partition.partition(",")[0])
     policy = partition.notes.get("OverSubscribe", "") if partition else ""
     if request.exclusive or "reboot" in request.notes:
         return "NO"
@@ -154,6 +156,11 @@ def current_shares(job: Job) -> Allocation:
 def host_names(names: Iterable[str]) -> str:
     """The nodes that a job requires or excludes."""
     return hostlist.fold(sorted(names, key=hostlist.sort_key))
+
+
+def alloc_node(job: Job) -> str:
+    """The controller names the host that a submission's connection came from, and ours are all local."""
+    return job.request.submit_host if job.background else "localhost"
 
 
 def batch_host(job: Job) -> str | None:

@@ -75,7 +75,7 @@ def _reason_or_nodes(view: View, job: Job) -> str:
 
 
 def _executing_host(view: View, job: Job) -> str:
-    return job.request.submit_host if job.request.script is None else job_view.batch_host(job) or "n/a"
+    return job_view.alloc_node(job) if job.request.script is None else job_view.batch_host(job) or "n/a"
 
 
 def _time_used(view: View, job: Job) -> str:
@@ -161,7 +161,7 @@ JOB_FIELDS = FieldTable[View, Job](
     F("Account", "a", "ACCOUNT", lambda v, job: job.request.account or NULL),
     F("AccrueTime", "", "ACCRUE_TIME", lambda v, job: v.moment(job_view.accrue_time(job, v.now))),
     F("admin_comment", "", "ADMIN_COMMENT", noted("admin-comment")),
-    F("AllocNodes", "", "ALLOC_NODES", lambda v, job: job.request.submit_host),
+    F("AllocNodes", "", "ALLOC_NODES", lambda v, job: job_view.alloc_node(job)),
     F("AllocSID", "", "ALLOC_SID", lambda v, job: job.request.submit_session),
     F("ArrayJobId", "F", "ARRAY_JOB_ID", lambda v, job: job.array.id if job.array else job.id),
     F("ArrayTaskId", "K", "ARRAY_TASK_ID", _task_id),
