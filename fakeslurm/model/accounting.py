@@ -108,6 +108,7 @@ class StepRow(Struct, frozen=True, gc=False):
     cancelled_by: int | None
     usage: Usage | None
     submit_line: str
+    distribution: str | None
 
     @classmethod
     def of(cls, step: Step) -> StepRow:
@@ -122,6 +123,7 @@ class StepRow(Struct, frozen=True, gc=False):
             step.cancelled_by,
             step.usage,
             step.submit_line,
+            step.distribution,
         )
 
 

@@ -78,9 +78,7 @@ def comment(line: Line, text: str | None) -> str:
 
 
 def layout(line: Line) -> str:
-    if not line.step or not isinstance(line.step.id, int):
-        return "Unknown"
-    return "Block" if sum(share.tasks for share in line.allocation) > len(line.allocation) else "Cyclic"
+    return line.step.distribution.capitalize() if line.step and line.step.distribution else "Unknown"
 
 
 def cpu_frequency(line: Line) -> str:
@@ -116,6 +114,7 @@ def path(line: Line, pattern: str | None) -> str:
     values: dict[str, str | int] = {
         "A": row.array_id or row.id,
         "a": NO_TASK if row.task_id is None else row.task_id,
+        "b": (NO_TASK if row.task_id is None else row.task_id) % 10,
         "J": row.id,
         "j": row.id,
         "N": row.allocation[0].node.name if row.allocation else "",
