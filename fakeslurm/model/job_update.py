@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
-from fakeslurm.model import admission, job_control
+from fakeslurm.model import admission, job_control, sizing
 from fakeslurm.model.config import Gres
 from fakeslurm.model.jobs import Job
 from fakeslurm.model.refusals import Refusal
@@ -90,6 +90,7 @@ def _new_request(cluster: SimulatedCluster, job: Job, changes: Changes) -> JobRe
         if (text := changes.get(f"gres-{unit}")) is not None:
             fields[f"gres_per_{unit}"] = _gres(cluster, text)
             notes[f"tres-per-{unit}"] = text or None
+    _carry_sizes_over(job.request, fields, notes)
     if fields.get("cpus_per_task") == 0:
         raise Refusal.CPU_COUNT.error()
     request = replace(
@@ -100,6 +101,17 @@ def _new_request(cluster: SimulatedCluster, job: Job, changes: Changes) -> JobRe
     if "min_nodes" in fields and request.max_nodes and request.max_nodes < fields["min_nodes"]:
         request = replace(request, max_nodes=fields["min_nodes"])
     return admission.with_known_names(cluster, request)
+
+
+def _carry_sizes_over(before: JobRequest, fields: dict[str, Any], notes: dict[str, str | None]) -> None:
+    """Slurm works a job's totals out at submission, and an update touches only some of them again."""
+    nodes = fields.get("min_nodes", sizing.requested_nodes(before))
+    if "min_cpus" in fields:
+        notes["min-cpus"] = str(fields["min_cpus"] * nodes)
+    if "memory_per_cpu" in fields or nodes != sizing.requested_nodes(before):
+        notes["requested-memory"] = None
+    elif before.memory_per_node is None:
+        notes["requested-memory"] = str(sizing.requested_memory(before, 0))
 
 
 def _node_names(cluster: SimulatedCluster, text: str) -> tuple[str, ...]:

@@ -196,3 +196,11 @@ def test_no_value_of_any_setting_breaks_the_cluster(version, entity, target):
         harness.advance(4000)
         harness.output("squeue", "-t", "all")
         harness.output("sinfo")
+
+
+def test_required_nodes_that_are_named_later_are_all_used():
+    harness = Harness()
+    harness.submit("-H", "-J", "long")
+    control(harness, "update JobId=1 ReqNodeList=node[2-3]")
+    control(harness, "release 1")
+    assert fields(harness, "job", 1, "NodeList") == "node[2-3]"

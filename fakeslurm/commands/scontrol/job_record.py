@@ -103,7 +103,7 @@ def _times(console: Console, job: Job) -> Iterator[str]:
 
 def _resources(console: Console, job: Job) -> Iterator[str]:
     cluster, request, notes = console.call.cluster, job.request, job.request.notes
-    yield f"Partition={job.partition} AllocNode:Sid={request.submit_host}:{request.submit_session}"
+    yield f"Partition={job.partition} AllocNode:Sid={job_view.alloc_node(job)}:{request.submit_session}"
     required, excluded = (
         job_view.host_names(names) or "(null)" for names in (request.required_nodes, request.excluded_nodes)
     )
