@@ -29,6 +29,8 @@ def _cpus_for_tasks(request: JobRequest) -> int:
 
 def requested_memory(request: JobRequest, node_memory: int) -> int:
     """Megabytes in all. --mem=0 asks for `node_memory` on each node."""
+    if kept := request.notes.get("requested-memory"):  # an update of CPUs or tasks leaves it as it was
+        return int(kept)
     if request.memory_per_gpu:
         return request.memory_per_gpu * requested_gpus(request)
     if request.memory_per_node is not None:
