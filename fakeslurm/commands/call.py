@@ -22,6 +22,7 @@ from fakeslurm.syntax.times import is_valid_time_format, moment_formatter
 from fakeslurm.syntax.zones import zone_from_tz
 
 T = TypeVar("T")
+CREDENTIAL_LIFE = 300  # a controller that wakes later than this drops the request
 
 
 @dataclass(frozen=True, slots=True)
@@ -191,7 +192,7 @@ class Call:
             yield Block(exchange.delay, exchange)
         self.stderr += (f"{line}\n" for line in exchange.stderr)
         if exchange.failure:
-            if exchange.acts == "after_delay" and not early:
+            if exchange.acts == "after_delay" and not early and exchange.delay <= CREDENTIAL_LIFE:
                 _attempt(action)
             self.record.failure = exchange.failure.reason
             raise exchange.failure
