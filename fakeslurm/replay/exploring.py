@@ -41,7 +41,7 @@ def explore(seeds: range, client: str, processes: int = 1) -> Iterator[Iterator[
 def smallest_failure(trial: Trial, client: str) -> Scenario:
     """A small scenario that fails as the trial's does; on the default cluster, if it fails there too."""
     definition, kind = draw(trial.seed), trial.errors[0]
-    on_default = definition | {"cluster": {}}
+    on_default: Table = definition | {"cluster": {}}
     if errors := _errors(_replay(on_default, client)):
         definition, kind = on_default, errors[0]
 
