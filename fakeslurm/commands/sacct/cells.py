@@ -72,6 +72,10 @@ def allocated_cpus(line: Line) -> int:
     return line.cpus or (requested(line)["cpu"] if line.view.old else 0)
 
 
+def requested_nodes(line: Line) -> str:
+    return line.view.size(len(line.allocation) if line.step else requested(line)["node"], "")
+
+
 def comment(line: Line, text: str | None) -> str:
     """Comments reach the database with the job's end."""
     return text or "" if line.row.end_time is not None else ""

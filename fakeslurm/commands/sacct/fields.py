@@ -145,7 +145,7 @@ FIELDS = (
     Field("ReqCPUFreqMin", 13, cells.cpu_frequency),
     Field("ReqCPUS", 8, lambda line: line.cpus if line.step else requested(line)["cpu"], SPILLS),
     Field("ReqMem", 10, _job(lambda line: line.view.size(requested(line)["mem"]))),
-    Field("ReqNodes", 8, lambda line: len(line.allocation) if line.step else requested(line)["node"]),
+    Field("ReqNodes", 8, cells.requested_nodes),
     Field("ReqTRES", 10, _job(lambda line: format_resources(line, requested(line)))),
     Field("Reservation", 20, _blank),
     Field("ReservationId", 8, _blank),
