@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cache
+from functools import cache, lru_cache
 
 from fakeslurm.commands.call import Call, Exit
 from fakeslurm.model.errors import NotModelled
@@ -49,6 +49,9 @@ class Flag(Dated):
         return f"--{self.long}" if self.long else f"-{self.short}"
 
 
+Word = tuple[Flag | None, str | None]
+
+
 class OptionTable:
     def __init__(self, *flags: Flag, permute: bool = True, usage_status: int = 1, hint: bool = True) -> None:
         self.flags = flags
@@ -56,6 +59,7 @@ class OptionTable:
         self._usage_status = usage_status
         self._hint = hint
         self._parser_for = cache(self._build_parser)
+        self._recently_scanned = lru_cache(256)(self._scan)  # a poller repeats its command line
 
     def _build_parser(self, version: Version) -> tuple[Parser, dict[Option, Flag]]:
         rows = {Option(f.long, f.short, f.argument): f for f in self.flags if f.exists_in(version)}
@@ -66,15 +70,25 @@ class OptionTable:
 
         Deals with mistakes, with options that are not modelled, and with --help, --usage and --version.
         """
-        parser, rows = self._parser_for(call.version)
-        try:
-            for option, value in parser.scan(args, permute=self._permute):
-                yield (self._admit(call, rows[option]) if option else None), value
-        except GetoptError as error:
-            call.info(str(error))
+        words, mistake = self._recently_scanned(call.version, tuple(args))
+        for flag, value in words:
+            yield flag and self._admit(call, flag), value
+        if mistake:
+            call.info(mistake)
             if self._hint:
                 call.err(f'Try "{call.command} --help" for more information')
-            raise Exit(self._usage_status) from None
+            raise Exit(self._usage_status)
+
+    def _scan(self, version: Version, args: tuple[str, ...]) -> tuple[list[Word], str | None]:
+        """The words up to the first mistake, and what getopt says of that."""
+        parser, rows = self._parser_for(version)
+        words: list[Word] = []
+        try:
+            for option, value in parser.scan(args, permute=self._permute):
+                words.append((option and rows[option], value))
+        except GetoptError as error:
+            return words, str(error)
+        return words, None
 
     def from_environment(self, call: Call) -> Iterator[tuple[str, str]]:
         """The name and value of each option that one of the caller's variables sets."""
@@ -86,12 +100,13 @@ class OptionTable:
     def _admit(self, call: Call, flag: Flag) -> str:
         if flag.support is Support.NOT_MODELLED:
             raise NotModelled(flag.spelling)
-        if flag.name == "version":
+        name = flag.name
+        if name == "version":
             call.print_version()
-        if flag.name in ("help", "usage"):
+        if name in ("help", "usage"):
             self.print_help(call)
             raise Exit(0)
-        return flag.name
+        return name
 
     def print_help(self, call: Call) -> None:
         """Lists the options, which is what clients search help for. The prose is not Slurm's."""

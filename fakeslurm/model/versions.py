@@ -8,7 +8,7 @@ from dataclasses import dataclass
 Release = tuple[int, int]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)  # there is one of each, and it is a key of many caches
 class Version:
     name: str
     full: str
