@@ -1,7 +1,5 @@
 """`fakeslurm bench`"""
 
-from __future__ import annotations
-
 import importlib.util
 import itertools
 from collections.abc import Callable, Iterable
@@ -21,9 +19,7 @@ MAX_VALUES = 20  # in one list
 DAY = 86400
 
 
-def _list_option(
-    name: str, kind: click.IntRange | click.Choice[str] | Duration, default: str, help: str
-) -> Callable[[F], F]:
+def _list_option(name: str, convert: Callable[..., object], default: str, help: str) -> Callable[[F], F]:
     """Its values are parted by commas, or it is repeated."""
 
     def split(ctx: click.Context, param: click.Parameter, texts: tuple[str, ...]) -> list[Any]:
@@ -32,7 +28,7 @@ def _list_option(
             raise click.BadParameter(f"give at most {MAX_VALUES} values")
         if any(len(word) > 1 and word.isdigit() and word.startswith("0") for word in words):
             raise click.BadParameter("commas part the values, so write 2000 and not 2,000")
-        return list(dict.fromkeys(kind.convert(word, param, ctx) for word in words))
+        return list(dict.fromkeys(convert(word, param, ctx) for word in words))
 
     return click.option(
         name, multiple=True, default=[default], show_default=True, metavar="A,B", callback=split, help=help

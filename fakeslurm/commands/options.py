@@ -72,7 +72,7 @@ class OptionTable:
         """
         words, mistake = self._recently_scanned(call.version, tuple(args))
         for flag, value in words:
-            yield flag and self._admit(call, flag), value
+            yield (self._admit(call, flag) if flag else None), value
         if mistake:
             call.info(mistake)
             if self._hint:
