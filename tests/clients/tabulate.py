@@ -1,4 +1,4 @@
-"""Rewrites the tables of docs/real-clients.md. Run install.sh first."""
+"""tabulate.py [DRIVER...]: renews these drivers, or all, in docs/real-clients.md. Run install.sh first."""
 
 import json
 import os
@@ -66,30 +66,35 @@ def table(heading, rows):
     return "".join(f"| {' | '.join(row)} |\n" for row in [heading, ["---"] * len(heading), *rows])
 
 
-def tables(results):
-    verdicts = [
-        [f"`{name}`", *(cell(results[driver][row]) for driver in DRIVERS)]
-        for row, name in enumerate(SCENARIOS)
-    ]
-    details = []
-    for driver in DRIVERS:
-        healthy = results[driver][SCENARIOS.index("healthy")]
-        warnings = ", ".join(finding["kind"] for finding in healthy["findings"]) or "none"
-        details.append([driver, versions(driver), str(healthy["load"]["calls"]), warnings])
-    return "\n".join(
-        [
-            table(["Scenario", *DRIVERS], verdicts),
-            table(["Driver", "Version", "Calls when healthy", "Warnings when healthy"], details),
-        ]
-    )
+def read_table(text):
+    """By the first cell of each row, the row's cells by their heading."""
+    heading, _, *rows = (line.strip("| ").split(" | ") for line in text.splitlines())
+    return {row[0]: dict(zip(heading, row, strict=True)) for row in rows}
 
 
-def main():
+def tables(results, earlier):
+    """Drivers that have no results keep their earlier cells."""
+    verdicts, details = map(read_table, earlier.strip().split("\n\n"))
+    for driver, outcomes in results.items():
+        for name, result in zip(SCENARIOS, outcomes, strict=True):
+            verdicts.setdefault(f"`{name}`", {"Scenario": f"`{name}`"})[driver] = cell(result)
+        healthy = outcomes[SCENARIOS.index("healthy")]
+        details[driver] = {
+            "Driver": driver,
+            "Version": versions(driver),
+            "Calls when healthy": str(healthy["load"]["calls"]),
+            "Warnings when healthy": ", ".join(finding["kind"] for finding in healthy["findings"]) or "none",
+        }
+    rows = [[*each.values()] for each in (verdicts, details)]
+    return "\n".join(table([*each[0]], [row.values() for row in each]) for each in rows)
+
+
+def main(drivers):
     with ThreadPoolExecutor(DRIVERS_AT_ONCE) as pool:
-        results = dict(zip(DRIVERS, pool.map(lambda driver: check(driver, SCENARIOS), DRIVERS), strict=True))
+        results = dict(zip(drivers, pool.map(lambda driver: check(driver, SCENARIOS), drivers), strict=True))
     generated = re.compile(r"(?<=<!-- tables -->\n).*(?=<!-- end of tables -->)", re.DOTALL)
-    PAGE.write_text(generated.sub(lambda _: f"\n{tables(results)}\n", PAGE.read_text()))
+    PAGE.write_text(generated.sub(lambda old: f"\n{tables(results, old[0])}\n", PAGE.read_text()))
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:] or list(DRIVERS))
