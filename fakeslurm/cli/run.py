@@ -10,7 +10,7 @@ from pathlib import Path
 import click
 
 from fakeslurm.cli import verdicts
-from fakeslurm.cli.common import TAKES_A_COMMAND, cluster_options
+from fakeslurm.cli.common import TAKES_A_COMMAND, BadInput, cluster_options
 from fakeslurm.live.launch import Ending, run_command
 from fakeslurm.live.server import Server
 from fakeslurm.model.journal import Sink, to_all, with_rerun
@@ -67,7 +67,11 @@ def command(
 def _run(
     scenario: Scenario, manual: bool, argv: tuple[str, ...], journal: Sink | None = None, linger: float = 0
 ) -> Ending:
-    with Server(scenario, manual=manual, journal=journal) as server:
+    try:
+        server = Server(scenario, manual=manual, journal=journal)
+    except OSError as error:
+        raise BadInput(f"the cluster could not start: {error}") from None
+    with server:
         try:
             return run_command(server, argv, linger=linger)
         except OSError as error:

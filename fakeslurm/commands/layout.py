@@ -126,12 +126,16 @@ def _print_grid(call: Call, words: Sequence[str], across: int, width: int) -> No
         call.out("".join(word.ljust(width) for word in words[first : first + across]))
 
 
+def limit_listing(size: int) -> None:
+    if size > MAX_PADDED_BYTES:
+        raise NotModelled(f"a listing of more than {MAX_PADDED_BYTES >> 20} MB")
+
+
 def render(layout: Layout[View, Row], view: View, rows: Sequence[Row], *, header: bool) -> str:
     """The whole table. It is made a column at a time, so that C's loops do the padding and joining."""
     columns = [part for part in layout if not isinstance(part, str)]
     padded = sum(len(part) if isinstance(part, str) else max(part.width, 0) for part in layout)
-    if (padded + len(columns)) * (len(rows) + 1) > MAX_PADDED_BYTES:
-        raise NotModelled(f"a listing of more than {MAX_PADDED_BYTES >> 20} MB")
+    limit_listing((padded + len(columns)) * (len(rows) + 1))
     template = ""
     cells: list[list[str]] = []
     for part in layout:

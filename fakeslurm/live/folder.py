@@ -1,7 +1,9 @@
 """A cluster's private folder: its socket, its own `bin`, and the environment that leads there."""
 
+import errno
 import os
 import shlex
+import shutil
 import sys
 import tempfile
 from collections.abc import Iterable, Mapping
@@ -36,6 +38,10 @@ def make_folder(commands: Iterable[str], path: Path | None = None) -> Path:
     for command in commands:
         call = f"shim.main({str(path)!a}, {command!r}, sys.argv[1:])"
         _write_program(path / "bin" / command, f"#!{path}/python -IS\n{shim}\n{call}\n")
+    if not os.access(path / "bin/sbatch", os.X_OK):  # a search of PATH would go on to the real one
+        shutil.rmtree(path)
+        problem = f"programs cannot run from {path.parent}; set TMPDIR to a short path not mounted noexec"
+        raise PermissionError(errno.EACCES, problem)
     return path
 
 

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from fakeslurm.model import statuses
 from fakeslurm.model.config import DEFAULT_ACCOUNT, DEFAULT_QOS, MAX_ARRAY_SIZE
-from fakeslurm.model.errors import SlurmError
+from fakeslurm.model.errors import NotModelled, SlurmError
 from fakeslurm.model.forecast import Forecast, forecast
 from fakeslurm.model.jobs import Array, Job
 from fakeslurm.model.nodes import Partition
@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from fakeslurm.model.cluster import SimulatedCluster
 
 UNAVAILABLE = "Requested node configuration is not available"
+MAX_UNFINISHED_JOBS = 1_000_000  # ours, not MaxJobCount; each task of an array counts
 MAX_SCRIPT_BYTES = 4 << 20
 MAX_PATH_BYTES = 4096
 MAX_WORD_BYTES = 1024
@@ -180,7 +181,10 @@ def _with_checked_times(cluster: SimulatedCluster, request: JobRequest) -> JobRe
 
 def _check_submit_limit(cluster: SimulatedCluster, request: JobRequest, count: int) -> None:
     limit = cluster.config.max_submit_jobs
-    if limit is not None and cluster.controller.unfinished_by_user[request.uid] + count > limit:
+    total = cluster.controller.unfinished_by_user[request.uid] + count
+    if total > MAX_UNFINISHED_JOBS:
+        raise NotModelled(f"a queue of more than {MAX_UNFINISHED_JOBS:,} jobs")
+    if limit is not None and total > limit:
         raise SlurmError(
             "Job violates accounting/QOS policy (job submit limit, user's size and/or time limits)",
             remarks=["QOSMaxSubmitJobPerUserLimit"],

@@ -51,11 +51,14 @@ class Controller:
 
     def next_id(self) -> int:
         """Use up a job id. Ids wrap around, and skip those still in the table."""
+        start = self.upcoming_id
         while True:
             job_id = self.upcoming_id
             self.upcoming_id = job_id + 1 if job_id + 1 < MAX_JOB_ID else self._cluster.config.first_job_id
             if job_id not in self.jobs and job_id not in self.arrays:
                 return job_id
+            if self.upcoming_id == start:  # every id from the first on is taken
+                self.upcoming_id = 1
 
     def submit(self, request: JobRequest) -> Job:
         """Queue a job, or raise the SlurmError that refuses it."""

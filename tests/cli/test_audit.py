@@ -87,28 +87,6 @@ def test_run_audit_and_the_cluster_agree(work, invoke):
     assert (finding.message, list(finding.evidence)) == (findings[0]["message"], findings[0]["evidence"])
 
 
-def test_no_secret_reaches_a_journal_or_report(work):
-    (work / "job.sh").write_text(
-        "#!/bin/sh\n#SBATCH --export=A=SECRET\n#SBATCH --comment=SECRET\necho SECRET"
-    )
-    (work / "odd.sh").write_text("#!/bin/sh\n#SBATCH --bb=SECRET\n")
-    script = """
-        sbatch --wait job.sh SECRET; sbatch <job.sh; sbatch odd.sh; sbatch --bb=SECRET job.sh
-        sbatch --wrap 'echo SECRET' --export ALL,A=SECRET; sbatch --wra=SECRET --expor=A=SECRET
-        sbatch --no-such=SECRET --wrap SECRET; sbatch --version --wrap SECRET; sbatch 'echo SECRET'
-        srun --export=A=SECRET echo SECRET; srun --no-such echo SECRET; salloc echo SECRET
-        sacct -P -o SubmitLine,Comment; scontrol show job; scontrol write batch_script 1 -; env
-        scancel --me; exit 1
-    """
-    files = ["--keep", ".", "--report", "report.html", "--json"]
-    environment = os.environ | {"TOKEN": "SECRET", "SBATCH_EXPORT": "ALL,B=SECRET"}
-    result = fakeslurm("check", "-s", "healthy", *files, "--", "sh", "-c", script, env=environment)
-    assert "sbatch --wrap echo SECRET" in (work / "healthy.log").read_text()
-    for text in result.stdout, (work / "healthy.jsonl").read_text(), (work / "report.html").read_text():
-        assert "sbatch" in text
-        assert "SECRET" not in text
-
-
 def test_a_name_that_the_locale_cannot_print_is_escaped():
     result = fakeslurm("audit", SAMPLE, env=os.environ | {"PYTHONIOENCODING": "ascii"})
     assert "job 1 (caf\\xe9) was still PENDING" in result.stdout

@@ -53,7 +53,7 @@ def main(call: Call) -> Run[int]:
         _print_unstored(call, arguments, _UNSTORED[unstored.pop()][1], lines)
     else:
         rows = ([str(field.render(line)) for field in fields] for line in lines)
-        print_table(call, arguments.style, columns, rows)
+        print_table(call, arguments.style, columns, rows, len(lines))
         _journal(call, lines)
     # Only now, as this can let held updates into the store.
     call.cluster.accounting.note_read(arguments.query.asks_about)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import Enum
 
 from fakeslurm.commands.call import Call
+from fakeslurm.commands.layout import limit_listing
 from fakeslurm.syntax.columns import byte_length, fit
 from fakeslurm.syntax.integers import as_int32, leading_integer
 from fakeslurm.syntax.releases import is_old
@@ -52,8 +53,13 @@ def split_width(item: str) -> tuple[str, int | None]:
     return name, width if percent else None
 
 
-def print_table(call: Call, style: Style, columns: Sequence[Column], rows: Iterable[list[str]]) -> None:
+def print_table(
+    call: Call, style: Style, columns: Sequence[Column], rows: Iterable[list[str]], count: int
+) -> None:
+    """`count` is the number of rows, so that too large a table is refused before any is made."""
     old = is_old(call.version.release)
+    padding = sum(len(style.delimiter) if style.parsable else abs(column.width) + 1 for column in columns)
+    limit_listing(padding * (count + 2))
     if style.parsable:
         _print_delimited(call, style, columns, rows, old)
         return

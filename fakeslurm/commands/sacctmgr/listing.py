@@ -190,7 +190,7 @@ def print_records(
 ) -> None:
     blanks = {f.heading: f.kind.value[1] if console.old or f.kind is Kind.DATE else "" for f, _ in columns}
     rows = ([str(record.get(f.heading, blanks[f.heading])) for f, _ in columns] for record in records)
-    print_table(console.call, style, [column for _, column in columns], rows)
+    print_table(console.call, style, [column for _, column in columns], rows, len(records))
 
 
 def _without_repeats(items: list[str]) -> list[str]:

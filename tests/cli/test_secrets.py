@@ -1,0 +1,56 @@
+"""A token, put wherever people put them and read back through Slurm, reaches no file that CI uploads."""
+
+import os
+from xml.etree import ElementTree
+
+import pytest
+
+from tests.shell import fakeslurm
+
+CLIENT = """
+    sbatch --wait job.sh SECRET; sbatch <job.sh; sbatch odd.sh; sbatch --bb=SECRET job.sh
+    sbatch --wrap 'echo SECRET' --export ALL,A=SECRET; sbatch --wra=SECRET --expor=A=SECRET
+    sbatch --no-such=SECRET --wrap SECRET; sbatch --version --wrap SECRET; sbatch 'echo SECRET'
+    sbatch --ex=A=SECRET job.sh; sbatch -H job.sh --token SECRET; sbatch -- job.sh -tSECRET
+    sbatch job.sh : job.sh SECRET; sbatch --export-file <(printf 'A=SECRET\\0') job.sh
+    srun --export=A=SECRET echo SECRET; srun --no-such echo SECRET; salloc echo SECRET
+    srun sh -c 'echo SECRET'; srun env A=SECRET true; srun -- true --key=SECRET; srun true : echo SECRET
+    scontrol update job 1 comment=SECRET; scontrol notify 1 SECRET
+    sacct -P -o SubmitLine,Comment; sacct -j 1 --batch-script; sacct -j 1 --env-vars; squeue -o %all
+    scontrol -d show job; scontrol write batch_script 1 -; env
+    scancel --me; exit 1
+"""
+COMMAND = "--", "bash", "-c", CLIENT, "SECRET", "--token=SECRET", "-pSECRET"
+
+
+@pytest.fixture
+def run(work):
+    directives = "#SBATCH --export=ALL,A=SECRET\n#SBATCH --comment=SECRET"
+    (work / "job.sh").write_text(f"#!/bin/sh\n{directives}\nsrun echo SECRET $TOKEN\n")
+    (work / "odd.sh").write_text("#!/bin/sh\n#SBATCH --bb=SECRET\n")
+    environment = os.environ | {"TOKEN": "SECRET", "SBATCH_EXPORT": "ALL,B=SECRET"}
+    return lambda *args: fakeslurm(*args, env=environment).stdout
+
+
+def assert_clean(*texts):
+    for text in texts:
+        assert "sbatch" in text
+        assert "SECRET" not in text
+
+
+def test_check(work, run):
+    files = "--keep", ".", "--report", "report.html", "--junit", "junit.xml", "--json"
+    document = run("check", "-s", "lost-reply", *files, *COMMAND)
+    assert "sbatch --wrap echo SECRET" in (work / "lost-reply.log").read_text()
+    # What the client itself prints is the one exception, as docs/journal.md says.
+    failure = ElementTree.tostring(ElementTree.parse("junit.xml").find(".//failure"), "unicode")
+    assert_clean(
+        document, failure, *((work / name).read_text() for name in ("lost-reply.jsonl", "report.html"))
+    )
+
+
+def test_run_and_audit(work, run):
+    printed = run("run", "--journal", "run.jsonl", "--report", "run.html", *COMMAND)
+    assert "sbatch --wrap echo SECRET" in printed
+    assert_clean(run("audit", "run.jsonl", "--json", "--report", "audit.html"), run("audit", "run.jsonl"))
+    assert_clean(*((work / name).read_text() for name in ("run.jsonl", "run.html", "audit.html")))
