@@ -28,7 +28,7 @@ def provide(extra: str) -> None:
         elif not (VENV / "bin/pip3").exists():  # made with uv, or cut short
             run(PYTHON, "-Im", "ensurepip")
         target = "." if extra == "base" else f".[{extra}]"
-        run(PYTHON, "-Im", "pip", "install", "--quiet", "--disable-pip-version-check", "--editable", target)
+        run(PYTHON, "-Im", "pip", "install", "-qq", "--disable-pip-version-check", "--editable", target)
     # The name of the checkout's own cluster. It is random so that no other user can take it first.
     if not (name := VENV / "fakeslurm-name").exists():
         name.write_text(secrets.token_hex(6))
