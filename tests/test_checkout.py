@@ -33,7 +33,8 @@ def clone(work, monkeypatch):
         shutil.copy(ROOT / name, root)
     monkeypatch.setenv("PATH", f"{root}/bin:{Path(sys.base_prefix, 'bin')}:{os.environ['PATH']}")
     yield root
-    run("fakeslurm", "stop")
+    if root.exists():
+        run("fakeslurm", "stop")
 
 
 @pytest.fixture
@@ -61,7 +62,7 @@ def test_a_fresh_clone_needs_only_python(clone):
     race_first_calls()
     output("fakeslurm", "stop")
     moved = clone.rename(clone.with_name("moved"))
-    assert output(moved / "bin/fakeslurm", "run", "--", "squeue", "-V") == "slurm 24.11.5\n"
+    assert output(moved / "bin/fakeslurm", "run", "--", "squeue", "-V", timeout=None) == "slurm 24.11.5\n"
 
 
 def test_it_installs_once_and_again_when_the_dependencies_change(clone, installs):

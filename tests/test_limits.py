@@ -23,7 +23,7 @@ def _capped():
     """The CPU limit turns a hang into a failure; it is no measure of speed."""
     soft, hard = resource.getrlimit(resource.RLIMIT_AS)
     resource.setrlimit(resource.RLIMIT_AS, (psutil.Process().memory_info().vms + MEMORY_CAP, hard))
-    with cpu_limit(30):
+    with cpu_limit(15):
         yield
     resource.setrlimit(resource.RLIMIT_AS, (soft, hard))
 
@@ -37,6 +37,9 @@ def _capped():
         (["scontrol", "show", "hostnames", "n[1-65537]"], 0, "Invalid hostlist"),
         (["scontrol", "show", "hostnames", "n[1-65536]x[1-65536]"], 0, "Invalid hostlist"),
         (["scontrol", "show", "hostnames", "n" * 1025 + "[1-65536]"], 0, "Invalid hostlist"),
+        (["scontrol", "show", "hostnames", "n[1-65536]x[1-4]" + "[000001]" * 500], 0, "Invalid hostlist"),
+        (["sbatch", "-N", ",".join(f"{n}-65535" for n in range(9, 20000)), *WRAP], 1, "ode"),
+        (["scontrol", "show", "hostnames", "[" * 500_000], 0, "Invalid hostlist"),
         (["sbatch", "--wrap", "#" * (4 << 20)], 1, TOO_LONG),
         (["sbatch", "-J", "x" * 1025, *WRAP], 1, TOO_LONG),
         (["sbatch", "-o", "x" * 4097, *WRAP], 1, TOO_LONG),

@@ -39,7 +39,12 @@ class LazyGroup(click.Group):
             return None
         from difflib import get_close_matches
 
-        hint = "".join(f" Did you mean {near!r}?" for near in get_close_matches(cmd_name, SUBCOMMANDS, 1))
+        from fakeslurm.commands import COMMANDS
+
+        meant = (
+            [f"run -- {cmd_name}"] if cmd_name in COMMANDS else get_close_matches(cmd_name, SUBCOMMANDS, 1)
+        )
+        hint = "".join(f" Did you mean {near!r}?" for near in meant)
         raise click.UsageError(f"No such command {cmd_name!r}.{hint}", ctx)
 
     def invoke(self, ctx: click.Context) -> object:

@@ -14,7 +14,7 @@ from fakeslurm.cli.common import TAKES_A_COMMAND, BadInput, cluster_options
 from fakeslurm.live.launch import Ending, run_command
 from fakeslurm.live.server import Server
 from fakeslurm.model.journal import Sink, to_all, with_rerun
-from fakeslurm.scenario import Scenario
+from fakeslurm.scenario import Scenario, library
 
 
 @click.command("run", context_settings=TAKES_A_COMMAND)
@@ -87,6 +87,14 @@ def why_not_started(program: str, error: OSError) -> str:
         reason = "its #! line names no interpreter that exists, or ends in a Windows line break"
     elif error.errno == errno.ENOENT and os.path.isfile(program):
         reason = f"it is not on PATH; for the file in this folder, write ./{program}"
+    elif error.errno == errno.EACCES and os.path.isfile(program):
+        reason = f"{reason}; make it executable with chmod +x"
+    elif error.errno == errno.ENOENT and program.startswith("-"):
+        reason = "fakeslurm's own options go before the --"
+    elif error.errno == errno.ENOENT and program in (scenario.name for scenario in library()):
+        reason = f"for the scenario, write -s {program}"
+    elif error.errno == errno.ENOENT and " " in program:
+        reason = f"{reason}; give each word as an argument of its own, or use sh -c"
     return f"cannot run {program}: {reason}"
 
 

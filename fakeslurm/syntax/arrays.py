@@ -1,5 +1,6 @@
 """Job array indices: 0-15:4,20%2."""
 
+import re
 from collections.abc import Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
@@ -16,7 +17,11 @@ def parse_array(text: str, max_size: int) -> ArraySpec:
     """Read the value of --array. Every index must be below `max_size`, the cluster's MaxArraySize."""
     ranges = {_parse_range(item.partition("%")[0], max_size) for item in text.split(",") if item}
     throttle = as_int32(leading_integer(text.partition("%")[2])[0] or 0)
-    return ArraySpec(tuple(sorted(set().union(*ranges))), throttle if throttle > 0 else None)
+    chosen = bytearray(max((each.stop for each in ranges), default=0))
+    for each in ranges:  # by slices, as thousands of long ranges may overlap
+        chosen[each.start : each.stop : each.step] = b"\1" * len(each)
+    indices = tuple(match.start() for match in re.finditer(b"\1", chosen))
+    return ArraySpec(indices, throttle if throttle > 0 else None)
 
 
 def array_step(text: str) -> int:

@@ -11,6 +11,7 @@ from fakeslurm.syntax.releases import NEWEST, Release, is_old
 MAX_HOSTS = 262_144
 MAX_RANGE = 65_536  # Slurm's own, for each range
 MAX_NAME_LENGTH = 1024
+MAX_TOTAL_LENGTH = 16 << 20
 
 _ITEM = re.compile(r"(?:[^\[, \t\n]|\[[^\]]*\]?)+")
 _BRACKETS = re.compile(r"\[([^\]]*)\]")
@@ -31,9 +32,15 @@ def expand(text: str, *, release: Release = NEWEST) -> list[str]:
     items = [_parse_item(item) for item in _ITEM.findall(text)]
     if is_old(release) and any(groups and not template.endswith("%s") for template, groups in items):
         raise ValueError("in this release, a host's name cannot go on after its last bracket")
-    count = sum(prod(sum(len(numbers) for numbers, _ in group) for group in groups) for _, groups in items)
+    count = size = 0
+    for template, groups in items:
+        hosts = prod(sum(len(numbers) for numbers, _ in group) for group in groups)
+        count += hosts
+        size += hosts * (len(template) + sum(max(width for _, width in group) for group in groups))
     if count > MAX_HOSTS:
         raise ValueError(f"the host list names more than {MAX_HOSTS} hosts")
+    if size > MAX_TOTAL_LENGTH:
+        raise ValueError(f"the names in the host list come to more than {MAX_TOTAL_LENGTH >> 20} MB")
     names: list[str] = []
     for template, groups in items:
         choices = [[f"{n:0{width}}" for numbers, width in group for n in numbers] for group in groups]
@@ -45,11 +52,11 @@ def expand(text: str, *, release: Release = NEWEST) -> list[str]:
 
 def _parse_item(item: str) -> tuple[str, list[list[tuple[range, int]]]]:
     """A template with %s for each pair of brackets, and each pair's ranges with their widths."""
+    if item.rfind("[") > item.rfind("]"):
+        raise ValueError(f"unclosed bracket in host list {item!r}")
     pieces = _BRACKETS.split(item)
     literals, brackets = pieces[::2], pieces[1::2]
     template = "%s".join(literal.replace("%", "%%") for literal in literals)
-    if "[" in template:
-        raise ValueError(f"unclosed bracket in host list {item!r}")
     if len(template) > MAX_NAME_LENGTH:
         raise ValueError(f"a host name is longer than {MAX_NAME_LENGTH} characters")
     return template, [[_parse_range(each) for each in inside.split(",")] for inside in brackets]
