@@ -84,8 +84,8 @@ def test_nothing_is_left_after_a_signal(number):
 
 
 def test_ctrl_c_leaves_the_command_a_cluster_to_clean_up_on(work):
-    script = "trap 'scancel 1; sacct -nXP -o state >state; exit 5' INT; sbatch -H --wrap true; echo >ready\n"
-    script += "while sleep 0.05; do :; done"
+    script = "trap 'scancel 1; sacct -nXP -j 1 -o state >state; exit 5' INT\n"
+    script += "sbatch -H --wrap true; echo >ready; while sleep 0.05; do :; done"
     ours, theirs = pty.openpty()
 
     def take_terminal():
