@@ -301,7 +301,7 @@ def is_query(call: Called) -> bool:
     if call.argv[0] == "scontrol":
         verb = next((word for word in call.argv[1:] if not word.startswith("-")), "").lower()
         return verb.startswith(("sho", "pi"))
-    return call.argv[0] in ("squeue", "sacct", "sinfo", "sacctmgr")
+    return call.argv[0] in ("squeue", "sacct", "sinfo", "sacctmgr", "sshare")
 
 
 def _fits(state: str, job: JobHistory, call: Called) -> bool:

@@ -7,7 +7,7 @@ from functools import cache
 from fakeslurm.commands.call import Call, Run
 from fakeslurm.model.errors import NotModelled
 
-MODELLED = ("sacct", "sacctmgr", "sbatch", "scancel", "scontrol", "sinfo", "squeue", "srun")
+MODELLED = ("sacct", "sacctmgr", "sbatch", "scancel", "scontrol", "sinfo", "squeue", "srun", "sshare")
 SHADOWED = (
     "salloc",
     "sattach",
@@ -21,7 +21,6 @@ SHADOWED = (
     "sjstat",
     "sprio",
     "sreport",
-    "sshare",
     "sstat",
     "strigger",
     "sview",

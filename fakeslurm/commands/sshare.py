@@ -1,0 +1,129 @@
+"""sshare: who may use which account. There is no fair share here, so its figures show no usage."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from fakeslurm.commands.call import Call, Run
+from fakeslurm.commands.listing import choose_cluster, comma_list
+from fakeslurm.commands.options import OPTIONAL_VALUE, VALUE, Flag, OptionTable, Support
+from fakeslurm.commands.sacct.options import NEW
+from fakeslurm.commands.sacct.table import BadField, Column, Style, print_table, split_width
+from fakeslurm.commands.sacctmgr.records import administrator
+from fakeslurm.model.associations import Association, associations
+from fakeslurm.model.errors import SlurmError
+from fakeslurm.syntax.releases import is_old
+
+OPTIONS = OptionTable(
+    Flag("accounts", "A", VALUE),
+    Flag("all", "a"),
+    Flag("helpformat", "e"),
+    Flag("long", "l"),
+    Flag("partition", "m"),
+    Flag("cluster", "M", VALUE, alias_of="clusters"),
+    Flag("clusters", "M", VALUE),
+    Flag("noheader", "n"),
+    Flag("format", "o", VALUE),
+    Flag("parsable", "p"),
+    Flag("parsable2", "P"),
+    Flag("users", "u", VALUE),
+    Flag("Users", "U"),
+    Flag("verbose", "v", support=Support.ACCEPTED),
+    Flag("version", "V"),
+    Flag("help"),
+    Flag("usage"),
+    Flag("json", None, OPTIONAL_VALUE, Support.NOT_MODELLED, since=NEW),
+    Flag("yaml", None, OPTIONAL_VALUE, Support.NOT_MODELLED, since=NEW),
+)
+
+Render = Callable[[Call, Association], str]
+_NO_USAGE = "cpu=0,mem=0,energy=0,node=0,billing=0,fs/disk=0,vmem=0,pages=0"
+_ZERO, _ONE = "0.000000", "1.000000"
+
+
+class Field(NamedTuple):
+    width: int
+    render: Render
+
+
+def _figure(top: str, others: str, old: str) -> Render:
+    """By default 22.05 has no priority plugin that works these out."""
+    return lambda call, each: old if is_old(call.version.release) else others if each.depth else top
+
+
+def _fair_share(call: Call, each: Association) -> str:
+    return "" if not each.user else _ZERO if is_old(call.version.release) else _ONE
+
+
+FIELDS = {
+    "Account": Field(-20, lambda call, each: each.account),
+    "Cluster": Field(10, lambda call, each: call.cluster.config.name),
+    "EffectvUsage": Field(13, _figure(_ONE, _ZERO, _ZERO)),
+    "FairShare": Field(10, _fair_share),
+    "GrpTRESMins": Field(30, lambda call, each: ""),
+    "GrpTRESRaw": Field(30, lambda call, each: _NO_USAGE),
+    "ID": Field(6, lambda call, each: str(each.id)),
+    "LevelFS": Field(10, _figure("", "inf", _ZERO)),
+    "NormShares": Field(11, _figure(_ZERO, _ONE, "")),
+    "NormUsage": Field(11, _figure("", _ZERO, "")),
+    "Partition": Field(12, lambda call, each: ""),
+    "RawShares": Field(10, lambda call, each: "1" if each.depth else ""),
+    "RawUsage": Field(11, lambda call, each: "0"),
+    "TRESRunMins": Field(30, lambda call, each: _NO_USAGE),
+    "User": Field(10, lambda call, each: each.user),
+}
+TABLES = {"Options": OPTIONS, "Format fields": FIELDS}
+
+_SHORT = "RawShares,NormShares,RawUsage,EffectvUsage,FairShare"
+_LONG = "RawShares,NormShares,RawUsage,NormUsage,EffectvUsage,FairShare,LevelFS,GrpTRESMins,TRESRunMins"
+
+
+def main(call: Call) -> Run[int]:
+    given: dict[str, str] = {}
+    style = Style()
+    for name, value in OPTIONS.scan(call, call.args):
+        if name in ("parsable", "parsable2"):
+            style.make_parsable(closed=name == "parsable")
+        elif name:
+            given[name] = f"{given.get(name, '')},{value or ''}".lstrip(",")
+    style.header = "noheader" not in given
+    if "helpformat" in given:
+        names = [f"{name:17}" for name in FIELDS]
+        for first in range(0, len(names), 4):
+            call.out(" ".join(names[first : first + 4]))
+        return 0
+    if "clusters" in given:
+        yield from choose_cluster(call, given["clusters"])
+        call.out(f"CLUSTER: {call.cluster.config.name}")
+    try:
+        shown = yield from call.ask(("REQUEST_SHARE_INFO",), lambda: list(_select(call, given)))
+        columns = list(_columns(given))
+    except SlurmError as error:
+        call.err(f"Couldn't get shares from controller: {error.reason}")
+        return 255
+    except BadField as complaint:
+        call.fail(str(complaint))
+    if "Users" not in given:
+        shown = [each._replace(account=" " * each.depth + each.account) for each in shown]
+    rows = ([FIELDS[column.heading].render(call, each) for column in columns] for each in shown)
+    print_table(call, style, columns, rows, len(shown))
+    return 0
+
+
+def _select(call: Call, given: dict[str, str]) -> Iterator[Association]:
+    caller = administrator(call)
+    users = comma_list(given.get("users", caller).lower())
+    accounts = comma_list(given.get("accounts", "").lower())
+    for each in associations(call.cluster.directory, caller) if call.cluster.config.accounting else ():
+        wanted = ("all" in given or each.user in users) if each.user else "Users" not in given
+        if wanted and (not accounts or each.account in accounts):
+            yield each
+
+
+def _columns(given: dict[str, str]) -> Iterator[Column]:
+    default = f"Account,User,{'Partition,' * ('partition' in given)}{_LONG if 'long' in given else _SHORT}"
+    for item in comma_list(given.get("format") or default):
+        start, width = split_width(item)
+        name = next((name for name in FIELDS if name.lower().startswith(start.lower())), None)
+        if name is None:
+            raise BadField(f'Invalid field requested: "{start}"')
+        yield Column(name, width or FIELDS[name].width)
