@@ -1,9 +1,8 @@
 """sacctmgr, for reading only: one command from the arguments, or else one from each line of stdin."""
 
-import re
 from dataclasses import dataclass, field
 
-from fakeslurm.commands.call import Call, ReadFile, Run
+from fakeslurm.commands.call import Call, Run
 from fakeslurm.commands.options import OPTIONAL_VALUE, VALUE, Flag, OptionTable, Support
 from fakeslurm.commands.sacct.options import NEW
 from fakeslurm.commands.sacct.table import Style
@@ -71,7 +70,6 @@ _NO_ENTITY = """No valid entity in list command
 Input line must include "Account", "Association", "Cluster", "Configuration",
 "Event", "Federation", "Problem", "QOS", "Resource", "Reservation",
 "RunAwayJobs", "Stats", "Transaction", "TRES", "User", or "WCKey\""""
-_WORD = re.compile(r"""(?:"[^"]*"?|'[^']*'?|[^\s"'])+""")
 
 
 @dataclass(slots=True)
@@ -99,21 +97,8 @@ def main(call: Call) -> Run[int]:
         yield from call.ask(("REQUEST_PERSIST_INIT",), lambda: None, daemon="database")
     except Unreachable:
         manager.connected = False
-    yield from _execute(manager, words) if words else _converse(manager)
+    yield from _execute(manager, words) if words else manager.converse(_execute)
     return manager.status
-
-
-def _converse(manager: Manager) -> Run[None]:
-    call, previous = manager.call, ""
-    lines = (yield ReadFile(None)).split("\n")
-    for line in lines if lines[-1] else lines[:-1]:
-        call.out(f"sacctmgr: {line}")
-        previous = previous if line == "!!" else line
-        if words := _WORD.findall(previous):
-            yield from _execute(manager, words)
-        if manager.finished:
-            return
-    call.out("sacctmgr: ")
 
 
 def _execute(manager: Manager, words: list[str]) -> Run[None]:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 
-from fakeslurm.commands.call import Call, ReadFile, Run
+from fakeslurm.commands.call import Call, Run
 from fakeslurm.commands.listing import choose_cluster
 from fakeslurm.commands.options import OPTIONAL_VALUE, VALUE, Flag, OptionTable, Support
 from fakeslurm.commands.scancel.options import find_user
@@ -42,7 +42,6 @@ OPTIONS = OptionTable(
     Flag("yaml", None, OPTIONAL_VALUE, NOT_MODELLED, since=NEW),
 )
 _API_VERSIONS = {"22.05": 38, "24.11": 42}
-_WORD = re.compile(r"""(?:"[^"]*"?|'[^']*'?|[^\s"'])+""")  # quotes hold a word together, and stay in it
 
 Handler = Callable[[Console, list[str]], Run[None] | None]
 
@@ -188,7 +187,7 @@ def main(call: Call) -> Run[int]:
             yield from _execute(console, [name])
     if clusters is not None:
         yield from _choose_cluster(console, clusters)
-    yield from _execute(console, words) if words else _converse(console)
+    yield from _execute(console, words) if words else console.converse(_execute)
     return console.status
 
 
@@ -203,20 +202,6 @@ def _journal_word(word: str) -> str:
     if not re.search(r"\s", word) and (not equals or key.lower().strip("+-") in _PLAIN_KEYS):
         return word
     return f"{key}={digest(value)}" if equals and key.isalpha() else digest(word)
-
-
-def _converse(console: Console) -> Run[None]:
-    """With input that is no terminal, readline echoes each line after the prompt."""
-    call, previous = console.call, ""
-    lines = (yield ReadFile(None)).split("\n")
-    for line in lines if lines[-1] else lines[:-1]:
-        call.out(f"scontrol: {line}")
-        previous = previous if line == "!!" else line
-        if words := _WORD.findall(previous):
-            yield from _execute(console, words)
-        if console.finished:
-            return
-    call.out("scontrol: ")
 
 
 def _execute(console: Console, words: list[str]) -> Run[None]:

@@ -1,12 +1,15 @@
 """What scontrol's commands share: the display switches, the exit status, and abbreviated keywords."""
 
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from typing import NoReturn, TypeVar
+from typing import NoReturn, Self, TypeVar
 
-from fakeslurm.commands.call import Call
+from fakeslurm.commands.call import Call, ReadFile, Run
 from fakeslurm.commands.options import Dated, Support
 from fakeslurm.syntax.releases import is_old
+
+_WORD = re.compile(r"""(?:"[^"]*"?|'[^']*'?|[^\s"'])+""")  # quotes hold a word together, and stay in it
 
 
 class Abandon(Exception):
@@ -41,6 +44,19 @@ class Console:
     @property
     def old(self) -> bool:
         return is_old(self.call.version.release)
+
+    def converse(self, execute: Callable[[Self, list[str]], Run[None]]) -> Run[None]:
+        """Take commands from stdin. With input that is no terminal, readline echoes each after the prompt."""
+        call, previous = self.call, ""
+        lines = (yield ReadFile(None)).split("\n")
+        for line in lines if lines[-1] else lines[:-1]:
+            call.out(f"{call.command}: {line}")
+            previous = previous if line == "!!" else line
+            if words := _WORD.findall(previous):
+                yield from execute(self, words)
+            if self.finished:
+                return
+        call.out(f"{call.command}: ")
 
     def look_up(self, word: str, table: Mapping[str, Row]) -> tuple[str, Row] | None:
         """The first row that a word abbreviates."""
