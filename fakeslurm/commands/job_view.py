@@ -174,6 +174,12 @@ def command(job: Job, version: Version) -> str | None:
     return request.command
 
 
+def qos(job: Job, cluster: SimulatedCluster) -> str:
+    """Until a job starts, 24.11 shows the name that was asked for, even an unknown one."""
+    asked = "" if job.allocation or is_old(cluster.config.version.release) else job.request.notes.get("qos")
+    return job.request.qos or asked or ("" if cluster.config.accounting else "(null)")
+
+
 def start_time(job: Job, now: float) -> float | None:
     """When the job started, or else the begin time that it still waits for."""
     if job.start_time is None and job.begin_time and job.begin_time > now:

@@ -76,10 +76,11 @@ def refuse_long_with_format(call: Call, given: Mapping[str, str]) -> None:
         call.fatal("Options -o(--format) and -l(--long) are mutually exclusive. Please remove one and retry.")
 
 
-def choose_cluster(call: Call, names: str) -> Run[None]:
-    """Check the value of --clusters against the database, which knows only this cluster."""
+def reaches_cluster(call: Call, names: str) -> Run[bool]:
+    """Check the value of --clusters against the database, which knows only this cluster, or say why not."""
     own = call.cluster.config.name
-    unknown = [name for name in comma_list(names) if name.lower() not in (own.lower(), "all")]
+    asked = comma_list(names.lower()) or [""]
+    unknown = [name for name in asked if name not in (own.lower(), "all")]
     try:
         if not call.cluster.config.accounting:
             raise SlurmError("no database")
@@ -89,8 +90,8 @@ def choose_cluster(call: Call, names: str) -> Run[None]:
     else:
         for name in unknown:
             call.error(f"No cluster '{name}' known by database.")
-        if len(unknown) < len(comma_list(names)):
-            return
+        if unknown != asked:
+            return True
     if names.lower() == "all":
         call.error("No clusters can be reached now. Contact your admin to resolve the problem.")
     else:
@@ -98,6 +99,12 @@ def choose_cluster(call: Call, names: str) -> Run[None]:
             f"'{names}' can't be reached now, or it is an invalid entry for --cluster.  "
             "Use 'sacctmgr list clusters' to see available clusters."
         )
+    return False
+
+
+def choose_cluster(call: Call, names: str) -> Run[None]:
+    if (yield from reaches_cluster(call, names)):
+        return
     if is_old(call.version.release):
         raise Exit(1)
     call.fatal("Could not get cluster information")

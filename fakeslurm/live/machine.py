@@ -149,6 +149,9 @@ class LiveMachine:
             with open(descriptor, "wb") as file:
                 file.write(encode(text))
 
+    def is_readable(self, path: str) -> bool:
+        return "\0" not in path and os.access(self._real_path(path), os.R_OK)
+
     def withhold(self, path: str) -> None:
         real = self._real_path(path)
         if path in self._stand_ins or (os.path.exists(real) and not os.path.isfile(real)):

@@ -16,7 +16,6 @@ from fakeslurm.live.plans import StepPlan, TaskPlan
 from fakeslurm.live.processes import Family
 from fakeslurm.live.shim import frame, receive
 from fakeslurm.live.tasks import start_task
-from fakeslurm.model.statuses import OUTPUT_UNWRITABLE
 
 if TYPE_CHECKING:
     from fakeslurm.live.relay import Relay
@@ -42,9 +41,6 @@ def main(folder: str, descriptor: int, streams: list[int]) -> None:
     with contextlib.ExitStack() as cleanup:
         if step.script is not None:
             [task] = tasks
-            if not os.access(task.stdin, os.R_OK):
-                link.sendall(frame((0, OUTPUT_UNWRITABLE, 0, 0, 0)))
-                return
             task.argv.insert(0, _spool(folder, task, step.script, cleanup))
         relay = None
         if streams:

@@ -83,15 +83,12 @@ def partitions_of(cluster: SimulatedCluster, names: tuple[str, ...]) -> list[Par
 
 
 def with_known_names(cluster: SimulatedCluster, request: JobRequest) -> JobRequest:
-    """With accounting, an account that it does not know gives way to the default. "" stands for none."""
-    account, qos = request.account.lower(), request.qos or DEFAULT_QOS
-    if not cluster.config.accounting:
-        qos = ""
-    elif account != DEFAULT_ACCOUNT:
+    """With accounting, an unknown account gives way to the default, and an unknown QOS to none: ""."""
+    account, asked = request.account.lower(), request.qos or request.notes.get("qos") or DEFAULT_QOS
+    qos = DEFAULT_QOS if cluster.config.accounting and asked.lower() == DEFAULT_QOS else ""
+    if cluster.config.accounting and account != DEFAULT_ACCOUNT:
         known = account and any(user.account == account for user in cluster.directory.generated.values())
         account = account if known else DEFAULT_ACCOUNT
-    if qos.lower() != DEFAULT_QOS and is_old(cluster.config.version.release):
-        qos = ""
     return (
         request
         if (account, qos) == (request.account, request.qos)

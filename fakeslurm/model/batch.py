@@ -56,8 +56,11 @@ def launch_batch(cluster: SimulatedCluster, job: Job, outcome: Outcome | None) -
     request, execution = job.request, cluster.execution
     stdout, stderr = output_paths(cluster, job)
     step = new_batch_step(job)
+    stdin = batch_path(cluster, job, request.stdin) if request.stdin else "/dev/null"
     if not (
-        create_output(cluster, job, stdout) and (stderr == stdout or create_output(cluster, job, stderr))
+        (not request.stdin or cluster.machine.is_readable(stdin))
+        and create_output(cluster, job, stdout)
+        and (stderr == stdout or create_output(cluster, job, stderr))
     ):
         execution.begin_step(job, step)
         execution.finish_step(job, step, statuses.OUTPUT_UNWRITABLE)
@@ -72,7 +75,6 @@ def launch_batch(cluster: SimulatedCluster, job: Job, outcome: Outcome | None) -
             cluster.clock, cluster.clock.scaled(outcome.runtime), outcome.exit_code, on_exit
         )
     else:
-        stdin = batch_path(cluster, job, request.stdin or "/dev/null")
         launch = Launch(
             tasks=(Task(request.arguments, batch_environment(cluster, job), stdin, stdout, stderr),),
             script=request.script,

@@ -59,6 +59,8 @@ class Machine(Protocol):
 
     def append(self, path: str, text: str) -> None: ...
 
+    def is_readable(self, path: str) -> bool: ...
+
     def withhold(self, path: str) -> None:
         """From now on, keep what is written to this output file out of sight."""
 

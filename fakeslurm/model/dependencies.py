@@ -31,6 +31,8 @@ class Dependencies:
     def resolve(self, text: str) -> DependencySpec | None:
         """Read --dependency against the jobs that the controller knows."""
         version, controller = self._cluster.config.version, self._cluster.controller
+        if text.lower().startswith("expand:"):  # only with SchedulerParameters=permit_job_expansion
+            raise SlurmError("Requested operation not supported on this system")
         try:
             spec = parse_dependency(text, release=version.release)
         except ValueError:
@@ -174,7 +176,7 @@ class Dependencies:
     def _update(self, job: Job) -> bool:
         """Drop the conditions that are met and mark those that have failed. Says whether there were any."""
         spec = job.dependency
-        if not spec:
+        if not spec or self.reason(job) == NEVER:  # Slurm never looks at those again
             return False
         if not job.priority:
             self._unexamined.add(job.id)

@@ -35,6 +35,9 @@ class MemoryMachine:
         files = self._withheld if path in self._withheld else self.files
         files[path] = files.get(path, "") + text
 
+    def is_readable(self, path: str) -> bool:
+        return True  # nothing here reads its input
+
     def withhold(self, path: str) -> None:
         self._withheld.setdefault(path, self.files.get(path, ""))
 

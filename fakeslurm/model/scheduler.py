@@ -254,8 +254,11 @@ class Scheduler:
         for name, queue in self._queues.items():
             while queue and queue[0][2] != queue[0][3].queue_ticket:
                 heapq.heappop(queue)
-            if queue and name not in closed and (best is None or queue[0][:3] < best):
-                first, best = name, queue[0][:3]
+            if queue and name not in closed:
+                # A job tries its partitions in the order in which it names them.
+                rank = (*queue[0][:3], queue[0][3].partition.split(",").index(name))
+                if best is None or rank < best:
+                    first, best = name, rank
         return first
 
 

@@ -61,3 +61,9 @@ def test_iterate_sees_a_node_come_free(slurm):
     watch = slurm.run("sinfo", "-hi", "90", "-o", "%A")
     slurm.advance(90)
     assert (watch.stdout, watch.status) == ("1/2\n\n0/3\n\n", None)
+
+
+def test_round_cpu_counts_get_a_unit_and_memory_does_not():
+    nodes = (NodeConfig("big", cpus=2048, memory=4096),)
+    slurm = Harness(nodes=nodes, partitions=(PartitionConfig("all", ("big",), default=True),))
+    assert lines(slurm, "-ho", "%c %m") == ["2K 4096"]

@@ -135,7 +135,7 @@ FIELDS = (
     Field("Partition", 10, _job(lambda line: line.row.partition)),
     *_waiting(("Planned", "PlannedCPU", "PlannedCPURAW"), 13, since=NEW),
     Field("Priority", 10, _job(lambda line: line.row.priority), SPILLS),
-    Field("QOS", 10, _job(lambda line: line.request.qos)),
+    Field("QOS", 10, _job(lambda line: line.request.qos or "Unknown")),
     Field("QOSRAW", 6, _job(lambda line: int(bool(line.request.qos))), SPILLS),
     Field("QOSREQ", 10, _note("qos"), since=NEW),
     Field("Reason", 22, _job(lambda line: lines.reason_of(line.attempt))),

@@ -42,7 +42,7 @@ def main(call: Call) -> Run[int]:
         for line in _OLD_PLUGIN_LINES if options.old else ():
             call.info(line)
     request = yield from _request(options, script, operands)
-    names_cluster = check_cluster(options)
+    yield from check_cluster(options)
     if "test-only" in options:
         return (yield from test_only(options, request))
     try:
@@ -50,7 +50,7 @@ def main(call: Call) -> Run[int]:
     except SlurmError as refusal:
         report_refusal(call, refusal, "sbatch: error: Batch job submission failed: ")
         return options.error_status
-    _announce(options, job, names_cluster or bool(call.exchange and call.exchange.names_cluster))
+    _announce(options, job, "clusters" in options or bool(call.exchange and call.exchange.names_cluster))
     return (yield from wait_for_end(call, job)) if "wait" in options else 0
 
 

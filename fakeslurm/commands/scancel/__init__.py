@@ -86,7 +86,7 @@ def _active_jobs(call: Call, settings: Settings) -> list[Job]:
 
 def _choose(call: Call, settings: Settings, nodes: set[str]) -> tuple[list[Target], list[str], bool]:
     """The targets with pending jobs first, what was not found, and False if -v should say that none match."""
-    passes = targets.passes_filters(settings, nodes)
+    passes = targets.passes_filters(call, settings, nodes)
     unknown: list[str] = []
     if settings.operands:
         found = [target for operand in settings.operands for target in targets.named(call, operand, unknown)]

@@ -21,13 +21,13 @@ class Target:
     step_id: int | None = None
 
 
-def passes_filters(settings: Settings, nodes: set[str]) -> Callable[[Job], bool]:
+def passes_filters(call: Call, settings: Settings, nodes: set[str]) -> Callable[[Job], bool]:
     tests: dict[str, Callable[[Job, str], bool]] = {
         "account": lambda job, wanted: job.request.account == wanted,
         "name": lambda job, wanted: job.request.name == wanted,
         "nodelist": lambda job, _: any(share.node.name in nodes for share in job.allocation),
         "partition": lambda job, wanted: job.partition == wanted,
-        "qos": lambda job, wanted: job.request.qos == wanted,
+        "qos": lambda job, wanted: job_view.qos(job, call.cluster) == wanted,
         "reservation": lambda _job, _: False,
         "state": lambda job, wanted: ("PENDING" if job_control.is_pending(job) else job.state) == wanted,
         "user": lambda job, _: job.request.uid == settings.uid,

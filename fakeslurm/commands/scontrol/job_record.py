@@ -63,7 +63,7 @@ def _identity(console: Console, job: Job, task_id: int | None) -> Iterator[str]:
         f"GroupId={call.group_name(request.gid)}({request.gid}) "
         f"MCS_label={request.notes.get('mcs-label', 'N/A')}"
     )
-    account, qos = request.account or "(null)", request.qos or "(null)"
+    account, qos = request.account or "(null)", job_view.qos(job, call.cluster)
     yield f"Priority={job.priority} Nice={request.nice} Account={account} QOS={qos}"
     dependency = or_null(call.cluster.controller.dependencies.describe(job))
     yield f"JobState={job.shown_state} Reason={job.reason.replace(' ', '_')} Dependency={dependency}"

@@ -58,14 +58,16 @@ def _of_node(
     return SinfoField(name, letter, header, show, node_key=key or value)
 
 
-def _least(name: str, letter: str, header: str, value: Callable[[Member], int], rest: str = "") -> SinfoField:
-    """A number, with "+" if some of the row's nodes have more."""
+def _least(
+    name: str, letter: str, header: str, value: Callable[[Member], int], rest: str = "", *, unit: bool = False
+) -> SinfoField:
+    """A number, with "+" if some of the row's nodes have more. With `unit`, 2048 is 2K."""
 
     def show(view: View, row: Row) -> str:
         values = set(map(value, row.members.values()))
         if not values:
             return "0" + rest.replace("1", "0")
-        return f"{min(values)}{'+' * (len(values) > 1)}{rest}"
+        return f"{format_size(min(values), '', convert=unit)}{'+' * (len(values) > 1)}{rest}"
 
     return SinfoField(name, letter, header, show, exact_key=lambda view, member: value(member))
 
@@ -171,7 +173,7 @@ FIELDS = FieldTable[View, Row](
     _same("Cluster", "V", "CLUSTER", "N/A"),
     _of_node("Comment", "", "COMMENT", _noted("Comment")),
     _least("Cores", "Y", "CORES", lambda m: 1),
-    _least("CPUs", "c", "CPUS", cpus),
+    _least("CPUs", "c", "CPUS", cpus, unit=True),
     _span("CPUsLoad", "O", "CPU_LOAD", lambda m: m.status.cpus, ".2f"),
     SinfoField("CPUsState", "C", "CPUS(A/I/O/T)", _cpu_counts),
     _of_partition("DefaultTime", "L", "DEFAULTTIME", lambda partition: _limit(partition.default_time)),
@@ -216,8 +218,8 @@ FIELDS = FieldTable[View, Row](
     _setting("Root", "r", "ROOT", "RootOnly", "no", lower=True),
     replace(_setting("Share", "", "OVERSUBSCRIBE", "OverSubscribe", "NO"), listed=False),
     _of_partition("Size", "s", "JOB_SIZE", _job_size),
-    _least("Sockets", "X", "SOCKETS", cpus),
-    _least("SocketCoreThread", "z", "S:C:T", cpus, ":1:1"),
+    _least("Sockets", "X", "SOCKETS", cpus, unit=True),
+    _least("SocketCoreThread", "z", "S:C:T", cpus, ":1:1", unit=True),
     _of_node("StateCompact", "t", "STATE", lambda v, m: state_word(m.status, short=True), "n/a", _state),
     _of_node("StateComplete", "", "STATECOMPLETE", lambda v, m: m.status.words.lower(), "n/a"),
     _of_node("StateLong", "T", "STATE", _state, "n/a"),

@@ -257,7 +257,7 @@ JOB_FIELDS = FieldTable[View, Job](
     F("Priority", "p", "PRIORITY", lambda v, job: f"{job.priority / 0xFFFFFFFF:.14f}"),
     F("PriorityLong", "Q", "PRIORITY", lambda v, job: job.priority),
     F("Profile", "", "PROFILE", _profile),
-    F("QOS", "q", "QOS", lambda v, job: job.request.qos or NULL),
+    F("QOS", "q", "QOS", lambda v, job: job_view.qos(job, v.cluster)),
     F("Reason", "r", "REASON", lambda v, job: job.reason),
     F("ReasonList", "R", "NODELIST(REASON)", _reason_or_nodes, fit=NOT_REASON),
     F("Reboot", "", "REBOOT", lambda v, job: int("reboot" in job.request.notes)),

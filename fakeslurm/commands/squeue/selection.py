@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterator
 from msgspec.structs import replace
 
 from fakeslurm.commands.call import Call
-from fakeslurm.commands.job_view import current_shares
+from fakeslurm.commands.job_view import current_shares, qos
 from fakeslurm.commands.layout import NULL
 from fakeslurm.commands.squeue.options import Query, Wanted
 from fakeslurm.commands.squeue.step_fields import StepRow
@@ -75,7 +75,7 @@ def _job_tests(call: Call, query: Query) -> Iterator[Test]:
     texts: dict[str, Callable[[Job], str]] = {
         "name": lambda job: job.request.name,
         "accounts": lambda job: job.request.account,
-        "qos": lambda job: job.request.qos,
+        "qos": lambda job: qos(job, call.cluster),
     }
     for option, text_of in texts.items():
         if (names := query.names(option)) is not None:

@@ -25,7 +25,7 @@ def main(call: Call) -> Run[int]:
     request = build_request(
         options, name=options.get("job-name", program.rpartition("/")[2]), command=program
     )
-    check_cluster(options)
+    yield from check_cluster(options)
     if "test-only" in options:
         return (yield from test_only(options, request))
     console = Console(options)

@@ -1,6 +1,7 @@
 """What sbatch and srun both ask of the daemons besides submitting: --clusters and --test-only."""
 
 from fakeslurm.commands.call import Call, Run
+from fakeslurm.commands.listing import reaches_cluster
 from fakeslurm.commands.submission.options import Options
 from fakeslurm.model.admission import try_out
 from fakeslurm.model.errors import SlurmError
@@ -8,24 +9,9 @@ from fakeslurm.model.nodes import node_list
 from fakeslurm.model.request import JobRequest
 
 
-def check_cluster(options: Options) -> bool:
-    """Whether --clusters was given. It must name this cluster."""
-    if "clusters" not in options:
-        return False
-    call, text = options.call, options["clusters"]
-    config = call.cluster.config
-    names = [name for name in text.lower().split(",") if name] or [""]
-    unknown = [name for name in names if name not in ("all", config.name.lower())]
-    if not config.accounting:
-        call.error("Problem talking to database")
-    for name in unknown if config.accounting else ():
-        call.error(f"No cluster '{name}' known by database.")
-    if unknown == names or not config.accounting:
-        options.refuse(
-            f"'{text}' can't be reached now, or it is an invalid entry for --cluster.  "
-            "Use 'sacctmgr list clusters' to see available clusters."
-        )
-    return True
+def check_cluster(options: Options) -> Run[None]:
+    if "clusters" in options and not (yield from reaches_cluster(options.call, options["clusters"])):
+        options.refuse()
 
 
 def report_refusal(call: Call, refusal: SlurmError, prefix: str) -> None:

@@ -50,11 +50,11 @@ _FIELDS = {
     "use-min-nodes": "use_min_nodes",
 }
 _NOTED = frozenset({
-    "account", "batch", "cluster-constraint", "container", "container-id", "context", "cores-per-socket",
-    "cpu-freq", "delay-boot", "exclusive", "extra", "gres-flags", "kill-on-invalid-dep", "licenses",
-    "mail-user", "mcs-label", "network", "no-kill", "ntasks-per-core", "ntasks-per-socket", "oom-kill-step",
-    "oversubscribe", "profile", "reboot", "reservation", "resv-ports", "segment", "sockets-per-node",
-    "stepmgr", "switches", "threads-per-core", "tmp", "wait-all-nodes", "wckey",
+    "account", "acctg-freq", "batch", "cluster-constraint", "container", "container-id", "context",
+    "cores-per-socket", "cpu-freq", "delay-boot", "exclusive", "extra", "gres-flags", "kill-on-invalid-dep",
+    "licenses", "mail-user", "mcs-label", "network", "no-kill", "ntasks-per-core", "ntasks-per-socket",
+    "oom-kill-step", "oversubscribe", "profile", "qos", "reboot", "reservation", "resv-ports", "segment",
+    "sockets-per-node", "stepmgr", "switches", "threads-per-core", "tmp", "wait-all-nodes", "wckey",
 })  # fmt: skip
 
 
