@@ -175,8 +175,9 @@ def command(job: Job, version: Version) -> str | None:
 
 
 def qos(job: Job, cluster: SimulatedCluster) -> str:
-    """Until a job starts, 24.11 shows the name that was asked for, even an unknown one."""
-    asked = "" if job.allocation or is_old(cluster.config.version.release) else job.request.notes.get("qos")
+    """While a job waits, 24.11 shows the name that was asked for, even an unknown one."""
+    shows_asked = job.state is State.PENDING and not is_old(cluster.config.version.release)
+    asked = job.request.notes.get("qos") if shows_asked else None
     return job.request.qos or asked or ("" if cluster.config.accounting else "(null)")
 
 

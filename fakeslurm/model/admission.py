@@ -84,8 +84,8 @@ def partitions_of(cluster: SimulatedCluster, names: tuple[str, ...]) -> list[Par
 
 def with_known_names(cluster: SimulatedCluster, request: JobRequest) -> JobRequest:
     """With accounting, an unknown account gives way to the default, and an unknown QOS to none: ""."""
-    account, asked = request.account.lower(), request.qos or request.notes.get("qos") or DEFAULT_QOS
-    qos = DEFAULT_QOS if cluster.config.accounting and asked.lower() == DEFAULT_QOS else ""
+    account = request.account.lower()
+    qos = DEFAULT_QOS if cluster.config.accounting and request.qos.lower() == DEFAULT_QOS else ""
     if cluster.config.accounting and account != DEFAULT_ACCOUNT:
         known = account and any(user.account == account for user in cluster.directory.generated.values())
         account = account if known else DEFAULT_ACCOUNT

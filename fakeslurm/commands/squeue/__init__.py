@@ -1,6 +1,6 @@
 """squeue: the controller's jobs, or their steps."""
 
-from fakeslurm.commands.call import Call, Run
+from fakeslurm.commands.call import Call, Exit, Run
 from fakeslurm.commands.layout import render
 from fakeslurm.commands.listing import (
     fetch_jobs,
@@ -59,7 +59,11 @@ def _list_jobs(call: Call, query: Query) -> Run[None]:
     else:
         records = in_table_order(sorted(records, key=lambda job: job.id) if ids else records)
     jobs = unless_hidden(call, select_jobs(view, query, records))
-    jobs = sort_jobs(view, jobs, given.get("sort", DEFAULT_JOB_ORDER))
+    try:
+        jobs = sort_jobs(view, jobs, given.get("sort", DEFAULT_JOB_ORDER))
+    except Exit:  # Slurm has printed the header by then
+        call.stdout.append(render(layout, view, [], header="noheader" not in given))
+        raise
     rows = list(by_task(view, jobs)) if "array" in given else jobs
     if call.cluster.journal:
         _journal(call, rows)

@@ -204,7 +204,12 @@ JOB_FIELDS = FieldTable[View, Job](
     ),
     F("", "x", "EXC_NODES", lambda v, job: job_view.host_names(job.request.excluded_nodes), fit=NOT_HEADER),
     F("exit_code", "", "EXIT_CODE", lambda v, job: _status(v, job.status)),
-    F("Feature", "f", "FEATURES", lambda v, job: job.request.constraint or NULL),
+    F(
+        "Feature",
+        "f",
+        "FEATURES",
+        lambda v, job: NULL if job.request.constraint is None else job.request.constraint,
+    ),
     F("gres", "b", "TRES_PER_NODE", _tres_note("tres-per-node"), listed=False),
     F("GroupId", "G", "GROUP", lambda v, job: job.request.gid),
     F("GroupName", "g", "GROUP", lambda v, job: v.call.group_name(job.request.gid)),

@@ -12,4 +12,7 @@ release
 wait_done 1 3
 t sacct -X -j 1,3 -P -o jobid,qos,qosraw
 t scancel -q high
-t squeue -h -o %i
+t squeue -t all -j 2 -o '%t [%q]'
+t sbatch -H -q '' -C '' gate
+t squeue -j 4 -o '[%q] [%f]'
+t squeue -S q -o %q
