@@ -230,4 +230,6 @@ def _write_junit(path: Path, results: list[tuple[Trial, Result]]) -> None:
     from fakeslurm.audit.junit import render_junit
 
     with verdicts.writing(path):
-        path.write_bytes(render_junit([(result, trial.tail()) for trial, result in results]))
+        path.write_bytes(
+            render_junit([(result, trial.masker.mask(trial.tail())) for trial, result in results])
+        )

@@ -3,13 +3,14 @@
 import os
 import threading
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from fakeslurm.audit.conduct import LEAK_GRACE
 from fakeslurm.audit.findings import Auditor, Result
 from fakeslurm.audit.journal_file import JournalWriter
 from fakeslurm.live.launch import run_command
+from fakeslurm.live.masking import Masker
 from fakeslurm.live.server import Server
 from fakeslurm.model.journal import to_all, with_rerun
 from fakeslurm.scenario import Scenario
@@ -28,6 +29,7 @@ class Trial:
     rerun: list[str]
     output: Path
     journal: Path
+    masker: Masker = field(default_factory=Masker)
 
     def run(self, argv: Sequence[str], timeout: float, cancel: threading.Event) -> Result | None:
         """Once `cancel` is set there is no result, unless the client had already gone wrong."""
@@ -39,6 +41,7 @@ class Trial:
             self.output.open("wb") as output,
             Server(self.scenario, journal=with_rerun(to_all(writer, auditor), self.rerun)) as server,
         ):
+            server.cluster.seams.append(self.masker)
             try:
                 run_command(server, argv, output=output, timeout=timeout, linger=LEAK_GRACE, cancel=cancel)
             except OSError as error:

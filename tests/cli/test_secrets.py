@@ -42,11 +42,20 @@ def test_check(work, run):
     files = "--keep", ".", "--report", "report.html", "--junit", "junit.xml", "--json"
     document = run("check", "-s", "lost-reply", *files, *COMMAND)
     assert "sbatch --wrap echo SECRET" in (work / "lost-reply.log").read_text()
-    # What the client itself prints is the one exception, as docs/journal.md says.
-    failure = ElementTree.tostring(ElementTree.parse("junit.xml").find(".//failure"), "unicode")
-    assert_clean(
-        document, failure, *((work / name).read_text() for name in ("lost-reply.jsonl", "report.html"))
-    )
+    assert_clean(document, *((work / name).read_text() for name in ("lost-reply.jsonl", "report.html")))
+    assert_clean((work / "junit.xml").read_text())
+
+
+def test_junit_shows_the_clients_output_with_secrets_masked(run):
+    client = """
+        sbatch -W -J my-job-name --wrap "echo wrapped$$" --export A=exported$$; srun true argument$$
+        sacct -nP -o submitline; sacct -nX -o submitline%44; echo "Refused: $TOKEN."; exit 1
+    """
+    run("check", "-s", "healthy", "--keep", ".", "--junit", "junit.xml", "--", "sh", "-c", client)
+    lines = ElementTree.parse("junit.xml").findtext(".//system-out").splitlines()
+    assert lines[:2] == ["Submitted batch job 1", "sbatch -W -J my-job-name *** echo *** *** A=***"]
+    assert lines[-1] == "Refused: ***"
+    assert not any(secret in "".join(lines) for secret in ("wrap", "export", "argument"))
 
 
 def test_run_and_audit(work, run):
