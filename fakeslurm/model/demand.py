@@ -60,6 +60,10 @@ class Demand:
         takes_most = (request.max_nodes or request.spread) and not request.use_min_nodes
         self.wished_nodes = self.max_nodes if takes_most else self.min_nodes
         self.ntasks = request.ntasks or 0
+        # Whether any one offer will do.
+        self.needs_one_node = (
+            self.max_nodes == 1 and self.ntasks <= 1 and not (self.wants or request.node_counts)
+        )
         self._fills_nodes = bool(request.ntasks_per_node) and (
             version.fills_tasks_per_node or not self.ntasks
         )

@@ -25,6 +25,7 @@ NODES_COMPARED = 8
 REMEMBERED = 256
 
 _shape_of = attrgetter(*Demand.FIELDS)
+_cpus_of = attrgetter("cpus")
 _UNCONSTRAINED = Constraint()
 
 
@@ -36,6 +37,7 @@ class _Search:
         self.suitable = suitable
         self.named = named
         self.exhausted = 0  # nodes that had nothing to offer, and have got nothing back since
+        self.idle_offers: dict[Node, Offer | None] = {}
         self.fits: dict[tuple[int, Constraint], bool] = {}
 
 
@@ -162,9 +164,14 @@ class Placement:
         return sum(found) if len(found) == lacking else -1
 
     def _offers(self, search: _Search, bits: int, idle: bool) -> Iterator[Offer]:
-        free_gres = _all_gres if idle else self._free_gres
         for node in self._inventory.among(bits if idle else bits & ~search.exhausted):
-            if offer := search.demand.offer(node, free_gres, idle=idle):
+            if idle or not node.job_ids:
+                if node not in search.idle_offers:
+                    search.idle_offers[node] = search.demand.offer(node, _all_gres, idle=True)
+                offer = search.idle_offers[node]
+            else:
+                offer = search.demand.offer(node, self._free_gres, idle=False)
+            if offer:
                 yield offer
             elif not idle:
                 search.exhausted |= node.bit
@@ -198,6 +205,8 @@ def _all_gres(node: Node) -> Sequence[Gres]:
 def _select(demand: Demand, fixed: list[Offer], pool: list[Offer]) -> list[Offer] | None:
     """The fixed offers and as few of the others as hold the job."""
     request = demand.request
+    if demand.needs_one_node and not fixed:  # the common case: the fullest node of the smallest run
+        return [min(min(_runs(pool), key=_cpus), key=_cpus_of)] if pool else None
     nodes = max(min(demand.wished_nodes, len(fixed) + len(pool)), demand.min_nodes, len(fixed))
     nodes = max((count for count in request.node_counts if count <= nodes), default=nodes)
     most = demand.max_nodes if request.max_nodes else max(demand.max_nodes, len(fixed))
@@ -220,7 +229,7 @@ def _orders(demand: Demand, fixed: list[Offer], pool: list[Offer], nodes: int) -
     if sufficient := [run for run in runs if demand.enough(fixed + run, nodes)]:
         run = min(sufficient, key=_cpus) if len(sufficient) > 1 else sufficient[0]
         if nodes <= len(fixed) + 1:
-            fullest_first = sorted(run, key=lambda offer: offer.cpus)
+            fullest_first = sorted(run, key=_cpus_of)
             yield from ([offer] for offer in fullest_first)
         yield run
     if not demand.request.contiguous:
@@ -240,4 +249,4 @@ def _runs(offers: list[Offer]) -> list[list[Offer]]:
 
 
 def _cpus(run: list[Offer]) -> int:
-    return sum(offer.cpus for offer in run)
+    return sum(map(_cpus_of, run))
