@@ -10,7 +10,7 @@ from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.errors import Unreachable
 from fakeslurm.model.seams import Daemon, Exchange
 
-ControllerCommand = Literal["sbatch", "scancel", "scontrol", "sinfo", "squeue", "srun"]
+ControllerCommand = Literal["sbatch", "scancel", "scontrol", "sinfo", "squeue", "srun", "sshare"]
 DatabaseCommand = Literal["sacct", "sacctmgr"]
 AnyCommand = Literal[ControllerCommand, DatabaseCommand]
 NOT_EMPTY = Meta(min_length=1)

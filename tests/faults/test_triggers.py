@@ -168,3 +168,8 @@ def test_healing_what_is_not_there_is_an_error_and_changes_nothing(which):
 def test_two_clusters_of_one_scenario_count_apart():
     scenario = amend(load_scenario(None), faults=[f"{FAILS_AT_ONCE},times=1"])
     assert [failures(Rig(scenario=scenario), 2) for _ in range(2)] == ["X.", "X."]
+
+
+def test_commands_can_name_sshare():
+    rig = Rig("controller-outage:delay=0,commands=sshare")
+    assert (failures(rig, 1, "sshare"), failures(rig, 1)) == ("X", ".")
