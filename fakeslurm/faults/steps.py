@@ -1,6 +1,7 @@
 """Faults inside a job's steps: slurmstepd's noise, crashes and the OOM killer."""
 
 import signal
+from functools import partial
 from typing import Annotated, Literal
 
 from msgspec import Meta
@@ -57,7 +58,9 @@ class TimedFault(JobFault, kw_only=True):
             if runs and self.can_strike(job) and self.strikes(job, self.chances(job)):
                 self.strike(job)
 
-        self.clock.after((job.start_time or 0) + self.time_to_strike(job) - self.clock.now, when_due)
+        left = (job.start_time or 0) + self.time_to_strike(job) - self.clock.now
+        # Going to the back of the queue spares a job whose own end falls on the same instant.
+        self.clock.after(left, partial(self.clock.after, 0, when_due) if self.at else when_due)
 
     def can_strike(self, job: Job) -> bool:
         return True

@@ -79,3 +79,12 @@ def test_without_kill_the_script_runs_to_its_end():
     rig.submit("-J", "minute")
     rig.advance(60)
     assert rig.accounted(fields="state,exitcode,elapsed") == ["OUT_OF_MEMORY|0:125|00:01:00"]
+
+
+def test_a_job_that_ends_exactly_at_the_moment_of_a_fault_is_spared():
+    for kind in "job-crash", "out-of-memory", "node-failure", "preemption":
+        for at, spared in (59.9, False), (60, True):
+            rig = Rig(f"{kind}:at={at}")
+            rig.submit("-J", "minute")
+            rig.advance(61)
+            assert (rig.accounted() == ["COMPLETED"], not rig.firings()) == (spared, spared), (kind, at)
