@@ -30,7 +30,9 @@ def fetch_jobs(call: Call, ids: Collection[int], *, finished: bool, lenient: boo
 
     single = len(ids) == 1 and not lenient
     rpcs = ("REQUEST_FED_INFO", "REQUEST_JOB_INFO_SINGLE") if single else ("REQUEST_JOB_INFO",)
-    jobs = yield from call.ask(rpcs, read, job_names=lambda: (job.request.name for job in read()))
+    jobs = yield from call.ask(
+        rpcs, read, job_names=lambda: (j.request.name for j in read() if not j.background)
+    )
     if single and not jobs:
         raise SlurmError(INVALID_JOB_ID)
     return jobs

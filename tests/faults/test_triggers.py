@@ -173,3 +173,8 @@ def test_two_clusters_of_one_scenario_count_apart():
 def test_commands_can_name_sshare():
     rig = Rig("controller-outage:delay=0,commands=sshare")
     assert (failures(rig, 1, "sshare"), failures(rig, 1)) == ("X", ".")
+
+
+def test_the_names_of_background_jobs_trigger_nothing():
+    rig = Rig("controller-outage:delay=0,job_name=*", background={"users": 2, "jobs": 3})
+    assert rig.run("squeue").status == 0
