@@ -147,3 +147,9 @@ def test_an_ended_job_outlives_its_partition(slurm):
     slurm.output("scancel", job)
     slurm.output("scontrol", "delete", "PartitionName=debug")
     assert column(slurm, "%P %D %h", "-t", "all") == ["debug", "2", "OK"]
+
+
+def test_a_listing_of_steps_is_journalled_as_showing_their_jobs(slurm):
+    job = slurm.submit("-J", "long")
+    slurm.output("squeue", "--steps")
+    assert last_call(slurm).said == {"RUNNING": [job]}

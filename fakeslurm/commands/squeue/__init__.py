@@ -77,6 +77,8 @@ def _list_steps(call: Call, query: Query) -> Run[None]:
     layout = compile_layout(call, query, STEP_FIELDS)
     rows = select_steps(call, query, in_table_order(records))
     rows = sort_steps(view, rows, query.given.get("sort", DEFAULT_STEP_ORDER))
+    if call.cluster.journal:
+        _journal(call, list(dict.fromkeys(row.job for row in rows)))
     call.stdout.append(render(layout, view, rows, header="noheader" not in query.given))
 
 
