@@ -68,7 +68,8 @@ class CallFault(Fault, kw_only=True):
         """Make the caller wait, and then fail with these errors. Healing lets it through instead."""
         stderr = [f"{exchange.command}: error: {line}" for line in lines]
         exchange.stderr += stderr
-        exchange.failure = failure or exchange.failure
+        if failure:  # it also decides the request's fate, whatever a fault that only delayed it had in mind
+            exchange.failure, exchange.acts = failure, "never"
         if not seconds:
             return
         began = self.clock.now

@@ -151,3 +151,10 @@ def test_noise_with_parsable():
 def test_bare_noise_is_a_notice_on_stderr():
     result = Rig("submit-noise").run(*SBATCH)
     assert (result.stdout, result.stderr[:8]) == ("Submitted batch job 1\n", "sbatch: ")
+
+
+@pytest.mark.parametrize("failure", ["controller-outage:times=1", "lost-reply:effect=false"])
+def test_a_request_that_outlasts_a_hang_can_still_be_lost(failure):
+    rig = Rig("controller-outage:mode=timeout,duration=1s", failure)
+    assert rig.finish(*SBATCH)[0].status == 1
+    assert rig.queue() == []
