@@ -1,5 +1,6 @@
 """Long computations: on every core, with a progress bar."""
 
+import gc
 import os
 import signal
 import sys
@@ -31,11 +32,13 @@ def on_all_cores(
     """The results in the items' order. The dearest start first, so that the cores finish together."""
     import multiprocessing
 
-    # Ctrl-C is the parent's to handle.
-    with multiprocessing.Pool(
-        min(cores(), len(items)), signal.signal, (signal.SIGINT, signal.SIG_IGN)
-    ) as pool:
+    with multiprocessing.Pool(min(cores(), len(items)), _prepare_worker) as pool:
         started = {
             item: pool.apply_async(function, (item,)) for item in sorted(items, key=cost, reverse=True)
         }
         return [started[item].get() for item in track(items, len(items), description)]
+
+
+def _prepare_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    gc.set_threshold(2000, 20, 1000)  # a simulation keeps what it records, so full collections find little
