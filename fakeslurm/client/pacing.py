@@ -59,7 +59,7 @@ class Patience:
 
     def __init__(self, seconds: float, now: float) -> None:
         self._seconds = seconds
-        self._started = now
+        self._started = self._answered = now
         self._answering_since: float | None = None
         self.spent = False
 
@@ -69,4 +69,10 @@ class Patience:
         elif self._answering_since is None:
             self._answering_since = now
         waited = 0.0 if self._answering_since is None else now - self._answering_since
-        self.spent = waited >= self._seconds or now - self._started >= self._seconds * self.OUTAGE_FACTOR
+        overdue = now - self._started >= self._seconds * self.OUTAGE_FACTOR
+        # Accounting that only comes and goes has the last word, so do not give up between its answers.
+        self.spent = waited >= self._seconds or (
+            overdue and (answered or now - self._answered >= self._seconds)
+        )
+        if answered:
+            self._answered = now

@@ -126,3 +126,24 @@ def test_45_processes_poll_lightly_and_notice_soon():
     load = replay(crowd).load
     assert load.calls * 100 <= without_sleep_makes(120)
     assert (load.failed_calls, load.p99_detection_delay <= 30) == (0, True)
+
+
+def test_the_reference_client_does_not_give_up_between_the_answers_of_flaky_accounting():
+    definition = {
+        "cluster": {"min_job_age": 39},
+        "workload": [{"clients": 2, "count": 2, "runtime": 1}],
+        "seed": 4109,
+        "faults": [
+            {
+                "kind": "slow-command",
+                "probability": 0.3,
+                "delay": 84,
+                "commands": ["sbatch", "scancel", "sacct", "squeue"],
+            },
+            {"kind": "preemption", "duration": 1, "requeue": False, "delay": 1},
+            {"kind": "slow-completing", "delay": 3},
+        ],
+    }
+    result = replay(from_definition(definition, "flaky"))
+    assert result.load.duration > 86400
+    assert result.verdict == "pass"
