@@ -51,28 +51,32 @@ class Backoff:
 class Patience:
     """Time spent waiting for accounting to catch up.
 
-    Only an unbroken run of answers counts, since a failed query says nothing and the first answers
-    after an outage are stale. An outage that never ends is given OUTAGE_FACTOR times as long.
+    Only the time between answers in a row counts, since a failed query says nothing. It never runs out
+    on the first answers after an outage, which are stale. An outage that never ends is given
+    OUTAGE_FACTOR times as long.
     """
 
     OUTAGE_FACTOR = 24
+    RECOVERY = 60.0
 
     def __init__(self, seconds: float, now: float) -> None:
         self._seconds = seconds
-        self._started = self._answered = now
+        self._started = self._last_answer = now
         self._answering_since: float | None = None
+        self._waited = 0.0
         self.spent = False
 
     def note(self, answered: bool, now: float) -> None:
+        overdue = now - self._started >= self._seconds * self.OUTAGE_FACTOR
         if not answered:
             self._answering_since = None
-        elif self._answering_since is None:
+            # Accounting that only comes and goes has the last word, so do not give up between its answers.
+            self.spent = overdue and now - self._last_answer >= self._seconds
+            return
+        if self._answering_since is None:
             self._answering_since = now
-        waited = 0.0 if self._answering_since is None else now - self._answering_since
-        overdue = now - self._started >= self._seconds * self.OUTAGE_FACTOR
-        # Accounting that only comes and goes has the last word, so do not give up between its answers.
-        self.spent = waited >= self._seconds or (
-            overdue and (answered or now - self._answered >= self._seconds)
-        )
-        if answered:
-            self._answered = now
+        else:
+            self._waited += now - self._last_answer
+        self._last_answer = now
+        recovered = now - self._answering_since >= min(self.RECOVERY, self._seconds)
+        self.spent = overdue or (recovered and self._waited >= self._seconds)

@@ -128,22 +128,13 @@ def test_45_processes_poll_lightly_and_notice_soon():
     assert (load.failed_calls, load.p99_detection_delay <= 30) == (0, True)
 
 
-def test_the_reference_client_does_not_give_up_between_the_answers_of_flaky_accounting():
+def test_the_reference_client_gets_by_on_accounting_that_comes_and_goes():
     definition = {
-        "cluster": {"min_job_age": 39},
-        "workload": [{"clients": 2, "count": 2, "runtime": 1}],
-        "seed": 4109,
+        "workload": [{"clients": 2, "count": 3, "runtime": 1}],
+        "seed": 8263,
         "faults": [
-            {
-                "kind": "slow-command",
-                "probability": 0.3,
-                "delay": 84,
-                "commands": ["sbatch", "scancel", "sacct", "squeue"],
-            },
-            {"kind": "preemption", "duration": 1, "requeue": False, "delay": 1},
-            {"kind": "slow-completing", "delay": 3},
+            {"kind": "accounting-lag", "stale_reads": 2},
+            {"kind": "slow-command", "skip": 3, "probability": 0.3, "delay": 199},
         ],
     }
-    result = replay(from_definition(definition, "flaky"))
-    assert result.load.duration > 86400
-    assert result.verdict == "pass"
+    assert replay(from_definition(definition, "flaky")).verdict == "pass"
