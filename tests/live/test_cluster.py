@@ -1,11 +1,12 @@
 import dataclasses
 import os
+import signal
 import threading
 
 import pytest
 
 import fakeslurm
-from tests.shell import first_line, output, until
+from tests.shell import first_line, is_alive, output, until
 
 pytestmark = pytest.mark.usefixtures("work")
 
@@ -144,3 +145,15 @@ def test_misuse_is_explained(scripted):
         scripted.advance("forever")
     with pytest.raises(RuntimeError, match="not running"):
         fakeslurm.Cluster().command("squeue")
+
+
+def test_a_cancelled_script_dies_of_the_signal_even_if_its_supervisor_is_slow(fake_slurm):
+    fake_slurm.command("sbatch", "--wrap", "echo $PPID $$ >pids; srun sh -c 'echo >up; exec sleep 600'")
+    first_line("up")
+    supervisor, shell = map(int, first_line("pids").split())
+    os.kill(supervisor, signal.SIGSTOP)
+    fake_slurm.command("scancel", "1")
+    until(lambda: not is_alive(shell))
+    os.kill(supervisor, signal.SIGCONT)
+    until(lambda: not fake_slurm.command("squeue", "-h").stdout)
+    assert fake_slurm.command("sacct", "-nPj", "1.batch", "-o", "state,exitcode").stdout == "CANCELLED|0:15\n"
