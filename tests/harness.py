@@ -66,7 +66,7 @@ class Harness:
         caller = Caller({"TZ": "UTC", **(env or {})}, cwd="/home/work", uid=uid, gid=uid)
         result.session = Session(self.cluster, argv, caller, result)
         result.session.resume()
-        self.clock.settle()
+        self.clock.advance(0)
         return result
 
     def output(self, *argv, **how):

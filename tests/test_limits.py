@@ -80,6 +80,8 @@ def test_more_jobs_than_there_are_ids_above_the_first():
 def test_endless_files_are_not_read_to_their_end(fake_slurm):
     assert "does not look like a batch script" in fake_slurm.command("sbatch", "/dev/zero").stderr
     assert "is too large" in fake_slurm.command("srun", "--multi-prog", "/dev/zero").stderr
+    endless = fake_slurm.command("scontrol", "show", "hostlist", "/dev/zero")
+    assert endless.stderr == "scontrol: fakeslurm does not model an input of more than 64 MB\n"
 
 
 @pytest.mark.parametrize(

@@ -170,7 +170,7 @@ class History:
                 self.closed = True
 
     def _submitted(self, record: Submitted) -> None:
-        labels = [f"{record.job}_{task}" for task in record.tasks] or [record.job]
+        labels = record.labels()
         jobs = [JobHistory(label, record.name, [Changed(record.time, label, "PENDING")]) for label in labels]
         self.jobs.update(zip(labels, jobs, strict=True))
         if record.tasks:

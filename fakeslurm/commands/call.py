@@ -14,15 +14,17 @@ from functools import cached_property
 from typing import Any, NoReturn, TypeVar
 
 from fakeslurm.model.cluster import SimulatedCluster
-from fakeslurm.model.errors import SlurmError
+from fakeslurm.model.errors import NotModelled, SlurmError
 from fakeslurm.model.jobs import Job
 from fakeslurm.model.journal import Called
 from fakeslurm.model.seams import Daemon, Exchange
+from fakeslurm.syntax.columns import byte_length
 from fakeslurm.syntax.times import is_valid_time_format, moment_formatter
 from fakeslurm.syntax.zones import zone_from_tz
 
 T = TypeVar("T")
 CREDENTIAL_LIFE = 300  # a controller that wakes later than this drops the request
+MAX_INPUT_BYTES = 64 << 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +32,7 @@ class ReadFile:
     """Gives the text, or raises OSError. No path means stdin. Reads at most `limit` bytes."""
 
     path: str | None
-    limit: int = 1 << 26
+    limit: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +67,14 @@ class Wait:
 Request = ReadFile | WriteFile | LendStreams
 Effect = Request | Block | Wait
 Run = Generator[Effect, Any, T]
+
+
+def read_whole(path: str | None) -> Run[str]:
+    """A file's text, or stdin's. Raises OSError."""
+    text: str = yield ReadFile(path, MAX_INPUT_BYTES + 1)
+    if byte_length(text) > MAX_INPUT_BYTES:
+        raise NotModelled(f"an input of more than {MAX_INPUT_BYTES >> 20} MB")
+    return text
 
 
 class Exit(Exception):
@@ -122,7 +132,7 @@ class Call:
         complaints = itertools.count()
 
         def complain_and_format(moment: float) -> str:
-            if not next(complaints) or release >= (23, 2):
+            if not next(complaints) or not self.version.is_old:
                 self.error(f"invalid SLURM_TIME_FORMAT = '{pattern}'")
             return formatter(moment)
 
@@ -162,7 +172,7 @@ class Call:
         return self.cluster.directory.group_name(gid) or self._nameless(gid)
 
     def _nameless(self, number: int) -> str:
-        return "nobody" if self.version.release < (23, 2) else str(number)
+        return "nobody" if self.version.is_old else str(number)
 
     def said(self, state: str, labels: Iterable[str]) -> None:
         """Journal that the answer shows these jobs in this state. Leave background jobs out."""

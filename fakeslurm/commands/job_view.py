@@ -1,23 +1,23 @@
 """What the controller tells of a job, for the values that both squeue and scontrol show."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 
 from fakeslurm.model import sizing
 from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.config import DEFAULT_MEMORY_PER_CPU, Gres
+from fakeslurm.model.gres_pools import count_gpus
 from fakeslurm.model.jobs import Job
 from fakeslurm.model.nodes import Allocation, Inventory
 from fakeslurm.model.states import LIVE, State
 from fakeslurm.model.versions import Version
 from fakeslurm.syntax import hostlist
-from fakeslurm.syntax.arrays import format_indices, format_stepped
+from fakeslurm.syntax.arrays import format_stepped
+from fakeslurm.syntax.durations import UNLIMITED, YEAR
 from fakeslurm.syntax.integers import as_int32, leading_integer
 from fakeslurm.syntax.releases import Release, is_old
 from fakeslurm.syntax.sizes import format_size
-from fakeslurm.syntax.times import UNLIMITED
 
-YEAR = 365 * 86400  # how far ahead the end of a job without a limit is put
 TASK_LIST_LENGTH = 64
 MAX_TASK_LIST_LENGTH = 4096
 
@@ -59,7 +59,7 @@ def _tres(cpus: int, memory: int, nodes: int, gres: Iterable[Gres]) -> str:
 
 def gres_tres(gres: Iterable[Gres]) -> list[str]:
     """Accounting tracks GPUs, whatever their type, and no other generic resource."""
-    count = sum(each.count for each in gres if each.name == "gpu")
+    count = count_gpus(gres)
     return [f"gres/gpu={count}"] if count else []
 
 
@@ -169,14 +169,14 @@ def batch_host(job: Job) -> str | None:
 
 def command(job: Job, version: Version) -> str | None:
     request = job.request
-    if request.command and is_old(version.release):
+    if request.command and version.is_old:
         return " ".join((request.command, *request.arguments))
     return request.command
 
 
 def qos(job: Job, cluster: SimulatedCluster) -> str:
     """While a job waits, 24.11 shows the name that was asked for, even an unknown one."""
-    shows_asked = job.state is State.PENDING and not is_old(cluster.config.version.release)
+    shows_asked = job.state is State.PENDING and not cluster.config.version.is_old
     asked = job.request.notes.get("qos") if shows_asked else None
     return job.request.qos or asked or ("" if cluster.config.accounting else "(null)")
 
@@ -202,18 +202,16 @@ def end_time(job: Job, now: float) -> float | None:
     return start + job.time_limit * 60
 
 
-def accrue_time(job: Job, now: float) -> float | None:
-    """Since when the job has been, or will be, gaining priority by age."""
-    return job.eligible_time
-
-
 def task_list(job: Job, env: Mapping[str, str]) -> str:
+    return format_task_list(job.waiting_tasks or (), job.array.throttle if job.array else None, env)
+
+
+def format_task_list(tasks: Sequence[int], throttle: int | None, env: Mapping[str, str]) -> str:
     """The indices of an array's waiting record, such as 1-3,7%2, cut as SLURM_BITSTR_LEN says."""
-    tasks = job.waiting_tasks or []
     text = format_stepped(tasks)
     if ":" not in text:
-        text = shorten_task_list(format_indices(tasks), env)
-    return f"{text}%{job.array.throttle}" if job.array and job.array.throttle else text
+        text = shorten_task_list(text, env)
+    return f"{text}%{throttle}" if throttle else text
 
 
 def shorten_task_list(text: str, env: Mapping[str, str]) -> str:

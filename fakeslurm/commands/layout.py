@@ -112,18 +112,10 @@ class FieldTable(Generic[View, Row]):
     def names(self) -> Mapping[str, Field[View, Row]]:
         return {fields[0].name: fields[0] for fields in self._by_name.values()}
 
-    def print_letters(self, call: Call) -> None:
-        letters = [f"%{f.letter}" for f in self.fields if f.letter and f.listed and f.exists_in(call.version)]
-        _print_grid(call, letters, 8, 6)
 
-    def print_names(self, call: Call) -> None:
-        names = [f.name for f in self.fields if f.name and f.listed and f.exists_in(call.version)]
-        _print_grid(call, names, 4, 20)
-
-
-def _print_grid(call: Call, words: Sequence[str], across: int, width: int) -> None:
+def print_grid(call: Call, words: Sequence[str], *, across: int, width: int, gap: str = "") -> None:
     for first in range(0, len(words), across):
-        call.out("".join(word.ljust(width) for word in words[first : first + across]))
+        call.out(gap.join(word.ljust(width) for word in words[first : first + across]))
 
 
 def limit_listing(size: int) -> None:
@@ -161,10 +153,6 @@ def render(layout: Layout[View, Row], view: View, rows: Sequence[Row], *, header
         cells.append(texts)
     lines = zip(*cells, strict=True) if cells else [()] * (len(rows) + header)
     return "".join(map(f"{template}\n".__mod__, lines))
-
-
-def first_byte(text: str) -> str:
-    return text.encode(errors="surrogateescape")[:1].decode(errors="surrogateescape")
 
 
 def sort_keys(text: str, signs: str = "+-") -> Iterator[tuple[str, str]]:

@@ -7,8 +7,9 @@ from functools import cache, lru_cache
 
 from fakeslurm.commands.call import Call, Exit
 from fakeslurm.model.errors import NotModelled
-from fakeslurm.model.versions import Release, Version
+from fakeslurm.model.versions import Version
 from fakeslurm.syntax.getopt import Argument, GetoptError, Option, Parser
+from fakeslurm.syntax.releases import Release
 
 VALUE = Argument.REQUIRED
 OPTIONAL_VALUE = Argument.OPTIONAL
@@ -18,6 +19,9 @@ class Support(StrEnum):
     MODELLED = "modelled"
     ACCEPTED = "accepted"  # changes nothing that a client can see
     NOT_MODELLED = "not modelled"
+
+
+ACCEPTED, NOT_MODELLED = Support.ACCEPTED, Support.NOT_MODELLED
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -116,3 +120,7 @@ class OptionTable:
             value = {VALUE: "=VALUE", OPTIONAL_VALUE: "[=VALUE]"}.get(flag.argument, "")
             long = f"--{flag.long}{value}" if flag.long else ""
             call.out(f"  {short:4}{long:34} {flag.support} by fakeslurm")
+
+
+def comma_list(text: str) -> list[str]:
+    return [item for item in text.split(",") if item]

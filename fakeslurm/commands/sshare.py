@@ -4,14 +4,22 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from fakeslurm.commands.call import Call, Run
-from fakeslurm.commands.listing import choose_cluster, comma_list
-from fakeslurm.commands.options import OPTIONAL_VALUE, VALUE, Flag, OptionTable, Support
-from fakeslurm.commands.sacct.options import NEW
-from fakeslurm.commands.sacct.table import BadField, Column, Style, print_table, split_width
+from fakeslurm.commands.clusters import choose_cluster
+from fakeslurm.commands.layout import print_grid
+from fakeslurm.commands.options import (
+    ACCEPTED,
+    NOT_MODELLED,
+    OPTIONAL_VALUE,
+    VALUE,
+    Flag,
+    OptionTable,
+    comma_list,
+)
 from fakeslurm.commands.sacctmgr.records import administrator
+from fakeslurm.commands.table import BadField, Column, Style, print_table, split_width
 from fakeslurm.model.associations import Association, associations
 from fakeslurm.model.errors import SlurmError
-from fakeslurm.syntax.releases import is_old
+from fakeslurm.syntax.releases import NEW
 
 OPTIONS = OptionTable(
     Flag("accounts", "A", VALUE),
@@ -27,12 +35,12 @@ OPTIONS = OptionTable(
     Flag("parsable2", "P"),
     Flag("users", "u", VALUE),
     Flag("Users", "U"),
-    Flag("verbose", "v", support=Support.ACCEPTED),
+    Flag("verbose", "v", support=ACCEPTED),
     Flag("version", "V"),
     Flag("help"),
     Flag("usage"),
-    Flag("json", None, OPTIONAL_VALUE, Support.NOT_MODELLED, since=NEW),
-    Flag("yaml", None, OPTIONAL_VALUE, Support.NOT_MODELLED, since=NEW),
+    Flag("json", None, OPTIONAL_VALUE, NOT_MODELLED, since=NEW),
+    Flag("yaml", None, OPTIONAL_VALUE, NOT_MODELLED, since=NEW),
 )
 
 Render = Callable[[Call, Association], str]
@@ -47,11 +55,11 @@ class Field(NamedTuple):
 
 def _figure(top: str, others: str, old: str) -> Render:
     """By default 22.05 has no priority plugin that works these out."""
-    return lambda call, each: old if is_old(call.version.release) else others if each.depth else top
+    return lambda call, each: old if call.version.is_old else others if each.depth else top
 
 
 def _fair_share(call: Call, each: Association) -> str:
-    return "" if not each.user else _ZERO if is_old(call.version.release) else _ONE
+    return "" if not each.user else _ZERO if call.version.is_old else _ONE
 
 
 FIELDS = {
@@ -87,9 +95,7 @@ def main(call: Call) -> Run[int]:
             given[name] = f"{given.get(name, '')},{value or ''}".lstrip(",")
     style.header = "noheader" not in given
     if "helpformat" in given:
-        names = [f"{name:17}" for name in FIELDS]
-        for first in range(0, len(names), 4):
-            call.out(" ".join(names[first : first + 4]))
+        print_grid(call, list(FIELDS), across=4, width=17, gap=" ")
         return 0
     if "clusters" in given:
         yield from choose_cluster(call, given["clusters"])

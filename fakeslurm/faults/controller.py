@@ -4,17 +4,13 @@ from typing import Annotated, ClassVar, Literal
 
 from fakeslurm.faults.calls import NOT_EMPTY, CallFault, ControllerCommand
 from fakeslurm.faults.keys import Count, Duration, Text
-from fakeslurm.model.errors import Unreachable
+from fakeslurm.model.refusals import Refusal
 from fakeslurm.model.seams import Daemon, Exchange
 
 SECONDS_PER_MESSAGE = {"down": 9, "timeout": 10, "auth": 2}
 # A hung controller finds these in its socket when it wakes, and carries them out.
 ORDERS = frozenset({"REQUEST_SUBMIT_BATCH_JOB", "REQUEST_KILL_JOB"})
 DEFAULT_NOTICE = "sbatch: Your job has been given the default memory limit of 1000 MB per CPU"
-
-
-def _timeout() -> Unreachable:
-    return Unreachable("Socket timed out on send/recv operation", errno=5004)
 
 
 class ControllerFault(CallFault, kw_only=True):
@@ -37,18 +33,16 @@ class ControllerOutage(ControllerFault, kw_only=True):
         seconds = self.clock.scaled(usual if self.delay is None else self.delay)
         if self.mode == "auth":
             lines = [line for rpc in exchange.rpcs for line in self._munge_errors(rpc)]
-            self.block(exchange, seconds, Unreachable("Protocol authentication error", errno=1007), *lines)
+            self.block(exchange, seconds, Refusal.AUTHENTICATION.unreachable(), *lines)
         elif self.mode == "down":
-            failure = Unreachable("Unable to contact slurm controller (connect failure)", errno=1800)
-            self.block_while_out(exchange, seconds, failure)
+            self.block_while_out(exchange, seconds, Refusal.NO_CONTACT.unreachable())
         else:
-            self.block_while_out(exchange, seconds, _timeout())
+            self.block_while_out(exchange, seconds, Refusal.TIMED_OUT.unreachable())
             if not ORDERS.isdisjoint(exchange.rpcs):
                 exchange.acts = "after_delay"
 
     def _munge_errors(self, rpc: str) -> tuple[str, ...]:
-        is_old = self.cluster.config.version.release < (23, 2)
-        function = "slurm_send_node_msg" if is_old else "slurm_buffers_pack_msg"
+        function = "slurm_send_node_msg" if self.cluster.config.version.is_old else "slurm_buffers_pack_msg"
         return (
             "If munged is up, restart with --num-threads=10",
             'Munge encode failed: Failed to access "/run/munge/munge.socket.2": '
@@ -68,7 +62,7 @@ class LostReply(ControllerFault, kw_only=True):
     effect: bool = True
 
     def strike(self, exchange: Exchange) -> None:
-        self.block(exchange, self.clock.scaled(self.delay), _timeout())
+        self.block(exchange, self.clock.scaled(self.delay), Refusal.TIMED_OUT.unreachable())
         if self.effect:
             exchange.acts = "before_delay"
 

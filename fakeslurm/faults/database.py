@@ -23,7 +23,7 @@ class DatabaseFault(CallFault, kw_only=True):
     commands: Annotated[tuple[DatabaseCommand, ...], NOT_EMPTY] = ("sacct", "sacctmgr")
 
     def refuse(self, exchange: Exchange, reason: str, seconds: float = 0) -> None:
-        is_old = self.cluster.config.version.release < (24, 5)
+        is_old = self.cluster.config.version.is_old
         function = "slurm_persist_conn_open_without_init" if is_old else "_open_persist_conn"
         first = f"{function}: failed to open persistent connection to host:{ADDRESS}: {reason}"
         self.block(exchange, seconds, Unreachable(reason), *_opening_errors(first, reason))

@@ -11,18 +11,14 @@ from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.jobs import Comeback, Job
 from fakeslurm.model.nodes import Node
 from fakeslurm.model.states import State
+from fakeslurm.syntax.durations import YEAR
 
 LAUNCH_FAILED = "launch failed requeued held"
-YEAR = 365 * 86400  # Slurm's own "never", for a time that it has to print
 
 
 class Eviction(TimedFault, kw_only=True):
     requeue: bool | None = None  # None leaves it to the job
     delay: Duration = 30.0
-
-    def comes_back(self, job: Job) -> bool:
-        wanted = job.request.requeue if self.requeue is None else self.requeue
-        return wanted and job.request.script is not None
 
     def return_later(self, node: Node) -> None:
         """Unless someone has since given the node another reason to be out."""
@@ -52,7 +48,7 @@ class Preemption(Eviction, kw_only=True):
         self._kept_off_until: dict[Job, float] = {}
 
     def strike(self, job: Job) -> None:
-        comeback = Comeback() if self.comes_back(job) else None
+        comeback = Comeback() if node_control.comes_back(job, self.requeue) else None
         if comeback:
             self._kept_off_until[job] = self.clock.now + self.clock.scaled(self.delay)
         self.cluster.execution.end(job, State.PREEMPTED, comeback=comeback)
@@ -106,7 +102,7 @@ class PrologFailure(Eviction, kw_only=True):
         self.return_later(node)
         if job.request.script is not None:
             self._abort_batch_step(job)
-        if not self.comes_back(job):
+        if not node_control.comes_back(job, self.requeue):
             self.cluster.execution.end(job, State.CANCELLED, by=0)
             return
         self.cluster.execution.end(job, State.REQUEUED, comeback=Comeback(LAUNCH_FAILED))
@@ -122,7 +118,7 @@ class PrologFailure(Eviction, kw_only=True):
         step.state, step.status = State.CANCELLED, None
         step.start_time, step.end_time = job.start_time or 0, self.clock.now
         self.cluster.accounting.send(job, "end", step)
-        if self.cluster.config.version.release < (23, 2):
+        if self.cluster.config.version.is_old:
             path = output_paths(self.cluster, job)[1]
             if create_output(self.cluster, job, path):
                 self.cluster.machine.append(path, "Error running slurm prolog: 1\n")

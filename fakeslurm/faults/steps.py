@@ -114,7 +114,7 @@ class OutOfMemory(StepFault, kw_only=True):
                     step.body.signal(signal.SIGKILL)
 
     def _report(self, step: str) -> str:
-        if self.cluster.config.version.release < (23, 2):
+        if self.cluster.config.version.is_old:
             return (
                 f"Detected 1 oom-kill event(s) in {step}. "
                 "Some of your processes may have been killed by the cgroup out-of-memory handler."

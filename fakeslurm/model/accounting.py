@@ -131,7 +131,6 @@ class Update(Struct, eq=False):
     """A message in the queue. A fault holds it with `holds += 1`, and lets go with `Accounting.release`."""
 
     job: Job
-    restarts: int
     event: Event
     row: JobRow | StepRow
     holds: int = 0
@@ -191,7 +190,7 @@ class Accounting:
         if not self._seams and not self._queues:
             self.store(job.id, row)
             return
-        update = Update(job, job.restarts, event, row)
+        update = Update(job, event, row)
         self._queues.setdefault(job.id, deque()).append(update)
         for seams in self._seams:
             seams.update_queued(update)

@@ -17,18 +17,17 @@ from fakeslurm.model.errors import NotModelled, SlurmError
 from fakeslurm.model.forecast import Forecast, forecast
 from fakeslurm.model.jobs import Array, Job
 from fakeslurm.model.nodes import Partition
+from fakeslurm.model.refusals import Refusal
 from fakeslurm.model.request import JobRequest
 from fakeslurm.model.scheduler import default_time_limit, obstacle
 from fakeslurm.model.states import State
 from fakeslurm.syntax.arrays import ArraySpec, parse_array
 from fakeslurm.syntax.columns import byte_length
-from fakeslurm.syntax.releases import is_old
-from fakeslurm.syntax.times import UNLIMITED
+from fakeslurm.syntax.durations import UNLIMITED
 
 if TYPE_CHECKING:
     from fakeslurm.model.cluster import SimulatedCluster
 
-UNAVAILABLE = "Requested node configuration is not available"
 MAX_UNFINISHED_JOBS = 1_000_000  # ours, not MaxJobCount; each task of an array counts
 MAX_SCRIPT_BYTES = 4 << 20
 MAX_PATH_BYTES = 4096
@@ -65,7 +64,7 @@ def try_out(cluster: SimulatedCluster, request: JobRequest) -> Trial:
         if (plan := forecast(cluster, request, partition.bits & usable))
     ]
     if not trials:
-        raise SlurmError(UNAVAILABLE)
+        raise Refusal.UNAVAILABLE.error()
     return min(trials, key=lambda trial: trial.forecast.start)
 
 
@@ -73,12 +72,11 @@ def partitions_of(cluster: SimulatedCluster, names: tuple[str, ...]) -> list[Par
     inventory = cluster.inventory
     if not names:
         if not inventory.default_partition:
-            raise SlurmError("No partition specified or system default partition")
+            raise Refusal.NO_PARTITION.error()
         return [inventory.default_partition]
     for name in names:
         if name not in inventory.partitions:
-            remark = f"invalid partition specified: {name or '(null)'}"
-            raise SlurmError("Invalid partition name specified", remarks=[remark])
+            raise Refusal.PARTITION.error(f"invalid partition specified: {name or '(null)'}")
     return [inventory.partitions[name] for name in names]
 
 
@@ -97,26 +95,26 @@ def with_known_names(cluster: SimulatedCluster, request: JobRequest) -> JobReque
 
 
 def _new_job(cluster: SimulatedCluster, request: JobRequest) -> tuple[Job, list[Partition]]:
-    old = is_old(cluster.config.version.release)
+    old = cluster.config.version.is_old
     array = _array_of(request)
     _check_lengths(request)
     _check_node_names(cluster, request)
     partitions = [p for p in partitions_of(cluster, request.partitions) if p.state in ("UP", "DOWN")]
     if not partitions:
-        raise SlurmError("Required partition not available (inactive or drain)")
+        raise Refusal.PARTITION_CLOSED.error()
     request = _with_checked_times(cluster, with_known_names(cluster, request))
     _check_submit_limit(cluster, request, len(array.indices) if array else 1)
     if request.notes.get("licenses"):
-        raise SlurmError("Invalid license specification")
+        raise Refusal.LICENSE.error()
     if not old:
-        _check_features(cluster, request)
+        check_features(cluster, request.constraint, request.prefer)
 
     job_id = cluster.controller.next_id()
     if request.notes.get("reservation"):
-        raise SlurmError("Requested reservation is invalid")
+        raise Refusal.RESERVATION.error()
     dependency = cluster.controller.dependencies.resolve(request.dependency) if request.dependency else None
     if old:
-        _check_features(cluster, request)
+        check_features(cluster, request.constraint, request.prefer)
     _check_batch_features(cluster, request)
     job = Job(
         job_id,
@@ -160,19 +158,19 @@ def _check_node_names(cluster: SimulatedCluster, request: JobRequest) -> None:
     if (required or excluded) and (
         not cluster.inventory.nodes.keys() >= {*required, *excluded} or not set(required).isdisjoint(excluded)
     ):
-        raise SlurmError("Invalid node name specified")
+        raise Refusal.NODE_NAME.error()
 
 
 def _with_checked_times(cluster: SimulatedCluster, request: JobRequest) -> JobRequest:
     if request.time_min and request.time_min > (request.time_limit or UNLIMITED - 1):
-        raise SlurmError("Invalid time-min specification (exceeds job's time or other limits)")
+        raise Refusal.TIME_MIN.error()
     if not request.deadline:
         return request
     earliest_end = max(cluster.clock.now, request.begin or 0)
-    if not is_old(cluster.config.version.release):
+    if not cluster.config.version.is_old:
         earliest_end += (request.time_min or request.time_limit or 0) * 60
     if request.deadline < int(earliest_end):
-        raise SlurmError("Requested time limit is invalid (missing or exceeds some limit)")
+        raise Refusal.TIME_LIMIT.error()
     return request if request.time_min or request.time_limit else replace(request, time_min=1)
 
 
@@ -182,39 +180,36 @@ def _check_submit_limit(cluster: SimulatedCluster, request: JobRequest, count: i
     if total > MAX_UNFINISHED_JOBS:
         raise NotModelled(f"a queue of more than {MAX_UNFINISHED_JOBS:,} jobs")
     if limit is not None and total > limit:
-        raise SlurmError(
-            "Job violates accounting/QOS policy (job submit limit, user's size and/or time limits)",
-            remarks=["QOSMaxSubmitJobPerUserLimit"],
-        )
+        raise Refusal.POLICY.error("QOSMaxSubmitJobPerUserLimit")
 
 
-def _check_features(cluster: SimulatedCluster, request: JobRequest) -> None:
-    for text, kind in (request.constraint, "feature"), (request.prefer, "preferred feature"):
+def check_features(cluster: SimulatedCluster, constraint: str | None, prefer: str | None) -> None:
+    for text, refusal in (constraint, Refusal.FEATURE), (prefer, Refusal.PREFERRED_FEATURE):
         try:
             cluster.scheduler.placement.constraint(text)
         except ValueError:
-            raise SlurmError(f"Invalid {kind} specification") from None
+            raise refusal.error() from None
 
 
 def _check_batch_features(cluster: SimulatedCluster, request: JobRequest) -> None:
     if wanted := request.notes.get("batch"):
         names = wanted.replace("|", "&").split("&")
         if not all(name in (request.constraint or "") for name in names):
-            option = "--constraints" if is_old(cluster.config.version.release) else "--constraint"
+            option = "--constraints" if cluster.config.version.is_old else "--constraint"
             raise SlurmError(f"Job --batch option is invalid or not a subset of {option}")
 
 
 def _check_size(cluster: SimulatedCluster, job: Job, partitions: list[Partition]) -> None:
     request, placement = job.request, cluster.scheduler.placement
     if request.min_nodes == 0:
-        raise SlurmError("Node count specification invalid")
+        raise Refusal.NODE_COUNT.error()
     for partition in partitions:
         if placement.fits_when_idle(request, partition.bits):
             return
         if cluster.config.version.queues_beyond_partition and obstacle(job, partition):
             return
     complaint = placement.complaint(request, partitions[-1].bits)
-    raise SlurmError(UNAVAILABLE, remarks=[f"{complaint} can not be satisfied"] if complaint else [])
+    raise Refusal.UNAVAILABLE.error(*[f"{complaint} can not be satisfied"] if complaint else [])
 
 
 def _keep_as_failed(cluster: SimulatedCluster, job: Job) -> None:

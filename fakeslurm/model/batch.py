@@ -13,7 +13,6 @@ from fakeslurm.model.bodies import Launch, ScriptedBody, Task
 from fakeslurm.model.config import Outcome
 from fakeslurm.model.environment import batch_environment
 from fakeslurm.model.jobs import Job, Step, Usage
-from fakeslurm.syntax.releases import is_old
 
 if TYPE_CHECKING:
     from fakeslurm.model.cluster import SimulatedCluster
@@ -29,8 +28,9 @@ def outcome_for(cluster: SimulatedCluster, job: Job) -> Outcome | None:
 
 def batch_path(cluster: SimulatedCluster, job: Job, pattern: str) -> str:
     user = cluster.directory.user_name(job.request.uid) if "%" in pattern and "u" in pattern else None
-    new = not is_old(cluster.config.version.release)
-    return job.output_path(pattern, user or "nobody", job.allocation[0].node.name, new=new)
+    return job.output_path(
+        pattern, user or "nobody", job.allocation[0].node.name, old=cluster.config.version.is_old
+    )
 
 
 def output_paths(cluster: SimulatedCluster, job: Job) -> tuple[str, str]:

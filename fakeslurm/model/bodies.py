@@ -118,3 +118,13 @@ class ScriptedBody:
 
     def _exit(self) -> None:
         self._on_exit(0, self._status, None)
+
+
+def exit_at_once(clock: Clock, launch: Launch, exit_code: int, on_exit: OnExit) -> Body:
+    """Stands in for tasks that are not run."""
+
+    def exit_all(_rank: int, status: int, _usage: object) -> None:
+        for rank in range(len(launch.tasks)):
+            on_exit(rank, status, None)
+
+    return ScriptedBody(clock, 0, exit_code, exit_all)

@@ -60,7 +60,3 @@ class Clock:
 
     def advance(self, seconds: float) -> None:
         self.run_until(self.now + seconds)
-
-    def settle(self) -> None:
-        """Play what is due now, without moving the time."""
-        self.run_until(self.now)

@@ -1,9 +1,10 @@
 """What a cluster is made of. The defaults are the cluster that the recordings were made on."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
 
 from fakeslurm.model.versions import DEFAULT_VERSION, Version
-from fakeslurm.syntax.times import UNLIMITED
+from fakeslurm.syntax.durations import UNLIMITED
 
 DEFAULT_ACCOUNT = "root"
 DEFAULT_QOS = "normal"
@@ -11,6 +12,8 @@ DEFAULT_MEMORY_PER_CPU = 1000
 KILL_WAIT = 30
 MAX_ARRAY_SIZE = 1001
 MAX_JOB_ID = 67043328
+MAX_NICE = 2147483645
+MAX_SWITCH_WAIT = 300
 REQUEUE_DELAY = 121
 
 
@@ -55,10 +58,10 @@ DEFAULT_PARTITIONS = (
 )
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Config:
     name: str = "fake"
-    version: Version = field(default=DEFAULT_VERSION)
+    version: Version = DEFAULT_VERSION
     accounting: bool = True
     extern_step: bool = False
     first_job_id: int = 1
@@ -68,3 +71,7 @@ class Config:
     nodes: tuple[NodeConfig, ...] = DEFAULT_NODES
     partitions: tuple[PartitionConfig, ...] = DEFAULT_PARTITIONS
     outcomes: tuple[Outcome, ...] = ()
+
+    @cached_property
+    def gres_names(self) -> tuple[str, ...]:
+        return tuple({gres.name: None for node in self.nodes for gres in node.gres})

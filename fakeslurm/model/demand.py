@@ -3,8 +3,10 @@
 import sys
 from collections import Counter
 from collections.abc import Callable, Sequence
+from itertools import chain
 from typing import NamedTuple
 
+from fakeslurm.model import gres_pools
 from fakeslurm.model.config import DEFAULT_MEMORY_PER_CPU, Gres, NodeConfig
 from fakeslurm.model.nodes import Allocation, Node, Share
 from fakeslurm.model.request import JobRequest
@@ -18,14 +20,10 @@ FreeGres = Callable[[Node], Sequence[Gres]]
 class Want(NamedTuple):
     """One generic resource, with all that was said about it."""
 
-    name: str
-    type: str | None
+    kind: Gres  # its count means nothing
     per_job: int
     per_node: int
     per_task: int
-
-    def is_met_by(self, gres: Gres) -> bool:
-        return gres.name == self.name and self.type in (None, gres.type)
 
 
 class Offer(NamedTuple):
@@ -108,8 +106,8 @@ class Demand:
         request, tasks = self.request, offer.tasks
         amounts = []
         for want in self.wants:
-            amount = sum(gres.count for gres in offer.free if want.is_met_by(gres))
-            if want.name == "gpu":
+            amount = gres_pools.count(offer.free, want.kind)
+            if want.kind.name == "gpu":
                 amount = min(amount, offer.cpus // request.cpus_per_gpu if request.cpus_per_gpu else MANY)
                 amount = min(amount, memory // request.memory_per_gpu if request.memory_per_gpu else MANY)
             if amount < max(want.per_node, want.per_task * self.least_tasks, 1):
@@ -158,7 +156,7 @@ class Demand:
     def _share(self, offer: Offer, tasks: int, amounts: list[int]) -> Share:
         request, config = self.request, offer.node.config
         gres = _pick_gres(self.wants, amounts, offer.free) if amounts else ()
-        gpus = sum(each.count for each in gres if each.name == "gpu") if gres else 0
+        gpus = gres_pools.count_gpus(gres) if gres else 0
         cpus = (1 if request.overcommit else tasks) * self.per_task
         cpus = max(cpus, (request.min_cpus or 0) // self.per_task * self.per_task)
         cpus = max(cpus, gpus * (request.cpus_per_gpu or 0))
@@ -178,7 +176,7 @@ def _wants_of(request: JobRequest) -> tuple[Want, ...]:
     counts = [{(gres.name, gres.type): gres.count for gres in scope} for scope in scopes]
     per_job, per_node, per_task = counts
     return tuple(
-        Want(*key, per_job.get(key, 0), per_node.get(key, 0), per_task.get(key, 0))
+        Want(Gres(*key, 0), per_job.get(key, 0), per_node.get(key, 0), per_task.get(key, 0))
         for key in per_job | per_node | per_task
     )
 
@@ -203,10 +201,5 @@ def _deal(counts: list[int], limits: list[int], total: int) -> list[int]:
 
 
 def _pick_gres(wants: Sequence[Want], amounts: list[int], free: Sequence[Gres]) -> tuple[Gres, ...]:
-    picked = []
-    for want, amount in zip(wants, amounts, strict=True):
-        for gres in filter(want.is_met_by, free):
-            if count := min(amount, gres.count):
-                picked.append(Gres(gres.name, gres.type, count, gres.indices[:count]))
-                amount -= count
-    return tuple(picked)
+    pieces = (gres_pools.cut(free, want.kind, amount) for want, amount in zip(wants, amounts, strict=True))
+    return tuple(chain.from_iterable(pieces))

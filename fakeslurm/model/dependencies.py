@@ -5,15 +5,14 @@ from __future__ import annotations
 from collections import deque
 from typing import TYPE_CHECKING
 
-from fakeslurm.model.errors import SlurmError
 from fakeslurm.model.jobs import Array, Job
+from fakeslurm.model.refusals import Refusal
 from fakeslurm.model.states import State
 from fakeslurm.syntax.dependencies import ALL_TASKS, Condition, DependencySpec, parse_dependency
 
 if TYPE_CHECKING:
     from fakeslurm.model.cluster import SimulatedCluster
 
-PROBLEM = "Job dependency problem"
 NEVER = "DependencyNeverSatisfied"
 
 # What a job waits for: a job's or array's id with a task if it is only one, or a singleton's user and name.
@@ -32,11 +31,11 @@ class Dependencies:
         """Read --dependency against the jobs that the controller knows."""
         version, controller = self._cluster.config.version, self._cluster.controller
         if text.lower().startswith("expand:"):  # only with SchedulerParameters=permit_job_expansion
-            raise SlurmError("Requested operation not supported on this system")
+            raise Refusal.NOT_SUPPORTED.error()
         try:
             spec = parse_dependency(text, release=version.release)
         except ValueError:
-            raise SlurmError(PROBLEM) from None
+            raise Refusal.DEPENDENCY.error() from None
         conditions = []
         for condition in spec.conditions:
             if condition.task_id in (None, ALL_TASKS) and condition.job_id in controller.arrays:
@@ -44,7 +43,7 @@ class Dependencies:
             elif condition.kind == "singleton" or self._targets(condition):
                 conditions.append(condition)
             elif version.refuses_unknown_dependency and condition.kind in ("afterok", "afternotok"):
-                raise SlurmError(PROBLEM)
+                raise Refusal.DEPENDENCY.error()
             elif spec.any_of:
                 return None
         return spec._replace(conditions=tuple(dict.fromkeys(conditions))) if conditions else None

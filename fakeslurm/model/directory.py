@@ -1,8 +1,10 @@
 """Names of users and groups: the scenario's generated ones first, then the machine's."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from fakeslurm.model.bodies import Machine
+from fakeslurm.syntax.integers import leading_integer
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,3 +37,17 @@ class Directory:
 
     def group_id(self, name: str) -> int | None:
         return self._generated_ids.get(name) or self._machine.group_id(name)
+
+    def find_user(self, text: str) -> int | None:
+        """The uid for a name, or for the number of a user who exists."""
+        return _find(text, self.user_id, self.user_name)
+
+    def find_group(self, text: str) -> int | None:
+        return _find(text, self.group_id, self.group_name)
+
+
+def _find(text: str, id_of: Callable[[str], int | None], name_of: Callable[[int], str | None]) -> int | None:
+    if (found := id_of(text)) is not None:
+        return found
+    number, rest = leading_integer(text)
+    return number if number is not None and not rest and 0 <= number < 2**31 and name_of(number) else None

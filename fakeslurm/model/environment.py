@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 
 from fakeslurm.model.config import DEFAULT_MEMORY_PER_CPU
 from fakeslurm.model.forecast import longest_run
+from fakeslurm.model.gres_pools import gpu_indices
 from fakeslurm.model.jobs import Job
 from fakeslurm.model.nodes import Share, node_list
 from fakeslurm.syntax.arrays import array_step
-from fakeslurm.syntax.releases import is_old
 
 if TYPE_CHECKING:
     from fakeslurm.model.cluster import SimulatedCluster
@@ -54,7 +54,7 @@ def job_variables(cluster: SimulatedCluster, job: Job) -> dict[str, object]:
     variables |= {name: value for name, value in optional.items() if value}
     if job.restarts:
         variables["SLURM_RESTART_COUNT"] = job.restarts
-    if is_old(cluster.config.version.release):
+    if cluster.config.version.is_old:
         variables["SLURM_WORKING_CLUSTER"] = f"{cluster.config.name}:127.0.0.1:6817:9728:109"
     else:
         start = int(job.start_time or 0)
@@ -66,7 +66,7 @@ def job_variables(cluster: SimulatedCluster, job: Job) -> dict[str, object]:
 
 def _gres_variables(share: Share) -> dict[str, object]:
     """What tells a process its GPUs on one node."""
-    indices = sorted(index for gres in share.gres for index in gres.indices)
+    indices = gpu_indices(share.gres)
     if not indices:
         return {}
     listing = ",".join(map(str, indices))
@@ -76,7 +76,7 @@ def _gres_variables(share: Share) -> dict[str, object]:
 def batch_environment(cluster: SimulatedCluster, job: Job) -> dict[str, str]:
     """The whole environment of a batch script. The machine adds SLURM_TASK_PID and TMPDIR."""
     request, first = job.request, job.allocation[0]
-    old = is_old(cluster.config.version.release)
+    old = cluster.config.version.is_old
     variables = job_variables(cluster, job) | {
         "ENVIRONMENT": "BATCH",
         "HOSTNAME": first.node.name,

@@ -2,9 +2,6 @@
 
 from collections.abc import Sequence
 
-INVALID_JOB_ID = "Invalid job id specified"
-ALREADY_DONE = "Job/step already completing or completed"
-
 
 class SlurmError(Exception):
     """Slurm refused, or could not be reached. Each command puts its own prefix before `reason`.

@@ -18,9 +18,8 @@ from fakeslurm.model.config import KILL_WAIT
 from fakeslurm.model.jobs import Comeback, Job, Step
 from fakeslurm.model.nodes import Allocation
 from fakeslurm.model.states import State
-from fakeslurm.syntax.releases import is_old
+from fakeslurm.syntax.durations import UNLIMITED
 from fakeslurm.syntax.signals import describe_signal
-from fakeslurm.syntax.times import UNLIMITED
 
 if TYPE_CHECKING:
     from fakeslurm.model.cluster import SimulatedCluster
@@ -114,7 +113,7 @@ class Execution:
             return
         job.derived_status = status
         book = self.step_books.get(job.id)
-        if book and job.completing and not is_old(self._cluster.config.version.release):
+        if book and job.completing and not self._cluster.config.version.is_old:
             shown, job.status = job.status, book.recorded_status
             self._cluster.accounting.send(job, "change")
             job.status = shown

@@ -8,11 +8,10 @@ from typing import TYPE_CHECKING, NamedTuple
 from fakeslurm.model.jobs import Job
 from fakeslurm.model.nodes import Allocation
 from fakeslurm.model.request import JobRequest
+from fakeslurm.syntax.durations import YEAR
 
 if TYPE_CHECKING:
     from fakeslurm.model.cluster import SimulatedCluster
-
-YEAR_IN_MINUTES = 365 * 24 * 60  # what a job without a limit is planned with
 
 
 class Forecast(NamedTuple):
@@ -21,7 +20,7 @@ class Forecast(NamedTuple):
 
 
 def longest_run(cluster: SimulatedCluster, job: Job, *, scripted: bool) -> float:
-    seconds = min(job.time_limit, YEAR_IN_MINUTES) * 60
+    seconds = min(job.time_limit * 60, YEAR)
     return cluster.clock.scaled(seconds) if scripted else seconds
 
 

@@ -16,7 +16,6 @@ from fakeslurm.model.scheduler import default_time_limit
 from fakeslurm.model.states import State
 from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.gres import parse_gres
-from fakeslurm.syntax.releases import is_old
 
 if TYPE_CHECKING:
     from fakeslurm.model.cluster import SimulatedCluster
@@ -81,11 +80,7 @@ def _new_request(cluster: SimulatedCluster, job: Job, changes: Changes) -> JobRe
     for key, field in ("nodelist", "required_nodes"), ("exclude", "excluded_nodes"):
         if key in changes:
             fields[field] = _node_names(cluster, changes[key])
-    for field, refusal in ("constraint", Refusal.FEATURE), ("prefer", Refusal.PREFERRED_FEATURE):
-        try:
-            cluster.scheduler.placement.constraint(fields.get(field))
-        except ValueError:
-            raise refusal.error() from None
+    admission.check_features(cluster, fields.get("constraint"), fields.get("prefer"))
     for unit in "job", "node", "socket", "task":
         if (text := changes.get(f"gres-{unit}")) is not None:
             fields[f"gres_per_{unit}"] = _gres(cluster, text)
@@ -125,12 +120,11 @@ def _node_names(cluster: SimulatedCluster, text: str) -> tuple[str, ...]:
 
 
 def _gres(cluster: SimulatedCluster, text: str) -> tuple[Gres, ...]:
-    known = {gres.name for node in cluster.config.nodes for gres in node.gres}
     try:
         wanted = parse_gres(text)
     except ValueError:
         raise Refusal.GRES.error() from None
-    if any(gres.name not in known for gres in wanted):
+    if any(gres.name not in cluster.config.gres_names for gres in wanted):
         raise Refusal.GRES.error()
     return tuple(Gres(*gres) for gres in wanted if gres.amount)
 
@@ -217,7 +211,7 @@ def _reprioritise(cluster: SimulatedCluster, job: Job, changes: Changes, old_nic
     if job.fixed_priority and job.priority:
         job.request = replace(job.request, nice=old_nice)
     elif job.priority and changes.keys() & {"nice", "note:site-factor"}:
-        if is_old(cluster.config.version.release):
+        if cluster.config.version.is_old:
             job.priority = max(job.priority + old_nice - job.request.nice, 2)
         else:
             job.priority = max(int(job.request.notes.get("site-factor", 0)) - job.request.nice, 1)

@@ -13,13 +13,12 @@ from fakeslurm.model.nodes import Allocation
 from fakeslurm.model.request import JobRequest
 from fakeslurm.model.states import LIVE, STATE_CODES, State
 from fakeslurm.syntax.dependencies import DependencySpec
-from fakeslurm.syntax.filenames import expand_pattern
+from fakeslurm.syntax.filenames import Values, batch_values, expand_pattern, in_folder, job_values
 
 if TYPE_CHECKING:
     from fakeslurm.model.bodies import Body
 
 StepId = int | Literal["batch", "extern"]
-NO_TASK = 4294967294  # what %a expands to outside an array
 
 
 class Usage(Struct, frozen=True, gc=False):
@@ -160,21 +159,14 @@ class Job(Struct, eq=False):
             timer.cancel()
         self.timers = ()
 
-    def output_path(self, pattern: str, user: str, node: str | None = None, *, new: bool = False) -> str:
+    def pattern_values(self, user: str, *, old: bool) -> Values:
+        array_id = self.array.id if self.array else None
+        return job_values(self.id, array_id, self.task_id, user, self.request.name, old=old)
+
+    def output_path(self, pattern: str, user: str, node: str | None = None, *, old: bool = True) -> str:
         """Where a batch script's file goes, as an absolute path."""
-        values: dict[str, str | int] = {
-            "A": self.array.id if self.array else self.id,
-            "a": NO_TASK if self.task_id is None else self.task_id,
-            "j": self.id,
-            "u": user,
-            "x": self.request.name,
-        }
-        if new:  # not 22.05
-            values["b"] = int(values["a"]) % 10
-        if node:
-            values |= {"J": self.id, "N": node, "n": 0, "s": "batch", "t": 0}
-        path = expand_pattern(pattern, values)
-        return path if path.startswith("/") else f"{self.request.work_dir}/{path}"
+        values = self.pattern_values(user, old=old) | (batch_values(self.id, node) if node else {})
+        return in_folder(self.request.work_dir, expand_pattern(pattern, values))
 
     @property
     def stdout_pattern(self) -> str:

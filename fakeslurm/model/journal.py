@@ -34,6 +34,9 @@ class Submitted(Record, tag="submitted"):
     name: str
     tasks: tuple[int, ...] = ()
 
+    def labels(self) -> list[str]:
+        return [f"{self.job}_{task}" for task in self.tasks] or [self.job]
+
 
 class Changed(Record, tag="changed"):
     """A true change of state."""

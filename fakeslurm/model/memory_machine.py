@@ -2,7 +2,7 @@
 
 from datetime import UTC, tzinfo
 
-from fakeslurm.model.bodies import Body, Launch, OnExit, ScriptedBody
+from fakeslurm.model.bodies import Body, Launch, OnExit, exit_at_once
 from fakeslurm.model.clock import Clock
 
 _NAMES = {0: "root", 65534: "nobody"}
@@ -20,11 +20,7 @@ class MemoryMachine:
         self._withheld: dict[str, str] = {}
 
     def run(self, launch: Launch, on_exit: OnExit) -> Body:
-        def exit_all(_rank: int, status: int, _usage: object) -> None:
-            for rank in range(len(launch.tasks)):
-                on_exit(rank, status, None)
-
-        return ScriptedBody(self._clock, 0, 0, exit_all)
+        return exit_at_once(self._clock, launch, 0, on_exit)
 
     def create(self, path: str, *, append: bool, make_folders: bool, umask: int) -> bool:
         files = self._withheld if path in self._withheld else self.files

@@ -33,8 +33,12 @@ def set_down(
 
 def fail_job(cluster: SimulatedCluster, job: Job, *, requeue: bool | None = None) -> None:
     """End one running or suspended job as the loss of its node does."""
-    returns = job.request.script is not None and (job.request.requeue if requeue is None else requeue)
-    cluster.execution.end(job, State.NODE_FAIL, comeback=Comeback() if returns else None)
+    cluster.execution.end(job, State.NODE_FAIL, comeback=Comeback() if comes_back(job, requeue) else None)
+
+
+def comes_back(job: Job, requeue: bool | None) -> bool:
+    """Whether a job that loses its nodes is requeued. None leaves it to the job's own setting."""
+    return job.request.script is not None and (job.request.requeue if requeue is None else requeue)
 
 
 def drain(

@@ -31,14 +31,6 @@ class Node:
     weight: int = 1
     notes: dict[str, str] = field(default_factory=dict)  # what scontrol sets only for display
 
-    @property
-    def free_cpus(self) -> int:
-        return self.config.cpus - self.used_cpus
-
-    @property
-    def free_memory(self) -> int:
-        return self.config.memory - self.used_memory
-
 
 @dataclass(slots=True, eq=False)
 class Partition:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from fakeslurm.model.nodes import Inventory, Partition
 from fakeslurm.model.refusals import Refusal
 from fakeslurm.syntax import hostlist
-from fakeslurm.syntax.times import UNLIMITED
+from fakeslurm.syntax.durations import UNLIMITED
 
 if TYPE_CHECKING:
     from fakeslurm.model.cluster import SimulatedCluster

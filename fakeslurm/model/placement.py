@@ -12,6 +12,7 @@ from itertools import accumulate, islice
 from operator import attrgetter
 from typing import TYPE_CHECKING
 
+from fakeslurm.model import gres_pools
 from fakeslurm.model.config import Gres
 from fakeslurm.model.demand import Demand, Offer
 from fakeslurm.model.nodes import Allocation, Node
@@ -183,13 +184,7 @@ class Placement:
         jobs = self._cluster.controller.jobs
         shares = (share for job_id in node.job_ids for share in jobs[job_id].allocation if share.node is node)
         held = [gres for share in shares for gres in share.gres]
-        free = []
-        for gres in _all_gres(node):
-            taken = [each for each in held if (each.name, each.type) == (gres.name, gres.type)]
-            indices = tuple(i for i in gres.indices if not any(i in each.indices for each in taken))
-            if count := gres.count - sum(each.count for each in taken):
-                free.append(Gres(gres.name, gres.type, count, indices))
-        return free
+        return [gres for gres in gres_pools.without(_all_gres(node), held) if gres.count]
 
 
 def _all_gres(node: Node) -> Sequence[Gres]:

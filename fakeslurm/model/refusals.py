@@ -2,7 +2,7 @@
 
 from enum import Enum
 
-from fakeslurm.model.errors import SlurmError
+from fakeslurm.model.errors import SlurmError, Unreachable
 
 
 class Refusal(Enum):
@@ -11,10 +11,15 @@ class Refusal(Enum):
     AUTHENTICATION = 1007, "Protocol authentication error"
     NO_CONTACT = 1800, "Unable to contact slurm controller (connect failure)"
     PARTITION = 2000, "Invalid partition name specified"
+    NO_PARTITION = 2001, "No partition specified or system default partition"
     ACCESS_DENIED = 2002, "Access/permission denied"
+    TOO_MANY_CPUS = 2003, "More processors requested than permitted"
     NODE_COUNT = 2006, "Node count specification invalid"
     NO_SCRIPT = 2009, "Job script not specified"
     USER_ID = 2010, "Invalid user id"
+    UNAVAILABLE = 2014, "Requested node configuration is not available"
+    PARTITION_NOT_NOW = 2015, "Requested partition configuration not available now"
+    BUSY = 2016, "Requested nodes are busy"
     JOB_ID = 2017, "Invalid job id specified"
     NODE_NAME = 2018, "Invalid node name specified"
     NOT_NOW = 2020, "Job can not be altered now, try again later"
@@ -29,11 +34,14 @@ class Refusal(Enum):
     DEPENDENCY = 2038, "Job dependency problem"
     NOT_BATCH = 2039, "Only batch jobs are accepted or processed"
     HELD = 2042, "Job is in held state, pending scheduler release"
+    TOO_MUCH_MEMORY = 2044, "Memory required by task is not available"
     LICENSE = 2048, "Invalid license specification"
+    POLICY = 2050, "Job violates accounting/QOS policy (job submit limit, user's size and/or time limits)"
     TIME_LIMIT = 2051, "Requested time limit is invalid (missing or exceeds some limit)"
     RESERVATION = 2053, "Requested reservation is invalid"
     TIME = 2054, "Invalid time specified"
     QOS = 2066, "Invalid qos specification"
+    NODE_OUT = 2068, "Required node not available (down, drained or reserved)"
     CPU_COUNT = 2069, "CPU count specification invalid"
     PARTITION_CLOSED = 2070, "Required partition not available (inactive or drain)"
     CIRCULAR_DEPENDENCY = 2071, "Circular job dependency"
@@ -51,5 +59,8 @@ class Refusal(Enum):
         self.errno = errno
         self.reason = reason
 
-    def error(self) -> SlurmError:
-        return SlurmError(self.reason, errno=self.errno)
+    def error(self, *remarks: str) -> SlurmError:
+        return SlurmError(self.reason, errno=self.errno, remarks=remarks)
+
+    def unreachable(self) -> Unreachable:
+        return Unreachable(self.reason, errno=self.errno)

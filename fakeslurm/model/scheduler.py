@@ -11,6 +11,7 @@ import heapq
 import itertools
 from typing import TYPE_CHECKING
 
+from fakeslurm.model import statuses
 from fakeslurm.model.batch import outcome_for
 from fakeslurm.model.forecast import forecast, longest_run
 from fakeslurm.model.jobs import Array, Job
@@ -20,8 +21,7 @@ from fakeslurm.model.request import JobRequest
 from fakeslurm.model.sizing import requested_cpus, requested_nodes
 from fakeslurm.model.states import State
 from fakeslurm.syntax import hostlist
-from fakeslurm.syntax.releases import is_old
-from fakeslurm.syntax.times import UNLIMITED
+from fakeslurm.syntax.durations import UNLIMITED
 
 if TYPE_CHECKING:
     from fakeslurm.model.cluster import SimulatedCluster
@@ -121,7 +121,7 @@ class Scheduler:
 
     def _miss_deadline(self, job: Job) -> None:
         job.reason = "DeadLine"
-        job.status = 1 << 8
+        job.status = statuses.exited(1)
         self._cluster.controller.cancel_pending(job, by=None, state=State.DEADLINE)
         job.status = 1  # scontrol reads accounting's exit code as a signal
 
@@ -182,7 +182,7 @@ class Scheduler:
         if not self.placement.fits_when_idle(job.request, bits):
             return "BadConstraints"
         if missing := named & ~available:
-            old = is_old(self._cluster.config.version.release)
+            old = self._cluster.config.version.is_old
             names = [node.name for node in self._cluster.inventory.among(missing) if old or node.down]
             cause = f"UnavailableNodes:{hostlist.fold(names)}" if names else "May be reserved for other job"
             return f"ReqNodeNotAvail, {cause}"

@@ -3,6 +3,7 @@
 from collections import Counter
 
 from fakeslurm.model.config import DEFAULT_MEMORY_PER_CPU, Gres
+from fakeslurm.model.gres_pools import count_gpus
 from fakeslurm.model.request import JobRequest
 
 
@@ -54,4 +55,4 @@ def requested_gres(request: JobRequest) -> list[Gres]:
 
 
 def requested_gpus(request: JobRequest) -> int:
-    return sum(gres.count for gres in requested_gres(request) if gres.name == "gpu")
+    return count_gpus(requested_gres(request))

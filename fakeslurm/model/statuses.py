@@ -14,3 +14,7 @@ def signal_of(status: int) -> int:
 
 def code_of(status: int) -> int:
     return 0 if signal_of(status) else status >> 8 & 0xFF
+
+
+def format_status(status: int) -> str:
+    return f"{code_of(status)}:{signal_of(status)}"

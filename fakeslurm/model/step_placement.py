@@ -8,17 +8,13 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from fakeslurm.model import step_gres
+from fakeslurm.model import gres_pools
 from fakeslurm.model.config import Gres
 from fakeslurm.model.errors import SlurmError
 from fakeslurm.model.nodes import Allocation, Share
+from fakeslurm.model.refusals import Refusal
 
 MAX_TASKS_PER_NODE = 512
-BUSY = "Requested nodes are busy"
-INVALID_GRES = "Invalid generic resource (gres) specification"
-TOO_MANY_CPUS = "More processors requested than permitted"
-TOO_MUCH_MEMORY = "Memory required by task is not available"
-UNAVAILABLE = "Requested node configuration is not available"
 
 
 class NodesBusy(SlurmError):
@@ -80,7 +76,7 @@ def place_step(
         held_on.setdefault(share.node.name, []).append(share)
     offers = [_offer(index, share, request, held_on.get(share.node.name, ())) for index, share in eligible]
     if not (chosen := _choose(offers, request, first_choice)):
-        raise NodesBusy(BUSY)
+        raise NodesBusy(Refusal.BUSY.reason)
     ranks = _lay_out(chosen, request)
     tasks = [len(each) for each in ranks]
     shares = map(partial(_take, request), chosen, tasks, _divide_gres(chosen, tasks, request))
@@ -94,19 +90,18 @@ def _check_possible(eligible: list[tuple[int, Share]], request: StepRequest) -> 
         return bool(_choose([_offer(number, share, wish, ()) for number, share in eligible], wish, 0))
 
     if request.ntasks > request.max_nodes * MAX_TASKS_PER_NODE:
-        raise SlurmError("Task count specification invalid")
+        raise Refusal.TASK_COUNT.error()
     if fits(request):
         return
     one_each = replace(request, overcommit=True, memory_per_node=None, memory_per_cpu=None)
     if not fits(one_each):
-        raise SlurmError(INVALID_GRES)
+        raise Refusal.GRES.error()
     if not fits(replace(request, overcommit=True, memory_per_node=None)):
-        raise SlurmError(TOO_MUCH_MEMORY)
+        raise Refusal.TOO_MUCH_MEMORY.error()
     if not fits(replace(one_each, overcommit=request.overcommit, gres_per_task=())):
-        raise SlurmError(TOO_MANY_CPUS)
-    raise SlurmError(
-        TOO_MUCH_MEMORY if fits(replace(one_each, overcommit=request.overcommit)) else INVALID_GRES
-    )
+        raise Refusal.TOO_MANY_CPUS.error()
+    memory_is_short = fits(replace(one_each, overcommit=request.overcommit))
+    raise (Refusal.TOO_MUCH_MEMORY if memory_is_short else Refusal.GRES).error()
 
 
 def _eligible(allocation: Allocation, request: StepRequest) -> list[tuple[int, Share]]:
@@ -119,7 +114,7 @@ def _eligible(allocation: Allocation, request: StepRequest) -> list[tuple[int, S
     ]
     names = {share.node.name for _, share in eligible}
     if len(eligible) < request.min_nodes or not names.issuperset(request.required_nodes):
-        raise SlurmError(UNAVAILABLE)
+        raise Refusal.UNAVAILABLE.error()
     return eligible
 
 
@@ -135,10 +130,10 @@ def _offer(index: int, share: Share, request: StepRequest, held: Sequence[Share]
     room = max(cpus // request.cpus_per_task, cpus > 0 and request.overcommit)
 
     taken = [gres for other in held for gres in other.gres]
-    free = step_gres.without(share.gres, taken)
+    free = gres_pools.without(share.gres, taken)
     for wanted in () if request.gres_per_node else request.gres_per_task:
-        room = min(room, step_gres.count(free, wanted) // wanted.count)
-    lacking = any(step_gres.count(free, wanted) < wanted.count for wanted in request.gres_per_node)
+        room = min(room, gres_pools.count(free, wanted) // wanted.count)
+    lacking = any(gres_pools.count(free, wanted) < wanted.count for wanted in request.gres_per_node)
     if lacking or (request.all_gres and taken):
         room = 0
     return _Offer(index, share, room, bool(held), free)
@@ -165,7 +160,7 @@ def _choose(offers: list[_Offer], request: StepRequest, first_choice: int) -> li
         and required <= {offer.share.node.name for offer in chosen}
         and (request.overcommit or sum(offer.room for offer in chosen) >= request.ntasks)
         and all(
-            sum(step_gres.count(offer.free_gres, gres) for offer in chosen) >= gres.count
+            sum(gres_pools.count(offer.free_gres, gres) for offer in chosen) >= gres.count
             for gres in request.gres_per_job
         )
     )
@@ -214,22 +209,22 @@ def _divide_gres(chosen: list[_Offer], tasks: list[int], request: StepRequest) -
         return [offer.share.gres for offer in chosen]
     amounts: dict[tuple[str, str | None], list[int]] = {}
     for wanted in request.gres_per_job:
-        available = [step_gres.count(offer.free_gres, wanted) for offer in chosen]
-        amounts[wanted.name, wanted.type] = step_gres.spread(wanted.count, available)
+        available = [gres_pools.count(offer.free_gres, wanted) for offer in chosen]
+        amounts[wanted.name, wanted.type] = gres_pools.spread(wanted.count, available)
     amounts |= {(each.name, each.type): [each.count * n for n in tasks] for each in request.gres_per_task}
     amounts |= {(each.name, each.type): [each.count] * len(chosen) for each in request.gres_per_node}
     return [
         tuple(
             piece
             for kind, on_nodes in amounts.items()
-            for piece in step_gres.cut(offer.free_gres, Gres(*kind, 0), on_nodes[position])
+            for piece in gres_pools.cut(offer.free_gres, Gres(*kind, 0), on_nodes[position])
         )
         for position, offer in enumerate(chosen)
     ]
 
 
 def _take(request: StepRequest, offer: _Offer, tasks: int, gres: tuple[Gres, ...]) -> Share:
-    share, gpus = offer.share, step_gres.count_gpus(gres)
+    share, gpus = offer.share, gres_pools.count_gpus(gres)
     cpus = share.cpus
     if request.exact and not request.overcommit:
         cpus = min(max(tasks * request.cpus_per_task, gpus * request.cpus_per_gpu), cpus)

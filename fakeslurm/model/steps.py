@@ -10,12 +10,11 @@ from msgspec.structs import replace
 
 from fakeslurm.model import statuses
 from fakeslurm.model.bodies import Body, Launch
-from fakeslurm.model.errors import ALREADY_DONE, SlurmError
 from fakeslurm.model.jobs import Job, Step, Usage
 from fakeslurm.model.nodes import Allocation
+from fakeslurm.model.refusals import Refusal
 from fakeslurm.model.states import State
 from fakeslurm.model.step_placement import Layout, NodesBusy, StepRequest, place_step
-from fakeslurm.syntax.releases import is_old
 
 if TYPE_CHECKING:
     from fakeslurm.model.cluster import SimulatedCluster
@@ -45,17 +44,17 @@ class StepBook:
 def create_step(cluster: SimulatedCluster, job: Job, request: StepRequest) -> StepRun:
     """Set resources aside for a step. The caller then launches it or not, and in the end abandons it."""
     if job.state is State.SUSPENDED:
-        raise NodesBusy("Requested operation is presently disabled")
+        raise NodesBusy(Refusal.DISABLED.reason)
     if job.state is not State.RUNNING:
-        raise SlurmError(ALREADY_DONE)
+        raise Refusal.ALREADY_DONE.error()
     nodes = cluster.inventory.nodes.values()
     if request.feature and not any(request.feature in node.features for node in nodes):
-        raise SlurmError("Invalid feature specification")
+        raise Refusal.FEATURE.error()
 
     book = cluster.execution.step_books.setdefault(job.id, StepBook())
     held = (share for shares in book.held.values() for share in shares)
     layout = place_step(job.allocation, request, held, book.first_choice)
-    if not is_old(cluster.config.version.release) and len(layout.shares) > len(set(request.required_nodes)):
+    if not cluster.config.version.is_old and len(layout.shares) > len(set(request.required_nodes)):
         last = layout.shares[-1].node
         book.first_choice = next(n for n, share in enumerate(job.allocation, 1) if share.node is last)
 
@@ -135,7 +134,7 @@ class StepRun:
         """The first death by signal, or else the last task's. If that is 0, 24.11 looks for a failure."""
         found = [self._statuses[rank] for rank in ranks]
         plain = found[-1]
-        if not plain and not is_old(self._cluster.config.version.release):
+        if not plain and not self._cluster.config.version.is_old:
             plain = next(filter(None, found), 0)
         return next(filter(statuses.signal_of, found), plain)
 

@@ -5,7 +5,7 @@ Differences in one command's options, fields or wording stand in that command's 
 
 from dataclasses import dataclass
 
-Release = tuple[int, int]
+from fakeslurm.syntax.releases import Release, is_old
 
 
 @dataclass(frozen=True, slots=True, eq=False)  # there is one of each, and it is a key of many caches
@@ -21,6 +21,10 @@ class Version:
     node_failure_status: int
     queues_beyond_partition: bool  # a job too large for its partition waits, instead of being refused
     fills_tasks_per_node: bool  # every node gets --ntasks-per-node tasks, even beyond --ntasks
+
+    @property
+    def is_old(self) -> bool:
+        return is_old(self.release)
 
 
 VERSIONS = {

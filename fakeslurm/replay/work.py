@@ -5,7 +5,6 @@ import re
 from typing import Protocol
 
 from fakeslurm.model.bodies import Body, Launch, OnExit, ScriptedBody
-from fakeslurm.model.clock import Clock
 from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.jobs import Job
 from fakeslurm.model.memory_machine import MemoryMachine
@@ -45,13 +44,9 @@ def script(runtime: float, exit_code: int = 0) -> str:
 class SleepingMachine(MemoryMachine):
     """Runs what `script` wrote, in model time. Any other script succeeds at once."""
 
-    def __init__(self, clock: Clock) -> None:
-        super().__init__(clock)
-        self.clock = clock
-
     def run(self, launch: Launch, on_exit: OnExit) -> Body:
         if match := _SCRIPT.match(launch.script or ""):
-            return ScriptedBody(self.clock, self.clock.scaled(float(match[1])), int(match[2]), on_exit)
+            return ScriptedBody(self._clock, self._clock.scaled(float(match[1])), int(match[2]), on_exit)
         return super().run(launch, on_exit)
 
 

@@ -18,3 +18,7 @@ def fit(text: str, width: int, *, right: bool, cut_mark: str = "") -> str:
     return (data[: max(width - len(cut_mark), 0)] + cut_mark.encode())[:width].decode(
         errors="surrogateescape"
     )
+
+
+def first_byte(text: str) -> str:
+    return text.encode(errors="surrogateescape")[:1].decode(errors="surrogateescape")

@@ -5,9 +5,9 @@ import re
 from fakeslurm.syntax.integers import as_int32, leading_integer
 
 UNLIMITED = 2**32 - 1
+YEAR = 365 * 86400  # Slurm's own "never", where it has to plan with a time or print one
 
 _NO_LIMIT = re.compile(r"-1|infinite|unlimited", re.ASCII | re.IGNORECASE)
-_YEAR = 365 * 86400
 _WITH_DAYS = re.compile(r"([0-9]+(?=-)|-[0-9]+$)-?(?:([0-9]+)(?::([0-9]+)(?::([0-9]+))?)?)?")
 _WITHOUT_DAYS = re.compile(r"(?:([0-9]+):(?=.*:))?([0-9]+)(?::([0-9]+))?")
 
@@ -35,7 +35,7 @@ def parse_minutes(text: str) -> int:
 def format_compact(seconds: float) -> str:
     """As squeue prints it: 0:05, 1:30:00, 1-02:00:00, and INVALID for more than a year."""
     whole = int(seconds)
-    if _YEAR < whole != UNLIMITED:
+    if YEAR < whole != UNLIMITED:
         return "INVALID"
     if not 0 <= whole < 86400:
         return format_duration(whole)

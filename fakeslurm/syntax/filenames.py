@@ -5,8 +5,32 @@ from collections.abc import Mapping
 
 from fakeslurm.syntax.integers import leading_integer
 
+NO_TASK = 4294967294  # what %a expands to outside an array
+
 _MAX_WIDTH = 10
 _FIELD = re.compile(r"%%|%([0-9]*)([^%]?)")
+
+
+Values = dict[str, str | int]
+
+
+def job_values(
+    job_id: int, array_id: int | None, task_id: int | None, user: str, name: str, *, old: bool
+) -> Values:
+    """The letters that mean the same in every step of a job."""
+    task = NO_TASK if task_id is None else task_id
+    values: Values = {"A": array_id or job_id, "a": task, "j": job_id, "u": user, "x": name}
+    return values if old else values | {"b": task % 10}
+
+
+def batch_values(job_id: int, node: str) -> Values:
+    """The further letters of a batch script that has its node."""
+    return {"J": job_id, "N": node, "n": 0, "s": "batch", "t": 0}
+
+
+def in_folder(folder: str, path: str) -> str:
+    """As Slurm joins them: nothing is tidied."""
+    return path if path.startswith("/") else f"{folder}/{path}"
 
 
 def expand_pattern(pattern: str, values: Mapping[str, str | int]) -> str:

@@ -7,6 +7,8 @@ from collections.abc import Iterator, Sequence
 from enum import Enum
 from typing import NamedTuple
 
+from fakeslurm.syntax.columns import first_byte
+
 
 class Argument(Enum):
     NONE = "none"
@@ -91,8 +93,7 @@ class Parser:
             letter = word[position]
             option = self._short.get(letter)
             if option is None:
-                first_byte = letter.encode(errors="surrogateescape")[:1].decode(errors="surrogateescape")
-                raise GetoptError(f"invalid option -- '{first_byte}'")
+                raise GetoptError(f"invalid option -- '{first_byte(letter)}'")
             if option.argument is Argument.NONE:
                 yield option, None
                 continue

@@ -3,8 +3,9 @@
 Release = tuple[int, int]
 
 NEWEST: Release = (24, 11)
+# Nothing between 22.05 and 24.11 was recorded, so each change is put down to the first release after 22.05.
+NEW: Release = (23, 2)
 
 
 def is_old(release: Release) -> bool:
-    """True for 22.05. Nothing between it and 24.11 was recorded, so the release of each change is unknown."""
-    return release <= (22, 5)
+    return release < NEW

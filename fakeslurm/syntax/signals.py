@@ -1,40 +1,47 @@
-"""Signals by Linux's numbers and glibc's words, whatever machine this runs on."""
+"""Signals by Slurm's names and glibc's words. The numbers are this machine's, as real jobs get them."""
+
+import signal
 
 from fakeslurm.syntax.integers import BLANKS, leading_integer
 from fakeslurm.syntax.releases import NEWEST, Release, is_old
 
-NUMBERS = {
-    "HUP": 1, "INT": 2, "QUIT": 3, "ABRT": 6, "KILL": 9, "USR1": 10, "USR2": 12, "PIPE": 13, "ALRM": 14,
-    "TERM": 15, "CHLD": 17, "CONT": 18, "STOP": 19, "TSTP": 20, "TTIN": 21, "TTOU": 22, "URG": 23, "XCPU": 24,
-}  # fmt: skip
-
-_DESCRIPTIONS = (
-    "Hangup", "Interrupt", "Quit", "Illegal instruction", "Trace/breakpoint trap", "Aborted", "Bus error",
-    "Floating point exception", "Killed", "User defined signal 1", "Segmentation fault",
-    "User defined signal 2", "Broken pipe", "Alarm clock", "Terminated", "Stack fault", "Child exited",
-    "Continued", "Stopped (signal)", "Stopped", "Stopped (tty input)", "Stopped (tty output)",
-    "Urgent I/O condition", "CPU time limit exceeded", "File size limit exceeded", "Virtual timer expired",
-    "Profiling timer expired", "Window changed", "I/O possible", "Power failure", "Bad system call",
+_NAMES = (
+    "HUP", "INT", "QUIT", "ABRT", "KILL", "USR1", "USR2", "PIPE", "ALRM", "TERM", "CHLD", "CONT", "STOP",
+    "TSTP", "TTIN", "TTOU", "URG", "XCPU",
 )  # fmt: skip
+_UNKNOWN_TO_OLD = ("CHLD", "PIPE")
+# signal.strsignal has other words under musl and macOS.
+_DESCRIPTIONS = {
+    "HUP": "Hangup", "INT": "Interrupt", "QUIT": "Quit", "ILL": "Illegal instruction",
+    "TRAP": "Trace/breakpoint trap", "ABRT": "Aborted", "BUS": "Bus error", "FPE": "Floating point exception",
+    "KILL": "Killed", "USR1": "User defined signal 1", "SEGV": "Segmentation fault",
+    "USR2": "User defined signal 2", "PIPE": "Broken pipe", "ALRM": "Alarm clock", "TERM": "Terminated",
+    "STKFLT": "Stack fault", "CHLD": "Child exited", "CONT": "Continued", "STOP": "Stopped (signal)",
+    "TSTP": "Stopped", "TTIN": "Stopped (tty input)", "TTOU": "Stopped (tty output)",
+    "URG": "Urgent I/O condition", "XCPU": "CPU time limit exceeded", "XFSZ": "File size limit exceeded",
+    "VTALRM": "Virtual timer expired", "PROF": "Profiling timer expired", "WINCH": "Window changed",
+    "IO": "I/O possible", "PWR": "Power failure", "SYS": "Bad system call",
+}  # fmt: skip
 _REAL_TIME = range(34, 65)
-_UNKNOWN_TO_OLD = (NUMBERS["CHLD"], NUMBERS["PIPE"])
 
 
 def parse_signal(text: str, *, release: Release = NEWEST) -> int:
     """Read a number, or one of the few names that Slurm knows, in any case and with or without SIG."""
     number, rest = leading_integer(text)
-    if number is None and text.isascii():
-        number, rest = NUMBERS.get(text.strip(BLANKS).upper().removeprefix("SIG")), ""
-        if is_old(release) and number in _UNKNOWN_TO_OLD:
-            number = None
+    name = text.strip(BLANKS).upper().removeprefix("SIG")
+    if text.isascii() and name in _NAMES and not (is_old(release) and name in _UNKNOWN_TO_OLD):
+        number, rest = _number(name), ""
     if number is None or number % 2**16 == 0 or rest.strip(BLANKS):
         raise ValueError(f"unknown signal: {text!r}")
     return number % 2**16
 
 
 def describe_signal(number: int) -> str:
-    if 1 <= number <= len(_DESCRIPTIONS):
-        return _DESCRIPTIONS[number - 1]
     if number in _REAL_TIME:
         return f"Real-time signal {number - _REAL_TIME.start}"
-    return f"Unknown signal {number}"
+    known = (words for name, words in _DESCRIPTIONS.items() if _number(name) == number)
+    return next(known, f"Unknown signal {number}")
+
+
+def _number(name: str) -> int | None:
+    return getattr(signal, f"SIG{name}", None)

@@ -1,4 +1,4 @@
-"""Printing points in time; with the names of `durations` and `moments`, all that concerns time."""
+"""Printing points in time, as SLURM_TIME_FORMAT asks."""
 
 import re
 from collections.abc import Callable
@@ -6,28 +6,7 @@ from datetime import datetime, tzinfo
 from functools import cache
 
 from fakeslurm.syntax.columns import byte_length, fit
-from fakeslurm.syntax.durations import (
-    UNLIMITED,
-    format_compact,
-    format_duration,
-    parse_minutes,
-    parse_seconds,
-)
-from fakeslurm.syntax.moments import MomentError, parse_moment
 from fakeslurm.syntax.releases import NEWEST, Release, is_old
-
-__all__ = [
-    "UNLIMITED",
-    "MomentError",
-    "format_compact",
-    "format_date_line",
-    "format_duration",
-    "is_valid_time_format",
-    "moment_formatter",
-    "parse_minutes",
-    "parse_moment",
-    "parse_seconds",
-]
 
 _MAX_FORMAT_BYTES = 31
 _OLD_MAX_RESULT_BYTES = 31

@@ -34,7 +34,7 @@ def rows(harness):
 
 def send(harness, srun, number):
     srun.session.signal(number)
-    harness.clock.settle()
+    harness.clock.advance(0)
 
 
 def test_a_steps_own_time_limit_ends_the_step_and_not_the_job():

@@ -20,12 +20,12 @@ class Rig(Harness):
 
     def inject(self, fault):
         fault_id = self.injector.inject(parse_fault(fault))
-        self.clock.settle()
+        self.clock.advance(0)
         return fault_id
 
     def heal(self, which=None):
         self.injector.heal(which)
-        self.clock.settle()
+        self.clock.advance(0)
 
     def finish(self, *argv, **how):
         """Run a command to its end. Gives its result, and the seconds that it took."""

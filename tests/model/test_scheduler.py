@@ -141,7 +141,7 @@ def test_any_mix_of_jobs_shares_nothing_twice_and_all_of_it_runs(version):
                 if share.node is node
                 for each in share.gres
             ]
-            assert node.free_cpus >= 0 and node.free_memory >= 0
+            assert node.used_cpus <= node.config.cpus and node.used_memory <= node.config.memory
             assert max(Counter(index for each in held for index in each.indices).values(), default=0) <= 1
             assert sum(each.count for each in held if each.name == "disk") <= 3
         harness.advance(10)

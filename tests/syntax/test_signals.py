@@ -7,7 +7,13 @@ from fakeslurm.syntax.signals import describe_signal, parse_signal
 
 
 def test_names_and_numbers():
-    assert [parse_signal(text) for text in ("SIGhup", " USR1 ", "10 ", "65", "PIPE")] == [1, 10, 10, 65, 13]
+    assert [parse_signal(text) for text in ("SIGhup", " TERM ", "10 ", "65", "PIPE")] == [1, 15, 10, 65, 13]
+
+
+def test_a_name_means_that_signal_where_the_numbers_are_not_linuxs(monkeypatch):
+    monkeypatch.setattr(signal, "SIGUSR1", 30)  # as on macOS
+    assert parse_signal("USR1") == 30
+    assert describe_signal(30) == "User defined signal 1"
 
 
 @pytest.mark.parametrize("text", ["SEGV", "WINCH", "0", "65536", "10x", "USR1x", "SIG10", "", "\u017fTOP"])

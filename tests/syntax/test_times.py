@@ -7,7 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fakeslurm.syntax import times
+from fakeslurm.syntax import durations, times
+from fakeslurm.syntax.moments import MomentError, parse_moment
 from fakeslurm.syntax.zones import zone_from_tz
 from tests.syntax.properties import seeded
 
@@ -25,12 +26,14 @@ standard = times.moment_formatter(None, UTC, NOW)
     }.items(),
 )  # fmt: skip
 def test_time_limit_as_squeue_shows_it(text, shown):
-    assert times.format_compact(times.parse_minutes(text) * 60) == shown
+    assert durations.format_compact(durations.parse_minutes(text) * 60) == shown
 
 
 def test_no_time_limit():
-    assert {times.parse_minutes(text) for text in ("-1", "InFinite", "unlimited")} == {times.UNLIMITED}
-    assert {times.parse_minutes(text) for text in ("0", "0:0", "-0", "9" * 5000)} == {0}
+    assert {durations.parse_minutes(text) for text in ("-1", "InFinite", "unlimited")} == {
+        durations.UNLIMITED
+    }
+    assert {durations.parse_minutes(text) for text in ("0", "0:0", "-0", "9" * 5000)} == {0}
 
 
 @pytest.mark.parametrize(
@@ -39,15 +42,15 @@ def test_no_time_limit():
 )
 def test_refused_time_limit(text):
     with pytest.raises(ValueError, match="invalid time limit"):
-        times.parse_minutes(text)
+        durations.parse_minutes(text)
 
 
 @seeded
 @given(st.integers(0, 365 * 86400))
 def test_printed_durations_read_back(seconds):
-    for text in times.format_compact(seconds), times.format_duration(seconds):
-        assert times.parse_seconds(text) == seconds
-        assert 0 <= times.parse_minutes(text) * 60 - seconds < 60
+    for text in durations.format_compact(seconds), durations.format_duration(seconds):
+        assert durations.parse_seconds(text) == seconds
+        assert 0 <= durations.parse_minutes(text) * 60 - seconds < 60
 
 
 @pytest.mark.parametrize(
@@ -63,11 +66,11 @@ def test_printed_durations_read_back(seconds):
     }.items(),
 )  # fmt: skip
 def test_moment(text, moment):
-    assert standard(times.parse_moment(text, NOW, UTC)) == moment
+    assert standard(parse_moment(text, NOW, UTC)) == moment
 
 
 def test_sacct_fills_in_today_and_this_year():
-    moments = [standard(times.parse_moment(text, NOW, UTC, past=True)) for text in ("noon", "1/2", "12/31")]
+    moments = [standard(parse_moment(text, NOW, UTC, past=True)) for text in ("noon", "1/2", "12/31")]
     assert moments == ["2026-12-25T12:00:00", "2026-01-02T00:00:00", "2026-12-31T00:00:00"]
 
 
@@ -83,22 +86,22 @@ def test_sacct_fills_in_today_and_this_year():
     }.items(),
 )  # fmt: skip
 def test_refused_moment(text, position):
-    with pytest.raises(times.MomentError) as caught:
-        times.parse_moment(text, NOW, UTC)
+    with pytest.raises(MomentError) as caught:
+        parse_moment(text, NOW, UTC)
     assert str(caught.value) == f"Invalid time specification (pos={position}): {text}"
 
 
 def test_elevenses_is_new():
-    assert standard(times.parse_moment("elevenses", NOW, UTC)) == "2026-12-26T11:00:00"
-    with pytest.raises(times.MomentError):
-        times.parse_moment("elevenses", NOW, UTC, release=(22, 5))
+    assert standard(parse_moment("elevenses", NOW, UTC)) == "2026-12-26T11:00:00"
+    with pytest.raises(MomentError):
+        parse_moment("elevenses", NOW, UTC, release=(22, 5))
 
 
 @seeded
 @given(st.integers(10**6, 2**32), st.sampled_from(["UTC0", "JST-9", "<-0330>3:30"]))
 def test_printed_moments_read_back_in_any_zone(moment, tz):
     zone = zone_from_tz(tz)
-    assert times.parse_moment(times.moment_formatter(None, zone, NOW)(moment), NOW, zone) == moment
+    assert parse_moment(times.moment_formatter(None, zone, NOW)(moment), NOW, zone) == moment
     assert times.moment_formatter("%s", zone, NOW)(moment) == str(moment)
 
 
@@ -107,8 +110,8 @@ def test_printed_moments_read_back_in_any_zone(moment, tz):
 def test_any_moment_is_refused_or_printable(pieces):
     zone = zone_from_tz("JST-9")
     try:
-        moment = times.parse_moment("".join(pieces), NOW, zone)
-    except times.MomentError:
+        moment = parse_moment("".join(pieces), NOW, zone)
+    except MomentError:
         return
     assert len(times.moment_formatter(None, zone, NOW)(moment)) == 19
 
@@ -143,5 +146,5 @@ def test_date_line():
 
 def test_the_last_second_of_9999_prints_west_of_greenwich():
     zone = zone_from_tz("EST5")
-    moment = times.parse_moment("9999-12-31T23:59:59", NOW, zone)
+    moment = parse_moment("9999-12-31T23:59:59", NOW, zone)
     assert times.moment_formatter(None, zone, NOW)(moment) == "9999-12-31T23:59:59"

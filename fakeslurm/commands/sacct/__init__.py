@@ -1,19 +1,17 @@
 """sacct: lists what the accounting store holds. It never looks at the controller."""
 
-from collections.abc import Sequence
-
 from fakeslurm.commands.call import Call, Exit, ReadFile, Run
+from fakeslurm.commands.layout import print_grid
 from fakeslurm.commands.sacct.arguments import Arguments, complete_query, read_arguments
 from fakeslurm.commands.sacct.fields import BRIEF_FORMAT, DEFAULT_FORMAT, FIELDS, LONG_FORMAT, choose_fields
 from fakeslurm.commands.sacct.lines import Line, View, lines_of
 from fakeslurm.commands.sacct.options import OPTIONS
 from fakeslurm.commands.sacct.query import Query
 from fakeslurm.commands.sacct.reasons import REASONS
-from fakeslurm.commands.sacct.table import BadField, print_table
+from fakeslurm.commands.table import BadField, print_table
 from fakeslurm.model.accounting import Attempt
 from fakeslurm.model.errors import Unreachable
 from fakeslurm.model.states import STATE_CODES
-from fakeslurm.syntax.releases import is_old
 from fakeslurm.syntax.times import format_date_line
 
 TABLES = {"Options": OPTIONS, "Fields": {field.name: field for field in FIELDS}}
@@ -81,7 +79,7 @@ def _describe_window(call: Call, query: Query) -> None:
     start = format_date_line(query.start, call.zone) if query.start else "Epoch 0"
     end = format_date_line(query.end, call.zone)
     call.info(f"Jobs {','.join(query.states) or 'Eligible'} in the time window from {start} to {end}")
-    if is_old(call.version.release):
+    if call.version.is_old:
         kind, name = ("slurmdbd", "SLURMDBD") if call.cluster.accounting.enabled else ("none", "NOT INVOKED")
         call.info(f"accounting_storage/{kind}: init: Accounting storage {name} plugin loaded")
 
@@ -109,17 +107,18 @@ def _format_of(call: Call, arguments: Arguments) -> str:
 
 def _print_vocabulary(call: Call, switches: set[str]) -> bool:
     if "helpformat" in switches:
-        _print_grid(call, [field.name for field in FIELDS if field.exists_in(call.version)], 4)
+        print_grid(
+            call,
+            [field.name for field in FIELDS if field.exists_in(call.version)],
+            across=4,
+            width=19,
+            gap=" ",
+        )
     elif "helpstate" in switches:
-        _print_grid(call, _BASE_STATES, 4)
+        print_grid(call, _BASE_STATES, across=4, width=19, gap=" ")
     elif "helpreason" in switches:
-        _print_grid(call, REASONS, 2)
+        print_grid(call, REASONS, across=2, width=39, gap=" ")
     return bool(call.stdout)
-
-
-def _print_grid(call: Call, words: Sequence[str], across: int) -> None:
-    for first in range(0, len(words), across):
-        call.out(" ".join(word.ljust(80 // across - 1) for word in words[first : first + across]))
 
 
 def _fetch(call: Call, query: Query) -> Run[list[Attempt]]:
@@ -154,7 +153,7 @@ def _view(call: Call, arguments: Arguments) -> View:
 
 
 def _print_unstored(call: Call, arguments: Arguments, heading: str, lines: list[Line]) -> None:
-    old = is_old(call.version.release)
+    old = call.version.is_old
     for line in lines:
         if not line.step:
             if old or arguments.style.header:

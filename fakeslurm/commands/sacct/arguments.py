@@ -10,12 +10,11 @@ from fakeslurm.commands.call import Call, Exit
 from fakeslurm.commands.sacct.filters import FILTERS, split_list
 from fakeslurm.commands.sacct.options import OPTIONS
 from fakeslurm.commands.sacct.query import Query, Selector
-from fakeslurm.commands.sacct.table import Style
+from fakeslurm.commands.table import Style
 from fakeslurm.model.states import state_named
 from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.integers import as_int32, leading_integer
-from fakeslurm.syntax.releases import is_old
-from fakeslurm.syntax.times import MomentError, parse_moment
+from fakeslurm.syntax.moments import MomentError, parse_moment
 
 _NOT_ACCOUNTED = frozenset(
     {"COMPLETING", "CONFIGURING", "RESV_DEL_HOLD", "REQUEUE_FED", "REQUEUE_HOLD"}
@@ -135,7 +134,7 @@ def _read_nodes(call: Call, arguments: Arguments, text: str) -> None:
     try:
         arguments.query.nodes = set(hostlist.expand(text, release=call.version.release))
     except ValueError:
-        if not is_old(call.version.release):
+        if not call.version.is_old:
             call.fail("Invalid argument")
         arguments.query.nodes = set()
 

@@ -6,10 +6,9 @@ from fakeslurm.commands.sacct.lines import Line, time_limit_of
 from fakeslurm.commands.sacct.resources import requested
 from fakeslurm.model import statuses
 from fakeslurm.model.accounting import stored_name
-from fakeslurm.model.jobs import NO_TASK
 from fakeslurm.model.states import State
-from fakeslurm.syntax.filenames import expand_pattern
-from fakeslurm.syntax.times import UNLIMITED, format_duration
+from fakeslurm.syntax.durations import UNLIMITED, format_duration
+from fakeslurm.syntax.filenames import batch_values, expand_pattern, in_folder, job_values
 
 _BASE_32 = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
 
@@ -31,11 +30,6 @@ def exit_code(line: Line) -> str:
     """Slurm takes 128 off a larger code, as if a shell had reported a signal with it."""
     status = (line.step or line.row).status
     return "" if status is None else f"{statuses.code_of(status) % 128}:{statuses.signal_of(status)}"
-
-
-def derived_exit_code(line: Line) -> str:
-    status = line.row.derived_status
-    return f"{statuses.code_of(status)}:{statuses.signal_of(status)}"
 
 
 def moment(line: Line, time: float | None) -> str:
@@ -111,21 +105,10 @@ def path(line: Line, pattern: str | None) -> str:
     row, request = line.row, line.request
     if not pattern or request.script is None:
         return ""
-    if not pattern.startswith("/"):
-        pattern = f"{request.work_dir}/{pattern}"
+    pattern = in_folder(request.work_dir, pattern)
     if not line.view.expand_patterns:
         return pattern
-    values: dict[str, str | int] = {
-        "A": row.array_id or row.id,
-        "a": NO_TASK if row.task_id is None else row.task_id,
-        "b": (NO_TASK if row.task_id is None else row.task_id) % 10,
-        "J": row.id,
-        "j": row.id,
-        "N": row.allocation[0].node.name if row.allocation else "",
-        "n": 0,
-        "s": "batch",
-        "t": 0,
-        "u": line.view.call.cluster.directory.user_name(request.uid) or str(request.uid),
-        "x": stored_name(request.name),
-    }
-    return expand_pattern(pattern, values)
+    user = line.view.call.cluster.directory.user_name(request.uid) or str(request.uid)
+    values = job_values(row.id, row.array_id, row.task_id, user, stored_name(request.name), old=False)
+    node = row.allocation[0].node.name if row.allocation else ""
+    return expand_pattern(pattern, values | batch_values(row.id, node))

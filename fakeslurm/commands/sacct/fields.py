@@ -8,13 +8,14 @@ from itertools import takewhile
 from fakeslurm.commands.options import Dated
 from fakeslurm.commands.sacct import cells, lines, usage
 from fakeslurm.commands.sacct.lines import Line
-from fakeslurm.commands.sacct.options import NEW
 from fakeslurm.commands.sacct.resources import allocated, format_resources, requested
-from fakeslurm.commands.sacct.table import BadField, Column, Overflow, split_width
+from fakeslurm.commands.table import BadField, Column, Overflow, split_width
 from fakeslurm.model.associations import association_id
 from fakeslurm.model.nodes import node_list
+from fakeslurm.model.statuses import format_status
 from fakeslurm.model.versions import Version
-from fakeslurm.syntax.times import format_duration
+from fakeslurm.syntax.durations import format_duration
+from fakeslurm.syntax.releases import NEW, Release
 
 Render = Callable[[Line], object]
 SPILLS, DATE = Overflow.SPILLS, Overflow.DATE
@@ -51,7 +52,7 @@ def _tres_usage(direction: str) -> list[Field]:
     return [Field(name, len(name), usage.listing(direction, statistic)) for statistic, name in names.items()]
 
 
-def _waiting(names: tuple[str, str, str], raw_width: int, **dates: tuple[int, int]) -> list[Field]:
+def _waiting(names: tuple[str, str, str], raw_width: int, **dates: Release) -> list[Field]:
     return [
         Field(names[0], 10, _job(lambda line: format_duration(cells.waited(line))), SPILLS, **dates),
         Field(names[1], 10, _job(lambda line: format_duration(cells.cpu_waited(line))), SPILLS, **dates),
@@ -88,7 +89,7 @@ FIELDS = (
     Field("CPUTimeRAW", 10, lambda line: line.elapsed * line.cpus, SPILLS),
     Field("DBIndex", -10, cells.database_index, SPILLS, until=NEW),
     Field("DBIndex", -21, cells.database_index, SPILLS, since=NEW),
-    Field("DerivedExitCode", 15, _job(cells.derived_exit_code)),
+    Field("DerivedExitCode", 15, _job(lambda line: format_status(line.row.derived_status))),
     Field("Elapsed", 10, lambda line: format_duration(line.elapsed), SPILLS),
     Field("ElapsedRaw", 10, lambda line: line.elapsed, SPILLS),
     Field(

@@ -11,10 +11,9 @@ from fakeslurm.commands.sacct.reasons import REASONS
 from fakeslurm.model.accounting import Attempt
 from fakeslurm.model.associations import association_id
 from fakeslurm.model.config import DEFAULT_QOS
+from fakeslurm.syntax.durations import parse_minutes
 from fakeslurm.syntax.integers import leading_integer
-from fakeslurm.syntax.releases import is_old
 from fakeslurm.syntax.sizes import parse_count
-from fakeslurm.syntax.times import parse_minutes
 
 Reader = Callable[[Call, str], list[Any]]
 Builder = Callable[[Call, list[Any]], Test | None]
@@ -47,24 +46,17 @@ def _one_of(value_of: Callable[[Call, Attempt], object]) -> Builder:
 
 
 def _read_users(call: Call, text: str) -> list[int | None]:
-    directory = call.cluster.directory
-    return [None] if text == "-1" else _read_ids(call, text, "user", directory.user_id, directory.user_name)
+    return [None] if text == "-1" else _read_ids(call, text, "user", call.cluster.directory.find_user)
 
 
 def _read_groups(call: Call, text: str) -> list[int | None]:
-    directory = call.cluster.directory
-    return _read_ids(call, text, "group", directory.group_id, directory.group_name)
+    return _read_ids(call, text, "group", call.cluster.directory.find_group)
 
 
-def _read_ids(
-    call: Call, text: str, kind: str, id_of: Callable[[str], int | None], name_of: Callable[[int], str | None]
-) -> list[int | None]:
+def _read_ids(call: Call, text: str, kind: str, find: Callable[[str], int | None]) -> list[int | None]:
     ids: list[int | None] = []
     for word in split_list(text):
-        number = id_of(word)
-        if number is None and re.fullmatch("[0-9]{1,9}", word) and name_of(int(word)):
-            number = int(word)
-        if number is None:
+        if (number := find(word)) is None:
             call.fail(f"Invalid {kind} id: {word}")
         ids.append(number)
     if not ids:
@@ -78,7 +70,7 @@ def _read_clusters(call: Call, text: str) -> list[str | None]:
 
 def _read_associations(call: Call, text: str) -> list[int]:
     words = split_list(text)
-    if not is_old(call.version.release) and not all(word.isdigit() for word in words):
+    if not call.version.is_old and not all(word.isdigit() for word in words):
         call.fail("Failed to unpack DBD_GET_JOBS_COND message")
     return [leading_integer(word)[0] or 0 for word in words]
 

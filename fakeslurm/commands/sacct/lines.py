@@ -4,12 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from fakeslurm.commands.call import Call
-from fakeslurm.commands.job_view import shorten_task_list
+from fakeslurm.commands.job_view import format_task_list
 from fakeslurm.commands.sacct.query import Query
 from fakeslurm.model.accounting import THROTTLED, Attempt, JobRow, StepRow
 from fakeslurm.model.states import State
-from fakeslurm.syntax.arrays import format_stepped
-from fakeslurm.syntax.releases import is_old
 from fakeslurm.syntax.sizes import format_size
 
 _STEP_ORDER = {"batch": -2, "extern": -1}
@@ -30,7 +28,7 @@ class View:
 
     @property
     def old(self) -> bool:
-        return is_old(self.call.version.release)
+        return self.call.version.is_old
 
     def size(self, amount: float, unit: str = "M") -> str:
         return format_size(amount, unit, to=self.unit, convert=self.convert)
@@ -116,10 +114,7 @@ def _step_rank(step: StepRow) -> int:
 
 
 def _task_list(call: Call, row: JobRow) -> str:
-    text = format_stepped(row.waiting_tasks or ())
-    if ":" not in text:
-        text = shorten_task_list(text, call.env)
-    return f"{text}%{row.throttle}" if row.throttle else text
+    return format_task_list(row.waiting_tasks or (), row.throttle, call.env)
 
 
 def time_limit_of(row: JobRow) -> int | None:
@@ -132,7 +127,7 @@ def reason_of(attempt: Attempt) -> str:
 
 
 def start_received(call: Call) -> str:
-    return "StartRecieved" if is_old(call.version.release) else "StartReceived"
+    return "StartRecieved" if call.version.is_old else "StartReceived"
 
 
 def flags_of(call: Call, row: JobRow) -> list[str]:

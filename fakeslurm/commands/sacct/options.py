@@ -1,8 +1,7 @@
 """sacct's options, in the order in which Slurm lists an abbreviation's possible meanings."""
 
-from fakeslurm.commands.options import OPTIONAL_VALUE, VALUE, Flag, OptionTable, Support
-
-NEW = (23, 2)
+from fakeslurm.commands.options import ACCEPTED, NOT_MODELLED, OPTIONAL_VALUE, VALUE, Flag, OptionTable
+from fakeslurm.syntax.releases import NEW
 
 OPTIONS = OptionTable(
     Flag("autocomplete", None, VALUE, since=NEW),
@@ -16,7 +15,7 @@ OPTIONS = OptionTable(
     Flag("constraints", "C", VALUE),
     Flag("delimiter", None, VALUE),
     Flag("duplicates", "D"),
-    Flag("federation", support=Support.ACCEPTED, variables=("SACCT_FEDERATION",)),
+    Flag("federation", support=ACCEPTED, variables=("SACCT_FEDERATION",)),
     Flag("helpformat", "e"),
     Flag("help-fields", "e", alias_of="helpformat"),
     Flag("helpreason", since=NEW),
@@ -29,7 +28,7 @@ OPTIONS = OptionTable(
     Flag("gid", "g", VALUE),
     Flag("group", "g", VALUE, alias_of="gid"),
     Flag("help", "h"),
-    Flag("local", support=Support.ACCEPTED, variables=("SACCT_LOCAL",)),
+    Flag("local", support=ACCEPTED, variables=("SACCT_LOCAL",)),
     Flag("name", None, VALUE),
     Flag("nnodes", "i", VALUE),
     Flag("ncpus", "I", VALUE),
@@ -55,15 +54,15 @@ OPTIONS = OptionTable(
     Flag("starttime", "S", VALUE),
     Flag("truncate", "T"),
     Flag("uid", "u", VALUE),
-    Flag("use-local-uid", support=Support.ACCEPTED),
+    Flag("use-local-uid", support=ACCEPTED),
     Flag("usage"),
     Flag("user", "u", VALUE, alias_of="uid"),
     Flag("verbose", "v"),
     Flag("version", "V"),
     Flag("wckeys", "W", VALUE),
-    Flag("whole-hetjob", None, OPTIONAL_VALUE, Support.ACCEPTED),
+    Flag("whole-hetjob", None, OPTIONAL_VALUE, ACCEPTED),
     Flag("associations", "x", VALUE),
-    Flag("json", None, OPTIONAL_VALUE, Support.NOT_MODELLED),
-    Flag("yaml", None, OPTIONAL_VALUE, Support.NOT_MODELLED),
+    Flag("json", None, OPTIONAL_VALUE, NOT_MODELLED),
+    Flag("yaml", None, OPTIONAL_VALUE, NOT_MODELLED),
     hint=False,
 )

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from fakeslurm.commands.sacct.lines import Line
 from fakeslurm.model import sizing
+from fakeslurm.model.gres_pools import count_gpus
 
 
 def requested(line: Line) -> dict[str, int]:
@@ -33,7 +34,7 @@ def allocated(line: Line) -> dict[str, int]:
     for share in line.allocation:
         counts["cpu"] += share.cpus
         counts["mem"] += share.memory
-        counts["gres/gpu"] += sum(gres.count for gres in share.gres if gres.name == "gpu")
+        counts["gres/gpu"] += count_gpus(share.gres)
     if not line.step or line.step.id == "extern":
         counts["billing"] = counts["cpu"]
     return counts

@@ -3,17 +3,23 @@
 from dataclasses import dataclass, field
 
 from fakeslurm.commands.call import Call, Run
-from fakeslurm.commands.options import OPTIONAL_VALUE, VALUE, Flag, OptionTable, Support
-from fakeslurm.commands.sacct.options import NEW
-from fakeslurm.commands.sacct.table import Style
+from fakeslurm.commands.console import Abandon, Console, Keyword
+from fakeslurm.commands.options import (
+    ACCEPTED,
+    NOT_MODELLED,
+    OPTIONAL_VALUE,
+    VALUE,
+    Flag,
+    OptionTable,
+)
 from fakeslurm.commands.sacctmgr import listing
 from fakeslurm.commands.sacctmgr.configuration import configuration_lines
 from fakeslurm.commands.sacctmgr.entities import ENTITIES
 from fakeslurm.commands.sacctmgr.fields import FIELDS
-from fakeslurm.commands.scontrol.console import Abandon, Console, Keyword
+from fakeslurm.commands.table import Style
 from fakeslurm.model.errors import NotModelled, Unreachable
+from fakeslurm.syntax.releases import NEW
 
-ACCEPTED, NOT_MODELLED = Support.ACCEPTED, Support.NOT_MODELLED
 OPTIONS = OptionTable(
     Flag("autocomplete", None, VALUE, NOT_MODELLED, since=NEW),
     Flag("help", "h"),

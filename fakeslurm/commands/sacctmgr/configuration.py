@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 
 from fakeslurm.commands.call import Call
-from fakeslurm.syntax.releases import is_old
+from fakeslurm.commands.layout import NULL
 
-_NULL = "(null)"
 _PLUGINS = "/usr/lib/slurm"
 _PORT = 6819
 _ARCHIVED = ("Events", "Jobs", "Resvs", "Script", "Steps", "Suspend", "TXN", "Usage")
@@ -14,7 +13,7 @@ _ONLY_NEW = ("DisableCoordDBD", "HashPlugin", "TLSParameters", "TLSType")
 
 
 def configuration_lines(call: Call) -> Iterator[str]:
-    old = is_old(call.version.release)
+    old = call.version.is_old
     yield f"Configuration data as of {call.format_moment(call.now)}"
     for name, value in _client_settings(call).items():
         # Slurm pads this one name a place further than the rest.
@@ -27,10 +26,10 @@ def configuration_lines(call: Call) -> Iterator[str]:
 
 def _client_settings(call: Call) -> dict[str, object]:
     return {
-        "AccountingStorageBackupHost": _NULL,
+        "AccountingStorageBackupHost": NULL,
         "AccountingStorageHost": "localhost",
-        "AccountingStorageParameters": _NULL,
-        "AccountingStoragePass": _NULL,
+        "AccountingStorageParameters": NULL,
+        "AccountingStoragePass": NULL,
         "AccountingStoragePort": _PORT,
         "AccountingStorageType": "accounting_storage/slurmdbd",
         "AccountingStorageUser": "N/A",
@@ -50,28 +49,28 @@ def _daemon_settings(call: Call, no: str) -> dict[str, object]:
     return {
         "AllowNoDefAcct": no,
         "ArchiveDir": "/tmp",
-        **{f"Archive{what}": _NULL if what == "Script" else no for what in _ARCHIVED},
-        "AuthAltTypes": _NULL,
-        "AuthAltParameters": _NULL,
-        "AuthInfo": _NULL,
+        **{f"Archive{what}": NULL if what == "Script" else no for what in _ARCHIVED},
+        "AuthAltTypes": NULL,
+        "AuthAltParameters": NULL,
+        "AuthInfo": NULL,
         "AuthType": "auth/munge",
         "BOOT_TIME": call.format_moment(call.cluster.inventory.boot_time),
         "CommitDelay": no,
         "CommunicationParameters": "NoInAddrAny",
         "DbdAddr": "127.0.0.1",
-        "DbdBackupHost": _NULL,
+        "DbdBackupHost": NULL,
         "DbdHost": "localhost",
         "DbdPort": _PORT,
-        "DebugFlags": _NULL,
+        "DebugFlags": NULL,
         "DebugLevel": "info",
-        "DebugLevelSyslog": _NULL,
-        "DefaultQOS": _NULL,
+        "DebugLevelSyslog": NULL,
+        "DefaultQOS": NULL,
         "DisableCoordDBD": no,
         "HashPlugin": "hash/k12",
         "LogFile": "/var/log/slurm/slurmdbd.log",
         "MaxQueryTimeRange": "UNLIMITED",
         "MessageTimeout": "10 secs",
-        "Parameters": _NULL,
+        "Parameters": NULL,
         "PidFile": "/run/slurmdbd.pid",
         "PluginDir": _PLUGINS,
         "PrivateData": "none",
@@ -79,15 +78,15 @@ def _daemon_settings(call: Call, no: str) -> dict[str, object]:
         "SLURMDBD_CONF": "/etc/slurm/slurmdbd.conf",
         "SLURMDBD_VERSION": call.version.full,
         "SlurmUser": "root(0)",
-        "StorageBackupHost": _NULL,
+        "StorageBackupHost": NULL,
         "StorageHost": "127.0.0.1",
         "StorageLoc": "slurm_acct_db",
-        "StorageParameters": _NULL,
+        "StorageParameters": NULL,
         "StoragePort": 3306,
         "StorageType": "accounting_storage/mysql",
         "StorageUser": "root",
         "TCPTimeout": "2 secs",
-        "TLSParameters": _NULL,
+        "TLSParameters": NULL,
         "TLSType": "tls/none",
         "TrackWCKey": no,
         "TrackSlurmctldDown": no,

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from fakeslurm.commands.call import Call
-from fakeslurm.commands.options import Support
-from fakeslurm.commands.sacct.options import NEW
+from fakeslurm.commands.console import Keyword
+from fakeslurm.commands.options import NOT_MODELLED
 from fakeslurm.commands.sacctmgr import records
 from fakeslurm.commands.sacctmgr.records import Record
-from fakeslurm.commands.scontrol.console import Keyword
+from fakeslurm.syntax.releases import NEW
 
 
 class Key(NamedTuple):
@@ -175,9 +175,9 @@ ENTITIES = {
         switches={"WithClusters": (5, "Cluster,Allowed"), **_DELETED},
     ),
     "runawayjobs": Entity(2),
-    "stats": Entity(1, Support.NOT_MODELLED),
-    "transactions": Entity(1, Support.NOT_MODELLED),
-    "txn": Entity(1, Support.NOT_MODELLED),
+    "stats": Entity(1, NOT_MODELLED),
+    "transactions": Entity(1, NOT_MODELLED),
+    "txn": Entity(1, NOT_MODELLED),
     "tres": Entity(
         2,
         records=records.tres_records,

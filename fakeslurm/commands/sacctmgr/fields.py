@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from enum import Enum
 
+from fakeslurm.commands.console import abbreviates
 from fakeslurm.commands.options import Dated
-from fakeslurm.commands.sacct.options import NEW
-from fakeslurm.commands.sacct.table import Overflow
-from fakeslurm.commands.scontrol.console import abbreviates
+from fakeslurm.commands.table import Overflow
 from fakeslurm.model.versions import Version
+from fakeslurm.syntax.releases import NEW
 
 
 class Kind(Enum):

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from fakeslurm.commands.call import Call, Exit, ReadFile, Run
+from fakeslurm.commands.console import Console, abbreviates
 from fakeslurm.commands.sacct.arguments import read_moment
 from fakeslurm.commands.sacct.filters import split_list
-from fakeslurm.commands.sacct.table import BadField, Column, Style, print_table, split_width
 from fakeslurm.commands.sacctmgr.entities import ENTITIES, Entity, Key
 from fakeslurm.commands.sacctmgr.fields import Field, Kind, field_meant_by
 from fakeslurm.commands.sacctmgr.records import Record, association_records
-from fakeslurm.commands.scontrol.console import Console, abbreviates
+from fakeslurm.commands.table import BadField, Column, Style, print_table, split_width
 from fakeslurm.model.config import DEFAULT_ACCOUNT, DEFAULT_QOS
 from fakeslurm.syntax import hostlist
 

@@ -6,10 +6,10 @@ from itertools import count
 from fakeslurm.commands.call import Call
 from fakeslurm.model.associations import Association, associations
 from fakeslurm.model.config import DEFAULT_ACCOUNT, DEFAULT_QOS, NodeConfig
+from fakeslurm.model.gres_pools import count_gpus
 from fakeslurm.syntax import hostlist
-from fakeslurm.syntax.releases import is_old
+from fakeslurm.syntax.durations import format_duration
 from fakeslurm.syntax.sizes import format_size
-from fakeslurm.syntax.times import format_duration
 
 Record = dict[str, object]
 
@@ -54,13 +54,13 @@ def association_records(call: Call) -> list[Record]:
             "Lineage": _lineage(each),
             "depth": each.depth,
         }
-        | (dict(zip(("LFT", "RGT"), bounds[each.id], strict=True)) if is_old(call.version.release) else {})
+        | (dict(zip(("LFT", "RGT"), bounds[each.id], strict=True)) if call.version.is_old else {})
         for each in tree
     ]
 
 
 def _flags(call: Call) -> Record:
-    return {} if is_old(call.version.release) else {"Flags": "None"}
+    return {} if call.version.is_old else {"Flags": "None"}
 
 
 def _lineage(association: Association) -> str:
@@ -128,8 +128,8 @@ def _names(call: Call) -> str:
 def _tracked(call: Call) -> dict[str, int]:
     """The id of each trackable resource."""
     ids = {name: number for number, name in enumerate(_STANDARD_TRES, 1)}
-    if any(gres.name == "gpu" for node in call.cluster.config.nodes for gres in node.gres):
-        names = ("gpu",) if is_old(call.version.release) else ("gpu", "gpumem", "gpuutil")
+    if "gpu" in call.cluster.config.gres_names:
+        names = ("gpu",) if call.version.is_old else ("gpu", "gpumem", "gpuutil")
         ids |= {f"gres/{name}": number for number, name in enumerate(names, 1001)}
     return ids
 
@@ -137,7 +137,7 @@ def _tracked(call: Call) -> dict[str, int]:
 def _totals(call: Call, nodes: Iterable[NodeConfig]) -> str:
     totals = dict.fromkeys(sorted(_tracked(call)), 0)
     for node in nodes:
-        gpus = sum(gres.count for gres in node.gres if gres.name == "gpu")
+        gpus = count_gpus(node.gres)
         own = {"billing": node.cpus, "cpu": node.cpus, "mem": node.memory, "node": 1, "gres/gpu": gpus}
         totals = {name: total + own.get(name, 0) for name, total in totals.items()}
     return ",".join(f"{name}={format_size(n) if name == 'mem' else n}" for name, n in totals.items())

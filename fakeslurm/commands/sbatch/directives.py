@@ -9,7 +9,6 @@ from fakeslurm.commands.submission import Options
 from fakeslurm.commands.submission.values import BAD_OPTION
 from fakeslurm.model.errors import NotModelled
 from fakeslurm.syntax.integers import BLANKS
-from fakeslurm.syntax.releases import is_old
 
 # These act before the script is read, so they mean nothing inside it.
 _TOO_LATE = frozenset({"--help", "-h", "--usage", "--version", "-V"})
@@ -63,7 +62,7 @@ def _split_words(call: Call, line: str, place: str) -> Iterator[str]:
 
 
 def _read_word(call: Call, line: str, start: int, place: str) -> tuple[str, int]:
-    escapes_blanks = not is_old(call.version.release)
+    escapes_blanks = not call.version.is_old
     word: list[str] = []
     quote, escaped = "", False
     first = next((index for index in range(start, len(line)) if line[index] not in BLANKS), len(line))

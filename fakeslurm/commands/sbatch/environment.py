@@ -1,6 +1,6 @@
 """The environment that sbatch sends along with a script."""
 
-from fakeslurm.commands.call import ReadFile, Run
+from fakeslurm.commands.call import Run, read_whole
 from fakeslurm.commands.submission import Options, exported, option_variables
 
 # Slurm asks a login shell on the node for these. Here the caller's own stand in, but for the search path.
@@ -36,7 +36,7 @@ def _read_file(options: Options) -> Run[dict[str, str]]:
     """NAME=VALUE, each ended by a NUL. A number is a descriptor."""
     name: str = options["export-file"]
     try:
-        text: str = yield ReadFile(f"/dev/fd/{name}" if name.isdecimal() and int(name[:9]) > 2 else name)
+        text = yield from read_whole(f"/dev/fd/{name}" if name.isdecimal() and int(name[:9]) > 2 else name)
     except OSError:
         options.refuse(f"Could not open user environment file {name}")
     pairs = (entry.partition("=") for entry in text.split("\0"))

@@ -4,9 +4,10 @@ import re
 from collections.abc import Callable
 
 from fakeslurm.commands.call import Call
+from fakeslurm.commands.options import ACCEPTED
 from fakeslurm.commands.submission import SubmissionTable, SubmitFlag
 from fakeslurm.commands.submission.checks import matching
-from fakeslurm.commands.submission.flags import ACCEPTED, optional, valued
+from fakeslurm.commands.submission.flags import optional, valued
 from fakeslurm.commands.submission.values import BAD_OPTION, one_of, zero_or_one
 
 

@@ -5,6 +5,9 @@ from typing import NamedTuple
 from fakeslurm.commands.call import ReadFile, Run
 from fakeslurm.commands.submission import Options
 from fakeslurm.commands.submission.request import work_dir
+from fakeslurm.model.admission import MAX_SCRIPT_BYTES
+
+_ENOUGH_TO_REFUSE = MAX_SCRIPT_BYTES + 1
 
 
 class Script(NamedTuple):
@@ -17,7 +20,11 @@ def wrapped(command: str) -> Script:
 
 
 def read_script(options: Options, name: str | None) -> Run[Script]:
-    script = Script((yield ReadFile(None))) if name is None else (yield from _search(options, name))
+    script = (
+        Script((yield ReadFile(None, _ENOUGH_TO_REFUSE)))
+        if name is None
+        else (yield from _search(options, name))
+    )
     text = script.text
     if not text:
         options.refuse("Batch script is empty!")
@@ -46,7 +53,7 @@ def _search(options: Options, name: str) -> Run[Script]:
         folders = [work_dir(options), *filter(None, options.call.env.get("PATH", "").split(":"))]
     for path in [*(f"{folder}/{name}" for folder in folders), name]:
         try:
-            return Script((yield ReadFile(path)), path)
+            return Script((yield ReadFile(path, _ENOUGH_TO_REFUSE)), path)
         except IsADirectoryError:
             return Script("", path)
         except OSError:

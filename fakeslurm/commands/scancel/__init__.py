@@ -5,8 +5,9 @@ import signal
 from collections.abc import Callable
 from functools import partial
 
-from fakeslurm.commands.call import Block, Call, Exit, ReadFile, Run, Wait
-from fakeslurm.commands.listing import choose_cluster, in_table_order
+from fakeslurm.commands.call import Block, Call, Exit, Run, Wait, read_whole
+from fakeslurm.commands.clusters import choose_cluster
+from fakeslurm.commands.listing import in_table_order
 from fakeslurm.commands.scancel import targets
 from fakeslurm.commands.scancel.options import OPTIONS, Settings, read_settings
 from fakeslurm.commands.scancel.targets import Target
@@ -16,7 +17,6 @@ from fakeslurm.model.job_selection import Selection
 from fakeslurm.model.jobs import Job
 from fakeslurm.model.refusals import Refusal
 from fakeslurm.syntax import hostlist
-from fakeslurm.syntax.releases import is_old
 
 TABLES = {"Options": OPTIONS}
 RETRY_PAUSES = range(5, 15)  # seconds, after each try at a job that cannot take a signal yet
@@ -33,7 +33,7 @@ def main(call: Call) -> Run[int]:
         if settings.clusters is not None:
             yield from choose_cluster(call, settings.clusters)
         asks = "interactive" in settings.switches
-        if "ctld" in settings.switches and not (asks or has_steps or is_old(call.version.release)):
+        if "ctld" in settings.switches and not (asks or has_steps or call.version.is_old):
             return (yield from _leave_to_controller(call, settings, nodes))
         if settings.filters or settings.signal or has_steps or asks or "batch" in settings.switches:
             rpcs = ("REQUEST_FED_INFO", "REQUEST_JOB_INFO")
@@ -65,9 +65,9 @@ def _names(call: Call, settings: Settings) -> Callable[[], set[str]]:
 
 def _read_nodes(call: Call, settings: Settings) -> Run[set[str]]:
     text = settings.filters.get("nodelist", "")
-    if "/" in text and not is_old(call.version.release):
+    if "/" in text and not call.version.is_old:
         try:
-            text = re.sub("#.*", "", (yield ReadFile(text)))
+            text = re.sub("#.*", "", (yield from read_whole(text)))
         except OSError as error:
             call.error(f"slurm_allocate_resources error opening file {text}, {error.strerror}")
             return set()
@@ -115,7 +115,7 @@ def _confirm(call: Call, chosen: list[Target]) -> Run[list[Target]]:
             call.stdout.append(
                 f"Cancel {what} name={target.job.request.name} partition={target.job.partition} [y/n]? "
             )
-            answers = answers or iter((yield ReadFile(None)).splitlines())
+            answers = answers or iter((yield from read_whole(None)).splitlines())
             answer = next(answers, "n")[:1].lower()
         if answer == "y":
             confirmed.append(target)

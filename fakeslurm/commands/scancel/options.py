@@ -4,22 +4,23 @@ import re
 from dataclasses import dataclass, field
 
 from fakeslurm.commands.call import Call, Exit
-from fakeslurm.commands.options import VALUE, Flag, OptionTable, Support
+from fakeslurm.commands.options import ACCEPTED, NOT_MODELLED, VALUE, Flag, OptionTable
 from fakeslurm.model.errors import NotModelled
 from fakeslurm.model.states import state_named
 from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.integers import leading_integer
+from fakeslurm.syntax.releases import NEW
 from fakeslurm.syntax.signals import parse_signal
 
 OPTIONS = OptionTable(
-    Flag("autocomplete", None, VALUE, Support.NOT_MODELLED, since=(23, 2)),
+    Flag("autocomplete", None, VALUE, NOT_MODELLED, since=NEW),
     Flag("account", "A", VALUE, variables=("SCANCEL_ACCOUNT",)),
     Flag("batch", "b", variables=("SCANCEL_BATCH",)),
     Flag("ctld", variables=("SCANCEL_CTLD",)),
-    Flag("cron", "c", support=Support.ACCEPTED, since=(23, 2), variables=("SCANCEL_CRON",)),
+    Flag("cron", "c", support=ACCEPTED, since=NEW, variables=("SCANCEL_CRON",)),
     Flag("full", "f", variables=("SCANCEL_FULL",)),
     Flag("help"),
-    Flag("hurry", "H", support=Support.ACCEPTED, variables=("SCANCEL_HURRY",)),
+    Flag("hurry", "H", support=ACCEPTED, variables=("SCANCEL_HURRY",)),
     Flag("interactive", "i", variables=("SCANCEL_INTERACTIVE",)),
     Flag("cluster", "M", VALUE, alias_of="clusters"),
     Flag("clusters", "M", VALUE, variables=("SLURM_CLUSTERS",)),
@@ -31,7 +32,7 @@ OPTIONS = OptionTable(
     Flag("qos", "q", VALUE, variables=("SCANCEL_QOS",)),
     Flag("quiet", "Q"),
     Flag("reservation", "R", VALUE),
-    Flag("sibling", None, VALUE, Support.NOT_MODELLED),
+    Flag("sibling", None, VALUE, NOT_MODELLED),
     Flag("signal", "s", VALUE),
     Flag("state", "t", VALUE, variables=("SCANCEL_STATE",)),
     Flag("usage"),
@@ -100,21 +101,14 @@ def read_settings(call: Call) -> Settings:
         else:
             settings.operands += _read_operands(call, value or "")
     if (user := settings.filters.get("user")) is not None:
-        settings.uid = call.caller.uid if "me" in settings.switches else find_user(call, user)
+        settings.uid = (
+            call.caller.uid if "me" in settings.switches else call.cluster.directory.find_user(user)
+        )
         if settings.uid is None:
             call.fail(f"Invalid user name: {user}")
     if not settings.filters and not settings.operands:
         call.fail("No job identification provided")
     return settings
-
-
-def find_user(call: Call, text: str) -> int | None:
-    """The uid for a name, or for the number of a user who exists."""
-    directory = call.cluster.directory
-    uid = directory.user_id(text) if text else None
-    if uid is None and re.fullmatch("[0-9]{1,9}", text) and directory.user_name(int(text)):
-        return int(text)
-    return uid
 
 
 def _take(call: Call, settings: Settings, name: str, value: str) -> None:
@@ -129,7 +123,7 @@ def _take(call: Call, settings: Settings, name: str, value: str) -> None:
             settings.switches.discard("me")
     elif name == "signal":
         try:
-            settings.signal = parse_signal(value, release=call.version.release) % 2**16
+            settings.signal = parse_signal(value, release=call.version.release)
         except ValueError:
             settings.signal = 0
         if not settings.signal:

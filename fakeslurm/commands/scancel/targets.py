@@ -10,7 +10,6 @@ from fakeslurm.model import job_control
 from fakeslurm.model.job_selection import Selection
 from fakeslurm.model.jobs import Job
 from fakeslurm.model.refusals import Refusal
-from fakeslurm.syntax.releases import is_old
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +62,7 @@ def named(call: Call, operand: Operand, unknown: list[str]) -> Iterator[Target]:
                 alone = task is None and not operand.every_task
                 if not job_control.is_pending(job) and not (alone and job.id != operand.job_id):
                     yield Target(job.label, None, job, operand.step_id)
-            elif job.waiting_tasks and task is not None and not is_old(call.version.release):
+            elif job.waiting_tasks and task is not None and not call.version.is_old:
                 yield Target(f"{job.id}_{task}", Selection(job.id, (task,)), job)
             else:
                 yield whole(call, job)  # so 22.05 takes one waiting task for all of them

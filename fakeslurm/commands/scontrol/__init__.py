@@ -6,20 +6,26 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from fakeslurm.commands.call import Call, Run
-from fakeslurm.commands.listing import choose_cluster
-from fakeslurm.commands.options import OPTIONAL_VALUE, VALUE, Flag, OptionTable, Support
-from fakeslurm.commands.scancel.options import find_user
+from fakeslurm.commands.clusters import choose_cluster
+from fakeslurm.commands.console import Abandon, Console, Keyword, abbreviates
+from fakeslurm.commands.options import (
+    ACCEPTED,
+    NOT_MODELLED,
+    OPTIONAL_VALUE,
+    VALUE,
+    Flag,
+    OptionTable,
+)
 from fakeslurm.commands.scontrol import administration, configuration, job_actions, show
-from fakeslurm.commands.scontrol.console import Abandon, Console, Keyword, abbreviates
-from fakeslurm.commands.scontrol.settings import NEW
 from fakeslurm.commands.scontrol.update_job import SETTINGS
-from fakeslurm.commands.scontrol.update_machine import NODE_SETTINGS, PARTITION_SETTINGS
+from fakeslurm.commands.scontrol.update_node import NODE_SETTINGS
+from fakeslurm.commands.scontrol.update_partition import PARTITION_SETTINGS
 from fakeslurm.commands.scontrol.update_step import STEP_SETTINGS
 from fakeslurm.model import job_control
-from fakeslurm.model.errors import NotModelled, Unreachable
+from fakeslurm.model.errors import NotModelled
 from fakeslurm.model.journal import digest
+from fakeslurm.syntax.releases import NEW
 
-ACCEPTED, NOT_MODELLED = Support.ACCEPTED, Support.NOT_MODELLED
 OPTIONS = OptionTable(
     Flag("autocomplete", None, VALUE, NOT_MODELLED, since=NEW),
     Flag("all", "a", support=ACCEPTED, variables=("SCONTROL_ALL",)),
@@ -84,14 +90,7 @@ def _help(console: Console, _words: list[str]) -> None:
 
 def _cluster(console: Console, words: list[str]) -> Run[None]:
     if len(words) > 1:
-        yield from _choose_cluster(console, words[1])
-
-
-def _choose_cluster(console: Console, names: str) -> Run[None]:
-    try:
-        yield from choose_cluster(console.call, names)
-    except Unreachable as error:
-        console.call.fail(f"Problem talking to the database: {error.reason}")
+        yield from choose_cluster(console.call, words[1])
 
 
 def _hold(reason: str) -> Handler:
@@ -180,13 +179,13 @@ def main(call: Call) -> Run[int]:
         elif name == "clusters":
             clusters = value
         elif name == "uid":
-            console.uid = find_user(call, value or "")
+            console.uid = call.cluster.directory.find_user(value or "")
             if console.uid is None:
                 call.fail(f'--uid="{value}" invalid', status=0)
         elif name in ("details", "oneliner", "quiet", "verbose"):
             yield from _execute(console, [name])
     if clusters is not None:
-        yield from _choose_cluster(console, clusters)
+        yield from choose_cluster(call, clusters)
     yield from _execute(console, words) if words else console.converse(_execute)
     return console.status
 

@@ -7,9 +7,11 @@ from functools import partial
 from typing import NoReturn
 
 from fakeslurm.commands.call import Run
-from fakeslurm.commands.scontrol.console import Console, abbreviates
+from fakeslurm.commands.console import Console, abbreviates
+from fakeslurm.commands.scontrol.machine_settings import UPDATE_FAILED
 from fakeslurm.commands.scontrol.update_job import update_job
-from fakeslurm.commands.scontrol.update_machine import create_partition, send, update_node, update_partition
+from fakeslurm.commands.scontrol.update_node import update_node
+from fakeslurm.commands.scontrol.update_partition import create_partition, update_partition
 from fakeslurm.commands.scontrol.update_step import update_step
 from fakeslurm.model import node_update, partition_control
 from fakeslurm.model.errors import NotModelled
@@ -26,7 +28,9 @@ def _update_reservation(console: Console, _words: list[str]) -> Run[None]:
     """There are none, and none can be made."""
     if console.old:
         console.call.err(f"Error updating the reservation: {Refusal.RESERVATION.reason}")
-    yield from send(console, "REQUEST_UPDATE_RESERVATION", partial(_refuse, Refusal.RESERVATION))
+    yield from console.send(
+        "REQUEST_UPDATE_RESERVATION", partial(_refuse, Refusal.RESERVATION), failure=UPDATE_FAILED
+    )
 
 
 def _update_front_end(_console: Console, _words: list[str]) -> Run[None]:
@@ -82,10 +86,10 @@ def delete(console: Console, words: list[str]) -> Run[None]:
     name = name if equals else words[2]
     if abbreviates(key, "PartitionName", 3):
         action = partial(partition_control.delete, console.call.cluster, name)
-        return send(console, "REQUEST_DELETE_PARTITION", action, f"delete_partition {words[1]}")
+        return console.send("REQUEST_DELETE_PARTITION", action, failure=f"delete_partition {words[1]}")
     if abbreviates(key, "ReservationName", 3):
         refuse = partial(_refuse, Refusal.RESERVATION)
-        return send(console, "REQUEST_DELETE_RESERVATION", refuse, f"delete_reservation {words[1]}")
+        return console.send("REQUEST_DELETE_RESERVATION", refuse, failure=f"delete_reservation {words[1]}")
     if not abbreviates(key, "NodeName", 3):
         console.abort(f"Invalid deletion entity: {words[1]}")
     raise NotModelled("dynamic nodes")
@@ -94,17 +98,17 @@ def delete(console: Console, words: list[str]) -> Run[None]:
 def set_log_level(console: Console, words: list[str]) -> Run[None]:
     if words[1].lower() not in _LOG_LEVELS and not re.fullmatch("[0-9]", words[1]):
         console.give_up(f"invalid debug level: {words[1]}")
-    return send(console, "REQUEST_SET_DEBUG_LEVEL", lambda: None, "slurm_set_debug_level error")
+    return console.send("REQUEST_SET_DEBUG_LEVEL", failure="slurm_set_debug_level error")
 
 
 def without_effect(rpc: str, caller: str) -> Callable[[Console, list[str]], Run[None]]:
     """A request that changes only what no client sees."""
-    return lambda console, _words: send(console, rpc, lambda: None, f"{caller} error")
+    return lambda console, _words: console.send(rpc, failure=f"{caller} error")
 
 
 def set_scheduler_log_level(console: Console, _words: list[str]) -> Run[None]:
     refuse = partial(_refuse, Refusal.DISABLED)
-    return send(console, "REQUEST_SET_SCHEDLOG_LEVEL", refuse, "slurm_set_schedlog_level error")
+    return console.send("REQUEST_SET_SCHEDLOG_LEVEL", refuse, failure="slurm_set_schedlog_level error")
 
 
 def reboot(console: Console, words: list[str]) -> None:
@@ -119,7 +123,7 @@ def cancel_reboot(console: Console, words: list[str]) -> Run[None]:
     action = partial(
         node_update.update, call.cluster, words[1], {"state": "CANCEL_REBOOT"}, uid=call.caller.uid
     )
-    return send(console, "REQUEST_UPDATE_NODE", action)
+    return console.send("REQUEST_UPDATE_NODE", action, failure=UPDATE_FAILED)
 
 
 def token(console: Console, _words: list[str]) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from importlib import resources
 
 from fakeslurm.commands.call import Run
-from fakeslurm.commands.scontrol.console import Console
+from fakeslurm.commands.console import Console
 from fakeslurm.model import config as defaults
 from fakeslurm.model.errors import Unreachable
 
@@ -44,7 +44,7 @@ def _settings(console: Console) -> Iterator[str]:
 def _values(console: Console) -> dict[str, object]:
     call = console.call
     config = call.cluster.config
-    gres = dict.fromkeys(gres.name for node in config.nodes for gres in node.gres)
+    gres = config.gres_names
     tracked = [*gres, *(("gpumem", "gpuutil") if "gpu" in gres and not console.old else ())]
     no_storage = "accounting_storage/none" if console.old else "(null)"
     return {
@@ -60,9 +60,7 @@ def _values(console: Console) -> dict[str, object]:
         "max_job_id": defaults.MAX_JOB_ID,
         "max_messages": 20000 + 4 * len(config.nodes),
         "memory_per_cpu": defaults.DEFAULT_MEMORY_PER_CPU,
-        "min_job_age": 0
-        if not config.min_job_age
-        else max(int(call.cluster.clock.scaled(config.min_job_age)), 1),
+        "min_job_age": max(int(call.cluster.clock.scaled(config.min_job_age)), int(config.min_job_age > 0)),
         "name": config.name,
         "next_job_id": call.cluster.controller.upcoming_id,
         "nodes": len(config.nodes),

@@ -1,12 +1,12 @@
 """scontrol's commands that act on jobs: hold, release, requeue, suspend, top and their kin."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import partial
 
 from fakeslurm.commands.call import Run, WriteFile
+from fakeslurm.commands.console import Console, abbreviates
 from fakeslurm.commands.listing import in_table_order, load_jobs
-from fakeslurm.commands.scontrol.console import Console, abbreviates
 from fakeslurm.model import job_control, job_selection, job_update
 from fakeslurm.model.errors import NotModelled, SlurmError, Unreachable
 from fakeslurm.model.job_selection import Selection
@@ -67,11 +67,15 @@ def _sent_nothing(error: SlurmError) -> bool:
     return isinstance(error, Unreachable) and error.reason == Refusal.NO_CONTACT.reason
 
 
-def namesakes(console: Console, name: str) -> Run[list[Job]]:
+def jobs_or_give_up(console: Console, ids: Collection[int] = ()) -> Run[list[Job]]:
     try:
-        jobs = yield from load_jobs(console.call)
+        return (yield from load_jobs(console.call, ids))
     except SlurmError as error:
         console.give_up(f"slurm_load_jobs error: {error.reason}")
+
+
+def namesakes(console: Console, name: str) -> Run[list[Job]]:
+    jobs = yield from jobs_or_give_up(console)
     return [job for job in in_table_order(jobs) if job.request.name == name and not job.background]
 
 

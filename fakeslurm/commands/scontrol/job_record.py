@@ -1,26 +1,25 @@
-"""The lines of `scontrol show job` and `scontrol show step`."""
+"""The lines of `scontrol show job`."""
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import groupby
 
 from fakeslurm.commands import job_view
-from fakeslurm.commands.scontrol.console import Console, or_null
+from fakeslurm.commands.console import Console, or_null
 from fakeslurm.model import statuses
-from fakeslurm.model.config import Gres
-from fakeslurm.model.jobs import NO_TASK, Job, Step
+from fakeslurm.model.config import MAX_SWITCH_WAIT, Gres
+from fakeslurm.model.jobs import Job
 from fakeslurm.model.nodes import Share, node_list
 from fakeslurm.model.states import LIVE, State
 from fakeslurm.syntax.arrays import format_indices
-from fakeslurm.syntax.durations import format_duration
+from fakeslurm.syntax.durations import UNLIMITED, format_duration
+from fakeslurm.syntax.filenames import NO_TASK, in_folder
 from fakeslurm.syntax.integers import leading_integer
+from fakeslurm.syntax.profiles import FREQUENCY_WORDS, GOVERNORS
 from fakeslurm.syntax.sizes import format_size
-from fakeslurm.syntax.times import UNLIMITED
 
-MAX_SWITCH_WAIT = 300
-_GOVERNORS = ("Conservative", "OnDemand", "Performance", "PowerSave", "SchedUtil", "UserSpace")
-_FREQUENCY_WORDS = {word.lower(): word for word in ("Low", "Medium", "High", "Highm1", *_GOVERNORS)}
+_FREQUENCY_WORDS = {word.lower(): word for word in FREQUENCY_WORDS}
 _COMMENTS = {"admin-comment": "AdminComment", "comment": "Comment", "extra": "Extra"}
 _TRES_NOTES = {
     "cpus-per-tres": "CpusPerTres",
@@ -70,14 +69,10 @@ def _identity(console: Console, job: Job, task_id: int | None) -> Iterator[str]:
     yield (
         f"Requeue={request.requeue:d} Restarts={job.restarts + (job.comeback is not None)} "
         f"BatchFlag={request.script is not None:d} Reboot={'reboot' in request.notes:d} "
-        f"ExitCode={_exit_code(job.status)}"
+        f"ExitCode={statuses.format_status(job.status)}"
     )
     if console.details:
-        yield f"DerivedExitCode={_exit_code(job.derived_status)}"
-
-
-def _exit_code(status: int) -> str:
-    return f"{statuses.code_of(status)}:{statuses.signal_of(status)}"
+        yield f"DerivedExitCode={statuses.format_status(job.derived_status)}"
 
 
 def _times(console: Console, job: Job) -> Iterator[str]:
@@ -227,8 +222,8 @@ def _path(console: Console, job: Job, pattern: str, task_id: int | None) -> str:
         whole = {letter: job.output_path(f"/%{letter}", user)[1:] for letter in "Aajux"}
         for letter, value in whole.items():
             pattern = pattern.replace(f"%{letter}", value)
-        return pattern if pattern.startswith("/") else f"{job.request.work_dir}/{pattern}"
-    return job.output_path(pattern, user, new=True)
+        return in_folder(job.request.work_dir, pattern)
+    return job.output_path(pattern, user, old=False)
 
 
 def _extras(console: Console, job: Job) -> Iterator[str]:
@@ -260,7 +255,7 @@ def _frequency(console: Console, text: str) -> str:
     words = [_FREQUENCY_WORDS.get(word.lower(), word) for word in re.split("[-:]", text)]
     if len(words) > 1:
         return " ".join(map("{}={}".format, ("CPU_min_freq", "CPU_max_freq", "Governor"), words))
-    if words[0] in _GOVERNORS:
+    if words[0] in GOVERNORS:
         return f"Governor={words[0]}"
     return f"CPU_max_freq={words[0]} {'' if console.old else 'Governor=UserSpace'}"
 
@@ -274,29 +269,3 @@ def _flags(job: Job) -> Iterator[str]:
         yield f"KillOInInvalidDependent={'Yes' if job.request.kill_on_invalid_dependency else 'No'}"
     if job.request.spread:
         yield "SpreadJob=Yes"
-
-
-def step_lines(console: Console, job: Job, step: Step) -> Iterator[str]:
-    launched = isinstance(step.id, int)
-    yield (
-        f"StepId={job.label}.{step.id} UserId={job.request.uid} StartTime={console.moment(step.start_time)} "
-        f"TimeLimit={limit_text(step.time_limit)}"
-    )
-    yield f"State={step.state} Partition={job.partition} NodeList={node_list(step.allocation)}"
-    cpus = sum(share.cpus for share in step.allocation) if launched else 0
-    yield f"Nodes={len(step.allocation)} CPUs={cpus} Tasks={step.ntasks} Name={step.name} Network=(null)"
-    yield f"TRES={_step_tres(step.allocation) if launched else '(null)'}"
-    yield "ResvPorts=(null)"
-    spread = (step.distribution or ("cyclic" if step.ntasks <= len(step.allocation) else "block")).title()
-    yield f"CPUFreqReq=Default Dist={spread}" if launched else "CPUFreqReq=Default"
-    yield f"SrunHost:Pid={job.request.submit_host if launched else '(null)'}:0"
-    if launched and "tres-per-node" in job.request.notes:
-        yield f"TresPerNode={job.request.notes['tres-per-node']}"
-
-
-def _step_tres(shares: Iterable[Share]) -> str:
-    shares = list(shares)
-    parts = [f"cpu={sum(share.cpus for share in shares)}"]
-    parts += job_view.gres_tres(gres for share in shares for gres in share.gres)
-    memory = sum(share.memory for share in shares)
-    return ",".join([*parts, f"mem={format_size(memory)}", f"node={len(shares)}"])

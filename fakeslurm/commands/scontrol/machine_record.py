@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from fakeslurm.commands import job_view, node_view
-from fakeslurm.commands.scontrol.console import Console
+from fakeslurm.commands.console import Console
 from fakeslurm.commands.scontrol.job_record import limit_text
 from fakeslurm.model.nodes import Node, Partition
 from fakeslurm.syntax import hostlist
@@ -32,8 +32,7 @@ def node_lines(console: Console, node: Node) -> Iterator[str]:
     yield f"Gres={node_view.gres(node)}"
     if console.details:
         yield "GresDrain=N/A"
-        kinds = dict.fromkeys(gres.name for each in cluster.config.nodes for gres in each.gres)
-        if kinds:
+        if kinds := cluster.config.gres_names:
             yield f"GresUsed={node_view.gres_used(node, cluster, kinds)}"
     yield (
         f"NodeAddr={notes.get('NodeAddr', node.name)} NodeHostName={notes.get('NodeHostName', node.name)} "

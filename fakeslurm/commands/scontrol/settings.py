@@ -4,10 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, NoReturn
 
-from fakeslurm.commands.scontrol.console import Console, Keyword, abbreviates
+from fakeslurm.commands.console import Console, Keyword, abbreviates
 from fakeslurm.syntax.integers import leading_integer
 
-NEW = (23, 2)  # stands for every release after 22.05
 Changes = dict[str, Any]
 Reader = Callable[[Console, str], Changes]  # raises ValueError for "Invalid KEY value"
 

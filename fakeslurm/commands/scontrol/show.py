@@ -5,16 +5,19 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 
-from fakeslurm.commands.call import ReadFile, Run
-from fakeslurm.commands.listing import in_lookup_order, in_table_order, load_jobs
-from fakeslurm.commands.options import Support
+from fakeslurm.commands.call import Run, read_whole
+from fakeslurm.commands.console import Console, Keyword
+from fakeslurm.commands.listing import in_lookup_order, in_table_order
+from fakeslurm.commands.options import ACCEPTED, NOT_MODELLED
 from fakeslurm.commands.scontrol.configuration import show_config
-from fakeslurm.commands.scontrol.console import Console, Keyword
-from fakeslurm.commands.scontrol.job_record import job_lines, step_lines
+from fakeslurm.commands.scontrol.job_actions import jobs_or_give_up
+from fakeslurm.commands.scontrol.job_record import job_lines
 from fakeslurm.commands.scontrol.machine_record import node_lines, partition_lines
-from fakeslurm.model.errors import INVALID_JOB_ID, NotModelled, SlurmError
+from fakeslurm.commands.scontrol.step_record import step_lines
+from fakeslurm.model.errors import NotModelled
 from fakeslurm.model.job_selection import Selection
 from fakeslurm.model.jobs import Job
+from fakeslurm.model.refusals import Refusal
 from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.durations import format_duration
 from fakeslurm.syntax.integers import leading_integer
@@ -35,22 +38,12 @@ def show(console: Console, words: list[str]) -> Run[None]:
     yield from entity.show(console, value if equals else next(iter(words[2:]), None)) or ()
 
 
-def _contact(console: Console, rpc: str, caller: str) -> Run[None]:
-    try:
-        yield from console.call.ask((rpc,), lambda: None)
-    except SlurmError as error:
-        console.give_up(f"{caller} error: {error.reason}")
-
-
 def _jobs(console: Console, text: str | None) -> Run[None]:
     call = console.call
     job_id, task_id = (None, None) if text is None else _read_job_id(console, text)
     if job_id:
         call.record.asked += Selection(job_id, None if task_id is None else (task_id,)).labels()
-    try:
-        jobs = yield from load_jobs(call, [job_id] if job_id else ())
-    except SlurmError as error:
-        console.give_up(f"slurm_load_jobs error: {error.reason}")
+    jobs = yield from jobs_or_give_up(console, [job_id] if job_id else ())
     if job_id is None:
         jobs = in_table_order(jobs)
     elif task_id is None:
@@ -72,7 +65,7 @@ def _jobs(console: Console, text: str | None) -> Run[None]:
 
 def _read_job_id(console: Console, text: str) -> tuple[int, int | None]:
     if not re.fullmatch("[0-9_+]*", text):
-        console.give_up(f"scontrol_print_job error: {INVALID_JOB_ID}")
+        console.give_up(f"scontrol_print_job error: {Refusal.JOB_ID.reason}")
     job_id, rest = leading_integer(text)
     return job_id or 0, (leading_integer(rest[1:])[0] or 0) if rest.startswith("_") else None
 
@@ -87,7 +80,7 @@ def _steps(console: Console, text: str | None) -> Run[None]:
         step_id = rest[1:] if named else leading_integer(rest[1:])[0] or 0
     if text is not None and not job_id and not console.old:
         console.fail(f"scontrol_print_step: slurm_get_job_steps({text}) failed: JobID can not be zero")
-    yield from _contact(console, "REQUEST_JOB_STEP_INFO", "slurm_get_job_steps")
+    yield from console.send("REQUEST_JOB_STEP_INFO", failure="slurm_get_job_steps error")
     controller = console.call.cluster.controller
     jobs = (
         controller.find(job_id, task_id) if job_id else in_table_order(list(controller.unfinished.values()))
@@ -103,7 +96,7 @@ def _steps(console: Console, text: str | None) -> Run[None]:
 
 
 def _nodes(console: Console, text: str | None) -> Run[None]:
-    yield from _contact(console, "REQUEST_NODE_INFO", "slurm_load_node")
+    yield from console.send("REQUEST_NODE_INFO", failure="slurm_load_node error")
     nodes = console.call.cluster.inventory.nodes
     names = list(nodes) if text is None else _expand(console, text)
     if names is None:
@@ -117,7 +110,7 @@ def _nodes(console: Console, text: str | None) -> Run[None]:
 
 
 def _partitions(console: Console, name: str | None) -> Run[None]:
-    yield from _contact(console, "REQUEST_PARTITION_INFO", "slurm_load_partitions")
+    yield from console.send("REQUEST_PARTITION_INFO", failure="slurm_load_partitions error")
     partitions = [
         each for each in console.call.cluster.inventory.partitions.values() if name in (None, each.name)
     ]
@@ -130,7 +123,7 @@ def _partitions(console: Console, name: str | None) -> Run[None]:
 
 
 def _reservations(console: Console, name: str | None) -> Run[None]:
-    yield from _contact(console, "REQUEST_RESERVATION_INFO", "slurm_load_reservations")
+    yield from console.send("REQUEST_RESERVATION_INFO", failure="slurm_load_reservations error")
     if name is None:
         console.inform("No reservations in the system")
     else:
@@ -138,12 +131,12 @@ def _reservations(console: Console, name: str | None) -> Run[None]:
 
 
 def _licenses(console: Console, _name: str | None) -> Run[None]:
-    yield from _contact(console, "REQUEST_LICENSE_INFO", "slurm_load_licenses")
+    yield from console.send("REQUEST_LICENSE_INFO", failure="slurm_load_licenses error")
     console.call.out("No licenses configured in Slurm.")
 
 
 def _topology(console: Console, name: str | None) -> Run[None]:
-    yield from _contact(console, "REQUEST_TOPO_INFO", "slurm_load_topo")
+    yield from console.send("REQUEST_TOPO_INFO", failure="slurm_load_topo error")
     if console.old and name:
         console.call.error(f"Topology information contains no switch or node named {name}")
     elif console.old:
@@ -180,7 +173,7 @@ def _hostlist(console: Console, text: str | None, *, sort: bool = False) -> Run[
         console.abort("invalid encode argument")
     if text.startswith("/"):
         try:
-            text = ",".join((yield ReadFile(text)).split())
+            text = ",".join((yield from read_whole(text)).split())
         except OSError:
             console.abort(f"Can not open {text}")
     names = _expand(console, text)
@@ -190,11 +183,7 @@ def _hostlist(console: Console, text: str | None, *, sort: bool = False) -> Run[
 
 
 def completing(console: Console, _words: list[str]) -> Run[None]:
-    try:
-        jobs: list[Job] = yield from load_jobs(console.call, finished=False)
-    except SlurmError as error:
-        console.give_up(f"slurm_load_jobs error: {error.reason}")
-    for job in jobs:
+    for job in (yield from jobs_or_give_up(console)):
         if job.completing and job.end_time is not None:
             console.call.out(_completing_line(console, job, job.end_time))
 
@@ -220,14 +209,14 @@ class Entity(Keyword):
 
 ENTITIES = {
     "aliases": Entity(1, show=_aliases),
-    "assoc_mgr": Entity(2, Support.NOT_MODELLED, takes_more=True),
-    "bbstat": Entity(2, Support.ACCEPTED, show=_nothing, takes_more=True),
-    "burstbuffer": Entity(2, Support.ACCEPTED, show=_nothing),
-    "cache": Entity(2, Support.NOT_MODELLED, takes_more=True),
+    "assoc_mgr": Entity(2, NOT_MODELLED, takes_more=True),
+    "bbstat": Entity(2, ACCEPTED, show=_nothing, takes_more=True),
+    "burstbuffer": Entity(2, ACCEPTED, show=_nothing),
+    "cache": Entity(2, NOT_MODELLED, takes_more=True),
     "config": Entity(1, show=show_config),
     "daemons": Entity(1, show=lambda console, _: console.call.out("slurmctld slurmd")),
-    "dwstat": Entity(2, Support.ACCEPTED, show=_nothing, takes_more=True),
-    "federations": Entity(1, Support.ACCEPTED, show=_nothing),
+    "dwstat": Entity(2, ACCEPTED, show=_nothing, takes_more=True),
+    "federations": Entity(1, ACCEPTED, show=_nothing),
     "frontendname": Entity(1, show=lambda console, _: console.inform("No nodes in the system")),
     "hostlist": Entity(5, show=_hostlist),
     "hostlistsorted": Entity(9, show=partial(_hostlist, sort=True)),
@@ -240,7 +229,7 @@ ENTITIES = {
     "partitionname": Entity(2, show=_partitions),
     "reservations": Entity(1, show=_reservations),
     "reservationname": Entity(1, show=_reservations),
-    "slurmd": Entity(2, Support.NOT_MODELLED),
+    "slurmd": Entity(2, NOT_MODELLED),
     "steps": Entity(2, show=_steps),
     "topology": Entity(1, show=_topology),
 }

@@ -5,13 +5,11 @@ from collections.abc import Callable
 from functools import partial
 
 from fakeslurm.commands.call import Run
+from fakeslurm.commands.console import Console
 from fakeslurm.commands.listing import load_jobs
-from fakeslurm.commands.options import Support
-from fakeslurm.commands.scancel.options import find_user
-from fakeslurm.commands.scontrol.console import Console
+from fakeslurm.commands.options import ACCEPTED
 from fakeslurm.commands.scontrol.job_actions import act_on, namesakes, split_ids
 from fakeslurm.commands.scontrol.settings import (
-    NEW,
     Changes,
     Reader,
     Setting,
@@ -25,17 +23,15 @@ from fakeslurm.commands.scontrol.settings import (
 )
 from fakeslurm.commands.submission.values import MAIL_TYPES, mail_types
 from fakeslurm.model import job_control, job_update
-from fakeslurm.model.config import DEFAULT_QOS
+from fakeslurm.model.config import DEFAULT_QOS, MAX_NICE
 from fakeslurm.model.errors import SlurmError
 from fakeslurm.model.jobs import Job
 from fakeslurm.model.refusals import Refusal
-from fakeslurm.syntax.durations import parse_minutes, parse_seconds
+from fakeslurm.syntax.durations import UNLIMITED, parse_minutes, parse_seconds
 from fakeslurm.syntax.integers import leading_integer
 from fakeslurm.syntax.moments import MomentError, parse_moment
+from fakeslurm.syntax.releases import NEW
 from fakeslurm.syntax.sizes import parse_count
-from fakeslurm.syntax.times import UNLIMITED
-
-MAX_NICE = 2147483645
 
 
 def _duration(name: str, key: str, parse: Callable[[str], object] = parse_minutes) -> Reader:
@@ -143,7 +139,7 @@ def _qos(_console: Console, text: str) -> Changes:
 
 
 def _user(console: Console, text: str) -> Changes:
-    uid = find_user(console.call, text)
+    uid = console.call.cluster.directory.find_user(text)
     if uid is None:
         console.abort(f"Invalid UserID: {text}", "Request aborted")
     return {"owner": uid}
@@ -159,7 +155,6 @@ def _refused(refusal: Refusal, *, unless_empty: bool = False, check: Callable[[s
     return read
 
 
-ACCEPTED = Support.ACCEPTED
 # The first row that a key abbreviates is the one.
 SETTINGS = {
     "JobId": Setting(3, read=sets("ids")),
@@ -290,8 +285,7 @@ def _update(console: Console, changes: Changes, text: str, job: Job) -> None:
     if console.uid not in (None, 0, job.request.uid):
         raise Refusal.USER_ID.error()
     if "throttle" in changes and not console.old and not (job.array and text == str(job.array.id)):
-        remark = "Update of ArrayTaskThrottle is only allowed on ArrayJobId"
-        raise SlurmError(Refusal.NOT_SUPPORTED.reason, remarks=[remark])
+        raise Refusal.NOT_SUPPORTED.error("Update of ArrayTaskThrottle is only allowed on ArrayJobId")
     job_update.update(console.call.cluster, job, changes)
 
 

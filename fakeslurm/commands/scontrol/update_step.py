@@ -3,14 +3,14 @@
 import re
 
 from fakeslurm.commands.call import Run
-from fakeslurm.commands.scontrol.console import Console
+from fakeslurm.commands.console import Console
 from fakeslurm.commands.scontrol.settings import Changes, Setting, sets, unsupported
 from fakeslurm.commands.scontrol.update_job import read_time_limit, step_from
 from fakeslurm.model import job_control
 from fakeslurm.model.errors import SlurmError
 from fakeslurm.model.job_selection import job_names
 from fakeslurm.model.refusals import Refusal
-from fakeslurm.syntax.times import UNLIMITED
+from fakeslurm.syntax.durations import UNLIMITED
 
 STEP_SETTINGS = {"StepId": Setting(4, read=sets("id")), "TimeLimit": Setting(2, read=read_time_limit)}
 

@@ -4,12 +4,13 @@ from collections.abc import Hashable
 
 from fakeslurm.commands.call import Call, Run
 from fakeslurm.commands.layout import Column, Layout, render
-from fakeslurm.commands.listing import comma_list, repeat_listing
+from fakeslurm.commands.options import comma_list
 from fakeslurm.commands.sinfo.fields import FIELDS, SinfoField
 from fakeslurm.commands.sinfo.formats import compile_layout, widened
 from fakeslurm.commands.sinfo.options import OPTIONS, Query, read_query
 from fakeslurm.commands.sinfo.ordering import sort_rows
 from fakeslurm.commands.sinfo.rows import Member, Row, View, gather
+from fakeslurm.commands.viewing import repeat_listing
 from fakeslurm.model.nodes import Partition
 
 TABLES = {"Options": OPTIONS, "Format letters": FIELDS.letters, "Fields": FIELDS.names}

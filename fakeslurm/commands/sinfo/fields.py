@@ -7,13 +7,13 @@ from fakeslurm.commands import node_view
 from fakeslurm.commands.layout import NULL, Field, FieldTable, spilling
 from fakeslurm.commands.node_view import Base, Mark, Status
 from fakeslurm.commands.sinfo.rows import Member, Row, View
-from fakeslurm.commands.sinfo.states import NEW, state_word
+from fakeslurm.commands.sinfo.states import state_word
 from fakeslurm.model.nodes import Partition
-from fakeslurm.model.versions import Release
 from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.columns import fit
+from fakeslurm.syntax.durations import UNLIMITED, format_compact
+from fakeslurm.syntax.releases import NEW, Release
 from fakeslurm.syntax.sizes import format_size
-from fakeslurm.syntax.times import UNLIMITED, format_compact
 
 HEADER_SPILLS = spilling(lambda text: text in ("NODELIST", "HOSTNAMES", "NODE_ADDR"))
 
@@ -154,7 +154,7 @@ def _reason_user_long(view: View, member: Member) -> str:
 
 
 def _gres_used(view: View, member: Member) -> str:
-    return node_view.gres_used(member.node, view.cluster, view.gres_kinds)
+    return node_view.gres_used(member.node, view.cluster, sorted(view.cluster.config.gres_names))
 
 
 def _noted(key: str) -> OfNode:

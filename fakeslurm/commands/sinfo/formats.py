@@ -3,12 +3,11 @@
 from string import ascii_letters
 
 from fakeslurm.commands.call import Call
-from fakeslurm.commands.layout import Column, Layout, first_byte, split_letters, split_names
+from fakeslurm.commands.layout import Column, Layout, split_letters, split_names
 from fakeslurm.commands.sinfo.fields import FIELDS
 from fakeslurm.commands.sinfo.options import Query
 from fakeslurm.commands.sinfo.rows import Row, View
-from fakeslurm.syntax.columns import byte_length
-from fakeslurm.syntax.releases import is_old
+from fakeslurm.syntax.columns import byte_length, first_byte
 
 # The first option that was given decides: its format, and that with --long.
 FORMATS = {
@@ -24,7 +23,7 @@ def compile_layout(call: Call, query: Query) -> Layout[View, Row]:
         return (_from_names if "Format" in query.given else _from_letters)(call, query.format)
     formats = next((each for option, each in FORMATS.items() if option in query.given), DEFAULT_FORMATS)
     text = formats["long" in query.given]
-    return _from_letters(call, text.replace(" %.11i", "") if is_old(call.version.release) else text)
+    return _from_letters(call, text.replace(" %.11i", "") if call.version.is_old else text)
 
 
 def widened(layout: Layout[View, Row], view: View, rows: list[Row]) -> Layout[View, Row]:
@@ -67,7 +66,7 @@ def _from_names(call: Call, text: str) -> Layout[View, Row]:
         if field:
             layout += [Column(field, item.width, item.right)] * (item.width >= 0)
             layout.append(item.suffix)
-        elif not (everything and is_old(call.version.release)):
+        elif not (everything and call.version.is_old):
             call.error(f"Invalid job format specification: {item.key}")
             layout.append(item.suffix)
     return layout

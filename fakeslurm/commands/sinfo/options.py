@@ -1,18 +1,25 @@
 """sinfo's options, and what a command line asks for."""
 
 from dataclasses import dataclass, field
-from typing import NoReturn
 
-from fakeslurm.commands.call import Call, Exit
-from fakeslurm.commands.listing import comma_list, refuse_long_with_format
+from fakeslurm.commands.call import Call
 from fakeslurm.commands.node_view import Mark, Status
-from fakeslurm.commands.options import OPTIONAL_VALUE, VALUE, Flag, OptionTable, Support
+from fakeslurm.commands.options import (
+    ACCEPTED,
+    NOT_MODELLED,
+    OPTIONAL_VALUE,
+    VALUE,
+    Flag,
+    OptionTable,
+    comma_list,
+)
 from fakeslurm.commands.sinfo.fields import FIELDS
-from fakeslurm.commands.sinfo.states import NEW, Test, state_words, test_for
+from fakeslurm.commands.sinfo.states import Test, state_words, test_for
+from fakeslurm.commands.viewing import print_choices, refuse_long_with_format
 from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.integers import as_int32, leading_integer
+from fakeslurm.syntax.releases import NEW
 
-ACCEPTED, NOT_MODELLED = Support.ACCEPTED, Support.NOT_MODELLED
 STATES_WITH_REASONS = "down,fail,drain"
 # The options that make a variable count for nothing, besides its own.
 OVERRIDING = {"format": {"Format", "summarize", "Node", "list-reasons"}, "partition": {"all"}}
@@ -107,18 +114,8 @@ def _apply(call: Call, query: Query, name: str, text: str) -> None:
             if query.iterate <= 0:
                 call.fail(f"Error: invalid entry for --iterate={text}")
         case "helpstate" | "helpformat" | "helpFormat":
-            _print_choices(call, name)
+            print_choices(call, name, state_words(call.version), FIELDS)
     query.given[name] = text
-
-
-def _print_choices(call: Call, option: str) -> NoReturn:
-    if option == "helpstate":
-        call.out("\n".join(state_words(call.version)))
-    elif option == "helpformat":
-        FIELDS.print_letters(call)
-    else:
-        FIELDS.print_names(call)
-    raise Exit(0)
 
 
 def _read_states(call: Call, text: str) -> list[Test] | None:

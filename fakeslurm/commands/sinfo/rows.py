@@ -4,14 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import NamedTuple
 
 from fakeslurm.commands import node_view
 from fakeslurm.commands.call import Call
 from fakeslurm.commands.node_view import Base, Mark, Status
 from fakeslurm.model.nodes import Node, Partition
-from fakeslurm.syntax.releases import is_old
 
 
 class Member(NamedTuple):
@@ -38,13 +36,9 @@ class View:
         self.call = call
         self.cluster = call.cluster
 
-    @cached_property
-    def gres_kinds(self) -> list[str]:
-        return sorted({each.name for node in self.cluster.config.nodes for each in node.gres})
-
     def member(self, node: Node) -> Member:
         status = node_view.status(node, self.cluster)
-        if status.base is Base.MIXED and Mark.DRAIN in status.marks and is_old(self.call.version.release):
+        if status.base is Base.MIXED and Mark.DRAIN in status.marks and self.call.version.is_old:
             status = status._replace(base=Base.ALLOCATED)
         return Member(node, status)
 

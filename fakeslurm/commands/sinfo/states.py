@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from fakeslurm.commands.node_view import Base, Mark, Status
 from fakeslurm.commands.options import Dated
 from fakeslurm.model.versions import Version
+from fakeslurm.syntax.releases import NEW
 
-NEW = (23, 2)
 SHORT_WORDS = {
     "allocated": "alloc",
     "allocated+": "alloc+",

@@ -2,13 +2,7 @@
 
 from fakeslurm.commands.call import Call, Exit, Run
 from fakeslurm.commands.layout import render
-from fakeslurm.commands.listing import (
-    fetch_jobs,
-    in_lookup_order,
-    in_table_order,
-    repeat_listing,
-    unless_hidden,
-)
+from fakeslurm.commands.listing import fetch_jobs, in_lookup_order, in_table_order, unless_hidden
 from fakeslurm.commands.squeue.formats import compile_layout
 from fakeslurm.commands.squeue.job_fields import JOB_FIELDS
 from fakeslurm.commands.squeue.options import OPTIONS, Query, read_query
@@ -16,6 +10,7 @@ from fakeslurm.commands.squeue.ordering import DEFAULT_JOB_ORDER, DEFAULT_STEP_O
 from fakeslurm.commands.squeue.selection import by_task, select_jobs, select_steps
 from fakeslurm.commands.squeue.step_fields import STEP_FIELDS
 from fakeslurm.commands.squeue.view import View
+from fakeslurm.commands.viewing import repeat_listing
 from fakeslurm.model.jobs import Job
 
 TABLES = {

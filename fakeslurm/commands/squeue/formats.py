@@ -4,10 +4,10 @@ from string import ascii_letters
 from typing import TypeVar
 
 from fakeslurm.commands.call import Call
-from fakeslurm.commands.layout import Column, FieldTable, Layout, first_byte, split_letters, split_names
+from fakeslurm.commands.layout import Column, FieldTable, Layout, split_letters, split_names
 from fakeslurm.commands.squeue.options import Query
 from fakeslurm.commands.squeue.view import View
-from fakeslurm.syntax.releases import is_old
+from fakeslurm.syntax.columns import first_byte
 
 Row = TypeVar("Row")
 
@@ -39,7 +39,7 @@ def _from_letters(call: Call, text: str, table: FieldTable[View, Row], complaint
     layout: Layout[View, Row] = [prefix]
     for item in items:
         field = table.by_letter(item.key, call.version)
-        if not item.key and not is_old(call.version.release):
+        if not item.key and not call.version.is_old:
             field = next(field for field in table.fields if not field.letter)  # no letter matches no letter
         if field:
             layout += (Column(field, item.width, item.right), item.suffix)

@@ -6,17 +6,19 @@ from fakeslurm.commands import job_view
 from fakeslurm.commands.layout import NULL, SPILLS, Field, FieldTable, spilling
 from fakeslurm.commands.squeue.view import View
 from fakeslurm.model import statuses
+from fakeslurm.model.associations import association_id
 from fakeslurm.model.jobs import Job
 from fakeslurm.model.nodes import node_list
 from fakeslurm.model.states import LIVE, State
 from fakeslurm.syntax.arrays import format_indices
+from fakeslurm.syntax.durations import UNLIMITED, format_compact
+from fakeslurm.syntax.filenames import in_folder
 from fakeslurm.syntax.integers import leading_integer
+from fakeslurm.syntax.profiles import format_profile
+from fakeslurm.syntax.releases import NEW
 from fakeslurm.syntax.sizes import format_size
-from fakeslurm.syntax.times import UNLIMITED, format_compact
 
-NEW = (23, 2)
 ID_LENGTH = 31
-PROFILES = ("Energy", "Lustre", "Network", "Task")
 SHOWN_WITH_REASON = {State.PENDING, State.FAILED, State.TIMEOUT, State.OUT_OF_MEMORY, State.DEADLINE}
 
 Value = Callable[[View, Job], object]
@@ -98,7 +100,7 @@ def _pending_time(view: View, job: Job) -> int:
 
 
 def _status(view: View, status: int) -> object:
-    return status if view.old else f"{statuses.code_of(status)}:{statuses.signal_of(status)}"
+    return status if view.old else statuses.format_status(status)
 
 
 def _memory(view: View, job: Job) -> str:
@@ -114,16 +116,18 @@ def _tres(view: View, job: Job) -> str:
     return job_view.allocated_tres(job) or job_view.requested_tres(job, view.cluster.inventory)
 
 
+def _association(view: View, job: Job) -> int:
+    return association_id(view.cluster.directory, job.request.uid) if view.cluster.config.accounting else 0
+
+
 def _max_nodes(view: View, job: Job) -> int:
     least, most = view.node_range(job)
     return most or least
 
 
 def _profile(view: View, job: Job) -> str:
-    asked = job.request.notes.get("profile", "").lower()
-    if not asked or "none" in asked:
-        return "None" if asked else "NotSet"
-    return ",".join(kind for kind in PROFILES if "all" in asked or kind.lower() in asked)
+    asked = job.request.notes.get("profile")
+    return format_profile(asked) if asked else "NotSet"
 
 
 def _layout(view: View, job: Job) -> str:
@@ -136,7 +140,7 @@ def _path(view: View, job: Job, pattern: str | None) -> str:
         return NULL
     if view.expand_patterns:
         return job.output_path(pattern, NULL, job_view.batch_host(job) or NULL)  # it never looks up the user
-    return pattern if pattern.startswith("/") else f"{job.request.work_dir}/{pattern}"
+    return in_folder(job.request.work_dir, pattern)
 
 
 def _stdout(view: View, job: Job) -> str:
@@ -159,13 +163,13 @@ def _stdin(view: View, job: Job) -> str:
 # In the order of --helpFormat.
 JOB_FIELDS = FieldTable[View, Job](
     F("Account", "a", "ACCOUNT", lambda v, job: job.request.account or NULL),
-    F("AccrueTime", "", "ACCRUE_TIME", lambda v, job: v.moment(job_view.accrue_time(job, v.now))),
+    F("AccrueTime", "", "ACCRUE_TIME", lambda v, job: v.moment(job.eligible_time)),
     F("admin_comment", "", "ADMIN_COMMENT", noted("admin-comment")),
     F("AllocNodes", "", "ALLOC_NODES", lambda v, job: job_view.alloc_node(job)),
     F("AllocSID", "", "ALLOC_SID", lambda v, job: job.request.submit_session),
     F("ArrayJobId", "F", "ARRAY_JOB_ID", lambda v, job: job.array.id if job.array else job.id),
     F("ArrayTaskId", "K", "ARRAY_TASK_ID", _task_id),
-    F("AssocId", "", "ASSOC_ID", lambda v, job: 2 if job.request.account == "root" else 0),
+    F("AssocId", "", "ASSOC_ID", _association),
     F("BatchFlag", "", "BATCH_FLAG", lambda v, job: int(job.request.script is not None)),
     F("BatchHost", "B", "EXEC_HOST", _executing_host),
     F("BoardsPerNode", "", "BOARDS_PER_NODE", always("0")),

@@ -1,20 +1,25 @@
 """squeue's options, and what a command line asks for."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple, NoReturn
+from typing import NamedTuple
 
 from fakeslurm.commands.call import Call, Exit
-from fakeslurm.commands.listing import comma_list, refuse_long_with_format
-from fakeslurm.commands.options import OPTIONAL_VALUE, VALUE, Flag, OptionTable, Support
+from fakeslurm.commands.options import (
+    ACCEPTED,
+    NOT_MODELLED,
+    OPTIONAL_VALUE,
+    VALUE,
+    Flag,
+    OptionTable,
+    comma_list,
+)
 from fakeslurm.commands.squeue.job_fields import JOB_FIELDS
+from fakeslurm.commands.viewing import print_choices, refuse_long_with_format
 from fakeslurm.model.jobs import StepId
 from fakeslurm.model.states import STATE_CODES, state_named
 from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.integers import as_int32, leading_integer
-from fakeslurm.syntax.releases import is_old
-
-NEW = (23, 2)
-ACCEPTED, NOT_MODELLED = Support.ACCEPTED, Support.NOT_MODELLED
+from fakeslurm.syntax.releases import NEW
 
 # In Slurm's order, which shows when an abbreviation is ambiguous.
 OPTIONS = OptionTable(
@@ -158,18 +163,8 @@ def _apply(call: Call, query: Query, name: str, value: str | None) -> None:
             if query.iterate <= 0:
                 call.fail(f"--iterate={text}\n")
         case "helpstate" | "helpformat" | "helpFormat":
-            _print_choices(call, name)
+            print_choices(call, name, STATE_CODES, JOB_FIELDS)
     given[name] = text
-
-
-def _print_choices(call: Call, option: str) -> NoReturn:
-    if option == "helpstate":
-        call.out("\n".join(STATE_CODES).lower())
-    elif option == "helpformat":
-        JOB_FIELDS.print_letters(call)
-    else:
-        JOB_FIELDS.print_names(call)
-    raise Exit(0)
 
 
 def _number(text: str) -> tuple[int, str]:
@@ -203,22 +198,15 @@ def _read_states(call: Call, text: str) -> set[str]:
         if not (state := state_named(word)):
             valid = ",".join(STATE_CODES)
             call.error(f"Invalid job state specified: {word}")
-            call.fail(
-                f"Valid job states include: {valid if is_old(call.version.release) else valid.lower()}\n"
-            )
+            call.fail(f"Valid job states include: {valid if call.version.is_old else valid.lower()}\n")
         states.add(state)
     return states
 
 
 def _read_users(call: Call, text: str) -> set[int]:
-    directory = call.cluster.directory
     users = set()
     for word in comma_list(text):
-        uid = directory.user_id(word)
-        number, rest = leading_integer(word)
-        if uid is None and number is not None and not rest and 0 <= number < 2**31:
-            uid = number if directory.user_name(number) else None
-        if uid is None:
+        if (uid := call.cluster.directory.find_user(word)) is None:
             call.error(f"Invalid user: {word}\n")
         else:
             users.add(uid)

@@ -10,7 +10,7 @@ from fakeslurm.commands.squeue.step_fields import StepRow
 from fakeslurm.commands.squeue.view import View
 from fakeslurm.model.jobs import Job
 from fakeslurm.model.nodes import Allocation
-from fakeslurm.syntax.times import UNLIMITED
+from fakeslurm.syntax.durations import UNLIMITED
 
 DEFAULT_JOB_ORDER = "P,t,-p"
 DEFAULT_STEP_ORDER = "P,i"

@@ -3,12 +3,13 @@
 from typing import NamedTuple
 
 from fakeslurm.commands.layout import NULL, SPILLS, Field, FieldTable
-from fakeslurm.commands.squeue.job_fields import DURATION, NEW, always, format_limit
+from fakeslurm.commands.squeue.job_fields import DURATION, always, format_limit
 from fakeslurm.commands.squeue.view import View
 from fakeslurm.model.jobs import Job, Step
 from fakeslurm.model.nodes import node_list
 from fakeslurm.model.states import State
-from fakeslurm.syntax.times import UNLIMITED, format_compact
+from fakeslurm.syntax.durations import UNLIMITED, format_compact
+from fakeslurm.syntax.releases import NEW
 
 
 class StepRow(NamedTuple):

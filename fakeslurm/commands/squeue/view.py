@@ -7,7 +7,6 @@ from fakeslurm.commands import job_view
 from fakeslurm.commands.call import Call
 from fakeslurm.model.demand import Demand
 from fakeslurm.model.jobs import Job
-from fakeslurm.syntax.releases import is_old
 
 _shape_of = attrgetter(*Demand.FIELDS)
 
@@ -17,7 +16,7 @@ class View:
         self.call = call
         self.now = call.now
         self.version = call.version
-        self.old = is_old(call.version.release)
+        self.old = call.version.is_old
         self.cluster = call.cluster
         self.convert = convert
         self.expand_patterns = expand_patterns

@@ -6,17 +6,16 @@ import signal
 from fakeslurm.commands.call import Run, Wait
 from fakeslurm.commands.srun.console import Console
 from fakeslurm.model import job_control, statuses
-from fakeslurm.model.errors import ALREADY_DONE, INVALID_JOB_ID, SlurmError
+from fakeslurm.model.errors import SlurmError
 from fakeslurm.model.jobs import Job
 from fakeslurm.model.journal import digest
 from fakeslurm.model.nodes import node_list
+from fakeslurm.model.refusals import Refusal
 from fakeslurm.model.request import JobRequest
 from fakeslurm.model.scheduler import NODES_OUT
 from fakeslurm.model.states import LIVE, State
-from fakeslurm.model.step_placement import BUSY
 from fakeslurm.syntax.integers import leading_integer
 
-_NO_NODES = "Required node not available (down, drained or reserved)"
 _REFUSED = "Unable to allocate resources: "
 
 
@@ -30,11 +29,11 @@ def existing_job(console: Console) -> Run[Job]:
     def find() -> Job:
         job = jobs.jobs.get(number) if task is None else next(iter(jobs.find(number, task)), None)
         if not job:
-            raise SlurmError(INVALID_JOB_ID)
+            raise Refusal.JOB_ID.error()
         if job.background:
-            raise SlurmError("Access/permission denied")
+            raise Refusal.ACCESS_DENIED.error()
         if job_control.is_pending(job):
-            raise SlurmError("Job is pending execution")
+            raise Refusal.PENDING.error()
         return job
 
     try:
@@ -79,9 +78,9 @@ def wait_for_nodes(console: Console, job: Job) -> Run[None]:
         if patience == 1:
             _refuse_at_once(console, job)
         if not job.priority:
-            console.info("Job is in held state, pending scheduler release")
+            console.info(Refusal.HELD.reason)
         elif _lacks_nodes(job):
-            console.info(_NO_NODES)
+            console.info(Refusal.NODE_OUT.reason)
         console.info(f"job {job.id} queued and waiting for resources")
         yield from _wait_in_queue(console, job, call.now + (patience or math.inf))
         if job.state in LIVE:
@@ -89,7 +88,7 @@ def wait_for_nodes(console: Console, job: Job) -> Run[None]:
     if job.state not in LIVE:
         if job.state is State.CANCELLED:
             console.info("Job has been cancelled")
-        console.options.refuse(_REFUSED + ALREADY_DONE)
+        console.options.refuse(_REFUSED + Refusal.ALREADY_DONE.reason)
     if not console.options.old:
         console.verbose(f"Nodes {node_list(job.allocation)} are ready for job")
 
@@ -99,16 +98,16 @@ def _lacks_nodes(job: Job) -> bool:
 
 
 def _refuse_at_once(console: Console, job: Job) -> None:
-    reason = BUSY
+    reason = Refusal.BUSY.reason
     if job.eligible_time is None or job.eligible_time > console.call.now:
-        reason = "Job dependency problem"
+        reason = Refusal.DEPENDENCY.reason
     elif job.reason.startswith("Partition"):
-        reason = "Requested partition configuration not available now"
+        reason = Refusal.PARTITION_NOT_NOW.reason
     elif _lacks_nodes(job):
-        reason = _NO_NODES
+        reason = Refusal.NODE_OUT.reason
     job.status = statuses.exited(1)
     console.call.cluster.controller.cancel_pending(job, by=None, state=State.FAILED)
-    if reason == BUSY:
+    if reason == Refusal.BUSY.reason:
         console.give_up(_REFUSED + reason)
     console.options.refuse(_REFUSED + reason)
 
@@ -122,7 +121,7 @@ def _wait_in_queue(console: Console, job: Job, deadline: float) -> Run[None]:
             console.options.refuse()
         console.signals.clear()
         if console.call.now >= deadline:
-            console.give_up(_REFUSED + BUSY)
+            console.give_up(_REFUSED + Refusal.BUSY.reason)
         yield Wait(job, deadline - console.call.now)
 
 

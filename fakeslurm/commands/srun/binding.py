@@ -4,7 +4,6 @@ import re
 
 from fakeslurm.commands.call import Call
 from fakeslurm.commands.submission import Options
-from fakeslurm.syntax.releases import is_old
 
 _CPU_KINDS = {
     "no": "none",
@@ -21,7 +20,7 @@ _ITEMS = re.compile(r",(?![0-9]|[0-9a-fA-F]+(?:\*|,|$))")  # commas, but not tho
 def read_cpu_binding(call: Call, text: str) -> str:
     if text == "help":
         return ""
-    if is_old(call.version.release) and text:
+    if call.version.is_old and text:
         call.info("cluster configuration lacks support for cpu binding")
     for item in filter(None, _ITEMS.split(text)):
         if item.lower() not in _CPU_KINDS | _VERBOSITY and not _LISTED.fullmatch(item):

@@ -4,10 +4,10 @@ from fakeslurm.commands.call import Run
 from fakeslurm.commands.srun.console import Console
 from fakeslurm.commands.submission import Options
 from fakeslurm.model.config import Gres
+from fakeslurm.model.gres_pools import count
 from fakeslurm.model.jobs import Job
+from fakeslurm.model.refusals import Refusal
 from fakeslurm.model.request import JobRequest
-from fakeslurm.model.step_gres import count
-from fakeslurm.model.step_placement import INVALID_GRES
 
 
 def named_gres(request: JobRequest) -> tuple[Gres, ...]:
@@ -48,7 +48,8 @@ def check_gres(console: Console, job: Job, asked: JobRequest, nodes: int) -> Non
     ]
     if complaints:
         options.refuse(
-            f"Step requested {complaints[0]}", f"Unable to create step for job {job.id}: {INVALID_GRES}"
+            f"Step requested {complaints[0]}",
+            f"Unable to create step for job {job.id}: {Refusal.GRES.reason}",
         )
 
 

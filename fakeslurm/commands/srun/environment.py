@@ -5,6 +5,7 @@ from fakeslurm.commands.srun.console import Console
 from fakeslurm.commands.submission import exported, option_variables
 from fakeslurm.commands.submission.environment import export_items
 from fakeslurm.model.environment import DEVICE_LISTS, MPI_DEFAULTS, counts_per_node, job_variables
+from fakeslurm.model.gres_pools import gpu_indices
 from fakeslurm.model.nodes import Share, node_list
 from fakeslurm.model.step_placement import StepRequest
 from fakeslurm.model.steps import StepRun
@@ -113,7 +114,7 @@ def _option_variables(console: Console, request: StepRequest) -> dict[str, objec
 
 
 def _gpu_variables(console: Console, share: Share, local_rank: int) -> dict[str, object]:
-    if not (gpus := sorted(index for gres in share.gres for index in gres.indices)):
+    if not (gpus := gpu_indices(share.gres)):
         return {}
     variables: dict[str, object] = {"SLURM_GPUS_ON_NODE": len(gpus)}
     if share.tasks > 1 and (binding := gpu_binding(console.options)):

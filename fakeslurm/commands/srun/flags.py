@@ -1,18 +1,19 @@
 """srun's own options, and the variables that stand for options."""
 
 from fakeslurm.commands.call import Call, Exit
+from fakeslurm.commands.options import ACCEPTED, NOT_MODELLED
 from fakeslurm.commands.srun.binding import read_cpu_binding
 from fakeslurm.commands.submission import SubmissionTable, SubmitFlag
-from fakeslurm.commands.submission.flags import ACCEPTED, NEW, NOT_MODELLED, counted, optional, valued
+from fakeslurm.commands.submission.flags import counted, optional, valued
 from fakeslurm.commands.submission.values import number
-from fakeslurm.syntax.releases import is_old
+from fakeslurm.syntax.releases import NEW
 
 _MOST_THREADS = 60
 _MPI_TYPES = ("none", "pmix", "cray_shasta", "pmi2")
 
 
 def _mpi_type(call: Call, text: str) -> str:
-    old = is_old(call.version.release)
+    old = call.version.is_old
     pmix = "pmix_v4" if old else "pmix_v5"
     if text == "list":
         call.out("MPI plugin types are...")

@@ -6,10 +6,10 @@ from fakeslurm.commands.srun.checks import check_cpus_per_task, check_gres, chec
 from fakeslurm.commands.srun.console import Console
 from fakeslurm.commands.submission import Options
 from fakeslurm.commands.submission.hosts import named_hosts
+from fakeslurm.model.gres_pools import count_gpus
 from fakeslurm.model.jobs import Job
 from fakeslurm.model.nodes import Share
 from fakeslurm.model.request import JobRequest
-from fakeslurm.model.step_gres import count_gpus
 from fakeslurm.model.step_placement import StepRequest
 
 

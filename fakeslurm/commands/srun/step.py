@@ -15,9 +15,10 @@ from fakeslurm.commands.submission.request import work_dir
 from fakeslurm.model import statuses
 from fakeslurm.model.bodies import Launch, Task
 from fakeslurm.model.environment import counts_per_node
-from fakeslurm.model.errors import ALREADY_DONE, SlurmError
+from fakeslurm.model.errors import SlurmError
 from fakeslurm.model.jobs import Job
 from fakeslurm.model.nodes import node_list
+from fakeslurm.model.refusals import Refusal
 from fakeslurm.model.request import JobRequest
 from fakeslurm.model.states import LIVE
 from fakeslurm.model.step_placement import NodesBusy, StepRequest
@@ -50,7 +51,7 @@ def _obtain(console: Console, job: Job, request: StepRequest) -> Run[StepRun]:
         yield Wait(job, deadline - call.now)
         if fatal := set(console.signals) - {signal.SIGCONT}:
             console.info(f"Cancelled pending job step with signal {min(fatal)}")
-            console.options.refuse(f"Unable to create step for job {job.id}: {ALREADY_DONE}")
+            console.options.refuse(f"Unable to create step for job {job.id}: {Refusal.ALREADY_DONE.reason}")
         console.signals.clear()
     if waited:
         console.info(
@@ -73,7 +74,9 @@ def run_step(console: Console, job: Job, asked: JobRequest, programs: Programs) 
         yield from _run_hook(console, run, "prolog", programs)
         launch = yield from _prepare(console, run, request, programs)
         if run.job.state not in LIVE:
-            console.options.refuse(f"Unable to create step for job {run.job.id}: {ALREADY_DONE}")
+            console.options.refuse(
+                f"Unable to create step for job {run.job.id}: {Refusal.ALREADY_DONE.reason}"
+            )
         supervisor = Supervisor(console, run, launch)
         yield from supervisor.supervise()
     except LaunchFailed:

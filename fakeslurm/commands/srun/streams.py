@@ -7,9 +7,8 @@ from fakeslurm.commands.call import Run, WriteFile
 from fakeslurm.commands.srun.console import Console
 from fakeslurm.commands.submission.request import work_dir
 from fakeslurm.model.bodies import Stream
-from fakeslurm.model.jobs import NO_TASK
 from fakeslurm.model.steps import StepRun
-from fakeslurm.syntax.filenames import expand_pattern
+from fakeslurm.syntax.filenames import expand_pattern, in_folder
 
 _NOWHERE = "/dev/null"
 _OWN_STREAMS = {"/dev/stdin": 0, "/dev/stdout": 1, "/dev/stderr": 2}
@@ -90,20 +89,11 @@ def _resolve(console: Console, run: StepRun, option: str, own: int) -> list[Stre
     # srun itself opens a file that the tasks share, so --chdir does not move that.
     folder = work_dir(console.options) if _is_per_task(pattern) else console.call.caller.cwd
     job, step = run.job, run.step
-    values: dict[str, str | int] = {
-        "A": job.array.id if job.array else job.id,
-        "a": NO_TASK if job.task_id is None else job.task_id,
-        "J": f"{job.id}.{step.id}",
-        "j": job.id,
-        "s": step.id,
-        "u": console.call.cluster.directory.user_name(job.request.uid) or "nobody",
-        "x": job.request.name,
-    }
-    if not console.options.old:
-        values["b"] = int(values["a"]) % 10
+    user = console.call.cluster.directory.user_name(job.request.uid) or "nobody"
+    values = job.pattern_values(user, old=console.options.old) | {"J": f"{job.id}.{step.id}", "s": step.id}
     paths: list[Stream] = [_NOWHERE] * ntasks
     for number, (share, ranks) in enumerate(zip(*run.layout, strict=True)):
         for rank in ranks:
             path = expand_pattern(pattern, values | {"N": share.node.name, "n": number, "t": rank})
-            paths[rank] = path if path.startswith("/") else f"{folder}/{path}"
+            paths[rank] = in_folder(folder, path)
     return paths

@@ -3,7 +3,6 @@
 import math
 import signal
 from collections.abc import Sequence
-from itertools import groupby
 
 from fakeslurm.commands.call import Run, Wait
 from fakeslurm.commands.srun.console import Console
@@ -12,6 +11,7 @@ from fakeslurm.model.bodies import Launch
 from fakeslurm.model.config import KILL_WAIT
 from fakeslurm.model.states import State
 from fakeslurm.model.steps import StepRun
+from fakeslurm.syntax.arrays import format_indices
 from fakeslurm.syntax.signals import describe_signal
 
 _OUT_OF_MEMORY_EXIT = 1
@@ -76,7 +76,7 @@ class Supervisor:
         console, nodes = self._console, [*zip(*self._run.layout, strict=True)]
         console.verbose("CpuBindType=(null type)", source="launch_p_step_launch")
         for share, ranks in nodes:
-            listed = f"[{_ranges(ranks)}]" if len(ranks) > 1 else ranks[0]
+            listed = f"[{format_indices(ranks)}]" if len(ranks) > 1 else ranks[0]
             console.verbose(
                 f"launching {self._step_name} on host {share.node.name}, {len(ranks)} tasks: {listed}"
             )
@@ -212,10 +212,4 @@ class Supervisor:
 
 
 def _tasks(ranks: Sequence[int]) -> str:
-    return f"task{'s' * (len(ranks) > 1)} {_ranges(ranks)}"
-
-
-def _ranges(ranks: Sequence[int]) -> str:
-    """0-2,5"""
-    runs = [[rank for _, rank in run] for _, run in groupby(enumerate(ranks), lambda pair: pair[1] - pair[0])]
-    return ",".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+    return f"task{'s' * (len(ranks) > 1)} {format_indices(ranks)}"

@@ -1,7 +1,7 @@
 """What sbatch and srun both ask of the daemons besides submitting: --clusters and --test-only."""
 
 from fakeslurm.commands.call import Call, Run
-from fakeslurm.commands.listing import reaches_cluster
+from fakeslurm.commands.clusters import reaches_cluster
 from fakeslurm.commands.submission.options import Options
 from fakeslurm.model.admission import try_out
 from fakeslurm.model.errors import SlurmError

@@ -4,7 +4,6 @@ import re
 
 from fakeslurm.commands.call import Call
 from fakeslurm.commands.submission.values import BAD_OPTION, Reader
-from fakeslurm.syntax.releases import is_old
 
 _FREQUENCY = r"(?:[0-9]+|lo\w*|me\w*|hi\w*)"
 _GOVERNOR = r"(?:co|on|perf|pow|user|sche)\w*"
@@ -53,7 +52,7 @@ def cpu_frequency(call: Call, text: str) -> str:
         return text
     if not _fits(f"{_FREQUENCY}-{_FREQUENCY}", text):
         call.error(f'unrecognized --cpu-freq argument "{text}"')
-    elif is_old(call.version.release):
+    elif call.version.is_old:
         return text
     else:
         call.error(
@@ -65,12 +64,12 @@ def cpu_frequency(call: Call, text: str) -> str:
 
 def gpu_binding(call: Call, text: str) -> str:
     if not _fits(_GPU_BINDING, text):
-        call.fail(f"Invalid --gpu-bind argument: {'gpu:' * is_old(call.version.release)}{text}", BAD_OPTION)
+        call.fail(f"Invalid --gpu-bind argument: {'gpu:' * call.version.is_old}{text}", BAD_OPTION)
     return text
 
 
 def gres_flags(call: Call, text: str) -> object:
-    if is_old(call.version.release):
+    if call.version.is_old:
         return matching(_GRES_FLAG)(call, text)
     return matching(_list_of(f"{_GRES_FLAG}|{_SHARING_FLAG}"), "Invalid --gres-flags specification: {}")(
         call, text

@@ -7,6 +7,7 @@ from fakeslurm.commands.submission.gres import tres_notes
 from fakeslurm.commands.submission.hosts import named_hosts
 from fakeslurm.commands.submission.options import Options
 from fakeslurm.syntax import hostlist
+from fakeslurm.syntax.profiles import FREQUENCY_WORDS, format_profile
 
 # SLURM_ and the option's name in capitals.
 _PLAIN = (
@@ -15,11 +16,6 @@ _PLAIN = (
     "ntasks-per-node", "ntasks-per-socket", "ntasks-per-tres", "open-mode", "threads-per-core",
 )  # fmt: skip
 _PLAIN_WHEN_OLD = ("gpu-bind", "gpus-per-task")
-_FREQUENCY_WORDS = (
-    "Low", "Medium", "High", "Highm1", "Conservative", "OnDemand", "Performance", "PowerSave", "UserSpace",
-    "SchedUtil",
-)  # fmt: skip
-_PROFILES = ("Energy", "Lustre", "Network", "Task")
 _EXPORTED_ITEM = re.compile(r"""(?:[^,'"]|'[^']*'?|"[^"]*"?)+""")
 
 
@@ -32,7 +28,7 @@ def option_variables(options: Options) -> dict[str, str]:
         "SLURM_JOB_DEPENDENCY": options.get("dependency"),
         "SLURM_NTASKS_PER_CORE": "65535" if options.get("hint") == "multithread" else None,
         "SLURM_OVERCOMMIT": "1" if "overcommit" in options else None,
-        "SLURM_PROFILE": _profiles(options["profile"].lower()) if "profile" in options else None,
+        "SLURM_PROFILE": format_profile(options["profile"]) if "profile" in options else None,
         "SLURM_TRES_BIND": notes.get("tres-bind"),
         "SLURM_TRES_PER_TASK": notes.get("tres-per-task"),
     }
@@ -58,11 +54,7 @@ def exported(text: str, environment: Mapping[str, str], *, always: str) -> dict[
 
 
 def _frequency_word(typed: re.Match[str]) -> str:
-    return next((word for word in _FREQUENCY_WORDS if word.lower().startswith(typed[0].lower())), typed[0])
-
-
-def _profiles(text: str) -> str:
-    return "None" if "none" in text else ",".join(p for p in _PROFILES if "all" in text or p.lower() in text)
+    return next((word for word in FREQUENCY_WORDS if word.lower().startswith(typed[0].lower())), typed[0])
 
 
 def _distribution_variables(options: Options) -> dict[str, str]:

@@ -5,15 +5,19 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from fakeslurm.commands.call import Call
-from fakeslurm.commands.options import OPTIONAL_VALUE, VALUE, Flag, OptionTable, Support
+from fakeslurm.commands.options import (
+    ACCEPTED,
+    NOT_MODELLED,
+    OPTIONAL_VALUE,
+    VALUE,
+    Flag,
+    OptionTable,
+)
 from fakeslurm.commands.submission import checks, values
 from fakeslurm.commands.submission.values import BAD_OPTION, Reader, number, one_of
 from fakeslurm.model.journal import digest
 from fakeslurm.syntax.getopt import Argument, GetoptError
-
-ACCEPTED = Support.ACCEPTED
-NOT_MODELLED = Support.NOT_MODELLED
-NEW = (23, 2)
+from fakeslurm.syntax.releases import NEW
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -3,11 +3,11 @@
 from typing import Any, NoReturn
 
 from fakeslurm.commands.submission.options import Options
-from fakeslurm.commands.submission.values import gres_names
 from fakeslurm.model.config import Gres
+from fakeslurm.model.gres_pools import count_gpus
+from fakeslurm.model.refusals import Refusal
 from fakeslurm.syntax.gres import parse_gres
 
-INVALID_GRES = "Invalid generic resource (gres) specification"
 INVALID_TRES = "Invalid Trackable RESource (TRES) specification"
 SCOPES = ("job", "node", "socket", "task")
 
@@ -52,7 +52,7 @@ def gres_fields(options: Options, notes: dict[str, str]) -> dict[str, Any]:
     types = {gres.type is None for each in wanted.values() for gres in each if gres.name == "gpu"}
     if len(types) > 1:
         options.refuse("Invalid GRES specification (with and without type identification)")
-    gpus = {scope: sum(gres.count for gres in each if gres.name == "gpu") for scope, each in wanted.items()}
+    gpus = {scope: count_gpus(each) for scope, each in wanted.items()}
     _check_gpus(options, notes, gpus)
     return fields | _implied_by_gpus(options, gpus)
 
@@ -65,22 +65,23 @@ def _parse(options: Options, text: str) -> tuple[Gres, ...]:
     try:
         wanted = {(gres.name, gres.type): gres.amount for gres in parse_gres(",".join(items))}
     except ValueError:
-        options.refuse(INVALID_GRES if options.old else INVALID_TRES)
-    known = gres_names(options.call)
+        options.refuse(Refusal.GRES.reason if options.old else INVALID_TRES)
+    known = options.call.cluster.config.gres_names
     if (options.old and "=" in text) or any(
         count and name not in known for (name, _), count in wanted.items()
     ):
-        options.refuse(INVALID_GRES)
+        options.refuse(Refusal.GRES.reason)
     return tuple(Gres(name, kind, count) for (name, kind), count in wanted.items() if count)
 
 
 def _check_gpus(options: Options, notes: dict[str, str], gpus: dict[str, int]) -> None:
     per_job, per_node, per_socket, per_task = (gpus[scope] for scope in SCOPES)
+    known = options.call.cluster.config.gres_names
     if not any(gpus.values()) and not ("ntasks-per-gpu" in options and "ntasks" in options):
-        for name in ("mem",) if options.old and gres_names(options.call) else ("cpus", "mem"):
+        for name in ("mem",) if options.old and known else ("cpus", "mem"):
             if asked := notes.get(f"{name}-per-tres"):
                 complaint = f"Requested {name}_per_tres={asked} but did not request any GPU."
-                options.refuse(*[complaint] * ("gpu" in gres_names(options.call)), INVALID_GRES)
+                options.refuse(*[complaint] * ("gpu" in known), Refusal.GRES.reason)
         if "ntasks-per-gpu" in options:
             _invalid(
                 options,
@@ -155,4 +156,4 @@ def _tasks_for_gpus_per_task(options: Options, per_job: int, per_task: int) -> i
 
 
 def _invalid(options: Options, complaint: str) -> NoReturn:
-    options.refuse(complaint, INVALID_GRES)
+    options.refuse(complaint, Refusal.GRES.reason)

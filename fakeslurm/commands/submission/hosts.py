@@ -2,7 +2,7 @@
 
 import re
 
-from fakeslurm.commands.call import Exit, ReadFile, Run
+from fakeslurm.commands.call import Exit, Run, read_whole
 from fakeslurm.commands.submission.options import Options
 from fakeslurm.commands.submission.values import BAD_OPTION, Distribution
 from fakeslurm.syntax import hostlist
@@ -39,7 +39,7 @@ def read_host_files(options: Options) -> Run[None]:
 def _read(options: Options, path: str) -> Run[str | None]:
     """Lines of host lists. # starts a comment, and node*3 repeats."""
     try:
-        text: str = yield ReadFile(path)
+        text = yield from read_whole(path)
     except OSError as error:
         options.call.error(f"slurm_allocate_resources error opening file {path}, {error.strerror}")
         return None

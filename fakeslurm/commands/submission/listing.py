@@ -3,8 +3,9 @@
 from fakeslurm.commands.submission.options import Options
 from fakeslurm.commands.submission.request import work_dir
 from fakeslurm.commands.submission.values import MAIL_TYPES
+from fakeslurm.syntax.durations import UNLIMITED, format_duration
+from fakeslurm.syntax.filenames import in_folder
 from fakeslurm.syntax.sizes import format_size
-from fakeslurm.syntax.times import UNLIMITED, format_duration
 
 _RULE = "-------------------- --------------------"
 
@@ -32,7 +33,7 @@ def _shown(options: Options, name: str) -> object:
         case "chdir":
             return work_dir(options)
         case "input" | "output" | "error" if options.call.command == "sbatch":
-            return value if value.startswith("/") else f"{work_dir(options)}/{value}"
+            return in_folder(work_dir(options), value)
         case "mail-type":
             return ",".join(each for each in MAIL_TYPES if each in value) or "NONE"
         case "requeue" | "no-requeue":

@@ -8,7 +8,6 @@ from fakeslurm.commands.submission.flags import SubmissionTable, SubmitFlag
 from fakeslurm.commands.submission.values import BAD_OPTION
 from fakeslurm.syntax.getopt import Argument
 from fakeslurm.syntax.integers import leading_integer
-from fakeslurm.syntax.releases import is_old
 
 # Giving the first of a pair takes the second back.
 _OPPOSITES = {
@@ -28,7 +27,7 @@ class Options(dict[str, Any]):
         super().__init__()
         self.call = call
         self.table = table
-        self.old = is_old(call.version.release)
+        self.old = call.version.is_old
         self.error_status = leading_integer(call.env.get("SLURM_EXIT_ERROR", ""))[0] or 1
         self.texts: dict[str, str] = {}  # as they were typed
         self.from_environment: set[str] = set()

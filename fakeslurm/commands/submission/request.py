@@ -7,12 +7,12 @@ from fakeslurm.commands.submission.gres import gres_fields, tres_notes
 from fakeslurm.commands.submission.hosts import named_hosts
 from fakeslurm.commands.submission.options import Options
 from fakeslurm.commands.submission.values import MAIL_TYPES, Distribution, node_counts
+from fakeslurm.model.config import MAX_SWITCH_WAIT
 from fakeslurm.model.request import JobRequest
 from fakeslurm.model.sizing import requested_gpus
 from fakeslurm.syntax import hostlist
-from fakeslurm.syntax.times import parse_seconds
-
-MAX_SWITCH_WAIT = 300
+from fakeslurm.syntax.durations import parse_seconds
+from fakeslurm.syntax.filenames import in_folder
 
 # Options whose value is a field of the request as it stands.
 _FIELDS = {
@@ -88,9 +88,7 @@ def build_request(options: Options, **own: Any) -> JobRequest:
 
 def work_dir(options: Options) -> str:
     cwd, given = options.call.caller.cwd, options.get("chdir")
-    if given is None:
-        return cwd
-    return str(given) if given.startswith("/") else f"{cwd}/{given}"
+    return cwd if given is None else in_folder(cwd, given)
 
 
 def _partitions(text: str) -> tuple[str, ...]:

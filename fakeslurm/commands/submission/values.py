@@ -5,19 +5,19 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from fakeslurm.commands.call import Call, Exit
+from fakeslurm.model.config import MAX_NICE
 from fakeslurm.model.request import WarningSignal
 from fakeslurm.syntax.arrays import parse_array
+from fakeslurm.syntax.durations import UNLIMITED, parse_minutes, parse_seconds
 from fakeslurm.syntax.integers import as_int32, leading_integer
-from fakeslurm.syntax.releases import is_old
+from fakeslurm.syntax.moments import MomentError, parse_moment
 from fakeslurm.syntax.signals import parse_signal
 from fakeslurm.syntax.sizes import parse_count, parse_megabytes
-from fakeslurm.syntax.times import UNLIMITED, MomentError, parse_minutes, parse_moment, parse_seconds
 
 Reader = Callable[[Call, str], object]
 
 BAD_OPTION = 255
 INT_MAX = 2**31 - 1
-MAX_NICE = 2147483645
 MAX_LISTED_NODES = 65_536
 
 
@@ -67,7 +67,7 @@ def moment(call: Call, text: str) -> int:
 
 def node_range(call: Call, text: str) -> tuple[int, int]:
     """MIN[-MAX]; a MAX of 0 is none."""
-    if not is_old(call.version.release) and (counts := node_counts(text)):
+    if not call.version.is_old and (counts := node_counts(text)):
         return counts[0], counts[-1]
 
     def count(part: str) -> int:
@@ -173,19 +173,15 @@ def exclusive(call: Call, text: str) -> str:
         "oversubscribe",
         "user",
         "mcs",
-        *(() if is_old(call.version.release) else ("topo",)),
+        *(() if call.version.is_old else ("topo",)),
     )
     return str(one_of(*words)(call, text))
-
-
-def gres_names(call: Call) -> list[str]:
-    return list({each.name: None for node in call.cluster.config.nodes for each in node.gres})
 
 
 def gres(call: Call, text: str) -> str:
     if text.lower() in ("help", "list"):
         call.out("Valid gres options are:")
-        for name in gres_names(call):
+        for name in call.cluster.config.gres_names:
             call.out(f"{name}[[:type]:count]")
         raise Exit(0)
     return text

@@ -1,13 +1,13 @@
-"""What scontrol's commands share: the display switches, the exit status, and abbreviated keywords."""
+"""What the subcommands of scontrol and sacctmgr share: switches, exit status, and abbreviated keywords."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import NoReturn, Self, TypeVar
 
-from fakeslurm.commands.call import Call, ReadFile, Run
+from fakeslurm.commands.call import Call, Run, read_whole
 from fakeslurm.commands.options import Dated, Support
-from fakeslurm.syntax.releases import is_old
+from fakeslurm.model.errors import SlurmError
 
 _WORD = re.compile(r"""(?:"[^"]*"?|'[^']*'?|[^\s"'])+""")  # quotes hold a word together, and stay in it
 
@@ -43,12 +43,12 @@ class Console:
 
     @property
     def old(self) -> bool:
-        return is_old(self.call.version.release)
+        return self.call.version.is_old
 
     def converse(self, execute: Callable[[Self, list[str]], Run[None]]) -> Run[None]:
         """Take commands from stdin. With input that is no terminal, readline echoes each after the prompt."""
         call, previous = self.call, ""
-        lines = (yield ReadFile(None)).split("\n")
+        lines = (yield from read_whole(None)).split("\n")
         for line in lines if lines[-1] else lines[:-1]:
             call.out(f"{call.command}: {line}")
             previous = previous if line == "!!" else line
@@ -90,7 +90,14 @@ class Console:
         raise Abandon
 
     def fail(self, *messages: str, status: int = 1) -> NoReturn:
-        self.abort(*(f"scontrol: error: {message}" for message in messages), status=status)
+        self.abort(*(f"{self.call.command}: error: {message}" for message in messages), status=status)
+
+    def send(self, rpc: str, action: Callable[[], None] = lambda: None, *, failure: str) -> Run[None]:
+        """Have the controller do `action`. If it does not, give up with `failure` and the reason."""
+        try:
+            yield from self.call.ask((rpc,), action)
+        except SlurmError as error:
+            self.give_up(f"{failure}: {error.reason}")
 
     def print_record(self, lines: Iterable[str]) -> None:
         if self.one_line:

@@ -1,4 +1,4 @@
-"""The tables that sacct and sacctmgr print: fixed columns under a rule, or delimited."""
+"""The tables that sacct, sacctmgr and sshare print: fixed columns under a rule, or delimited."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -8,7 +8,6 @@ from fakeslurm.commands.call import Call
 from fakeslurm.commands.layout import limit_listing
 from fakeslurm.syntax.columns import byte_length, fit
 from fakeslurm.syntax.integers import as_int32, leading_integer
-from fakeslurm.syntax.releases import is_old
 
 MAX_WIDTH = 100_000
 
@@ -57,7 +56,7 @@ def print_table(
     call: Call, style: Style, columns: Sequence[Column], rows: Iterable[list[str]], count: int
 ) -> None:
     """`count` is the number of rows, so that too large a table is refused before any is made."""
-    old = is_old(call.version.release)
+    old = call.version.is_old
     padding = sum(len(style.delimiter) if style.parsable else abs(column.width) + 1 for column in columns)
     limit_listing(padding * (count + 2))
     if style.parsable:

@@ -1,4 +1,4 @@
-"""Dividing a job's GPUs and other generic resources among its steps."""
+"""Dividing GPUs and other generic resources: a node's among its jobs, and a job's among its steps."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -48,3 +48,7 @@ def spread(amount: int, available: Sequence[int]) -> list[int]:
             given[position] += more
             amount -= more
     return given
+
+
+def gpu_indices(pool: Iterable[Gres]) -> list[int]:
+    return sorted(index for gres in pool for index in gres.indices)

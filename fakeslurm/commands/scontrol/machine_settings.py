@@ -1,0 +1,62 @@
+"""Reading the KEY=VALUE words that change a node or a partition."""
+
+from collections.abc import Mapping
+from typing import NoReturn
+
+from fakeslurm.commands.console import Console
+from fakeslurm.commands.scontrol.settings import (
+    Changes,
+    Setting,
+    unsupported,
+)
+
+UPDATE_FAILED = "slurm_update error"
+
+_BINDINGS = {
+    "none": "none",
+    "socket": "sockets",
+    "ldom": "ldoms",
+    "core": "cores",
+    "thread": "threads",
+    "off": None,
+}
+
+
+def reject(console: Console, *messages: str) -> NoReturn:
+    """22.05 then reports the failure once more, with an error number that nothing has set."""
+    for message in messages:
+        console.call.error(message)
+    console.abort(*[f"{UPDATE_FAILED}: No error"] * (console.old and not console.quiet))
+
+
+def read_binding(console: Console, text: str) -> Changes:
+    if text.lower().removesuffix("s") not in _BINDINGS:
+        reject(console, f"Invalid input {console.word}")
+    return {"CpuBind": _BINDINGS[text.lower().removesuffix("s")]}
+
+
+def read_changes(
+    console: Console, words: list[str], table: Mapping[str, Setting], *, of_node: bool = False
+) -> Changes:
+    changes: Changes = {}
+    for word in words:
+        console.word = word
+        key, equals, text = word.partition("=")
+        if not equals:
+            reject(console, f"Invalid input: {word}  Request aborted")
+        if key.lower() in ("nodes+", "nodes-") and not console.old:
+            key, text = key[:-1], key[-1] + text
+        found = console.look_up(key, table)
+        if not found and of_node:
+            unsupported(console, word)
+        if not found:
+            reject(console, f"Update of this parameter is not supported: {word}\n", "Request aborted")
+        try:
+            changes |= found[1].read(console, text)
+        except ValueError:
+            reject(console, f"Invalid {found[0]} value: {text}")
+    return changes
+
+
+def is_unlimited(text: str) -> bool:
+    return text.upper() in ("UNLIMITED", "INFINITE")
