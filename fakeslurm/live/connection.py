@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from fakeslurm.commands.call import Caller, ReadFile, Request, WriteFile
 from fakeslurm.commands.session import Session
+from fakeslurm.live import descriptors
 from fakeslurm.live.channel import Channel
 from fakeslurm.live.text import decode, encode, parse_environment
 
@@ -38,6 +39,7 @@ class Connection:
     def __init__(self, server: Server, link: socket.socket) -> None:
         self._server = server
         self._session: Session | None = None
+        self._has_room = descriptors.have_room()
         self.channel = Channel(server.selector, link, self._on_message, self.abandon)
         server.callers.add(self)
 
@@ -53,6 +55,10 @@ class Connection:
     def _on_message(self, kind: str, *details: Any) -> None:
         if kind == "steer":
             self._steer(*details)
+        elif kind == "command" and not self._has_room:
+            self.write("", f"{details[0]}: {descriptors.SHORTAGE}\n")
+            self.exit(os.EX_UNAVAILABLE)
+            self.channel.close()
         elif kind == "command":
             command, args, environment, cwd, umask, session = details
             caller = local_caller(parse_environment(environment), decode(cwd), umask, session)

@@ -46,7 +46,7 @@ def jobs_in(records: Iterable[object]) -> list[Job]:
     jobs: dict[str, Job] = {}
     for record in records:
         if isinstance(record, Submitted):
-            for label in [f"{record.job}_{task}" for task in record.tasks] or [record.job]:
+            for label in record.labels():
                 jobs[label] = Job(id=label, name=record.name, submit_time=record.time)
         elif isinstance(record, Changed):
             jobs[record.job] = _changed(jobs[record.job], record)

@@ -16,12 +16,14 @@ from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
+from fakeslurm.live import descriptors
 from fakeslurm.live.channel import Channel
 from fakeslurm.live.folder import settings
-from fakeslurm.live.plans import StepPlan, TaskPlan
+from fakeslurm.live.plans import GOODBYE, GROUP, STEP, StepPlan, TaskPlan
 from fakeslurm.live.shim import frame
 from fakeslurm.live.text import encode
-from fakeslurm.model.bodies import Body, Launch, OnExit, Task
+from fakeslurm.model.bodies import Body, Launch, OnExit, Task, exit_at_once
+from fakeslurm.model.clock import Clock
 from fakeslurm.model.jobs import Usage
 from fakeslurm.syntax.zones import zone_from_tz
 
@@ -56,9 +58,13 @@ class ProcessBody:
 
 
 class LiveMachine:
-    def __init__(self, folder: Path, selector: selectors.BaseSelector, *, keep_remains: bool) -> None:
+    def __init__(
+        self, folder: Path, selector: selectors.BaseSelector, clock: Clock, *, keep_remains: bool
+    ) -> None:
         self.zone = zone_from_tz(os.environ.get("TZ"))
         self._folder = folder
+        self._clock = clock
+        self._has_refused = False
         self._selector = selector
         self._stand_ins: dict[str, str] = {}
         self._link, theirs = socket.socketpair()
@@ -80,7 +86,7 @@ class LiveMachine:
     def close(self) -> None:
         """Returns when every process of every job is gone, and the cluster's folder too."""
         with self._link, contextlib.suppress(OSError):
-            self._link.sendall(b"q")
+            self._link.sendall(GOODBYE)
         self._warden.wait()
         shutil.rmtree(self._folder, ignore_errors=True)  # in case someone killed the warden
         for path in list(self._stand_ins):
@@ -89,13 +95,15 @@ class LiveMachine:
     def guard_group(self, group: int) -> None:
         """Have a process group killed if this process is; 0 takes that back."""
         with contextlib.suppress(OSError):
-            self._link.sendall(b"g" + frame((group,)))
+            self._link.sendall(GROUP + frame((group,)))
 
     def run(self, launch: Launch, on_exit: OnExit) -> Body:
+        if not descriptors.have_room():
+            return self._refuse(launch, on_exit)
         ours, theirs = socket.socketpair()
         streams = launch.streams if isinstance(launch.streams, list) else []
         with theirs, contextlib.suppress(OSError):  # with no warden, the step is found dead
-            socket.send_fds(self._link, [b"s"], [theirs.fileno(), *streams])
+            socket.send_fds(self._link, [STEP], [theirs.fileno(), *streams])
         body = ProcessBody(self._selector, ours, len(launch.tasks), on_exit)
         tasks = [tuple(self._plan(task)) for task in launch.tasks]
         script, prolog, epilog = (
@@ -106,6 +114,14 @@ class LiveMachine:
         plan = StepPlan(script, work_dir, launch.umask, launch.unbuffered, launch.interactive, prolog, epilog)
         body.channel.send(tuple(plan), tasks)
         return body
+
+    def _refuse(self, launch: Launch, on_exit: OnExit) -> Body:
+        if not self._has_refused:
+            self._has_refused = True
+            print(descriptors.SHORTAGE, file=sys.stderr)
+        if isinstance(path := launch.tasks[0].stderr, str):
+            self.append(path, f"{descriptors.SHORTAGE}\n")
+        return exit_at_once(self._clock, launch, os.EX_UNAVAILABLE, on_exit)
 
     def _plan(self, task: Task) -> TaskPlan:
         stdin, stdout, stderr = (

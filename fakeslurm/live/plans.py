@@ -1,6 +1,11 @@
-"""A `Launch` as it reaches a step's supervisor: plain tuples of bytes, which need no model to read."""
+"""What the server tells the warden and a step's supervisor: plain bytes, which need no model to read."""
 
 from typing import NamedTuple
+
+# One byte each. STEP comes with a socket for the step, and perhaps srun's three streams.
+STEP = b"s"
+GROUP = b"g"  # then a frame: a process group that must not outlive a killed server, or 0
+GOODBYE = b"q"
 
 
 class StepPlan(NamedTuple):

@@ -6,7 +6,6 @@ blocking, and the step's supervisor stays free to hear signals.
 
 import contextlib
 import os
-import resource
 import select
 import selectors
 import termios
@@ -17,20 +16,12 @@ from queue import SimpleQueue
 from typing import Any
 
 from fakeslurm.live.plans import StepPlan, TaskPlan
+from fakeslurm.live.shim import write_all
 from fakeslurm.live.tasks import open_stream
 
 _LONGEST_LINE = 1024  # Slurm's message size: a longer line is passed on, and labelled, in pieces
 _CHUNK = 1 << 16
 _MOST_IN_A_PIPE = 1 << 20
-
-
-def _write(descriptor: int, data: bytes) -> None:
-    rest = memoryview(data)
-    while rest:
-        try:
-            rest = rest[os.write(descriptor, rest) :]
-        except BlockingIOError:
-            select.select([], [descriptor], [])
 
 
 class _Output:
@@ -76,7 +67,7 @@ class _Output:
                 for start in range(0, len(line) or 1, _LONGEST_LINE)
             )
         with contextlib.suppress(OSError):  # as with srun, tasks run on when nobody listens
-            _write(self._sink, text)
+            write_all(self._sink, text)
 
 
 class Relay:
@@ -89,13 +80,6 @@ class Relay:
         self._orders: SimpleQueue[Callable[[], object]] = SimpleQueue()
         self._bell, self._clapper = os.pipe()
         self._terminal_mode: list[Any] | None = None
-
-    @staticmethod
-    def allow_descriptors(tasks: int) -> None:
-        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        if 0 <= soft < (needed := 4 * tasks + 32):
-            with contextlib.suppress(ValueError, OSError):
-                resource.setrlimit(resource.RLIMIT_NOFILE, (needed, hard))
 
     def connect(self, task: TaskPlan) -> list[bytes | int]:
         """The next task's three streams. The caller closes the descriptors once the task has them."""
@@ -190,7 +174,7 @@ class Relay:
         while listeners and (data := self._read_input()):
             for descriptor in list(listeners):
                 try:
-                    _write(descriptor, data)
+                    write_all(descriptor, data)
                 except OSError:
                     listeners.remove(descriptor)
         for descriptor in listeners:

@@ -23,6 +23,7 @@ from fakeslurm.model.journal import Closed, Sink
 from fakeslurm.scenario import Scenario, build
 
 _LONGEST_SLEEP = 86400.0  # select refuses timeouts of years
+_LONGEST_CATCH_UP = 0.25  # seconds of CPU
 
 
 class Server:
@@ -45,13 +46,14 @@ class Server:
         self.detached = detached
         self.stopping = False
         self.callers: set[Connection | LocalTerminal] = set()
+        self._clock = Clock(time.time(), scenario.cluster.speed)
         self._lock = threading.RLock()
         self._thread = threading.Thread(target=self.serve, name="fakeslurm", daemon=True)
         with contextlib.ExitStack() as stack:
             self.folder = make_folder(COMMANDS, folder)
             self.selector = stack.enter_context(selectors.DefaultSelector())
             stack.callback(self._close_channels)  # last, so that `stop` hears when all is gone
-            self.machine = LiveMachine(self.folder, self.selector, keep_remains=detached)
+            self.machine = LiveMachine(self.folder, self.selector, self._clock, keep_remains=detached)
             stack.callback(self.machine.close)
             # A shell remembers where it found a command, and would look for ours there after `stop`.
             if not (detached and shutil.which("fakeslurm")):
@@ -64,7 +66,6 @@ class Server:
                 link.setblocking(False)
             self.selector.register(self._listener, selectors.EVENT_READ)
             self.selector.register(self._wakeup, selectors.EVENT_READ)
-            self._clock = Clock(time.time(), scenario.cluster.speed)
             self.cluster, self.injector = build(scenario, self._clock, self.machine, journal)
             self.steering = Steering(self)
             self._resources = stack.pop_all()
@@ -118,19 +119,41 @@ class Server:
         if key.fileobj is self._wakeup:
             self._wakeup.recv(4096)
         elif key.fileobj is self._listener:
-            with contextlib.suppress(BlockingIOError):
-                Connection(self, self._listener.accept()[0]).channel.ready(selectors.EVENT_READ)
+            self._accept()
         else:
             key.data.ready(events)
 
+    def _accept(self) -> None:
+        try:
+            link, _ = self._listener.accept()
+        except OSError:  # the caller has gone, or must wait until a descriptor is free
+            return
+        Connection(self, link).channel.ready(selectors.EVENT_READ)
+
     def _catch_up(self) -> None:
-        """Play what is due. That can block a call, and so owe a manual clock more time."""
-        clock = self._clock
+        """Play what is due, going on after any event that fails."""
+        play = self._pay_owed_time if self.manual else self._follow_wall_clock
         while True:
             with _survive():
-                clock.run_until(max(clock.now, clock.owed_until if self.manual else time.time()))
-                if not self.manual or clock.owed_until <= clock.now:
-                    return
+                play()
+                return
+
+    def _pay_owed_time(self) -> None:
+        """Playing what is due can block a call, and so owe a manual clock more time."""
+        clock = self._clock
+        clock.advance(0)
+        while clock.owed_until > clock.now:
+            clock.run_until(clock.owed_until)
+
+    def _follow_wall_clock(self) -> None:
+        """At a high `speed` events can come faster than they are played. Then time lags, and calls get in."""
+        clock, now = self._clock, time.time()
+        give_way_at = time.thread_time() + _LONGEST_CATCH_UP
+        while (due := clock.env.peek()) <= now:
+            clock.run_until(due)
+            if time.thread_time() > give_way_at:
+                return
+        clock.run_until(max(now, clock.now))
 
     def _is_idle(self) -> bool:
         return not self._channels() and not any(

@@ -112,15 +112,21 @@ def _send(link: _socket.socket, *message: object) -> None:
     link.sendall(frame(message), getattr(_socket, "MSG_NOSIGNAL", 0))
 
 
-def _write(descriptor: int, data: bytes) -> None:
+def write_all(descriptor: int, data: bytes) -> None:
+    """Also to a descriptor that someone else has made non-blocking."""
     rest = memoryview(data)
     while rest:
         try:
             rest = rest[posix.write(descriptor, rest) :]
         except BlockingIOError:
             __import__("select").select([], [descriptor], [])
-        except OSError:  # Slurm's commands ignore a full disk too
-            return
+
+
+def _write(descriptor: int, data: bytes) -> None:
+    try:
+        write_all(descriptor, data)
+    except OSError:  # Slurm's commands ignore a full disk too
+        return
 
 
 def _obey(link: _socket.socket, order: str, *details) -> None:  # type: ignore[no-untyped-def]

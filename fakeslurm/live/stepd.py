@@ -12,6 +12,7 @@ import sys
 import time
 from typing import TYPE_CHECKING
 
+from fakeslurm.live import descriptors
 from fakeslurm.live.plans import StepPlan, TaskPlan
 from fakeslurm.live.processes import Family
 from fakeslurm.live.shim import frame, receive
@@ -49,7 +50,7 @@ def main(folder: str, descriptor: int, streams: list[int]) -> None:
             if step.interactive and not os.isatty(streams[0]):
                 os.write(streams[2], _NO_TERMINAL)
                 step = step._replace(interactive=False)
-            Relay.allow_descriptors(len(tasks))
+            descriptors.allow(4 * len(tasks) + 32)
             relay = Relay(step, streams)
             cleanup.callback(relay.restore_terminal)
         cleanup.callback(family.extinguish)

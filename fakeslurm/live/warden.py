@@ -11,13 +11,9 @@ import socket
 import sys
 
 from fakeslurm.live import stepd
+from fakeslurm.live.plans import GOODBYE, GROUP, STEP
 from fakeslurm.live.processes import Family
 from fakeslurm.live.shim import receive
-
-# One byte each. STEP comes with a socket for the step, and perhaps srun's three streams.
-STEP = b"s"
-GROUP = b"g"  # then a frame: a process group that must not outlive a killed server, or 0
-GOODBYE = b"q"
 
 
 def main(descriptor: int, folder: str, keep_remains: bool) -> None:

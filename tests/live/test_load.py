@@ -4,13 +4,15 @@ import os
 import socket
 import subprocess
 import threading
+from pathlib import Path
 
 import psutil
 import pytest
 
 import fakeslurm
 from fakeslurm.live import shim
-from tests.shell import output, run, until
+from fakeslurm.live.descriptors import SHORTAGE
+from tests.shell import FAKESLURM, PRELUDE, on_cluster, output, run, until
 
 pytestmark = pytest.mark.usefixtures("work")
 
@@ -49,6 +51,53 @@ def test_clusters_leak_nothing(clusters):
             folder = cluster.bin.parent
         assert not folder.exists()
     assert resources() == before
+
+
+def crowd(limit, script):
+    """Runs a script on a cluster that has 200 CPUs, under a `ulimit` for open files."""
+    Path("big.toml").write_text('[cluster]\nnodes = [{ names = "n[1-50]" }]\n')
+    command = *FAKESLURM, "run", "-s", "big.toml", "--", "bash", "-c", PRELUDE + script
+    return run("sh", "-c", f'ulimit {limit} && exec "$@"', "sh", *command)
+
+
+def test_more_jobs_run_at_once_than_the_soft_limit_on_open_files():
+    result = crowd("-Sn 40", """
+        sbatch -Q --array 1-60 -o 'out.%a' --wrap 'ulimit -n; exec sleep 600'
+        for task in $(seq 60); do eventually test -s out.$task; done
+        sort -u out.*; squeue -hro %T | uniq -c
+    """)  # fmt: skip
+    assert (result.stdout.split(), result.stderr) == (["40", "60", "RUNNING"], "")
+
+
+def test_jobs_past_the_hard_limit_fail_and_say_why():
+    result = crowd("-n 48", """
+        sbatch -Q --array 1-60 -o 'out.%a' --wrap 'until [ -e go ]; do sleep 0.2; done'
+        eventually test -s out.60; cat out.60; touch go
+        eventually sbatch -W --wrap true; sacct -nXP -j 1_60 -o state,exitcode
+    """)  # fmt: skip
+    assert (result.stdout, result.stderr) == (f"{SHORTAGE}\nFAILED|69:0\n", f"{SHORTAGE}\n")
+
+
+def test_callers_past_the_hard_limit_are_turned_away_and_the_others_served():
+    result = crowd("-n 40", """
+        for _ in $(seq 25); do sbatch -QHW --wrap true & done
+        wait -n; echo $?
+        kill $(jobs -p); wait
+        eventually squeue; squeue -ho %T | sort -u
+    """)  # fmt: skip
+    assert result.stdout == "69\nPENDING\n"
+    assert f"sbatch: {SHORTAGE}\n" in result.stderr
+    assert "Traceback" not in result.stderr
+
+
+def test_calls_get_in_though_events_come_faster_than_they_can_be_played():
+    Path("endless.toml").write_text('[[outcomes]]\nruntime = "1h"\n[[faults]]\nkind = "node-failure"\n')
+    script = """
+        sbatch -Q --wrap true
+        often_requeued() { (($(squeue -h -O RestartCnt) > 1000)); }
+        eventually often_requeued && scancel 1 && eventually left_queue 1
+    """
+    assert on_cluster(script, "-s", "endless.toml", "--speed", "1000000").returncode == 0
 
 
 def test_a_closed_pipe_is_quiet(fake_slurm):
