@@ -2,13 +2,11 @@
 
 from random import Random
 
-from fakeslurm.client.effects import Reply, Run, Sleep, Steps, now
+from fakeslurm.client.effects import Sleep, Steps, now
 from fakeslurm.model.states import LIVE
-from fakeslurm.replay.host import USER
+from fakeslurm.replay.host import slurm
 from fakeslurm.replay.work import Report, script
 from fakeslurm.scenario.format import Workload
-
-_CALL_LIMIT = 3600.0
 
 
 def poll(
@@ -17,21 +15,16 @@ def poll(
     """Gives up `patience` seconds after its jobs should have ended."""
     waiting = []
     for _ in range(work.count):
-        reply = yield from _slurm("sbatch", "--parsable", stdin=script(work.runtime))
+        reply = yield from slurm("sbatch", "--parsable", stdin=script(work.runtime))
         waiting.append(reply.stdout.strip())
     deadline = (yield from now()) + work.runtime + patience
     yield Sleep(random.uniform(0, interval))  # real processes are not in step
     while waiting and (yield from now()) <= deadline:
         for ids in [",".join(waiting)] if batched else list(waiting):
-            reply = yield from _slurm("sacct", "-nXP", "-j", ids, "-o", "JobID,State")
+            reply = yield from slurm("sacct", "-nXP", "-j", ids, "-o", "JobID,State")
             for job, state in (line.split("|") for line in reply.stdout.splitlines()):
                 if state not in LIVE:
                     waiting.remove(job)
                     report(job, state)
         if interval and waiting:
             yield Sleep(interval)
-
-
-def _slurm(*argv: str, stdin: str = "") -> Steps[Reply]:
-    reply: Reply = yield Run(argv, _CALL_LIMIT, USER.env, stdin)
-    return reply

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from fakeslurm.client.effects import Reply, Run, Sleep, Steps
+from fakeslurm.client.effects import Sleep, Steps
 from fakeslurm.model.clock import Clock
 from fakeslurm.model.journal import Called, Header, Record
-from fakeslurm.replay.host import USER, Host
+from fakeslurm.replay.host import Host, slurm
 from fakeslurm.replay.simulation import EPOCH
 from fakeslurm.replay.work import SleepingMachine
 from fakeslurm.scenario import build, from_definition
@@ -84,7 +84,7 @@ class Site:
 
 
 def _listing(argv: tuple[str, ...], row: str, _site: Site) -> Steps[Owners]:
-    reply: Reply = yield Run(argv, float("inf"), USER.env)
+    reply = yield from slurm(*argv)
     return dict(re.findall(row, reply.stdout, re.MULTILINE))
 
 

@@ -7,6 +7,7 @@ import click
 
 from fakeslurm.cli import verdicts
 from fakeslurm.cli.common import BadInput
+from fakeslurm.cli.output_files import require_distinct
 
 
 @click.command("audit")
@@ -26,7 +27,7 @@ def command(journal: Path, as_json: bool, report: Path | None) -> None:
     from fakeslurm.audit.findings import audit
     from fakeslurm.audit.journal_file import JournalError, read_journal
 
-    verdicts.require_distinct(journal=journal, report=report)
+    require_distinct(journal=journal, report=report)
     try:
         results = [audit(read_journal(journal, lambda text: click.echo(f"Warning: {text}", err=True)))]
     except JournalError as error:

@@ -12,6 +12,7 @@ import click
 from fakeslurm.bench import poll, users
 from fakeslurm.cli import verdicts
 from fakeslurm.cli.common import BadInput, Duration, print_document
+from fakeslurm.cli.output_files import OutputFile, writing
 from fakeslurm.cli.progress import on_all_cores
 
 F = TypeVar("F", bound=Callable[..., None])
@@ -44,7 +45,7 @@ def _plottable(_ctx: click.Context, _param: click.Parameter, path: Path | None) 
 
 
 plot_option = click.option(
-    "--plot", type=verdicts.OutputFile(), metavar="F", callback=_plottable, help="Draw it, as PNG or SVG."
+    "--plot", type=OutputFile(), metavar="F", callback=_plottable, help="Draw it, as PNG or SVG."
 )
 
 
@@ -101,7 +102,7 @@ def poll_command(
     if plot:
         from fakeslurm.bench.plots import plot_poll
 
-        with verdicts.writing(plot):
+        with writing(plot):
             plot_poll(results, conditions, plot)
 
 
@@ -139,7 +140,7 @@ def users_command(as_json: bool, plot: Path | None, **others: Any) -> None:
     if plot:
         from fakeslurm.bench.plots import plot_users
 
-        with verdicts.writing(plot):
+        with writing(plot):
             plot_users(results, plot)
 
 

@@ -18,6 +18,7 @@ import click
 
 from fakeslurm.cli import verdicts
 from fakeslurm.cli.common import TAKES_A_COMMAND, BadInput, Duration, complete_scenario
+from fakeslurm.cli.output_files import OutputFile, require_distinct, writing
 from fakeslurm.model.versions import VERSIONS
 
 if TYPE_CHECKING:
@@ -60,7 +61,7 @@ MAX_PARALLEL = 64
     help="Keep each run's output and journal here.  [default: a temporary folder, kept on failure]",
 )
 @verdicts.json_option
-@click.option("--junit", type=verdicts.OutputFile(), metavar="F.xml", help="Write JUnit XML for CI.")
+@click.option("--junit", type=OutputFile(), metavar="F.xml", help="Write JUnit XML for CI.")
 @verdicts.report_option
 @click.argument("argv", metavar="-- CMD...", nargs=-1, required=True)
 def command(
@@ -86,8 +87,8 @@ def command(
     """
     from fakeslurm.faults.keys import format_duration
 
-    verdicts.require_distinct(junit=junit, report=report)
     scenarios = _load(names, slurm_version)
+    require_distinct(scenarios.values(), junit=junit, report=report)
     options = [] if timeout == DEFAULT_TIMEOUT else ["--timeout", format_duration(timeout)]
     options += ["--slurm-version", slurm_version] if slurm_version else []
     results: list[tuple[Trial, Result]] = []
@@ -156,7 +157,7 @@ def _interruptible() -> Iterator[tuple[threading.Event, list[int]]]:
 def _logs_folder(keep: Path | None, results: list[tuple[Trial, Result]]) -> Iterator[Path]:
     """A temporary one goes again unless `results` has come to hold a failure."""
     if keep:
-        with verdicts.writing(keep):
+        with writing(keep):
             keep.mkdir(parents=True, exist_ok=True)
     folder = keep or Path(tempfile.mkdtemp(prefix="fakeslurm-check-"))
     try:
@@ -229,7 +230,7 @@ def _print(results: list[tuple[Trial, Result]], argv: Sequence[str]) -> None:
 def _write_junit(path: Path, results: list[tuple[Trial, Result]]) -> None:
     from fakeslurm.audit.junit import render_junit
 
-    with verdicts.writing(path):
+    with writing(path):
         path.write_bytes(
             render_junit([(result, trial.masker.mask(trial.tail())) for trial, result in results])
         )

@@ -5,13 +5,15 @@ from __future__ import annotations
 import itertools
 import shlex
 import sys
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from fakeslurm.cli import verdicts
-from fakeslurm.cli.progress import cores, track
+from fakeslurm.cli.output_files import writing
+from fakeslurm.cli.progress import track, worker_pool
 from fakeslurm.cli.replay import client_option, replay_line
 
 if TYPE_CHECKING:
@@ -19,6 +21,8 @@ if TYPE_CHECKING:
 
 MAX_SEEDS = 10_000_000
 MAX_FIRST_SEED = 2**62
+
+_SEEDS_PER_TASK = 5
 
 
 @click.command("explore")
@@ -51,12 +55,14 @@ def command(seeds: int, first_seed: int, client: str) -> None:
       fakeslurm explore --client naive
     """
     from fakeslurm.faults import KINDS
-    from fakeslurm.replay.exploring import explore
+    from fakeslurm.replay.exploring import try_seed
 
     jobs = calls = 0
     fired: set[str] = set()
     failure = None
-    with explore(range(first_seed, first_seed + seeds), client, cores()) as trials:
+    with worker_pool(seeds) as pool:
+        # In order, so that the first failure is the same on any machine.
+        trials = pool.imap(partial(try_seed, client), range(first_seed, first_seed + seeds), _SEEDS_PER_TASK)
         for trial in track(trials, seeds, "Exploring"):
             if trial.errors:
                 failure = trial
@@ -89,7 +95,7 @@ def _save(text: str, stem: str) -> Path:
     """A file of that name may have been edited since, so only one with this very text is reused."""
     paths = itertools.chain([Path(f"{stem}.toml")], (Path(f"{stem}-{n}.toml") for n in itertools.count(2)))
     data = text.encode()
-    with verdicts.writing(Path(f"{stem}.toml")):
+    with writing(Path(f"{stem}.toml")):
         path = next(path for path in paths if not path.exists() or path.read_bytes() == data)
         path.write_bytes(data)
     return path

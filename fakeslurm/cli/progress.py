@@ -1,20 +1,29 @@
 """Long computations: on every core, with a progress bar."""
 
+from __future__ import annotations
+
 import gc
 import os
 import signal
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from fakeslurm.cli import verdicts
+
+if TYPE_CHECKING:
+    from multiprocessing.pool import Pool
 
 T = TypeVar("T")
 R = TypeVar("R")
 
 
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+def worker_pool(most: int) -> Pool:
+    """A process for each core that we may use."""
+    from multiprocessing import Pool
+
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    return Pool(min(cores, most), _prepare_worker)
 
 
 def track(items: Iterable[T], total: int, description: str) -> Iterator[T]:
@@ -30,9 +39,7 @@ def on_all_cores(
     function: Callable[[T], R], items: Sequence[T], cost: Callable[[T], float], description: str
 ) -> list[R]:
     """The results in the items' order. The dearest start first, so that the cores finish together."""
-    import multiprocessing
-
-    with multiprocessing.Pool(min(cores(), len(items)), _prepare_worker) as pool:
+    with worker_pool(len(items)) as pool:
         started = {
             item: pool.apply_async(function, (item,)) for item in sorted(items, key=cost, reverse=True)
         }

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING
 import click
 
 from fakeslurm.cli import verdicts
-from fakeslurm.cli.common import BadInput, complete_scenario
+from fakeslurm.cli.common import complete_scenario
+from fakeslurm.cli.output_files import OutputFile, require_distinct, writing
 from fakeslurm.cli.progress import track
 
 if TYPE_CHECKING:
@@ -38,7 +39,7 @@ def replay_line(scenario: str, client: str, seed: int | None = None) -> list[str
 @client_option
 @click.option("--seed", type=int, metavar="N", help="In place of each scenario's own seed.")
 @verdicts.json_option
-@click.option("--journal", type=verdicts.OutputFile(), metavar="F", help="Write one scenario's journal.")
+@click.option("--journal", type=OutputFile(), metavar="F", help="Write one scenario's journal.")
 @verdicts.report_option
 def command(
     names: tuple[str, ...],
@@ -63,20 +64,13 @@ def command(
 
     if journal and len(names) != 1:
         raise click.UsageError("--journal holds one run, so name exactly one scenario")
-    _refuse_overwriting([*map(Path, names)], journal, report)
     scenarios = [amend(each, seed=seed) for each in [*map(load_scenario, names)] or library()]
+    require_distinct(scenarios, journal=journal, report=report)
     results = [_replay(each, client, seed, journal) for each in track(scenarios, len(scenarios), "Replaying")]
     (verdicts.print_json if as_json else verdicts.print_results)(results)
     if report:
         verdicts.write_report(report, results)
     sys.exit(verdicts.exit_status(results))
-
-
-def _refuse_overwriting(inputs: list[Path], journal: Path | None, report: Path | None) -> None:
-    taken = {path.resolve(): "the scenario" for path in inputs if path.is_file()}
-    for what, path in (("the journal", journal), ("the report", report)):
-        if path and (other := taken.setdefault(path.resolve(), what)) != what:
-            raise BadInput(f"{what} would overwrite {other}")
 
 
 def _replay(scenario: Scenario, client: str, seed: int | None, journal: Path | None) -> Result:
@@ -86,6 +80,6 @@ def _replay(scenario: Scenario, client: str, seed: int | None, journal: Path | N
     with contextlib.ExitStack() as stack:
         sink: Sink | None = None
         if journal:
-            stack.enter_context(verdicts.writing(journal))
+            stack.enter_context(writing(journal))
             sink = stack.enter_context(JournalWriter(journal))
         return replay(scenario, CLIENTS[client], sink, rerun=replay_line(scenario.name, client, seed))

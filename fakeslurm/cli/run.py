@@ -11,6 +11,7 @@ import click
 
 from fakeslurm.cli import verdicts
 from fakeslurm.cli.common import TAKES_A_COMMAND, BadInput, cluster_options
+from fakeslurm.cli.output_files import OutputFile, require_distinct, writing
 from fakeslurm.live.launch import Ending, run_command
 from fakeslurm.live.server import Server
 from fakeslurm.model.journal import Sink, to_all, with_rerun
@@ -19,7 +20,7 @@ from fakeslurm.scenario import Scenario, library
 
 @click.command("run", context_settings=TAKES_A_COMMAND)
 @cluster_options
-@click.option("--journal", type=verdicts.OutputFile(), metavar="F", help="Record every call and change.")
+@click.option("--journal", type=OutputFile(), metavar="F", help="Record every call and change.")
 @click.option("--audit", is_flag=True, help="Print findings and load figures on stderr afterwards.")
 @verdicts.report_option
 @click.argument("argv", metavar="-- CMD...", nargs=-1, required=True)
@@ -48,13 +49,13 @@ def command(
     from fakeslurm.audit.findings import Auditor
     from fakeslurm.audit.journal_file import JournalWriter
 
-    verdicts.require_distinct(journal=journal, report=report)
+    require_distinct([scenario], journal=journal, report=report)
     auditor = Auditor()
     rerun = ["fakeslurm", "run", "--audit", *_cluster_arguments(), "--", *verdicts.without_secrets(argv)]
     with contextlib.ExitStack() as stack:
         sinks: list[Sink] = [auditor] if audit or report else []
         if journal:
-            stack.enter_context(verdicts.writing(journal))
+            stack.enter_context(writing(journal))
             sinks.append(stack.enter_context(JournalWriter(journal)))
         ending = _run(scenario, manual, argv, with_rerun(to_all(*sinks), rerun), LEAK_GRACE)
     if audit:

@@ -2,20 +2,20 @@
 
 from __future__ import annotations
 
-import contextlib
 import io
 import os
 import re
 import shlex
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
-from fakeslurm.cli.common import BadInput, print_document
+from fakeslurm.cli.common import print_document
+from fakeslurm.cli.output_files import OutputFile, writing
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -28,36 +28,8 @@ _FLAG = re.compile("-[A-Za-z]|--[a-z-]*")
 _STYLES = {"pass": "green", "fail": "bold red", "inconclusive": "yellow", "error": "red", "warning": "yellow"}
 
 
-class OutputFile(click.Path):
-    """A file that is written later. That it can be is tried now, and what it holds is left alone."""
-
-    def __init__(self) -> None:
-        super().__init__(dir_okay=False, writable=True, readable=False, path_type=Path)
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Path:
-        path = Path(os.fsdecode(super().convert(value, param, ctx)))
-        if path.is_fifo() or (ctx and ctx.resilient_parsing):
-            return path
-        try:
-            is_new = not os.path.lexists(path)
-            path.open("ab").close()
-            if is_new:
-                path.unlink()
-        except OSError as error:
-            self.fail(f"cannot write {click.format_filename(path)}: {error.strerror}", param, ctx)
-        return path
-
-
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the results as JSON.")
 report_option = click.option("--report", type=OutputFile(), metavar="F.html", help="Write an HTML report.")
-
-
-@contextlib.contextmanager
-def writing(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise BadInput(f"cannot write {click.format_filename(path)}: {error.strerror}") from None
 
 
 def without_secrets(argv: Sequence[str]) -> list[str]:
@@ -72,14 +44,6 @@ def with_command(result: Result, argv: Sequence[str]) -> Result:
     """Undo `without_secrets`: unlike a file, the user's own terminal may show the whole command."""
     whole = shlex.join([*result.history.header.rerun[: -len(argv)], *argv])
     return replace(result, findings=tuple(replace(finding, reproduce=whole) for finding in result.findings))
-
-
-def require_distinct(**files: Path | None) -> None:
-    """Refuse two options that name one file, as the second would overwrite the first."""
-    seen: dict[str, str] = {}
-    for name, path in files.items():
-        if path and not path.is_char_device() and seen.setdefault(os.path.realpath(path), name) != name:
-            raise BadInput(f"the {name} would overwrite the {seen[os.path.realpath(path)]}: {path}")
 
 
 def exit_status(results: Sequence[Result]) -> int:

@@ -1,11 +1,6 @@
-"""Many drawn scenarios against one client, on several cores."""
+"""A drawn scenario against a client, and the smallest one that fails as it does."""
 
-import contextlib
-import multiprocessing
-import signal
-from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
 
 from fakeslurm.audit.findings import Result
 from fakeslurm.replay.drawing import Table, draw
@@ -13,7 +8,6 @@ from fakeslurm.replay.shrinking import shrink
 from fakeslurm.replay.simulation import CLIENTS, replay
 from fakeslurm.scenario import Scenario, ScenarioError, from_definition
 
-SEEDS_PER_TASK = 5
 _NAME = "drawn"
 
 
@@ -24,18 +18,6 @@ class Trial:
     jobs: int
     calls: int
     fired: frozenset[str]  # kinds of fault
-
-
-@contextlib.contextmanager
-def explore(seeds: range, client: str, processes: int = 1) -> Iterator[Iterator[Trial]]:
-    """A trial for each seed, in order, so that the first failure is the same on any machine."""
-    try_seed = partial(_try_seed, client)
-    if processes == 1:
-        yield map(try_seed, seeds)
-        return
-    # Ctrl-C is the parent's to handle.
-    with multiprocessing.Pool(processes, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
-        yield pool.imap(try_seed, seeds, SEEDS_PER_TASK)
 
 
 def smallest_failure(trial: Trial, client: str) -> Scenario:
@@ -55,7 +37,7 @@ def smallest_failure(trial: Trial, client: str) -> Scenario:
     return from_definition(shrink(definition, still_fails) | {"description": description}, _NAME)
 
 
-def _try_seed(client: str, seed: int) -> Trial:
+def try_seed(client: str, seed: int) -> Trial:
     result = _replay(draw(seed), client)
     fired = frozenset(fault.kind for fault in result.history.faults.values() if fault.firings)
     return Trial(seed, _errors(result), result.load.jobs, result.load.calls, fired)

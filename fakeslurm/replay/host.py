@@ -23,6 +23,12 @@ HOME = "/home/work"
 USER = effects.Caller(uid=0, user="root", env={"TZ": "UTC"})
 
 
+def slurm(*argv: str, stdin: str = "") -> effects.Steps[effects.Reply]:
+    """For a simple process: run a Slurm command, with no time limit."""
+    reply: effects.Reply = yield effects.Run(argv, math.inf, USER.env, stdin)
+    return reply
+
+
 class Host:
     """`files` is the file system that it shares with the cluster's nodes."""
 

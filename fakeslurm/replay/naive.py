@@ -1,11 +1,14 @@
-"""A client as many are first written. The numbered mistakes are those of public bug reports."""
+"""A client as many are first written. The numbered mistakes are those of public bug reports.
+
+Besides those, no call has a time limit.
+"""
 
 import itertools
 import math
 from random import Random
 
-from fakeslurm.client.effects import ReadFile, Reply, Run, Sleep, Steps, now
-from fakeslurm.replay.host import HOME, USER
+from fakeslurm.client.effects import ReadFile, Sleep, Steps, now
+from fakeslurm.replay.host import HOME, slurm
 from fakeslurm.replay.work import Report, options, script
 from fakeslurm.scenario.format import Workload
 
@@ -65,8 +68,3 @@ def conclude(job: str, rows: list[list[str]], report: Report) -> Steps[None]:
             state = "FAILED"
         exit_code, signal = map(int, status.split(":"))
         report(name, state.split()[0], None if signal else exit_code, signal or None)
-
-
-def slurm(*argv: str, stdin: str = "") -> Steps[Reply]:
-    reply: Reply = yield Run(argv, math.inf, USER.env, stdin)  # 13. No call has a time limit.
-    return reply

@@ -55,7 +55,7 @@ def _load_file(path: Path, name: str) -> Scenario:
         raise ScenarioError(f"{name}: its values are nested too deeply") from None
     except ValueError as error:
         raise ScenarioError(f"{name}: {error}") from None
-    return from_definition(definition, name)
+    return replace(from_definition(definition, name), path=os.path.expanduser(path))
 
 
 def _syntax_problem(message: str, text: str) -> str:
@@ -89,7 +89,7 @@ def from_definition(definition: dict[str, Any], name: str) -> Scenario:
 
 def to_definition(scenario: Scenario) -> dict[str, Any]:
     """What a file would hold, without the defaults. Durations are seconds, or "forever"."""
-    return {"format": scenario.format, **plain(replace(scenario, name=Scenario().name))}
+    return {"format": scenario.format, **plain(replace(scenario, name=Scenario().name, path=None))}
 
 
 def to_toml(scenario: Scenario) -> str:

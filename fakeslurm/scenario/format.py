@@ -150,3 +150,4 @@ class ScenarioFile(Table, frozen=True, kw_only=True):
 
 class Scenario(ScenarioFile, frozen=True, kw_only=True):
     name: str = "default"  # what -s takes to get it again
+    path: str | None = None  # of its file

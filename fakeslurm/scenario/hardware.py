@@ -9,7 +9,7 @@ from fakeslurm.scenario.errors import shown
 from fakeslurm.scenario.format import ClusterSettings, ScenarioFile
 from fakeslurm.scenario.reading import Misread
 from fakeslurm.syntax import hostlist
-from fakeslurm.syntax.times import UNLIMITED
+from fakeslurm.syntax.durations import UNLIMITED
 
 MAX_NODES = 20_000
 MAX_PARTITIONS = 1000

@@ -19,3 +19,22 @@ def test_advice(invoke, work, args, advice):
     result = invoke(*args)
     assert result.exit_code == 2
     assert advice in result.stderr
+
+
+@pytest.mark.parametrize(
+    "args",
+    [
+        "run -s mine.toml --journal ./mine.toml -- true",
+        "run -s ~/mine.toml --report link -- true",
+        "check -s healthy -s mine.toml --junit mine.toml -- true",
+        "replay link --report mine.toml",
+    ],
+)
+def test_no_result_is_written_over_the_scenario(invoke, work, monkeypatch, args):
+    monkeypatch.setenv("HOME", str(work))
+    (work / "mine.toml").write_text("seed = 7\n")
+    (work / "link").symlink_to("mine.toml")
+    result = invoke(*args.split())
+    assert result.exit_code == 2
+    assert "would overwrite the scenario" in result.stderr
+    assert (work / "mine.toml").read_text() == "seed = 7\n"

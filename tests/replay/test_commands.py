@@ -7,13 +7,10 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from fakeslurm.cli import explore, main
+from fakeslurm.cli import main
 from fakeslurm.scenario import load_scenario
 
-
-@pytest.fixture(autouse=True)
-def in_an_empty_folder_on_one_core(work, monkeypatch):
-    monkeypatch.setattr(explore, "cores", lambda: 1)
+pytestmark = pytest.mark.usefixtures("work")
 
 
 def fakeslurm(*args):

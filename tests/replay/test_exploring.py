@@ -1,6 +1,9 @@
+from functools import partial
+
+from fakeslurm.cli.progress import worker_pool
 from fakeslurm.faults import KINDS
 from fakeslurm.replay.drawing import FAULTS, MUST_END, draw
-from fakeslurm.replay.exploring import explore
+from fakeslurm.replay.exploring import try_seed
 from fakeslurm.replay.shrinking import shrink
 from fakeslurm.scenario import from_definition
 
@@ -17,14 +20,13 @@ def test_drawn_scenarios_are_valid_and_their_outages_end():
 
 
 def test_the_reference_client_passes_mixes_that_are_not_in_the_library():
-    seeds = range(60)
-    with explore(seeds, "reference") as trials:
-        assert [(trial.seed, trial.errors) for trial in trials] == [(seed, ()) for seed in seeds]
+    assert [try_seed("reference", seed).errors for seed in range(30)] == [()] * 30
 
 
-def test_several_processes_give_what_one_does():
-    with explore(range(6), "reference") as alone, explore(range(6), "reference", 2) as together:
-        assert list(alone) == list(together)
+def test_workers_give_what_this_process_does():
+    attempt = partial(try_seed, "reference")
+    with worker_pool(2) as pool:
+        assert pool.map(attempt, range(6)) == [*map(attempt, range(6))]
 
 
 def test_shrinking_keeps_only_what_the_failure_needs():

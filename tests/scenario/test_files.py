@@ -5,6 +5,7 @@ from pathlib import Path
 
 import jsonschema
 import pytest
+from msgspec.structs import replace
 
 from fakeslurm.model.config import Config, Gres, NodeConfig, Outcome, PartitionConfig
 from fakeslurm.scenario import (
@@ -108,7 +109,9 @@ def test_nodes_without_partitions_give_one_default_partition(work):
 
 def test_what_is_written_reads_back_the_same():
     for scenario in [load_scenario(SAMPLE), *library()]:
-        assert from_definition(tomllib.loads(to_toml(scenario)), scenario.name) == scenario
+        assert from_definition(tomllib.loads(to_toml(scenario)), scenario.name) == replace(
+            scenario, path=None
+        )
 
 
 def test_a_scenarios_name_finds_it_again(work):
