@@ -73,6 +73,8 @@ def _reserve(daemon: str, calls_per_second: float) -> float:
     path = os.path.join(tempfile.gettempdir(), f"slurm-call-budget-{os.getuid()}-{daemon}")
     try:
         with open(os.open(path, os.O_RDWR | os.O_CREAT | os.O_NOFOLLOW, 0o600), "r+b") as file:
+            if os.fstat(file.fileno()).st_uid != os.geteuid():  # its owner could keep it locked for ever
+                raise PermissionError(f"{path} belongs to another user")
             fcntl.flock(file, fcntl.LOCK_EX)
             stored, now = file.read(_BOOKING.size), time.monotonic()
             written, booked_until = _BOOKING.unpack(stored) if len(stored) == _BOOKING.size else (0.0, 0.0)

@@ -1,4 +1,6 @@
+import fcntl
 import itertools
+import os
 import subprocess
 import sys
 
@@ -83,6 +85,15 @@ def test_processes_share_one_budget(tmp_path, monkeypatch):
     subprocess.run([sys.executable, "-c", program], env={"TMPDIR": str(tmp_path)}, check=True)
     assert perform(hourly) > 3000
     assert perform(Reserve("accounting", 1 / 3600)) == 0
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can act as another user")
+def test_a_budget_that_another_user_has_planted_and_locked_holds_nobody_up(tmp_path, monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    with open(tmp_path / "slurm-call-budget-0-controller", "wb") as planted:
+        os.fchown(planted.fileno(), 65534, 65534)
+        fcntl.flock(planted, fcntl.LOCK_EX)
+        assert perform(Reserve("controller", 4)) == 0.25
 
 
 def test_a_real_process_is_killed_at_its_time_limit():
