@@ -41,7 +41,7 @@ def crowded(each):
     ]:
         for _ in range(each):
             harness.cluster.controller.submit(JobRequest(uid=0, gid=0, script="#!/bin/sh\n", **details))
-        harness.clock.settle()
+        harness.clock.advance(0)
     return harness
 
 

@@ -40,6 +40,6 @@ def test_with_no_fault_that_misleads_every_answer_is_true(seed):
     assert [(job.label, a.command, a.state) for job in jobs for a in job.answers if not a.true] == []
 
     stage.injector.heal()
-    stage.clock.settle()
+    stage.clock.advance(0)
     queued = {label for job in stage.cluster.controller.unfinished.values() for label in job.labels()}
     assert {job.label for job in stage.result.history.jobs.values() if not is_over(job.truth)} == queued

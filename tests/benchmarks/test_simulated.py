@@ -27,7 +27,7 @@ def clusters():
         for number in range(jobs):
             request = JobRequest(name=f"job{number}", uid=0, gid=0, script="", hold=bool(number % 2))
             harness.cluster.controller.submit(request)
-            harness.clock.settle()
+            harness.clock.advance(0)
         return harness
 
     return {"ours": knowing(JOBS), "theirs": knowing(10)}

@@ -1,20 +1,35 @@
 """Every case gives, on fakeslurm, the transcript that real Slurm gave."""
 
-import sys
+import shlex
 
 import pytest
 
+from fakeslurm import Cluster
 from tests.conformance import runner
+from tests.shell import FAKESLURM, output
 
-CASES = [
-    pytest.param(case, id=case.stem, marks=[pytest.mark.slow] if case.name.startswith("slow-") else [])
-    for case in sorted((runner.HERE / "cases").glob("*.sh"))
-]
+CASES = sorted((runner.HERE / "cases").glob("*.sh"))
+
+
+def is_slow(case):
+    return case.name.startswith("slow-")
 
 
 @pytest.mark.parametrize("version", ["22.05", "24.11"])
-@pytest.mark.parametrize("case", CASES)
-def test_transcript_matches_real_slurm(case, version):
-    via = [sys.executable, "-m", "fakeslurm", "run", "--slurm-version", version, "--"]
-    if differences := runner.check(case, version, via):
+@pytest.mark.parametrize(
+    "case", [pytest.param(case, id=case.stem, marks=[pytest.mark.slow] * is_slow(case)) for case in CASES]
+)
+def test_transcript_matches_real_slurm(case, version, monkeypatch):
+    """The cluster is a thread of this process, since starting `fakeslurm run` takes as long as a case."""
+    monkeypatch.setenv("TZ", runner.ENV["TZ"])
+    with Cluster(runner.cluster_file(case, ".toml"), slurm_version=version) as cluster:
+        via = ["sh", "-c", 'PATH=$0/bin:$PATH SLURM_CONF=$0/slurm.conf exec "$@"', str(cluster.bin.parent)]
+        differences = runner.check(case, version, via)
+    if differences:
         pytest.fail(differences, pytrace=False)
+
+
+def test_conform_reaches_another_cluster_through_fakeslurm_run():
+    case = next(case for case in CASES if runner.cluster_file(case, ".toml") and not is_slow(case))
+    via = shlex.join([*FAKESLURM, "run", "--"])
+    assert "1 of 1 cases match" in output(runner.HERE / "conform", "check", "24.11", "--via", via, case)
