@@ -7,7 +7,6 @@ import os
 import pwd
 import selectors
 import shutil
-import signal
 import socket
 import subprocess
 import sys
@@ -15,46 +14,21 @@ from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import TypeVar
+from weakref import WeakValueDictionary
 
 from fakeslurm.live import descriptors
-from fakeslurm.live.channel import Channel
 from fakeslurm.live.folder import settings
 from fakeslurm.live.plans import GOODBYE, GROUP, STEP, StepPlan, TaskPlan
+from fakeslurm.live.process_body import ProcessBody
 from fakeslurm.live.shim import frame
 from fakeslurm.live.text import encode
 from fakeslurm.model.bodies import Body, Launch, OnExit, Task, exit_at_once
 from fakeslurm.model.clock import Clock
-from fakeslurm.model.jobs import Usage
 from fakeslurm.syntax.zones import zone_from_tz
 
 K = TypeVar("K")
 V = TypeVar("V")
 _OWN_STREAMS = ("/dev/stdout", "/dev/stderr")  # in the server, these would be the user's terminal
-
-
-class ProcessBody:
-    def __init__(
-        self, selector: selectors.BaseSelector, link: socket.socket, tasks: int, on_exit: OnExit
-    ) -> None:
-        self._running = set(range(tasks))
-        self._on_exit = on_exit
-        self.channel = Channel(selector, link, self._task_exited, self._supervisor_gone)
-
-    def signal(self, number: int, *, leaders_only: bool = False) -> None:
-        self.channel.send("signal", int(number), leaders_only)
-
-    def say(self, line: str) -> None:
-        self.channel.send("say", encode(f"{line}\n"))
-
-    def _task_exited(self, rank: int, status: int, user: float, system: float, kilobytes: int) -> None:
-        self._running.discard(rank)
-        self._on_exit(rank, status, Usage(user, system, kilobytes))
-        if not self._running:
-            self.channel.close()
-
-    def _supervisor_gone(self) -> None:
-        for rank in sorted(self._running):
-            self._on_exit(rank, int(signal.SIGKILL), None)
 
 
 class LiveMachine:
@@ -65,6 +39,7 @@ class LiveMachine:
         self._folder = folder
         self._clock = clock
         self._has_refused = False
+        self._scripts: WeakValueDictionary[str, ProcessBody] = WeakValueDictionary()  # by job id
         self._selector = selector
         self._stand_ins: dict[str, str] = {}
         self._link, theirs = socket.socketpair()
@@ -104,7 +79,11 @@ class LiveMachine:
         streams = launch.streams if isinstance(launch.streams, list) else []
         with theirs, contextlib.suppress(OSError):  # with no warden, the step is found dead
             socket.send_fds(self._link, [STEP], [theirs.fileno(), *streams])
-        body = ProcessBody(self._selector, ours, len(launch.tasks), on_exit)
+        job_id = launch.tasks[0].environment["SLURM_JOB_ID"]
+        owner = self._scripts.get(job_id) if launch.script is None else None
+        body = ProcessBody(self._selector, ours, len(launch.tasks), on_exit, owner)
+        if launch.script is not None:
+            self._scripts[job_id] = body
         tasks = [tuple(self._plan(task)) for task in launch.tasks]
         script, prolog, epilog = (
             None if text is None else encode(text)

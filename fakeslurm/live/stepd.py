@@ -133,39 +133,34 @@ class _Supervisor:
         readable, _, _ = select.select([self._link, self._wakeup], [], [], timeout)
         if self._wakeup in readable:
             self._wakeup.recv(4096)
-        while select.select([self._link], [], [], 0)[0]:
+        if self._link in readable:
             order, *details = receive(self._link)
             if order == "signal":
                 self._signal(*details)
             elif self._relay:
                 self._relay.say(*details)
-            if self._relay:
-                break  # only a script needs all its orders before its exit is looked at
         return bool(readable)
 
     def _signal(self, number: int, leaders_only: bool) -> None:
         self._killed |= number == signal.SIGKILL
-        if number == signal.SIGTERM and not self._relay:
-            self._reap(terminating=True)
         with contextlib.suppress(OSError, ValueError, OverflowError):  # no such signal
             if leaders_only:
                 for pid in self._ranks:
                     os.kill(pid, number)
             else:
                 self._family.signal(number)
+        if not self._relay:  # a script, which the job's other steps wait for
+            self._link.sendall(frame(("signalled",)))
 
-    def _reap(self, *, terminating: bool = False) -> None:
+    def _reap(self) -> None:
         while self._ranks and (child := os.wait4(-1, os.WNOHANG))[0]:
             pid, status, usage = child
             if (rank := self._ranks.pop(pid, None)) is None:
                 continue
-            # On a busy machine a script can pass on its killed srun's status before its own signal comes.
-            if terminating and os.waitstatus_to_exitcode(status) == 128 + signal.SIGTERM:
-                status = int(signal.SIGTERM)
             self._run_epilog(self._tasks[rank])
             kilobytes = usage.ru_maxrss // (1024 if sys.platform == "darwin" else 1)
             self._exits[rank] = frame(
-                (rank, status & ~_DUMPED_CORE, usage.ru_utime, usage.ru_stime, kilobytes)
+                ("exited", rank, status & ~_DUMPED_CORE, usage.ru_utime, usage.ru_stime, kilobytes)
             )
             self._report_at = min(self._report_at, time.monotonic() + _GATHER_EXITS)
 

@@ -147,13 +147,16 @@ def test_misuse_is_explained(scripted):
         fakeslurm.Cluster().command("squeue")
 
 
-def test_a_cancelled_script_dies_of_the_signal_even_if_its_supervisor_is_slow(fake_slurm):
-    fake_slurm.command("sbatch", "--wrap", "echo $PPID $$ >pids; srun sh -c 'echo >up; exec sleep 600'")
-    first_line("up")
-    supervisor, shell = map(int, first_line("pids").split())
+def test_a_cancelled_script_dies_of_the_signal_even_if_its_supervisor_is_slow(work, fake_slurm):
+    script = "echo $PPID >supervisor; srun sh -c 'echo $$ >task; exec sleep 600'; touch went-on"
+    fake_slurm.command("sbatch", "--wrap", script)
+    task, supervisor = first_line("task"), int(first_line("supervisor"))
     os.kill(supervisor, signal.SIGSTOP)
     fake_slurm.command("scancel", "1")
-    until(lambda: not is_alive(shell))
+    until(lambda: "STEP 1.0" in (work / "slurm-1.out").read_text())
+    assert fake_slurm.command("srun", "true").returncode == 0  # time enough for a signal that was sent
+    assert is_alive(task)
     os.kill(supervisor, signal.SIGCONT)
     until(lambda: not fake_slurm.command("squeue", "-h").stdout)
-    assert fake_slurm.command("sacct", "-nPj", "1.batch", "-o", "state,exitcode").stdout == "CANCELLED|0:15\n"
+    assert not (work / "went-on").exists()
+    assert fake_slurm.command("sacct", "-nPj", "1", "-o", "exitcode").stdout == "0:0\n0:15\n0:15\n"
