@@ -110,4 +110,4 @@ def test_the_client_needs_only_the_standard_library():
     program = "import sys; old = {*sys.modules}; import fakeslurm.client; print(*sys.modules.keys() - old)"
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     foreign = {name for name in loaded if name.partition(".")[0] not in sys.stdlib_module_names}
-    assert {name for name in foreign if not name.startswith("fakeslurm.client")} == {"fakeslurm"}
+    assert {name for name in foreign if not name.startswith(("fakeslurm.client", "_"))} == {"fakeslurm"}

@@ -49,7 +49,7 @@ def as_root(line: str) -> str:
         line = line.replace(f" {USER[:8]:>8} ", "     root ")  # squeue's USER column
     line = re.sub(rf"(?<![A-Za-z0-9]){re.escape(USER)}(?![A-Za-z0-9])", "root", line)
     line = re.sub(rf"GroupId=[^ (]+\({os.getgid()}\)", "GroupId=root(0)", line)
-    return re.sub(rf"(UserId=root\(|CANCELLED by ){os.getuid()}\b", r"\g<1>0", line)
+    return re.sub(rf"(\broot\(|UserId=|CANCELLED by ){os.getuid()}\b", r"\g<1>0", line)
 
 
 def normalise(text: str, cwd: Path) -> str:
