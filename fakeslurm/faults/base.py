@@ -14,7 +14,7 @@ from typing import Any, ClassVar
 import msgspec
 from msgspec import Struct
 
-from fakeslurm.faults.keys import Count, Duration, Glob, Probability
+from fakeslurm.faults.keys import Count, Duration, Glob, Probability, plain
 from fakeslurm.model.clock import Timer
 from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.jobs import Job
@@ -166,21 +166,3 @@ class JobFault(Fault, kw_only=True):
 
     def live_jobs(self) -> list[Job]:
         return [job for job in self.cluster.controller.unfinished.values() if not job.background]
-
-
-def plain(value: object) -> Any:
-    """Structs as dicts without their defaults, and lists, for JSON and TOML."""
-    if isinstance(value, Struct):
-        config = value.__struct_config__
-        names, defaults = value.__struct_fields__, value.__struct_defaults__
-        default_of = dict(zip(reversed(names), reversed(defaults), strict=False))
-        default_of["times"] = None  # a journal's reader cannot know that lost-reply's is 1
-        keys = {config.tag_field: config.tag} if config.tag_field else {}
-        return keys | {
-            name: plain(item) for name in names if (item := getattr(value, name)) != default_of.get(name, ...)
-        }
-    if isinstance(value, tuple):
-        return [plain(item) for item in value]
-    if isinstance(value, float):
-        return "forever" if value == math.inf else int(value) if value.is_integer() else value
-    return value

@@ -1,11 +1,12 @@
-"""The types of the values in faults and scenario files.
+"""The values in faults and scenario files: their types, and how they are written out.
 
 A `title` marks a type that people write in more ways than one; `scenario.reading` knows each.
 """
 
-from typing import Annotated
+import math
+from typing import Annotated, Any
 
-from msgspec import Meta
+from msgspec import Meta, Struct
 
 Duration = Annotated[
     float,
@@ -27,9 +28,27 @@ class BadKey(ValueError):
 
 
 def format_duration(seconds: float) -> str:
-    if seconds == float("inf"):
+    if seconds == math.inf:
         return "forever"
     for unit, length in ("h", 3600), ("m", 60):
         if seconds and seconds % length == 0:
             return f"{int(seconds // length)}{unit}"
     return f"{int(seconds) if seconds == int(seconds) else seconds}s"
+
+
+def plain(value: object) -> Any:
+    """Structs as dicts without their defaults, and lists, for JSON and TOML."""
+    if isinstance(value, Struct):
+        config = value.__struct_config__
+        names, defaults = value.__struct_fields__, value.__struct_defaults__
+        default_of = dict(zip(reversed(names), reversed(defaults), strict=False))
+        default_of["times"] = None  # a journal's reader cannot know that lost-reply's is 1
+        keys = {config.tag_field: config.tag} if config.tag_field else {}
+        return keys | {
+            name: plain(item) for name in names if (item := getattr(value, name)) != default_of.get(name, ...)
+        }
+    if isinstance(value, tuple):
+        return [plain(item) for item in value]
+    if isinstance(value, float):
+        return "forever" if value == math.inf else int(value) if value.is_integer() else value
+    return value

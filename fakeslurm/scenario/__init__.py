@@ -19,16 +19,13 @@ from fakeslurm.scenario.files import (
 from fakeslurm.scenario.format import Scenario
 from fakeslurm.scenario.hardware import config_of
 from fakeslurm.scenario.quantities import parse_duration
-from fakeslurm.scenario.schema import json_schema
 
 __all__ = [
-    "Injector",
     "Scenario",
     "ScenarioError",
     "amend",
     "build",
     "from_definition",
-    "json_schema",
     "library",
     "library_text",
     "load_scenario",

@@ -11,7 +11,7 @@ from typing import Any
 from msgspec.structs import asdict, replace
 
 from fakeslurm.faults import Fault
-from fakeslurm.faults.base import plain
+from fakeslurm.faults.keys import plain
 from fakeslurm.scenario.errors import ScenarioError, shown, unknown
 from fakeslurm.scenario.format import ClusterSettings, Scenario, ScenarioFile
 from fakeslurm.scenario.hardware import config_of

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from fakeslurm.faults import KINDS, describe
+from fakeslurm.faults import KINDS
+from fakeslurm.faults.notation import describe
 from fakeslurm.scenario import ScenarioError, from_definition, library, parse_fault
 
 QUICK = settings(max_examples=150, deadline=None, derandomize=True, database=None)

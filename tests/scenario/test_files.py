@@ -12,7 +12,6 @@ from fakeslurm.scenario import (
     ScenarioError,
     amend,
     from_definition,
-    json_schema,
     library,
     library_text,
     load_scenario,
@@ -20,6 +19,7 @@ from fakeslurm.scenario import (
     to_toml,
 )
 from fakeslurm.scenario.hardware import config_of
+from fakeslurm.scenario.schema import json_schema
 from tests.shell import ROOT, fakeslurm, output
 
 SAMPLE = Path(__file__).with_name("format-1.toml")
