@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.shell import ROOT, output
+from tests.shell import ROOT, output, run
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("work")]
 JOB = "sbatch --parsable --wait --wrap 'echo hello'; cat slurm-1.out"
@@ -26,6 +26,7 @@ def assert_works(fakeslurm, **how):
     assert output(fakeslurm, "run", "-s", "many-users", "--", "sh", "-c", JOB, **how) == "1\nhello\n"
     assert len(output(fakeslurm, "scenarios", **how).splitlines()) == len([*ROOT.glob("scenarios/*.toml")])
     assert "pass" in output(fakeslurm, "replay", "lost-reply", "--report", "report.html", **how)
+    assert "not a fakeslurm journal" in run(fakeslurm, "audit", "report.html", **how).stderr
 
 
 @pytest.fixture(scope="module")

@@ -16,6 +16,8 @@ MAX_LINE_BYTES = 64 << 20
 MAX_FILE_BYTES = 512 << 20
 MAX_JOBS = 1_000_000
 
+_UNREADABLE = msgspec.DecodeError, ValueError, RecursionError  # in msgspec 0.19 the first is no ValueError
+
 
 class JournalError(ValueError):
     """The message names the file and the line."""
@@ -71,7 +73,7 @@ def read_journal(
         try:
             last = _decode_header(line) if last is None else decode_record(line)
             _check_definition(last)
-        except (ValueError, RecursionError) as error:
+        except _UNREADABLE as error:
             if last is None or not _is_cut_short(line):
                 what = "not a fakeslurm journal's header" if last is None else "not a journal record"
                 raise JournalError(f"{path}, line {number}: {what}: {error}") from None
@@ -104,7 +106,7 @@ def _lines(path: str | os.PathLike[str]) -> Iterator[tuple[int, bytes]]:
 def _is_cut_short(line: bytes) -> bool:
     try:
         msgspec.json.decode(line, type=msgspec.Raw)
-    except (ValueError, RecursionError):
+    except _UNREADABLE:
         return not line.endswith(b"\n")
     return False
 
