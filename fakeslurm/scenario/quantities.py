@@ -82,6 +82,8 @@ def _read_duration(text: str) -> float | None:
             first, second = int(hours), int(minutes)
             raise ScenarioError(f'{text!r} is ambiguous: write "{first}m{second}s" or "{first}h{second}m"')
         return sign * (int(days or 0) * 86400 + int(hours) * 3600 + int(minutes) * 60 + float(seconds or 0))
+    if pair := re.fullmatch(r"([0-9]{1,9})-([0-9]{1,2})", text):
+        raise ScenarioError(f'{text!r} is ambiguous: for days and hours, write "{pair[1]}d{pair[2]}h"')
     total, position = 0.0, 0
     while part := _PART.match(text, position):
         if part[2] not in _SECONDS:

@@ -34,9 +34,9 @@ class Misread(ScenarioError):
 
 
 def read_table(table_type: type[S], value: object, path: str = "", *, owner: str = "") -> S:
-    if not isinstance(value, dict):
-        raise Misread(path, f"expected a table, not {shown(value)}")
     fields = _fields(table_type)
+    if not isinstance(value, dict):
+        raise Misread(path, f"expected a table such as {{ {next(iter(fields))} = ... }}, not {shown(value)}")
     keys: dict[str, Any] = {}
     for written, item in value.items():
         key = _choose(written, fields)

@@ -27,6 +27,7 @@ def test_durations(seconds, spellings):
     ("value", "cause"),
     [
         ("10:00", "ambiguous"),
+        ("1-12", 'ambiguous: for days and hours, write "1d12h"'),
         ("1,500s", "ambiguous: write 1500 or 1.500"),
         ("1h30", "ambiguous: its last number has no unit"),
         ("-5s", "negative"),
