@@ -6,10 +6,13 @@ import time
 from pathlib import Path
 
 import psutil
+import pytest
 
 ROOT = Path(__file__).resolve().parents[1]
 FAKESLURM = (sys.executable, "-m", "fakeslurm")
 PATIENCE = 120  # only a failing test waits this long
+needs_full_device = pytest.mark.skipif(not Path("/dev/full").exists(), reason="writes to /dev/full")
+
 # For scripts: `eventually CMD...` repeats a command until it succeeds.
 PRELUDE = f"""
 eventually() {{ until "$@" >/dev/null 2>&1; do ((SECONDS < {PATIENCE // 2})) || exit 99; sleep 0.02; done; }}

@@ -17,6 +17,8 @@ FIRST_LINE = os.fsencode(ROOT) + b"\n"
 
 
 def provide(extra: str) -> None:
+    if not os.access(VENV if VENV.exists() else ROOT, os.W_OK):
+        raise PermissionError("you may not write there; `pip install` this checkout in a venv of your own")
     project = tomllib.loads(PROJECT.read_text(encoding="utf-8"))["project"]
     wanted = FIRST_LINE + hashlib.sha256(repr(project).encode()).hexdigest().encode()
     base, stamp = VENV / "fakeslurm-base", VENV / f"fakeslurm-{extra}"

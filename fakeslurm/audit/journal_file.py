@@ -26,7 +26,7 @@ class JournalError(ValueError):
 class JournalWriter:
     """A sink that hands each line to the system at once, so that a crash loses at most the last.
 
-    A full disk must not disturb the cluster, so a failed write is raised only by `close`.
+    A full disk must not disturb the cluster, so once it has started a failure is raised only by `close`.
     """
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
@@ -42,6 +42,8 @@ class JournalWriter:
             self._file.flush()
         except OSError as error:
             self._failure = error
+            if isinstance(entry, Header):
+                raise
 
     def close(self) -> None:
         try:

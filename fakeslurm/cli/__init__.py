@@ -1,10 +1,14 @@
 """The `fakeslurm` command. A subcommand's module is imported only when it is used."""
 
+import contextlib
 import importlib
 import signal
+import sys
+from typing import Any
 
 import click
 
+from fakeslurm.cli import streams
 from fakeslurm.cli.common import BadInput
 
 # In the order of --help.
@@ -46,6 +50,16 @@ class LazyGroup(click.Group):
         )
         hint = "".join(f" Did you mean {near!r}?" for near in meant)
         raise click.UsageError(f"No such command {cmd_name!r}.{hint}", ctx)
+
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        streams.stand_in_for_closed()
+        try:
+            return super().main(*args, **kwargs)
+        except OSError as error:
+            with contextlib.suppress(OSError):
+                click.echo(f"Error: {error}", err=True)
+            streams.discard(sys.stdout)  # or Python would try it once more as it exits
+            sys.exit(BadInput.exit_code)
 
     def invoke(self, ctx: click.Context) -> object:
         try:

@@ -18,7 +18,7 @@ import click
 
 from fakeslurm.cli import verdicts
 from fakeslurm.cli.common import TAKES_A_COMMAND, BadInput, Duration, complete_scenario
-from fakeslurm.cli.output_files import OutputFile, require_distinct, writing
+from fakeslurm.cli.output_files import OutputFile, program_file, require_distinct, writing
 from fakeslurm.model.versions import VERSIONS
 
 if TYPE_CHECKING:
@@ -88,7 +88,7 @@ def command(
     from fakeslurm.faults.keys import format_duration
 
     scenarios = _load(names, slurm_version)
-    require_distinct(scenarios.values(), junit=junit, report=report)
+    require_distinct(scenarios.values(), command=program_file(argv), junit=junit, report=report)
     options = [] if timeout == DEFAULT_TIMEOUT else ["--timeout", format_duration(timeout)]
     options += ["--slurm-version", slurm_version] if slurm_version else []
     results: list[tuple[Trial, Result]] = []
@@ -230,7 +230,9 @@ def _print(results: list[tuple[Trial, Result]], argv: Sequence[str]) -> None:
 def _write_junit(path: Path, results: list[tuple[Trial, Result]]) -> None:
     from fakeslurm.audit.junit import render_junit
 
+    cases = [
+        (result, trial.masker.mask(trial.tail(), (job.name for job in result.history.jobs.values())))
+        for trial, result in results
+    ]
     with writing(path):
-        path.write_bytes(
-            render_junit([(result, trial.masker.mask(trial.tail())) for trial, result in results])
-        )
+        path.write_bytes(render_junit(cases))

@@ -60,6 +60,12 @@ def complete_scenario(_ctx: click.Context, _param: click.Parameter, start: str) 
     return found or [CompletionItem(start, type="file")]
 
 
+def complete_fault(_ctx: click.Context, _param: click.Parameter, start: str) -> list[str]:
+    from fakeslurm.faults import KINDS
+
+    return [kind for kind in KINDS if kind.startswith(start)]
+
+
 _CLUSTER_OPTIONS = (
     click.option(
         "-s",
@@ -71,7 +77,12 @@ _CLUSTER_OPTIONS = (
         help="A scenario from the library, or a TOML file.",
     ),
     click.option(
-        "--fault", "faults", metavar="KIND[:KEY=VALUE,...]", multiple=True, help="Add a fault; repeats."
+        "--fault",
+        "faults",
+        metavar="KIND[:KEY=VALUE,...]",
+        multiple=True,
+        shell_complete=complete_fault,
+        help="Add a fault; repeats.",
     ),
     click.option("--seed", type=int, metavar="N", help="Seed for random faults and background load."),
     click.option("--speed", type=float, metavar="N", help="Divide modelled delays by N."),

@@ -13,6 +13,7 @@ import click
 from fakeslurm.cli.common import BadInput, cluster_options
 from fakeslurm.live import detached
 from fakeslurm.live.folder import inherited_names, settings
+from fakeslurm.live.shim import VARIABLE
 
 if TYPE_CHECKING:
     from fakeslurm.scenario import Scenario
@@ -40,7 +41,11 @@ def start(scenario: Scenario, manual: bool) -> None:
         variables = settings(folder, os.environ.get("PATH"))
         lines = [f"export {name}={shlex.quote(value)}" for name, value in variables.items()]
         lines += (f"unset {name}" for name in inherited_names(os.environ) if name.isidentifier())
-        click.echo(os.fsencode("\n".join(lines)))
+        try:
+            click.echo(os.fsencode("\n".join(lines)))
+        except OSError:  # nobody would know what to stop
+            detached.stop(str(folder))
+            raise
         del variables["PATH"]
         if path_file:
             path_file.write(os.fsencode(f"{folder}/bin\n"))
@@ -79,3 +84,7 @@ def stop() -> None:
         detached.stop(folder)
     except (detached.NoCluster, ValueError) as error:
         raise click.ClickException(str(error)) from None
+    if os.environ.get(VARIABLE) and sys.stderr.isatty():
+        click.echo(
+            "Stopped. This shell still names the cluster: open a new one to use another Slurm.", err=True
+        )

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import contextlib
 import os
-from collections.abc import Iterable, Iterator
+import shutil
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -50,3 +51,7 @@ def require_distinct(scenarios: Iterable[Scenario] = (), /, **files: Path | None
     for name, file in files.items():
         if file and not file.is_char_device() and seen.setdefault(os.path.realpath(file), name) != name:
             raise BadInput(f"the {name} would overwrite the {seen[os.path.realpath(file)]}: {file}")
+
+
+def program_file(argv: Sequence[str]) -> Path | None:
+    return Path(found) if (found := shutil.which(argv[0], os.F_OK)) else None

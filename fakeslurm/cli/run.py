@@ -4,14 +4,16 @@ import contextlib
 import errno
 import os
 import shutil
+import signal
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 import click
 
 from fakeslurm.cli import verdicts
 from fakeslurm.cli.common import TAKES_A_COMMAND, BadInput, cluster_options
-from fakeslurm.cli.output_files import OutputFile, require_distinct, writing
+from fakeslurm.cli.output_files import OutputFile, program_file, require_distinct, writing
 from fakeslurm.live.launch import Ending, run_command
 from fakeslurm.live.server import Server
 from fakeslurm.model.journal import Sink, to_all, with_rerun
@@ -49,7 +51,7 @@ def command(
     from fakeslurm.audit.findings import Auditor
     from fakeslurm.audit.journal_file import JournalWriter
 
-    require_distinct([scenario], journal=journal, report=report)
+    require_distinct([scenario], command=program_file(argv), journal=journal, report=report)
     auditor = Auditor()
     rerun = ["fakeslurm", "run", "--audit", *_cluster_arguments(), "--", *verdicts.without_secrets(argv)]
     with contextlib.ExitStack() as stack:
@@ -58,6 +60,8 @@ def command(
             stack.enter_context(writing(journal))
             sinks.append(stack.enter_context(JournalWriter(journal)))
         ending = _run(scenario, manual, argv, with_rerun(to_all(*sinks), rerun), LEAK_GRACE)
+    if journal and not journal.exists():
+        click.echo(f"Warning: {click.format_filename(journal)} was deleted during the run", err=True)
     if audit:
         verdicts.print_results([verdicts.with_command(auditor.result(), argv)], stderr=True)
     if report:
@@ -74,10 +78,19 @@ def _run(
         raise BadInput(f"the cluster could not start: {error}") from None
     with server:
         try:
-            return run_command(server, argv, linger=linger)
+            return run_command(server, argv, linger=linger, cancelled=_note_interrupts())
         except OSError as error:
             click.echo(f"Error: {why_not_started(argv[0], error)}", err=True)
             sys.exit(127 if isinstance(error, FileNotFoundError) else 126)  # as a shell does
+
+
+def _note_interrupts() -> Callable[[], bool]:
+    """Once the command has ended, Ctrl-C only cuts the watch on its jobs short: the results are still due."""
+    caught: list[int] = []
+    if signal.getsignal(signal.SIGINT) != signal.SIG_IGN:
+        previous = signal.signal(signal.SIGINT, lambda number, _frame: caught.append(number))
+        click.get_current_context().call_on_close(lambda: signal.signal(signal.SIGINT, previous))
+    return lambda: bool(caught)
 
 
 def why_not_started(program: str, error: OSError) -> str:

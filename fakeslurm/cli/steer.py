@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from fakeslurm.cli.common import BadInput
+from fakeslurm.cli.common import BadInput, complete_fault
 from fakeslurm.live import detached
 from fakeslurm.live.shim import VARIABLE
 
@@ -28,7 +28,7 @@ def _steer(order: str, *arguments: object) -> Any:
 
 
 @click.command()
-@click.argument("fault", metavar="KIND[:KEY=VALUE,...]")
+@click.argument("fault", metavar="KIND[:KEY=VALUE,...]", shell_complete=complete_fault)
 def inject(fault: str) -> None:
     """Add a fault to the running cluster, and print its id.
 
@@ -49,7 +49,7 @@ def inject(fault: str) -> None:
 
 
 @click.command()
-@click.argument("which", metavar="[ID_OR_KIND]", required=False)
+@click.argument("which", metavar="[ID_OR_KIND]", required=False, shell_complete=complete_fault)
 def heal(which: str | None) -> None:
     """Remove one fault, those of one kind, or all, and release what they held.
 

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from fakeslurm.cli import streams
 from fakeslurm.cli.common import print_document
 from fakeslurm.cli.output_files import OutputFile, writing
 
@@ -37,7 +38,8 @@ def without_secrets(argv: Sequence[str]) -> list[str]:
     cleared = (
         word if _FLAG.fullmatch(word) or os.path.exists(word) else HIDDEN_ARGUMENT for word in argv[1:]
     )
-    return [*argv[:1], *cleared]
+    is_program = os.path.exists(argv[0]) or not re.search(r"[\s=]", argv[0])
+    return [argv[0] if is_program else HIDDEN_ARGUMENT, *cleared]
 
 
 def with_command(result: Result, argv: Sequence[str]) -> Result:
@@ -67,11 +69,16 @@ def make_console(*, stderr: bool = False) -> Console:
     """Users' text is never markup, and only a terminal has a width to wrap at."""
     from rich.console import Console
 
+    class UndauntedConsole(Console):
+        def on_broken_pipe(self) -> None:
+            """Files are still to be written, and the exit status is to tell the verdict."""
+            streams.discard(self.file)
+
     stream = sys.stderr if stderr else sys.stdout
     if isinstance(stream, io.TextIOWrapper):
         stream.reconfigure(errors="backslashreplace")
     width = None if stream.isatty() else 200
-    return Console(stderr=stderr, width=width, markup=False, emoji=False, highlight=False)
+    return UndauntedConsole(stderr=stderr, width=width, markup=False, emoji=False, highlight=False)
 
 
 def print_results(results: Sequence[Result], *, stderr: bool = False) -> None:

@@ -35,15 +35,18 @@ class Trial:
         """Once `cancel` is set there is no result, unless the client had already gone wrong."""
         if cancel.is_set():
             return None
+        self.journal.parent.mkdir(parents=True, exist_ok=True)  # an earlier run may have tidied it away
         auditor = Auditor()
         with (
             JournalWriter(self.journal) as writer,
             self.output.open("wb") as output,
             Server(self.scenario, journal=with_rerun(to_all(writer, auditor), self.rerun)) as server,
         ):
-            server.cluster.seams.append(self.masker)
+            server.overhear = self.masker.learn
             try:
-                run_command(server, argv, output=output, timeout=timeout, linger=LEAK_GRACE, cancel=cancel)
+                run_command(
+                    server, argv, output=output, timeout=timeout, linger=LEAK_GRACE, cancelled=cancel.is_set
+                )
             except OSError as error:
                 raise CannotStart(error.errno, error.strerror) from None
             except KeyboardInterrupt:

@@ -6,6 +6,7 @@ import os
 import socket
 from typing import TYPE_CHECKING, Any
 
+from fakeslurm.commands import SECRETIVE
 from fakeslurm.commands.call import Caller, ReadFile, Request, WriteFile
 from fakeslurm.commands.session import Session
 from fakeslurm.live import descriptors
@@ -62,12 +63,20 @@ class Connection:
         elif kind == "command":
             command, args, environment, cwd, umask, session = details
             caller = local_caller(parse_environment(environment), decode(cwd), umask, session)
-            self._session = Session(self._server.cluster, [command, *map(decode, args)], caller, self)
+            argv = [command, *map(decode, args)]
+            if command in SECRETIVE:
+                self._server.overhear([" ".join(argv[1:]), *caller.env.values()])
+            self._session = Session(self._server.cluster, argv, caller, self)
             self._session.resume()
         elif self._session and kind == "signal":
             self._session.signal(*details)
+        elif self._session and kind == "lent":
+            self._session.resume(self.channel.descriptors)
         elif self._session:
-            self._session.resume(self.channel.descriptors if kind == "lent" else file_result(kind, *details))
+            result = file_result(kind, *details)
+            if isinstance(result, str) and self._session.call.command in SECRETIVE:
+                self._server.overhear([result])
+            self._session.resume(result)
 
     def _steer(self, order: str, *arguments: object) -> None:
         try:

@@ -50,7 +50,7 @@ def _serve(writer: int, scenario: Scenario, manual: bool, folder: Path | None, i
         writer = os.dup2(writer, 3)
         os.closerange(4, max(map(int, os.listdir("/dev/fd"))) + 1)
         _redirect(os.devnull, 0, 1, 2)
-        with open(writer, "wb") as pipe:
+        with open(writer, "wb", buffering=0) as pipe:
             try:
                 server = Server(scenario, manual=manual, folder=folder, detached=True)
             except Exception as error:
@@ -59,7 +59,10 @@ def _serve(writer: int, scenario: Scenario, manual: bool, folder: Path | None, i
             _redirect(server.folder / "log", 2)
             os.chdir("/")
             (server.folder / "ready").touch()  # the socket's file exists a moment before it listens
-            pipe.write(os.fsencode(server.folder))
+            try:
+                pipe.write(os.fsencode(server.folder))
+            except BrokenPipeError:  # nobody will ever know where it is
+                server.stop()
         server.serve(idle_limit)
     except BaseException:
         traceback.print_exc()
@@ -119,7 +122,7 @@ def stop(folder: str) -> None:
     except NoCluster as error:
         if isinstance(error.__cause__, PermissionError):
             raise
-        if not is_cluster_folder(Path(folder)):
+        if os.path.lexists(folder) and not is_cluster_folder(Path(folder)):
             raise NoCluster(f"{folder} is not the folder of a cluster") from None
         shutil.rmtree(folder, ignore_errors=True)
         return

@@ -12,26 +12,28 @@ from pathlib import Path
 from fakeslurm.live.shim import VARIABLE
 
 _LONGEST_PARENT = 60  # a socket's path must fit in about 100 bytes
-_SLURM_CONF = """\
-# Invalid on purpose: a real Slurm command that reads this stops before it reaches any cluster.
-fakeslurm: this is not a real cluster
-"""
+# Not in the cluster's folder, so that it still guards a shell whose cluster has stopped.
+SLURM_CONF = Path(__file__).with_name("slurm.conf")
 # What a real job that we run inside has left in the environment.
 _INHERITED = ("SLURM_", "SLURMD_")
 _USER_SETTINGS = ("SLURM_TIME_FORMAT", "SLURM_BITSTR_LEN")
 
 
-def make_folder(commands: Iterable[str], path: Path | None = None) -> Path:
+def make_folder(path: Path | None = None) -> Path:
     if path:
         path.mkdir(mode=0o700)
-    else:
-        parent = tempfile.gettempdir()
-        # The folder goes into a socket's address, a #! line and PATH.
-        usable = len(os.fsencode(parent)) <= _LONGEST_PARENT and not set(parent) & set(" \t\n:")
-        path = Path(tempfile.mkdtemp(prefix="fakeslurm-", dir=parent if usable else "/tmp"))
-    (path / "slurm.conf").write_text(_SLURM_CONF)
-    (path / "spool").mkdir()
-    (path / "bin").mkdir()
+        return path
+    parent = tempfile.gettempdir()
+    # The folder goes into a socket's address, a #! line and PATH.
+    usable = len(os.fsencode(parent)) <= _LONGEST_PARENT and not set(parent) & set(" \t\n:")
+    return Path(tempfile.mkdtemp(prefix="fakeslurm-", dir=parent if usable else "/tmp"))
+
+
+def furnish(path: Path, commands: Iterable[str]) -> None:
+    for folder in path, path / "spool", path / "bin":
+        folder.mkdir(exist_ok=True)
+        folder.chmod(0o700)  # whatever the umask
+    shutil.copyfile(SLURM_CONF, path / "slurm.conf")  # by which `stop` knows what it may remove
     # A #! line cannot hold a path with a blank, but it can hold a link to one.
     (path / "python").symlink_to(getattr(sys, "_base_executable", sys.executable))
     shim = f"import sys; sys.path.append({str(Path(__file__).parent)!a}); import shim"
@@ -39,10 +41,8 @@ def make_folder(commands: Iterable[str], path: Path | None = None) -> Path:
         call = f"shim.main({str(path)!a}, {command!r}, sys.argv[1:])"
         _write_program(path / "bin" / command, f"#!{path}/python -IS\n{shim}\n{call}\n")
     if not os.access(path / "bin/sbatch", os.X_OK):  # a search of PATH would go on to the real one
-        shutil.rmtree(path)
         problem = f"programs cannot run from {path.parent}; set TMPDIR to a short path not mounted noexec"
         raise PermissionError(errno.EACCES, problem)
-    return path
 
 
 def add_fakeslurm(folder: Path) -> None:
@@ -58,7 +58,7 @@ def _write_program(path: Path, text: str) -> None:
 
 def is_cluster_folder(path: Path) -> bool:
     try:
-        return (path / "slurm.conf").read_bytes() == _SLURM_CONF.encode()
+        return (path / "slurm.conf").read_bytes() == SLURM_CONF.read_bytes()
     except OSError:
         return False
 
@@ -68,7 +68,7 @@ def settings(folder: Path, search_path: str | None) -> dict[str, str]:
     rest = (search_path or os.defpath).removeprefix(f"{folder}/bin:")
     return {
         "PATH": f"{folder}/bin:{rest}",
-        "SLURM_CONF": f"{folder}/slurm.conf",
+        "SLURM_CONF": str(SLURM_CONF),
         VARIABLE: str(folder),
     }
 

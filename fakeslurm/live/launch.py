@@ -5,9 +5,8 @@ import math
 import os
 import signal
 import subprocess
-import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import IO
 
@@ -39,25 +38,27 @@ def run_command(
     output: IO[bytes] | None = None,
     timeout: float | None = None,
     linger: float = 0,
-    cancel: threading.Event | None = None,
+    cancelled: Callable[[], bool] = lambda: False,
 ) -> Ending:
     """Raises OSError if the command cannot be started. Jobs that it leaves are watched for `linger` seconds.
 
     Without `output` the command stands in this process's place, with its streams and signals. With it,
     the command runs apart, and every process that it started is killed: at the end, at `timeout`, on an
-    exception, or when `cancel` is set, which raises KeyboardInterrupt here.
+    exception, or once `cancelled` says so, which raises KeyboardInterrupt here.
     """
     with contextlib.ExitStack() as cleanup:
         if output is None:
             ending = Ending(run_in_our_place(server, argv, _environment(server)))
         else:
             process = cleanup.enter_context(running_apart(server, argv, _environment(server), output))
-            ending = _wait(process, timeout, cancel or threading.Event())
+            ending = _wait(process, timeout, cancelled)
         with server.locked():
             if server.cluster.journal:
                 server.cluster.journal(Exited(server.cluster.clock.now, ending.status, ending.timed_out))
         if linger and not ending.timed_out:
-            _watch_jobs(server, linger, cancel or threading.Event())
+            # To someone at the terminal, Ctrl-C here means only that they will not wait.
+            with contextlib.nullcontext() if output else contextlib.suppress(KeyboardInterrupt):
+                _watch_jobs(server, linger, cancelled)
         return ending
 
 
@@ -68,17 +69,17 @@ def _environment(server: Server) -> dict[str, str]:
     return client_environment(server.folder, base)
 
 
-def _wait(process: subprocess.Popen[bytes], timeout: float | None, cancel: threading.Event) -> Ending:
+def _wait(process: subprocess.Popen[bytes], timeout: float | None, cancelled: Callable[[], bool]) -> Ending:
     deadline = time.monotonic() + (math.inf if timeout is None else timeout)
     while time.monotonic() < deadline:
-        if cancel.is_set():
+        if cancelled():
             raise KeyboardInterrupt
         with contextlib.suppress(subprocess.TimeoutExpired):
             return Ending(process.wait(_POLL))
     return Ending(-signal.SIGKILL, timed_out=True)
 
 
-def _watch_jobs(server: Server, seconds: float, cancel: threading.Event) -> None:
+def _watch_jobs(server: Server, seconds: float, cancelled: Callable[[], bool]) -> None:
     cluster, deadline = server.cluster, time.time() + seconds
     while True:
         overdue = time.time() >= deadline
@@ -89,5 +90,6 @@ def _watch_jobs(server: Server, seconds: float, cancel: threading.Event) -> None
                 if server.manual:
                     cluster.clock.advance(seconds)
                 return
-        if cancel.wait(_POLL):
+        if cancelled():
             raise KeyboardInterrupt
+        time.sleep(_POLL)

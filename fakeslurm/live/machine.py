@@ -42,12 +42,17 @@ class LiveMachine:
         self._scripts: WeakValueDictionary[str, ProcessBody] = WeakValueDictionary()  # by job id
         self._selector = selector
         self._stand_ins: dict[str, str] = {}
+        self._keep_remains = keep_remains
+        self._guarded_group = 0
+        self._start_warden()
+
+    def _start_warden(self) -> None:
         self._link, theirs = socket.socketpair()
         with theirs:
             search_path = [str(Path(__file__).parents[2]), *filter(None, sys.path)]
             code = (
                 f"import sys; sys.path += {search_path!a}; from fakeslurm.live.warden import main;"
-                f"main({theirs.fileno()}, {str(folder)!a}, {keep_remains})"
+                f"main({theirs.fileno()}, {str(self._folder)!a}, {self._keep_remains})"
             )
             self._warden = subprocess.Popen(
                 [sys.executable, "-IS", "-c", code],
@@ -59,22 +64,26 @@ class LiveMachine:
             )
 
     def close(self) -> None:
-        """Returns when every process of every job is gone, and the cluster's folder too."""
+        """Returns when every process of every job is gone."""
         with self._link, contextlib.suppress(OSError):
             self._link.sendall(GOODBYE)
         self._warden.wait()
-        shutil.rmtree(self._folder, ignore_errors=True)  # in case someone killed the warden
         for path in list(self._stand_ins):
             self.publish(path)
 
     def guard_group(self, group: int) -> None:
         """Have a process group killed if this process is; 0 takes that back."""
+        self._guarded_group = group
         with contextlib.suppress(OSError):
             self._link.sendall(GROUP + frame((group,)))
 
     def run(self, launch: Launch, on_exit: OnExit) -> Body:
         if not descriptors.have_room():
             return self._refuse(launch, on_exit)
+        if self._warden.poll() is not None:  # the OOM killer, say
+            self._link.close()
+            self._start_warden()
+            self.guard_group(self._guarded_group)
         ours, theirs = socket.socketpair()
         streams = launch.streams if isinstance(launch.streams, list) else []
         with theirs, contextlib.suppress(OSError):  # with no warden, the step is found dead

@@ -2,36 +2,49 @@
 
 import os
 import re
+from collections.abc import Iterable
 
 from fakeslurm.commands import COMMANDS
-from fakeslurm.model.jobs import Job, Step
-from fakeslurm.model.seams import Seams
 
 MASK = "***"
-_WORD = re.compile(r"[\w./+-]{6,}")
+
+_SHORTEST = 6  # a shorter stretch is found in any text by chance
+_WORD = re.compile(r"[\w./+-]+")
 
 
-class Masker(Seams):
-    """Learns the words of the environment, and of every script and command line that is submitted."""
+class Masker:
+    """Learns the environment, and every script and command line that is handed to sbatch or srun."""
 
     def __init__(self) -> None:
         self._texts = set(os.environ.values())
-        self._names: set[str] = set()
 
-    def job_submitted(self, job: Job) -> None:
-        request = job.request
-        self._names.add(request.name)
-        self._texts.update(request.environment.values(), (request.script or "", request.submit_line))
+    def learn(self, texts: Iterable[str]) -> None:
+        self._texts.update(texts)
 
-    def step_started(self, job: Job, step: Step) -> None:
-        self._texts.add(step.submit_line)
+    def mask(self, lines: list[str], job_names: Iterable[str]) -> list[str]:
+        """Hide each stretch that is also in a secret, whatever stands around it and however it was cut."""
+        secrets, names = "\0".join(self._texts), set(job_names)
+        return [_masked(line, secrets, names) for line in lines]
 
-    def mask(self, lines: list[str]) -> list[str]:
-        return [_WORD.sub(lambda word: MASK if self._is_secret(word[0]) else word[0], line) for line in lines]
 
-    def _is_secret(self, word: str) -> bool:
-        """Names of files, jobs and Slurm's commands are not, as an error makes little sense without them."""
-        core = word.strip("./+-")  # it may end a sentence, or a column that was too narrow
-        if core in COMMANDS or os.path.exists(word) or any(core in name for name in self._names):
-            return False
-        return bool(core) and any(core in text for text in self._texts)
+def _masked(line: str, secrets: str, job_names: set[str]) -> str:
+    hidden: set[int] = set()
+    for start in range(len(line) - _SHORTEST + 1):
+        if (stretch := line[start : start + _SHORTEST]).strip() and stretch in secrets:
+            hidden.update(range(start, start + _SHORTEST))
+    for public in _public_parts(line, job_names):
+        hidden.difference_update(range(*public.span()))
+    marked = "".join(
+        "\0" if place in hidden and letter != " " else letter for place, letter in enumerate(line)
+    )
+    return re.sub("\0+", MASK, marked)
+
+
+def _public_parts(line: str, job_names: set[str]) -> Iterable[re.Match[str]]:
+    """Names of files, jobs and Slurm's commands, as an error makes little sense without them."""
+    for word in _WORD.finditer(line):
+        if word[0] in COMMANDS or (len(word[0]) >= _SHORTEST and os.path.exists(word[0])):
+            yield word
+    for name in job_names:
+        if name in line:
+            yield from re.finditer(rf"(?<!\w){re.escape(name)}(?!\w)", line)

@@ -8,13 +8,13 @@ import socket
 import threading
 import time
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from fakeslurm.commands import COMMANDS
 from fakeslurm.live.channel import Channel
 from fakeslurm.live.connection import Connection
-from fakeslurm.live.folder import add_fakeslurm, make_folder
+from fakeslurm.live.folder import add_fakeslurm, furnish, make_folder
 from fakeslurm.live.local import LocalTerminal
 from fakeslurm.live.machine import LiveMachine
 from fakeslurm.live.steering import Steering
@@ -23,6 +23,7 @@ from fakeslurm.model.journal import Closed, Sink
 from fakeslurm.scenario import Scenario, build
 
 _LONGEST_SLEEP = 86400.0  # select refuses timeouts of years
+_FOLDER_CHECK = 2.0  # seconds; without its folder, a detached cluster could never be stopped
 _LONGEST_CATCH_UP = 0.25  # seconds of CPU
 
 
@@ -45,14 +46,17 @@ class Server:
         self.manual = manual
         self.detached = detached
         self.stopping = False
+        self.overhear: Callable[[Iterable[str]], None] = lambda _texts: None  # told what callers hand over
         self.callers: set[Connection | LocalTerminal] = set()
         self._clock = Clock(time.time(), scenario.cluster.speed)
         self._lock = threading.RLock()
         self._thread = threading.Thread(target=self.serve, name="fakeslurm", daemon=True)
         with contextlib.ExitStack() as stack:
-            self.folder = make_folder(COMMANDS, folder)
+            self.folder = make_folder(folder)
             self.selector = stack.enter_context(selectors.DefaultSelector())
             stack.callback(self._close_channels)  # last, so that `stop` hears when all is gone
+            stack.callback(shutil.rmtree, self.folder, ignore_errors=True)  # if the warden has not
+            furnish(self.folder, COMMANDS)
             self.machine = LiveMachine(self.folder, self.selector, self._clock, keep_remains=detached)
             stack.callback(self.machine.close)
             # A shell remembers where it found a command, and would look for ours there after `stop`.
@@ -98,14 +102,18 @@ class Server:
 
     def serve(self, idle_limit: float = math.inf) -> None:
         """Until `stop`, or until nothing has happened and no job has run for `idle_limit` seconds."""
+        longest_sleep = min(idle_limit, _FOLDER_CHECK if self.detached else _LONGEST_SLEEP)
+        last_used = time.monotonic()
         try:
-            while not self.stopping:
+            while not self.stopping and (not self.detached or (self.folder / "socket").exists()):
                 with self._lock:
                     self._catch_up()
                     due = math.inf if self.manual else self._clock.env.peek() - time.time()
-                ready = self.selector.select(min(due, idle_limit, _LONGEST_SLEEP))
+                ready = self.selector.select(min(due, longest_sleep))
                 with self._lock:
-                    if not ready and due >= idle_limit and self._is_idle():
+                    if ready or due < longest_sleep:
+                        last_used = time.monotonic()
+                    elif time.monotonic() - last_used >= idle_limit and due >= idle_limit and self._is_idle():
                         break
                     for key, events in ready:
                         self._catch_up()

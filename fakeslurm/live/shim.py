@@ -53,7 +53,8 @@ def explain(folder: str, error: OSError) -> str:
         return f"the cluster {folder} belongs to another user"
     if isinstance(error, ConnectionRefusedError):
         return f"the cluster {folder} has died; `fakeslurm stop` clears it away"
-    return f'the cluster {folder} has stopped; start another with: eval "$(fakeslurm start)"'
+    advice = f'start another with eval "$(fakeslurm start)", or unset {VARIABLE}'
+    return f"the cluster {folder} has stopped; {advice}"
 
 
 def original_environment() -> bytes:

@@ -63,6 +63,7 @@ def main(folder: str, descriptor: int, streams: list[int]) -> None:
 def _spool(cluster_folder: str, task: TaskPlan, script: bytes, cleanup: contextlib.ExitStack) -> bytes:
     own = f"{cluster_folder}/spool/{os.getpid()}"  # a requeued job's last attempt may still be clearing up
     folder = f"{own}/job{int(task.environment[b'SLURM_JOB_ID']):05}"
+    os.umask(0o077)
     os.makedirs(folder, exist_ok=True)
     path = f"{folder}/slurm_script"
     cleanup.enter_context(contextlib.suppress(OSError))  # the job may have left more there, or less

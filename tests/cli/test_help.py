@@ -38,7 +38,11 @@ def test_a_misspelt_command_gets_the_near_match():
 
 @pytest.mark.parametrize(
     ("words", "completion"),
-    [("fakeslurm sce", "plain,scenarios"), ("fakeslurm run -s many-u", "plain,many-users")],
+    [
+        ("fakeslurm sce", "plain,scenarios"),
+        ("fakeslurm run -s many-u", "plain,many-users"),
+        ("fakeslurm inject lost", "plain,lost-reply"),
+    ],
 )
 def test_shell_completion(words, completion):
     env = {"_FAKESLURM_COMPLETE": "bash_complete", "COMP_WORDS": words, "COMP_CWORD": str(words.count(" "))}

@@ -3,12 +3,25 @@
 import os
 import re
 import shlex
+import shutil
 import signal
+import tempfile
 from pathlib import Path
 
 import pytest
 
-from tests.shell import FAKESLURM, fakeslurm, first_line, is_alive, output, processes_of, run, until
+from fakeslurm.live.folder import SLURM_CONF
+from tests.shell import (
+    FAKESLURM,
+    fakeslurm,
+    first_line,
+    is_alive,
+    needs_full_device,
+    output,
+    processes_of,
+    run,
+    until,
+)
 
 
 @pytest.fixture
@@ -43,6 +56,25 @@ def test_stop_leaves_nothing(start):
     assert not processes_of(env["FAKESLURM_CLUSTER"])
     assert fakeslurm("stop", env=env).returncode == 0
     assert "has stopped" in fakeslurm("status", env=env).stderr
+    assert Path(env["SLURM_CONF"]).read_text().startswith("# Invalid on purpose")
+
+
+def test_a_cluster_ends_when_its_folder_is_deleted(start):
+    env = start()
+    output("sbatch", "--wrap", "echo $$; exec sleep 600", env=env)
+    job, server = first_line("slurm-1.out"), server_of(env)
+    shutil.rmtree(env["FAKESLURM_CLUSTER"])
+    until(lambda: not is_alive(job) and not is_alive(server))
+
+
+@needs_full_device
+def test_a_cluster_whose_name_cannot_be_printed_does_not_stay():
+    with tempfile.TemporaryDirectory(dir="/tmp") as folder:
+        result = run(
+            "sh", "-c", '"$@" start >/dev/full', "sh", *FAKESLURM, env={**os.environ, "TMPDIR": folder}
+        )
+        assert (result.returncode, result.stderr) == (2, "Error: [Errno 28] No space left on device\n")
+        assert os.listdir(folder) == processes_of(f"{folder}/") == []
 
 
 def test_two_clusters_are_apart(start):
@@ -59,7 +91,7 @@ def test_it_feeds_later_steps_of_a_github_job(start, work):
     assert (work / "path").read_text() == f"{folder}/bin\n"
     assert (work / "env").read_text().split() == [
         "EARLIER=1",
-        f"SLURM_CONF={folder}/slurm.conf",
+        f"SLURM_CONF={SLURM_CONF}",
         f"FAKESLURM_CLUSTER={folder}",
     ]
 

@@ -38,3 +38,10 @@ def test_no_result_is_written_over_the_scenario(invoke, work, monkeypatch, args)
     assert result.exit_code == 2
     assert "would overwrite the scenario" in result.stderr
     assert (work / "mine.toml").read_text() == "seed = 7\n"
+
+
+@pytest.mark.parametrize("subcommand", ["run", "check"])
+def test_no_report_is_written_over_the_client(invoke, work, subcommand):
+    (work / "client").write_text("#!/bin/sh\n")
+    assert "would overwrite the command" in invoke(subcommand, "--report", "client", "./client").stderr
+    assert (work / "client").read_text() == "#!/bin/sh\n"

@@ -28,8 +28,8 @@ def run(work):
     directives = "#SBATCH --export=ALL,A=SECRET\n#SBATCH --comment=SECRET"
     (work / "job.sh").write_text(f"#!/bin/sh\n{directives}\nsrun echo SECRET $TOKEN\n")
     (work / "odd.sh").write_text("#!/bin/sh\n#SBATCH --bb=SECRET\n")
-    environment = os.environ | {"TOKEN": "SECRET", "SBATCH_EXPORT": "ALL,B=SECRET"}
-    return lambda *args: fakeslurm(*args, env=environment).stdout
+    secrets = {"TOKEN": "SECRET", "SBATCH_EXPORT": "ALL,B=SECRET"}
+    return lambda *args: fakeslurm(*args, env=os.environ | secrets).stdout
 
 
 def assert_clean(*texts):
@@ -46,16 +46,40 @@ def test_check(work, run):
     assert_clean((work / "junit.xml").read_text())
 
 
+def junit_output(run, scenario, client):
+    run("check", "-s", scenario, "--keep", ".", "--junit", "junit.xml", "--", "sh", "-c", f"{client}exit 1")
+    return ElementTree.parse("junit.xml").findtext(".//system-out").splitlines()
+
+
 def test_junit_shows_the_clients_output_with_secrets_masked(run):
     client = """
         sbatch -W -J my-job-name --wrap "echo wrapped$$" --export A=exported$$; srun true argument$$
-        sacct -nP -o submitline; sacct -nX -o submitline%44; echo "Refused: $TOKEN."; exit 1
+        sacct -nP -o submitline; sacct -nX -o submitline%44; echo "Refused: $TOKEN."
     """
-    run("check", "-s", "healthy", "--keep", ".", "--junit", "junit.xml", "--", "sh", "-c", client)
-    lines = ElementTree.parse("junit.xml").findtext(".//system-out").splitlines()
-    assert lines[:2] == ["Submitted batch job 1", "sbatch -W -J my-job-name *** echo *** *** A=***"]
-    assert lines[-1] == "Refused: ***"
+    lines = junit_output(run, "healthy", client)
+    assert lines[:2] == ["Submitted batch job 1", "sbatch *** *** my-job-name *** *** *** *** ***"]
+    assert lines[-1] == "Refused: ***."
     assert not any(secret in "".join(lines) for secret in ("wrap", "export", "argument"))
+
+
+def test_junit_hides_what_slurm_never_accepted_and_what_touches_other_text(run, monkeypatch):
+    monkeypatch.setenv("PASSWORD", "a1!b2@c3# d4")
+    client = """
+        printf '#!/bin/sh\nlogin hunter%s\n' $$ >own.sh; sbatch --export A=exported$$ own.sh
+        echo "['A=exported$$']"; tail -1 own.sh; echo "mysql -p$TOKEN"; echo "<$PASSWORD>"
+    """
+    assert junit_output(run, "lost-request", client)[-4:] == [
+        "['***']",
+        "*** ***",
+        "mysql -p***",
+        "<*** ***>",
+    ]
+
+
+def test_a_command_line_that_was_typed_as_one_word_is_not_kept(work, run):
+    for word in "./client --token SECRET", "TOKEN=SECRET":
+        run("run", "--journal", "run.jsonl", "--", word)
+        assert '"--","ARG"]' in (work / "run.jsonl").read_text()
 
 
 def test_run_and_audit(work, run):

@@ -23,7 +23,13 @@ def test_transcript_matches_real_slurm(case, version, monkeypatch):
     """The cluster is a thread of this process, since starting `fakeslurm run` takes as long as a case."""
     monkeypatch.setenv("TZ", runner.ENV["TZ"])
     with Cluster(runner.cluster_file(case, ".toml"), slurm_version=version) as cluster:
-        via = ["sh", "-c", 'PATH=$0/bin:$PATH SLURM_CONF=$0/slurm.conf exec "$@"', str(cluster.bin.parent)]
+        via = [
+            "sh",
+            "-c",
+            'PATH=$0:$PATH exec env "$@"',
+            cluster.bin,
+            f"SLURM_CONF={cluster.env['SLURM_CONF']}",
+        ]
         differences = runner.check(case, version, via)
     if differences:
         pytest.fail(differences, pytrace=False)

@@ -8,6 +8,7 @@ from pathlib import Path
 import psutil
 import pytest
 
+from fakeslurm import Cluster
 from tests.shell import FAKESLURM, first_line, is_alive, output, until
 
 # Leaves its session, its parent and its environment, ignores polite signals, and says who it is.
@@ -59,6 +60,22 @@ def test_a_job_that_kills_its_supervisor_fails_and_still_ends_with_the_cluster(r
     script = "sbatch -W job sh -c 'kill -KILL $PPID; exec sleep 600'; sacct -nXP -o state,exitcode"
     assert output(*FAKESLURM, "run", "--", "sh", "-c", script).endswith("FAILED|0:9\n")
     assert all_gone()
+
+
+def test_a_warden_that_was_killed_is_replaced(work):
+    before = set(psutil.Process().children())
+    with Cluster() as cluster:
+        [warden] = set(psutil.Process().children()) - before
+        warden.kill()
+        until(lambda: not is_alive(warden.pid))
+        assert cluster.command("srun", "echo", "hello").stdout == "hello\n"
+        folder = cluster.bin.parent
+    assert not folder.exists()
+
+
+def test_a_strict_umask_stops_nothing(work):
+    script = 'umask 177; exec "$@" run sbatch -W -o /dev/null --wrap true'
+    assert output("sh", "-c", script, "sh", *FAKESLURM) == "Submitted batch job 1\n"
 
 
 def test_the_step_and_the_job_end_when_srun_is_killed(runaway, fake_slurm):
