@@ -13,7 +13,7 @@ class Refusal(Enum):
     PARTITION = 2000, "Invalid partition name specified"
     NO_PARTITION = 2001, "No partition specified or system default partition"
     ACCESS_DENIED = 2002, "Access/permission denied"
-    TOO_MANY_CPUS = 2003, "More processors requested than permitted"
+    TOO_MANY_CPUS = 2005, "More processors requested than permitted"
     NODE_COUNT = 2006, "Node count specification invalid"
     NO_SCRIPT = 2009, "Job script not specified"
     USER_ID = 2010, "Invalid user id"
