@@ -17,7 +17,7 @@ from fakeslurm.syntax.arrays import format_indices
 from fakeslurm.syntax.integers import leading_integer
 
 _JOB_ID = r"[0-9]+(?:_(?:\[[0-9,-]+\]|[0-9][0-9-]*))?(?:\+[0-9]+)?"
-_JOB_LIST = re.compile(rf"(?:{_JOB_ID}(?:,+|$))+")
+_JOB_LIST = re.compile(rf" *(?:{_JOB_ID}(?:[, ]+|$))+")
 
 
 def split_ids(text: str) -> list[str]:
