@@ -197,11 +197,11 @@ class Execution:
                     self.say_cancelled(job, step)
                 step.body.signal(number, leaders_only=batch and not full)
 
-    def signal_step(self, job: Job, step: Step, number: int, *, by: int) -> None:
-        """Only SIGKILL counts as cancelling the step."""
-        if number == signal.SIGKILL:
+    def signal_step(self, job: Job, step: Step, number: int, *, by: int | None) -> None:
+        """Only SIGKILL counts as cancelling the step. Without `by` it bypasses the controller, in silence."""
+        if number == signal.SIGKILL and by is not None:
             step.cancelled_by = by
-        if number in _ANNOUNCED:
+        if number == signal.SIGTERM or (number == signal.SIGKILL and by is not None):
             self.say_cancelled(job, step)
         if step.body:
             step.body.signal(number)

@@ -83,7 +83,7 @@ def signal(
     return False
 
 
-def signal_step(cluster: SimulatedCluster, job: Job, step_id: int, number: int, *, by: int) -> None:
+def signal_step(cluster: SimulatedCluster, job: Job, step_id: int, number: int, *, by: int | None) -> None:
     check_owner(job)
     if is_over(job):
         raise Refusal.ALREADY_DONE.error()

@@ -157,13 +157,17 @@ def _intention(settings: Settings, target: Target) -> str:
     return f"Terminating {what}" if killing else f"Signal {settings.signal} to {what}"
 
 
+def _goes_to_nodes(settings: Settings) -> bool:
+    """A signal that was named, even KILL, reaches a step without passing through the controller."""
+    return settings.signal is not None and "ctld" not in settings.switches
+
+
 def _send(call: Call, settings: Settings, target: Target) -> Run[None]:
     cluster, number = call.cluster, settings.signal or signal.SIGKILL
     names = job_selection.job_names(cluster, target.text)
     if target.job and target.step_id is not None:
-        act = partial(
-            job_control.signal_step, cluster, target.job, target.step_id, number, by=call.caller.uid
-        )
+        by = None if _goes_to_nodes(settings) else call.caller.uid
+        act = partial(job_control.signal_step, cluster, target.job, target.step_id, number, by=by)
         yield from call.ask(("REQUEST_CANCEL_JOB_STEP",), act, job_names=names)
     else:
         yield from call.ask(("REQUEST_KILL_JOB",), partial(_signal, call, settings, target), job_names=names)
@@ -185,7 +189,7 @@ def _report(call: Call, settings: Settings, target: Target, error: SlurmError) -
     """Print a refusal if scancel would, and give what it adds to the exit status."""
     killing = settings.signal in (None, signal.SIGKILL)
     if target.job and target.step_id is not None:
-        if error.errno == Refusal.JOB_ID.errno and not killing:
+        if error.errno == Refusal.JOB_ID.errno and _goes_to_nodes(settings):
             return 0
         if settings.verbosity > 0 or error.errno != Refusal.ALREADY_DONE.errno:
             call.error(f"Kill job error on job step id {target.text}: {error.reason}")
