@@ -3,6 +3,7 @@
 from fakeslurm.commands.call import Run
 from fakeslurm.commands.srun.console import Console
 from fakeslurm.commands.submission import Options
+from fakeslurm.commands.submission.gres import INVALID_TRES
 from fakeslurm.model.config import Gres
 from fakeslurm.model.gres_pools import count
 from fakeslurm.model.jobs import Job
@@ -30,6 +31,8 @@ def check_gres(console: Console, job: Job, asked: JobRequest, nodes: int) -> Non
         options.refuse("Invalid GRES specification (with and without type identification)")
     if not options.old:
         return
+    if options.get("gres") == "none" and "gpus-per-node" in options:  # it joins the two into one list
+        options.refuse(f"Unable to create step for job {job.id}: {INVALID_TRES}")
     kinds = {(gres.name, gres.type) for gres in named_gres(job.request)}
     complaints = [
         f"GRES ({gres.name}:{gres.type}) not found in the job"

@@ -58,7 +58,7 @@ def _settle_inherited(options: Options) -> None:
     recounted = "ntasks-per-node" in options and options.typed("nodes") and not options.old
     overruled = {
         "job-name": True,
-        "gpus-per-node": "gpus" in options,
+        "gpus-per-node": "gpus" in options and not options.old,
         "nodes": "distribution" in options and options["distribution"].pack,
         "ntasks": recounted,
     }

@@ -12,6 +12,9 @@ from fakeslurm.model.nodes import Share
 from fakeslurm.model.request import JobRequest
 from fakeslurm.model.step_placement import StepRequest
 
+# With any of these, even for a count of 0, a step gets only what it asks for and not all that its job has.
+_GRES_OPTIONS = ("gres", "gpus", "gpus-per-node", "gpus-per-socket", "gpus-per-task")
+
 
 def step_request(console: Console, job: Job, asked: JobRequest) -> StepRequest:
     """`asked` is what the options would mean for a job."""
@@ -56,7 +59,9 @@ def _with_resources(console: Console, request: StepRequest, job: Job, asked: Job
         console.info("Ignoring --whole since -c/--cpus-per-task used")
     cpus_per_gpu = 0 if options.old else asked.cpus_per_gpu or 0
     exact = "exact" in options or ("exclusive" in options and not console.own_job)
-    chooses_gres = not console.own_job and (named_gres(asked) or "gres" in options)
+    chooses_gres = not console.own_job and (
+        named_gres(asked) or any(name in options for name in _GRES_OPTIONS)
+    )
     return replace(
         request,
         cpus_per_task=asked.cpus_per_task or 1,

@@ -45,6 +45,8 @@ def tres_notes(options: Options) -> dict[str, str]:
 
 def gres_fields(options: Options, notes: dict[str, str]) -> dict[str, Any]:
     """The request's fields for generic resources, with the counts of nodes and tasks that they imply."""
+    if "jobid" in options and options.get("gres") == "none":  # outweighs what the job passed down
+        return {}
     wanted = {scope: _parse(options, notes.get(f"tres-per-{scope}", "")) for scope in SCOPES}
     fields: dict[str, Any] = {f"gres_per_{scope}": gres for scope, gres in wanted.items() if gres}
     if "jobid" in options:  # a step takes from what its job has
@@ -58,20 +60,18 @@ def gres_fields(options: Options, notes: dict[str, str]) -> dict[str, Any]:
 
 
 def _parse(options: Options, text: str) -> tuple[Gres, ...]:
-    """Of two items for the same resource, the later wins."""
+    """Of two items for the same resource, the later wins, unless its count is 0."""
     items = [item for item in text.split(",") if item.startswith("gres")]
     if not items:
         return ()
     try:
-        wanted = {(gres.name, gres.type): gres.amount for gres in parse_gres(",".join(items))}
+        wanted = {(gres.name, gres.type): gres.amount for gres in parse_gres(",".join(items)) if gres.amount}
     except ValueError:
         options.refuse(Refusal.GRES.reason if options.old else INVALID_TRES)
     known = options.call.cluster.config.gres_names
-    if (options.old and "=" in text) or any(
-        count and name not in known for (name, _), count in wanted.items()
-    ):
+    if (options.old and "=" in text) or any(name not in known for name, _ in wanted):
         options.refuse(Refusal.GRES.reason)
-    return tuple(Gres(name, kind, count) for (name, kind), count in wanted.items() if count)
+    return tuple(Gres(name, kind, count) for (name, kind), count in wanted.items())
 
 
 def _check_gpus(options: Options, notes: dict[str, str], gpus: dict[str, int]) -> None:

@@ -184,7 +184,7 @@ def gres(call: Call, text: str) -> str:
         for name in call.cluster.config.gres_names:
             call.out(f"{name}[[:type]:count]")
         raise Exit(0)
-    return text
+    return "none" if text.lower() == "none" else text
 
 
 def stream(_call: Call, text: str) -> str:
