@@ -48,8 +48,11 @@ def create_step(cluster: SimulatedCluster, job: Job, request: StepRequest) -> St
     if job.state is not State.RUNNING:
         raise Refusal.ALREADY_DONE.error()
     nodes = cluster.inventory.nodes.values()
-    if request.feature and not any(request.feature in node.features for node in nodes):
+    checks_feature = request.feature and not cluster.config.version.is_old
+    if checks_feature and not any(request.feature in node.features for node in nodes):
         raise Refusal.FEATURE.error()
+    if request.feature and not any(request.feature in share.node.features for share in job.allocation):
+        raise NodesBusy(Refusal.BUSY.reason)  # so srun waits, for as long as the job lasts
 
     book = cluster.execution.step_books.setdefault(job.id, StepBook())
     held = (share for shares in book.held.values() for share in shares)
