@@ -75,7 +75,7 @@ def _steps(console: Console, text: str | None) -> Run[None]:
     task_id, step_id = None, None
     if rest.startswith("_"):
         task_id, rest = leading_integer(rest[1:])
-    if rest.startswith("."):
+    if rest.startswith(".") and not (console.old and task_id is not None):
         named = rest[1:] in ("batch", "extern") and not console.old
         step_id = rest[1:] if named else leading_integer(rest[1:])[0] or 0
     if text is not None and not job_id and not console.old:
