@@ -112,8 +112,8 @@ class TestRecipes:
         env = {**os.environ, "GITHUB_PATH": "path", "GITHUB_ENV": "env"}
         for step in self.lines(".github/workflows/test.yml", "- run:"):
             output("bash", "-ec", step, env=env)
-            env["PATH"] = ":".join([*(work / "path").read_text().split(), os.environ["PATH"]])
-            env.update(line.split("=", 1) for line in (work / "env").read_text().split())
+            env["PATH"] = ":".join([*(work / "path").read_text().splitlines(), os.environ["PATH"]])
+            env.update(line.split("=", 1) for line in (work / "env").read_text().splitlines())
         assert (work / "slurm-1.out").read_text() == "it works\n"
         assert not Path(env["FAKESLURM_CLUSTER"]).exists()
 

@@ -89,7 +89,7 @@ def test_it_feeds_later_steps_of_a_github_job(start, work):
     (work / "env").write_text("EARLIER=1\n")
     folder = start(GITHUB_PATH="path", GITHUB_ENV="env")["FAKESLURM_CLUSTER"]
     assert (work / "path").read_text() == f"{folder}/bin\n"
-    assert (work / "env").read_text().split() == [
+    assert (work / "env").read_text().splitlines() == [
         "EARLIER=1",
         f"SLURM_CONF={SLURM_CONF}",
         f"FAKESLURM_CLUSTER={folder}",

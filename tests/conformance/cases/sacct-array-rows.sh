@@ -12,5 +12,5 @@ t sacct -X -n -P -j 1_0,1_4 -o JobID
 t sacct -X -n -P -j 1 --array -o JobID,JobIDRaw
 t sacct -X -n -P -j 1 --expand-patterns -o StdOut
 t scancel 1
-wait_until prints 'CANCELLED by 0' sacct -X -n -P -j 1 -o State
+wait_until prints "CANCELLED by $UID" sacct -X -n -P -j 1 -o State
 t sacct -X -P -j 1 -o JobID,JobIDRaw,State,ExitCode,Start,NodeList

@@ -24,7 +24,7 @@ t env SLURM_TIME_FORMAT=bad squeue -h -j 1 -o %i
 t env SLURM_TIME_FORMAT=bad squeue -h -j 1,2 -o %V
 t squeue -O jobid -o %i
 t squeue -h -j 1 -l -o %i
-t squeue -h -U root -j 1 -o %i
+t squeue -h -U "$USER" -j 1 -o %i
 t squeue -h --sibling --federation --local --hide -a -j 1 -o %i
 t squeue -h --nodes=node1 -w nope,node9
 t squeue -h -j 1 -M fake,nope -o %i
