@@ -5,6 +5,7 @@ a script, a command to run or a command's output.
 """
 
 import hashlib
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -146,3 +147,8 @@ def printable(text: str) -> str:
 def digest(*parts: str) -> str:
     data = "\0".join(parts).encode(errors="surrogateescape")
     return f"sha256:{hashlib.sha256(data).hexdigest()[:16]}"
+
+
+def looks_secret(word: str) -> bool:
+    """Whether --export or --wrap has slipped into another option's value, as after `-J $UNSET`."""
+    return bool(re.search(r"(?<!\w)-(expo?r?t?|wra?p?)[= ]", word))

@@ -15,6 +15,10 @@ CLIENT = """
     sbatch job.sh : job.sh SECRET; sbatch --export-file <(printf 'A=SECRET\\0') job.sh
     srun --export=A=SECRET echo SECRET; srun --no-such echo SECRET; salloc echo SECRET
     srun sh -c 'echo SECRET'; srun env A=SECRET true; srun -- true --key=SECRET; srun true : echo SECRET
+    sbatch -A $UNSET --export=A=SECRET job.sh; sbatch -J $UNSET --wrap=SECRET job.sh
+    sbatch '-N1 --export A=SECRET' job.sh; sbatch -export=A=SECRET job.sh; sbatch -t --wra=SECRET
+    srun 'echo --token SECRET'; srun A=SECRET true; srun 'curl http://SECRET'
+    srun --prolog 'echo SECRET' true
     scontrol update job 1 comment=SECRET; scontrol notify 1 SECRET
     sacct -P -o SubmitLine,Comment; sacct -j 1 --batch-script; sacct -j 1 --env-vars; squeue -o %all
     scontrol -d show job; scontrol write batch_script 1 -; env
@@ -87,3 +91,9 @@ def test_run_and_audit(work, run):
     assert "sbatch --wrap echo SECRET" in printed
     assert_clean(run("audit", "run.jsonl", "--json", "--report", "audit.html"), run("audit", "run.jsonl"))
     assert_clean(*((work / name).read_text() for name in ("run.jsonl", "run.html", "audit.html")))
+
+
+def test_an_ordinary_name_is_kept(fake_slurm):
+    for name in "lr-exp=3", "pre-wrap run":
+        fake_slurm.command("sbatch", "--hold", "-J", name, "--wrap", "true")
+        assert name == fake_slurm.jobs()[-1].name == fake_slurm.calls()[-1].argv[3]

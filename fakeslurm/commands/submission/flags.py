@@ -15,8 +15,8 @@ from fakeslurm.commands.options import (
 )
 from fakeslurm.commands.submission import checks, values
 from fakeslurm.commands.submission.values import BAD_OPTION, Reader, number, one_of
-from fakeslurm.model.journal import digest
-from fakeslurm.syntax.getopt import Argument, GetoptError
+from fakeslurm.model.journal import digest, looks_secret
+from fakeslurm.syntax.getopt import GetoptError
 from fakeslurm.syntax.releases import NEW
 
 
@@ -193,8 +193,8 @@ class SubmissionTable(OptionTable):
                 words = scanned.pop() and [word]
             option, value = scanned[-1]
             assert option
-            if getattr(rows[option], "secret", False) and option.argument is not Argument.NONE:
-                value = words[1] if len(words) > 1 else value
-                words = [*words[:-1], words[-1].removesuffix(value) + digest(value)] if value else words
+            value = words[1] if len(words) > 1 else value
+            if value and (getattr(rows[option], "secret", False) or looks_secret(words[-1])):
+                words = [*words[:-1], words[-1].removesuffix(value) + digest(value)]
             shown += words
         return shown + [digest(word) for word in args[len(shown) :]]
