@@ -4,14 +4,7 @@ from dataclasses import dataclass, field
 
 from fakeslurm.commands.call import Call, Run
 from fakeslurm.commands.console import Abandon, Console, Keyword
-from fakeslurm.commands.options import (
-    ACCEPTED,
-    NOT_MODELLED,
-    OPTIONAL_VALUE,
-    VALUE,
-    Flag,
-    OptionTable,
-)
+from fakeslurm.commands.options import ACCEPTED, NOT_MODELLED, OPTIONAL_VALUE, VALUE, Flag, OptionTable
 from fakeslurm.commands.sacctmgr import listing
 from fakeslurm.commands.sacctmgr.configuration import configuration_lines
 from fakeslurm.commands.sacctmgr.entities import ENTITIES

@@ -8,14 +8,7 @@ from functools import partial
 from fakeslurm.commands.call import Call, Run
 from fakeslurm.commands.clusters import choose_cluster
 from fakeslurm.commands.console import Abandon, Console, Keyword, abbreviates
-from fakeslurm.commands.options import (
-    ACCEPTED,
-    NOT_MODELLED,
-    OPTIONAL_VALUE,
-    VALUE,
-    Flag,
-    OptionTable,
-)
+from fakeslurm.commands.options import ACCEPTED, NOT_MODELLED, OPTIONAL_VALUE, VALUE, Flag, OptionTable
 from fakeslurm.commands.scontrol import administration, configuration, job_actions, show
 from fakeslurm.commands.scontrol.update_job import SETTINGS
 from fakeslurm.commands.scontrol.update_node import NODE_SETTINGS

@@ -4,11 +4,7 @@ from collections.abc import Mapping
 from typing import NoReturn
 
 from fakeslurm.commands.console import Console
-from fakeslurm.commands.scontrol.settings import (
-    Changes,
-    Setting,
-    unsupported,
-)
+from fakeslurm.commands.scontrol.settings import Changes, Setting, unsupported
 
 UPDATE_FAILED = "slurm_update error"
 

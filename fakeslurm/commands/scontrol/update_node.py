@@ -11,13 +11,7 @@ from fakeslurm.commands.scontrol.machine_settings import (
     read_binding,
     read_changes,
 )
-from fakeslurm.commands.scontrol.settings import (
-    Changes,
-    Setting,
-    comma_tuple,
-    sets,
-    unsigned,
-)
+from fakeslurm.commands.scontrol.settings import Changes, Setting, comma_tuple, sets, unsigned
 from fakeslurm.model import node_update
 from fakeslurm.model.errors import NotModelled
 from fakeslurm.syntax.releases import NEW

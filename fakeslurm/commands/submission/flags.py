@@ -5,14 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from fakeslurm.commands.call import Call
-from fakeslurm.commands.options import (
-    ACCEPTED,
-    NOT_MODELLED,
-    OPTIONAL_VALUE,
-    VALUE,
-    Flag,
-    OptionTable,
-)
+from fakeslurm.commands.options import ACCEPTED, NOT_MODELLED, OPTIONAL_VALUE, VALUE, Flag, OptionTable
 from fakeslurm.commands.submission import checks, values
 from fakeslurm.commands.submission.values import BAD_OPTION, Reader, number, one_of
 from fakeslurm.model.journal import digest, looks_secret
