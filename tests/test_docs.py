@@ -110,10 +110,14 @@ class TestRecipes:
 
     def test_github_actions(self, work):
         env = {**os.environ, "GITHUB_PATH": "path", "GITHUB_ENV": "env"}
-        for step in self.lines(".github/workflows/test.yml", "- run:"):
-            output("bash", "-ec", step, env=env)
-            env["PATH"] = ":".join([*(work / "path").read_text().splitlines(), os.environ["PATH"]])
-            env.update(line.split("=", 1) for line in (work / "env").read_text().splitlines())
+        *steps, always = self.lines(".github/workflows/test.yml", "- run:")
+        try:
+            for step in steps:
+                output("bash", "-ec", step, env=env)
+                env["PATH"] = ":".join([*(work / "path").read_text().splitlines(), os.environ["PATH"]])
+                env.update(line.split("=", 1) for line in (work / "env").read_text().splitlines())
+        finally:
+            output("bash", "-ec", always, env=env)
         assert (work / "slurm-1.out").read_text() == "it works\n"
         assert not Path(env["FAKESLURM_CLUSTER"]).exists()
 

@@ -9,6 +9,7 @@ from click.testing import CliRunner
 
 from fakeslurm.cli import main
 from fakeslurm.scenario import load_scenario
+from tests import shell
 
 pytestmark = pytest.mark.usefixtures("work")
 
@@ -50,15 +51,15 @@ def test_bad_input_is_named_and_nothing_is_lost(args, words):
 
 
 def test_explore_says_what_it_covered():
-    done = fakeslurm("explore", "--seeds", "3", "--first-seed", "100")
-    assert (done.exit_code, done.stdout.partition(":")[0]) == (0, "No failure in seeds 100 to 102")
+    done = shell.fakeslurm("explore", "--seeds", "3", "--first-seed", "100")  # it forks; pytest has threads
+    assert (done.returncode, done.stdout.partition(":")[0]) == (0, "No failure in seeds 100 to 102")
 
 
 def test_explore_shrinks_a_failure_to_a_file_that_replays_it():
     Path("explore-naive-0.toml").write_text("# edited\n")
-    done = fakeslurm("explore", "--client", "naive")
+    done = shell.fakeslurm("explore", "--client", "naive")
     _, *args = shlex.split(done.stdout.splitlines()[-1])
-    assert (done.exit_code, fakeslurm(*args).exit_code) == (1, 1)
+    assert (done.returncode, fakeslurm(*args).exit_code) == (1, 1)
     assert len(load_scenario(args[1]).faults) in (1, 2)
     assert fakeslurm("replay", args[1]).exit_code == 0
     assert Path("explore-naive-0.toml").read_text() == "# edited\n"

@@ -1,11 +1,11 @@
-from functools import partial
+import sys
 
-from fakeslurm.cli.progress import worker_pool
 from fakeslurm.faults import KINDS
 from fakeslurm.replay.drawing import FAULTS, MUST_END, draw
 from fakeslurm.replay.exploring import try_seed
 from fakeslurm.replay.shrinking import shrink
 from fakeslurm.scenario import from_definition
+from tests.shell import output
 
 
 def test_every_kind_of_fault_is_drawn():
@@ -24,9 +24,16 @@ def test_the_reference_client_passes_mixes_that_are_not_in_the_library():
 
 
 def test_workers_give_what_this_process_does():
-    attempt = partial(try_seed, "reference")
-    with worker_pool(2) as pool:
-        assert pool.map(attempt, range(6)) == [*map(attempt, range(6))]
+    program = """
+from functools import partial
+from fakeslurm.cli.progress import worker_pool
+from fakeslurm.replay.exploring import try_seed
+
+attempt = partial(try_seed, "reference")
+with worker_pool(2) as pool:
+    print(pool.map(attempt, range(6)) == [*map(attempt, range(6))])
+"""
+    assert output(sys.executable, "-c", program) == "True\n"  # it forks; pytest has threads
 
 
 def test_shrinking_keeps_only_what_the_failure_needs():
