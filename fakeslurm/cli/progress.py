@@ -31,7 +31,10 @@ def track(items: Iterable[T], total: int, description: str) -> Iterator[T]:
     from rich.progress import Progress
 
     console = verdicts.make_console(stderr=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+    if not console.is_terminal:  # older versions of rich print a blank line even for a disabled bar
+        yield from items
+        return
+    with Progress(console=console, transient=True) as bar:
         yield from bar.track(items, total, description=description)
 
 
