@@ -198,10 +198,11 @@ class Execution:
                 step.body.signal(number, leaders_only=batch and not full)
 
     def signal_step(self, job: Job, step: Step, number: int, *, by: int | None) -> None:
-        """Only SIGKILL counts as cancelling the step. Without `by` it bypasses the controller, in silence."""
-        if number == signal.SIGKILL and by is not None:
+        """Only a SIGKILL through the controller cancels the step. `by` is None if a signal bypasses it."""
+        cancels = number == signal.SIGKILL and by is not None
+        if cancels:
             step.cancelled_by = by
-        if number == signal.SIGTERM or (number == signal.SIGKILL and by is not None):
+        if cancels or number == signal.SIGTERM:
             self.say_cancelled(job, step)
         if step.body:
             step.body.signal(number)
