@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Collection
 from typing import TYPE_CHECKING
@@ -13,7 +12,7 @@ from fakeslurm.model import admission, statuses
 from fakeslurm.model.config import MAX_JOB_ID, REQUEUE_DELAY
 from fakeslurm.model.dependencies import Dependencies
 from fakeslurm.model.jobs import Array, Comeback, Job
-from fakeslurm.model.journal import Changed, Purged, Submitted, digest, looks_secret, printable
+from fakeslurm.model.journal import Changed, Purged, Submitted, journal_name
 from fakeslurm.model.request import JobRequest
 from fakeslurm.model.states import TRANSITIONS, State
 
@@ -71,7 +70,7 @@ class Controller:
         self._file(job)
         self._count(job, len(tasks) or 1)
         if cluster.journal:
-            cluster.journal(Submitted(job.submit_time, str(job.id), _journal_name(request), tasks))
+            cluster.journal(Submitted(job.submit_time, str(job.id), journal_name(request), tasks))
         self.dependencies.watch(job)
         self._announce(job)
         return job
@@ -241,14 +240,3 @@ class Controller:
         if self._cluster.journal and not job.background:
             for label in job.labels():
                 self._cluster.journal(Purged(self._cluster.clock.now, label))
-
-
-def _journal_name(request: JobRequest) -> str:
-    """srun names a job after its program, which by a slip can be a whole command line or NAME=VALUE."""
-    name, program = request.name, request.command or ""
-    is_command = (
-        request.script is None
-        and program.endswith(name)
-        and re.search(r"[\s=]", name + program.partition("/")[0])
-    )
-    return digest(name) if is_command or looks_secret(name) else printable(name)

@@ -12,6 +12,8 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
+from fakeslurm.model.request import JobRequest
+
 FORMAT = 1
 
 
@@ -152,3 +154,14 @@ def digest(*parts: str) -> str:
 def looks_secret(word: str) -> bool:
     """Whether --export or --wrap has slipped into another option's value, as after `-J $UNSET`."""
     return bool(re.search(r"(?<!\w)-(expo?r?t?|wra?p?)[= ]", word))
+
+
+def journal_name(request: JobRequest) -> str:
+    """srun names a job after its program, which by a slip can be a whole command line or NAME=VALUE."""
+    name, program = request.name, request.command or ""
+    is_command = (
+        request.script is None
+        and program.endswith(name)
+        and re.search(r"[\s=]", name + program.partition("/")[0])
+    )
+    return digest(name) if is_command or looks_secret(name) else printable(name)
