@@ -28,12 +28,12 @@ def worker_pool(most: int) -> Pool:
 
 def track(items: Iterable[T], total: int, description: str) -> Iterator[T]:
     """With a bar on stderr, if that is a terminal. It starts a thread, so fork any workers first."""
-    from rich.progress import Progress
-
     console = verdicts.make_console(stderr=True)
     if not console.is_terminal:  # older versions of rich print a blank line even for a disabled bar
         yield from items
         return
+    from rich.progress import Progress
+
     with Progress(console=console, transient=True) as bar:
         yield from bar.track(items, total, description=description)
 
