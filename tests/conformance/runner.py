@@ -56,7 +56,7 @@ def normalise(text: str, cwd: Path) -> str:
     text = text.replace(str(cwd), "/CWD")
     text = re.sub(r"/[^\s=]*/slurm_script\b", "/SPOOL/slurm_script", text)
     text = re.sub(r"\bslurmstepd-node\d+:", "slurmstepd:", text)  # only multi-slurmd builds add it
-    text = re.sub(r"\b(\d{4})-\d\d-\d\dT\d\d:\d\d:\d\d", mask_timestamp, text)
+    text = re.sub(r"\b(\d{4})-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d{3})?", mask_timestamp, text)
     return "\n".join(map(as_root, text.split("\n")))
 
 
