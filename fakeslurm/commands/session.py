@@ -10,7 +10,7 @@ from fakeslurm.commands.call import Block, Call, Caller, Exit, Request, Run, Wai
 from fakeslurm.model.clock import Timer
 from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.errors import NotModelled
-from fakeslurm.model.journal import digest, printable
+from fakeslurm.model.journal import printable
 
 EX_SOFTWARE = 70
 
@@ -140,7 +140,7 @@ class Session:
         record.ended = call.now
         record.status = status if self._terminal else None
         if call.cluster.journal:
-            args = call.journal_args
+            args, digest = call.journal_args, call.cluster.digest
             if args is None:
                 args = [digest(*call.args)] if call.command in SECRETIVE and call.args else call.args
             record.argv = [call.command, *map(printable, args)]

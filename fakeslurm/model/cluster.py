@@ -9,7 +9,7 @@ from fakeslurm.model.config import Config
 from fakeslurm.model.controller import Controller
 from fakeslurm.model.directory import Directory
 from fakeslurm.model.execution import Execution
-from fakeslurm.model.journal import Sink
+from fakeslurm.model.journal import Digester, Sink
 from fakeslurm.model.nodes import Inventory
 from fakeslurm.model.scheduler import Scheduler
 from fakeslurm.model.seams import Seams
@@ -21,6 +21,7 @@ class SimulatedCluster:
         self.clock = clock
         self.machine = machine
         self.journal = journal
+        self.digest = Digester()
         self.seams: list[Seams] = []  # shared with the parts: change it in place
         self.call_ids = itertools.count(1)
         self.directory = Directory(machine)

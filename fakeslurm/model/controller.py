@@ -70,7 +70,9 @@ class Controller:
         self._file(job)
         self._count(job, len(tasks) or 1)
         if cluster.journal:
-            cluster.journal(Submitted(job.submit_time, str(job.id), journal_name(request), tasks))
+            cluster.journal(
+                Submitted(job.submit_time, str(job.id), journal_name(request, cluster.digest), tasks)
+            )
         self.dependencies.watch(job)
         self._announce(job)
         return job

@@ -4,8 +4,9 @@ Times are model time. Jobs are named by label ("7", "7_2"). Nothing here may hol
 a script, a command to run or a command's output.
 """
 
-import hashlib
+import hmac
 import re
+import secrets
 from collections.abc import Callable
 from typing import Any
 
@@ -146,17 +147,27 @@ def printable(text: str) -> str:
     return text.encode(errors="surrogateescape").decode(errors="backslashreplace")
 
 
-def digest(*parts: str) -> str:
-    data = "\0".join(parts).encode(errors="surrogateescape")
-    return f"sha256:{hashlib.sha256(data).hexdigest()[:16]}"
+class Digester:
+    """Stands in for a text that may be secret. Equal texts get equal digests.
+
+    The key is random and is never stored, so that nobody can try guesses against a journal. Only a
+    simulation, which has no secrets and must repeat, gives a key.
+    """
+
+    def __init__(self, key: bytes | None = None) -> None:
+        self._key = secrets.token_bytes() if key is None else key
+
+    def __call__(self, *parts: str) -> str:
+        data = "\0".join(parts).encode(errors="surrogateescape")
+        return f"sha256:{hmac.digest(self._key, data, 'sha256').hex()[:16]}"
 
 
 def looks_secret(word: str) -> bool:
-    """Whether --export or --wrap has slipped into another option's value, as after `-J $UNSET`."""
-    return bool(re.search(r"(?<!\w)-(expo?r?t?|wra?p?)[= ]", word))
+    """Whether it holds a URL with a login, or a slip such as `-J $UNSET` put --export or --wrap in it."""
+    return bool(re.search(r"(?<!\w)-(expo?r?t?|wra?p?)[= ]|://[^/@\s]{1,1000}@", word))
 
 
-def journal_name(request: JobRequest) -> str:
+def journal_name(request: JobRequest, digest: Digester) -> str:
     """srun names a job after its program, which by a slip can be a whole command line or NAME=VALUE."""
     name, program = request.name, request.command or ""
     is_command = (

@@ -4,7 +4,7 @@ from fakeslurm.faults import Injector
 from fakeslurm.model.bodies import Machine
 from fakeslurm.model.clock import Clock
 from fakeslurm.model.cluster import SimulatedCluster
-from fakeslurm.model.journal import Header, Sink, printable
+from fakeslurm.model.journal import Digester, Header, Sink, printable
 from fakeslurm.scenario.errors import ScenarioError
 from fakeslurm.scenario.files import (
     amend,
@@ -41,6 +41,8 @@ def build(
 ) -> tuple[SimulatedCluster, Injector]:
     """The scenario's cluster, with its background and its faults. This begins the journal."""
     cluster = SimulatedCluster(config_of(scenario), clock, machine, journal)
+    if simulated:
+        cluster.digest = Digester(key=b"simulated")
     if journal:
         name, definition = printable(scenario.name), to_definition(scenario)
         journal(Header(time=clock.now, scenario=name, definition=definition, simulated=simulated))

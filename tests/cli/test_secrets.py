@@ -1,5 +1,6 @@
 """A token, put wherever people put them and read back through Slurm, reaches no file that CI uploads."""
 
+import json
 import os
 from xml.etree import ElementTree
 
@@ -19,6 +20,7 @@ CLIENT = """
     sbatch '-N1 --export A=SECRET' job.sh; sbatch -export=A=SECRET job.sh; sbatch -t --wra=SECRET
     srun 'echo --token SECRET'; srun A=SECRET true; srun 'curl http://SECRET'
     srun --prolog 'echo SECRET' true
+    sbatch --container docker://me:SECRET@localhost/image job.sh; sacctmgr add account a Description=SECRET
     scontrol update job 1 comment=SECRET; scontrol notify 1 SECRET
     sacct -P -o SubmitLine,Comment; sacct -j 1 --batch-script; sacct -j 1 --env-vars; squeue -o %all
     scontrol -d show job; scontrol write batch_script 1 -; env
@@ -91,6 +93,25 @@ def test_run_and_audit(work, run):
     assert "sbatch --wrap echo SECRET" in printed
     assert_clean(run("audit", "run.jsonl", "--json", "--report", "audit.html"), run("audit", "run.jsonl"))
     assert_clean(*((work / name).read_text() for name in ("run.jsonl", "run.html", "audit.html")))
+
+
+def test_a_guess_cannot_be_tried_against_a_live_runs_digests(work):
+    def submissions():
+        submit = "sbatch -H --export=PIN=123456 --wrap true"
+        fakeslurm("run", "--journal", "run.jsonl", "--", "sh", "-c", f"{submit}; {submit}; scancel --me")
+        records = map(json.loads, (work / "run.jsonl").read_text().splitlines())
+        return [(r["argv"][2], r["fingerprint"]) for r in records if "fingerprint" in r]
+
+    (first, repeat), (in_another_run, _) = submissions(), submissions()
+    assert first == repeat
+    assert not set(first) & set(in_another_run)
+
+
+def test_replays_still_repeat_byte_for_byte(work):
+    for name in "a.jsonl", "b.jsonl":
+        fakeslurm("replay", "lost-reply", "--journal", name)
+    assert "sha256:" in (work / "a.jsonl").read_text()
+    assert (work / "a.jsonl").read_bytes() == (work / "b.jsonl").read_bytes()
 
 
 def test_an_ordinary_name_is_kept(fake_slurm):

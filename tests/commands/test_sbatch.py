@@ -6,7 +6,7 @@ import pytest
 from fakeslurm.commands.sbatch import OPTIONS
 from fakeslurm.model.config import Gres, NodeConfig, Outcome, PartitionConfig
 from fakeslurm.model.errors import Unreachable
-from fakeslurm.model.journal import Called, digest
+from fakeslurm.model.journal import Called
 from fakeslurm.model.seams import Seams
 from fakeslurm.syntax.getopt import Argument
 from tests.harness import Harness
@@ -62,6 +62,7 @@ def test_the_journal_keeps_harmless_arguments_as_typed():
     harness = Harness()
     harness.machine.files["job.sh"] = SCRIPT
     harness.output("sbatch", "-HJdemo", "--time", "5", "--export=A", "job.sh", "x")
+    digest = harness.cluster.digest
     expected = ["sbatch", "-HJdemo", "--time", "5", f"--export={digest('A')}", "job.sh", digest("x")]
     assert calls(harness)[0].argv == expected
 

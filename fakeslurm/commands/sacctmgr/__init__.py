@@ -79,6 +79,7 @@ class Manager(Console):
 
 
 def main(call: Call) -> Run[int]:
+    call.journal_args = [_journal_word(call, word) for word in call.args]
     manager, words = Manager(call), []
     for name, value in OPTIONS.scan(call, call.args):
         if name is None:
@@ -98,6 +99,13 @@ def main(call: Call) -> Run[int]:
         manager.connected = False
     yield from _execute(manager, words) if words else manager.converse(_execute)
     return manager.status
+
+
+def _journal_word(call: Call, word: str) -> str:
+    """Comments and descriptions are free text, so the journal gets only their digests."""
+    key, _, value = word.partition("=")
+    is_free_text = value and key.lower().startswith(("com", "adminc", "des", "or", "reas"))
+    return f"{key}={call.cluster.digest(value)}" if is_free_text else word
 
 
 def _execute(manager: Manager, words: list[str]) -> Run[None]:

@@ -19,7 +19,6 @@ from fakeslurm.commands.submission import (
 )
 from fakeslurm.model.errors import NotModelled, SlurmError
 from fakeslurm.model.jobs import Job
-from fakeslurm.model.journal import digest
 from fakeslurm.model.request import JobRequest
 from fakeslurm.syntax.integers import leading_integer
 
@@ -107,7 +106,7 @@ def _submit(call: Call, request: JobRequest) -> Run[Job]:
         call.record.submitted = str(job.id)
         return job
 
-    call.record.fingerprint = digest(request.script or "", call.caller.cwd, *call.args)
+    call.record.fingerprint = call.cluster.digest(request.script or "", call.caller.cwd, *call.args)
     return (yield from call.ask(("REQUEST_SUBMIT_BATCH_JOB",), submit, job_names=lambda: [request.name]))
 
 

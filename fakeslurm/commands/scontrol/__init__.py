@@ -16,7 +16,7 @@ from fakeslurm.commands.scontrol.update_partition import PARTITION_SETTINGS
 from fakeslurm.commands.scontrol.update_step import STEP_SETTINGS
 from fakeslurm.model import job_control
 from fakeslurm.model.errors import NotModelled
-from fakeslurm.model.journal import digest
+from fakeslurm.model.journal import Digester
 from fakeslurm.syntax.releases import NEW
 
 OPTIONS = OptionTable(
@@ -164,7 +164,7 @@ _PLAIN_KEYS = {"job", "node", "clusters", "uid"} | {
 
 
 def main(call: Call) -> Run[int]:
-    call.journal_args = _journal_args(call.args)
+    call.journal_args = _journal_args(call.args, call.cluster.digest)
     console, words, clusters = Console(call), [], None
     for name, value in [*OPTIONS.from_environment(call), *OPTIONS.scan(call, call.args)]:
         if name is None:
@@ -183,13 +183,13 @@ def main(call: Call) -> Run[int]:
     return console.status
 
 
-def _journal_args(args: list[str]) -> list[str]:
+def _journal_args(args: list[str], digest: Digester) -> list[str]:
     """Comments, reasons and messages are free text, so the journal gets only their digests."""
     message = next((i + 2 for i, word in enumerate(args) if abbreviates(word, "notify", 1)), len(args))
-    return [*map(_journal_word, args[:message]), *map(digest, args[message:])]
+    return [*(_journal_word(word, digest) for word in args[:message]), *map(digest, args[message:])]
 
 
-def _journal_word(word: str) -> str:
+def _journal_word(word: str, digest: Digester) -> str:
     key, equals, value = word.partition("=")
     if not re.search(r"\s", word) and (not equals or key.lower().strip("+-") in _PLAIN_KEYS):
         return word

@@ -8,7 +8,6 @@ from fakeslurm.commands.srun.console import Console
 from fakeslurm.model import job_control, statuses
 from fakeslurm.model.errors import SlurmError
 from fakeslurm.model.jobs import Job
-from fakeslurm.model.journal import digest
 from fakeslurm.model.nodes import node_list
 from fakeslurm.model.refusals import Refusal
 from fakeslurm.model.request import JobRequest
@@ -61,7 +60,7 @@ def submit(console: Console, request: JobRequest) -> Run[Job]:
         call.record.submitted = str(job.id)
         return job
 
-    call.record.fingerprint = digest(call.caller.cwd, *call.args)
+    call.record.fingerprint = call.cluster.digest(call.caller.cwd, *call.args)
     try:
         return (
             yield from call.ask(("REQUEST_RESOURCE_ALLOCATION",), queue, job_names=lambda: [request.name])

@@ -8,7 +8,7 @@ from fakeslurm.commands.call import Call
 from fakeslurm.commands.options import ACCEPTED, NOT_MODELLED, OPTIONAL_VALUE, VALUE, Flag, OptionTable
 from fakeslurm.commands.submission import checks, values
 from fakeslurm.commands.submission.values import BAD_OPTION, Reader, number, one_of
-from fakeslurm.model.journal import digest, looks_secret
+from fakeslurm.model.journal import looks_secret
 from fakeslurm.syntax.getopt import GetoptError
 from fakeslurm.syntax.releases import NEW
 
@@ -174,7 +174,7 @@ class SubmissionTable(OptionTable):
     def journal_args(self, call: Call) -> list[str]:
         """The arguments with digests for secret values, for operands, and for all after a mistake."""
         parser, rows = self._parser_for(call.version)
-        args = call.args
+        args, digest = call.args, call.cluster.digest
         shown: list[str] = []
         while len(shown) < len(args) and (word := args[len(shown)]).startswith("-") and word.strip("-"):
             words: Sequence[str] = args[len(shown) : len(shown) + 2]
