@@ -14,6 +14,7 @@ from fakeslurm.commands.submission import (
     check_cluster,
     list_options,
     report_refusal,
+    require_own_identity,
     test_only,
     verify,
 )
@@ -44,6 +45,7 @@ def main(call: Call) -> Run[int]:
     yield from check_cluster(options)
     if "test-only" in options:
         return (yield from test_only(options, request))
+    require_own_identity(options)
     try:
         job = yield from _submit(call, request)
     except SlurmError as refusal:

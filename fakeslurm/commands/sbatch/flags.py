@@ -1,32 +1,11 @@
 """sbatch's own options, and the variables that stand for options."""
 
-import re
-from collections.abc import Callable
-
-from fakeslurm.commands.call import Call
 from fakeslurm.commands.options import ACCEPTED
 from fakeslurm.commands.submission import SubmissionTable, SubmitFlag
 from fakeslurm.commands.submission.checks import matching
 from fakeslurm.commands.submission.flags import optional, valued
-from fakeslurm.commands.submission.values import BAD_OPTION, one_of, zero_or_one
-
-
-def _user(call: Call, text: str) -> int:
-    return _identity(call, "uid", text, call.cluster.directory.user_id)
-
-
-def _group(call: Call, text: str) -> int:
-    return _identity(call, "gid", text, call.cluster.directory.group_id)
-
-
-def _identity(call: Call, option: str, text: str, look_up: Callable[[str], int | None]) -> int:
-    if call.caller.uid:
-        call.fail(f"--{option} only permitted by root user", BAD_OPTION)
-    number = int(text) if re.fullmatch("[0-9]{1,9}", text) else look_up(text)
-    if number is None:
-        raise ValueError(text)
-    return number
-
+from fakeslurm.commands.submission.identity import read_group, read_user
+from fakeslurm.commands.submission.values import one_of, zero_or_one
 
 # SBATCH_ and the option's name in capitals.
 _PLAIN_VARIABLES = (
@@ -56,13 +35,13 @@ OPTIONS = SubmissionTable(
     valued("batch"),
     valued("export-file"),
     optional("get-user-env", None, matching("[0-9]*[SL]?")),
-    valued("gid", None, _group),
+    valued("gid", None, read_group),
     SubmitFlag("ignore-pbs"),
     valued("kill-on-invalid-dep", None, one_of("yes", "no")),
     SubmitFlag("no-requeue"),
     SubmitFlag("parsable"),
     SubmitFlag("requeue"),
-    valued("uid", None, _user),
+    valued("uid", None, read_user),
     SubmitFlag("wait", "W"),
     valued("wait-all-nodes", None, zero_or_one("--wait-all-nodes"), support=ACCEPTED),
     valued("wrap", secret=True),

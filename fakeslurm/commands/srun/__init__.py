@@ -10,7 +10,13 @@ from fakeslurm.commands.srun.settings import read_options
 from fakeslurm.commands.srun.step import run_step
 from fakeslurm.commands.srun.streams import LaunchFailed
 from fakeslurm.commands.srun.supervision import exit_code
-from fakeslurm.commands.submission import Options, build_request, check_cluster, test_only
+from fakeslurm.commands.submission import (
+    Options,
+    build_request,
+    check_cluster,
+    require_own_identity,
+    test_only,
+)
 from fakeslurm.model.request import JobRequest
 
 _REFUSED_STEP = 1  # not a wait status, but it is what srun reports
@@ -28,6 +34,7 @@ def main(call: Call) -> Run[int]:
     yield from check_cluster(options)
     if "test-only" in options:
         return (yield from test_only(options, request))
+    require_own_identity(options)
     console = Console(options)
     if "SLURM_TEST_EXEC" in call.env and "multi-prog" not in options:
         yield from check_program(console, program)

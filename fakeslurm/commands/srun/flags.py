@@ -5,6 +5,7 @@ from fakeslurm.commands.options import ACCEPTED, NOT_MODELLED
 from fakeslurm.commands.srun.binding import read_cpu_binding
 from fakeslurm.commands.submission import SubmissionTable, SubmitFlag
 from fakeslurm.commands.submission.flags import counted, optional, valued
+from fakeslurm.commands.submission.identity import read_group, read_user
 from fakeslurm.commands.submission.values import number
 from fakeslurm.syntax.releases import NEW
 
@@ -93,8 +94,8 @@ OPTIONS = SubmissionTable(
     valued("epilog", secret=True),
     SubmitFlag("exact"),
     SubmitFlag("external-launcher", since=NEW),
-    valued("gid", support=NOT_MODELLED, until=NEW),
-    valued("uid", support=NOT_MODELLED, until=NEW),
+    valued("gid", None, read_group, until=NEW),
+    valued("uid", None, read_user, until=NEW),
     valued("het-group", support=NOT_MODELLED),
     optional("immediate", "I", number("immediate"), bare=1),
     SubmitFlag("interactive", support=NOT_MODELLED),

@@ -6,6 +6,7 @@ Fill an `Options` from each source in rising precedence, `verify` it, and `build
 from fakeslurm.commands.submission.asking import check_cluster, report_refusal, test_only
 from fakeslurm.commands.submission.environment import exported, option_variables
 from fakeslurm.commands.submission.flags import SubmissionTable, SubmitFlag
+from fakeslurm.commands.submission.identity import require_own_identity
 from fakeslurm.commands.submission.listing import list_options
 from fakeslurm.commands.submission.options import Options
 from fakeslurm.commands.submission.request import build_request
@@ -21,6 +22,7 @@ __all__ = [
     "list_options",
     "option_variables",
     "report_refusal",
+    "require_own_identity",
     "test_only",
     "verify",
 ]
