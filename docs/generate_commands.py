@@ -6,7 +6,7 @@ from pathlib import Path
 
 from fakeslurm.commands import MODELLED, SHADOWED
 from fakeslurm.commands.options import Dated, OptionTable, Support
-from fakeslurm.model.versions import VERSIONS
+from fakeslurm.releases import RELEASES
 
 PAGE = Path(__file__).with_name("commands.md")
 INTRODUCTION = """\
@@ -38,11 +38,11 @@ def entries(table):
 def groups(rows):
     releases = defaultdict(set)
     for spelling, row, _ in rows:
-        versions = [v.name for v in VERSIONS.values() if not isinstance(row, Dated) or row.exists_in(v)]
+        versions = [v.name for v in RELEASES.values() if not isinstance(row, Dated) or row.exists_in(v)]
         releases[getattr(row, "support", Support.MODELLED), spelling].update(versions)
     for support in Support:
         words = [
-            spelling if len(names) == len(VERSIONS) else f"{spelling} ({', '.join(sorted(names))})"
+            spelling if len(names) == len(RELEASES) else f"{spelling} ({', '.join(sorted(names))})"
             for (level, spelling), names in releases.items()
             if level == support and names
         ]

@@ -5,13 +5,15 @@ import os
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from fakeslurm.commands.call import Caller, ReadFile, WriteFile
-from fakeslurm.commands.session import Session
+from fakeslurm.commands.invocation import ReadFile, WriteFile
+from fakeslurm.commands.runner import Runner
 from fakeslurm.model.clock import Clock
 from fakeslurm.model.cluster import SimulatedCluster
-from fakeslurm.model.config import Config, Outcome
-from fakeslurm.model.memory_machine import MemoryMachine
-from fakeslurm.model.versions import VERSIONS
+from fakeslurm.model.running.memory_machine import MemoryMachine
+from fakeslurm.releases import RELEASES
+from fakeslurm.rpc.gateway import Gateway
+from fakeslurm.rpc.request import Caller
+from fakeslurm.site.description import Outcome, Site
 
 START = datetime(2030, 1, 7, 12, tzinfo=UTC).timestamp()
 # A job with one of these names runs that way; any other succeeds at once.
@@ -31,7 +33,7 @@ class Result:
     stdout: str = ""
     stderr: str = ""
     status: int | None = None
-    session: Session | None = None
+    runner: Runner | None = None
 
     def write(self, stdout, stderr):
         self.stdout += stdout
@@ -40,16 +42,16 @@ class Result:
     def exit(self, status):
         self.status = status & 0xFF
 
-    def fulfil(self, request, session):
+    def fulfil(self, request, runner):
         if isinstance(request, WriteFile):
             self.files[request.path] = request.text
-            session.resume()
+            runner.resume()
         elif not isinstance(request, ReadFile):
-            session.resume([])
+            runner.resume([])
         elif request.path is None:
-            session.resume(self.stdin)
+            runner.resume(self.stdin)
         else:
-            session.resume(self.files.get(request.path, OSError(errno.ENOENT, os.strerror(errno.ENOENT))))
+            runner.resume(self.files.get(request.path, OSError(errno.ENOENT, os.strerror(errno.ENOENT))))
 
 
 class Harness:
@@ -57,15 +59,15 @@ class Harness:
         self.clock = Clock(START, speed)
         self.machine = MemoryMachine(self.clock)
         self.journal = []
-        config = Config(version=VERSIONS[version], outcomes=outcomes, **config)
+        config = Site(release=RELEASES[version], outcomes=outcomes, **config)
         self.cluster = SimulatedCluster(config, self.clock, self.machine, self.journal.append)
 
     def run(self, *argv, stdin="", env=None, uid=0):
         """Run a command as far as it goes without moving the clock."""
         result = Result(self.machine.files, stdin)
         caller = Caller({"TZ": "UTC", **(env or {})}, cwd="/home/work", uid=uid, gid=uid)
-        result.session = Session(self.cluster, argv, caller, result)
-        result.session.resume()
+        result.runner = Runner(Gateway(self.cluster, caller, argv[0]), argv, result)
+        result.runner.resume()
         self.clock.advance(0)
         return result
 

@@ -7,8 +7,8 @@ import psutil
 import pytest
 
 from fakeslurm import Cluster
-from fakeslurm.model import admission
-from fakeslurm.model.config import MAX_JOB_ID
+from fakeslurm.model.scheduling import admission
+from fakeslurm.site.description import MAX_JOB_ID
 from tests.fuzz.targets import MEMORY_CAP, cpu_limit
 from tests.harness import Harness
 from tests.shell import fakeslurm

@@ -5,8 +5,8 @@ import sys
 import pytest
 
 from fakeslurm.live.server import Server
-from fakeslurm.model.request import JobRequest
 from fakeslurm.scenario import load_scenario
+from fakeslurm.vocabulary.job_request import JobRequest
 from tests.harness import Harness
 from tests.shell import until
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from fakeslurm.audit.history import History, JobHistory, is_over
 from fakeslurm.audit.kinds import Finding, found
 from fakeslurm.audit.wording import at, count, first_lines, name_jobs, span, tell_answer, tell_call, truth_of
-from fakeslurm.model.journal import Called
+from fakeslurm.journal.records import Called
 
 LEAK_GRACE = 5.0
 

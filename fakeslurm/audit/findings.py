@@ -9,7 +9,7 @@ from fakeslurm.audit import conduct, outcomes, polling
 from fakeslurm.audit.history import History
 from fakeslurm.audit.kinds import Finding
 from fakeslurm.audit.load import Load, measure
-from fakeslurm.model.journal import Header, Record
+from fakeslurm.journal.records import Header, Record
 
 __all__ = ["Auditor", "Finding", "Result", "audit"]
 

@@ -15,7 +15,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from fakeslurm.audit.terms import FaultTerms, read_fault, read_terms
-from fakeslurm.model.journal import (
+from fakeslurm.journal.records import (
     Called,
     Changed,
     Closed,
@@ -29,7 +29,7 @@ from fakeslurm.model.journal import (
     Reported,
     Submitted,
 )
-from fakeslurm.model.states import ENDED, LIVE, State
+from fakeslurm.vocabulary.states import ENDED, LIVE, State
 
 FINAL = frozenset(map(str, ENDED - {State.REQUEUED})) | {"BOOT_FAIL"}
 # Of a call's long lists, this much is kept for evidence; the rest lives on in each job's answers.

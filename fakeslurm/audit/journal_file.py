@@ -10,7 +10,7 @@ from typing import Self
 import msgspec
 
 from fakeslurm.audit.terms import read_fault, read_terms
-from fakeslurm.model.journal import FORMAT, AnyRecord, Closed, Header, Injected, Record, Submitted
+from fakeslurm.journal.records import FORMAT, AnyRecord, Closed, Header, Injected, Record, Submitted
 
 MAX_LINE_BYTES = 64 << 20
 MAX_FILE_BYTES = 512 << 20

@@ -10,7 +10,7 @@ from fakeslurm.audit.history import History, Poll, is_query
 from fakeslurm.audit.kinds import Finding, found
 from fakeslurm.audit.load import busiest
 from fakeslurm.audit.wording import at, command_line, count, first_lines, name_jobs, span, tell_call
-from fakeslurm.model.journal import Called
+from fakeslurm.journal.records import Called
 
 STORM_WINDOW = 10.0
 STORM_QUERIES = 50

@@ -13,7 +13,7 @@ from fakeslurm.audit.history import FaultHistory, History, JobHistory
 from fakeslurm.audit.outcomes import is_wrong
 from fakeslurm.audit.terms import seconds
 from fakeslurm.audit.wording import INCONCLUSIVE, describe_load, result_of, span, truth_of
-from fakeslurm.model.journal import Called
+from fakeslurm.journal.records import Called
 
 MAX_LANES = 20_000
 MAX_CALLS = 20_000

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from fakeslurm.audit.history import Answer, History, JobHistory
 from fakeslurm.audit.load import DaemonLoad, Load
-from fakeslurm.model.journal import Called, Changed
+from fakeslurm.journal.records import Called, Changed
 
 INCONCLUSIVE = "none of the scenario's faults fired, as the client never did what sets them off."
 

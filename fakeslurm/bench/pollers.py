@@ -3,10 +3,10 @@
 from random import Random
 
 from fakeslurm.client.effects import Sleep, Steps, now
-from fakeslurm.model.states import LIVE
 from fakeslurm.replay.host import slurm
 from fakeslurm.replay.work import Report, script
 from fakeslurm.scenario.format import Workload
+from fakeslurm.vocabulary.states import LIVE
 
 
 def poll(

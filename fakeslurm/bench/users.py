@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import partial
 
 from fakeslurm.client.effects import Sleep, Steps
+from fakeslurm.journal.records import Called, Header, Record
 from fakeslurm.model.clock import Clock
-from fakeslurm.model.journal import Called, Header, Record
 from fakeslurm.replay.host import Host, slurm
 from fakeslurm.replay.simulation import EPOCH
 from fakeslurm.replay.work import SleepingMachine
@@ -46,7 +46,7 @@ class Site:
         scenario = from_definition({"background": background}, "bench")
         cluster, _ = build(scenario, clock, machine, self._count_slurms_lookups, simulated=True)
         self._host = Host(cluster, machine.files)
-        self._directory = cluster.directory.generated
+        self._directory = cluster.users.generated
         self._conditions = conditions
         self._client_lookups = self._slurm_lookups = 0
 

@@ -19,7 +19,7 @@ import click
 from fakeslurm.cli import verdicts
 from fakeslurm.cli.common import TAKES_A_COMMAND, BadInput, Duration, complete_scenario
 from fakeslurm.cli.output_files import OutputFile, program_file, require_distinct, writing
-from fakeslurm.model.versions import VERSIONS
+from fakeslurm.releases import RELEASES
 
 if TYPE_CHECKING:
     from fakeslurm.audit.findings import Result
@@ -53,7 +53,7 @@ MAX_PARALLEL = 64
     default=1,
     help="Run N scenarios at once, if copies of CMD can share a folder.",
 )
-@click.option("--slurm-version", type=click.Choice(list(VERSIONS)), help="The release to imitate.")
+@click.option("--slurm-version", type=click.Choice(list(RELEASES)), help="The release to imitate.")
 @click.option(
     "--keep",
     type=click.Path(file_okay=False, writable=True, path_type=Path),

@@ -10,7 +10,7 @@ import click
 from click.shell_completion import CompletionItem
 
 from fakeslurm.live.shim import SCENARIO_VARIABLE
-from fakeslurm.model.versions import VERSIONS
+from fakeslurm.releases import RELEASES
 
 if TYPE_CHECKING:
     from fakeslurm.scenario import Scenario
@@ -93,7 +93,7 @@ _CLUSTER_OPTIONS = (
         show_default=True,
         help="A manual clock moves by `fakeslurm advance`.",
     ),
-    click.option("--slurm-version", type=click.Choice(list(VERSIONS)), help="The release to imitate."),
+    click.option("--slurm-version", type=click.Choice(list(RELEASES)), help="The release to imitate."),
 )
 
 

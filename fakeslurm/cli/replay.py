@@ -16,7 +16,7 @@ from fakeslurm.cli.progress import track
 
 if TYPE_CHECKING:
     from fakeslurm.audit.findings import Result
-    from fakeslurm.model.journal import Sink
+    from fakeslurm.journal.records import Sink
     from fakeslurm.scenario import Scenario
 
 client_option = click.option(

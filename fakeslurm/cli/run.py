@@ -14,9 +14,9 @@ import click
 from fakeslurm.cli import verdicts
 from fakeslurm.cli.common import TAKES_A_COMMAND, BadInput, cluster_options
 from fakeslurm.cli.output_files import OutputFile, program_file, require_distinct, writing
+from fakeslurm.journal.records import Sink, to_all, with_rerun
 from fakeslurm.live.launch import Ending, run_command
 from fakeslurm.live.server import Server
-from fakeslurm.model.journal import Sink, to_all, with_rerun
 from fakeslurm.scenario import Scenario, library
 
 

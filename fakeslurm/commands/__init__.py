@@ -4,8 +4,9 @@ import importlib
 from collections.abc import Callable
 from functools import cache
 
-from fakeslurm.commands.call import Call, Run
-from fakeslurm.model.errors import NotModelled
+from fakeslurm.commands.invocation import Invocation
+from fakeslurm.rpc.waiting import Run
+from fakeslurm.vocabulary.errors import NotModelled
 
 MODELLED = ("sacct", "sacctmgr", "sbatch", "scancel", "scontrol", "sinfo", "squeue", "srun", "sshare")
 SHADOWED = (
@@ -30,15 +31,15 @@ COMMANDS = MODELLED + SHADOWED
 SECRETIVE = frozenset({"sbatch", "srun", *SHADOWED})
 
 
-def _shadow(call: Call) -> Run[int]:
+def _shadow(call: Invocation) -> Run[int]:
     if call.args in (["--version"], ["-V"]):
         call.print_version()
     raise NotModelled(call.command)
 
 
 @cache
-def find_command(name: str) -> Callable[[Call], Run[int]]:
+def find_command(name: str) -> Callable[[Invocation], Run[int]]:
     if name in SHADOWED:
         return _shadow
-    main: Callable[[Call], Run[int]] = importlib.import_module(f"{__name__}.{name}").main
+    main: Callable[[Invocation], Run[int]] = importlib.import_module(f"{__name__}.{name}").main
     return main

@@ -1,17 +1,18 @@
 """--clusters, which can name only this cluster."""
 
-from fakeslurm.commands.call import Call, Exit, Run
+from fakeslurm.commands.invocation import Exit, Invocation
 from fakeslurm.commands.options import comma_list
-from fakeslurm.model.errors import SlurmError
+from fakeslurm.rpc.waiting import Run
+from fakeslurm.vocabulary.errors import SlurmError
 
 
-def reaches_cluster(call: Call, names: str) -> Run[bool]:
+def reaches_cluster(call: Invocation, names: str) -> Run[bool]:
     """Check the value of --clusters against the database, which knows only this cluster, or say why not."""
-    own = call.cluster.config.name
+    own = call.site.name
     asked = comma_list(names.lower()) or [""]
     unknown = [name for name in asked if name not in (own.lower(), "all")]
     try:
-        if not call.cluster.config.accounting:
+        if not call.site.accounting:
             raise SlurmError("no database")
         yield from call.ask(("DBD_GET_CLUSTERS",), lambda: None, daemon="database")
     except SlurmError:
@@ -31,9 +32,9 @@ def reaches_cluster(call: Call, names: str) -> Run[bool]:
     return False
 
 
-def choose_cluster(call: Call, names: str) -> Run[None]:
+def choose_cluster(call: Invocation, names: str) -> Run[None]:
     if (yield from reaches_cluster(call, names)):
         return
-    if call.version.is_old:
+    if call.release.is_old:
         raise Exit(1)
     call.fatal("Could not get cluster information")

@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import NoReturn, Self, TypeVar
 
-from fakeslurm.commands.call import Call, Run, read_whole
+from fakeslurm.commands.invocation import Invocation, read_whole
 from fakeslurm.commands.options import Dated, Support
-from fakeslurm.model.errors import SlurmError
+from fakeslurm.rpc.waiting import Run
+from fakeslurm.vocabulary.errors import SlurmError
 
 _WORD = re.compile(r"""(?:"[^"]*"?|'[^']*'?|[^\s"'])+""")  # quotes hold a word together, and stay in it
 
@@ -31,7 +32,7 @@ def abbreviates(word: str, name: str, shortest: int) -> bool:
 
 @dataclass(slots=True)
 class Console:
-    call: Call
+    call: Invocation
     quiet: bool = False
     verbose: bool = False
     details: bool = False
@@ -43,7 +44,7 @@ class Console:
 
     @property
     def old(self) -> bool:
-        return self.call.version.is_old
+        return self.call.release.is_old
 
     def converse(self, execute: Callable[[Self, list[str]], Run[None]]) -> Run[None]:
         """Take commands from stdin. With input that is no terminal, readline echoes each after the prompt."""
@@ -61,7 +62,7 @@ class Console:
     def look_up(self, word: str, table: Mapping[str, Row]) -> tuple[str, Row] | None:
         """The first row that a word abbreviates."""
         for name, row in table.items():
-            if row.exists_in(self.call.version) and abbreviates(word, name, row.shortest):
+            if row.exists_in(self.call.release) and abbreviates(word, name, row.shortest):
                 return name, row
         return None
 

@@ -3,20 +3,19 @@
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 
-from fakeslurm.model import sizing
 from fakeslurm.model.cluster import SimulatedCluster
-from fakeslurm.model.config import DEFAULT_MEMORY_PER_CPU, Gres
-from fakeslurm.model.gres_pools import count_gpus
-from fakeslurm.model.jobs import Job
-from fakeslurm.model.nodes import Allocation, Inventory
-from fakeslurm.model.states import LIVE, State
-from fakeslurm.model.versions import Version
+from fakeslurm.model.records.jobs import Job
+from fakeslurm.model.records.nodes import Allocation, Inventory
+from fakeslurm.model.scheduling import sizing
+from fakeslurm.releases import Release
+from fakeslurm.site.description import DEFAULT_MEMORY_PER_CPU, Gres
+from fakeslurm.site.gres_pools import count_gpus
 from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.arrays import format_stepped
 from fakeslurm.syntax.durations import UNLIMITED, YEAR
 from fakeslurm.syntax.integers import as_int32, leading_integer
-from fakeslurm.syntax.releases import Release, is_old
 from fakeslurm.syntax.sizes import format_size
+from fakeslurm.vocabulary.states import LIVE, State
 
 TASK_LIST_LENGTH = 64
 MAX_TASK_LIST_LENGTH = 4096
@@ -80,7 +79,7 @@ def node_range(job: Job, cluster: SimulatedCluster) -> tuple[int, int | None]:
     request = job.request
     if job.allocation:
         return len(current_shares(job)), None
-    release = cluster.config.version.release
+    release = cluster.site.release
     never_placed = request.hold and not job.priority and not job.restarts
     if never_placed:
         return _estimated_range(job, cluster.inventory, release)
@@ -97,7 +96,7 @@ def _estimated_range(job: Job, inventory: Inventory, release: Release) -> tuple[
     request = job.request
     count = _estimated_nodes(job, inventory, release)
     shaped = request.ntasks_per_node or (request.cpus_per_task or 1) > 1 or "ntasks-per-core" in request.notes
-    if shaped or is_old(release):
+    if shaped or release.is_old:
         return count, request.max_nodes
     return count, max(count, request.max_nodes or 0)
 
@@ -116,7 +115,7 @@ def _estimated_nodes(job: Job, inventory: Inventory, release: Release) -> int:
     full, rest = divmod(tasks, max(_most_cpus(inventory) // per_task, 1))
     if per_task == 1:
         return max(least, full + bool(rest))
-    return max(least, full) + (rest > 0 and is_old(release))
+    return max(least, full) + (rest > 0 and release.is_old)
 
 
 @lru_cache(maxsize=1)
@@ -167,18 +166,18 @@ def batch_host(job: Job) -> str | None:
     return job.allocation[0].node.name if job.allocation else None
 
 
-def command(job: Job, version: Version) -> str | None:
+def command(job: Job, release: Release) -> str | None:
     request = job.request
-    if request.command and version.is_old:
+    if request.command and release.is_old:
         return " ".join((request.command, *request.arguments))
     return request.command
 
 
 def qos(job: Job, cluster: SimulatedCluster) -> str:
     """While a job waits, 24.11 shows the name that was asked for, even an unknown one."""
-    shows_asked = job.state is State.PENDING and not cluster.config.version.is_old
+    shows_asked = job.state is State.PENDING and not cluster.site.release.is_old
     asked = job.request.notes.get("qos") if shows_asked else None
-    return job.request.qos or asked or ("" if cluster.config.accounting else "(null)")
+    return job.request.qos or asked or ("" if cluster.site.accounting else "(null)")
 
 
 def start_time(job: Job, now: float) -> float | None:

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Generic, NamedTuple, TypeVar
 
-from fakeslurm.commands.call import Call
+from fakeslurm.commands.invocation import Invocation
 from fakeslurm.commands.options import Dated
-from fakeslurm.model.errors import NotModelled
-from fakeslurm.model.versions import Version
+from fakeslurm.releases import Release
 from fakeslurm.syntax.columns import fit
 from fakeslurm.syntax.integers import as_int32, leading_integer
+from fakeslurm.vocabulary.errors import NotModelled
 
 View = TypeVar("View")
 Row = TypeVar("Row")
@@ -98,11 +98,11 @@ class FieldTable(Generic[View, Row]):
             if field.name:
                 self._by_name.setdefault(field.name.lower(), []).append(field)
 
-    def by_letter(self, letter: str, version: Version) -> Field[View, Row] | None:
-        return next((f for f in self._by_letter.get(letter, ()) if f.exists_in(version)), None)
+    def by_letter(self, letter: str, release: Release) -> Field[View, Row] | None:
+        return next((f for f in self._by_letter.get(letter, ()) if f.exists_in(release)), None)
 
-    def by_name(self, name: str, version: Version) -> Field[View, Row] | None:
-        return next((f for f in self._by_name.get(name.lower(), ()) if f.exists_in(version)), None)
+    def by_name(self, name: str, release: Release) -> Field[View, Row] | None:
+        return next((f for f in self._by_name.get(name.lower(), ()) if f.exists_in(release)), None)
 
     @property
     def letters(self) -> Mapping[str, Field[View, Row]]:
@@ -113,7 +113,7 @@ class FieldTable(Generic[View, Row]):
         return {fields[0].name: fields[0] for fields in self._by_name.values()}
 
 
-def print_grid(call: Call, words: Sequence[str], *, across: int, width: int, gap: str = "") -> None:
+def print_grid(call: Invocation, words: Sequence[str], *, across: int, width: int, gap: str = "") -> None:
     for first in range(0, len(words), across):
         call.out(gap.join(word.ljust(width) for word in words[first : first + across]))
 

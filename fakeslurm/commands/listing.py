@@ -2,12 +2,13 @@
 
 from collections.abc import Collection
 
-from fakeslurm.commands.call import Call, Run
-from fakeslurm.model.jobs import Job
-from fakeslurm.model.refusals import Refusal
+from fakeslurm.commands.invocation import Invocation
+from fakeslurm.model.records.jobs import Job
+from fakeslurm.rpc.waiting import Run
+from fakeslurm.vocabulary.refusals import Refusal
 
 
-def load_jobs(call: Call, ids: Collection[int] = ()) -> Run[list[Job]]:
+def load_jobs(call: Invocation, ids: Collection[int] = ()) -> Run[list[Job]]:
     """The records with these job or array ids, or all.
 
     As in Slurm, an unknown id is an error only when it is the only one asked for.
@@ -16,7 +17,9 @@ def load_jobs(call: Call, ids: Collection[int] = ()) -> Run[list[Job]]:
     return unless_hidden(call, jobs)
 
 
-def fetch_jobs(call: Call, ids: Collection[int], *, finished: bool, lenient: bool = False) -> Run[list[Job]]:
+def fetch_jobs(
+    call: Invocation, ids: Collection[int], *, finished: bool, lenient: bool = False
+) -> Run[list[Job]]:
     """As `load_jobs`, for a caller that filters the records before it passes them to `unless_hidden`.
 
     With no ids, `finished=False` leaves out the finished jobs.
@@ -39,9 +42,9 @@ def fetch_jobs(call: Call, ids: Collection[int], *, finished: bool, lenient: boo
     return jobs
 
 
-def unless_hidden(call: Call, jobs: list[Job]) -> list[Job]:
+def unless_hidden(call: Invocation, jobs: list[Job]) -> list[Job]:
     """What is left of the latest answer if a fault has taken the live jobs out of it."""
-    if not call.exchange or not call.exchange.blind:
+    if not call.gateway.exchange or not call.gateway.exchange.blind:
         return jobs
     hidden = (job for job in jobs if not job.finished and not job.background)
     call.record.hidden += (label for job in hidden for label in job.labels())

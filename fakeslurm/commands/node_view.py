@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from fakeslurm.commands.job_view import current_shares, gres_tres
 from fakeslurm.model.cluster import SimulatedCluster
-from fakeslurm.model.config import Gres
-from fakeslurm.model.gres_pools import gpu_indices
-from fakeslurm.model.jobs import Job
-from fakeslurm.model.nodes import Node, Share
-from fakeslurm.model.states import State
+from fakeslurm.model.records.jobs import Job
+from fakeslurm.model.records.nodes import Node, Share
+from fakeslurm.site.description import Gres
+from fakeslurm.site.gres_pools import gpu_indices
 from fakeslurm.syntax.arrays import format_indices
 from fakeslurm.syntax.sizes import format_size
+from fakeslurm.vocabulary.states import State
 
 SLURMD_PORT = 6818
 
@@ -70,7 +70,7 @@ def status(node: Node, cluster: SimulatedCluster) -> Status:
         return Status(Base.DOWN, marks & ~Mark.COMPLETING, 0, 0)
     if cpus >= node.config.cpus:
         return Status(Base.ALLOCATED, marks, cpus, memory)
-    busy = cpus or (memory and not cluster.config.version.is_old)
+    busy = cpus or (memory and not cluster.site.release.is_old)
     return Status(Base.MIXED if busy else Base.IDLE, marks, cpus, memory)
 
 
@@ -98,7 +98,7 @@ def gres_used(node: Node, cluster: SimulatedCluster, kinds: Iterable[str] = ()) 
             parts.append(f"gpu:{own.type or '(null)'}:{count}(IDX:{devices})")
         else:
             parts.append(_gres_text(own.name, own.type, count))
-    if cluster.config.version.is_old:
+    if cluster.site.release.is_old:
         parts += (f"{name}:0" for name in kinds if all(own.name != name for own in node.config.gres))
     return ",".join(parts) or "(null)"
 

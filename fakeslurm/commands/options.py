@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache, lru_cache
 
-from fakeslurm.commands.call import Call, Exit
-from fakeslurm.model.errors import NotModelled
-from fakeslurm.model.versions import Version
+from fakeslurm.commands.invocation import Exit, Invocation
+from fakeslurm.releases import Release
+from fakeslurm.releases.dating import Change
 from fakeslurm.syntax.getopt import Argument, GetoptError, Option, Parser
-from fakeslurm.syntax.releases import Release
+from fakeslurm.vocabulary.errors import NotModelled
 
 VALUE = Argument.REQUIRED
 OPTIONAL_VALUE = Argument.OPTIONAL
@@ -26,13 +26,13 @@ ACCEPTED, NOT_MODELLED = Support.ACCEPTED, Support.NOT_MODELLED
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Dated:
-    """A table row that some releases lack. `until` is the first release without it."""
+    """A table row that some releases lack. The change `since` brought it, and `until` took it away."""
 
-    since: Release = (0, 0)
-    until: Release = (999, 0)
+    since: Change | None = None
+    until: Change | None = None
 
-    def exists_in(self, version: Version) -> bool:
-        return self.since <= version.release < self.until
+    def exists_in(self, release: Release) -> bool:
+        return (not self.since or release.has(self.since)) and not (self.until and release.has(self.until))
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,16 +65,16 @@ class OptionTable:
         self._parser_for = cache(self._build_parser)
         self._recently_scanned = lru_cache(256)(self._scan)  # a poller repeats its command line
 
-    def _build_parser(self, version: Version) -> tuple[Parser, dict[Option, Flag]]:
-        rows = {Option(f.long, f.short, f.argument): f for f in self.flags if f.exists_in(version)}
+    def _build_parser(self, release: Release) -> tuple[Parser, dict[Option, Flag]]:
+        rows = {Option(f.long, f.short, f.argument): f for f in self.flags if f.exists_in(release)}
         return Parser(list(rows)), rows
 
-    def scan(self, call: Call, args: Sequence[str]) -> Iterator[tuple[str | None, str | None]]:
+    def scan(self, call: Invocation, args: Sequence[str]) -> Iterator[tuple[str | None, str | None]]:
         """Each option's name and value in order, then each operand as (None, word).
 
         Deals with mistakes, with options that are not modelled, and with --help, --usage and --version.
         """
-        words, mistake = self._recently_scanned(call.version, tuple(args))
+        words, mistake = self._recently_scanned(call.release, tuple(args))
         for flag, value in words:
             yield (self._admit(call, flag) if flag else None), value
         if mistake:
@@ -83,9 +83,9 @@ class OptionTable:
                 call.err(f'Try "{call.command} --help" for more information')
             raise Exit(self._usage_status)
 
-    def _scan(self, version: Version, args: tuple[str, ...]) -> tuple[list[Word], str | None]:
+    def _scan(self, release: Release, args: tuple[str, ...]) -> tuple[list[Word], str | None]:
         """The words up to the first mistake, and what getopt says of that."""
-        parser, rows = self._parser_for(version)
+        parser, rows = self._parser_for(release)
         words: list[Word] = []
         try:
             for option, value in parser.scan(args, permute=self._permute):
@@ -94,14 +94,14 @@ class OptionTable:
             return words, str(error)
         return words, None
 
-    def from_environment(self, call: Call) -> Iterator[tuple[str, str]]:
+    def from_environment(self, call: Invocation) -> Iterator[tuple[str, str]]:
         """The name and value of each option that one of the caller's variables sets."""
-        for flag in self._parser_for(call.version)[1].values():
+        for flag in self._parser_for(call.release)[1].values():
             for variable in flag.variables:
                 if variable in call.env:
                     yield self._admit(call, flag), call.env[variable]
 
-    def _admit(self, call: Call, flag: Flag) -> str:
+    def _admit(self, call: Invocation, flag: Flag) -> str:
         if flag.support is Support.NOT_MODELLED:
             raise NotModelled(flag.spelling)
         name = flag.name
@@ -112,10 +112,10 @@ class OptionTable:
             raise Exit(0)
         return name
 
-    def print_help(self, call: Call) -> None:
+    def print_help(self, call: Invocation) -> None:
         """Lists the options, which is what clients search help for. The prose is not Slurm's."""
         call.out(f"Usage: {call.command} [OPTIONS...]")
-        for flag in self._parser_for(call.version)[1].values():
+        for flag in self._parser_for(call.release)[1].values():
             short = f"-{flag.short}{',' if flag.long else ''}" if flag.short else ""
             value = {VALUE: "=VALUE", OPTIONAL_VALUE: "[=VALUE]"}.get(flag.argument, "")
             long = f"--{flag.long}{value}" if flag.long else ""

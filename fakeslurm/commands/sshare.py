@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from fakeslurm.commands.call import Call, Run
 from fakeslurm.commands.clusters import choose_cluster
+from fakeslurm.commands.invocation import Invocation
 from fakeslurm.commands.layout import print_grid
 from fakeslurm.commands.options import (
     ACCEPTED,
@@ -17,9 +17,10 @@ from fakeslurm.commands.options import (
 )
 from fakeslurm.commands.sacctmgr.records import administrator
 from fakeslurm.commands.table import BadField, Column, Style, print_table, split_width
-from fakeslurm.model.associations import Association, associations
-from fakeslurm.model.errors import SlurmError
-from fakeslurm.syntax.releases import NEW
+from fakeslurm.releases import changes
+from fakeslurm.rpc.waiting import Run
+from fakeslurm.site.associations import Association, associations
+from fakeslurm.vocabulary.errors import SlurmError
 
 OPTIONS = OptionTable(
     Flag("accounts", "A", VALUE),
@@ -39,11 +40,11 @@ OPTIONS = OptionTable(
     Flag("version", "V"),
     Flag("help"),
     Flag("usage"),
-    Flag("json", None, OPTIONAL_VALUE, NOT_MODELLED, since=NEW),
-    Flag("yaml", None, OPTIONAL_VALUE, NOT_MODELLED, since=NEW),
+    Flag("json", None, OPTIONAL_VALUE, NOT_MODELLED, since=changes.JSON_ON_MORE_COMMANDS),
+    Flag("yaml", None, OPTIONAL_VALUE, NOT_MODELLED, since=changes.JSON_ON_MORE_COMMANDS),
 )
 
-Render = Callable[[Call, Association], str]
+Render = Callable[[Invocation, Association], str]
 _NO_USAGE = "cpu=0,mem=0,energy=0,node=0,billing=0,fs/disk=0,vmem=0,pages=0"
 _ZERO, _ONE = "0.000000", "1.000000"
 
@@ -55,16 +56,16 @@ class Field(NamedTuple):
 
 def _figure(top: str, others: str, old: str) -> Render:
     """By default 22.05 has no priority plugin that works these out."""
-    return lambda call, each: old if call.version.is_old else others if each.depth else top
+    return lambda call, each: old if call.release.is_old else others if each.depth else top
 
 
-def _fair_share(call: Call, each: Association) -> str:
-    return "" if not each.user else _ZERO if call.version.is_old else _ONE
+def _fair_share(call: Invocation, each: Association) -> str:
+    return "" if not each.user else _ZERO if call.release.is_old else _ONE
 
 
 FIELDS = {
     "Account": Field(-20, lambda call, each: each.account),
-    "Cluster": Field(10, lambda call, each: call.cluster.config.name),
+    "Cluster": Field(10, lambda call, each: call.site.name),
     "EffectvUsage": Field(13, _figure(_ONE, _ZERO, _ZERO)),
     "FairShare": Field(10, _fair_share),
     "GrpTRESMins": Field(30, lambda call, each: ""),
@@ -85,7 +86,7 @@ _SHORT = "RawShares,NormShares,RawUsage,EffectvUsage,FairShare"
 _LONG = "RawShares,NormShares,RawUsage,NormUsage,EffectvUsage,FairShare,LevelFS,GrpTRESMins,TRESRunMins"
 
 
-def main(call: Call) -> Run[int]:
+def main(call: Invocation) -> Run[int]:
     given: dict[str, str] = {}
     style = Style()
     for name, value in OPTIONS.scan(call, call.args):
@@ -99,7 +100,7 @@ def main(call: Call) -> Run[int]:
         return 0
     if "clusters" in given:
         yield from choose_cluster(call, given["clusters"])
-        call.out(f"CLUSTER: {call.cluster.config.name}")
+        call.out(f"CLUSTER: {call.site.name}")
     try:
         shown = yield from call.ask(("REQUEST_SHARE_INFO",), lambda: list(_select(call, given)))
         columns = list(_columns(given))
@@ -115,11 +116,11 @@ def main(call: Call) -> Run[int]:
     return 0
 
 
-def _select(call: Call, given: dict[str, str]) -> Iterator[Association]:
+def _select(call: Invocation, given: dict[str, str]) -> Iterator[Association]:
     caller = administrator(call)
     users = comma_list(given.get("users", caller).lower())
     accounts = comma_list(given.get("accounts", "").lower())
-    for each in associations(call.cluster.directory, caller) if call.cluster.config.accounting else ():
+    for each in associations(call.users, caller) if call.site.accounting else ():
         wanted = ("all" in given or each.user in users) if each.user else "Users" not in given
         if wanted and (not accounts or each.account in accounts):
             yield each

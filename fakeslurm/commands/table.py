@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum
 
-from fakeslurm.commands.call import Call
+from fakeslurm.commands.invocation import Invocation
 from fakeslurm.commands.layout import limit_listing
 from fakeslurm.syntax.columns import byte_length, fit
 from fakeslurm.syntax.integers import as_int32, leading_integer
@@ -53,10 +53,10 @@ def split_width(item: str) -> tuple[str, int | None]:
 
 
 def print_table(
-    call: Call, style: Style, columns: Sequence[Column], rows: Iterable[list[str]], count: int
+    call: Invocation, style: Style, columns: Sequence[Column], rows: Iterable[list[str]], count: int
 ) -> None:
     """`count` is the number of rows, so that too large a table is refused before any is made."""
-    old = call.version.is_old
+    old = call.release.is_old
     padding = sum(len(style.delimiter) if style.parsable else abs(column.width) + 1 for column in columns)
     limit_listing(padding * (count + 2))
     if style.parsable:
@@ -70,7 +70,7 @@ def print_table(
 
 
 def _print_delimited(
-    call: Call, style: Style, columns: Sequence[Column], rows: Iterable[list[str]], old: bool
+    call: Invocation, style: Style, columns: Sequence[Column], rows: Iterable[list[str]], old: bool
 ) -> None:
     end = style.delimiter if style.closed and columns else ""
     if style.header:

@@ -3,20 +3,21 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NoReturn
 
-from fakeslurm.commands.call import Call, Exit, Run, Wait
 from fakeslurm.commands.clusters import choose_cluster
+from fakeslurm.commands.invocation import Exit, Invocation
 from fakeslurm.commands.layout import FieldTable, print_grid
-from fakeslurm.model.errors import SlurmError
+from fakeslurm.rpc.waiting import Run, Wait
 from fakeslurm.syntax.times import format_date_line
+from fakeslurm.vocabulary.errors import SlurmError
 
 
-def refuse_long_with_format(call: Call, given: Mapping[str, str]) -> None:
+def refuse_long_with_format(call: Invocation, given: Mapping[str, str]) -> None:
     if "long" in given and ("format" in given or "Format" in given):
         call.fatal("Options -o(--format) and -l(--long) are mutually exclusive. Please remove one and retry.")
 
 
 def repeat_listing(
-    call: Call, given: Mapping[str, str], interval: int, failure: str, listing: Callable[[], Run[None]]
+    call: Invocation, given: Mapping[str, str], interval: int, failure: str, listing: Callable[[], Run[None]]
 ) -> Run[int]:
     """Print a listing of squeue or sinfo with its headings, once or for --iterate's `interval`."""
     if "clusters" in given:
@@ -26,7 +27,7 @@ def repeat_listing(
             if interval or "verbose" in given or "long" in given:
                 call.out(format_date_line(call.now, call.zone))
             if "clusters" in given:
-                call.out(f"CLUSTER: {call.cluster.config.name}")
+                call.out(f"CLUSTER: {call.site.name}")
         status = 0
         try:
             yield from listing()
@@ -39,8 +40,10 @@ def repeat_listing(
         yield Wait(timeout=interval)
 
 
-def print_choices(call: Call, option: str, states: Iterable[str], table: FieldTable[Any, Any]) -> NoReturn:
-    fields = [field for field in table.fields if field.listed and field.exists_in(call.version)]
+def print_choices(
+    call: Invocation, option: str, states: Iterable[str], table: FieldTable[Any, Any]
+) -> NoReturn:
+    fields = [field for field in table.fields if field.listed and field.exists_in(call.release)]
     if option == "helpstate":
         call.out("\n".join(states).lower())
     elif option == "helpformat":

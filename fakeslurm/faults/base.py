@@ -15,10 +15,10 @@ import msgspec
 from msgspec import Struct
 
 from fakeslurm.faults.keys import Count, Duration, Glob, Probability, plain
+from fakeslurm.journal.records import Fired
 from fakeslurm.model.clock import Timer
 from fakeslurm.model.cluster import SimulatedCluster
-from fakeslurm.model.jobs import Job
-from fakeslurm.model.journal import Fired
+from fakeslurm.model.records.jobs import Job
 from fakeslurm.model.seams import Seams
 
 

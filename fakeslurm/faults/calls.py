@@ -7,8 +7,8 @@ from msgspec import Meta
 
 from fakeslurm.faults.base import Fault
 from fakeslurm.model.cluster import SimulatedCluster
-from fakeslurm.model.errors import Unreachable
 from fakeslurm.model.seams import Daemon, Exchange
+from fakeslurm.vocabulary.errors import Unreachable
 
 ControllerCommand = Literal["sbatch", "scancel", "scontrol", "sinfo", "squeue", "srun", "sshare"]
 DatabaseCommand = Literal["sacct", "sacctmgr"]

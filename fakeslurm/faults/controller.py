@@ -4,8 +4,8 @@ from typing import Annotated, ClassVar, Literal
 
 from fakeslurm.faults.calls import NOT_EMPTY, CallFault, ControllerCommand
 from fakeslurm.faults.keys import Count, Duration, Text
-from fakeslurm.model.refusals import Refusal
 from fakeslurm.model.seams import Daemon, Exchange
+from fakeslurm.vocabulary.refusals import Refusal
 
 SECONDS_PER_MESSAGE = {"down": 9, "timeout": 10, "auth": 2}
 # A hung controller finds these in its socket when it wakes, and carries them out.
@@ -42,7 +42,7 @@ class ControllerOutage(ControllerFault, kw_only=True):
                 exchange.acts = "after_delay"
 
     def _munge_errors(self, rpc: str) -> tuple[str, ...]:
-        function = "slurm_send_node_msg" if self.cluster.config.version.is_old else "slurm_buffers_pack_msg"
+        function = "slurm_send_node_msg" if self.cluster.site.release.is_old else "slurm_buffers_pack_msg"
         return (
             "If munged is up, restart with --num-threads=10",
             'Munge encode failed: Failed to access "/run/munge/munge.socket.2": '

@@ -6,10 +6,10 @@ from typing import Annotated, ClassVar, Literal
 
 from fakeslurm.faults.calls import NOT_EMPTY, CallFault, DatabaseCommand
 from fakeslurm.faults.keys import Count, Duration
-from fakeslurm.model.accounting import Update
+from fakeslurm.model.accounting.store import Update
 from fakeslurm.model.cluster import SimulatedCluster
-from fakeslurm.model.errors import Unreachable
 from fakeslurm.model.seams import Daemon, Exchange
+from fakeslurm.vocabulary.errors import Unreachable
 
 ADDRESS = "localhost:6819"
 NO_PORTS = "Cannot assign requested address"
@@ -23,7 +23,7 @@ class DatabaseFault(CallFault, kw_only=True):
     commands: Annotated[tuple[DatabaseCommand, ...], NOT_EMPTY] = ("sacct", "sacctmgr")
 
     def refuse(self, exchange: Exchange, reason: str, seconds: float = 0) -> None:
-        is_old = self.cluster.config.version.is_old
+        is_old = self.cluster.site.release.is_old
         function = "slurm_persist_conn_open_without_init" if is_old else "_open_persist_conn"
         first = f"{function}: failed to open persistent connection to host:{ADDRESS}: {reason}"
         self.block(exchange, seconds, Unreachable(reason), *_opening_errors(first, reason))

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from fakeslurm.faults.base import Fault
 from fakeslurm.faults.notation import describe
+from fakeslurm.journal.records import Healed, Injected
 from fakeslurm.model.cluster import SimulatedCluster
-from fakeslurm.model.jobs import Job
-from fakeslurm.model.journal import Healed, Injected
+from fakeslurm.model.records.jobs import Job
 from fakeslurm.model.seams import Seams
 
 

@@ -5,13 +5,13 @@ from typing import ClassVar
 
 from fakeslurm.faults.keys import Duration
 from fakeslurm.faults.steps import TimedFault
-from fakeslurm.model import job_control, node_control
-from fakeslurm.model.batch import create_output, new_batch_step, output_paths
 from fakeslurm.model.cluster import SimulatedCluster
-from fakeslurm.model.jobs import Comeback, Job
-from fakeslurm.model.nodes import Node
-from fakeslurm.model.states import State
+from fakeslurm.model.control import job_control, node_control
+from fakeslurm.model.records.jobs import Comeback, Job
+from fakeslurm.model.records.nodes import Node
+from fakeslurm.model.running.batch import create_output, new_batch_step, output_paths
 from fakeslurm.syntax.durations import YEAR
+from fakeslurm.vocabulary.states import State
 
 LAUNCH_FAILED = "launch failed requeued held"
 
@@ -118,7 +118,7 @@ class PrologFailure(Eviction, kw_only=True):
         step.state, step.status = State.CANCELLED, None
         step.start_time, step.end_time = job.start_time or 0, self.clock.now
         self.cluster.accounting.send(job, "end", step)
-        if self.cluster.config.version.is_old:
+        if self.cluster.site.release.is_old:
             path = output_paths(self.cluster, job)[1]
             if create_output(self.cluster, job, path):
                 self.cluster.machine.append(path, "Error running slurm prolog: 1\n")

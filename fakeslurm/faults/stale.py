@@ -11,13 +11,13 @@ from msgspec import Meta
 from fakeslurm.faults.base import JobFault
 from fakeslurm.faults.calls import NOT_EMPTY
 from fakeslurm.faults.keys import BadKey, Count, Duration
-from fakeslurm.model.accounting import JobRow, StepRow, Update
-from fakeslurm.model.batch import new_batch_step, output_paths
+from fakeslurm.model.accounting.store import JobRow, StepRow, Update
 from fakeslurm.model.cluster import SimulatedCluster
-from fakeslurm.model.jobs import Job
-from fakeslurm.model.nodes import Share
-from fakeslurm.model.request import JobRequest
-from fakeslurm.model.states import State, state_named
+from fakeslurm.model.records.jobs import Job
+from fakeslurm.model.records.nodes import Share
+from fakeslurm.model.running.batch import new_batch_step, output_paths
+from fakeslurm.vocabulary.job_request import JobRequest
+from fakeslurm.vocabulary.states import State, state_named
 
 DEFAULT_LAG = 30
 NOBODY = 65534

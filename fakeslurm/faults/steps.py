@@ -8,9 +8,9 @@ from msgspec import Meta
 
 from fakeslurm.faults.base import JobFault
 from fakeslurm.faults.keys import Duration, Text
-from fakeslurm.model import statuses
-from fakeslurm.model.jobs import Job, Step
-from fakeslurm.model.states import State
+from fakeslurm.model.records.jobs import Job, Step
+from fakeslurm.vocabulary import wait_status
+from fakeslurm.vocabulary.states import State
 
 PREFIX = "slurmstepd: error: "
 
@@ -77,12 +77,12 @@ class TimedFault(JobFault, kw_only=True):
 
 class StepFault(TimedFault, kw_only=True):
     def can_strike(self, job: Job) -> bool:
-        return any(step.body for step in job.steps)
+        return any(step.processes for step in job.steps)
 
 
 def _current_step(job: Job) -> Step:
     """The latest to start, which is the script only while no srun runs."""
-    return next(step for step in reversed(job.steps) if step.body)
+    return next(step for step in reversed(job.steps) if step.processes)
 
 
 class JobCrash(StepFault, kw_only=True):
@@ -104,17 +104,17 @@ class OutOfMemory(StepFault, kw_only=True):
 
     def strike(self, job: Job) -> None:
         # srun fails with a step that ran out of memory, and the script might then stop short.
-        current = _current_step(job) if self.kill else next(step for step in job.steps if step.body)
+        current = _current_step(job) if self.kill else next(step for step in job.steps if step.processes)
         if current.say:
             current.say(PREFIX + self._report(f"StepId={job.id}.{current.id}"))
         for step in job.steps:
-            if step.body and (step is current or step.id == "batch"):
-                step.verdict = (State.OUT_OF_MEMORY, statuses.OUT_OF_MEMORY)
+            if step.processes and (step is current or step.id == "batch"):
+                step.verdict = (State.OUT_OF_MEMORY, wait_status.OUT_OF_MEMORY)
                 if self.kill:
-                    step.body.signal(signal.SIGKILL)
+                    step.processes.signal(signal.SIGKILL)
 
     def _report(self, step: str) -> str:
-        if self.cluster.config.version.is_old:
+        if self.cluster.site.release.is_old:
             return (
                 f"Detected 1 oom-kill event(s) in {step}. "
                 "Some of your processes may have been killed by the cgroup out-of-memory handler."

@@ -9,10 +9,10 @@ from pathlib import Path
 from fakeslurm.audit.conduct import LEAK_GRACE
 from fakeslurm.audit.findings import Auditor, Result
 from fakeslurm.audit.journal_file import JournalWriter
+from fakeslurm.journal.records import to_all, with_rerun
 from fakeslurm.live.launch import run_command
 from fakeslurm.live.masking import Masker
 from fakeslurm.live.server import Server
-from fakeslurm.model.journal import to_all, with_rerun
 from fakeslurm.scenario import Scenario
 
 TAIL_LINES = 15

@@ -11,12 +11,12 @@ from subprocess import CompletedProcess
 from typing import TYPE_CHECKING, Any, Literal, Self
 
 from fakeslurm.commands import COMMANDS
+from fakeslurm.journal.records import Header, Record, with_rerun
 from fakeslurm.live import history
 from fakeslurm.live.folder import client_environment
 from fakeslurm.live.local import LocalTerminal
 from fakeslurm.live.server import Server
 from fakeslurm.live.steering import Steering
-from fakeslurm.model.journal import Header, Record, with_rerun
 from fakeslurm.scenario import amend, load_scenario
 
 if TYPE_CHECKING:

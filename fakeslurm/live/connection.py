@@ -7,11 +7,13 @@ import socket
 from typing import TYPE_CHECKING, Any
 
 from fakeslurm.commands import SECRETIVE
-from fakeslurm.commands.call import Caller, ReadFile, Request, WriteFile
-from fakeslurm.commands.session import Session
+from fakeslurm.commands.invocation import LocalAction, ReadFile, WriteFile
+from fakeslurm.commands.runner import Runner
 from fakeslurm.live import descriptors
 from fakeslurm.live.channel import Channel
 from fakeslurm.live.text import decode, encode, parse_environment
+from fakeslurm.rpc.gateway import Gateway
+from fakeslurm.rpc.request import Caller
 
 if TYPE_CHECKING:
     from fakeslurm.live.server import Server
@@ -39,7 +41,7 @@ def file_result(outcome: str, value: Any) -> object:
 class Connection:
     def __init__(self, server: Server, link: socket.socket) -> None:
         self._server = server
-        self._session: Session | None = None
+        self._runner: Runner | None = None
         self._has_room = descriptors.have_room()
         self.channel = Channel(server.selector, link, self._on_message, self.abandon)
         server.callers.add(self)
@@ -47,7 +49,7 @@ class Connection:
     def write(self, stdout: str, stderr: str) -> None:
         self.channel.send("write", encode(stdout), encode(stderr))
 
-    def fulfil(self, request: Request, session: Session) -> None:
+    def fulfil(self, request: LocalAction, runner: Runner) -> None:
         self.channel.send(*(file_order(request) if isinstance(request, ReadFile | WriteFile) else ("lend",)))
 
     def exit(self, status: int) -> None:
@@ -66,17 +68,17 @@ class Connection:
             argv = [command, *map(decode, args)]
             if command in SECRETIVE:
                 self._server.overhear([" ".join(argv[1:]), *caller.env.values()])
-            self._session = Session(self._server.cluster, argv, caller, self)
-            self._session.resume()
-        elif self._session and kind == "signal":
-            self._session.signal(*details)
-        elif self._session and kind == "lent":
-            self._session.resume(self.channel.descriptors)
-        elif self._session:
+            self._runner = Runner(Gateway(self._server.cluster, caller, argv[0]), argv, self)
+            self._runner.resume()
+        elif self._runner and kind == "signal":
+            self._runner.signal(*details)
+        elif self._runner and kind == "lent":
+            self._runner.resume(self.channel.descriptors)
+        elif self._runner:
             result = file_result(kind, *details)
-            if isinstance(result, str) and self._session.call.command in SECRETIVE:
+            if isinstance(result, str) and self._runner.call.command in SECRETIVE:
                 self._server.overhear([result])
-            self._session.resume(result)
+            self._runner.resume(result)
 
     def _steer(self, order: str, *arguments: object) -> None:
         try:
@@ -86,5 +88,5 @@ class Connection:
 
     def abandon(self) -> None:
         self._server.callers.discard(self)
-        if self._session:
-            self._session.abandon()
+        if self._runner:
+            self._runner.abandon()

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from fakeslurm.model.journal import Called, Changed, Fired, Submitted
-from fakeslurm.model.states import LIVE, State
+from fakeslurm.journal.records import Called, Changed, Fired, Submitted
+from fakeslurm.vocabulary.states import LIVE, State
 
 _CALLS_SHOWN = 20
 _WIDEST_CALL = 150

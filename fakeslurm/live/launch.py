@@ -10,13 +10,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import IO
 
+from fakeslurm.journal.records import Exited
 from fakeslurm.live.apart import running_apart
 from fakeslurm.live.folder import client_environment
 from fakeslurm.live.in_place import run_in_our_place
 from fakeslurm.live.server import Server
 from fakeslurm.live.shim import original_environment
 from fakeslurm.live.text import parse_environment
-from fakeslurm.model.journal import Exited
 
 _POLL = 0.05
 

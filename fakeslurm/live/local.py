@@ -10,11 +10,12 @@ import threading
 from collections.abc import Sequence
 from typing import IO, TYPE_CHECKING
 
-from fakeslurm.commands.call import ReadFile, Request, WriteFile
-from fakeslurm.commands.session import Session
+from fakeslurm.commands.invocation import LocalAction, ReadFile, WriteFile
+from fakeslurm.commands.runner import Runner
 from fakeslurm.live.connection import file_order, file_result, local_caller
 from fakeslurm.live.shim import do_file_request
 from fakeslurm.live.text import decode, encode
+from fakeslurm.rpc.gateway import Gateway
 
 if TYPE_CHECKING:
     from fakeslurm.live.server import Server
@@ -33,13 +34,13 @@ class LocalTerminal:
         self._over = threading.Event()
         self._cleanup = contextlib.ExitStack()
         caller = local_caller(env, decode(os.getcwdb()), _UMASK, os.getsid(0))
-        self._session = Session(server.cluster, argv, caller, self)
+        self._runner = Runner(Gateway(server.cluster, caller, argv[0]), argv, self)
 
     def run(self) -> subprocess.CompletedProcess[str]:
         with self._cleanup:
             with self._server.locked():
                 self._server.callers.add(self)
-                self._session.resume()
+                self._runner.resume()
             try:
                 self._over.wait()
             finally:
@@ -60,17 +61,17 @@ class LocalTerminal:
             else:
                 self._output[index].append(text)
 
-    def fulfil(self, request: Request, session: Session) -> None:
+    def fulfil(self, request: LocalAction, runner: Runner) -> None:
         if isinstance(request, ReadFile) and request.path in (None, "/dev/stdin"):
-            session.resume(self._stdin[: request.limit])
+            runner.resume(self._stdin[: request.limit])
         elif isinstance(request, ReadFile | WriteFile):
-            session.resume(file_result(*do_file_request(*file_order(request))))
+            runner.resume(file_result(*do_file_request(*file_order(request))))
         else:
             for _ in range(3):
                 self._files.append(self._cleanup.enter_context(tempfile.TemporaryFile("a+b", 0)))  # noqa: SIM115
             self._files[0].write(encode(self._stdin))
             self._files[0].seek(0)
-            session.resume([file.fileno() for file in self._files])
+            runner.resume([file.fileno() for file in self._files])
 
     def exit(self, status: int) -> None:
         self._status = status & 0xFF
@@ -78,5 +79,5 @@ class LocalTerminal:
 
     def abandon(self) -> None:
         self._server.callers.discard(self)
-        self._session.abandon()
+        self._runner.abandon()
         self._over.set()

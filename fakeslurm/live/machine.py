@@ -22,9 +22,10 @@ from fakeslurm.live.plans import GOODBYE, GROUP, STEP, StepPlan, TaskPlan
 from fakeslurm.live.process_body import ProcessBody
 from fakeslurm.live.shim import frame
 from fakeslurm.live.text import encode
-from fakeslurm.model.bodies import Body, Launch, OnExit, Task, exit_at_once
 from fakeslurm.model.clock import Clock
+from fakeslurm.model.running.scripted import exit_at_once
 from fakeslurm.syntax.zones import zone_from_tz
+from fakeslurm.vocabulary.machine import Launch, OnExit, Processes, Task
 
 K = TypeVar("K")
 V = TypeVar("V")
@@ -77,7 +78,7 @@ class LiveMachine:
         with contextlib.suppress(OSError):
             self._link.sendall(GROUP + frame((group,)))
 
-    def run(self, launch: Launch, on_exit: OnExit) -> Body:
+    def run(self, launch: Launch, on_exit: OnExit) -> Processes:
         if not descriptors.have_room():
             return self._refuse(launch, on_exit)
         if self._warden.poll() is not None:  # the OOM killer, say
@@ -103,7 +104,7 @@ class LiveMachine:
         body.channel.send(tuple(plan), tasks)
         return body
 
-    def _refuse(self, launch: Launch, on_exit: OnExit) -> Body:
+    def _refuse(self, launch: Launch, on_exit: OnExit) -> Processes:
         if not self._has_refused:
             self._has_refused = True
             print(descriptors.SHORTAGE, file=sys.stderr)

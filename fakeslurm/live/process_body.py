@@ -11,8 +11,7 @@ from typing import Any
 
 from fakeslurm.live.channel import Channel
 from fakeslurm.live.text import encode
-from fakeslurm.model.bodies import OnExit
-from fakeslurm.model.jobs import Usage
+from fakeslurm.vocabulary.machine import OnExit, Usage
 
 
 class ProcessBody:

@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from fakeslurm.commands import COMMANDS
+from fakeslurm.journal.records import Closed, Sink
 from fakeslurm.live.channel import Channel
 from fakeslurm.live.connection import Connection
 from fakeslurm.live.folder import add_fakeslurm, furnish, make_folder
@@ -19,7 +20,6 @@ from fakeslurm.live.local import LocalTerminal
 from fakeslurm.live.machine import LiveMachine
 from fakeslurm.live.steering import Steering
 from fakeslurm.model.clock import Clock
-from fakeslurm.model.journal import Closed, Sink
 from fakeslurm.scenario import Scenario, build
 
 _LONGEST_SLEEP = 86400.0  # select refuses timeouts of years

@@ -8,16 +8,16 @@ import re
 import signal
 from typing import TYPE_CHECKING, Any
 
-from fakeslurm.model import statuses
-from fakeslurm.model.jobs import Job
-from fakeslurm.model.states import State, state_named
+from fakeslurm.model.records.jobs import Job
 from fakeslurm.scenario import parse_duration, parse_fault
+from fakeslurm.vocabulary import wait_status
+from fakeslurm.vocabulary.states import State, state_named
 
 if TYPE_CHECKING:
     from fakeslurm.live.server import Server
 
 # How the script seems to have ended, for the states that come from a script and not from a kill.
-_OWN_ENDINGS = {State.COMPLETED: 0, State.FAILED: statuses.exited(1)}
+_OWN_ENDINGS = {State.COMPLETED: 0, State.FAILED: wait_status.exited(1)}
 END_STATES = (
     *_OWN_ENDINGS,
     State.CANCELLED,
@@ -74,12 +74,12 @@ class Steering:
             self._end_running(job, state)
 
     def _end_running(self, job: Job, state: State) -> None:
-        status = statuses.OUT_OF_MEMORY if state is State.OUT_OF_MEMORY else _OWN_ENDINGS.get(state)
+        status = wait_status.OUT_OF_MEMORY if state is State.OUT_OF_MEMORY else _OWN_ENDINGS.get(state)
         for step in job.steps:
-            if status is not None and step.body:
+            if status is not None and step.processes:
                 step.verdict = (state, status)
                 step.say = None  # Slurm kills nothing here, so there is no kill line
-                step.body.signal(signal.SIGKILL)
+                step.processes.signal(signal.SIGKILL)
         by = os.getuid() if state is State.CANCELLED else None
         self._cluster.execution.end(job, state, status=status or 0, by=by)
 
@@ -87,7 +87,7 @@ class Steering:
         cluster, server = self._cluster, self._server
         return {
             "scenario": server.scenario.name,
-            "version": cluster.config.version.name,
+            "version": cluster.site.release.name,
             "now": cluster.clock.now,
             "clock": "manual" if server.manual else "real",
             "speed": cluster.clock.speed,

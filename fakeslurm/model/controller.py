@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from fakeslurm.model import admission, statuses
-from fakeslurm.model.config import MAX_JOB_ID, REQUEUE_DELAY
-from fakeslurm.model.dependencies import Dependencies
-from fakeslurm.model.jobs import Array, Comeback, Job
-from fakeslurm.model.journal import Changed, Purged, Submitted, journal_name
-from fakeslurm.model.request import JobRequest
-from fakeslurm.model.states import TRANSITIONS, State
+from fakeslurm.journal.records import Changed, Purged, Submitted, journal_name
+from fakeslurm.model.records.jobs import Array, Comeback, Job
+from fakeslurm.model.scheduling import admission
+from fakeslurm.model.scheduling.dependencies import Dependencies
+from fakeslurm.site.description import MAX_JOB_ID, REQUEUE_DELAY
+from fakeslurm.vocabulary import wait_status
+from fakeslurm.vocabulary.job_request import JobRequest
+from fakeslurm.vocabulary.states import TRANSITIONS, State
 
 if TYPE_CHECKING:
     from fakeslurm.model.cluster import SimulatedCluster
@@ -29,7 +30,7 @@ class Controller:
         self.unfinished_by_user: Counter[int] = Counter()  # counts array tasks, as the submit limit does
         self.arrays: dict[int, Array] = {}
         self.dependencies = Dependencies(cluster)
-        self.upcoming_id = cluster.config.first_job_id
+        self.upcoming_id = cluster.site.first_job_id
 
     def find(self, job_id: int, task_id: int | None = None) -> list[Job]:
         """The records that an id stands for. A task that still waits is found as its waiting record."""
@@ -54,7 +55,7 @@ class Controller:
         start = self.upcoming_id
         while True:
             job_id = self.upcoming_id
-            self.upcoming_id = job_id + 1 if job_id + 1 < MAX_JOB_ID else self._cluster.config.first_job_id
+            self.upcoming_id = job_id + 1 if job_id + 1 < MAX_JOB_ID else self._cluster.site.first_job_id
             if job_id not in self.jobs and job_id not in self.arrays:
                 return job_id
             if self.upcoming_id == start:  # every id from the first on is taken
@@ -163,8 +164,8 @@ class Controller:
         self.dependencies.job_changed(job)
         self.notify(job)
         cluster = self._cluster
-        if cluster.config.min_job_age:
-            age = cluster.clock.scaled(cluster.config.min_job_age)
+        if cluster.site.min_job_age:
+            age = cluster.clock.scaled(cluster.site.min_job_age)
             job.timers = (cluster.clock.after(age, lambda: self._purge(job)),)
 
     def return_to_queue(self, job: Job, comeback: Comeback) -> None:
@@ -224,7 +225,7 @@ class Controller:
 
     def _journal_change(self, job: Job, labels: list[str], state: State) -> None:
         if journal := self._cluster.journal:
-            code, number = statuses.code_of(job.status), statuses.signal_of(job.status)
+            code, number = wait_status.code_of(job.status), wait_status.signal_of(job.status)
             for label in labels:
                 journal(
                     Changed(self._cluster.clock.now, label, state.value, code, number, bool(job.comeback))

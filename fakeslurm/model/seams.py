@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
-from fakeslurm.model.errors import Unreachable
+from fakeslurm.vocabulary.errors import Unreachable
 
 if TYPE_CHECKING:
-    from fakeslurm.model.accounting import JobRow, Update
-    from fakeslurm.model.jobs import Job, Step
+    from fakeslurm.model.accounting.store import JobRow, Update
+    from fakeslurm.model.records.jobs import Job, Step
 
 Daemon = Literal["controller", "database"]
 

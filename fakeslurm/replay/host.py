@@ -13,10 +13,12 @@ from typing import Any
 from fakeslurm.client import effects
 from fakeslurm.client.calls import log
 from fakeslurm.client.pacing import book_call
-from fakeslurm.commands.call import Caller, ReadFile, Request, WriteFile
-from fakeslurm.commands.session import Session
+from fakeslurm.commands.invocation import LocalAction, ReadFile, WriteFile
+from fakeslurm.commands.runner import Runner
 from fakeslurm.model.clock import Timer
 from fakeslurm.model.cluster import SimulatedCluster
+from fakeslurm.rpc.gateway import Gateway
+from fakeslurm.rpc.request import Caller
 
 CALL_COST = 0.02
 HOME = "/home/work"
@@ -121,27 +123,27 @@ class Command:
         self._stdout = self._stderr = ""
         self._limit: Timer | None = None
         caller = Caller(run.env, self._cwd, uid=USER.uid, client=client)
-        self._session = Session(host.cluster, run.argv, caller, self)
-        self._session.resume()
-        if not self._session.over:
+        self._runner = Runner(Gateway(host.cluster, caller, run.argv[0]), run.argv, self)
+        self._runner.resume()
+        if not self._runner.over:
             self._limit = host.clock.after(run.timeout, self._time_out)
 
     def write(self, stdout: str, stderr: str) -> None:
         self._stdout += stdout
         self._stderr += stderr
 
-    def fulfil(self, request: Request, session: Session) -> None:
+    def fulfil(self, request: LocalAction, runner: Runner) -> None:
         files = self._host.files
         if isinstance(request, WriteFile):
             files[os.path.join(self._cwd, request.path)] = request.text
-            session.resume()
+            runner.resume()
         elif not isinstance(request, ReadFile):
-            session.resume([])  # a simulated process has no streams to lend
+            runner.resume([])  # a simulated process has no streams to lend
         elif request.path is None or request.path == "/dev/stdin":
-            session.resume(self._stdin)
+            runner.resume(self._stdin)
         else:
             text = files.get(os.path.join(self._cwd, request.path))
-            session.resume(OSError(errno.ENOENT, os.strerror(errno.ENOENT)) if text is None else text)
+            runner.resume(OSError(errno.ENOENT, os.strerror(errno.ENOENT)) if text is None else text)
 
     def exit(self, status: int) -> None:
         if self._limit:
@@ -150,7 +152,7 @@ class Command:
         self._host.clock.after(self._host.call_cost, lambda: self._deliver(reply))
 
     def kill(self) -> None:
-        self._session.abandon()
+        self._runner.abandon()
 
     def _time_out(self) -> None:
         self.kill()

@@ -11,8 +11,7 @@ from fakeslurm.audit.conduct import LEAK_GRACE
 from fakeslurm.audit.findings import Auditor, Result
 from fakeslurm.client.effects import Steps
 from fakeslurm.client.pacing import Settings
-from fakeslurm.model.clock import Clock
-from fakeslurm.model.journal import (
+from fakeslurm.journal.records import (
     Called,
     Changed,
     Closed,
@@ -25,6 +24,7 @@ from fakeslurm.model.journal import (
     printable,
     with_rerun,
 )
+from fakeslurm.model.clock import Clock
 from fakeslurm.replay import naive, reference
 from fakeslurm.replay.host import CALL_COST, Host
 from fakeslurm.replay.work import Report, ScaledLimits, SleepingMachine

@@ -4,12 +4,13 @@ import math
 import re
 from typing import Protocol
 
-from fakeslurm.model.bodies import Body, Launch, OnExit, ScriptedBody
 from fakeslurm.model.cluster import SimulatedCluster
-from fakeslurm.model.jobs import Job
-from fakeslurm.model.memory_machine import MemoryMachine
+from fakeslurm.model.records.jobs import Job
+from fakeslurm.model.running.memory_machine import MemoryMachine
+from fakeslurm.model.running.scripted import ScriptedProcesses
 from fakeslurm.model.seams import Seams
 from fakeslurm.scenario.format import Workload
+from fakeslurm.vocabulary.machine import Launch, OnExit, Processes
 
 _SCRIPT = re.compile(r"#!/bin/sh\nsleep (\S+)\nexit (\d+)\n")
 
@@ -44,9 +45,9 @@ def script(runtime: float, exit_code: int = 0) -> str:
 class SleepingMachine(MemoryMachine):
     """Runs what `script` wrote, in model time. Any other script succeeds at once."""
 
-    def run(self, launch: Launch, on_exit: OnExit) -> Body:
+    def run(self, launch: Launch, on_exit: OnExit) -> Processes:
         if match := _SCRIPT.match(launch.script or ""):
-            return ScriptedBody(self._clock, self._clock.scaled(float(match[1])), int(match[2]), on_exit)
+            return ScriptedProcesses(self._clock, self._clock.scaled(float(match[1])), int(match[2]), on_exit)
         return super().run(launch, on_exit)
 
 

@@ -1,10 +1,9 @@
 """Scenarios: the file format, the library, and the cluster that one describes."""
 
 from fakeslurm.faults import Injector
-from fakeslurm.model.bodies import Machine
+from fakeslurm.journal.records import Digester, Header, Sink, printable
 from fakeslurm.model.clock import Clock
 from fakeslurm.model.cluster import SimulatedCluster
-from fakeslurm.model.journal import Digester, Header, Sink, printable
 from fakeslurm.scenario.errors import ScenarioError
 from fakeslurm.scenario.files import (
     amend,
@@ -17,8 +16,9 @@ from fakeslurm.scenario.files import (
     to_toml,
 )
 from fakeslurm.scenario.format import Scenario
-from fakeslurm.scenario.hardware import config_of
+from fakeslurm.scenario.hardware import site_of
 from fakeslurm.scenario.quantities import parse_duration
+from fakeslurm.vocabulary.machine import Machine
 
 __all__ = [
     "Scenario",
@@ -40,7 +40,7 @@ def build(
     scenario: Scenario, clock: Clock, machine: Machine, journal: Sink | None, *, simulated: bool = False
 ) -> tuple[SimulatedCluster, Injector]:
     """The scenario's cluster, with its background and its faults. This begins the journal."""
-    cluster = SimulatedCluster(config_of(scenario), clock, machine, journal)
+    cluster = SimulatedCluster(site_of(scenario), clock, machine, journal)
     if simulated:
         cluster.digest = Digester(key=b"simulated")
     if journal:

@@ -4,15 +4,15 @@ import random
 
 from faker import Faker
 
-from fakeslurm.model.accounting import JobRow, StepRow
-from fakeslurm.model.batch import new_batch_step
+from fakeslurm.model.accounting.store import JobRow, StepRow
 from fakeslurm.model.cluster import SimulatedCluster
-from fakeslurm.model.directory import GeneratedUser
-from fakeslurm.model.jobs import Job
-from fakeslurm.model.nodes import Partition, Share
-from fakeslurm.model.request import JobRequest
-from fakeslurm.model.states import State
+from fakeslurm.model.records.jobs import Job
+from fakeslurm.model.records.nodes import Partition, Share
+from fakeslurm.model.running.batch import new_batch_step
 from fakeslurm.scenario.format import Background
+from fakeslurm.site.users import GeneratedUser
+from fakeslurm.vocabulary.job_request import JobRequest
+from fakeslurm.vocabulary.states import State
 
 FIRST_UID = 3_000_000  # above the machine's own users
 ID_DISTANCE = 10_000_000  # from the client's first job id
@@ -29,14 +29,14 @@ def populate(cluster: SimulatedCluster, background: Background, seed: int) -> No
     stream = random.Random(seed)
     users = _users(fake, background.users or -(-background.jobs // JOBS_PER_USER), cluster)
     names = [f"{fake.word()}_{fake.word()}" for _ in range(min(background.jobs, JOB_NAMES))]
-    first_id = cluster.config.first_job_id
+    first_id = cluster.site.first_job_id
     first_id += ID_DISTANCE if first_id < 2 * ID_DISTANCE else -ID_DISTANCE
     partitions = list(cluster.inventory.partitions.values())
     for number in range(background.jobs):
         user = users[number] if number < len(users) else stream.choice(users)
         job = _job(first_id + number, user, stream.choice(names), stream.choice(partitions), stream, cluster)
         cluster.controller.adopt(job)
-        if cluster.config.accounting:
+        if cluster.site.accounting:
             _account_for(job, cluster)
 
 
@@ -47,7 +47,7 @@ def _users(fake: Faker, count: int, cluster: SimulatedCluster) -> list[Generated
         # The number keeps names apart, from each other and from the machine's own.
         name = f"{fake.first_name()[0]}{fake.last_name()[:6]}{number}".lower()
         users.append(GeneratedUser(FIRST_UID + number, name, accounts[number % len(accounts)]))
-        cluster.directory.add(users[-1])
+        cluster.users.add(users[-1])
     return users
 
 

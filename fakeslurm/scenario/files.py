@@ -14,7 +14,7 @@ from fakeslurm.faults import Fault
 from fakeslurm.faults.keys import plain
 from fakeslurm.scenario.errors import ScenarioError, shown, unknown
 from fakeslurm.scenario.format import ClusterSettings, Scenario, ScenarioFile
-from fakeslurm.scenario.hardware import config_of
+from fakeslurm.scenario.hardware import site_of
 from fakeslurm.scenario.reading import read_fault, read_table
 
 MAX_FILE_BYTES = 1 << 20
@@ -81,7 +81,7 @@ def from_definition(definition: dict[str, Any], name: str) -> Scenario:
         if (number := definition.get("format", 1)) not in (1, "1"):
             raise ScenarioError(f"format: this fakeslurm reads format 1, not {shown(number)}")
         content = read_table(ScenarioFile, definition)
-        config_of(content)
+        site_of(content)
     except ScenarioError as error:
         raise ScenarioError(f"{name}: {error}") from None
     return Scenario(name=name, **asdict(content))

@@ -6,11 +6,11 @@ from msgspec import Meta, Struct
 
 from fakeslurm.faults import AnyFault
 from fakeslurm.faults.keys import BadKey, Count, Duration, Glob, Text
-from fakeslurm.model.config import MAX_ARRAY_SIZE, MAX_JOB_ID
-from fakeslurm.model.states import ENDED
-from fakeslurm.model.versions import DEFAULT_VERSION
+from fakeslurm.releases import DEFAULT_RELEASE
 from fakeslurm.scenario.errors import unknown
+from fakeslurm.site.description import MAX_ARRAY_SIZE, MAX_JOB_ID
 from fakeslurm.syntax.arrays import parse_array
+from fakeslurm.vocabulary.states import ENDED
 
 MAX_WORKLOAD_JOBS = 1_000_000
 
@@ -53,7 +53,7 @@ class ClusterSettings(Table, frozen=True, kw_only=True):
     """What the cluster is made of."""
 
     name: Name = "fake"
-    slurm_version: SlurmVersion = DEFAULT_VERSION.name
+    slurm_version: SlurmVersion = DEFAULT_RELEASE.name
     speed: Annotated[float, Meta(ge=0.001, le=1_000_000)] = 1.0
     accounting: bool = True
     extern_step: bool = False

@@ -1,13 +1,21 @@
-"""From a scenario's [cluster] to the model's configuration."""
+"""From a scenario's [cluster] to the site."""
 
 import math
 import re
 
-from fakeslurm.model import config
-from fakeslurm.model.versions import VERSIONS
+from fakeslurm.releases import RELEASES
 from fakeslurm.scenario.errors import shown
 from fakeslurm.scenario.format import ClusterSettings, ScenarioFile
 from fakeslurm.scenario.reading import Misread
+from fakeslurm.site.description import (
+    DEFAULT_NODES,
+    DEFAULT_PARTITIONS,
+    Gres,
+    NodeConfig,
+    Outcome,
+    PartitionConfig,
+    Site,
+)
 from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.durations import UNLIMITED
 
@@ -18,13 +26,13 @@ MAX_MEMBERSHIPS = 200_000  # the partitions' sizes, summed
 _GRES = re.compile(r"([A-Za-z][\w.-]*)(?::((?![0-9]+$)[\w.-]+))?(?::([0-9]{1,9}))?")
 
 
-def config_of(scenario: ScenarioFile) -> config.Config:
+def site_of(scenario: ScenarioFile) -> Site:
     """Raises ScenarioError if the nodes and partitions do not fit together."""
     settings = scenario.cluster
     nodes = _nodes(settings)
-    return config.Config(
+    return Site(
         name=settings.name,
-        version=VERSIONS[settings.slurm_version],
+        release=RELEASES[settings.slurm_version],
         accounting=settings.accounting,
         extern_step=settings.extern_step,
         first_job_id=settings.first_job_id,
@@ -33,12 +41,12 @@ def config_of(scenario: ScenarioFile) -> config.Config:
         lookup_delay=scenario.background.lookup_delay,
         nodes=tuple(nodes.values()),
         partitions=_partitions(settings, nodes),
-        outcomes=tuple(config.Outcome(o.job_name, o.runtime, o.exit_code) for o in scenario.outcomes),
+        outcomes=tuple(Outcome(o.job_name, o.runtime, o.exit_code) for o in scenario.outcomes),
     )
 
 
-def _nodes(settings: ClusterSettings) -> dict[str, config.NodeConfig]:
-    nodes: dict[str, config.NodeConfig] = {}
+def _nodes(settings: ClusterSettings) -> dict[str, NodeConfig]:
+    nodes: dict[str, NodeConfig] = {}
     for index, group in enumerate(settings.nodes):
         path = f"cluster.nodes[{index}]"
         gres = _gres(group.gres, f"{path}.gres")
@@ -47,21 +55,19 @@ def _nodes(settings: ClusterSettings) -> dict[str, config.NodeConfig]:
                 raise Misread(f"{path}.names", f"the node {name} is named twice")
             if not re.fullmatch(r"[\w.-]{1,64}", name):
                 raise Misread(f"{path}.names", f"{shown(name)} is not a host's name")
-            nodes[name] = config.NodeConfig(name, group.cpus, group.memory, gres, group.features)
+            nodes[name] = NodeConfig(name, group.cpus, group.memory, gres, group.features)
         if len(nodes) > MAX_NODES:
             raise Misread(f"{path}.names", f"a cluster can have at most {MAX_NODES} nodes")
-    return nodes or {node.name: node for node in config.DEFAULT_NODES}
+    return nodes or {node.name: node for node in DEFAULT_NODES}
 
 
-def _partitions(
-    settings: ClusterSettings, nodes: dict[str, config.NodeConfig]
-) -> tuple[config.PartitionConfig, ...]:
+def _partitions(settings: ClusterSettings, nodes: dict[str, NodeConfig]) -> tuple[PartitionConfig, ...]:
     if not settings.partitions:
-        whole = config.PartitionConfig("batch", tuple(nodes), default=True)
-        return (whole,) if settings.nodes else config.DEFAULT_PARTITIONS
+        whole = PartitionConfig("batch", tuple(nodes), default=True)
+        return (whole,) if settings.nodes else DEFAULT_PARTITIONS
     if len(settings.partitions) > MAX_PARTITIONS:
         raise Misread("cluster.partitions", f"a cluster can have at most {MAX_PARTITIONS} partitions")
-    partitions: dict[str, config.PartitionConfig] = {}
+    partitions: dict[str, PartitionConfig] = {}
     memberships = 0
     for index, each in enumerate(settings.partitions):
         path = f"cluster.partitions[{index}]"
@@ -79,7 +85,7 @@ def _partitions(
             raise Misread(f"{path}.nodes", f"unknown node {shown(stranger)}; the nodes are {shown(known)}")
         minutes = UNLIMITED if each.max_time in (None, math.inf) else math.ceil((each.max_time or 0) / 60)
         names = tuple(dict.fromkeys(members))
-        partitions[each.name] = config.PartitionConfig(each.name, names, each.default, minutes)
+        partitions[each.name] = PartitionConfig(each.name, names, each.default, minutes)
     return tuple(partitions.values())
 
 
@@ -95,10 +101,10 @@ def _expand(text: str, path: str) -> list[str]:
     return names
 
 
-def _gres(text: str, path: str) -> tuple[config.Gres, ...]:
+def _gres(text: str, path: str) -> tuple[Gres, ...]:
     found = []
     for item in re.findall(r"[^,\s]+", text):
         if not (match := _GRES.fullmatch(item)):
             raise Misread(path, f"{shown(item)} is not a resource such as gpu:2 or gpu:a100:2")
-        found.append(config.Gres(match[1], match[2], int(match[3] or 1)))
+        found.append(Gres(match[1], match[2], int(match[3] or 1)))
     return tuple(found)

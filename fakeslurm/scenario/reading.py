@@ -15,11 +15,11 @@ from msgspec import Meta, Struct
 
 from fakeslurm.faults import KINDS, AnyFault, Fault, notation
 from fakeslurm.faults.keys import BadKey, Count
-from fakeslurm.model.states import state_named
-from fakeslurm.model.versions import VERSIONS
+from fakeslurm.releases import RELEASES
 from fakeslurm.scenario import quantities
 from fakeslurm.scenario.errors import ScenarioError, shown, unknown
 from fakeslurm.scenario.format import Background, ClusterSettings, Expect, ScenarioFile
+from fakeslurm.vocabulary.states import state_named
 
 S = TypeVar("S", bound=Struct)
 _TRUTH = {"true": True, "yes": True, "on": True, "1": True}
@@ -187,9 +187,9 @@ def _choose(word: object, choices: Iterable[str]) -> str | None:
 
 
 def _version(value: object) -> str:
-    names = {spelling: name for name, version in VERSIONS.items() for spelling in (name, version.full)}
+    names = {spelling: name for name, version in RELEASES.items() for spelling in (name, version.full_name)}
     if (spelling := _choose(value, names)) is None:
-        raise ScenarioError(f"unknown Slurm version {shown(value)}; choose from {', '.join(VERSIONS)}")
+        raise ScenarioError(f"unknown Slurm version {shown(value)}; choose from {', '.join(RELEASES)}")
     return names[spelling]
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from fakeslurm.model.versions import VERSIONS
+from fakeslurm.releases import RELEASES
 from fakeslurm.scenario.format import ScenarioFile
 
 # By the title of a type: how it may be written, where that is not how it is stored.
@@ -14,7 +14,7 @@ _WRITTEN_AS: dict[str, dict[str, Any]] = {
     "size": {"type": ["string", "integer"]},
     "probability": {"type": ["number", "string"]},
     "hostlist": {"type": ["string", "array"]},
-    "version": {"enum": list(VERSIONS)},
+    "version": {"enum": list(RELEASES)},
 }
 
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from fakeslurm.releases import DEFAULT_RELEASE, Release, changes
 from fakeslurm.syntax.arrays import parse_array
 from fakeslurm.syntax.integers import leading_integer
-from fakeslurm.syntax.releases import NEWEST, Release, is_old
 
 ALL_TASKS = -1  # the task_id of 7_*
 KINDS = ("after", "afterany", "afterburstbuffer", "aftercorr", "afternotok", "afterok")
@@ -33,7 +33,7 @@ class DependencySpec(NamedTuple):
     conditions: tuple[Condition, ...]
 
 
-def parse_dependency(text: str, *, release: Release = NEWEST) -> DependencySpec:
+def parse_dependency(text: str, *, release: Release = DEFAULT_RELEASE) -> DependencySpec:
     """Read a list of conditions, dropping repeats. "" and "0" are no condition at all."""
     if text in ("", "0"):
         return DependencySpec(False, ())
@@ -65,7 +65,9 @@ def _parse_jobs(kind: str, text: str, release: Release) -> Iterator[Condition]:
         if not match:
             raise ValueError(f"invalid dependency: {item!r}")
         job_id = _number(match["job"])
-        if not job_id or (not is_old(release) and ("-" in match["job"] or match["task"] == "")):
+        if not job_id or (
+            release.has(changes.STRICT_DEPENDENCY_IDS) and ("-" in match["job"] or match["task"] == "")
+        ):
             raise ValueError(f"invalid job id in dependency: {item!r}")
         if match["delay"] and not (delay := _number(match["delay"])):
             raise ValueError(f"invalid delay in dependency: {item!r}")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import groupby, product
 from math import prod
 
-from fakeslurm.syntax.releases import NEWEST, Release, is_old
+from fakeslurm.releases import DEFAULT_RELEASE, Release, changes
 
 MAX_HOSTS = 262_144
 MAX_RANGE = 65_536  # Slurm's own, for each range
@@ -27,10 +27,12 @@ class RangeError(ValueError):
         self.text = text
 
 
-def expand(text: str, *, release: Release = NEWEST) -> list[str]:
+def expand(text: str, *, release: Release = DEFAULT_RELEASE) -> list[str]:
     """Every name in the list. One of more than `MAX_HOSTS` names is refused before any is made."""
     items = [_parse_item(item) for item in _ITEM.findall(text)]
-    if is_old(release) and any(groups and not template.endswith("%s") for template, groups in items):
+    if not release.has(changes.HOSTLIST_SUFFIXES) and any(
+        groups and not template.endswith("%s") for template, groups in items
+    ):
         raise ValueError("in this release, a host's name cannot go on after its last bracket")
     count = size = 0
     for template, groups in items:

@@ -3,8 +3,8 @@
 import re
 from datetime import date, datetime, timedelta, tzinfo
 
+from fakeslurm.releases import DEFAULT_RELEASE, Release, changes
 from fakeslurm.syntax.integers import leading_integer
-from fakeslurm.syntax.releases import NEWEST, Release, is_old
 
 _NAMED_HOURS = {"midnight": 0, "elevenses": 11, "noon": 12, "fika": 15, "teatime": 16}
 _NAMED_DAYS = {"today": 0, "tomorrow": 1}
@@ -21,7 +21,7 @@ class MomentError(ValueError):
 
 
 def parse_moment(
-    text: str, now: float, zone: tzinfo, *, past: bool = False, release: Release = NEWEST
+    text: str, now: float, zone: tzinfo, *, past: bool = False, release: Release = DEFAULT_RELEASE
 ) -> int:
     """Seconds since the epoch, or 0 if `text` names neither a day nor a time.
 
@@ -48,7 +48,9 @@ class _Reader:
         self.text = text.partition("\n")[0]
         self.position = 0
         self.now, self.zone = now, zone
-        self.words = "|".join(word for word in _WORDS if word != "elevenses" or not is_old(release))
+        self.words = "|".join(
+            word for word in _WORDS if word != "elevenses" or release.has(changes.ELEVENSES)
+        )
         self.year: int | None = None
         self.day: tuple[int, int] | None = None
         self.clock: tuple[int, int, int] | None = None

@@ -2,14 +2,14 @@
 
 import signal
 
+from fakeslurm.releases import DEFAULT_RELEASE, Release, changes
 from fakeslurm.syntax.integers import BLANKS, leading_integer
-from fakeslurm.syntax.releases import NEWEST, Release, is_old
 
 _NAMES = (
     "HUP", "INT", "QUIT", "ABRT", "KILL", "USR1", "USR2", "PIPE", "ALRM", "TERM", "CHLD", "CONT", "STOP",
     "TSTP", "TTIN", "TTOU", "URG", "XCPU",
 )  # fmt: skip
-_UNKNOWN_TO_OLD = ("CHLD", "PIPE")
+_LATER_NAMES = ("CHLD", "PIPE")
 # signal.strsignal has other words under musl and macOS.
 _DESCRIPTIONS = {
     "HUP": "Hangup", "INT": "Interrupt", "QUIT": "Quit", "ILL": "Illegal instruction",
@@ -25,11 +25,15 @@ _DESCRIPTIONS = {
 _REAL_TIME = range(34, 65)
 
 
-def parse_signal(text: str, *, release: Release = NEWEST) -> int:
+def parse_signal(text: str, *, release: Release = DEFAULT_RELEASE) -> int:
     """Read a number, or one of the few names that Slurm knows, in any case and with or without SIG."""
     number, rest = leading_integer(text)
     name = text.strip(BLANKS).upper().removeprefix("SIG")
-    if text.isascii() and name in _NAMES and not (is_old(release) and name in _UNKNOWN_TO_OLD):
+    if (
+        text.isascii()
+        and name in _NAMES
+        and (name not in _LATER_NAMES or release.has(changes.MORE_SIGNAL_NAMES))
+    ):
         number, rest = _number(name), ""
     if number is None or number % 2**16 == 0 or rest.strip(BLANKS):
         raise ValueError(f"unknown signal: {text!r}")

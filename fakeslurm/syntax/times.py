@@ -5,11 +5,11 @@ from collections.abc import Callable
 from datetime import datetime, tzinfo
 from functools import cache
 
+from fakeslurm.releases import DEFAULT_RELEASE, Release, changes
 from fakeslurm.syntax.columns import byte_length, fit
-from fakeslurm.syntax.releases import NEWEST, Release, is_old
 
 _MAX_FORMAT_BYTES = 31
-_OLD_MAX_RESULT_BYTES = 31
+_SHORT_RESULT_BYTES = 31
 _CONVERSION = re.compile(r"%[-_0^#]*[0-9]*[EO]?[ -~]")
 
 
@@ -21,7 +21,7 @@ def is_valid_time_format(time_format: str | None) -> bool:
 
 
 def moment_formatter(
-    time_format: str | None, zone: tzinfo, now: float, *, release: Release = NEWEST
+    time_format: str | None, zone: tzinfo, now: float, *, release: Release = DEFAULT_RELEASE
 ) -> Callable[[float], str]:
     """A function that prints a moment as the caller's SLURM_TIME_FORMAT asks."""
     if time_format == "relative":
@@ -32,8 +32,8 @@ def moment_formatter(
 
     def render(local: datetime) -> str:
         text = _CONVERSION.sub(lambda match: _convert(match[0], local), time_format)
-        if is_old(release) and byte_length(text) > _OLD_MAX_RESULT_BYTES:
-            return fit(text, _OLD_MAX_RESULT_BYTES, right=False)
+        if not release.has(changes.LONG_TIME_FORMATS) and byte_length(text) > _SHORT_RESULT_BYTES:
+            return fit(text, _SHORT_RESULT_BYTES, right=False)
         return text
 
     return _remembering(render, zone)

@@ -3,9 +3,9 @@
 import tomllib
 
 from fakeslurm.audit.findings import audit
+from fakeslurm.journal.records import Closed, Exited, Reported
 from fakeslurm.model.clock import Clock
-from fakeslurm.model.journal import Closed, Exited, Reported
-from fakeslurm.model.memory_machine import MemoryMachine
+from fakeslurm.model.running.memory_machine import MemoryMachine
 from fakeslurm.scenario import amend, build, from_definition, parse_fault
 from tests.harness import START, Harness
 

@@ -13,7 +13,7 @@ from fakeslurm.audit.findings import audit
 from fakeslurm.audit.journal_file import JournalError, JournalWriter, read_journal
 from fakeslurm.audit.junit import render_junit
 from fakeslurm.audit.report import render_report
-from fakeslurm.model.journal import AnyRecord, Closed, Header
+from fakeslurm.journal.records import AnyRecord, Closed, Header
 from tests.audit.stage import Stage
 
 SAMPLE = Path(__file__).with_name("format-1.jsonl")

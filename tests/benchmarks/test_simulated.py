@@ -8,10 +8,10 @@ import pytest
 import simpy
 
 from fakeslurm.bench import poll
-from fakeslurm.model.config import NodeConfig, Outcome, PartitionConfig
-from fakeslurm.model.request import JobRequest
 from fakeslurm.replay.simulation import replay
 from fakeslurm.scenario import from_definition
+from fakeslurm.site.description import NodeConfig, Outcome, PartitionConfig
+from fakeslurm.vocabulary.job_request import JobRequest
 from tests.harness import Harness
 
 both_sides = pytest.mark.parametrize("side", ["ours", "theirs"])

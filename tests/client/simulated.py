@@ -5,8 +5,8 @@ from random import Random
 from fakeslurm.client import effects
 from fakeslurm.client.pacing import Settings
 from fakeslurm.client.session import Session
+from fakeslurm.journal.records import Called
 from fakeslurm.model.clock import Clock
-from fakeslurm.model.journal import Called
 from fakeslurm.replay.host import HOME, USER, Host
 from fakeslurm.replay.simulation import EPOCH
 from fakeslurm.replay.work import SleepingMachine, script

@@ -2,7 +2,7 @@
 
 import pytest
 
-from fakeslurm.model.directory import GeneratedUser
+from fakeslurm.site.users import GeneratedUser
 from tests.harness import Harness
 
 every_submitter = pytest.mark.parametrize(
@@ -14,7 +14,7 @@ both_options = pytest.mark.parametrize("option", ["--uid", "--gid"])
 
 def with_another_user(version="24.11"):
     harness = Harness(version)
-    harness.cluster.directory.add(GeneratedUser(5000, "ada", "physics"))
+    harness.cluster.users.add(GeneratedUser(5000, "ada", "physics"))
     return harness
 
 

@@ -1,13 +1,13 @@
 import pytest
 
-from fakeslurm.model.directory import GeneratedUser
+from fakeslurm.site.users import GeneratedUser
 from tests.harness import Harness
 
 
 def with_users(version="24.11"):
     harness = Harness(version)
     for uid, (name, account) in enumerate([("bob", "zoo"), ("cy", "bio"), ("al", "zoo")], 5000):
-        harness.cluster.directory.add(GeneratedUser(uid, name, account))
+        harness.cluster.users.add(GeneratedUser(uid, name, account))
     return harness
 
 

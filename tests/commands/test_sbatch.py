@@ -4,11 +4,11 @@ import msgspec
 import pytest
 
 from fakeslurm.commands.sbatch import OPTIONS
-from fakeslurm.model.config import Gres, NodeConfig, Outcome, PartitionConfig
-from fakeslurm.model.errors import Unreachable
-from fakeslurm.model.journal import Called
+from fakeslurm.journal.records import Called
 from fakeslurm.model.seams import Seams
+from fakeslurm.site.description import Gres, NodeConfig, Outcome, PartitionConfig
 from fakeslurm.syntax.getopt import Argument
+from fakeslurm.vocabulary.errors import Unreachable
 from tests.harness import Harness
 
 SCRIPT = "#!/bin/sh\ntrue\n"

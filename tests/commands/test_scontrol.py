@@ -1,9 +1,9 @@
 import pytest
 
 from fakeslurm.commands import scontrol
-from fakeslurm.model.errors import Unreachable
-from fakeslurm.model.journal import Called
+from fakeslurm.journal.records import Called
 from fakeslurm.model.seams import Seams
+from fakeslurm.vocabulary.errors import Unreachable
 from tests.harness import Harness
 
 SECRET = "hunter2"

@@ -2,8 +2,8 @@
 
 import pytest
 
-from fakeslurm.model import node_control
-from fakeslurm.model.config import NodeConfig, PartitionConfig
+from fakeslurm.model.control import node_control
+from fakeslurm.site.description import NodeConfig, PartitionConfig
 from tests.harness import Harness
 
 NODES = (

@@ -2,8 +2,8 @@
 
 import pytest
 
-from fakeslurm.model.directory import GeneratedUser
-from fakeslurm.model.journal import Called
+from fakeslurm.journal.records import Called
+from fakeslurm.site.users import GeneratedUser
 from tests.harness import Harness
 
 
@@ -22,7 +22,7 @@ def last_call(slurm):
 
 def add_users(slurm, *names):
     for uid, name in enumerate(names, 2001):
-        slurm.cluster.directory.add(GeneratedUser(uid, name, "root"))
+        slurm.cluster.users.add(GeneratedUser(uid, name, "root"))
 
 
 def submit_as(slurm, uid):

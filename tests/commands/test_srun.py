@@ -4,9 +4,9 @@ import signal
 
 import pytest
 
-from fakeslurm.model.bodies import ScriptedBody
-from fakeslurm.model.config import Gres, NodeConfig, PartitionConfig
-from fakeslurm.model.journal import Called
+from fakeslurm.journal.records import Called
+from fakeslurm.model.running.scripted import ScriptedProcesses
+from fakeslurm.site.description import Gres, NodeConfig, PartitionConfig
 from tests.harness import Harness
 
 
@@ -22,7 +22,7 @@ def cluster(version="24.11", seconds=3600, **config):
             for rank in range(len(launch.tasks)):
                 on_exit(rank, status, None)
 
-        return ScriptedBody(harness.clock, seconds, 0, exit_all)
+        return ScriptedProcesses(harness.clock, seconds, 0, exit_all)
 
     harness.machine.run = run
     return harness
@@ -33,7 +33,7 @@ def rows(harness):
 
 
 def send(harness, srun, number):
-    srun.session.signal(number)
+    srun.runner.signal(number)
     harness.clock.advance(0)
 
 
@@ -130,7 +130,7 @@ def test_only_two_interrupts_within_a_second_end_the_step():
 def test_when_srun_dies_its_step_ends_and_frees_the_jobs_cpus():
     harness = cluster()
     harness.submit("-J", "long")
-    harness.run("srun", "--jobid=1", "work").session.abandon()
+    harness.run("srun", "--jobid=1", "work").runner.abandon()
     assert harness.run("srun", "--jobid=1", "work").status is None
     assert rows(harness)[2:] == ["1.0|CANCELLED|0:15", "1.1|RUNNING|0:0"]
 

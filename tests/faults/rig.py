@@ -1,8 +1,8 @@
 """The harness, built from a scenario and with its injector at hand."""
 
+from fakeslurm.journal.records import Fired
 from fakeslurm.model.clock import Clock
-from fakeslurm.model.journal import Fired
-from fakeslurm.model.memory_machine import MemoryMachine
+from fakeslurm.model.running.memory_machine import MemoryMachine
 from fakeslurm.scenario import amend, build, from_definition, parse_fault
 from tests.harness import OUTCOMES, START, Harness
 

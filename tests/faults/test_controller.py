@@ -69,7 +69,7 @@ def test_without_munge_each_message_prints_three_lines(version, function):
 
 def test_a_timed_out_sbatch_creates_its_job_as_it_fails_even_if_the_caller_has_gone():
     rig = Rig("controller-outage:mode=timeout")
-    rig.run(*SBATCH).session.abandon()
+    rig.run(*SBATCH).runner.abandon()
     rig.advance(9)
     assert not rig.cluster.controller.jobs
     rig.advance(1)

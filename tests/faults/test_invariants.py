@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from fakeslurm.faults import KINDS
-from fakeslurm.model.journal import Changed
-from fakeslurm.model.states import TRANSITIONS, State
+from fakeslurm.journal.records import Changed
+from fakeslurm.vocabulary.states import TRANSITIONS, State
 from tests.faults.rig import Rig
 
 DELAYS = ["delay=0s", "delay=7s", "delay=5m", "delay=forever"]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from fakeslurm.model.journal import Healed, Injected
+from fakeslurm.journal.records import Healed, Injected
 from fakeslurm.scenario import amend, load_scenario
 from tests.faults.rig import Rig
 

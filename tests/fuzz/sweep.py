@@ -9,7 +9,7 @@ import sys
 
 from fakeslurm.commands import MODELLED
 from fakeslurm.commands.options import Support
-from fakeslurm.model.versions import VERSIONS
+from fakeslurm.releases import RELEASES
 from fakeslurm.syntax.getopt import Argument
 from tests.fuzz.targets import Crashes, Stage
 
@@ -63,11 +63,11 @@ def calls(command, value):
 
 
 def main(commands):
-    stages = itertools.cycle([Stage(version) for version in VERSIONS])
+    stages = itertools.cycle([Stage(version) for version in RELEASES])
     crashes = Crashes()
     for command, value in itertools.product(commands, VALUES):
         for (args, env), stage in zip(calls(command, value), stages, strict=False):
-            with crashes.noted((stage.version, command, env, args)):
+            with crashes.noted((stage.release_name, command, env, args)):
                 stage.run(command, *args, env=env)
     return bool(crashes.places)
 

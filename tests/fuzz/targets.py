@@ -14,8 +14,8 @@ import msgspec
 from fakeslurm.audit.findings import audit
 from fakeslurm.audit.journal_file import JournalError, read_journal
 from fakeslurm.audit.report import render_report
-from fakeslurm.model.config import Gres, NodeConfig
 from fakeslurm.scenario import ScenarioError, load_scenario, parse_fault, to_definition, to_toml
+from fakeslurm.site.description import Gres, NodeConfig
 from fakeslurm.syntax import (
     arrays,
     dependencies,
@@ -91,11 +91,11 @@ class Stage:
     """Job 1 has ended, 2 runs, 3 is held and 4 is a held array. A cluster that has changed is rebuilt."""
 
     def __init__(self, version):
-        self.version = version
+        self.release_name = version
         self._harness = None
 
     def _build(self):
-        harness = Harness(self.version, nodes=NODES)
+        harness = Harness(self.release_name, nodes=NODES)
         for options in (), ("-J", "long", "-n", "2"), ("-H", "-J", "minute"), ("-H", "--array", "1-3"):
             harness.submit(*options)
         return harness

@@ -1,7 +1,7 @@
 import pytest
 
-from fakeslurm.model import node_control
-from fakeslurm.model.states import State
+from fakeslurm.model.control import node_control
+from fakeslurm.vocabulary.states import State
 from tests.harness import Harness
 
 

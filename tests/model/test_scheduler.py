@@ -5,8 +5,8 @@ from collections import Counter
 
 import pytest
 
-from fakeslurm.model.config import Gres, NodeConfig, Outcome, PartitionConfig
-from fakeslurm.model.scheduler import BACKFILL_DELAY
+from fakeslurm.model.scheduling.scheduler import BACKFILL_DELAY
+from fakeslurm.site.description import Gres, NodeConfig, Outcome, PartitionConfig
 from tests.harness import Harness
 
 

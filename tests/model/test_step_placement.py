@@ -2,12 +2,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from fakeslurm.model.config import Config, Gres
-from fakeslurm.model.errors import SlurmError
-from fakeslurm.model.nodes import Inventory, Share
-from fakeslurm.model.step_placement import NodesBusy, StepRequest, place_step
+from fakeslurm.model.records.nodes import Inventory, Share
+from fakeslurm.model.running.step_placement import NodesBusy, StepRequest, place_step
+from fakeslurm.site.description import Gres, Site
+from fakeslurm.vocabulary.errors import SlurmError
 
-NODES = list(Inventory(Config(), 0).nodes.values())
+NODES = list(Inventory(Site(), 0).nodes.values())
 ONE_GPU = (Gres("gpu", None, 1),)
 
 

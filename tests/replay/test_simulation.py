@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from fakeslurm.client.effects import Run, Sleep
-from fakeslurm.model.journal import Called
+from fakeslurm.journal.records import Called
 from fakeslurm.replay import simulation
 from fakeslurm.replay.simulation import CLIENTS, EPOCH, Strategy, replay
 from fakeslurm.scenario import ScenarioError, from_definition, library, load_scenario

@@ -1,4 +1,4 @@
-from fakeslurm.model.journal import Called, Header, Injected
+from fakeslurm.journal.records import Called, Header, Injected
 from fakeslurm.scenario import load_scenario
 from tests.faults.rig import Rig
 

@@ -7,7 +7,6 @@ import jsonschema
 import pytest
 from msgspec.structs import replace
 
-from fakeslurm.model.config import Config, Gres, NodeConfig, Outcome, PartitionConfig
 from fakeslurm.scenario import (
     ScenarioError,
     amend,
@@ -18,8 +17,9 @@ from fakeslurm.scenario import (
     to_definition,
     to_toml,
 )
-from fakeslurm.scenario.hardware import config_of
+from fakeslurm.scenario.hardware import site_of
 from fakeslurm.scenario.schema import json_schema
+from fakeslurm.site.description import Gres, NodeConfig, Outcome, PartitionConfig, Site
 from tests.shell import ROOT, fakeslurm, output
 
 SAMPLE = Path(__file__).with_name("format-1.toml")
@@ -88,7 +88,7 @@ def test_format_1_is_read_as_it_always_was():
             "client_exit": "any",
         },
     }
-    config = config_of(scenario)
+    config = site_of(scenario)
     assert config.nodes[1:] == (
         NodeConfig("gpu02", 8, 65536, (Gres("gpu", "a100", 2),), ("ib",)),
         NodeConfig("cpu1", 4, 8000),
@@ -99,11 +99,11 @@ def test_format_1_is_read_as_it_always_was():
 
 
 def test_an_empty_file_is_the_default_cluster(work):
-    assert config_of(load(work, "")) == config_of(load_scenario(None)) == Config()
+    assert site_of(load(work, "")) == site_of(load_scenario(None)) == Site()
 
 
 def test_nodes_without_partitions_give_one_default_partition(work):
-    config = config_of(load(work, '[cluster]\nnodes = [{ names = "n[1-2]" }]'))
+    config = site_of(load(work, '[cluster]\nnodes = [{ names = "n[1-2]" }]'))
     assert config.partitions == (PartitionConfig("batch", ("n1", "n2"), default=True),)
 
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from fakeslurm.releases import RELEASES
 from fakeslurm.syntax.dependencies import ALL_TASKS, Condition, parse_dependency
 
 
@@ -41,7 +42,9 @@ def test_refused(text):
 
 
 def test_the_old_release_reads_a_missing_task_as_0():
-    assert parse_dependency("afterok:7_", release=(22, 5)).conditions == (Condition("afterok", 7, 0),)
+    assert parse_dependency("afterok:7_", release=RELEASES["22.05"]).conditions == (
+        Condition("afterok", 7, 0),
+    )
 
 
 def test_endless_conditions_are_refused():

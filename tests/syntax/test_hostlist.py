@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from fakeslurm.releases import RELEASES
 from fakeslurm.syntax.hostlist import expand, fold, sort_key
 from tests.syntax.properties import seeded
 
@@ -30,9 +31,9 @@ def test_refused(text):
 
 
 def test_the_old_release_takes_no_suffix():
-    assert expand("n[1-2].x[1],login", release=(22, 5)) == ["n1.x1", "n2.x1", "login"]
+    assert expand("n[1-2].x[1],login", release=RELEASES["22.05"]) == ["n1.x1", "n2.x1", "login"]
     with pytest.raises(ValueError, match="after its last bracket"):
-        expand("n[1-2]-ib", release=(22, 5))
+        expand("n[1-2]-ib", release=RELEASES["22.05"])
 
 
 @pytest.mark.parametrize("text", ["n[0-65536]", "n[1-99999999999]", "n" + "[1-60000]" * 9])

@@ -3,6 +3,7 @@ import signal
 
 import pytest
 
+from fakeslurm.releases import RELEASES
 from fakeslurm.syntax.signals import describe_signal, parse_signal
 
 
@@ -23,9 +24,9 @@ def test_refused(text):
 
 
 def test_the_old_release_knows_sigpipe_only_by_number():
-    assert parse_signal("13", release=(22, 5)) == 13
+    assert parse_signal("13", release=RELEASES["22.05"]) == 13
     with pytest.raises(ValueError, match="unknown signal"):
-        parse_signal("PIPE", release=(22, 5))
+        parse_signal("PIPE", release=RELEASES["22.05"])
 
 
 @pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="compares with glibc")

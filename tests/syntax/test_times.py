@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from fakeslurm.releases import RELEASES
 from fakeslurm.syntax import durations, times
 from fakeslurm.syntax.moments import MomentError, parse_moment
 from fakeslurm.syntax.zones import zone_from_tz
@@ -94,7 +95,7 @@ def test_refused_moment(text, position):
 def test_elevenses_is_new():
     assert standard(parse_moment("elevenses", NOW, UTC)) == "2026-12-26T11:00:00"
     with pytest.raises(MomentError):
-        parse_moment("elevenses", NOW, UTC, release=(22, 5))
+        parse_moment("elevenses", NOW, UTC, release=RELEASES["22.05"])
 
 
 @seeded
@@ -130,7 +131,8 @@ def test_time_format(time_format, shown):
 
 def test_the_old_release_cuts_a_long_moment():
     assert (
-        times.moment_formatter("%c %c", UTC, NOW, release=(22, 5))(LATER) == "Sun Jan  2 03:04:05 2050 Sun Ja"
+        times.moment_formatter("%c %c", UTC, NOW, release=RELEASES["22.05"])(LATER)
+        == "Sun Jan  2 03:04:05 2050 Sun Ja"
     )
 
 

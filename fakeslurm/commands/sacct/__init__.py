@@ -1,6 +1,6 @@
 """sacct: lists what the accounting store holds. It never looks at the controller."""
 
-from fakeslurm.commands.call import Call, Exit, ReadFile, Run
+from fakeslurm.commands.invocation import Exit, Invocation, ReadFile
 from fakeslurm.commands.layout import print_grid
 from fakeslurm.commands.sacct.arguments import Arguments, complete_query, read_arguments
 from fakeslurm.commands.sacct.fields import BRIEF_FORMAT, DEFAULT_FORMAT, FIELDS, LONG_FORMAT, choose_fields
@@ -9,10 +9,11 @@ from fakeslurm.commands.sacct.options import OPTIONS
 from fakeslurm.commands.sacct.query import Query
 from fakeslurm.commands.sacct.reasons import REASONS
 from fakeslurm.commands.table import BadField, print_table
-from fakeslurm.model.accounting import Attempt
-from fakeslurm.model.errors import Unreachable
-from fakeslurm.model.states import STATE_CODES
+from fakeslurm.model.accounting.store import Attempt
+from fakeslurm.rpc.waiting import Run
 from fakeslurm.syntax.times import format_date_line
+from fakeslurm.vocabulary.errors import Unreachable
+from fakeslurm.vocabulary.states import STATE_CODES
 
 TABLES = {"Options": OPTIONS, "Fields": {field.name: field for field in FIELDS}}
 
@@ -24,7 +25,7 @@ _UNSTORED = {
 }
 
 
-def main(call: Call) -> Run[int]:
+def main(call: Invocation) -> Run[int]:
     arguments = read_arguments(call)
     _check_combinations(call, arguments)
     complete_query(call, arguments)
@@ -38,7 +39,7 @@ def main(call: Call) -> Run[int]:
             call.error(f" {word}")
         return 1
     try:
-        fields, columns = choose_fields(_format_of(call, arguments), call.version)
+        fields, columns = choose_fields(_format_of(call, arguments), call.release)
     except BadField as error:
         call.fail(str(error))
     if _print_vocabulary(call, arguments.switches):
@@ -58,7 +59,7 @@ def main(call: Call) -> Run[int]:
     return 0
 
 
-def _check_combinations(call: Call, arguments: Arguments) -> None:
+def _check_combinations(call: Invocation, arguments: Arguments) -> None:
     if arguments.formats and "long" in arguments.switches:
         call.fatal("Options -o(--format) and -l(--long) are mutually exclusive. Please remove one and retry.")
     unstored = arguments.switches & _UNSTORED.keys()
@@ -69,22 +70,22 @@ def _check_combinations(call: Call, arguments: Arguments) -> None:
         call.fatal("Options --batch-script and --env-vars are mutually exclusive")
 
 
-def _check_window(call: Call, query: Query) -> None:
+def _check_window(call: Invocation, query: Query) -> None:
     if query.start > query.end:
         start, end = call.format_moment(query.start), call.format_moment(query.end)
         call.fail(f"Start time ({start}) requested is after end time ({end}).")
 
 
-def _describe_window(call: Call, query: Query) -> None:
+def _describe_window(call: Invocation, query: Query) -> None:
     start = format_date_line(query.start, call.zone) if query.start else "Epoch 0"
     end = format_date_line(query.end, call.zone)
     call.info(f"Jobs {','.join(query.states) or 'Eligible'} in the time window from {start} to {end}")
-    if call.version.is_old:
+    if call.release.is_old:
         kind, name = ("slurmdbd", "SLURMDBD") if call.cluster.accounting.enabled else ("none", "NOT INVOKED")
         call.info(f"accounting_storage/{kind}: init: Accounting storage {name} plugin loaded")
 
 
-def _check_storage(call: Call, arguments: Arguments) -> Run[None]:
+def _check_storage(call: Invocation, arguments: Arguments) -> Run[None]:
     if arguments.file is not None:
         try:
             yield ReadFile(arguments.file, limit=1)
@@ -99,17 +100,17 @@ def _check_storage(call: Call, arguments: Arguments) -> Run[None]:
         raise Exit(1)
 
 
-def _format_of(call: Call, arguments: Arguments) -> str:
+def _format_of(call: Invocation, arguments: Arguments) -> str:
     presets = {"brief": BRIEF_FORMAT, "long": LONG_FORMAT}
     chosen = [*arguments.formats, *(text for name, text in presets.items() if name in arguments.switches)]
     return ",".join(chosen) if chosen else call.env.get("SACCT_FORMAT", DEFAULT_FORMAT)
 
 
-def _print_vocabulary(call: Call, switches: set[str]) -> bool:
+def _print_vocabulary(call: Invocation, switches: set[str]) -> bool:
     if "helpformat" in switches:
         print_grid(
             call,
-            [field.name for field in FIELDS if field.exists_in(call.version)],
+            [field.name for field in FIELDS if field.exists_in(call.release)],
             across=4,
             width=19,
             gap=" ",
@@ -121,7 +122,7 @@ def _print_vocabulary(call: Call, switches: set[str]) -> bool:
     return bool(call.stdout)
 
 
-def _fetch(call: Call, query: Query) -> Run[list[Attempt]]:
+def _fetch(call: Invocation, query: Query) -> Run[list[Attempt]]:
     accounting = call.cluster.accounting
     try:
         attempts = yield from call.ask(
@@ -132,13 +133,13 @@ def _fetch(call: Call, query: Query) -> Run[list[Attempt]]:
         )
     except Unreachable as error:
         call.fail(f"Problem talking to the database: {error.reason}")
-    if call.exchange and call.exchange.blind:
+    if call.gateway.exchange and call.gateway.exchange.blind:
         call.record.hidden += (label for a in attempts if not a.row.background for label in a.row.labels())
         return []
     return attempts
 
 
-def _view(call: Call, arguments: Arguments) -> View:
+def _view(call: Invocation, arguments: Arguments) -> View:
     switches = arguments.switches
     return View(
         call,
@@ -152,8 +153,8 @@ def _view(call: Call, arguments: Arguments) -> View:
     )
 
 
-def _print_unstored(call: Call, arguments: Arguments, heading: str, lines: list[Line]) -> None:
-    old = call.version.is_old
+def _print_unstored(call: Invocation, arguments: Arguments, heading: str, lines: list[Line]) -> None:
+    old = call.release.is_old
     for line in lines:
         if not line.step:
             if old or arguments.style.header:
@@ -161,9 +162,9 @@ def _print_unstored(call: Call, arguments: Arguments, heading: str, lines: list[
             call.out("NONE\n" if old else "NONE")
 
 
-def _journal(call: Call, lines: list[Line]) -> None:
+def _journal(call: Invocation, lines: list[Line]) -> None:
     """Under --duplicates a job has several lines, and its last says where it stands."""
-    if not call.cluster.journal:
+    if not call.gateway.is_journalled:
         return
     states = {
         label: line.state

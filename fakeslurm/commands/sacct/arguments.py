@@ -6,15 +6,15 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from fakeslurm.commands.call import Call, Exit
+from fakeslurm.commands.invocation import Exit, Invocation
 from fakeslurm.commands.sacct.filters import FILTERS, split_list
 from fakeslurm.commands.sacct.options import OPTIONS
 from fakeslurm.commands.sacct.query import Query, Selector
 from fakeslurm.commands.table import Style
-from fakeslurm.model.states import state_named
 from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.integers import as_int32, leading_integer
 from fakeslurm.syntax.moments import MomentError, parse_moment
+from fakeslurm.vocabulary.states import state_named
 
 _NOT_ACCOUNTED = frozenset(
     {"COMPLETING", "CONFIGURING", "RESV_DEL_HOLD", "REQUEUE_FED", "REQUEUE_HOLD"}
@@ -36,7 +36,7 @@ class Arguments:
     filters: defaultdict[str, list[Any]] = field(default_factory=lambda: defaultdict(list))
 
 
-def read_arguments(call: Call) -> Arguments:
+def read_arguments(call: Invocation) -> Arguments:
     arguments = Arguments()
     for name, value in OPTIONS.scan(call, call.args):
         if name is None:
@@ -54,7 +54,7 @@ def read_arguments(call: Call) -> Arguments:
     return arguments
 
 
-def complete_query(call: Call, arguments: Arguments) -> None:
+def complete_query(call: Invocation, arguments: Arguments) -> None:
     """Fill in what the caller left to the defaults, and turn the filters into tests."""
     query, filters = arguments.query, arguments.filters
     query.settle_window(int(call.now), call.zone)
@@ -71,15 +71,15 @@ def complete_query(call: Call, arguments: Arguments) -> None:
     query.tests += filter(None, tests)
 
 
-def read_moment(call: Call, text: str) -> int:
+def read_moment(call: Invocation, text: str) -> int:
     try:
-        return parse_moment(text, call.now, call.zone, past=True, release=call.version.release)
+        return parse_moment(text, call.now, call.zone, past=True, release=call.release)
     except MomentError as error:
         call.err(str(error))
         raise Exit(1) from None
 
 
-def _read_jobs(call: Call, arguments: Arguments, text: str) -> None:
+def _read_jobs(call: Invocation, arguments: Arguments, text: str) -> None:
     for item in split_list(text):
         selector = _selector(call, item)
         if selector.job:
@@ -88,7 +88,7 @@ def _read_jobs(call: Call, arguments: Arguments, text: str) -> None:
             call.record.asked.append(f"{selector.job}{task}")
 
 
-def _selector(call: Call, item: str) -> Selector:
+def _selector(call: Invocation, item: str) -> Selector:
     """As with atoi, whatever follows a number's digits is ignored."""
     if len(item) < 10 and item.isascii() and item.isdigit():
         return Selector(int(item))
@@ -114,7 +114,7 @@ def _number(text: str) -> int | None:
     return as_int32(leading_integer(text)[0] or 0) % 2**32 if re.match("[0-9]", text) else None
 
 
-def _read_states(call: Call, arguments: Arguments, text: str) -> None:
+def _read_states(call: Invocation, arguments: Arguments, text: str) -> None:
     for word in split_list(text):
         state = state_named(word)
         if state is None:
@@ -125,21 +125,21 @@ def _read_states(call: Call, arguments: Arguments, text: str) -> None:
             arguments.query.states.append(state)
 
 
-def _read_names(_call: Call, arguments: Arguments, text: str) -> None:
+def _read_names(_call: Invocation, arguments: Arguments, text: str) -> None:
     names = {name.lower() for name in split_list(text) or [""]}
     arguments.query.names = (arguments.query.names or set()) | names
 
 
-def _read_nodes(call: Call, arguments: Arguments, text: str) -> None:
+def _read_nodes(call: Invocation, arguments: Arguments, text: str) -> None:
     try:
-        arguments.query.nodes = set(hostlist.expand(text, release=call.version.release))
+        arguments.query.nodes = set(hostlist.expand(text, release=call.release))
     except ValueError:
-        if not call.version.is_old:
+        if not call.release.is_old:
             call.fail("Invalid argument")
         arguments.query.nodes = set()
 
 
-def _read_unit(call: Call, arguments: Arguments, text: str) -> None:
+def _read_unit(call: Invocation, arguments: Arguments, text: str) -> None:
     unit = text[:1].upper()
     if not unit or unit not in _UNITS:
         rest = f"{text[0]}'. Possible options are '{_UNITS}'" if text else ""
@@ -148,19 +148,19 @@ def _read_unit(call: Call, arguments: Arguments, text: str) -> None:
     arguments.unit = unit
 
 
-def _check_whole_hetjob(call: Call, _arguments: Arguments, text: str) -> None:
+def _check_whole_hetjob(call: Invocation, _arguments: Arguments, text: str) -> None:
     if text.lower() not in ("yes", "y", "no", "n"):
         call.fail(f'Invalid --whole-hetjob value "{text}". Valid values: [yes|no].')
 
 
-def _autocomplete(call: Call, _arguments: Arguments, prefix: str) -> None:
+def _autocomplete(call: Invocation, _arguments: Arguments, prefix: str) -> None:
     for flag in OPTIONS.flags:
-        if flag.exists_in(call.version) and flag.spelling.startswith(prefix):
+        if flag.exists_in(call.release) and flag.spelling.startswith(prefix):
             call.out(flag.spelling + (" " if flag.argument is flag.argument.NONE else "="))
     raise Exit(0)
 
 
-_READERS: dict[str, Callable[[Call, Arguments, str], None]] = {
+_READERS: dict[str, Callable[[Invocation, Arguments, str], None]] = {
     "autocomplete": _autocomplete,
     "delimiter": lambda _, arguments, text: setattr(arguments.style, "delimiter", text),
     "endtime": lambda call, arguments, text: setattr(arguments.query, "end", read_moment(call, text)),

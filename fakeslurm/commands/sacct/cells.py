@@ -4,11 +4,11 @@ import zlib
 
 from fakeslurm.commands.sacct.lines import Line, time_limit_of
 from fakeslurm.commands.sacct.resources import requested
-from fakeslurm.model import statuses
-from fakeslurm.model.accounting import stored_name
-from fakeslurm.model.states import State
+from fakeslurm.model.accounting.store import stored_name
 from fakeslurm.syntax.durations import UNLIMITED, format_duration
 from fakeslurm.syntax.filenames import batch_values, expand_pattern, in_folder, job_values
+from fakeslurm.vocabulary import wait_status
+from fakeslurm.vocabulary.states import State
 
 _BASE_32 = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
 
@@ -29,7 +29,7 @@ def state(line: Line) -> str:
 def exit_code(line: Line) -> str:
     """Slurm takes 128 off a larger code, as if a shell had reported a signal with it."""
     status = (line.step or line.row).status
-    return "" if status is None else f"{statuses.code_of(status) % 128}:{statuses.signal_of(status)}"
+    return "" if status is None else f"{wait_status.code_of(status) % 128}:{wait_status.signal_of(status)}"
 
 
 def moment(line: Line, time: float | None) -> str:
@@ -87,7 +87,7 @@ def database_index(line: Line) -> int:
     """24.11 makes it of 12 bits for the cluster, 42 for the millisecond and 10 for a counter."""
     if line.view.old:
         return line.attempt.index
-    cluster = zlib.crc32(line.view.call.cluster.config.name.encode()) % 2**12
+    cluster = zlib.crc32(line.view.call.site.name.encode()) % 2**12
     return cluster << 52 | int(line.row.submit_time * 1000) % 2**42 << 10 | line.attempt.index % 2**10
 
 
@@ -108,7 +108,7 @@ def path(line: Line, pattern: str | None) -> str:
     pattern = in_folder(request.work_dir, pattern)
     if not line.view.expand_patterns:
         return pattern
-    user = line.view.call.cluster.directory.user_name(request.uid) or str(request.uid)
+    user = line.view.call.users.user_name(request.uid) or str(request.uid)
     values = job_values(row.id, row.array_id, row.task_id, user, stored_name(request.name), old=False)
     node = row.allocation[0].node.name if row.allocation else ""
     return expand_pattern(pattern, values | batch_values(row.id, node))

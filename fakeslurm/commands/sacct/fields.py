@@ -10,12 +10,12 @@ from fakeslurm.commands.sacct import cells, lines, usage
 from fakeslurm.commands.sacct.lines import Line
 from fakeslurm.commands.sacct.resources import allocated, format_resources, requested
 from fakeslurm.commands.table import BadField, Column, Overflow, split_width
-from fakeslurm.model.associations import association_id
-from fakeslurm.model.nodes import node_list
-from fakeslurm.model.statuses import format_status
-from fakeslurm.model.versions import Version
+from fakeslurm.model.records.nodes import node_list
+from fakeslurm.releases import NEW, Release
+from fakeslurm.releases.dating import Change
+from fakeslurm.site.associations import association_id
 from fakeslurm.syntax.durations import format_duration
-from fakeslurm.syntax.releases import NEW, Release
+from fakeslurm.vocabulary.wait_status import format_status
 
 Render = Callable[[Line], object]
 SPILLS, DATE = Overflow.SPILLS, Overflow.DATE
@@ -52,7 +52,7 @@ def _tres_usage(direction: str) -> list[Field]:
     return [Field(name, len(name), usage.listing(direction, statistic)) for statistic, name in names.items()]
 
 
-def _waiting(names: tuple[str, str, str], raw_width: int, **dates: Release) -> list[Field]:
+def _waiting(names: tuple[str, str, str], raw_width: int, **dates: Change) -> list[Field]:
     return [
         Field(names[0], 10, _job(lambda line: format_duration(cells.waited(line))), SPILLS, **dates),
         Field(names[1], 10, _job(lambda line: format_duration(cells.cpu_waited(line))), SPILLS, **dates),
@@ -68,9 +68,7 @@ FIELDS = (
     Field("AllocCPUS", 10, cells.allocated_cpus, SPILLS),
     Field("AllocNodes", 10, lambda line: len(line.allocation)),
     Field("AllocTRES", 10, lambda line: format_resources(line, allocated(line))),
-    Field(
-        "AssocID", 7, lambda line: association_id(line.view.call.cluster.directory, line.request.uid), SPILLS
-    ),
+    Field("AssocID", 7, lambda line: association_id(line.view.call.users, line.request.uid), SPILLS),
     Field("AveCPU", 10, usage.figure("cpu")),
     Field("AveCPUFreq", 10, _step(lambda _: 0)),
     Field("AveDiskRead", 14, usage.disk),
@@ -79,7 +77,7 @@ FIELDS = (
     Field("AveRSS", 10, usage.figure("mem")),
     Field("AveVMSize", 10, usage.figure("vmem")),
     Field("BlockID", 16, _blank),
-    Field("Cluster", 10, lambda line: line.view.call.cluster.config.name),
+    Field("Cluster", 10, lambda line: line.view.call.site.name),
     Field("Comment", 14, _job(lambda line: cells.comment(line, line.request.comment))),
     Field("Constraints", 19, _job(lambda line: line.request.constraint or "")),
     Field("ConsumedEnergy", 14, usage.energy),
@@ -192,9 +190,9 @@ LONG_FORMAT = (
 
 
 @lru_cache(maxsize=64)
-def choose_fields(text: str, version: Version) -> tuple[list[Field], list[Column]]:
+def choose_fields(text: str, release: Release) -> tuple[list[Field], list[Column]]:
     """A width belongs to the field, so the last one given holds wherever the field appears."""
-    known = [field for field in FIELDS if field.exists_in(version)]
+    known = [field for field in FIELDS if field.exists_in(release)]
     fields: list[Field] = []
     widths: dict[str, int] = {}
     for item in takewhile(str.strip, text.split(",")):

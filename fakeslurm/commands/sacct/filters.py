@@ -4,19 +4,19 @@ import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from fakeslurm.commands.call import Call, Exit
+from fakeslurm.commands.invocation import Exit, Invocation
 from fakeslurm.commands.sacct import lines
 from fakeslurm.commands.sacct.query import Test
 from fakeslurm.commands.sacct.reasons import REASONS
-from fakeslurm.model.accounting import Attempt
-from fakeslurm.model.associations import association_id
-from fakeslurm.model.config import DEFAULT_QOS
+from fakeslurm.model.accounting.store import Attempt
+from fakeslurm.site.associations import association_id
+from fakeslurm.site.description import DEFAULT_QOS
 from fakeslurm.syntax.durations import parse_minutes
 from fakeslurm.syntax.integers import leading_integer
 from fakeslurm.syntax.sizes import parse_count
 
-Reader = Callable[[Call, str], list[Any]]
-Builder = Callable[[Call, list[Any]], Test | None]
+Reader = Callable[[Invocation, str], list[Any]]
+Builder = Callable[[Invocation, list[Any]], Test | None]
 
 _EVERY = ("-1", "all")
 
@@ -33,27 +33,27 @@ def split_list(text: str) -> list[str]:
     return [item for item in re.sub("['\"]", "`", text).split(",") if item]
 
 
-def _words(_call: Call, text: str) -> list[str]:
+def _words(_call: Invocation, text: str) -> list[str]:
     return [word.lower() for word in split_list(text) or [""]]
 
 
-def _one_of(value_of: Callable[[Call, Attempt], object]) -> Builder:
-    def build(call: Call, values: list[Any]) -> Test | None:
+def _one_of(value_of: Callable[[Invocation, Attempt], object]) -> Builder:
+    def build(call: Invocation, values: list[Any]) -> Test | None:
         wanted = set(values)
         return None if None in wanted else lambda attempt: value_of(call, attempt) in wanted
 
     return build
 
 
-def _read_users(call: Call, text: str) -> list[int | None]:
-    return [None] if text == "-1" else _read_ids(call, text, "user", call.cluster.directory.find_user)
+def _read_users(call: Invocation, text: str) -> list[int | None]:
+    return [None] if text == "-1" else _read_ids(call, text, "user", call.users.find_user)
 
 
-def _read_groups(call: Call, text: str) -> list[int | None]:
-    return _read_ids(call, text, "group", call.cluster.directory.find_group)
+def _read_groups(call: Invocation, text: str) -> list[int | None]:
+    return _read_ids(call, text, "group", call.users.find_group)
 
 
-def _read_ids(call: Call, text: str, kind: str, find: Callable[[str], int | None]) -> list[int | None]:
+def _read_ids(call: Invocation, text: str, kind: str, find: Callable[[str], int | None]) -> list[int | None]:
     ids: list[int | None] = []
     for word in split_list(text):
         if (number := find(word)) is None:
@@ -64,18 +64,18 @@ def _read_ids(call: Call, text: str, kind: str, find: Callable[[str], int | None
     return ids
 
 
-def _read_clusters(call: Call, text: str) -> list[str | None]:
+def _read_clusters(call: Invocation, text: str) -> list[str | None]:
     return [None] if text.lower() in _EVERY else [*_words(call, text)]
 
 
-def _read_associations(call: Call, text: str) -> list[int]:
+def _read_associations(call: Invocation, text: str) -> list[int]:
     words = split_list(text)
-    if not call.version.is_old and not all(word.isdigit() for word in words):
+    if not call.release.is_old and not all(word.isdigit() for word in words):
         call.fail("Failed to unpack DBD_GET_JOBS_COND message")
     return [leading_integer(word)[0] or 0 for word in words]
 
 
-def _read_qos(call: Call, text: str) -> list[str]:
+def _read_qos(call: Invocation, text: str) -> list[str]:
     for word in split_list(text):
         if word.lower() != DEFAULT_QOS and call.cluster.accounting.enabled:
             call.error(f"You gave a bad qos '{word}'. Valid QOS's are {DEFAULT_QOS}")
@@ -83,7 +83,7 @@ def _read_qos(call: Call, text: str) -> list[str]:
     return _words(call, text)
 
 
-def _read_flags(call: Call, text: str) -> list[str]:
+def _read_flags(call: Invocation, text: str) -> list[str]:
     known = ("None", "SchedSubmit", "SchedMain", "SchedBackfill", lines.start_received(call))
     flags = []
     for word in split_list(text):
@@ -94,11 +94,11 @@ def _read_flags(call: Call, text: str) -> list[str]:
     return flags
 
 
-def _has_flag(call: Call, flags: list[str]) -> Test:
+def _has_flag(call: Invocation, flags: list[str]) -> Test:
     return lambda attempt: any(flag in flags for flag in lines.flags_of(call, attempt.row))
 
 
-def _read_reasons(call: Call, text: str) -> list[str]:
+def _read_reasons(call: Invocation, text: str) -> list[str]:
     known = {reason.lower() for reason in REASONS}
     for word in split_list(text):
         if word.lower() not in known:
@@ -107,7 +107,7 @@ def _read_reasons(call: Call, text: str) -> list[str]:
 
 
 def _range_reader(what: str) -> Reader:
-    def read(call: Call, text: str) -> list[tuple[int, int]]:
+    def read(call: Invocation, text: str) -> list[tuple[int, int]]:
         lowest, dash, highest = text.partition("-")
         try:
             return [(parse_count(lowest), parse_count(highest if dash else lowest))]
@@ -118,14 +118,14 @@ def _range_reader(what: str) -> Reader:
 
 
 def _in_range(count_of: Callable[[Attempt], int]) -> Builder:
-    def build(_call: Call, ranges: list[tuple[int, int]]) -> Test | None:
+    def build(_call: Invocation, ranges: list[tuple[int, int]]) -> Test | None:
         lowest, highest = ranges[-1]
         return (lambda attempt: lowest <= count_of(attempt) <= (highest or lowest)) if lowest else None
 
     return build
 
 
-def _read_limit(call: Call, text: str) -> list[int]:
+def _read_limit(call: Invocation, text: str) -> list[int]:
     try:
         minutes = parse_minutes(text)
     except ValueError:
@@ -135,16 +135,16 @@ def _read_limit(call: Call, text: str) -> list[int]:
     return [minutes]
 
 
-def _has_constraints(_call: Call, words: list[str]) -> Test:
+def _has_constraints(_call: Invocation, words: list[str]) -> Test:
     return lambda attempt: all(word in (attempt.row.request.constraint or "").lower() for word in words)
 
 
 FILTERS = {
     "accounts": Filter(_words, _one_of(lambda _, attempt: attempt.row.request.account.lower())),
     "associations": Filter(
-        _read_associations, _one_of(lambda call, a: association_id(call.cluster.directory, a.row.request.uid))
+        _read_associations, _one_of(lambda call, a: association_id(call.users, a.row.request.uid))
     ),
-    "clusters": Filter(_read_clusters, _one_of(lambda call, _: call.cluster.config.name.lower())),
+    "clusters": Filter(_read_clusters, _one_of(lambda call, _: call.site.name.lower())),
     "constraints": Filter(_words, _has_constraints),
     "flags": Filter(_read_flags, _has_flag),
     "gid": Filter(_read_groups, _one_of(lambda _, attempt: attempt.row.request.gid)),

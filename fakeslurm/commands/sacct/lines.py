@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from fakeslurm.commands.call import Call
+from fakeslurm.commands.invocation import Invocation
 from fakeslurm.commands.job_view import format_task_list
 from fakeslurm.commands.sacct.query import Query
-from fakeslurm.model.accounting import THROTTLED, Attempt, JobRow, StepRow
-from fakeslurm.model.states import State
+from fakeslurm.model.accounting.store import THROTTLED, Attempt, JobRow, StepRow
 from fakeslurm.syntax.sizes import format_size
+from fakeslurm.vocabulary.states import State
 
 _STEP_ORDER = {"batch": -2, "extern": -1}
 
@@ -17,7 +17,7 @@ _STEP_ORDER = {"batch": -2, "extern": -1}
 class View:
     """What all lines of one listing share."""
 
-    call: Call
+    call: Invocation
     query: Query
     unit: str | None = None
     convert: bool = True
@@ -28,7 +28,7 @@ class View:
 
     @property
     def old(self) -> bool:
-        return self.call.version.is_old
+        return self.call.release.is_old
 
     def size(self, amount: float, unit: str = "M") -> str:
         return format_size(amount, unit, to=self.unit, convert=self.convert)
@@ -113,7 +113,7 @@ def _step_rank(step: StepRow) -> int:
     return step.id if isinstance(step.id, int) else _STEP_ORDER[step.id]
 
 
-def _task_list(call: Call, row: JobRow) -> str:
+def _task_list(call: Invocation, row: JobRow) -> str:
     return format_task_list(row.waiting_tasks or (), row.throttle, call.env)
 
 
@@ -126,10 +126,10 @@ def reason_of(attempt: Attempt) -> str:
     return attempt.blocked_by if attempt.row.allocation or attempt.blocked_by == THROTTLED else "None"
 
 
-def start_received(call: Call) -> str:
-    return "StartRecieved" if call.version.is_old else "StartReceived"
+def start_received(call: Invocation) -> str:
+    return "StartRecieved" if call.release.is_old else "StartReceived"
 
 
-def flags_of(call: Call, row: JobRow) -> list[str]:
+def flags_of(call: Invocation, row: JobRow) -> list[str]:
     scheduler = "SchedSubmit" if row.request.script is None else "SchedMain"
     return [scheduler, start_received(call)] if row.allocation else [start_received(call)]

@@ -1,10 +1,10 @@
 """sacct's options, in the order in which Slurm lists an abbreviation's possible meanings."""
 
 from fakeslurm.commands.options import ACCEPTED, NOT_MODELLED, OPTIONAL_VALUE, VALUE, Flag, OptionTable
-from fakeslurm.syntax.releases import NEW
+from fakeslurm.releases import NEW, changes
 
 OPTIONS = OptionTable(
-    Flag("autocomplete", None, VALUE, since=NEW),
+    Flag("autocomplete", None, VALUE, since=changes.AUTOCOMPLETE_OPTION),
     Flag("allusers", "a"),
     Flag("accounts", "A", VALUE),
     Flag("allocations", "X"),

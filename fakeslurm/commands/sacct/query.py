@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from datetime import datetime, tzinfo
 from typing import NamedTuple
 
-from fakeslurm.model.accounting import Accounting, Attempt, JobRow, stored_name
-from fakeslurm.model.nodes import Allocation
-from fakeslurm.model.states import State
+from fakeslurm.model.accounting.store import Accounting, Attempt, JobRow, stored_name
+from fakeslurm.model.records.nodes import Allocation
+from fakeslurm.vocabulary.states import State
 
 Test = Callable[[Attempt], bool]
 

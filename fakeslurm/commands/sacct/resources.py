@@ -5,8 +5,8 @@ from collections import Counter
 from msgspec.structs import replace
 
 from fakeslurm.commands.sacct.lines import Line
-from fakeslurm.model import sizing
-from fakeslurm.model.gres_pools import count_gpus
+from fakeslurm.model.scheduling import sizing
+from fakeslurm.site.gres_pools import count_gpus
 
 
 def requested(line: Line) -> dict[str, int]:

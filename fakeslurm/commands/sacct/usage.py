@@ -7,9 +7,9 @@ import re
 from collections.abc import Callable
 
 from fakeslurm.commands.sacct.lines import Line
-from fakeslurm.model.jobs import Usage
 from fakeslurm.syntax.durations import format_duration
 from fakeslurm.syntax.sizes import format_size
+from fakeslurm.vocabulary.machine import Usage
 
 SAMPLE_INTERVAL = 30
 _INCOMING = ("cpu", "energy", "fs/disk", "mem", "pages", "vmem")

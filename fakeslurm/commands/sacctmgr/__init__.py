@@ -2,19 +2,20 @@
 
 from dataclasses import dataclass, field
 
-from fakeslurm.commands.call import Call, Run
 from fakeslurm.commands.console import Abandon, Console, Keyword
+from fakeslurm.commands.invocation import Invocation
 from fakeslurm.commands.options import ACCEPTED, NOT_MODELLED, OPTIONAL_VALUE, VALUE, Flag, OptionTable
 from fakeslurm.commands.sacctmgr import listing
 from fakeslurm.commands.sacctmgr.configuration import configuration_lines
 from fakeslurm.commands.sacctmgr.entities import ENTITIES
 from fakeslurm.commands.sacctmgr.fields import FIELDS
 from fakeslurm.commands.table import Style
-from fakeslurm.model.errors import NotModelled, Unreachable
-from fakeslurm.syntax.releases import NEW
+from fakeslurm.releases import NEW, changes
+from fakeslurm.rpc.waiting import Run
+from fakeslurm.vocabulary.errors import NotModelled, Unreachable
 
 OPTIONS = OptionTable(
-    Flag("autocomplete", None, VALUE, NOT_MODELLED, since=NEW),
+    Flag("autocomplete", None, VALUE, NOT_MODELLED, since=changes.AUTOCOMPLETE_OPTION),
     Flag("help", "h"),
     Flag("usage", "h", alias_of="help"),
     Flag("immediate", "i"),
@@ -27,8 +28,8 @@ OPTIONS = OptionTable(
     Flag("associations", "s"),
     Flag("verbose", "v", support=ACCEPTED),
     Flag("version", "V"),
-    Flag("json", None, OPTIONAL_VALUE, NOT_MODELLED, since=NEW),
-    Flag("yaml", None, OPTIONAL_VALUE, NOT_MODELLED, since=NEW),
+    Flag("json", None, OPTIONAL_VALUE, NOT_MODELLED, since=changes.JSON_ON_MORE_COMMANDS),
+    Flag("yaml", None, OPTIONAL_VALUE, NOT_MODELLED, since=changes.JSON_ON_MORE_COMMANDS),
 )
 COMMANDS = {
     "add": Keyword(3, NOT_MODELLED),
@@ -78,7 +79,7 @@ class Manager(Console):
     connected: bool = True
 
 
-def main(call: Call) -> Run[int]:
+def main(call: Invocation) -> Run[int]:
     call.journal_args = [_journal_word(call, word) for word in call.args]
     manager, words = Manager(call), []
     for name, value in OPTIONS.scan(call, call.args):
@@ -101,11 +102,11 @@ def main(call: Call) -> Run[int]:
     return manager.status
 
 
-def _journal_word(call: Call, word: str) -> str:
+def _journal_word(call: Invocation, word: str) -> str:
     """Comments and descriptions are free text, so the journal gets only their digests."""
     key, _, value = word.partition("=")
     is_free_text = value and key.lower().startswith(("com", "adminc", "des", "or", "reas"))
-    return f"{key}={call.cluster.digest(value)}" if is_free_text else word
+    return f"{key}={call.gateway.digest(value)}" if is_free_text else word
 
 
 def _execute(manager: Manager, words: list[str]) -> Run[None]:
@@ -128,7 +129,7 @@ def _run_simple(manager: Manager, name: str, words: list[str]) -> None:
     if len(words) > 1 and name not in ("reconfigure", "rollup"):
         manager.complain(f"too many arguments for {words[0]} keyword")
     if name == "version":
-        call.out(f"slurm {call.version.full}")
+        call.out(f"slurm {call.release.full_name}")
     elif name == "help":
         OPTIONS.print_help(call)
     elif name == "ping":
@@ -150,7 +151,7 @@ def _show(manager: Manager, words: list[str]) -> Run[None]:
     if name == "configuration":
         call.out("\n".join(configuration_lines(call)))
     elif name == "runawayjobs":
-        call.out(f"Runaway Jobs: No runaway jobs found on cluster {call.cluster.config.name}")
+        call.out(f"Runaway Jobs: No runaway jobs found on cluster {call.site.name}")
     else:
         joined = "associations" in manager.switches
         request = listing.read_request(manager, entity, words[1:], with_associations=joined)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from fakeslurm.commands.call import Call
+from fakeslurm.commands.invocation import Invocation
 from fakeslurm.commands.layout import NULL
 
 _PLUGINS = "/usr/lib/slurm"
@@ -12,8 +12,8 @@ _PURGED = ("Event", "Job", "Resv", "Step", "Suspend", "TXN", "Usage")
 _ONLY_NEW = ("DisableCoordDBD", "HashPlugin", "TLSParameters", "TLSType")
 
 
-def configuration_lines(call: Call) -> Iterator[str]:
-    old = call.version.is_old
+def configuration_lines(call: Invocation) -> Iterator[str]:
+    old = call.release.is_old
     yield f"Configuration data as of {call.format_moment(call.now)}"
     for name, value in _client_settings(call).items():
         # Slurm pads this one name a place further than the rest.
@@ -24,7 +24,7 @@ def configuration_lines(call: Call) -> Iterator[str]:
             yield f"{name:22} = {value}"
 
 
-def _client_settings(call: Call) -> dict[str, object]:
+def _client_settings(call: Invocation) -> dict[str, object]:
     return {
         "AccountingStorageBackupHost": NULL,
         "AccountingStorageHost": "localhost",
@@ -39,13 +39,13 @@ def _client_settings(call: Call) -> dict[str, object]:
         "PrivateData": "none",
         "SlurmUserId": "root(0)",
         "SLURM_CONF": "/etc/slurm/slurm.conf",
-        "SLURM_VERSION": call.version.full,
+        "SLURM_VERSION": call.release.full_name,
         "TCPTimeout": "2 sec",
         "TrackWCKey": "No",
     }
 
 
-def _daemon_settings(call: Call, no: str) -> dict[str, object]:
+def _daemon_settings(call: Invocation, no: str) -> dict[str, object]:
     return {
         "AllowNoDefAcct": no,
         "ArchiveDir": "/tmp",
@@ -76,7 +76,7 @@ def _daemon_settings(call: Call, no: str) -> dict[str, object]:
         "PrivateData": "none",
         **{f"Purge{what}After": "NONE" for what in _PURGED},
         "SLURMDBD_CONF": "/etc/slurm/slurmdbd.conf",
-        "SLURMDBD_VERSION": call.version.full,
+        "SLURMDBD_VERSION": call.release.full_name,
         "SlurmUser": "root(0)",
         "StorageBackupHost": NULL,
         "StorageHost": "127.0.0.1",

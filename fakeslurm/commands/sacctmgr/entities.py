@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from fakeslurm.commands.call import Call
 from fakeslurm.commands.console import Keyword
+from fakeslurm.commands.invocation import Invocation
 from fakeslurm.commands.options import NOT_MODELLED
 from fakeslurm.commands.sacctmgr import records
 from fakeslurm.commands.sacctmgr.records import Record
-from fakeslurm.syntax.releases import NEW
+from fakeslurm.releases import NEW
 
 
 class Key(NamedTuple):
@@ -40,7 +40,7 @@ _SET_HINT = " Use keyword 'set' to modify value"
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Entity(Keyword):
-    records: Callable[[Call], Iterable[Record]] = lambda _: ()
+    records: Callable[[Invocation], Iterable[Record]] = lambda _: ()
     keys: tuple[Key, ...] = ()  # a word without "=" is a value for the first
     columns: str = ""
     old_columns: str | None = None

@@ -6,8 +6,7 @@ from enum import Enum
 from fakeslurm.commands.console import abbreviates
 from fakeslurm.commands.options import Dated
 from fakeslurm.commands.table import Overflow
-from fakeslurm.model.versions import Version
-from fakeslurm.syntax.releases import NEW
+from fakeslurm.releases import NEW, Release
 
 
 class Kind(Enum):
@@ -178,5 +177,5 @@ FIELDS = (
 )
 
 
-def field_meant_by(word: str, version: Version) -> Field | None:
-    return next((field for field in FIELDS if field.exists_in(version) and field.is_meant_by(word)), None)
+def field_meant_by(word: str, release: Release) -> Field | None:
+    return next((field for field in FIELDS if field.exists_in(release) and field.is_meant_by(word)), None)

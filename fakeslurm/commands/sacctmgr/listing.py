@@ -3,15 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from fakeslurm.commands.call import Call, Exit, ReadFile, Run
 from fakeslurm.commands.console import Console, abbreviates
+from fakeslurm.commands.invocation import Exit, Invocation, ReadFile
 from fakeslurm.commands.sacct.arguments import read_moment
 from fakeslurm.commands.sacct.filters import split_list
 from fakeslurm.commands.sacctmgr.entities import ENTITIES, Entity, Key
 from fakeslurm.commands.sacctmgr.fields import Field, Kind, field_meant_by
 from fakeslurm.commands.sacctmgr.records import Record, association_records
 from fakeslurm.commands.table import BadField, Column, Style, print_table, split_width
-from fakeslurm.model.config import DEFAULT_ACCOUNT, DEFAULT_QOS
+from fakeslurm.rpc.waiting import Run
+from fakeslurm.site.description import DEFAULT_ACCOUNT, DEFAULT_QOS
 from fakeslurm.syntax import hostlist
 
 _TREE_WIDTH = -20
@@ -82,7 +83,7 @@ def _node_names(text: str) -> list[str]:
         return []
 
 
-def confirm(call: Call, request: Request) -> Run[bool]:
+def confirm(call: Invocation, request: Request) -> Run[bool]:
     """Slurm asks before it lists users or accounts by conditions on associations that it will not show."""
     harmless = {"Cluster"} if request.entity.joins_on == "User" else set()
     if (
@@ -167,7 +168,7 @@ def choose_columns(console: Console, request: Request) -> list[tuple[Field, Colu
             name, width = split_width(item)
         except BadField as error:
             call.fail(str(error))
-        found = field_meant_by(name, call.version)
+        found = field_meant_by(name, call.release)
         if not found:
             call.err(f"Unknown field '{name}'")
             raise Exit(1)

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 from itertools import count
 
-from fakeslurm.commands.call import Call
-from fakeslurm.model.associations import Association, associations
-from fakeslurm.model.config import DEFAULT_ACCOUNT, DEFAULT_QOS, NodeConfig
-from fakeslurm.model.gres_pools import count_gpus
+from fakeslurm.commands.invocation import Invocation
+from fakeslurm.site.associations import Association, associations
+from fakeslurm.site.description import DEFAULT_ACCOUNT, DEFAULT_QOS, NodeConfig
+from fakeslurm.site.gres_pools import count_gpus
 from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.durations import format_duration
 from fakeslurm.syntax.sizes import format_size
@@ -14,7 +14,6 @@ from fakeslurm.syntax.sizes import format_size
 Record = dict[str, object]
 
 _CONTROLLER_PORT = 6817
-_PROTOCOLS = {"22.05": 9728, "24.11": 10752}
 _STANDARD_TRES = ("cpu", "mem", "energy", "node", "billing", "fs/disk", "vmem", "pages")
 _NODE_STATES = {"DOWN": 1, "DRAIN": 514}
 _LIMITS: Record = dict.fromkeys(
@@ -34,14 +33,14 @@ _QOS_LIMITS: Record = dict.fromkeys(
 )
 
 
-def administrator(call: Call) -> str:
-    return (call.cluster.directory.user_name(call.caller.uid) or str(call.caller.uid)).lower()
+def administrator(call: Invocation) -> str:
+    return (call.users.user_name(call.caller.uid) or str(call.caller.uid)).lower()
 
 
-def association_records(call: Call) -> list[Record]:
-    tree = associations(call.cluster.directory, administrator(call))
+def association_records(call: Invocation) -> list[Record]:
+    tree = associations(call.users, administrator(call))
     bounds = _nested_set(tree)
-    shared = _LIMITS | {"Cluster": call.cluster.config.name, "MaxJobsAccrue": "", "Share": 1}
+    shared = _LIMITS | {"Cluster": call.site.name, "MaxJobsAccrue": "", "Share": 1}
     shared |= {"QOS": DEFAULT_QOS, "QOS_RAW": 1, **_flags(call)}
     return [
         shared
@@ -54,13 +53,13 @@ def association_records(call: Call) -> list[Record]:
             "Lineage": _lineage(each),
             "depth": each.depth,
         }
-        | (dict(zip(("LFT", "RGT"), bounds[each.id], strict=True)) if call.version.is_old else {})
+        | (dict(zip(("LFT", "RGT"), bounds[each.id], strict=True)) if call.release.is_old else {})
         for each in tree
     ]
 
 
-def _flags(call: Call) -> Record:
-    return {} if call.version.is_old else {"Flags": "None"}
+def _flags(call: Invocation) -> Record:
+    return {} if call.release.is_old else {"Flags": "None"}
 
 
 def _lineage(association: Association) -> str:
@@ -82,14 +81,14 @@ def _nested_set(tree: list[Association]) -> dict[int, list[int]]:
     return bounds
 
 
-def user_records(call: Call) -> list[Record]:
-    users = [(user.name, user.account, "None") for user in call.cluster.directory.generated.values()]
+def user_records(call: Invocation) -> list[Record]:
+    users = [(user.name, user.account, "None") for user in call.users.generated.values()]
     users.append((administrator(call), DEFAULT_ACCOUNT, "Administrator"))
     return [{"User": name, "Def Acct": account, "Admin": level} for name, account, level in sorted(users)]
 
 
-def account_records(call: Call) -> list[Record]:
-    descriptions = {user.account: user.account for user in call.cluster.directory.generated.values()}
+def account_records(call: Invocation) -> list[Record]:
+    descriptions = {user.account: user.account for user in call.users.generated.values()}
     descriptions[DEFAULT_ACCOUNT] = "default root account"
     return [
         {"Account": name, "Descr": description, "Org": name, **_flags(call)}
@@ -97,8 +96,8 @@ def account_records(call: Call) -> list[Record]:
     ]
 
 
-def qos_records(call: Call) -> list[Record]:
-    limit = call.cluster.config.max_submit_jobs
+def qos_records(call: Invocation) -> list[Record]:
+    limit = call.site.max_submit_jobs
     record: Record = {"Name": DEFAULT_QOS, "ID": 1, "Descr": "Normal QOS default", "Priority": 0}
     record |= {"GraceTime": "00:00:00", "PreemptMode": "cluster", "UsageFactor": "1.000000"}
     if limit is not None:
@@ -106,35 +105,35 @@ def qos_records(call: Call) -> list[Record]:
     return [_LIMITS | _QOS_LIMITS | record]
 
 
-def cluster_records(call: Call) -> list[Record]:
+def cluster_records(call: Invocation) -> list[Record]:
     root = association_records(call)[0]
     record: Record = {"ControlHost": "127.0.0.1", "ControlPort": _CONTROLLER_PORT, "ID": 0, "Flags": ""}
     record |= {
-        "RPC": _PROTOCOLS[call.version.name],
+        "RPC": call.release.api << 8,
         "PluginIDSelect": 109,
         "FedState": "NA",
         "FedStateRaw": 0,
     }
-    nodes = call.cluster.config.nodes
+    nodes = call.site.nodes
     return [
         root | record | {"Cluster Nodes": _names(call), "NodeCount": len(nodes), "TRES": _totals(call, nodes)}
     ]
 
 
-def _names(call: Call) -> str:
+def _names(call: Invocation) -> str:
     return hostlist.fold(call.cluster.inventory.nodes)
 
 
-def _tracked(call: Call) -> dict[str, int]:
+def _tracked(call: Invocation) -> dict[str, int]:
     """The id of each trackable resource."""
     ids = {name: number for number, name in enumerate(_STANDARD_TRES, 1)}
-    if "gpu" in call.cluster.config.gres_names:
-        names = ("gpu",) if call.version.is_old else ("gpu", "gpumem", "gpuutil")
+    if "gpu" in call.site.gres_names:
+        names = ("gpu",) if call.release.is_old else ("gpu", "gpumem", "gpuutil")
         ids |= {f"gres/{name}": number for number, name in enumerate(names, 1001)}
     return ids
 
 
-def _totals(call: Call, nodes: Iterable[NodeConfig]) -> str:
+def _totals(call: Invocation, nodes: Iterable[NodeConfig]) -> str:
     totals = dict.fromkeys(sorted(_tracked(call)), 0)
     for node in nodes:
         gpus = count_gpus(node.gres)
@@ -143,26 +142,26 @@ def _totals(call: Call, nodes: Iterable[NodeConfig]) -> str:
     return ",".join(f"{name}={format_size(n) if name == 'mem' else n}" for name, n in totals.items())
 
 
-def _node_totals(call: Call, node: NodeConfig) -> str:
+def _node_totals(call: Invocation, node: NodeConfig) -> str:
     items = _totals(call, [node]).split(",")
     return ",".join(item for item in items if not item.endswith("=0") and item != "node=1")
 
 
-def tres_records(call: Call) -> Iterator[Record]:
+def tres_records(call: Invocation) -> Iterator[Record]:
     for full_name, number in _tracked(call).items():
         kind, _, name = full_name.partition("/")
         yield {"Type": kind, "Name": name, "ID": number}
 
 
-def event_records(call: Call) -> Iterator[Record]:
+def event_records(call: Invocation) -> Iterator[Record]:
     cluster = call.cluster
-    yield _event(call, cluster.config.nodes, cluster.inventory.boot_time, None) | {
+    yield _event(call, cluster.site.nodes, cluster.inventory.boot_time, None) | {
         "Event": "Cluster",
         "EventRaw": 1,
         "Cluster Nodes": _names(call),
         "Reason": "Cluster Registered TRES",
         "StateRaw": 0,
-        "TRES": _totals(call, cluster.config.nodes),
+        "TRES": _totals(call, cluster.site.nodes),
     }
     for event in cluster.accounting.node_events:
         yield _event(call, [event.node.config], event.start_time, event.end_time) | {
@@ -177,9 +176,9 @@ def event_records(call: Call) -> Iterator[Record]:
         }
 
 
-def _event(call: Call, nodes: Iterable[NodeConfig], start: float, end: float | None) -> Record:
+def _event(call: Invocation, nodes: Iterable[NodeConfig], start: float, end: float | None) -> Record:
     return {
-        "Cluster": call.cluster.config.name,
+        "Cluster": call.site.name,
         "TimeStart": call.format_moment(start),
         "TimeEnd": "Unknown" if end is None else call.format_moment(end),
         "Duration": format_duration(int(end or call.now) - int(start)),

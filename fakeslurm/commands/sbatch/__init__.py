@@ -2,7 +2,7 @@
 
 import re
 
-from fakeslurm.commands.call import Call, Run
+from fakeslurm.commands.invocation import Invocation
 from fakeslurm.commands.sbatch.directives import read_directives
 from fakeslurm.commands.sbatch.environment import job_environment
 from fakeslurm.commands.sbatch.flags import OPTIONS
@@ -18,10 +18,11 @@ from fakeslurm.commands.submission import (
     test_only,
     verify,
 )
-from fakeslurm.model.errors import NotModelled, SlurmError
-from fakeslurm.model.jobs import Job
-from fakeslurm.model.request import JobRequest
+from fakeslurm.model.records.jobs import Job
+from fakeslurm.rpc.waiting import Run
 from fakeslurm.syntax.integers import leading_integer
+from fakeslurm.vocabulary.errors import NotModelled, SlurmError
+from fakeslurm.vocabulary.job_request import JobRequest
 
 TABLES = {"Options": OPTIONS}
 
@@ -33,7 +34,7 @@ _OLD_PLUGIN_LINES = (
 )
 
 
-def main(call: Call) -> Run[int]:
+def main(call: Invocation) -> Run[int]:
     call.journal_args = OPTIONS.journal_args(call)
     options, script, operands = yield from _read_input(call)
     yield from verify(options)
@@ -51,11 +52,15 @@ def main(call: Call) -> Run[int]:
     except SlurmError as refusal:
         report_refusal(call, refusal, "sbatch: error: Batch job submission failed: ")
         return options.error_status
-    _announce(options, job, "clusters" in options or bool(call.exchange and call.exchange.names_cluster))
+    _announce(
+        options,
+        job,
+        "clusters" in options or bool(call.gateway.exchange and call.gateway.exchange.names_cluster),
+    )
     return (yield from wait_for_end(call, job)) if "wait" in options else 0
 
 
-def _read_input(call: Call) -> Run[tuple[Options, Script, list[str]]]:
+def _read_input(call: Invocation) -> Run[tuple[Options, Script, list[str]]]:
     """The arguments are read twice: to find the script, and again to override what it says."""
     if "SLURM_EXIT_ERROR" in call.env and not leading_integer(call.env["SLURM_EXIT_ERROR"])[0]:
         call.error("SLURM_EXIT_ERROR has zero value")
@@ -97,23 +102,23 @@ def _request(options: Options, script: Script, operands: list[str]) -> Run[JobRe
     )
 
 
-def _umask(call: Call) -> int:
+def _umask(call: Invocation) -> int:
     digits = re.fullmatch("0?[0-7]{1,3}", call.env.get("SLURM_UMASK", ""))
     return int(digits[0], 8) if digits else call.caller.umask
 
 
-def _submit(call: Call, request: JobRequest) -> Run[Job]:
+def _submit(call: Invocation, request: JobRequest) -> Run[Job]:
     def submit() -> Job:
         job = call.cluster.controller.submit(request)
         call.record.submitted = str(job.id)
         return job
 
-    call.record.fingerprint = call.cluster.digest(request.script or "", call.caller.cwd, *call.args)
+    call.record.fingerprint = call.gateway.digest(request.script or "", call.caller.cwd, *call.args)
     return (yield from call.ask(("REQUEST_SUBMIT_BATCH_JOB",), submit, job_names=lambda: [request.name]))
 
 
 def _announce(options: Options, job: Job, names_cluster: bool) -> None:
-    call, cluster = options.call, options.call.cluster.config.name
+    call, cluster = options.call, options.call.site.name
     if "quiet" in options:
         return
     if "parsable" in options:

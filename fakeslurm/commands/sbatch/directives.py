@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from fakeslurm.commands.call import Call
+from fakeslurm.commands.invocation import Invocation
 from fakeslurm.commands.sbatch.foreign import DIALECTS
 from fakeslurm.commands.submission import Options
 from fakeslurm.commands.submission.values import BAD_OPTION
-from fakeslurm.model.errors import NotModelled
 from fakeslurm.syntax.integers import BLANKS
+from fakeslurm.vocabulary.errors import NotModelled
 
 # These act before the script is read, so they mean nothing inside it.
 _TOO_LATE = frozenset({"--help", "-h", "--usage", "--version", "-V"})
@@ -45,7 +45,7 @@ def _comment_lines(script: str, *, commands: int) -> Iterator[tuple[int, str]]:
             return
 
 
-def _words_after(call: Call, marker: str, lines: list[tuple[int, str]], file_name: str) -> list[str]:
+def _words_after(call: Invocation, marker: str, lines: list[tuple[int, str]], file_name: str) -> list[str]:
     words: list[str] = []
     for number, line in lines:
         if start := re.match(marker, line):
@@ -53,7 +53,7 @@ def _words_after(call: Call, marker: str, lines: list[tuple[int, str]], file_nam
     return words
 
 
-def _split_words(call: Call, line: str, place: str) -> Iterator[str]:
+def _split_words(call: Invocation, line: str, place: str) -> Iterator[str]:
     """Quotes group, a backslash escapes, and # starts a comment even inside a word."""
     word, position = _read_word(call, line, 0, place)
     while word:
@@ -61,8 +61,8 @@ def _split_words(call: Call, line: str, place: str) -> Iterator[str]:
         word, position = _read_word(call, line, position, place)
 
 
-def _read_word(call: Call, line: str, start: int, place: str) -> tuple[str, int]:
-    escapes_blanks = not call.version.is_old
+def _read_word(call: Invocation, line: str, start: int, place: str) -> tuple[str, int]:
+    escapes_blanks = not call.release.is_old
     word: list[str] = []
     quote, escaped = "", False
     first = next((index for index in range(start, len(line)) if line[index] not in BLANKS), len(line))

@@ -1,7 +1,8 @@
 """The environment that sbatch sends along with a script."""
 
-from fakeslurm.commands.call import Run, read_whole
+from fakeslurm.commands.invocation import read_whole
 from fakeslurm.commands.submission import Options, exported, option_variables
+from fakeslurm.rpc.waiting import Run
 
 # Slurm asks a login shell on the node for these. Here the caller's own stand in, but for the search path.
 _LOGIN_VARIABLES = ("HOME", "LOGNAME", "SHELL", "USER")

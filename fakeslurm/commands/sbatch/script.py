@@ -2,10 +2,11 @@
 
 from typing import NamedTuple
 
-from fakeslurm.commands.call import ReadFile, Run
+from fakeslurm.commands.invocation import ReadFile
 from fakeslurm.commands.submission import Options
 from fakeslurm.commands.submission.request import work_dir
-from fakeslurm.model.admission import MAX_SCRIPT_BYTES
+from fakeslurm.model.scheduling.admission import MAX_SCRIPT_BYTES
+from fakeslurm.rpc.waiting import Run
 
 _ENOUGH_TO_REFUSE = MAX_SCRIPT_BYTES + 1
 

@@ -5,25 +5,26 @@ import signal
 from collections.abc import Callable
 from functools import partial
 
-from fakeslurm.commands.call import Block, Call, Exit, Run, Wait, read_whole
 from fakeslurm.commands.clusters import choose_cluster
+from fakeslurm.commands.invocation import Exit, Invocation, read_whole
 from fakeslurm.commands.listing import in_table_order
 from fakeslurm.commands.scancel import targets
 from fakeslurm.commands.scancel.options import OPTIONS, Settings, read_settings
 from fakeslurm.commands.scancel.targets import Target
-from fakeslurm.model import job_control, job_selection
-from fakeslurm.model.errors import SlurmError, Unreachable
-from fakeslurm.model.job_selection import Selection
-from fakeslurm.model.jobs import Job
-from fakeslurm.model.refusals import Refusal
+from fakeslurm.model.control import job_control, job_selection
+from fakeslurm.model.control.job_selection import Selection
+from fakeslurm.model.records.jobs import Job
+from fakeslurm.rpc.waiting import Block, Run, Wait
 from fakeslurm.syntax import hostlist
+from fakeslurm.vocabulary.errors import SlurmError, Unreachable
+from fakeslurm.vocabulary.refusals import Refusal
 
 TABLES = {"Options": OPTIONS}
 RETRY_PAUSES = range(5, 15)  # seconds, after each try at a job that cannot take a signal yet
 _GONE = (Refusal.ALREADY_DONE.errno, Refusal.JOB_ID.errno)
 
 
-def main(call: Call) -> Run[int]:
+def main(call: Invocation) -> Run[int]:
     settings = read_settings(call)
     for operand in settings.operands:
         call.record.asked += Selection(operand.job_id, operand.tasks).labels()
@@ -33,7 +34,7 @@ def main(call: Call) -> Run[int]:
         if settings.clusters is not None:
             yield from choose_cluster(call, settings.clusters)
         asks = "interactive" in settings.switches
-        if "ctld" in settings.switches and not (asks or has_steps or call.version.is_old):
+        if "ctld" in settings.switches and not (asks or has_steps or call.release.is_old):
             return (yield from _leave_to_controller(call, settings, nodes))
         if settings.filters or settings.signal or has_steps or asks or "batch" in settings.switches:
             rpcs = ("REQUEST_FED_INFO", "REQUEST_JOB_INFO")
@@ -53,7 +54,7 @@ def main(call: Call) -> Run[int]:
     return max((yield from _send_all(call, settings, chosen)), bool(unknown)) % 256
 
 
-def _names(call: Call, settings: Settings) -> Callable[[], set[str]]:
+def _names(call: Invocation, settings: Settings) -> Callable[[], set[str]]:
     def names() -> set[str]:
         if "name" in settings.filters:
             return {settings.filters["name"]}
@@ -63,28 +64,28 @@ def _names(call: Call, settings: Settings) -> Callable[[], set[str]]:
     return names
 
 
-def _read_nodes(call: Call, settings: Settings) -> Run[set[str]]:
+def _read_nodes(call: Invocation, settings: Settings) -> Run[set[str]]:
     text = settings.filters.get("nodelist", "")
-    if "/" in text and not call.version.is_old:
+    if "/" in text and not call.release.is_old:
         try:
             text = re.sub("#.*", "", (yield from read_whole(text)))
         except OSError as error:
             call.error(f"slurm_allocate_resources error opening file {text}, {error.strerror}")
             return set()
     try:
-        return set(hostlist.expand(",".join(text.split()), release=call.version.release))
+        return set(hostlist.expand(",".join(text.split()), release=call.release))
     except ValueError:
         return set()
 
 
-def _active_jobs(call: Call, settings: Settings) -> list[Job]:
+def _active_jobs(call: Invocation, settings: Settings) -> list[Job]:
     controller = call.cluster.controller
     name = settings.filters.get("name")
     jobs = controller.unfinished if name is None else controller.unfinished_by_name.get(name, {})
     return [job for job in jobs.values() if not job.background and not job_control.is_over(job)]
 
 
-def _choose(call: Call, settings: Settings, nodes: set[str]) -> tuple[list[Target], list[str], bool]:
+def _choose(call: Invocation, settings: Settings, nodes: set[str]) -> tuple[list[Target], list[str], bool]:
     """The targets with pending jobs first, what was not found, and False if -v should say that none match."""
     passes = targets.passes_filters(call, settings, nodes)
     unknown: list[str] = []
@@ -101,7 +102,7 @@ def _choose(call: Call, settings: Settings, nodes: set[str]) -> tuple[list[Targe
     return chosen, unknown, matched
 
 
-def _confirm(call: Call, chosen: list[Target]) -> Run[list[Target]]:
+def _confirm(call: Invocation, chosen: list[Target]) -> Run[list[Target]]:
     """Where the real one would ask for ever, at the end of its input, the answer is no."""
     confirmed = []
     answers = None
@@ -122,7 +123,7 @@ def _confirm(call: Call, chosen: list[Target]) -> Run[list[Target]]:
     return confirmed
 
 
-def _send_all(call: Call, settings: Settings, chosen: list[Target]) -> Run[int]:
+def _send_all(call: Invocation, settings: Settings, chosen: list[Target]) -> Run[int]:
     """The highest error number. The real one has a thread for each target, so their pauses overlap."""
     status = 0
     for target in chosen if settings.verbosity > 0 else ():
@@ -142,7 +143,7 @@ def _send_all(call: Call, settings: Settings, chosen: list[Target]) -> Run[int]:
         for _ in busy if settings.verbosity > 0 else ():
             call.info("Job is in transitional state, retrying")
         yield Wait(timeout=0)  # lets out what has been printed
-        yield Block(call.cluster.clock.scaled(pause))
+        yield Block(call.gateway.scaled(pause))
     return max([status, *(_report(call, settings, target, Refusal.NOT_NOW.error()) for target in chosen)])
 
 
@@ -162,7 +163,7 @@ def _goes_to_nodes(settings: Settings) -> bool:
     return settings.signal is not None and "ctld" not in settings.switches
 
 
-def _send(call: Call, settings: Settings, target: Target) -> Run[None]:
+def _send(call: Invocation, settings: Settings, target: Target) -> Run[None]:
     cluster, number = call.cluster, settings.signal or signal.SIGKILL
     names = job_selection.job_names(cluster, target.text)
     if target.job and target.step_id is not None:
@@ -173,7 +174,7 @@ def _send(call: Call, settings: Settings, target: Target) -> Run[None]:
         yield from call.ask(("REQUEST_KILL_JOB",), partial(_signal, call, settings, target), job_names=names)
 
 
-def _signal(call: Call, settings: Settings, target: Target) -> None:
+def _signal(call: Invocation, settings: Settings, target: Target) -> None:
     job_selection.signal(
         call.cluster,
         target.selection or Selection.parse(target.text),
@@ -185,7 +186,7 @@ def _signal(call: Call, settings: Settings, target: Target) -> None:
     )
 
 
-def _report(call: Call, settings: Settings, target: Target, error: SlurmError) -> int:
+def _report(call: Invocation, settings: Settings, target: Target, error: SlurmError) -> int:
     """Print a refusal if scancel would, and give what it adds to the exit status."""
     killing = settings.signal in (None, signal.SIGKILL)
     if target.job and target.step_id is not None:
@@ -199,7 +200,7 @@ def _report(call: Call, settings: Settings, target: Target, error: SlurmError) -
     return 0 if killing and error.errno in _GONE else error.errno
 
 
-def _leave_to_controller(call: Call, settings: Settings, nodes: set[str]) -> Run[int]:
+def _leave_to_controller(call: Invocation, settings: Settings, nodes: set[str]) -> Run[int]:
     """With --ctld, 24.11 makes one request, never retries, and exits 0 whatever the answer."""
 
     def act() -> list[tuple[Target, SlurmError]]:

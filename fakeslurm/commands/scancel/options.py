@@ -3,17 +3,17 @@
 import re
 from dataclasses import dataclass, field
 
-from fakeslurm.commands.call import Call, Exit
+from fakeslurm.commands.invocation import Exit, Invocation
 from fakeslurm.commands.options import ACCEPTED, NOT_MODELLED, VALUE, Flag, OptionTable
-from fakeslurm.model.errors import NotModelled
-from fakeslurm.model.states import state_named
+from fakeslurm.releases import NEW, changes
 from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.integers import leading_integer
-from fakeslurm.syntax.releases import NEW
 from fakeslurm.syntax.signals import parse_signal
+from fakeslurm.vocabulary.errors import NotModelled
+from fakeslurm.vocabulary.states import state_named
 
 OPTIONS = OptionTable(
-    Flag("autocomplete", None, VALUE, NOT_MODELLED, since=NEW),
+    Flag("autocomplete", None, VALUE, NOT_MODELLED, since=changes.AUTOCOMPLETE_OPTION),
     Flag("account", "A", VALUE, variables=("SCANCEL_ACCOUNT",)),
     Flag("batch", "b", variables=("SCANCEL_BATCH",)),
     Flag("ctld", variables=("SCANCEL_CTLD",)),
@@ -85,7 +85,7 @@ class Settings:
     verbosity: int = 0
 
 
-def read_settings(call: Call) -> Settings:
+def read_settings(call: Invocation) -> Settings:
     settings = Settings()
     for name, text in OPTIONS.from_environment(call):
         if name in _TRUE_OR_FALSE and text.lower() not in ("t", "true"):
@@ -101,9 +101,7 @@ def read_settings(call: Call) -> Settings:
         else:
             settings.operands += _read_operands(call, value or "")
     if (user := settings.filters.get("user")) is not None:
-        settings.uid = (
-            call.caller.uid if "me" in settings.switches else call.cluster.directory.find_user(user)
-        )
+        settings.uid = call.caller.uid if "me" in settings.switches else call.users.find_user(user)
         if settings.uid is None:
             call.fail(f"Invalid user name: {user}")
     if not settings.filters and not settings.operands:
@@ -111,7 +109,7 @@ def read_settings(call: Call) -> Settings:
     return settings
 
 
-def _take(call: Call, settings: Settings, name: str, value: str) -> None:
+def _take(call: Invocation, settings: Settings, name: str, value: str) -> None:
     if name == "state":
         settings.filters[name] = _read_state(call, value, "Invalid job state specified")
     elif name == "me":
@@ -123,7 +121,7 @@ def _take(call: Call, settings: Settings, name: str, value: str) -> None:
             settings.switches.discard("me")
     elif name == "signal":
         try:
-            settings.signal = parse_signal(value, release=call.version.release)
+            settings.signal = parse_signal(value, release=call.release)
         except ValueError:
             settings.signal = 0
         if not settings.signal:
@@ -140,7 +138,7 @@ def _take(call: Call, settings: Settings, name: str, value: str) -> None:
         settings.switches.add(name)
 
 
-def _read_state(call: Call, text: str, complaint: str) -> str:
+def _read_state(call: Invocation, text: str, complaint: str) -> str:
     state = state_named(text)
     if state is None:
         call.err(f"{complaint}: {text}")
@@ -149,7 +147,7 @@ def _read_state(call: Call, text: str, complaint: str) -> str:
     return state
 
 
-def _read_operands(call: Call, word: str) -> list[Operand]:
+def _read_operands(call: Invocation, word: str) -> list[Operand]:
     operands = []
     rest: str | None = word
     while rest is not None:
@@ -168,7 +166,7 @@ def _read_operands(call: Call, word: str) -> list[Operand]:
     return operands
 
 
-def _read_tasks(call: Call, text: str | None, word: str) -> tuple[int, ...] | None:
+def _read_tasks(call: Invocation, text: str | None, word: str) -> tuple[int, ...] | None:
     if text is None or text == "*":
         return None
     try:

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from fakeslurm.commands import job_view
-from fakeslurm.commands.call import Call
+from fakeslurm.commands.invocation import Invocation
 from fakeslurm.commands.scancel.options import FILTERS, Operand, Settings
-from fakeslurm.model import job_control
-from fakeslurm.model.job_selection import Selection
-from fakeslurm.model.jobs import Job
-from fakeslurm.model.refusals import Refusal
+from fakeslurm.model.control import job_control
+from fakeslurm.model.control.job_selection import Selection
+from fakeslurm.model.records.jobs import Job
+from fakeslurm.vocabulary.refusals import Refusal
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,7 +20,7 @@ class Target:
     step_id: int | None = None
 
 
-def passes_filters(call: Call, settings: Settings, nodes: set[str]) -> Callable[[Job], bool]:
+def passes_filters(call: Invocation, settings: Settings, nodes: set[str]) -> Callable[[Job], bool]:
     tests: dict[str, Callable[[Job, str], bool]] = {
         "account": lambda job, wanted: job.request.account == wanted,
         "name": lambda job, wanted: job.request.name == wanted,
@@ -41,14 +41,14 @@ def describe_filters(settings: Settings) -> str:
     )
 
 
-def whole(call: Call, job: Job) -> Target:
+def whole(call: Invocation, job: Job) -> Target:
     if job.waiting_tasks:
         text = f"{job.id}_[{job_view.task_list(job, call.env)}]"
         return Target(text, Selection(job.id, tuple(job.waiting_tasks)), job)
     return Target(job.label, Selection.parse(job.label), job)
 
 
-def named(call: Call, operand: Operand, unknown: list[str]) -> Iterator[Target]:
+def named(call: Invocation, operand: Operand, unknown: list[str]) -> Iterator[Target]:
     """The active jobs or steps that an operand stands for. What is not found is described in `unknown`."""
     controller = call.cluster.controller
     for task in (None,) if operand.tasks is None else operand.tasks:
@@ -62,7 +62,7 @@ def named(call: Call, operand: Operand, unknown: list[str]) -> Iterator[Target]:
                 alone = task is None and not operand.every_task
                 if not job_control.is_pending(job) and not (alone and job.id != operand.job_id):
                     yield Target(job.label, None, job, operand.step_id)
-            elif job.waiting_tasks and task is not None and not call.version.is_old:
+            elif job.waiting_tasks and task is not None and not call.release.is_old:
                 yield Target(f"{job.id}_{task}", Selection(job.id, (task,)), job)
             else:
                 yield whole(call, job)  # so 22.05 takes one waiting task for all of them

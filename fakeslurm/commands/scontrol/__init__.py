@@ -5,22 +5,23 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 
-from fakeslurm.commands.call import Call, Run
 from fakeslurm.commands.clusters import choose_cluster
 from fakeslurm.commands.console import Abandon, Console, Keyword, abbreviates
+from fakeslurm.commands.invocation import Invocation
 from fakeslurm.commands.options import ACCEPTED, NOT_MODELLED, OPTIONAL_VALUE, VALUE, Flag, OptionTable
 from fakeslurm.commands.scontrol import administration, configuration, job_actions, show
 from fakeslurm.commands.scontrol.update_job import SETTINGS
 from fakeslurm.commands.scontrol.update_node import NODE_SETTINGS
 from fakeslurm.commands.scontrol.update_partition import PARTITION_SETTINGS
 from fakeslurm.commands.scontrol.update_step import STEP_SETTINGS
-from fakeslurm.model import job_control
-from fakeslurm.model.errors import NotModelled
-from fakeslurm.model.journal import Digester
-from fakeslurm.syntax.releases import NEW
+from fakeslurm.journal.records import Digester
+from fakeslurm.model.control import job_control
+from fakeslurm.releases import NEW, changes
+from fakeslurm.rpc.waiting import Run
+from fakeslurm.vocabulary.errors import NotModelled
 
 OPTIONS = OptionTable(
-    Flag("autocomplete", None, VALUE, NOT_MODELLED, since=NEW),
+    Flag("autocomplete", None, VALUE, NOT_MODELLED, since=changes.AUTOCOMPLETE_OPTION),
     Flag("all", "a", support=ACCEPTED, variables=("SCONTROL_ALL",)),
     Flag("cluster", "M", VALUE, alias_of="clusters"),
     Flag("clusters", "M", VALUE, variables=("SLURM_CLUSTERS",)),
@@ -29,7 +30,7 @@ OPTIONS = OptionTable(
     Flag("future", "F", support=ACCEPTED, variables=("SCONTROL_FUTURE",)),
     Flag("help", "h"),
     Flag("hide", support=ACCEPTED),
-    Flag("json", None, OPTIONAL_VALUE, NOT_MODELLED, since=NEW),
+    Flag("json", None, OPTIONAL_VALUE, NOT_MODELLED, since=changes.JSON_ON_MORE_COMMANDS),
     Flag("local", support=ACCEPTED, variables=("SCONTROL_LOCAL",)),
     Flag("oneliner", "o"),
     Flag("quiet", "Q"),
@@ -38,9 +39,8 @@ OPTIONS = OptionTable(
     Flag("usage", "h", alias_of="help"),
     Flag("verbose", "v"),
     Flag("version", "V"),
-    Flag("yaml", None, OPTIONAL_VALUE, NOT_MODELLED, since=NEW),
+    Flag("yaml", None, OPTIONAL_VALUE, NOT_MODELLED, since=changes.JSON_ON_MORE_COMMANDS),
 )
-_API_VERSIONS = {"22.05": 38, "24.11": 42}
 
 Handler = Callable[[Console, list[str]], Run[None] | None]
 
@@ -62,13 +62,13 @@ def _switch(**values: bool) -> Handler:
 
 
 def _version(console: Console, words: list[str]) -> None:
-    version = console.call.version
+    release = console.call.release
     if len(words) > 1:
         console.status = 1
         console.call.err(f"too many arguments for {words[0]} keyword")
-    console.call.out(f"slurm {version.full}")
+    console.call.out(f"slurm {release.full_name}")
     if console.verbose:
-        api = _API_VERSIONS[version.name]
+        api = release.api
         console.call.out(f"slurm_api_version: {api << 16}, {api}.0.0")
 
 
@@ -77,7 +77,7 @@ def _help(console: Console, _words: list[str]) -> None:
     OPTIONS.print_help(call)
     call.out("Commands:")
     for name, command in COMMANDS.items():
-        if command.exists_in(call.version):
+        if command.exists_in(call.release):
             call.out(f"  {name:38} {command.support} by fakeslurm")
 
 
@@ -163,8 +163,8 @@ _PLAIN_KEYS = {"job", "node", "clusters", "uid"} | {
 }
 
 
-def main(call: Call) -> Run[int]:
-    call.journal_args = _journal_args(call.args, call.cluster.digest)
+def main(call: Invocation) -> Run[int]:
+    call.journal_args = _journal_args(call.args, call.gateway.digest)
     console, words, clusters = Console(call), [], None
     for name, value in [*OPTIONS.from_environment(call), *OPTIONS.scan(call, call.args)]:
         if name is None:
@@ -172,7 +172,7 @@ def main(call: Call) -> Run[int]:
         elif name == "clusters":
             clusters = value
         elif name == "uid":
-            console.uid = call.cluster.directory.find_user(value or "")
+            console.uid = call.users.find_user(value or "")
             if console.uid is None:
                 call.fail(f'--uid="{value}" invalid', status=0)
         elif name in ("details", "oneliner", "quiet", "verbose"):

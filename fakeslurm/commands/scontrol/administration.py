@@ -6,16 +6,16 @@ from collections.abc import Callable
 from functools import partial
 from typing import NoReturn
 
-from fakeslurm.commands.call import Run
 from fakeslurm.commands.console import Console, abbreviates
 from fakeslurm.commands.scontrol.machine_settings import UPDATE_FAILED
 from fakeslurm.commands.scontrol.update_job import update_job
 from fakeslurm.commands.scontrol.update_node import update_node
 from fakeslurm.commands.scontrol.update_partition import create_partition, update_partition
 from fakeslurm.commands.scontrol.update_step import update_step
-from fakeslurm.model import node_update, partition_control
-from fakeslurm.model.errors import NotModelled
-from fakeslurm.model.refusals import Refusal
+from fakeslurm.model.control import node_update, partition_control
+from fakeslurm.rpc.waiting import Run
+from fakeslurm.vocabulary.errors import NotModelled
+from fakeslurm.vocabulary.refusals import Refusal
 
 _LOG_LEVELS = ("quiet", "fatal", "error", "info", "verbose", "debug", "debug2", "debug3", "debug4", "debug5")
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from importlib import resources
 
-from fakeslurm.commands.call import Run
 from fakeslurm.commands.console import Console
-from fakeslurm.model import config as defaults
-from fakeslurm.model.errors import Unreachable
+from fakeslurm.rpc.waiting import Run
+from fakeslurm.site import description as defaults
+from fakeslurm.vocabulary.errors import Unreachable
 
 
 def ping(console: Console, _words: list[str]) -> Run[None]:
@@ -43,7 +43,7 @@ def _settings(console: Console) -> Iterator[str]:
 
 def _values(console: Console) -> dict[str, object]:
     call = console.call
-    config = call.cluster.config
+    config = call.site
     gres = config.gres_names
     tracked = [*gres, *(("gpumem", "gpuutil") if "gpu" in gres and not console.old else ())]
     no_storage = "accounting_storage/none" if console.old else "(null)"
@@ -60,11 +60,11 @@ def _values(console: Console) -> dict[str, object]:
         "max_job_id": defaults.MAX_JOB_ID,
         "max_messages": 20000 + 4 * len(config.nodes),
         "memory_per_cpu": defaults.DEFAULT_MEMORY_PER_CPU,
-        "min_job_age": max(int(call.cluster.clock.scaled(config.min_job_age)), int(config.min_job_age > 0)),
+        "min_job_age": max(int(call.gateway.scaled(config.min_job_age)), int(config.min_job_age > 0)),
         "name": config.name,
         "next_job_id": call.cluster.controller.upcoming_id,
         "nodes": len(config.nodes),
         "prolog_flags": "Alloc,Contain" if config.extern_step else "(null)",
         "storage": "accounting_storage/slurmdbd" if config.accounting else no_storage,
-        "version": call.version.full,
+        "version": call.release.full_name,
     }

@@ -4,17 +4,18 @@ import re
 from collections.abc import Callable, Collection
 from functools import partial
 
-from fakeslurm.commands.call import Run, WriteFile
 from fakeslurm.commands.console import Console, abbreviates
+from fakeslurm.commands.invocation import WriteFile
 from fakeslurm.commands.listing import in_table_order, load_jobs
-from fakeslurm.model import job_control, job_selection, job_update
-from fakeslurm.model.errors import NotModelled, SlurmError, Unreachable
-from fakeslurm.model.job_selection import Selection
-from fakeslurm.model.jobs import Comeback, Job
-from fakeslurm.model.refusals import Refusal
-from fakeslurm.model.states import State
+from fakeslurm.model.control import job_control, job_selection, job_update
+from fakeslurm.model.control.job_selection import Selection
+from fakeslurm.model.records.jobs import Comeback, Job
+from fakeslurm.rpc.waiting import Run
 from fakeslurm.syntax.arrays import format_indices
 from fakeslurm.syntax.integers import leading_integer
+from fakeslurm.vocabulary.errors import NotModelled, SlurmError, Unreachable
+from fakeslurm.vocabulary.refusals import Refusal
+from fakeslurm.vocabulary.states import State
 
 _JOB_ID = r"[0-9]+(?:_(?:\[[0-9,-]+\]|[0-9][0-9-]*))?(?:\+[0-9]+)?"
 _JOB_LIST = re.compile(rf" *(?:{_JOB_ID}(?:[, ]+|$))+")

@@ -7,17 +7,17 @@ from itertools import groupby
 
 from fakeslurm.commands import job_view
 from fakeslurm.commands.console import Console, or_null
-from fakeslurm.model import statuses
-from fakeslurm.model.config import MAX_SWITCH_WAIT, Gres
-from fakeslurm.model.jobs import Job
-from fakeslurm.model.nodes import Share, node_list
-from fakeslurm.model.states import LIVE, State
+from fakeslurm.model.records.jobs import Job
+from fakeslurm.model.records.nodes import Share, node_list
+from fakeslurm.site.description import MAX_SWITCH_WAIT, Gres
 from fakeslurm.syntax.arrays import format_indices
 from fakeslurm.syntax.durations import UNLIMITED, format_duration
 from fakeslurm.syntax.filenames import NO_TASK, in_folder
 from fakeslurm.syntax.integers import leading_integer
 from fakeslurm.syntax.profiles import FREQUENCY_WORDS, GOVERNORS
 from fakeslurm.syntax.sizes import format_size
+from fakeslurm.vocabulary import wait_status
+from fakeslurm.vocabulary.states import LIVE, State
 
 _FREQUENCY_WORDS = {word.lower(): word for word in FREQUENCY_WORDS}
 _COMMENTS = {"admin-comment": "AdminComment", "comment": "Comment", "extra": "Extra"}
@@ -69,10 +69,10 @@ def _identity(console: Console, job: Job, task_id: int | None) -> Iterator[str]:
     yield (
         f"Requeue={request.requeue:d} Restarts={job.restarts + (job.comeback is not None)} "
         f"BatchFlag={request.script is not None:d} Reboot={'reboot' in request.notes:d} "
-        f"ExitCode={statuses.format_status(job.status)}"
+        f"ExitCode={wait_status.format_status(job.status)}"
     )
     if console.details:
-        yield f"DerivedExitCode={statuses.format_status(job.derived_status)}"
+        yield f"DerivedExitCode={wait_status.format_status(job.derived_status)}"
 
 
 def _times(console: Console, job: Job) -> Iterator[str]:
@@ -199,7 +199,7 @@ def _share_text(console: Console, job: Job, share: Share) -> str:
 
 def _files(console: Console, job: Job, task_id: int | None) -> Iterator[str]:
     request = job.request
-    yield f"Command={or_null(job_view.command(job, console.call.version))}"
+    yield f"Command={or_null(job_view.command(job, console.call.release))}"
     yield f"WorkDir={request.work_dir}"
     for name, label in _COMMENTS.items():
         if (text := request.comment if name == "comment" else request.notes.get(name)) is not None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from fakeslurm.commands import job_view, node_view
 from fakeslurm.commands.console import Console
 from fakeslurm.commands.scontrol.job_record import limit_text
-from fakeslurm.model.nodes import Node, Partition
+from fakeslurm.model.records.nodes import Node, Partition
 from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.sizes import format_size
 
@@ -32,11 +32,11 @@ def node_lines(console: Console, node: Node) -> Iterator[str]:
     yield f"Gres={node_view.gres(node)}"
     if console.details:
         yield "GresDrain=N/A"
-        if kinds := cluster.config.gres_names:
+        if kinds := cluster.site.gres_names:
             yield f"GresUsed={node_view.gres_used(node, cluster, kinds)}"
     yield (
         f"NodeAddr={notes.get('NodeAddr', node.name)} NodeHostName={notes.get('NodeHostName', node.name)} "
-        f"Port={node_view.SLURMD_PORT} Version={console.call.version.full}"
+        f"Port={node_view.SLURMD_PORT} Version={console.call.release.full_name}"
     )
     yield "OS=Linux "
     yield (

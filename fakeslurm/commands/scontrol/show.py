@@ -5,8 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 
-from fakeslurm.commands.call import Run, read_whole
 from fakeslurm.commands.console import Console, Keyword
+from fakeslurm.commands.invocation import read_whole
 from fakeslurm.commands.listing import in_lookup_order, in_table_order
 from fakeslurm.commands.options import ACCEPTED, NOT_MODELLED
 from fakeslurm.commands.scontrol.configuration import show_config
@@ -14,13 +14,14 @@ from fakeslurm.commands.scontrol.job_actions import jobs_or_give_up
 from fakeslurm.commands.scontrol.job_record import job_lines
 from fakeslurm.commands.scontrol.machine_record import node_lines, partition_lines
 from fakeslurm.commands.scontrol.step_record import step_lines
-from fakeslurm.model.errors import NotModelled
-from fakeslurm.model.job_selection import Selection
-from fakeslurm.model.jobs import Job
-from fakeslurm.model.refusals import Refusal
+from fakeslurm.model.control.job_selection import Selection
+from fakeslurm.model.records.jobs import Job
+from fakeslurm.rpc.waiting import Run
 from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.durations import format_duration
 from fakeslurm.syntax.integers import leading_integer
+from fakeslurm.vocabulary.errors import NotModelled
+from fakeslurm.vocabulary.refusals import Refusal
 
 Shower = Callable[[Console, str | None], Run[None] | None]
 
@@ -52,7 +53,7 @@ def _jobs(console: Console, text: str | None) -> Run[None]:
         jobs = [job for job in jobs if task_id == job.task_id or task_id in (job.waiting_tasks or ())]
     for job in jobs:
         console.print_record(job_lines(console, job, task_id if job.waiting_tasks else None))
-        if call.cluster.journal and not job.background:
+        if call.gateway.is_journalled and not job.background:
             call.said(
                 job.shown_state,
                 job.labels() if task_id is None or not job.waiting_tasks else [f"{job.id}_{task_id}"],
@@ -150,7 +151,7 @@ def _aliases(console: Console, host: str | None) -> None:
 
 def _expand(console: Console, text: str) -> list[str] | None:
     try:
-        return hostlist.expand(text, release=console.call.version.release)
+        return hostlist.expand(text, release=console.call.release)
     except ValueError as error:
         if isinstance(error, hostlist.RangeError):
             console.call.error(f"_parse_single_range: Invalid range: `{error.text}'")

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from fakeslurm.commands import job_view
 from fakeslurm.commands.console import Console
 from fakeslurm.commands.scontrol.job_record import limit_text
-from fakeslurm.model.jobs import Job, Step
-from fakeslurm.model.nodes import Share, node_list
+from fakeslurm.model.records.jobs import Job, Step
+from fakeslurm.model.records.nodes import Share, node_list
 from fakeslurm.syntax.sizes import format_size
 
 

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable
 from functools import partial
 
-from fakeslurm.commands.call import Run
 from fakeslurm.commands.console import Console
 from fakeslurm.commands.listing import load_jobs
 from fakeslurm.commands.options import ACCEPTED
@@ -22,16 +21,17 @@ from fakeslurm.commands.scontrol.settings import (
     yes_or_no,
 )
 from fakeslurm.commands.submission.values import MAIL_TYPES, mail_types
-from fakeslurm.model import job_control, job_update
-from fakeslurm.model.config import DEFAULT_QOS, MAX_NICE
-from fakeslurm.model.errors import SlurmError
-from fakeslurm.model.jobs import Job
-from fakeslurm.model.refusals import Refusal
+from fakeslurm.model.control import job_control, job_update
+from fakeslurm.model.records.jobs import Job
+from fakeslurm.releases import NEW
+from fakeslurm.rpc.waiting import Run
+from fakeslurm.site.description import DEFAULT_QOS, MAX_NICE
 from fakeslurm.syntax.durations import UNLIMITED, parse_minutes, parse_seconds
 from fakeslurm.syntax.integers import leading_integer
 from fakeslurm.syntax.moments import MomentError, parse_moment
-from fakeslurm.syntax.releases import NEW
 from fakeslurm.syntax.sizes import parse_count
+from fakeslurm.vocabulary.errors import SlurmError
+from fakeslurm.vocabulary.refusals import Refusal
 
 
 def _duration(name: str, key: str, parse: Callable[[str], object] = parse_minutes) -> Reader:
@@ -55,7 +55,7 @@ def _moment(key: str) -> Reader:
     def read(console: Console, text: str) -> Changes:
         call = console.call
         try:
-            moment = parse_moment(text, call.now, call.zone, release=call.version.release)
+            moment = parse_moment(text, call.now, call.zone, release=call.release)
         except MomentError as error:
             call.err(str(error))
             moment = 0
@@ -139,7 +139,7 @@ def _qos(_console: Console, text: str) -> Changes:
 
 
 def _user(console: Console, text: str) -> Changes:
-    uid = console.call.cluster.directory.find_user(text)
+    uid = console.call.users.find_user(text)
     if uid is None:
         console.abort(f"Invalid UserID: {text}", "Request aborted")
     return {"owner": uid}

@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from fakeslurm.commands.call import Run
 from fakeslurm.commands.console import Console, abbreviates
 from fakeslurm.commands.options import ACCEPTED
 from fakeslurm.commands.scontrol.machine_settings import (
@@ -12,9 +11,10 @@ from fakeslurm.commands.scontrol.machine_settings import (
     read_changes,
 )
 from fakeslurm.commands.scontrol.settings import Changes, Setting, comma_tuple, sets, unsigned
-from fakeslurm.model import node_update
-from fakeslurm.model.errors import NotModelled
-from fakeslurm.syntax.releases import NEW
+from fakeslurm.model.control import node_update
+from fakeslurm.releases import NEW
+from fakeslurm.rpc.waiting import Run
+from fakeslurm.vocabulary.errors import NotModelled
 
 _NODE_STATES = {
     "NORESP": 3, "CANCEL_REBOOT": 3, "DRAIN": 3, "FAIL": 3, "FUTURE": 3, "RESUME": 3, "POWER_DOWN": 7,

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable
 from functools import partial
 
-from fakeslurm.commands.call import Run
 from fakeslurm.commands.console import Console, abbreviates
 from fakeslurm.commands.options import ACCEPTED
 from fakeslurm.commands.scontrol.machine_settings import (
@@ -24,9 +23,11 @@ from fakeslurm.commands.scontrol.settings import (
     unsigned,
     yes_or_no,
 )
-from fakeslurm.model import partition_control
+from fakeslurm.model.control import partition_control
+from fakeslurm.releases import NEW
+from fakeslurm.releases.dating import Change
+from fakeslurm.rpc.waiting import Run
 from fakeslurm.syntax.durations import parse_minutes
-from fakeslurm.syntax.releases import NEW, Release
 from fakeslurm.syntax.sizes import parse_count
 
 
@@ -98,7 +99,7 @@ def _preempt_mode(console: Console, text: str) -> Changes:
 
 
 def _shown(
-    name: str, shortest: int, convert: Callable[[str], object] = or_none, since: Release = (0, 0)
+    name: str, shortest: int, convert: Callable[[str], object] = or_none, since: Change | None = None
 ) -> Setting:
     return Setting(shortest, ACCEPTED, read=sets(name, convert), since=since)
 

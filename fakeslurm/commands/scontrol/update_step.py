@@ -2,15 +2,15 @@
 
 import re
 
-from fakeslurm.commands.call import Run
 from fakeslurm.commands.console import Console
 from fakeslurm.commands.scontrol.settings import Changes, Setting, sets, unsupported
 from fakeslurm.commands.scontrol.update_job import read_time_limit, step_from
-from fakeslurm.model import job_control
-from fakeslurm.model.errors import SlurmError
-from fakeslurm.model.job_selection import job_names
-from fakeslurm.model.refusals import Refusal
+from fakeslurm.model.control import job_control
+from fakeslurm.model.control.job_selection import job_names
+from fakeslurm.rpc.waiting import Run
 from fakeslurm.syntax.durations import UNLIMITED
+from fakeslurm.vocabulary.errors import SlurmError
+from fakeslurm.vocabulary.refusals import Refusal
 
 STEP_SETTINGS = {"StepId": Setting(4, read=sets("id")), "TimeLimit": Setting(2, read=read_time_limit)}
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 
-from fakeslurm.commands.call import Call, Run
+from fakeslurm.commands.invocation import Invocation
 from fakeslurm.commands.layout import Column, Layout, render
 from fakeslurm.commands.options import comma_list
 from fakeslurm.commands.sinfo.fields import FIELDS, SinfoField
@@ -11,12 +11,13 @@ from fakeslurm.commands.sinfo.options import OPTIONS, Query, read_query
 from fakeslurm.commands.sinfo.ordering import sort_rows
 from fakeslurm.commands.sinfo.rows import Member, Row, View, gather
 from fakeslurm.commands.viewing import repeat_listing
-from fakeslurm.model.nodes import Partition
+from fakeslurm.model.records.nodes import Partition
+from fakeslurm.rpc.waiting import Run
 
 TABLES = {"Options": OPTIONS, "Format letters": FIELDS.letters, "Fields": FIELDS.names}
 
 
-def main(call: Call) -> Run[int]:
+def main(call: Invocation) -> Run[int]:
     query = read_query(call)
     if "reservation" in query.given:
         return (
@@ -36,12 +37,12 @@ def main(call: Call) -> Run[int]:
     )
 
 
-def _list_reservations(call: Call) -> Run[None]:
+def _list_reservations(call: Invocation) -> Run[None]:
     yield from call.ask(("REQUEST_RESERVATION_INFO",), lambda: None)
     call.out("No reservations in the system")
 
 
-def _list_nodes(call: Call, query: Query, layout: Layout[View, Row]) -> Run[None]:
+def _list_nodes(call: Invocation, query: Query, layout: Layout[View, Row]) -> Run[None]:
     view, given = View(call), query.given
     rows = yield from call.ask(("REQUEST_PARTITION_INFO",), lambda: _rows(view, query, layout))
     call.record.controller_rpcs += 1  # for the nodes, which are asked for only if the partitions came

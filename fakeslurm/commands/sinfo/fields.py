@@ -8,11 +8,12 @@ from fakeslurm.commands.layout import NULL, Field, FieldTable, spilling
 from fakeslurm.commands.node_view import Base, Mark, Status
 from fakeslurm.commands.sinfo.rows import Member, Row, View
 from fakeslurm.commands.sinfo.states import state_word
-from fakeslurm.model.nodes import Partition
+from fakeslurm.model.records.nodes import Partition
+from fakeslurm.releases import NEW
+from fakeslurm.releases.dating import Change
 from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.columns import fit
 from fakeslurm.syntax.durations import UNLIMITED, format_compact
-from fakeslurm.syntax.releases import NEW, Release
 from fakeslurm.syntax.sizes import format_size
 
 HEADER_SPILLS = spilling(lambda text: text in ("NODELIST", "HOSTNAMES", "NODE_ADDR"))
@@ -29,7 +30,7 @@ class SinfoField(Field[View, Row]):
     exact_key: OfNode | None = None  # only under --exact
 
 
-def _same(name: str, letter: str, header: str, text: str, since: Release = (0, 0)) -> SinfoField:
+def _same(name: str, letter: str, header: str, text: str, since: Change | None = None) -> SinfoField:
     return SinfoField(name, letter, header, lambda view, row: text, since=since)
 
 
@@ -154,7 +155,7 @@ def _reason_user_long(view: View, member: Member) -> str:
 
 
 def _gres_used(view: View, member: Member) -> str:
-    return node_view.gres_used(member.node, view.cluster, sorted(view.cluster.config.gres_names))
+    return node_view.gres_used(member.node, view.cluster, sorted(view.cluster.site.gres_names))
 
 
 def _noted(key: str) -> OfNode:
@@ -230,6 +231,6 @@ FIELDS = FieldTable[View, Row](
     ),
     _of_node("User", "u", "USER", _reason_user, "root", reason_uid),
     _of_node("UserLong", "U", "USER", _reason_user_long, "root(0)", reason_uid),
-    _of_any_node("Version", "v", "VERSION", lambda view: view.call.version.full, "N/A"),
+    _of_any_node("Version", "v", "VERSION", lambda view: view.call.release.full_name, "N/A"),
     _least("Weight", "w", "WEIGHT", lambda m: m.node.weight),
 )

@@ -2,7 +2,7 @@
 
 from string import ascii_letters
 
-from fakeslurm.commands.call import Call
+from fakeslurm.commands.invocation import Invocation
 from fakeslurm.commands.layout import Column, Layout, split_letters, split_names
 from fakeslurm.commands.sinfo.fields import FIELDS
 from fakeslurm.commands.sinfo.options import Query
@@ -18,12 +18,12 @@ FORMATS = {
 DEFAULT_FORMATS = ("%9P %.5a %.10l %.6D %.6t %N", "%9P %.5a %.10l %.10s %.4r %.8h %.10g %.6D %.11T %.11i %N")
 
 
-def compile_layout(call: Call, query: Query) -> Layout[View, Row]:
+def compile_layout(call: Invocation, query: Query) -> Layout[View, Row]:
     if query.format is not None:
         return (_from_names if "Format" in query.given else _from_letters)(call, query.format)
     formats = next((each for option, each in FORMATS.items() if option in query.given), DEFAULT_FORMATS)
     text = formats["long" in query.given]
-    return _from_letters(call, text.replace(" %.11i", "") if call.version.is_old else text)
+    return _from_letters(call, text.replace(" %.11i", "") if call.release.is_old else text)
 
 
 def widened(layout: Layout[View, Row], view: View, rows: list[Row]) -> Layout[View, Row]:
@@ -37,18 +37,18 @@ def widened(layout: Layout[View, Row], view: View, rows: list[Row]) -> Layout[Vi
     return parts
 
 
-def _every_letter(call: Call) -> Layout[View, Row]:
-    letters = [letter for letter in ascii_letters if FIELDS.by_letter(letter, call.version)]
+def _every_letter(call: Invocation) -> Layout[View, Row]:
+    letters = [letter for letter in ascii_letters if FIELDS.by_letter(letter, call.release)]
     return _from_letters(call, "|".join(f"%{letter}{' ' * letter.isupper()}" for letter in letters))
 
 
-def _from_letters(call: Call, text: str) -> Layout[View, Row]:
+def _from_letters(call: Invocation, text: str) -> Layout[View, Row]:
     if text.lower() == "%all":
         return _every_letter(call)
     prefix, items = split_letters(text)
     layout: Layout[View, Row] = [prefix]
     for item in items:
-        if field := FIELDS.by_letter(item.key, call.version):
+        if field := FIELDS.by_letter(item.key, call.release):
             layout += (Column(field, item.width, item.right), item.suffix)
         else:
             call.err(f"Invalid node format specification: {first_byte(item.key)}")
@@ -56,17 +56,17 @@ def _from_letters(call: Call, text: str) -> Layout[View, Row]:
     return layout
 
 
-def _from_names(call: Call, text: str) -> Layout[View, Row]:
+def _from_names(call: Invocation, text: str) -> Layout[View, Row]:
     layout: Layout[View, Row] = []
     for item in split_names(text):
-        field = FIELDS.by_name(item.key, call.version)
+        field = FIELDS.by_name(item.key, call.release)
         everything = item.key.lower() == "all"
         if everything:
             layout += _every_letter(call)
         if field:
             layout += [Column(field, item.width, item.right)] * (item.width >= 0)
             layout.append(item.suffix)
-        elif not (everything and call.version.is_old):
+        elif not (everything and call.release.is_old):
             call.error(f"Invalid job format specification: {item.key}")
             layout.append(item.suffix)
     return layout

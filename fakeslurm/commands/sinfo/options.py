@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from fakeslurm.commands.call import Call
+from fakeslurm.commands.invocation import Invocation
 from fakeslurm.commands.node_view import Mark, Status
 from fakeslurm.commands.options import (
     ACCEPTED,
@@ -16,9 +16,9 @@ from fakeslurm.commands.options import (
 from fakeslurm.commands.sinfo.fields import FIELDS
 from fakeslurm.commands.sinfo.states import Test, state_words, test_for
 from fakeslurm.commands.viewing import print_choices, refuse_long_with_format
+from fakeslurm.releases import NEW, changes
 from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.integers import as_int32, leading_integer
-from fakeslurm.syntax.releases import NEW
 
 STATES_WITH_REASONS = "down,fail,drain"
 # The options that make a variable count for nothing, besides its own.
@@ -26,7 +26,7 @@ OVERRIDING = {"format": {"Format", "summarize", "Node", "list-reasons"}, "partit
 
 # In Slurm's order, which shows when an abbreviation is ambiguous.
 OPTIONS = OptionTable(
-    Flag("autocomplete", None, VALUE, NOT_MODELLED, since=NEW),
+    Flag("autocomplete", None, VALUE, NOT_MODELLED, since=changes.AUTOCOMPLETE_OPTION),
     Flag("all", "a", support=ACCEPTED, variables=("SINFO_ALL",)),
     Flag("dead", "d"),
     Flag("exact", "e"),
@@ -81,7 +81,7 @@ class Query:
         return combine(test(status) for test in self.states)
 
 
-def read_query(call: Call) -> Query:
+def read_query(call: Invocation) -> Query:
     query = Query()
     given = query.given
     for name, value in OPTIONS.scan(call, call.args):
@@ -98,7 +98,7 @@ def read_query(call: Call) -> Query:
     return query
 
 
-def _apply(call: Call, query: Query, name: str, text: str) -> None:
+def _apply(call: Invocation, query: Query, name: str, text: str) -> None:
     match name:
         case "format" | "Format":
             query.format = text
@@ -106,7 +106,7 @@ def _apply(call: Call, query: Query, name: str, text: str) -> None:
             query.states = _read_states(call, text)
         case "nodes":
             try:
-                query.nodes = set(hostlist.expand(text, release=call.version.release))
+                query.nodes = set(hostlist.expand(text, release=call.release))
             except ValueError:
                 call.fail(f"'{text}' invalid entry for --nodes")
         case "iterate":
@@ -114,17 +114,17 @@ def _apply(call: Call, query: Query, name: str, text: str) -> None:
             if query.iterate <= 0:
                 call.fail(f"Error: invalid entry for --iterate={text}")
         case "helpstate" | "helpformat" | "helpFormat":
-            print_choices(call, name, state_words(call.version), FIELDS)
+            print_choices(call, name, state_words(call.release), FIELDS)
     query.given[name] = text
 
 
-def _read_states(call: Call, text: str) -> list[Test] | None:
+def _read_states(call: Invocation, text: str) -> list[Test] | None:
     if text.lower() == "all":
         return None
     tests = []
     for word in comma_list(text.replace("&", ",")):
-        if not (test := test_for(word, call.version)):
+        if not (test := test_for(word, call.release)):
             call.error(f'Bad state string: "{word}"')
-            call.fail(f"valid states: {','.join(state_words(call.version))}")
+            call.fail(f"valid states: {','.join(state_words(call.release))}")
         tests.append(test)
     return tests

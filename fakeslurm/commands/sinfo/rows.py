@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from fakeslurm.commands import node_view
-from fakeslurm.commands.call import Call
+from fakeslurm.commands.invocation import Invocation
 from fakeslurm.commands.node_view import Base, Mark, Status
-from fakeslurm.model.nodes import Node, Partition
+from fakeslurm.model.records.nodes import Node, Partition
 
 
 class Member(NamedTuple):
@@ -32,13 +32,13 @@ class Row:
 class View:
     """What the fields of one listing need besides the row."""
 
-    def __init__(self, call: Call) -> None:
+    def __init__(self, call: Invocation) -> None:
         self.call = call
         self.cluster = call.cluster
 
     def member(self, node: Node) -> Member:
         status = node_view.status(node, self.cluster)
-        if status.base is Base.MIXED and Mark.DRAIN in status.marks and self.call.version.is_old:
+        if status.base is Base.MIXED and Mark.DRAIN in status.marks and self.call.release.is_old:
             status = status._replace(base=Base.ALLOCATED)
         return Member(node, status)
 

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 from fakeslurm.commands.node_view import Base, Mark, Status
 from fakeslurm.commands.options import Dated
-from fakeslurm.model.versions import Version
-from fakeslurm.syntax.releases import NEW
+from fakeslurm.releases import NEW, Release
 
 SHORT_WORDS = {
     "allocated": "alloc",
@@ -87,13 +86,13 @@ CHOICES = (
 )
 
 
-def state_words(version: Version) -> list[str]:
-    return [choice.word for choice in CHOICES if choice.exists_in(version)]
+def state_words(release: Release) -> list[str]:
+    return [choice.word for choice in CHOICES if choice.exists_in(release)]
 
 
-def test_for(text: str, version: Version) -> Test | None:
+def test_for(text: str, release: Release) -> Test | None:
     text = text.lower()
     for choice in CHOICES:
-        if choice.exists_in(version) and (choice.word.startswith(text) or choice.short.startswith(text)):
+        if choice.exists_in(release) and (choice.word.startswith(text) or choice.short.startswith(text)):
             return choice.test
     return None

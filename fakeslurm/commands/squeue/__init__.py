@@ -1,6 +1,6 @@
 """squeue: the controller's jobs, or their steps."""
 
-from fakeslurm.commands.call import Call, Exit, Run
+from fakeslurm.commands.invocation import Exit, Invocation
 from fakeslurm.commands.layout import render
 from fakeslurm.commands.listing import fetch_jobs, in_lookup_order, in_table_order, unless_hidden
 from fakeslurm.commands.squeue.formats import compile_layout
@@ -11,7 +11,8 @@ from fakeslurm.commands.squeue.selection import by_task, select_jobs, select_ste
 from fakeslurm.commands.squeue.step_fields import STEP_FIELDS
 from fakeslurm.commands.squeue.view import View
 from fakeslurm.commands.viewing import repeat_listing
-from fakeslurm.model.jobs import Job
+from fakeslurm.model.records.jobs import Job
+from fakeslurm.rpc.waiting import Run
 
 TABLES = {
     "Options": OPTIONS,
@@ -22,7 +23,7 @@ TABLES = {
 }
 
 
-def main(call: Call) -> Run[int]:
+def main(call: Invocation) -> Run[int]:
     query = read_query(call)
     given = query.given
     call.record.asked = [
@@ -35,13 +36,13 @@ def main(call: Call) -> Run[int]:
     return (yield from repeat_listing(call, given, query.iterate, failure, lambda: listing(call, query)))
 
 
-def _view(call: Call, query: Query) -> View:
+def _view(call: Invocation, query: Query) -> View:
     return View(
         call, convert="noconvert" not in query.given, expand_patterns="expand-patterns" in query.given
     )
 
 
-def _list_jobs(call: Call, query: Query) -> Run[None]:
+def _list_jobs(call: Invocation, query: Query) -> Run[None]:
     given = query.given
     ids = [each.job_id for each in query.jobs or ()]
     only_states = "only-job-state" in given
@@ -60,24 +61,24 @@ def _list_jobs(call: Call, query: Query) -> Run[None]:
         call.stdout.append(render(layout, view, [], header="noheader" not in given))
         raise
     rows = list(by_task(view, jobs)) if "array" in given else jobs
-    if call.cluster.journal:
+    if call.gateway.is_journalled:
         _journal(call, rows)
     call.stdout.append(render(layout, view, rows, header="noheader" not in given))
 
 
-def _list_steps(call: Call, query: Query) -> Run[None]:
+def _list_steps(call: Invocation, query: Query) -> Run[None]:
     unfinished = call.cluster.controller.unfinished
     records = yield from call.ask(("REQUEST_JOB_STEP_INFO",), lambda: list(unfinished.values()))
     view = _view(call, query)
     layout = compile_layout(call, query, STEP_FIELDS)
     rows = select_steps(call, query, in_table_order(records))
     rows = sort_steps(view, rows, query.given.get("sort", DEFAULT_STEP_ORDER))
-    if call.cluster.journal:
+    if call.gateway.is_journalled:
         _journal(call, list(dict.fromkeys(row.job for row in rows)))
     call.stdout.append(render(layout, view, rows, header="noheader" not in query.given))
 
 
-def _journal(call: Call, jobs: list[Job]) -> None:
+def _journal(call: Invocation, jobs: list[Job]) -> None:
     for job in jobs:
         if not job.background:
             call.said(job.shown_state, job.labels())

@@ -3,7 +3,7 @@
 from string import ascii_letters
 from typing import TypeVar
 
-from fakeslurm.commands.call import Call
+from fakeslurm.commands.invocation import Invocation
 from fakeslurm.commands.layout import Column, FieldTable, Layout, split_letters, split_names
 from fakeslurm.commands.squeue.options import Query
 from fakeslurm.commands.squeue.view import View
@@ -21,7 +21,7 @@ FORMATS = {
 }
 
 
-def compile_layout(call: Call, query: Query, table: FieldTable[View, Row]) -> Layout[View, Row]:
+def compile_layout(call: Invocation, query: Query, table: FieldTable[View, Row]) -> Layout[View, Row]:
     given = query.given
     complaint = f"Invalid job {'step ' if 'steps' in given else ''}format specification: "
     if "Format" in given:
@@ -29,17 +29,19 @@ def compile_layout(call: Call, query: Query, table: FieldTable[View, Row]) -> La
     default = next((text for option, text in FORMATS.items() if option in given), DEFAULT_FORMAT)
     text = given.get("format", default)
     if text.lower() == "%all":
-        text = "|".join(f"%{letter}" for letter in ascii_letters if table.by_letter(letter, call.version))
+        text = "|".join(f"%{letter}" for letter in ascii_letters if table.by_letter(letter, call.release))
         text += "|" if "steps" in given else ""
     return _from_letters(call, text, table, complaint)
 
 
-def _from_letters(call: Call, text: str, table: FieldTable[View, Row], complaint: str) -> Layout[View, Row]:
+def _from_letters(
+    call: Invocation, text: str, table: FieldTable[View, Row], complaint: str
+) -> Layout[View, Row]:
     prefix, items = split_letters(text)
     layout: Layout[View, Row] = [prefix]
     for item in items:
-        field = table.by_letter(item.key, call.version)
-        if not item.key and not call.version.is_old:
+        field = table.by_letter(item.key, call.release)
+        if not item.key and not call.release.is_old:
             field = next(field for field in table.fields if not field.letter)  # no letter matches no letter
         if field:
             layout += (Column(field, item.width, item.right), item.suffix)
@@ -49,10 +51,12 @@ def _from_letters(call: Call, text: str, table: FieldTable[View, Row], complaint
     return layout
 
 
-def _from_names(call: Call, text: str, table: FieldTable[View, Row], complaint: str) -> Layout[View, Row]:
+def _from_names(
+    call: Invocation, text: str, table: FieldTable[View, Row], complaint: str
+) -> Layout[View, Row]:
     layout: Layout[View, Row] = []
     for item in split_names(text):
-        if field := table.by_name(item.key, call.version):
+        if field := table.by_name(item.key, call.release):
             layout += (Column(field, item.width, item.right), item.suffix)
         else:
             call.error(complaint + item.key)

@@ -5,18 +5,18 @@ from collections.abc import Callable
 from fakeslurm.commands import job_view
 from fakeslurm.commands.layout import NULL, SPILLS, Field, FieldTable, spilling
 from fakeslurm.commands.squeue.view import View
-from fakeslurm.model import statuses
-from fakeslurm.model.associations import association_id
-from fakeslurm.model.jobs import Job
-from fakeslurm.model.nodes import node_list
-from fakeslurm.model.states import LIVE, State
+from fakeslurm.model.records.jobs import Job
+from fakeslurm.model.records.nodes import node_list
+from fakeslurm.releases import NEW
+from fakeslurm.site.associations import association_id
 from fakeslurm.syntax.arrays import format_indices
 from fakeslurm.syntax.durations import UNLIMITED, format_compact
 from fakeslurm.syntax.filenames import in_folder
 from fakeslurm.syntax.integers import leading_integer
 from fakeslurm.syntax.profiles import format_profile
-from fakeslurm.syntax.releases import NEW
 from fakeslurm.syntax.sizes import format_size
+from fakeslurm.vocabulary import wait_status
+from fakeslurm.vocabulary.states import LIVE, State
 
 ID_LENGTH = 31
 SHOWN_WITH_REASON = {State.PENDING, State.FAILED, State.TIMEOUT, State.OUT_OF_MEMORY, State.DEADLINE}
@@ -100,7 +100,7 @@ def _pending_time(view: View, job: Job) -> int:
 
 
 def _status(view: View, status: int) -> object:
-    return status if view.old else statuses.format_status(status)
+    return status if view.old else wait_status.format_status(status)
 
 
 def _memory(view: View, job: Job) -> str:
@@ -117,7 +117,7 @@ def _tres(view: View, job: Job) -> str:
 
 
 def _association(view: View, job: Job) -> int:
-    return association_id(view.cluster.directory, job.request.uid) if view.cluster.config.accounting else 0
+    return association_id(view.cluster.users, job.request.uid) if view.cluster.site.accounting else 0
 
 
 def _max_nodes(view: View, job: Job) -> int:
@@ -175,9 +175,9 @@ JOB_FIELDS = FieldTable[View, Job](
     F("BoardsPerNode", "", "BOARDS_PER_NODE", always("0")),
     F("BurstBuffer", "", "BURST_BUFFER", always(NULL)),
     F("BurstBufferState", "", "BURST_BUFFER_STATE", always(NULL)),
-    F("Cluster", "", "CLUSTER", lambda v, job: v.cluster.config.name),
+    F("Cluster", "", "CLUSTER", lambda v, job: v.cluster.site.name),
     F("ClusterFeature", "", "CLUSTER_FEATURES", noted("cluster-constraint")),
-    F("Command", "o", "COMMAND", lambda v, job: job_view.command(job, v.version) or NULL),
+    F("Command", "o", "COMMAND", lambda v, job: job_view.command(job, v.release) or NULL),
     F("Comment", "k", "COMMENT", lambda v, job: NULL if job.request.comment is None else job.request.comment),
     F("Container", "", "CONTAINER", noted("container")),
     F("ContainerId", "", "CONTAINERID", noted("container-id"), since=NEW),

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from fakeslurm.commands.call import Call, Exit
+from fakeslurm.commands.invocation import Exit, Invocation
 from fakeslurm.commands.options import (
     ACCEPTED,
     NOT_MODELLED,
@@ -15,15 +15,15 @@ from fakeslurm.commands.options import (
 )
 from fakeslurm.commands.squeue.job_fields import JOB_FIELDS
 from fakeslurm.commands.viewing import print_choices, refuse_long_with_format
-from fakeslurm.model.jobs import StepId
-from fakeslurm.model.states import STATE_CODES, state_named
+from fakeslurm.model.records.jobs import StepId
+from fakeslurm.releases import NEW, changes
 from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.integers import as_int32, leading_integer
-from fakeslurm.syntax.releases import NEW
+from fakeslurm.vocabulary.states import STATE_CODES, state_named
 
 # In Slurm's order, which shows when an abbreviation is ambiguous.
 OPTIONS = OptionTable(
-    Flag("autocomplete", None, VALUE, NOT_MODELLED, since=NEW),
+    Flag("autocomplete", None, VALUE, NOT_MODELLED, since=changes.AUTOCOMPLETE_OPTION),
     Flag("accounts", "A", VALUE, variables=("SQUEUE_ACCOUNT",)),
     Flag("all", "a", support=ACCEPTED, variables=("SQUEUE_ALL",)),
     Flag("array", "r", variables=("SQUEUE_ARRAY",)),
@@ -98,7 +98,7 @@ class Query:
         return comma_list(self.given[option]) if option in self.given else None
 
 
-def read_query(call: Call) -> Query:
+def read_query(call: Invocation) -> Query:
     query = Query()
     operands = []
     for name, value in OPTIONS.scan(call, call.args):
@@ -133,7 +133,7 @@ def read_query(call: Call) -> Query:
     return query
 
 
-def _apply(call: Call, query: Query, name: str, value: str | None) -> None:
+def _apply(call: Invocation, query: Query, name: str, value: str | None) -> None:
     given, text = query.given, value or ""
     match name:
         case "format" if "Format" in given:
@@ -155,7 +155,7 @@ def _apply(call: Call, query: Query, name: str, value: str | None) -> None:
             given["user"] = str(call.caller.uid)
         case "nodelist":
             try:
-                query.nodes = set(hostlist.expand(text, release=call.version.release))
+                query.nodes = set(hostlist.expand(text, release=call.release))
             except ValueError:
                 call.fail(f"'{text}' invalid entry for --nodelist")
         case "iterate":
@@ -172,14 +172,14 @@ def _number(text: str) -> tuple[int, str]:
     return number or 0, rest
 
 
-def _read_job(call: Call, item: str) -> Wanted:
+def _read_job(call: Invocation, item: str) -> Wanted:
     number, rest = _number(item)
     if as_int32(number) <= 0:
         call.fail(f"Invalid job id: {item}")
     return Wanted(as_int32(number), _number(rest[1:])[0] % 2**32 if rest.startswith("_") else None)
 
 
-def _read_step(call: Call, item: str) -> Wanted:
+def _read_step(call: Invocation, item: str) -> Wanted:
     job, _, step = item.lstrip(".").partition(".")
     if not step:
         call.fail(f"Invalid job_step id: {job}.??")
@@ -190,7 +190,7 @@ def _read_step(call: Call, item: str) -> Wanted:
     return Wanted(as_int32(number), _number(rest[1:])[0] if rest.startswith("_") else None, step_id)
 
 
-def _read_states(call: Call, text: str) -> set[str]:
+def _read_states(call: Invocation, text: str) -> set[str]:
     if text.lower() == "all":
         return set(STATE_CODES)
     states = set()
@@ -198,15 +198,15 @@ def _read_states(call: Call, text: str) -> set[str]:
         if not (state := state_named(word)):
             valid = ",".join(STATE_CODES)
             call.error(f"Invalid job state specified: {word}")
-            call.fail(f"Valid job states include: {valid if call.version.is_old else valid.lower()}\n")
+            call.fail(f"Valid job states include: {valid if call.release.is_old else valid.lower()}\n")
         states.add(state)
     return states
 
 
-def _read_users(call: Call, text: str) -> set[int]:
+def _read_users(call: Invocation, text: str) -> set[int]:
     users = set()
     for word in comma_list(text):
-        if (uid := call.cluster.directory.find_user(word)) is None:
+        if (uid := call.users.find_user(word)) is None:
             call.error(f"Invalid user: {word}\n")
         else:
             users.add(uid)

@@ -8,8 +8,8 @@ from fakeslurm.commands import job_view
 from fakeslurm.commands.layout import sort_keys
 from fakeslurm.commands.squeue.step_fields import StepRow
 from fakeslurm.commands.squeue.view import View
-from fakeslurm.model.jobs import Job
-from fakeslurm.model.nodes import Allocation
+from fakeslurm.model.records.jobs import Job
+from fakeslurm.model.records.nodes import Allocation
 from fakeslurm.syntax.durations import UNLIMITED
 
 DEFAULT_JOB_ORDER = "P,t,-p"
@@ -45,7 +45,7 @@ JOB_KEYS: dict[str, Callable[[View, Job], Any]] = {
     "D": lambda v, job: v.node_range(job)[0],
     "e": lambda v, job: int(job_view.end_time(job, v.now) or 0),
     "G": lambda v, job: job.request.gid,
-    "g": lambda v, job: v.cluster.directory.group_name(job.request.gid) or "",
+    "g": lambda v, job: v.cluster.users.group_name(job.request.gid) or "",
     "H": lambda v, job: _count(job, "sockets-per-node"),
     "I": lambda v, job: _count(job, "cores-per-socket"),
     "i": lambda v, job: _id(job),

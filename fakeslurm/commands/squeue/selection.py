@@ -4,16 +4,16 @@ from collections.abc import Callable, Collection, Iterator
 
 from msgspec.structs import replace
 
-from fakeslurm.commands.call import Call
+from fakeslurm.commands.invocation import Invocation
 from fakeslurm.commands.job_view import current_shares, qos
 from fakeslurm.commands.layout import NULL
 from fakeslurm.commands.squeue.options import Query, Wanted
 from fakeslurm.commands.squeue.step_fields import StepRow
 from fakeslurm.commands.squeue.view import View
-from fakeslurm.model.jobs import Job
-from fakeslurm.model.request import JobRequest
-from fakeslurm.model.states import State
+from fakeslurm.model.records.jobs import Job
 from fakeslurm.syntax.arrays import format_stepped
+from fakeslurm.vocabulary.job_request import JobRequest
+from fakeslurm.vocabulary.states import State
 
 Test = Callable[[Job], object]
 NO_REQUEST = JobRequest(
@@ -42,7 +42,7 @@ def _state_alone(view: View, job: Job) -> Job:
     return row
 
 
-def select_steps(call: Call, query: Query, jobs: list[Job]) -> list[StepRow]:
+def select_steps(call: Invocation, query: Query, jobs: list[Job]) -> list[StepRow]:
     jobs = [job for job in jobs if job.steps]
     for test in _owner_and_partition_tests(call, query):
         jobs = list(filter(test, jobs))
@@ -56,7 +56,7 @@ def select_steps(call: Call, query: Query, jobs: list[Job]) -> list[StepRow]:
     return rows
 
 
-def _owner_and_partition_tests(call: Call, query: Query) -> Iterator[Test]:
+def _owner_and_partition_tests(call: Invocation, query: Query) -> Iterator[Test]:
     if (users := query.users) is not None:
         yield lambda job: job.request.uid in users
     if "notme" in query.given:
@@ -66,7 +66,7 @@ def _owner_and_partition_tests(call: Call, query: Query) -> Iterator[Test]:
         yield lambda job: not partitions.isdisjoint(job.partition.split(","))
 
 
-def _job_tests(call: Call, query: Query) -> Iterator[Test]:
+def _job_tests(call: Invocation, query: Query) -> Iterator[Test]:
     if (states := query.states) is None:
         yield lambda job: not job.finished
     elif query.given["states"].lower() != "all":

@@ -5,11 +5,11 @@ from typing import NamedTuple
 from fakeslurm.commands.layout import NULL, SPILLS, Field, FieldTable
 from fakeslurm.commands.squeue.job_fields import DURATION, always, format_limit
 from fakeslurm.commands.squeue.view import View
-from fakeslurm.model.jobs import Job, Step
-from fakeslurm.model.nodes import node_list
-from fakeslurm.model.states import State
+from fakeslurm.model.records.jobs import Job, Step
+from fakeslurm.model.records.nodes import node_list
+from fakeslurm.releases import NEW
 from fakeslurm.syntax.durations import UNLIMITED, format_compact
-from fakeslurm.syntax.releases import NEW
+from fakeslurm.vocabulary.states import State
 
 
 class StepRow(NamedTuple):
@@ -38,7 +38,7 @@ F = Field[View, StepRow]
 STEP_FIELDS = FieldTable[View, StepRow](
     F("ArrayJobId", "", "ARRAY_JOB_ID", lambda v, row: row.job.array.id if row.job.array else 0),
     F("ArrayTaskId", "", "ARRAY_TASK_ID", lambda v, row: row.job.task_id if row.job.array else "N/A"),
-    F("Cluster", "", "CLUSTER", lambda v, row: v.cluster.config.name),
+    F("Cluster", "", "CLUSTER", lambda v, row: v.cluster.site.name),
     F("Container", "", "CONTAINER", always(NULL)),
     F("ContainerId", "", "CONTAINERID", always(NULL), since=NEW),
     F("ContainerId", "", "CONTAINER", always(NULL), until=NEW),

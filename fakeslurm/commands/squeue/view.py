@@ -4,19 +4,19 @@ from functools import cache
 from operator import attrgetter
 
 from fakeslurm.commands import job_view
-from fakeslurm.commands.call import Call
-from fakeslurm.model.demand import Demand
-from fakeslurm.model.jobs import Job
+from fakeslurm.commands.invocation import Invocation
+from fakeslurm.model.records.jobs import Job
+from fakeslurm.model.scheduling.demand import Demand
 
 _shape_of = attrgetter(*Demand.FIELDS)
 
 
 class View:
-    def __init__(self, call: Call, *, convert: bool, expand_patterns: bool) -> None:
+    def __init__(self, call: Invocation, *, convert: bool, expand_patterns: bool) -> None:
         self.call = call
         self.now = call.now
-        self.version = call.version
-        self.old = call.version.is_old
+        self.release = call.release
+        self.old = call.release.is_old
         self.cluster = call.cluster
         self.convert = convert
         self.expand_patterns = expand_patterns

@@ -1,6 +1,6 @@
 """srun: run tasks as a step of a job, asking for the job first if there is none."""
 
-from fakeslurm.commands.call import Call, Exit, Run
+from fakeslurm.commands.invocation import Exit, Invocation
 from fakeslurm.commands.srun import allocation
 from fakeslurm.commands.srun.checks import check_program
 from fakeslurm.commands.srun.console import Console
@@ -17,13 +17,14 @@ from fakeslurm.commands.submission import (
     require_own_identity,
     test_only,
 )
-from fakeslurm.model.request import JobRequest
+from fakeslurm.rpc.waiting import Run
+from fakeslurm.vocabulary.job_request import JobRequest
 
 _REFUSED_STEP = 1  # not a wait status, but it is what srun reports
 TABLES = {"Options": OPTIONS}
 
 
-def main(call: Call) -> Run[int]:
+def main(call: Invocation) -> Run[int]:
     call.journal_args = OPTIONS.journal_args(call)
     options = Options(call, OPTIONS)
     programs = yield from read_options(options)

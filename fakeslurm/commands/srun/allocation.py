@@ -3,17 +3,18 @@
 import math
 import signal
 
-from fakeslurm.commands.call import Run, Wait
 from fakeslurm.commands.srun.console import Console
-from fakeslurm.model import job_control, statuses
-from fakeslurm.model.errors import SlurmError
-from fakeslurm.model.jobs import Job
-from fakeslurm.model.nodes import node_list
-from fakeslurm.model.refusals import Refusal
-from fakeslurm.model.request import JobRequest
-from fakeslurm.model.scheduler import NODES_OUT
-from fakeslurm.model.states import LIVE, State
+from fakeslurm.model.control import job_control
+from fakeslurm.model.records.jobs import Job
+from fakeslurm.model.records.nodes import node_list
+from fakeslurm.model.scheduling.scheduler import NODES_OUT
+from fakeslurm.rpc.waiting import Run, Wait
 from fakeslurm.syntax.integers import leading_integer
+from fakeslurm.vocabulary import wait_status
+from fakeslurm.vocabulary.errors import SlurmError
+from fakeslurm.vocabulary.job_request import JobRequest
+from fakeslurm.vocabulary.refusals import Refusal
+from fakeslurm.vocabulary.states import LIVE, State
 
 _REFUSED = "Unable to allocate resources: "
 
@@ -60,7 +61,7 @@ def submit(console: Console, request: JobRequest) -> Run[Job]:
         call.record.submitted = str(job.id)
         return job
 
-    call.record.fingerprint = call.cluster.digest(call.caller.cwd, *call.args)
+    call.record.fingerprint = call.gateway.digest(call.caller.cwd, *call.args)
     try:
         return (
             yield from call.ask(("REQUEST_RESOURCE_ALLOCATION",), queue, job_names=lambda: [request.name])
@@ -104,7 +105,7 @@ def _refuse_at_once(console: Console, job: Job) -> None:
         reason = Refusal.PARTITION_NOT_NOW.reason
     elif _lacks_nodes(job):
         reason = Refusal.NODE_OUT.reason
-    job.status = statuses.exited(1)
+    job.status = wait_status.exited(1)
     console.call.cluster.controller.cancel_pending(job, by=None, state=State.FAILED)
     if reason == Refusal.BUSY.reason:
         console.give_up(_REFUSED + reason)
@@ -121,7 +122,7 @@ def _wait_in_queue(console: Console, job: Job, deadline: float) -> Run[None]:
         console.signals.clear()
         if console.call.now >= deadline:
             console.give_up(_REFUSED + Refusal.BUSY.reason)
-        yield Wait(job, deadline - console.call.now)
+        yield Wait(job.id, deadline - console.call.now)
 
 
 def complete(console: Console, job: Job, status: int | None) -> Run[None]:
@@ -140,7 +141,7 @@ def complete(console: Console, job: Job, status: int | None) -> Run[None]:
         yield from call.ask(("REQUEST_COMPLETE_JOB_ALLOCATION",), end, job_names=lambda: [job.request.name])
     except SlurmError:
         end()  # a real controller works that out when it is back
-    if call.cluster.journal:
+    if call.gateway.is_journalled:
         call.said(job.state, job.labels())
 
 

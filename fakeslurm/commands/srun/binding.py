@@ -2,7 +2,7 @@
 
 import re
 
-from fakeslurm.commands.call import Call
+from fakeslurm.commands.invocation import Invocation
 from fakeslurm.commands.submission import Options
 
 _CPU_KINDS = {
@@ -17,10 +17,10 @@ _LISTED = re.compile(r"(map|mask)_?(cpu|ldom|mem)[:=](.*)", re.IGNORECASE | re.D
 _ITEMS = re.compile(r",(?![0-9]|[0-9a-fA-F]+(?:\*|,|$))")  # commas, but not those inside a list of masks
 
 
-def read_cpu_binding(call: Call, text: str) -> str:
+def read_cpu_binding(call: Invocation, text: str) -> str:
     if text == "help":
         return ""
-    if call.version.is_old and text:
+    if call.release.is_old and text:
         call.info("cluster configuration lacks support for cpu binding")
     for item in filter(None, _ITEMS.split(text)):
         if item.lower() not in _CPU_KINDS | _VERBOSITY and not _LISTED.fullmatch(item):

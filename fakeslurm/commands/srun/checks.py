@@ -1,14 +1,14 @@
 """What srun finds fault with in a step's options before it asks for the step."""
 
-from fakeslurm.commands.call import Run
 from fakeslurm.commands.srun.console import Console
 from fakeslurm.commands.submission import Options
 from fakeslurm.commands.submission.gres import INVALID_TRES
-from fakeslurm.model.config import Gres
-from fakeslurm.model.gres_pools import count
-from fakeslurm.model.jobs import Job
-from fakeslurm.model.refusals import Refusal
-from fakeslurm.model.request import JobRequest
+from fakeslurm.model.records.jobs import Job
+from fakeslurm.rpc.waiting import Run
+from fakeslurm.site.description import Gres
+from fakeslurm.site.gres_pools import count
+from fakeslurm.vocabulary.job_request import JobRequest
+from fakeslurm.vocabulary.refusals import Refusal
 
 
 def named_gres(request: JobRequest) -> tuple[Gres, ...]:

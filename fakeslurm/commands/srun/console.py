@@ -3,8 +3,9 @@
 from collections import deque
 from typing import NoReturn
 
-from fakeslurm.commands.call import Exit, LendStreams, ReadFile, Run
+from fakeslurm.commands.invocation import Exit, LendStreams, ReadFile
 from fakeslurm.commands.submission import Options
+from fakeslurm.rpc.waiting import Run
 from fakeslurm.syntax.integers import leading_integer
 
 

@@ -4,11 +4,11 @@ from fakeslurm.commands.srun.binding import binding_variables, bound_gpus, gpu_b
 from fakeslurm.commands.srun.console import Console
 from fakeslurm.commands.submission import exported, option_variables
 from fakeslurm.commands.submission.environment import export_items
-from fakeslurm.model.environment import DEVICE_LISTS, MPI_DEFAULTS, counts_per_node, job_variables
-from fakeslurm.model.gres_pools import gpu_indices
-from fakeslurm.model.nodes import Share, node_list
-from fakeslurm.model.step_placement import StepRequest
-from fakeslurm.model.steps import StepRun
+from fakeslurm.model.records.nodes import Share, node_list
+from fakeslurm.model.running.environment import DEVICE_LISTS, MPI_DEFAULTS, counts_per_node, job_variables
+from fakeslurm.model.running.step_placement import StepRequest
+from fakeslurm.model.running.steps import StepRun
+from fakeslurm.site.gres_pools import gpu_indices
 
 _LOOPBACK = "127.0.0.1"
 _PORT = 40000  # nothing listens there
@@ -60,7 +60,7 @@ def job_environment(console: Console, run: StepRun) -> dict[str, str]:
     if console.own_job:
         variables |= {"SLURM_SUBMIT_DIR": call.caller.cwd, "SLURM_SUBMIT_HOST": call.caller.host}
     if console.own_job and not options.old:
-        variables["SLURM_JOB_GROUP"] = call.cluster.directory.group_name(call.caller.gid) or call.caller.gid
+        variables["SLURM_JOB_GROUP"] = call.users.group_name(call.caller.gid) or call.caller.gid
         sizes = {"SLURM_MEM_PER_NODE": options.get("mem"), "SLURM_MEM_PER_CPU": options.get("mem-per-cpu")}
         variables |= {name: size for name, size in sizes.items() if size}
     if options.old and not console.own_job:

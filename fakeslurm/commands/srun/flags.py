@@ -1,20 +1,20 @@
 """srun's own options, and the variables that stand for options."""
 
-from fakeslurm.commands.call import Call, Exit
+from fakeslurm.commands.invocation import Exit, Invocation
 from fakeslurm.commands.options import ACCEPTED, NOT_MODELLED
 from fakeslurm.commands.srun.binding import read_cpu_binding
 from fakeslurm.commands.submission import SubmissionTable, SubmitFlag
 from fakeslurm.commands.submission.flags import counted, optional, valued
 from fakeslurm.commands.submission.identity import read_group, read_user
 from fakeslurm.commands.submission.values import number
-from fakeslurm.syntax.releases import NEW
+from fakeslurm.releases import NEW
 
 _MOST_THREADS = 60
 _MPI_TYPES = ("none", "pmix", "cray_shasta", "pmi2")
 
 
-def _mpi_type(call: Call, text: str) -> str:
-    old = call.version.is_old
+def _mpi_type(call: Invocation, text: str) -> str:
+    old = call.release.is_old
     pmix = "pmix_v4" if old else "pmix_v5"
     if text == "list":
         call.out("MPI plugin types are...")
@@ -31,7 +31,7 @@ def _mpi_type(call: Call, text: str) -> str:
     return text
 
 
-def _thread_count(call: Call, text: str) -> object:
+def _thread_count(call: Invocation, text: str) -> object:
     count = number("--threads", least=1)(call, text)
     if isinstance(count, int) and count > _MOST_THREADS:
         call.error(f"Thread value --threads={count} exceeds recommended limit of {_MOST_THREADS}")

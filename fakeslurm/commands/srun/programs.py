@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from fakeslurm.commands.call import ReadFile, Run
+from fakeslurm.commands.invocation import ReadFile
 from fakeslurm.commands.submission import Options
+from fakeslurm.rpc.waiting import Run
 
 _LARGEST_FILE = 60000
 _RANGE = re.compile("([0-9]{1,9})(?:-([0-9]{1,9}))?")

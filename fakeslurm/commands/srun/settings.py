@@ -2,10 +2,10 @@
 
 import re
 
-from fakeslurm.commands.call import Run
 from fakeslurm.commands.srun.programs import Programs
 from fakeslurm.commands.submission import Options, list_options, verify
-from fakeslurm.model.errors import NotModelled
+from fakeslurm.rpc.waiting import Run
+from fakeslurm.vocabulary.errors import NotModelled
 
 _CONFLICTS = (
     ("exclusive", "overlap", "--exclusive and --overlap are mutually exclusive"),

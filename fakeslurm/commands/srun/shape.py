@@ -6,11 +6,11 @@ from fakeslurm.commands.srun.checks import check_cpus_per_task, check_gres, chec
 from fakeslurm.commands.srun.console import Console
 from fakeslurm.commands.submission import Options
 from fakeslurm.commands.submission.hosts import named_hosts
-from fakeslurm.model.gres_pools import count_gpus
-from fakeslurm.model.jobs import Job
-from fakeslurm.model.nodes import Share
-from fakeslurm.model.request import JobRequest
-from fakeslurm.model.step_placement import StepRequest
+from fakeslurm.model.records.jobs import Job
+from fakeslurm.model.records.nodes import Share
+from fakeslurm.model.running.step_placement import StepRequest
+from fakeslurm.site.gres_pools import count_gpus
+from fakeslurm.vocabulary.job_request import JobRequest
 
 # With any of these, even for a count of 0, a step gets only what it asks for and not all that its job has.
 _GRES_OPTIONS = ("gres", "gpus", "gpus-per-node", "gpus-per-socket", "gpus-per-task")

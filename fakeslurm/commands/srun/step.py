@@ -4,7 +4,7 @@ import math
 import re
 import signal
 
-from fakeslurm.commands.call import Exit, Run, Wait
+from fakeslurm.commands.invocation import Exit
 from fakeslurm.commands.srun.console import Console
 from fakeslurm.commands.srun.environment import job_environment, task_environments
 from fakeslurm.commands.srun.programs import Programs
@@ -12,17 +12,18 @@ from fakeslurm.commands.srun.shape import step_request
 from fakeslurm.commands.srun.streams import LaunchFailed, open_streams
 from fakeslurm.commands.srun.supervision import Supervisor
 from fakeslurm.commands.submission.request import work_dir
-from fakeslurm.model import statuses
-from fakeslurm.model.bodies import Launch, Task
-from fakeslurm.model.environment import counts_per_node
-from fakeslurm.model.errors import SlurmError
-from fakeslurm.model.jobs import Job
-from fakeslurm.model.nodes import node_list
-from fakeslurm.model.refusals import Refusal
-from fakeslurm.model.request import JobRequest
-from fakeslurm.model.states import LIVE
-from fakeslurm.model.step_placement import NodesBusy, StepRequest
-from fakeslurm.model.steps import StepRun, create_step
+from fakeslurm.model.records.jobs import Job
+from fakeslurm.model.records.nodes import node_list
+from fakeslurm.model.running.environment import counts_per_node
+from fakeslurm.model.running.step_placement import NodesBusy, StepRequest
+from fakeslurm.model.running.steps import StepRun, create_step
+from fakeslurm.rpc.waiting import Run, Wait
+from fakeslurm.vocabulary import wait_status
+from fakeslurm.vocabulary.errors import SlurmError
+from fakeslurm.vocabulary.job_request import JobRequest
+from fakeslurm.vocabulary.machine import Launch, Task
+from fakeslurm.vocabulary.refusals import Refusal
+from fakeslurm.vocabulary.states import LIVE
 
 
 def _obtain(console: Console, job: Job, request: StepRequest) -> Run[StepRun]:
@@ -48,7 +49,7 @@ def _obtain(console: Console, job: Job, request: StepRequest) -> Run[StepRun]:
             if console.options.old and not waited and not patience:
                 console.info(f"Job {job.id} step creation temporarily disabled, retrying ({error.reason})")
         waited = True
-        yield Wait(job, deadline - call.now)
+        yield Wait(job.id, deadline - call.now)
         if fatal := set(console.signals) - {signal.SIGCONT}:
             console.info(f"Cancelled pending job step with signal {min(fatal)}")
             console.options.refuse(f"Unable to create step for job {job.id}: {Refusal.ALREADY_DONE.reason}")
@@ -80,7 +81,7 @@ def run_step(console: Console, job: Job, asked: JobRequest, programs: Programs) 
         supervisor = Supervisor(console, run, launch)
         yield from supervisor.supervise()
     except LaunchFailed:
-        status = statuses.OUTPUT_UNWRITABLE
+        status = wait_status.OUTPUT_UNWRITABLE
         raise
     except Exit:
         run.step.cancelled_by = console.call.caller.uid
@@ -130,7 +131,7 @@ def _run_hook(console: Console, run: StepRun, option: str, programs: Programs) -
 
     task = Task((program, *programs.command), job_environment(console, run), "/dev/null", 1, 2)
     launch = Launch(tasks=(task,), work_dir=call.caller.cwd, umask=call.caller.umask, streams=console.streams)
-    body = call.cluster.machine.run(launch, on_exit)
+    body = call.gateway.machine.run(launch, on_exit)
     try:
         while not ended:
             yield Wait()

@@ -3,12 +3,14 @@
 import re
 from typing import NamedTuple
 
-from fakeslurm.commands.call import Run, WriteFile
+from fakeslurm.commands.invocation import WriteFile
 from fakeslurm.commands.srun.console import Console
 from fakeslurm.commands.submission.request import work_dir
-from fakeslurm.model.bodies import Stream
-from fakeslurm.model.steps import StepRun
+from fakeslurm.model.running.steps import StepRun
+from fakeslurm.releases import changes
+from fakeslurm.rpc.waiting import Run
 from fakeslurm.syntax.filenames import expand_pattern, in_folder
+from fakeslurm.vocabulary.machine import Stream
 
 _NOWHERE = "/dev/null"
 _OWN_STREAMS = {"/dev/stdin": 0, "/dev/stdout": 1, "/dev/stderr": 2}
@@ -61,8 +63,11 @@ def open_streams(console: Console, run: StepRun) -> Run[list[Streams]]:
 
 def _create(console: Console, path: str) -> bool:
     call = console.call
-    append, folders = console.options.get("open-mode") == "a", call.version.creates_output_folders
-    return call.cluster.machine.create(path, append=append, make_folders=folders, umask=call.caller.umask)
+    append, folders = (
+        console.options.get("open-mode") == "a",
+        call.release.has(changes.OUTPUT_FOLDERS_CREATED),
+    )
+    return call.gateway.machine.create(path, append=append, make_folders=folders, umask=call.caller.umask)
 
 
 def _why_unwritable(path: str) -> Run[str]:
@@ -89,7 +94,7 @@ def _resolve(console: Console, run: StepRun, option: str, own: int) -> list[Stre
     # srun itself opens a file that the tasks share, so --chdir does not move that.
     folder = work_dir(console.options) if _is_per_task(pattern) else console.call.caller.cwd
     job, step = run.job, run.step
-    user = console.call.cluster.directory.user_name(job.request.uid) or "nobody"
+    user = console.call.users.user_name(job.request.uid) or "nobody"
     values = job.pattern_values(user, old=console.options.old) | {"J": f"{job.id}.{step.id}", "s": step.id}
     paths: list[Stream] = [_NOWHERE] * ntasks
     for number, (share, ranks) in enumerate(zip(*run.layout, strict=True)):

@@ -4,25 +4,26 @@ import math
 import signal
 from collections.abc import Sequence
 
-from fakeslurm.commands.call import Run, Wait
 from fakeslurm.commands.srun.console import Console
-from fakeslurm.model import statuses
-from fakeslurm.model.bodies import Launch
-from fakeslurm.model.config import KILL_WAIT
-from fakeslurm.model.states import State
-from fakeslurm.model.steps import StepRun
+from fakeslurm.model.running.steps import StepRun
+from fakeslurm.releases import changes
+from fakeslurm.rpc.waiting import Run, Wait
+from fakeslurm.site.description import KILL_WAIT
 from fakeslurm.syntax.arrays import format_indices
 from fakeslurm.syntax.signals import describe_signal
+from fakeslurm.vocabulary import wait_status
+from fakeslurm.vocabulary.machine import Launch
+from fakeslurm.vocabulary.states import State
 
 _OUT_OF_MEMORY_EXIT = 1
 _SECOND_INTERRUPT = 1  # seconds
 
 
 def exit_code(status: int) -> int:
-    if status == statuses.OUT_OF_MEMORY:
+    if status == wait_status.OUT_OF_MEMORY:
         return _OUT_OF_MEMORY_EXIT
-    number = statuses.signal_of(status)
-    return 128 + number if number else statuses.code_of(status)
+    number = wait_status.signal_of(status)
+    return 128 + number if number else wait_status.code_of(status)
 
 
 class Supervisor:
@@ -48,10 +49,10 @@ class Supervisor:
     @property
     def status(self) -> int:
         if self._run.step.state is State.OUT_OF_MEMORY:
-            return statuses.OUT_OF_MEMORY
+            return wait_status.OUT_OF_MEMORY
         if self._run.job.state is State.NODE_FAIL:
-            return statuses.exited(self._call.version.node_failure_status)
-        return max(self._exited.values(), key=lambda status: (statuses.signal_of(status), status))
+            return wait_status.exited(int(self._call.release.has(changes.NODE_FAILURE_EXITS_ONE)))
+        return max(self._exited.values(), key=lambda status: (wait_status.signal_of(status), status))
 
     def supervise(self) -> Run[None]:
         self._announce()
@@ -68,8 +69,8 @@ class Supervisor:
                 yield from self._kill()
             else:
                 yield Wait(timeout=self._give_up_at - self._call.now)
-        killed = {signal.SIGKILL, signal.SIGTERM} & set(map(statuses.signal_of, self._exited.values()))
-        if killed and not self._aborted and self.status != statuses.OUT_OF_MEMORY:
+        killed = {signal.SIGKILL, signal.SIGTERM} & set(map(wait_status.signal_of, self._exited.values()))
+        if killed and not self._aborted and self.status != wait_status.OUT_OF_MEMORY:
             self._console.info(f"Force Terminated {self._step_name}")
 
     def _announce(self) -> None:
@@ -111,7 +112,7 @@ class Supervisor:
         if line.startswith("srun: "):
             self._call.err(line)
         elif isinstance(task.stderr, str):
-            self._call.cluster.machine.append(task.stderr, f"{task.label}{line}\n")
+            self._call.gateway.machine.append(task.stderr, f"{task.label}{line}\n")
         else:
             (self._call.out if task.stderr == 1 else self._call.err)(task.label + line)
         self._call.wake()
@@ -142,9 +143,9 @@ class Supervisor:
         step = self._run.step
         if (step.verdict or (step.state,))[0] is State.OUT_OF_MEMORY:
             return "Out Of Memory"
-        if number := statuses.signal_of(status):
+        if number := wait_status.signal_of(status):
             return describe_signal(number)
-        return f"Exited with exit code {statuses.code_of(status)}"
+        return f"Exited with exit code {wait_status.code_of(status)}"
 
     def _terminate(self) -> None:
         self._terminating = True
@@ -204,7 +205,7 @@ class Supervisor:
         number, self._fatal_signal = self._fatal_signal, 0
         yield from self._console.flush()  # so that srun's reasons come before slurmstepd's line
         job, step, execution = self._run.job, self._run.step, self._call.cluster.execution
-        if step.body and not job.completing:
+        if step.processes and not job.completing:
             if number == signal.SIGKILL:
                 execution.signal_step(job, step, number, by=self._call.caller.uid)
             else:

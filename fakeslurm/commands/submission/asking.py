@@ -1,12 +1,13 @@
 """What sbatch and srun both ask of the daemons besides submitting: --clusters and --test-only."""
 
-from fakeslurm.commands.call import Call, Run
 from fakeslurm.commands.clusters import reaches_cluster
+from fakeslurm.commands.invocation import Invocation
 from fakeslurm.commands.submission.options import Options
-from fakeslurm.model.admission import try_out
-from fakeslurm.model.errors import SlurmError
-from fakeslurm.model.nodes import node_list
-from fakeslurm.model.request import JobRequest
+from fakeslurm.model.records.nodes import node_list
+from fakeslurm.model.scheduling.admission import try_out
+from fakeslurm.rpc.waiting import Run
+from fakeslurm.vocabulary.errors import SlurmError
+from fakeslurm.vocabulary.job_request import JobRequest
 
 
 def check_cluster(options: Options) -> Run[None]:
@@ -14,7 +15,7 @@ def check_cluster(options: Options) -> Run[None]:
         options.refuse()
 
 
-def report_refusal(call: Call, refusal: SlurmError, prefix: str) -> None:
+def report_refusal(call: Invocation, refusal: SlurmError, prefix: str) -> None:
     for remark in refusal.remarks:
         call.error(remark)
     call.err(prefix + refusal.reason)

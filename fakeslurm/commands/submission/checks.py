@@ -2,7 +2,7 @@
 
 import re
 
-from fakeslurm.commands.call import Call
+from fakeslurm.commands.invocation import Invocation
 from fakeslurm.commands.submission.values import BAD_OPTION, Reader
 
 _FREQUENCY = r"(?:[0-9]+|lo\w*|me\w*|hi\w*)"
@@ -27,7 +27,7 @@ def _list_of(item: str) -> str:
 def matching(pattern: str, complaint: str | None = None) -> Reader:
     """`complaint`, with the value for {}, stands in for the usual message."""
 
-    def read(call: Call, text: str) -> str:
+    def read(call: Invocation, text: str) -> str:
         if not _fits(pattern, text):
             if complaint:
                 call.fail(complaint.format(text), BAD_OPTION)
@@ -47,12 +47,12 @@ gpu_frequency = matching(
 profile = matching(".*(?:none|all|energy|task|lustre|network).*", "invalid --profile={} option")
 
 
-def cpu_frequency(call: Call, text: str) -> str:
+def cpu_frequency(call: Invocation, text: str) -> str:
     if _fits(f"{_GOVERNOR}|{_FREQUENCY}(?:-{_FREQUENCY}:{_GOVERNOR})?", text):
         return text
     if not _fits(f"{_FREQUENCY}-{_FREQUENCY}", text):
         call.error(f'unrecognized --cpu-freq argument "{text}"')
-    elif call.version.is_old:
+    elif call.release.is_old:
         return text
     else:
         call.error(
@@ -62,21 +62,21 @@ def cpu_frequency(call: Call, text: str) -> str:
     return call.fail("Invalid --cpu-freq argument", BAD_OPTION)
 
 
-def gpu_binding(call: Call, text: str) -> str:
+def gpu_binding(call: Invocation, text: str) -> str:
     if not _fits(_GPU_BINDING, text):
-        call.fail(f"Invalid --gpu-bind argument: {'gpu:' * call.version.is_old}{text}", BAD_OPTION)
+        call.fail(f"Invalid --gpu-bind argument: {'gpu:' * call.release.is_old}{text}", BAD_OPTION)
     return text
 
 
-def gres_flags(call: Call, text: str) -> object:
-    if call.version.is_old:
+def gres_flags(call: Invocation, text: str) -> object:
+    if call.release.is_old:
         return matching(_GRES_FLAG)(call, text)
     return matching(_list_of(f"{_GRES_FLAG}|{_SHARING_FLAG}"), "Invalid --gres-flags specification: {}")(
         call, text
     )
 
 
-def memory_binding(call: Call, text: str) -> str:
+def memory_binding(call: Invocation, text: str) -> str:
     for word in filter(None, text.split(",")):
         if not _fits(_MEMORY_BINDING, word):
             call.fail(f'unrecognized --mem-bind argument "{word}"', BAD_OPTION)

@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from fakeslurm.commands.call import Call
+from fakeslurm.commands.invocation import Invocation
 from fakeslurm.commands.options import ACCEPTED, NOT_MODELLED, OPTIONAL_VALUE, VALUE, Flag, OptionTable
 from fakeslurm.commands.submission import checks, values
 from fakeslurm.commands.submission.values import BAD_OPTION, Reader, number, one_of
-from fakeslurm.model.journal import looks_secret
+from fakeslurm.journal.records import looks_secret
+from fakeslurm.releases import NEW, changes
 from fakeslurm.syntax.getopt import GetoptError
-from fakeslurm.syntax.releases import NEW
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -35,7 +35,7 @@ def counted(long: str, short: str | None = None, *, least: int = 1, **more: Any)
 SHARED = (
     valued("account", "A"),
     valued("acctg-freq", None, checks.gather_frequency, support=ACCEPTED),
-    valued("autocomplete", support=ACCEPTED, since=NEW),
+    valued("autocomplete", support=ACCEPTED, since=changes.AUTOCOMPLETE_OPTION),
     valued("bb", support=NOT_MODELLED, secret=True),
     valued("bbf", support=NOT_MODELLED),
     valued("begin", "b", values.moment),
@@ -168,13 +168,13 @@ class SubmissionTable(OptionTable):
             if not flag.alias_of:
                 self._by_name.setdefault(flag.name, []).append(flag)
 
-    def flag(self, call: Call, name: str) -> Flag:
-        return next(flag for flag in self._by_name[name] if flag.exists_in(call.version))
+    def flag(self, call: Invocation, name: str) -> Flag:
+        return next(flag for flag in self._by_name[name] if flag.exists_in(call.release))
 
-    def journal_args(self, call: Call) -> list[str]:
+    def journal_args(self, call: Invocation) -> list[str]:
         """The arguments with digests for secret values, for operands, and for all after a mistake."""
-        parser, rows = self._parser_for(call.version)
-        args, digest = call.args, call.cluster.digest
+        parser, rows = self._parser_for(call.release)
+        args, digest = call.args, call.gateway.digest
         shown: list[str] = []
         while len(shown) < len(args) and (word := args[len(shown)]).startswith("-") and word.strip("-"):
             words: Sequence[str] = args[len(shown) : len(shown) + 2]

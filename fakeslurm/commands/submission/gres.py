@@ -3,10 +3,10 @@
 from typing import Any, NoReturn
 
 from fakeslurm.commands.submission.options import Options
-from fakeslurm.model.config import Gres
-from fakeslurm.model.gres_pools import count_gpus
-from fakeslurm.model.refusals import Refusal
+from fakeslurm.site.description import Gres
+from fakeslurm.site.gres_pools import count_gpus
 from fakeslurm.syntax.gres import parse_gres
+from fakeslurm.vocabulary.refusals import Refusal
 
 INVALID_TRES = "Invalid Trackable RESource (TRES) specification"
 SCOPES = ("job", "node", "socket", "task")
@@ -68,7 +68,7 @@ def _parse(options: Options, text: str) -> tuple[Gres, ...]:
         wanted = {(gres.name, gres.type): gres.amount for gres in parse_gres(",".join(items)) if gres.amount}
     except ValueError:
         options.refuse(Refusal.GRES.reason if options.old else INVALID_TRES)
-    known = options.call.cluster.config.gres_names
+    known = options.call.site.gres_names
     if (options.old and "=" in text) or any(name not in known for name, _ in wanted):
         options.refuse(Refusal.GRES.reason)
     return tuple(Gres(name, kind, count) for (name, kind), count in wanted.items())
@@ -76,7 +76,7 @@ def _parse(options: Options, text: str) -> tuple[Gres, ...]:
 
 def _check_gpus(options: Options, notes: dict[str, str], gpus: dict[str, int]) -> None:
     per_job, per_node, per_socket, per_task = (gpus[scope] for scope in SCOPES)
-    known = options.call.cluster.config.gres_names
+    known = options.call.site.gres_names
     if not any(gpus.values()) and not ("ntasks-per-gpu" in options and "ntasks" in options):
         for name in ("mem",) if options.old and known else ("cpus", "mem"):
             if asked := notes.get(f"{name}-per-tres"):

@@ -2,9 +2,10 @@
 
 import re
 
-from fakeslurm.commands.call import Exit, Run, read_whole
+from fakeslurm.commands.invocation import Exit, read_whole
 from fakeslurm.commands.submission.options import Options
 from fakeslurm.commands.submission.values import BAD_OPTION, Distribution
+from fakeslurm.rpc.waiting import Run
 from fakeslurm.syntax import hostlist
 
 
@@ -12,7 +13,7 @@ def named_hosts(options: Options, name: str) -> list[str]:
     """In order, with repeats."""
     text = options.get(name, "")
     try:
-        return hostlist.expand(text, release=options.call.version.release)
+        return hostlist.expand(text, release=options.call.release)
     except ValueError:
         if name == "nodelist" and not options.old:
             options.call.fatal("Invalid node list specified")

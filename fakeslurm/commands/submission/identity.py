@@ -2,21 +2,21 @@
 
 from collections.abc import Callable
 
-from fakeslurm.commands.call import Call
+from fakeslurm.commands.invocation import Invocation
 from fakeslurm.commands.submission.options import Options
 from fakeslurm.commands.submission.values import BAD_OPTION
-from fakeslurm.model.errors import NotModelled
+from fakeslurm.vocabulary.errors import NotModelled
 
 
-def read_user(call: Call, text: str) -> int:
-    return _read(call, "uid", text, call.cluster.directory.find_user)
+def read_user(call: Invocation, text: str) -> int:
+    return _read(call, "uid", text, call.users.find_user)
 
 
-def read_group(call: Call, text: str) -> int:
-    return _read(call, "gid", text, call.cluster.directory.find_group)
+def read_group(call: Invocation, text: str) -> int:
+    return _read(call, "gid", text, call.users.find_group)
 
 
-def _read(call: Call, option: str, text: str, find: Callable[[str], int | None]) -> int:
+def _read(call: Invocation, option: str, text: str, find: Callable[[str], int | None]) -> int:
     if call.caller.uid:
         call.fail(f"--{option} only permitted by root user", BAD_OPTION)
     if (number := find(text)) is None:

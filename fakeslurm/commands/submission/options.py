@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
-from fakeslurm.commands.call import Call, Exit
+from fakeslurm.commands.invocation import Exit, Invocation
 from fakeslurm.commands.submission.flags import SubmissionTable, SubmitFlag
 from fakeslurm.commands.submission.values import BAD_OPTION
 from fakeslurm.syntax.getopt import Argument
@@ -23,11 +23,11 @@ _OPPOSITES = {
 class Options(dict[str, Any]):
     """Values by long name. A later one replaces an earlier one, except that -v, -Q and --mail-type add up."""
 
-    def __init__(self, call: Call, table: SubmissionTable) -> None:
+    def __init__(self, call: Invocation, table: SubmissionTable) -> None:
         super().__init__()
         self.call = call
         self.table = table
-        self.old = call.version.is_old
+        self.old = call.release.is_old
         self.error_status = leading_integer(call.env.get("SLURM_EXIT_ERROR", ""))[0] or 1
         self.texts: dict[str, str] = {}  # as they were typed
         self.from_environment: set[str] = set()

@@ -7,12 +7,12 @@ from fakeslurm.commands.submission.gres import gres_fields, tres_notes
 from fakeslurm.commands.submission.hosts import named_hosts
 from fakeslurm.commands.submission.options import Options
 from fakeslurm.commands.submission.values import MAIL_TYPES, Distribution, node_counts
-from fakeslurm.model.config import MAX_SWITCH_WAIT
-from fakeslurm.model.request import JobRequest
-from fakeslurm.model.sizing import requested_gpus
+from fakeslurm.model.scheduling.sizing import requested_gpus
+from fakeslurm.site.description import MAX_SWITCH_WAIT
 from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.durations import parse_seconds
 from fakeslurm.syntax.filenames import in_folder
+from fakeslurm.vocabulary.job_request import JobRequest
 
 # Options whose value is a field of the request as it stands.
 _FIELDS = {

@@ -4,25 +4,25 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from fakeslurm.commands.call import Call, Exit
-from fakeslurm.model.config import MAX_NICE
-from fakeslurm.model.request import WarningSignal
+from fakeslurm.commands.invocation import Exit, Invocation
+from fakeslurm.site.description import MAX_NICE
 from fakeslurm.syntax.arrays import parse_array
 from fakeslurm.syntax.durations import UNLIMITED, parse_minutes, parse_seconds
 from fakeslurm.syntax.integers import as_int32, leading_integer
 from fakeslurm.syntax.moments import MomentError, parse_moment
 from fakeslurm.syntax.signals import parse_signal
 from fakeslurm.syntax.sizes import parse_count, parse_megabytes
+from fakeslurm.vocabulary.job_request import WarningSignal
 
-Reader = Callable[[Call, str], object]
+Reader = Callable[[Invocation, str], object]
 
 BAD_OPTION = 255
 INT_MAX = 2**31 - 1
 MAX_LISTED_NODES = 65_536
 
 
-def number(name: str, *, least: int = 0) -> Callable[[Call, str], int]:
-    def read(call: Call, text: str) -> int:
+def number(name: str, *, least: int = 0) -> Callable[[Invocation, str], int]:
+    def read(call: Invocation, text: str) -> int:
         value, rest = leading_integer(text)
         if value is None or rest or value < least:
             call.fail(f'Invalid numeric value "{text}" for {name}.')
@@ -34,7 +34,7 @@ def number(name: str, *, least: int = 0) -> Callable[[Call, str], int]:
 
 
 def one_of(*words: str) -> Reader:
-    def read(_call: Call, text: str) -> str:
+    def read(_call: Invocation, text: str) -> str:
         if text.lower() not in words:
             raise ValueError(text)
         return text.lower()
@@ -42,21 +42,21 @@ def one_of(*words: str) -> Reader:
     return read
 
 
-def megabytes(_call: Call, text: str) -> int:
+def megabytes(_call: Invocation, text: str) -> int:
     return parse_megabytes(text)
 
 
-def seconds(_call: Call, text: str) -> int:
+def seconds(_call: Invocation, text: str) -> int:
     return parse_seconds(text)
 
 
-def time_limit(_call: Call, text: str) -> int:
+def time_limit(_call: Invocation, text: str) -> int:
     return parse_minutes(text) or UNLIMITED
 
 
-def moment(call: Call, text: str) -> int:
+def moment(call: Invocation, text: str) -> int:
     try:
-        when = parse_moment(text, call.now, call.zone, release=call.version.release)
+        when = parse_moment(text, call.now, call.zone, release=call.release)
     except MomentError as error:
         call.err(str(error))
         raise
@@ -65,9 +65,9 @@ def moment(call: Call, text: str) -> int:
     return when
 
 
-def node_range(call: Call, text: str) -> tuple[int, int]:
+def node_range(call: Invocation, text: str) -> tuple[int, int]:
     """MIN[-MAX]; a MAX of 0 is none."""
-    if not call.version.is_old and (counts := node_counts(text)):
+    if not call.release.is_old and (counts := node_counts(text)):
         return counts[0], counts[-1]
 
     def count(part: str) -> int:
@@ -92,7 +92,7 @@ def node_counts(text: str) -> tuple[int, ...]:
         return ()
 
 
-def topology(call: Call, text: str) -> tuple[int, ...]:
+def topology(call: Invocation, text: str) -> tuple[int, ...]:
     """SOCKETS[:CORES[:THREADS]], with 0 for any number."""
     return tuple(
         0 if part in ("", "*") else number(f"{place} arg of -B", least=1)(call, part.partition("-")[0])
@@ -100,13 +100,13 @@ def topology(call: Call, text: str) -> tuple[int, ...]:
     )
 
 
-def switches(call: Call, text: str) -> str:
+def switches(call: Invocation, text: str) -> str:
     number("--switches", least=1)(call, text.partition("@")[0])
     return text
 
 
 def zero_or_one(name: str) -> Reader:
-    def read(call: Call, text: str) -> int:
+    def read(call: Invocation, text: str) -> int:
         if (value := number(name)(call, text)) > 1:
             raise ValueError(text)
         return value
@@ -114,14 +114,14 @@ def zero_or_one(name: str) -> Reader:
     return read
 
 
-def nice(call: Call, text: str) -> int:
+def nice(call: Invocation, text: str) -> int:
     value = leading_integer(text)[0] or 0
     if abs(value) > MAX_NICE:
         call.fail(f"Invalid --nice value, out of range (+/- {MAX_NICE})", BAD_OPTION)
     return value
 
 
-def priority(call: Call, text: str) -> int:
+def priority(call: Invocation, text: str) -> int:
     if text.upper() == "TOP":
         return UNLIMITED - 2
     value = leading_integer(text)[0] or 0
@@ -132,7 +132,7 @@ def priority(call: Call, text: str) -> int:
     return value
 
 
-def warning_signal(call: Call, text: str) -> WarningSignal:
+def warning_signal(call: Invocation, text: str) -> WarningSignal:
     """[R][B]:SIGNAL[@SECONDS]"""
     flags = re.match("R?B?R?:" if call.command == "sbatch" else "R:", text, re.IGNORECASE)
     name, at, lead = text[flags.end() if flags else 0 :].partition("@")
@@ -140,7 +140,7 @@ def warning_signal(call: Call, text: str) -> WarningSignal:
     if rest or not 0 <= (before or 0) <= 0xFFFF:
         raise ValueError(text)
     batch_only = bool(flags and "B" in flags[0].upper())
-    return WarningSignal(parse_signal(name, release=call.version.release), before or 0, batch_only)
+    return WarningSignal(parse_signal(name, release=call.release), before or 0, batch_only)
 
 
 MAIL_TYPES = (
@@ -149,7 +149,7 @@ MAIL_TYPES = (
 )  # fmt: skip
 
 
-def mail_types(_call: Call, text: str) -> frozenset[str]:
+def mail_types(_call: Invocation, text: str) -> frozenset[str]:
     """Unknown words are skipped, so long as one is known."""
     words = set(text.upper().split(","))
     if "NONE" in words:
@@ -161,33 +161,33 @@ def mail_types(_call: Call, text: str) -> frozenset[str]:
     return frozenset(words.intersection(MAIL_TYPES))
 
 
-def open_mode(_call: Call, text: str) -> str:
+def open_mode(_call: Invocation, text: str) -> str:
     if text[:1].lower() not in ("a", "t"):
         raise ValueError(text)
     return text[0].lower()
 
 
-def exclusive(call: Call, text: str) -> str:
+def exclusive(call: Invocation, text: str) -> str:
     words = (
         "exclusive",
         "oversubscribe",
         "user",
         "mcs",
-        *(() if call.version.is_old else ("topo",)),
+        *(() if call.release.is_old else ("topo",)),
     )
     return str(one_of(*words)(call, text))
 
 
-def gres(call: Call, text: str) -> str:
+def gres(call: Invocation, text: str) -> str:
     if text.lower() in ("help", "list"):
         call.out("Valid gres options are:")
-        for name in call.cluster.config.gres_names:
+        for name in call.site.gres_names:
             call.out(f"{name}[[:type]:count]")
         raise Exit(0)
     return "none" if text.lower() == "none" else text
 
 
-def stream(_call: Call, text: str) -> str:
+def stream(_call: Invocation, text: str) -> str:
     return "/dev/null" if text.lower() == "none" else text
 
 
@@ -197,7 +197,7 @@ class Distribution(NamedTuple):
     pack: bool | None = None
 
 
-def distribution(call: Call, text: str) -> Distribution:
+def distribution(call: Invocation, text: str) -> Distribution:
     """NODES[:SOCKETS[:CORES]][,Pack|NoPack], or plane=SIZE"""
     over_nodes = plane_size = pack = None
     for item in filter(None, text.lower().split(",")):

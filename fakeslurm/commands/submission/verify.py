@@ -3,10 +3,10 @@
 import re
 from math import prod
 
-from fakeslurm.commands.call import Run
 from fakeslurm.commands.submission.hosts import named_hosts, read_host_files
 from fakeslurm.commands.submission.options import Options
 from fakeslurm.commands.submission.values import number
+from fakeslurm.rpc.waiting import Run
 from fakeslurm.syntax import hostlist
 
 _MEMORY = ("mem", "mem-per-cpu", "mem-per-gpu")

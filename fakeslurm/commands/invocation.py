@@ -1,0 +1,196 @@
+"""One run of a Slurm command: who called, what it prints, and what it needs from outside.
+
+A command is a generator function `main(call) -> Run[int]`. It never blocks and does no I/O: it
+yields an effect, and whoever runs it (a shim, a test, a simulated client) sends back the result.
+"""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from datetime import tzinfo
+from functools import cached_property
+from typing import NoReturn, TypeVar
+
+from fakeslurm.model.cluster import SimulatedCluster
+from fakeslurm.model.seams import Daemon
+from fakeslurm.releases import changes
+from fakeslurm.rpc.gateway import Gateway
+from fakeslurm.rpc.request import Context, Request
+from fakeslurm.rpc.waiting import Effect, Run
+from fakeslurm.syntax.columns import byte_length
+from fakeslurm.syntax.times import is_valid_time_format, moment_formatter
+from fakeslurm.syntax.zones import zone_from_tz
+from fakeslurm.vocabulary.errors import NotModelled
+
+T = TypeVar("T")
+MAX_INPUT_BYTES = 64 << 20
+
+
+class LocalAction(Effect):
+    """Something that only the caller's own process can do."""
+
+    __slots__ = ()
+
+
+@dataclass(frozen=True, slots=True)
+class ReadFile(LocalAction):
+    """Gives the text, or raises OSError. No path means stdin. Reads at most `limit` bytes."""
+
+    path: str | None
+    limit: int
+
+
+@dataclass(frozen=True, slots=True)
+class WriteFile(LocalAction):
+    """Raises OSError if it fails."""
+
+    path: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class LendStreams(LocalAction):
+    """Gives the caller's stdin, stdout and stderr for a `Launch`; its signals now go to `on_signal`."""
+
+
+def read_whole(path: str | None) -> Run[str]:
+    """A file's text, or stdin's. Raises OSError."""
+    text: str = yield ReadFile(path, MAX_INPUT_BYTES + 1)
+    if byte_length(text) > MAX_INPUT_BYTES:
+        raise NotModelled(f"an input of more than {MAX_INPUT_BYTES >> 20} MB")
+    return text
+
+
+class Exit(Exception):
+    """Ends the command from any depth."""
+
+    def __init__(self, status: int) -> None:
+        self.status = status
+
+
+class Invocation:
+    def __init__(self, gateway: Gateway, argv: Sequence[str]) -> None:
+        self.gateway = gateway
+        self.cluster = gateway._cluster  # TRANSITIONAL
+        self.site = gateway.site
+        self.release = gateway.site.release
+        self.users = gateway.users
+        self.command = argv[0]
+        self.args = list(argv[1:])
+        self.caller = gateway.caller
+        self.env = gateway.caller.env
+        self.stdout: list[str] = []
+        self.stderr: list[str] = []
+        self.record = gateway.record
+        # What the journal may show of the arguments; None leaves that to the command's entry.
+        self.journal_args: list[str] | None = None
+        self.wake: Callable[[], None] = lambda: None
+        self.on_signal: Callable[[int], None] | None = None
+
+    @property
+    def now(self) -> float:
+        return self.gateway.now
+
+    @cached_property
+    def zone(self) -> tzinfo:
+        return zone_from_tz(self.env.get("TZ"))
+
+    @cached_property
+    def format_moment(self) -> Callable[[float], str]:
+        pattern, release = self.env.get("SLURM_TIME_FORMAT"), self.release
+        formatter = moment_formatter(pattern, self.zone, self.now, release=release)
+        if is_valid_time_format(pattern):
+            return formatter
+        complaints = itertools.count()
+
+        def complain_and_format(moment: float) -> str:
+            if not next(complaints) or self.release.has(changes.TIME_FORMAT_ERROR_REPEATED):
+                self.error(f"invalid SLURM_TIME_FORMAT = '{pattern}'")
+            return formatter(moment)
+
+        return complain_and_format
+
+    def out(self, line: str) -> None:
+        self.stdout.append(f"{line}\n")
+
+    def err(self, line: str) -> None:
+        self.stderr.append(f"{line}\n")
+
+    def info(self, message: str) -> None:
+        self.err(f"{self.command}: {message}")
+
+    def error(self, message: str) -> None:
+        self.info(f"error: {message}")
+
+    def fail(self, message: str, status: int = 1) -> NoReturn:
+        self.error(message)
+        raise Exit(status)
+
+    def fatal(self, message: str) -> NoReturn:
+        self.info(f"fatal: {message}")
+        raise Exit(1)
+
+    def print_version(self) -> NoReturn:
+        self.out(f"slurm {self.release.full_name}")
+        raise Exit(0)
+
+    def user_name(self, uid: int) -> str:
+        """Each use is a lookup that the caller pays for, so cache it exactly where Slurm does."""
+        self.record.lookups += uid != 0
+        return self.users.user_name(uid) or self._nameless(uid)
+
+    def group_name(self, gid: int) -> str:
+        self.record.lookups += gid != 0
+        return self.users.group_name(gid) or self._nameless(gid)
+
+    def _nameless(self, number: int) -> str:
+        return str(number) if self.release.has(changes.UNKNOWN_ID_SHOWN_AS_NUMBER) else "nobody"
+
+    def said(self, state: str, labels: Iterable[str]) -> None:
+        """Journal that the answer shows these jobs in this state. Leave background jobs out."""
+        self.record.said.setdefault(str(state), []).extend(labels)
+
+    def send(self, request: Request[T]) -> Run[T]:
+        """Raises the daemon's SlurmError, or Unreachable. It prints what faults add to the answer."""
+        try:
+            return (yield from self.gateway.send(request))
+        finally:
+            if exchange := self.gateway.exchange:
+                self.stderr += (f"{line}\n" for line in exchange.stderr)
+                if not exchange.failure:
+                    self.stdout += (f"{line}\n" for line in exchange.stdout)
+
+    def ask(  # TRANSITIONAL
+        self,
+        rpcs: tuple[str, ...],
+        action: Callable[[], T],
+        *,
+        daemon: Daemon = "controller",
+        job_names: Callable[[], Iterable[str]] = tuple,
+    ) -> Run[T]:
+        """Have a daemon do `action`. Raises its SlurmError, or Unreachable if a fault gets in the way."""
+        kind = _DatabaseClosure if daemon == "database" else _Closure
+        return self.send(kind(rpcs, action, job_names))
+
+
+@dataclass(frozen=True)
+class _Closure(Request[T]):  # TRANSITIONAL
+    rpcs: tuple[str, ...]
+    action: Callable[[], T]
+    names: Callable[[], Iterable[str]]
+
+    @property
+    def messages(self) -> tuple[str, ...]:
+        return self.rpcs
+
+    def job_names(self, cluster: SimulatedCluster) -> Iterable[str]:
+        return self.names()
+
+    def serve(self, context: Context) -> T:
+        return self.action()
+
+
+class _DatabaseClosure(_Closure[T]):  # TRANSITIONAL
+    daemon = "database"

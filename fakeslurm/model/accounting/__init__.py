@@ -1,0 +1,1 @@
+"""slurmdbd: the store that sacct reads, and the queue that fills it."""

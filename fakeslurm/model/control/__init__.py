@@ -1,0 +1,1 @@
+"""What users, administrators and faults can do to jobs, nodes and partitions."""

@@ -1,0 +1,151 @@
+"""What users and faults can do to one job: hold, release, signal, cancel, requeue, suspend.
+
+Each function that takes a user's request raises the SlurmError with which the controller refuses it.
+"""
+
+from __future__ import annotations
+
+import signal as signals
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from fakeslurm.model.records.jobs import Comeback, Job
+from fakeslurm.vocabulary.refusals import Refusal
+from fakeslurm.vocabulary.states import LIVE, State
+
+if TYPE_CHECKING:
+    from fakeslurm.model.cluster import SimulatedCluster
+
+HELD_BY_USER = "JobHeldUser"
+HELD_BY_ADMINISTRATOR = "JobHeldAdmin"
+HELD_BY_REQUEUE = "job requeued in held state"
+
+
+def is_pending(job: Job) -> bool:
+    """To Slurm a requeued job is pending from the start, though it is still leaving its nodes."""
+    return job.state is State.PENDING or job.comeback is not None
+
+
+def is_over(job: Job) -> bool:
+    return job.state not in LIVE and job.comeback is None
+
+
+def when_settled(job: Job, errand: Callable[[], object]) -> None:
+    """Do `errand` now, or for a job on its way back to the queue, once it is there."""
+    if job.comeback:
+        job.comeback = replace(job.comeback, errands=(*job.comeback.errands, errand))
+    else:
+        errand()
+
+
+def check_owner(job: Job) -> None:
+    if job.background:
+        raise Refusal.ACCESS_DENIED.error()
+
+
+def release(cluster: SimulatedCluster, job: Job) -> None:
+    """Lift a hold, if there is one."""
+    if not job.priority:
+        job.priority = cluster.scheduler.new_priority(job.request)
+        job.reason = "None"
+        job.special_exit = job.fixed_priority = False
+        cluster.controller.reconsider(job)
+
+
+def cancel(cluster: SimulatedCluster, job: Job, *, by: int | None) -> None:
+    """Harmless for a job that is over."""
+    if is_pending(job):
+        when_settled(job, lambda: cluster.controller.cancel_pending(job, by=by))
+    elif job.state in LIVE:
+        cluster.execution.end(job, State.CANCELLED, by=by)
+
+
+def signal(
+    cluster: SimulatedCluster, job: Job, number: int, *, by: int, batch: bool = False, full: bool = False
+) -> bool:
+    """Say whether that cancelled the job, as SIGKILL does unless it is only for a running script."""
+    check_owner(job)
+    if is_over(job):
+        raise Refusal.ALREADY_DONE.error()
+    if number == signals.SIGKILL and not (batch and job.state is State.RUNNING):
+        cancel(cluster, job, by=by)
+        return True
+    if job.state is not State.RUNNING:
+        raise Refusal.NOT_NOW.error()
+    if batch and job.request.script is None:
+        raise Refusal.NO_SCRIPT.error()
+    if number in (signals.SIGSTOP, signals.SIGCONT):
+        job.stopped = number == signals.SIGSTOP
+    if number < signals.NSIG:
+        cluster.execution.signal(job, number, batch=batch, full=full)
+    return False
+
+
+def signal_step(cluster: SimulatedCluster, job: Job, step_id: int, number: int, *, by: int | None) -> None:
+    check_owner(job)
+    if is_over(job):
+        raise Refusal.ALREADY_DONE.error()
+    if job.state is not State.RUNNING:
+        raise Refusal.NOT_NOW.error()
+    step = next((step for step in job.steps if step.id == step_id), None)
+    if step is None:
+        raise Refusal.JOB_ID.error()
+    if number < signals.NSIG:
+        cluster.execution.signal_step(job, step, number, by=by)
+
+
+def requeue(cluster: SimulatedCluster, job: Job, comeback: Comeback) -> None:
+    check_owner(job)
+    if job.request.script is None:
+        raise Refusal.NOT_BATCH.error()
+    if is_pending(job):
+        raise Refusal.PENDING.error()
+    if not job.request.requeue:
+        raise Refusal.DISABLED.error()
+    if not job.priority and not comeback.hold_reason:  # held, or suspended, while it ran
+        comeback = Comeback(HELD_BY_USER if job.reason == HELD_BY_USER else HELD_BY_ADMINISTRATOR)
+    if job.state in LIVE:
+        cluster.execution.end(job, State.REQUEUED, comeback=comeback)
+        return
+    job.comeback = comeback
+    cluster.controller.set_state(job, State.REQUEUED)  # the attempt is renamed, however it ended
+    cluster.accounting.send(job, "change")
+    if not job.completing:
+        cluster.controller.return_to_queue(job, comeback)
+
+
+def suspend(cluster: SimulatedCluster, job: Job) -> None:
+    _check_started(job)
+    if job.state is State.RUNNING:
+        job.priority = 0
+        cluster.execution.suspend(job)
+
+
+def resume(cluster: SimulatedCluster, job: Job) -> None:
+    _check_started(job)
+    if job.state is not State.SUSPENDED:
+        raise Refusal.NOT_SUSPENDED.error()
+    job.priority = cluster.scheduler.new_priority(job.request)
+    cluster.execution.resume(job)
+
+
+def notify(job: Job, message: str) -> None:
+    """Put a message in the stderr of the job's script, or of its srun."""
+    check_owner(job)
+    if is_pending(job):
+        raise Refusal.DISABLED.error()
+    if job.state is not State.RUNNING:
+        raise Refusal.ALREADY_DONE.error()
+    step = next((step for step in job.steps if step.say), None)
+    if step and step.say:
+        step.say(f"slurmstepd: error: {message}" if step.id == "batch" else f"srun: {message}")
+
+
+def _check_started(job: Job) -> None:
+    check_owner(job)
+    if is_pending(job):
+        raise Refusal.PENDING.error()
+    if is_over(job):
+        raise Refusal.ALREADY_DONE.error()

@@ -1,0 +1,73 @@
+"""Creating, changing and deleting partitions."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from fakeslurm.model.records.nodes import Inventory, Partition
+from fakeslurm.syntax import hostlist
+from fakeslurm.syntax.durations import UNLIMITED
+from fakeslurm.vocabulary.refusals import Refusal
+
+if TYPE_CHECKING:
+    from fakeslurm.model.cluster import SimulatedCluster
+
+# A key is one of these fields, "nodes" (a host list), or the name of a note, which None removes.
+_FIELDS = ("max_time", "min_nodes", "max_nodes", "state", "default")
+
+
+def create(cluster: SimulatedCluster, name: str, changes: Mapping[str, Any]) -> None:
+    if name in cluster.inventory.partitions:
+        raise Refusal.PARTITION.error()
+    partition = Partition(name, [], 0, False, UNLIMITED, min_nodes=1)
+    _change(cluster, partition, changes)
+    cluster.inventory.partitions[name] = partition
+
+
+def update(cluster: SimulatedCluster, name: str, changes: Mapping[str, Any]) -> None:
+    if name not in cluster.inventory.partitions:
+        raise Refusal.PARTITION.error()
+    _change(cluster, cluster.inventory.partitions[name], changes)
+    cluster.scheduler.resources_changed()
+    for job in list(cluster.controller.unfinished.values()):
+        if name in job.partition.split(","):
+            cluster.controller.reconsider(job)
+
+
+def delete(cluster: SimulatedCluster, name: str) -> None:
+    if name not in cluster.inventory.partitions:
+        raise Refusal.PARTITION.error()
+    if any(name in job.partition.split(",") for job in cluster.controller.unfinished.values()):
+        raise Refusal.PARTITION_IN_USE.error()
+    del cluster.inventory.partitions[name]
+
+
+def _change(cluster: SimulatedCluster, partition: Partition, changes: Mapping[str, Any]) -> None:
+    inventory = cluster.inventory
+    if "nodes" in changes:
+        partition.bits = _members(inventory, partition, changes["nodes"])
+        partition.nodes = list(inventory.among(partition.bits))
+        changes = {**changes, "NodeSets": "ALL" if changes["nodes"].upper() == "ALL" else None}
+    if changes.get("default") and (former := inventory.default_partition):
+        former.default = False
+    for key, value in changes.items():
+        if key in _FIELDS:
+            setattr(partition, key, value)
+        elif value is None:
+            partition.notes.pop(key, None)
+        elif key not in ("nodes", "default_time"):
+            partition.notes[key] = value
+    if changes.get("default_time", UNLIMITED + 1) <= partition.max_time:
+        partition.default_time = changes["default_time"]
+
+
+def _members(inventory: Inventory, partition: Partition, text: str) -> int:
+    """A sign before the list adds its nodes or takes them away."""
+    sign = text[0] if text.startswith(("+", "-")) else ""
+    try:
+        names = inventory.nodes if text.upper() == "ALL" else hostlist.expand(text.removeprefix(sign))
+        bits = inventory.bits_of(tuple(names))
+    except (ValueError, KeyError):
+        raise Refusal.NODE_NAME.error() from None
+    return {"+": partition.bits | bits, "-": partition.bits & ~bits}.get(sign, bits)

@@ -1,0 +1,1 @@
+"""What the controller knows: jobs, steps, nodes and partitions."""

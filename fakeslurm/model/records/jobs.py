@@ -1,0 +1,176 @@
+"""The controller's records of jobs, arrays and steps."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Literal
+
+from msgspec import Struct
+
+from fakeslurm.model.clock import Timer
+from fakeslurm.model.records.nodes import Allocation
+from fakeslurm.syntax.dependencies import DependencySpec
+from fakeslurm.syntax.filenames import Values, batch_values, expand_pattern, in_folder, job_values
+from fakeslurm.vocabulary.job_request import JobRequest
+from fakeslurm.vocabulary.machine import Processes, Usage
+from fakeslurm.vocabulary.states import LIVE, STATE_CODES, State
+
+StepId = int | Literal["batch", "extern"]
+
+
+class Step(Struct, eq=False):
+    id: StepId
+    name: str
+    allocation: Allocation
+    start_time: float = 0
+    end_time: float | None = None
+    state: State = State.RUNNING
+    status: int | None = 0  # see `statuses`; None when the node never reported one
+    cancelled_by: int | None = None
+    usage: Usage | None = None
+    submit_line: str = ""
+    time_limit: int | None = None
+    distribution: str | None = None  # of its tasks over its nodes
+    processes: Processes | None = None
+    # Takes one of slurmstepd's lines to wherever the step's stderr goes.
+    say: Callable[[str], None] | None = None
+    # The (state, status) to record, whatever the processes return.
+    verdict: tuple[State, int | None] | None = None
+
+    @property
+    def ntasks(self) -> int:
+        return sum(share.tasks for share in self.allocation)
+
+
+@dataclass(slots=True, eq=False)
+class Array:
+    """As in Slurm, tasks wait in one record and get their own as they leave it. The last keeps the id."""
+
+    id: int
+    indices: tuple[int, ...]
+    throttle: int | None
+    waiting: Job | None = None
+    tasks: dict[int, Job] = field(default_factory=dict)
+    running: int = 0
+    unfinished: int = 0
+    throttled: list[Job] = field(default_factory=list)
+
+    def records(self) -> list[Job]:
+        return [*([self.waiting] if self.waiting else []), *self.tasks.values()]
+
+
+class Job(Struct, eq=False):
+    id: int
+    request: JobRequest
+    submit_time: float
+    partition: str  # while pending, every partition asked for, with commas
+    time_limit: int  # minutes: the request's, or else the partition's
+    priority: int = 0  # 0 is a hold
+    state: State = State.PENDING
+    reason: str = "None"  # in squeue's spelling; scontrol has "_" for blanks
+    begin_time: float | None = None
+    eligible_time: float | None = None
+    start_time: float | None = None
+    end_time: float | None = None
+    suspend_time: float | None = None  # of the last suspend or resume
+    ran_before_suspend: float = 0
+    allocation: Allocation = ()
+    status: int = 0
+    derived_status: int = 0
+    cancelled_by: int | None = None
+    restarts: int = 0
+    dependency: DependencySpec | None = None  # the conditions not yet met
+
+    array: Array | None = None
+    task_id: int | None = None
+    waiting_tasks: list[int] | None = None  # only on an array's waiting record; ascending
+    forgotten_tasks: list[int] | None = None  # those, once all have been cancelled by their indices
+
+    steps: tuple[Step, ...] = ()  # the running ones
+    next_step_id: int = 0
+    scripted: bool = False
+    warned: bool = False  # of the time limit
+    completing: bool = False
+    completing_holds: int = 0
+    comeback: Comeback | None = None  # set while a job that has ended is on its way to PENDING
+    disguise: str | None = None  # a state that the controller shows in place of the true one
+    stopped: bool = False  # by SIGSTOP
+    special_exit: bool = False
+    fixed_priority: bool = False  # an administrator has set it
+    resize_time: float | None = None
+    background: bool = False  # someone else's, for show: takes nothing, and is never journalled
+
+    queue_ticket: int = 0
+    timers: tuple[Timer, ...] = ()
+    watchers: tuple[Callable[[], object], ...] = ()  # each is called once, at the next change
+
+    @property
+    def label(self) -> str:
+        """The id as users write it: 7, or 7_2 for an array's task."""
+        if self.array and self.task_id is not None:
+            return f"{self.array.id}_{self.task_id}"
+        return str(self.id)
+
+    def labels(self) -> list[str]:
+        """The label of each job that this record stands for."""
+        if tasks := self.waiting_tasks or self.forgotten_tasks:
+            return [f"{self.id}_{task}" for task in tasks]
+        return [self.label]
+
+    @property
+    def finished(self) -> bool:
+        """Ended for good, and off its nodes."""
+        return self.state not in LIVE and not self.completing
+
+    @property
+    def shown_state(self) -> str:
+        if self.completing:
+            return "COMPLETING"
+        if self.stopped and self.state is State.RUNNING:
+            return "STOPPED"
+        return "SPECIAL_EXIT" if self.special_exit else self.disguise or self.state
+
+    @property
+    def shown_state_code(self) -> str:
+        return STATE_CODES.get(self.shown_state, "?")
+
+    def run_time(self, now: float) -> int:
+        """Whole seconds spent running, so that they agree with the printed start and end."""
+        if self.start_time is None or not self.allocation:
+            return 0
+        if self.state is State.SUSPENDED:
+            return int(self.ran_before_suspend)
+        since = self.start_time if self.suspend_time is None else self.suspend_time
+        return int(self.ran_before_suspend) + int(self.end_time or now) - int(since)
+
+    def disarm(self) -> None:
+        for timer in self.timers:
+            timer.cancel()
+        self.timers = ()
+
+    def pattern_values(self, user: str, *, old: bool) -> Values:
+        array_id = self.array.id if self.array else None
+        return job_values(self.id, array_id, self.task_id, user, self.request.name, old=old)
+
+    def output_path(self, pattern: str, user: str, node: str | None = None, *, old: bool = True) -> str:
+        """Where a batch script's file goes, as an absolute path."""
+        values = self.pattern_values(user, old=old) | (batch_values(self.id, node) if node else {})
+        return in_folder(self.request.work_dir, expand_pattern(pattern, values))
+
+    @property
+    def stdout_pattern(self) -> str:
+        return self.request.stdout or ("slurm-%A_%a.out" if self.array else "slurm-%j.out")
+
+    @property
+    def stderr_pattern(self) -> str:
+        return self.request.stderr or self.stdout_pattern
+
+
+class Comeback(Struct, frozen=True):
+    """How a requeued job returns: held for this reason, or else after Slurm's requeue delay."""
+
+    hold_reason: str | None = None
+    special_exit: bool = False
+    # What was asked of the job while it was still leaving its nodes; each is done once it is pending.
+    errands: tuple[Callable[[], object], ...] = ()

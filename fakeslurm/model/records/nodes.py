@@ -1,0 +1,124 @@
+"""Nodes, partitions, and the shares of them that jobs hold."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from msgspec import Struct
+
+from fakeslurm.site.description import Gres, NodeConfig, Site
+from fakeslurm.syntax import hostlist
+
+
+@dataclass(slots=True, eq=False)
+class Node:
+    config: NodeConfig
+    name: str
+    bit: int  # sets of nodes are integers, so that a large cluster is searched a word at a time
+    features: tuple[str, ...]
+    last_busy: float
+    available_features: tuple[str, ...] = ()  # `features` are the active ones among these
+    used_cpus: int = 0
+    used_memory: int = 0
+    job_ids: set[int] = field(default_factory=set)
+    down: bool = False
+    drained: bool = False
+    failing: bool = False  # a drain that is shown as FAIL
+    responding: bool = True
+    reason: str | None = None
+    reason_time: float | None = None
+    reason_uid: int = 0
+    resume_time: float | None = None
+    weight: int = 1
+    notes: dict[str, str] = field(default_factory=dict)  # what scontrol sets only for display
+
+
+@dataclass(slots=True, eq=False)
+class Partition:
+    name: str
+    nodes: list[Node]
+    bits: int
+    default: bool
+    max_time: int
+    default_time: int | None = None
+    state: str = "UP"
+    min_nodes: int = 0
+    max_nodes: int | None = None
+    notes: dict[str, str] = field(default_factory=dict)  # the other settings, by scontrol's names for them
+
+
+class Share(Struct, frozen=True, gc=False):
+    """What a job or a step has of one node."""
+
+    node: Node
+    cpus: int
+    memory: int
+    tasks: int
+    gres: tuple[Gres, ...] = ()
+
+
+Allocation = tuple[Share, ...]
+
+
+def node_list(allocation: Allocation) -> str:
+    return hostlist.fold(share.node.name for share in allocation)
+
+
+class Inventory:
+    """All nodes and partitions, and which nodes can take work."""
+
+    def __init__(self, config: Site, now: float) -> None:
+        ordered = sorted(config.nodes, key=lambda node: hostlist.sort_key(node.name))
+        self._by_index = [
+            Node(n, n.name, 1 << index, n.features, now, n.features) for index, n in enumerate(ordered)
+        ]
+        self.nodes = {node.name: node for node in self._by_index}
+        self.partitions: dict[str, Partition] = {}
+        for partition in config.partitions:
+            bits = self.bits_of(partition.nodes)
+            self.partitions[partition.name] = Partition(
+                partition.name, list(self.among(bits)), bits, partition.default, partition.max_time
+            )
+        self.boot_time = now
+        self.relieved = 0  # nodes that got resources back since placement last looked; it resets this
+        self.in_service = self.with_free_cpus = (1 << len(self.nodes)) - 1
+
+    @property
+    def default_partition(self) -> Partition | None:
+        return next((partition for partition in self.partitions.values() if partition.default), None)
+
+    def bits_of(self, names: tuple[str, ...]) -> int:
+        return sum({self.nodes[name].bit for name in names})
+
+    def among(self, bits: int) -> Iterator[Node]:
+        while bits:
+            lowest = bits & -bits
+            yield self._by_index[lowest.bit_length() - 1]
+            bits ^= lowest
+
+    def take(self, job_id: int, allocation: Allocation) -> None:
+        for share in allocation:
+            share.node.job_ids.add(job_id)
+            self.use(share.node, share.cpus, share.memory)
+
+    def give_back(self, job_id: int, allocation: Allocation, now: float) -> None:
+        for share in allocation:
+            share.node.job_ids.discard(job_id)
+            share.node.last_busy = now
+            self.use(share.node, -share.cpus, -share.memory)
+
+    def use(self, node: Node, cpus: int, memory: int = 0) -> None:
+        if cpus < 0 or memory < 0:
+            self.relieved |= node.bit
+        node.used_cpus += cpus
+        node.used_memory += memory
+        if node.used_cpus < node.config.cpus:
+            self.with_free_cpus |= node.bit
+        else:
+            self.with_free_cpus &= ~node.bit
+
+    def note_state(self, node: Node) -> None:
+        """Call after changing `down`, `drained` or `responding`."""
+        if node.down or node.drained or not node.responding:
+            self.in_service &= ~node.bit
+        else:
+            self.in_service |= node.bit

@@ -1,0 +1,136 @@
+"""The variables that Slurm gives a job."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from fakeslurm.model.records.jobs import Job
+from fakeslurm.model.records.nodes import Share, node_list
+from fakeslurm.model.scheduling.forecast import longest_run
+from fakeslurm.site.description import DEFAULT_MEMORY_PER_CPU
+from fakeslurm.site.gres_pools import gpu_indices
+from fakeslurm.syntax.arrays import array_step
+
+if TYPE_CHECKING:
+    from fakeslurm.model.cluster import SimulatedCluster
+
+DEVICE_LISTS = ("CUDA_VISIBLE_DEVICES", "GPU_DEVICE_ORDINAL", "ROCR_VISIBLE_DEVICES", "ZE_AFFINITY_MASK")
+# So that MPI launchers start their daemons through srun. The user's own settings win.
+MPI_DEFAULTS = {
+    "HYDRA_BOOTSTRAP": "slurm",
+    "HYDRA_LAUNCHER_EXTRA_ARGS": "--external-launcher",
+    "I_MPI_HYDRA_BOOTSTRAP": "slurm",
+    "I_MPI_HYDRA_BOOTSTRAP_EXEC_EXTRA_ARGS": "--external-launcher",
+    "OMPI_MCA_plm_slurm_args": "--external-launcher",
+    "PRTE_MCA_plm_slurm_args": "--external-launcher",
+}
+
+
+def counts_per_node(counts: Iterable[int]) -> str:
+    """4(x2),1"""
+    runs = ((count, len(list(run))) for count, run in groupby(counts))
+    return ",".join(f"{count}(x{times})" if times > 1 else str(count) for count, times in runs)
+
+
+def job_variables(cluster: SimulatedCluster, job: Job) -> dict[str, object]:
+    """What every process of a job gets, in the batch step or another."""
+    request, shares = job.request, job.allocation
+    variables: dict[str, object] = {
+        "SLURM_CLUSTER_NAME": cluster.site.name,
+        "SLURM_JOB_CPUS_PER_NODE": counts_per_node(share.cpus for share in shares),
+        "SLURM_JOB_GID": request.gid,
+        "SLURM_JOB_ID": job.id,
+        "SLURM_JOB_NODELIST": node_list(shares),
+        "SLURM_JOB_NUM_NODES": len(shares),
+        "SLURM_JOB_PARTITION": job.partition,
+        "SLURM_JOB_UID": request.uid,
+        "SLURM_JOB_USER": cluster.users.user_name(request.uid) or "nobody",
+        "SLURM_JOBID": job.id,
+        "SLURM_NODELIST": node_list(shares),
+    }
+    optional = {"SLURM_JOB_ACCOUNT": request.account, "SLURM_JOB_QOS": request.qos}
+    variables |= {name: value for name, value in optional.items() if value}
+    if job.restarts:
+        variables["SLURM_RESTART_COUNT"] = job.restarts
+    if cluster.site.release.is_old:
+        variables["SLURM_WORKING_CLUSTER"] = f"{cluster.site.name}:127.0.0.1:6817:9728:109"
+    else:
+        start = int(job.start_time or 0)
+        variables["SLURM_JOB_START_TIME"] = start
+        variables["SLURM_JOB_END_TIME"] = start + int(longest_run(cluster, job, scripted=False))
+        variables["SLURM_OOM_KILL_STEP"] = request.notes.get("oom-kill-step", 0)
+    return variables
+
+
+def _gres_variables(share: Share) -> dict[str, object]:
+    """What tells a process its GPUs on one node."""
+    indices = gpu_indices(share.gres)
+    if not indices:
+        return {}
+    listing = ",".join(map(str, indices))
+    return {**dict.fromkeys((*DEVICE_LISTS, "SLURM_JOB_GPUS"), listing), "SLURM_GPUS_ON_NODE": len(indices)}
+
+
+def batch_environment(cluster: SimulatedCluster, job: Job) -> dict[str, str]:
+    """The whole environment of a batch script. The machine adds SLURM_TASK_PID and TMPDIR."""
+    request, first = job.request, job.allocation[0]
+    old = cluster.site.release.is_old
+    variables = job_variables(cluster, job) | {
+        "ENVIRONMENT": "BATCH",
+        "HOSTNAME": first.node.name,
+        "SLURM_CPUS_ON_NODE": first.cpus,
+        "SLURM_GTIDS": 0,
+        "SLURM_LOCALID": 0,
+        "SLURM_NNODES": len(job.allocation),
+        "SLURM_NODEID": 0,
+        "SLURM_PROCID": 0,
+        "SLURM_TOPOLOGY_ADDR": first.node.name,
+        "SLURM_TOPOLOGY_ADDR_PATTERN": "node",
+        "SLURMD_NODENAME": first.node.name,
+    }
+    variables |= _task_variables(job, old) | _array_variables(job) | _gres_variables(first)
+    if old:
+        variables["SLURM_NODE_ALIASES"] = "(null)"
+    else:
+        variables["SLURM_JOB_NAME"] = request.name
+    if request.memory_per_node:
+        variables["SLURM_MEM_PER_NODE"] = request.memory_per_node
+    elif request.memory_per_node is None and not request.memory_per_gpu:
+        variables["SLURM_MEM_PER_CPU"] = request.memory_per_cpu or DEFAULT_MEMORY_PER_CPU
+    defaults = {} if old else MPI_DEFAULTS
+    return {**defaults, **request.environment, **{name: str(value) for name, value in variables.items()}}
+
+
+def _task_variables(job: Job, old: bool) -> dict[str, object]:
+    request, shares = job.request, job.allocation
+    per_task = request.cpus_per_task or 1
+    variables: dict[str, object] = {}
+    if request.ntasks or request.ntasks_per_node:
+        tasks = [share.tasks for share in shares]
+        variables["SLURM_NTASKS"] = variables["SLURM_NPROCS"] = request.ntasks or sum(tasks)
+    else:
+        tasks = [max(share.cpus // per_task, 1) for share in shares]
+    if not request.task_nodes:
+        variables["SLURM_TASKS_PER_NODE"] = counts_per_node(tasks)
+    # A job submitted from inside another inherits these, and has them put right.
+    if "SLURM_CPUS_PER_TASK" in request.environment:
+        variables["SLURM_CPUS_PER_TASK"] = per_task
+    if not old and "cpu=" in request.environment.get("SLURM_TRES_PER_TASK", ""):
+        variables["SLURM_TRES_PER_TASK"] = request.notes.get("tres-per-task", f"cpu={per_task}")
+    return variables
+
+
+def _array_variables(job: Job) -> dict[str, object]:
+    if not job.array:
+        return {}
+    indices = job.array.indices
+    return {
+        "SLURM_ARRAY_JOB_ID": job.array.id,
+        "SLURM_ARRAY_TASK_COUNT": len(indices),
+        "SLURM_ARRAY_TASK_ID": job.task_id,
+        "SLURM_ARRAY_TASK_MAX": indices[-1],
+        "SLURM_ARRAY_TASK_MIN": indices[0],
+        "SLURM_ARRAY_TASK_STEP": array_step(job.request.array or ""),
+    }

@@ -1,0 +1,300 @@
+"""A job's time on its nodes: start, steps, limits, signals, and the end.
+
+A job ends in two stages. `end` gives it its final state and tells its steps to stop; once they all
+have, it leaves its nodes, and is either retired or returned to the queue.
+"""
+
+from __future__ import annotations
+
+import signal
+from datetime import datetime
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from fakeslurm.model.records.jobs import Comeback, Job, Step
+from fakeslurm.model.records.nodes import Allocation
+from fakeslurm.model.running.batch import launch_batch, outcome_for
+from fakeslurm.releases import changes
+from fakeslurm.site.description import KILL_WAIT
+from fakeslurm.syntax.durations import UNLIMITED
+from fakeslurm.syntax.signals import describe_signal
+from fakeslurm.vocabulary import wait_status
+from fakeslurm.vocabulary.states import State
+
+if TYPE_CHECKING:
+    from fakeslurm.model.cluster import SimulatedCluster
+    from fakeslurm.model.running.steps import StepBook
+
+KILL_CAUSES = {
+    State.TIMEOUT: " DUE TO TIME LIMIT",
+    State.PREEMPTED: " DUE TO PREEMPTION",
+    State.NODE_FAIL: " DUE TO NODE FAILURE, SEE SLURMCTLD LOG FOR DETAILS",
+    State.REQUEUED: " DUE TO JOB REQUEUE",
+}
+_ANNOUNCED = (signal.SIGTERM, signal.SIGKILL)
+END_REASONS = {
+    State.FAILED: "NonZeroExitCode",
+    State.TIMEOUT: "TimeLimit",
+    State.NODE_FAIL: "NodeDown",
+    State.OUT_OF_MEMORY: "OutOfMemory",
+}
+
+
+class Execution:
+    def __init__(self, cluster: SimulatedCluster) -> None:
+        self._cluster = cluster
+        self.step_books: dict[int, StepBook] = {}  # of the running jobs in which srun has been used
+        self._told: set[Step] = set()  # running steps that have had their kill line
+
+    def start(self, job: Job, allocation: Allocation) -> None:
+        cluster = self._cluster
+        job.scripted = outcome_for(cluster, job) is not None
+        job.allocation = allocation
+        job.start_time = cluster.clock.now
+        job.reason = "None"
+        cluster.inventory.take(job.id, allocation)
+        if job.array:
+            job.array.running += 1
+        cluster.controller.set_state(job, State.RUNNING)
+        cluster.accounting.send(job, "start")
+        self.arm_timers(job)
+        cluster.controller.dependencies.job_changed(job)
+        for seams in tuple(cluster.seams):
+            if job.state is State.RUNNING:
+                seams.job_starting(job)
+        if job.state is State.RUNNING and not any(seams.delays_launch(job) for seams in tuple(cluster.seams)):
+            self.launch(job)
+
+    def launch(self, job: Job) -> None:
+        """Start the extern step and the script of a job that has its nodes."""
+        cluster = self._cluster
+        if job.state is State.RUNNING and cluster.site.extern_step:
+            shares = tuple(replace(share, tasks=1) for share in job.allocation)
+            self.begin_step(job, Step("extern", "extern", shares))
+        if job.state is State.RUNNING and job.request.script is not None:
+            launch_batch(cluster, job, outcome_for(cluster, job))
+
+    def begin_step(self, job: Job, step: Step) -> None:
+        """Record a step whose `body` and `say` are ready."""
+        step.start_time = self._cluster.clock.now
+        job.steps += (step,)
+        self._cluster.accounting.send(job, "start", step)
+        if step.id != "extern":
+            for seams in tuple(self._cluster.seams):
+                seams.step_started(job, step)
+
+    def finish_step(self, job: Job, step: Step, status: int) -> None:
+        """A step's processes are gone. The end of the batch step is the end of the job."""
+        cluster = self._cluster
+        step.processes = None
+        step.end_time = cluster.clock.now
+        state = _step_state(status) if step.state is State.RUNNING else step.state
+        step.state, step.status = step.verdict or (state, status)
+        if step.id != "extern":
+            for seams in tuple(cluster.seams):
+                seams.step_ending(job, step)
+        step.say = None
+        self._told.discard(step)
+        job.steps = tuple(other for other in job.steps if other is not step)
+        cluster.accounting.send(job, "end", step)
+        if isinstance(step.id, int):
+            self._derive_status(job, step.status or 0)
+        cluster.controller.notify(job)
+        if step.id == "batch" and not job.completing:
+            self.complete(job, step.status or 0)
+        elif step.id != "extern":
+            if step.id == "batch" and job.state is not State.NODE_FAIL:
+                job.status = step.status or job.status  # for scontrol; accounting has had its last word
+            self._leave_if_done(job)
+
+    def _derive_status(self, job: Job, status: int) -> None:
+        """24.11 also tells accounting of a step that outlasted its job."""
+        if status <= job.derived_status:
+            return
+        job.derived_status = status
+        book = self.step_books.get(job.id)
+        if book and job.completing and not self._cluster.site.release.is_old:
+            shown, job.status = job.status, book.recorded_status
+            self._cluster.accounting.send(job, "change")
+            job.status = shown
+
+    def complete(self, job: Job, status: int) -> None:
+        """End a job with the status of its script, or of the srun that made it."""
+        if status == wait_status.OUT_OF_MEMORY:
+            self.end(job, State.OUT_OF_MEMORY, status=status)
+        elif number := wait_status.signal_of(status):
+            named = self._cluster.site.release.has(changes.FATAL_SIGNAL_NAMED_IN_REASON)
+            reason = f"RaisedSignal:{number}({describe_signal(number)})" if named else "JobLaunchFailure"
+            self.end(job, State.FAILED, status=status, reason=reason)
+        else:
+            self.end(job, State.FAILED if status else State.COMPLETED, status=status)
+
+    def end(
+        self,
+        job: Job,
+        state: State,
+        *,
+        status: int = 0,
+        reason: str | None = None,
+        by: int | None = None,
+        comeback: Comeback | None = None,
+    ) -> None:
+        """End a running or suspended job. With `comeback`, it then returns to the queue."""
+        cluster = self._cluster
+        if job.state is State.SUSPENDED:
+            self._use_cpus(job, 1)
+            job.suspend_time = cluster.clock.now
+        job.disarm()
+        job.end_time = cluster.clock.now
+        if state is State.NODE_FAIL:
+            status = int(cluster.site.release.has(changes.NODE_FAILURE_EXITS_ONE))
+        # Accounting reads a status of 1 as an exit code, and scontrol reads it as SIGHUP.
+        job.status = wait_status.exited(1) if status == 1 else status
+        job.reason = reason or END_REASONS.get(state, "None")
+        job.cancelled_by = by
+        job.comeback = comeback
+        job.completing = True
+        cluster.controller.set_state(job, state)
+        cluster.accounting.send(job, "end")
+        if book := self.step_books.get(job.id):
+            book.recorded_status = job.status
+        job.status = status
+        for seams in tuple(cluster.seams):
+            seams.job_ended(job)
+        for step in job.steps:
+            if state is State.NODE_FAIL and step.id != "extern":
+                step.verdict = (State.CANCELLED, None)
+            self.kill_step(job, step, KILL_CAUSES.get(state, ""))
+        self._leave_if_done(job)
+
+    def kill_step(self, job: Job, step: Step, cause: str = "", number: int = signal.SIGTERM) -> None:
+        """Write slurmstepd's kill line, signal the step, and follow up with SIGKILL after KillWait."""
+        body = step.processes
+        if not body:
+            return
+        self.say_cancelled(job, step, cause)
+        body.signal(signal.SIGCONT)
+        body.signal(number)
+        if not job.scripted:
+            self._cluster.clock.after(
+                KILL_WAIT, lambda: body.signal(signal.SIGKILL) if step.processes else None
+            )
+
+    def say_cancelled(self, job: Job, step: Step, cause: str = "") -> None:
+        """Write slurmstepd's kill line, which a step gets only once."""
+        if step.say and step not in self._told:
+            self._told.add(step)
+            what = f"JOB {job.id}" if step.id == "batch" else f"STEP {job.id}.{step.id}"
+            moment = datetime.fromtimestamp(self._cluster.clock.now, self._cluster.machine.zone)
+            fate = f"CANCELLED AT {moment:%Y-%m-%dT%H:%M:%S}{cause}"
+            if job.state is State.FAILED:
+                fate = "FAILED (non-zero exit code or other failure mode)"
+            step.say(f"slurmstepd: error: *** {what} ON {step.allocation[0].node.name} {fate} ***")
+
+    def signal(self, job: Job, number: int, *, batch: bool = False, full: bool = False) -> None:
+        """Signal the job's steps; with `batch` only its shell; with `full` every process."""
+        for step in job.steps:
+            if step.processes and (full or batch == (step.id == "batch")):
+                if number in _ANNOUNCED:
+                    self.say_cancelled(job, step)
+                step.processes.signal(number, leaders_only=batch and not full)
+
+    def signal_step(self, job: Job, step: Step, number: int, *, by: int | None) -> None:
+        """Only a SIGKILL through the controller cancels the step. `by` is None if a signal bypasses it."""
+        cancels = number == signal.SIGKILL and by is not None
+        if cancels:
+            step.cancelled_by = by
+        if cancels or number == signal.SIGTERM:
+            self.say_cancelled(job, step)
+        if step.processes:
+            step.processes.signal(number)
+
+    def suspend(self, job: Job) -> None:
+        """A suspended job gives up its CPUs and keeps its memory."""
+        now = self._cluster.clock.now
+        job.disarm()
+        job.ran_before_suspend += now - (job.suspend_time or job.start_time or now)
+        job.suspend_time = now
+        self._use_cpus(job, -1)
+        self._cluster.controller.set_state(job, State.SUSPENDED)
+        self._cluster.accounting.send(job, "change")
+        self.signal(job, signal.SIGSTOP, full=True)
+        self._cluster.scheduler.wake()
+
+    def resume(self, job: Job) -> None:
+        job.suspend_time = self._cluster.clock.now
+        self._use_cpus(job, 1)
+        self._cluster.controller.set_state(job, State.RUNNING)
+        self._cluster.accounting.send(job, "change")
+        self.signal(job, signal.SIGCONT, full=True)
+        self.arm_timers(job)
+
+    def arm_timers(self, job: Job) -> None:
+        """Set the time limit and its warning signal going. Call again after changing the limit."""
+        job.disarm()
+        if job.time_limit == UNLIMITED or job.state is not State.RUNNING:
+            return
+        clock = self._cluster.clock
+        limit = clock.scaled(job.time_limit * 60) if job.scripted else job.time_limit * 60
+        left = limit - job.ran_before_suspend - (clock.now - (job.suspend_time or job.start_time or 0))
+        job.timers = (clock.after(left, lambda: self.end(job, State.TIMEOUT)),)
+        # A script that asks for a warning handles it, so its stand-in is not sent one.
+        if (warning := job.request.warning) and not job.scripted and not job.warned:
+
+            def warn() -> None:
+                job.warned = True
+                self.signal(job, warning.number, batch=warning.batch_only)
+
+            # Slurm looks every 30 s, so it never warns a script that has had no time to set its trap.
+            job.timers += (clock.after(max(left - warning.seconds_before, min(left / 2, 5)), warn),)
+
+    def arm_step_timer(self, job: Job, step: Step) -> None:
+        """Set a step's own time limit going. Call again after changing it."""
+        limit, clock = step.time_limit, self._cluster.clock
+
+        def expire() -> None:
+            if step.processes and step.time_limit == limit and not job.completing:
+                step.state = State.TIMEOUT
+                self.kill_step(job, step, KILL_CAUSES[State.TIMEOUT])
+
+        if limit and limit != UNLIMITED:
+            clock.after(step.start_time + limit * 60 - clock.now, expire)
+
+    def release_completing(self, job: Job) -> None:
+        """Take back one of `job.completing_holds`."""
+        job.completing_holds -= 1
+        self._leave_if_done(job)
+
+    def _leave_if_done(self, job: Job) -> None:
+        if not job.completing or any(step.id != "extern" for step in job.steps):
+            return
+        for extern in job.steps:
+            self.finish_step(job, extern, 0)
+        if job.completing_holds:
+            return
+        cluster = self._cluster
+        job.completing = job.warned = job.stopped = False
+        self.step_books.pop(job.id, None)
+        job.disguise = None
+        cluster.inventory.give_back(job.id, job.allocation, cluster.clock.now)
+        if job.array:
+            job.array.running -= 1
+            cluster.scheduler.array_has_room(job.array)
+        cluster.scheduler.wake()
+        if job.comeback:
+            cluster.controller.return_to_queue(job, job.comeback)
+        else:
+            cluster.controller.retire(job)
+
+    def _use_cpus(self, job: Job, sign: int) -> None:
+        for share in job.allocation:
+            self._cluster.inventory.use(share.node, sign * share.cpus)
+
+
+def _step_state(status: int) -> State:
+    if status == wait_status.OUT_OF_MEMORY:
+        return State.OUT_OF_MEMORY
+    if wait_status.signal_of(status):
+        return State.CANCELLED
+    return State.FAILED if status else State.COMPLETED

@@ -1,0 +1,232 @@
+"""Choosing a step's nodes among its job's, and laying its tasks out on them."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from itertools import cycle
+from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from fakeslurm.model.records.nodes import Allocation, Share
+from fakeslurm.site import gres_pools
+from fakeslurm.site.description import Gres
+from fakeslurm.vocabulary.errors import SlurmError
+from fakeslurm.vocabulary.refusals import Refusal
+
+MAX_TASKS_PER_NODE = 512
+
+
+class NodesBusy(SlurmError):
+    """The step would fit, but not now."""
+
+
+class StepRequest(Struct, frozen=True, kw_only=True):
+    name: str
+    ntasks: int
+    min_nodes: int
+    max_nodes: int
+    cpus_per_task: int = 1
+    exact: bool = False  # take only the CPUs that the tasks need, and not all that the job has there
+    overlap: bool = False
+    overcommit: bool = False
+    # With none of these, the step may use all of the job's memory, and takes none from other steps.
+    memory_per_node: int | None = None
+    memory_per_cpu: int | None = None
+    memory_per_gpu: int = 0
+    cpus_per_gpu: int = 0
+    all_gres: bool = False  # all that the job has on the step's nodes
+    gres_per_job: tuple[Gres, ...] = ()
+    gres_per_node: tuple[Gres, ...] = ()
+    gres_per_task: tuple[Gres, ...] = ()
+    required_nodes: tuple[str, ...] = ()  # for an arbitrary distribution, the node of each task
+    excluded_nodes: tuple[str, ...] = ()
+    relative: int = 0
+    feature: str | None = None
+    distribution: str = "block"
+    plane_size: int = 1
+    pack: bool = False
+    time_limit: int | None = None
+    submit_line: str = ""
+
+
+class Layout(NamedTuple):
+    shares: Allocation
+    ranks: tuple[tuple[int, ...], ...]  # for each share
+
+
+class _Offer(NamedTuple):
+    """What one of the job's nodes can give a step."""
+
+    number: int  # among the job's nodes
+    share: Share
+    room: int  # for tasks
+    busy: bool
+    free_gres: list[Gres]
+
+
+def place_step(
+    allocation: Allocation, request: StepRequest, held: Iterable[Share], first_choice: int = 0
+) -> Layout:
+    """`held` is what other steps have. The search starts at the job's node number `first_choice`."""
+    eligible = _eligible(allocation, request)
+    _check_possible(eligible, request)
+    held_on: dict[str, list[Share]] = {}
+    for share in () if request.overlap else held:
+        held_on.setdefault(share.node.name, []).append(share)
+    offers = [_offer(index, share, request, held_on.get(share.node.name, ())) for index, share in eligible]
+    if not (chosen := _choose(offers, request, first_choice)):
+        raise NodesBusy(Refusal.BUSY.reason)
+    ranks = _lay_out(chosen, request)
+    tasks = [len(each) for each in ranks]
+    shares = map(partial(_take, request), chosen, tasks, _divide_gres(chosen, tasks, request))
+    return Layout(tuple(shares), ranks)
+
+
+def _check_possible(eligible: list[tuple[int, Share]], request: StepRequest) -> None:
+    """Raise the reason why the step would not fit even if it were the job's only one."""
+
+    def fits(wish: StepRequest) -> bool:
+        return bool(_choose([_offer(number, share, wish, ()) for number, share in eligible], wish, 0))
+
+    if request.ntasks > request.max_nodes * MAX_TASKS_PER_NODE:
+        raise Refusal.TASK_COUNT.error()
+    if fits(request):
+        return
+    one_each = replace(request, overcommit=True, memory_per_node=None, memory_per_cpu=None)
+    if not fits(one_each):
+        raise Refusal.GRES.error()
+    if not fits(replace(request, overcommit=True, memory_per_node=None)):
+        raise Refusal.TOO_MUCH_MEMORY.error()
+    if not fits(replace(one_each, overcommit=request.overcommit, gres_per_task=())):
+        raise Refusal.TOO_MANY_CPUS.error()
+    memory_is_short = fits(replace(one_each, overcommit=request.overcommit))
+    raise (Refusal.TOO_MUCH_MEMORY if memory_is_short else Refusal.GRES).error()
+
+
+def _eligible(allocation: Allocation, request: StepRequest) -> list[tuple[int, Share]]:
+    eligible = [
+        (index, share)
+        for index, share in enumerate(allocation)
+        if index >= request.relative
+        and share.node.name not in request.excluded_nodes
+        and (not request.feature or request.feature in share.node.features)
+    ]
+    names = {share.node.name for _, share in eligible}
+    if len(eligible) < request.min_nodes or not names.issuperset(request.required_nodes):
+        raise Refusal.UNAVAILABLE.error()
+    return eligible
+
+
+def _offer(index: int, share: Share, request: StepRequest, held: Sequence[Share]) -> _Offer:
+    cpus = share.cpus - sum(other.cpus for other in held)
+    memory = share.memory - sum(other.memory for other in held)
+    if held and not request.exact:
+        cpus = 0
+    if request.memory_per_cpu:
+        cpus = min(cpus, memory // request.memory_per_cpu)
+    if (request.memory_per_node or 0) > memory:
+        cpus = 0
+    room = max(cpus // request.cpus_per_task, cpus > 0 and request.overcommit)
+
+    taken = [gres for other in held for gres in other.gres]
+    free = gres_pools.without(share.gres, taken)
+    for wanted in () if request.gres_per_node else request.gres_per_task:
+        room = min(room, gres_pools.count(free, wanted) // wanted.count)
+    lacking = any(gres_pools.count(free, wanted) < wanted.count for wanted in request.gres_per_node)
+    if lacking or (request.all_gres and taken):
+        room = 0
+    return _Offer(index, share, room, bool(held), free)
+
+
+def _choose(offers: list[_Offer], request: StepRequest, first_choice: int) -> list[_Offer]:
+    """As many nodes as are allowed, in the job's order, or none if the step does not fit."""
+    wanted = max(min(request.max_nodes, request.ntasks), request.min_nodes)
+    fair_part = 1 if request.overcommit else -(-request.ntasks // wanted)
+    required = set(request.required_nodes)
+
+    def preference(offer: _Offer) -> tuple[bool, int, bool, bool, int]:
+        shortfall = max(fair_part - offer.room, 0)
+        optional = offer.share.node.name not in required
+        return optional, shortfall, offer.busy, offer.number < first_choice, offer.number
+
+    chosen = sorted((offer for offer in offers if offer.room > 0), key=preference)[:wanted]
+    while request.pack and len(chosen) > max(request.min_nodes, len(required)):
+        if sum(offer.room for offer in chosen[:-1]) < request.ntasks:
+            break
+        chosen.pop()
+    fits = (
+        len(chosen) >= request.min_nodes
+        and required <= {offer.share.node.name for offer in chosen}
+        and (request.overcommit or sum(offer.room for offer in chosen) >= request.ntasks)
+        and all(
+            sum(gres_pools.count(offer.free_gres, gres) for offer in chosen) >= gres.count
+            for gres in request.gres_per_job
+        )
+    )
+    return sorted(chosen, key=lambda offer: offer.number) if fits else []
+
+
+def _lay_out(chosen: list[_Offer], request: StepRequest) -> tuple[tuple[int, ...], ...]:
+    ranks: list[list[int]] = [[] for _ in chosen]
+    for rank, position in enumerate(_positions(chosen, request)):
+        ranks[position].append(rank)
+    return tuple(map(tuple, ranks))
+
+
+def _positions(chosen: list[_Offer], request: StepRequest) -> list[int]:
+    """For each task, which of the chosen nodes it runs on."""
+    if request.distribution == "arbitrary":
+        position_of = {offer.share.node.name: position for position, offer in enumerate(chosen)}
+        return [position_of[name] for name in request.required_nodes[: request.ntasks]]
+    turns = _turns([offer.room for offer in chosen], request.pack and request.distribution == "block")
+    dealt = [next(turns) for _ in range(request.ntasks)]
+    if request.distribution == "cyclic":
+        return dealt
+    if request.distribution == "block":
+        return sorted(dealt)
+    # A plane gives each node as many tasks as a cyclic distribution would, but several at a time.
+    places = ((nth // request.plane_size, at) for at in set(dealt) for nth in range(dealt.count(at)))
+    return [position for _, position in sorted(places)]
+
+
+def _turns(rooms: list[int], pack: bool) -> Iterator[int]:
+    """Round the nodes that still have room; once none has, round them all."""
+    everyone = range(len(rooms))
+    yield from everyone
+    if pack:
+        yield from (position for position in everyone for _ in range(1, rooms[position]))
+    else:
+        yield from (
+            position for nth in range(1, max(rooms)) for position in everyone if nth < rooms[position]
+        )
+    yield from cycle(everyone)
+
+
+def _divide_gres(chosen: list[_Offer], tasks: list[int], request: StepRequest) -> list[tuple[Gres, ...]]:
+    """For a kind that is asked for in several ways, the count for a node wins, and then that for a task."""
+    if request.all_gres:
+        return [offer.share.gres for offer in chosen]
+    amounts: dict[tuple[str, str | None], list[int]] = {}
+    for wanted in request.gres_per_job:
+        available = [gres_pools.count(offer.free_gres, wanted) for offer in chosen]
+        amounts[wanted.name, wanted.type] = gres_pools.spread(wanted.count, available)
+    amounts |= {(each.name, each.type): [each.count * n for n in tasks] for each in request.gres_per_task}
+    amounts |= {(each.name, each.type): [each.count] * len(chosen) for each in request.gres_per_node}
+    return [
+        tuple(
+            piece
+            for kind, on_nodes in amounts.items()
+            for piece in gres_pools.cut(offer.free_gres, Gres(*kind, 0), on_nodes[position])
+        )
+        for position, offer in enumerate(chosen)
+    ]
+
+
+def _take(request: StepRequest, offer: _Offer, tasks: int, gres: tuple[Gres, ...]) -> Share:
+    share, gpus = offer.share, gres_pools.count_gpus(gres)
+    cpus = share.cpus
+    if request.exact and not request.overcommit:
+        cpus = min(max(tasks * request.cpus_per_task, gpus * request.cpus_per_gpu), cpus)
+    by_use = (request.memory_per_cpu or 0) * cpus or request.memory_per_gpu * gpus
+    return Share(share.node, cpus, request.memory_per_node or by_use or share.memory, tasks, gres)

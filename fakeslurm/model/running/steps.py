@@ -1,0 +1,156 @@
+"""The numbered steps that srun makes: what each holds of its job, and its tasks from launch to exit."""
+
+from __future__ import annotations
+
+import signal
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Protocol
+
+from msgspec.structs import replace
+
+from fakeslurm.model.records.jobs import Job, Step
+from fakeslurm.model.records.nodes import Allocation
+from fakeslurm.model.running.step_placement import Layout, NodesBusy, StepRequest, place_step
+from fakeslurm.vocabulary import wait_status
+from fakeslurm.vocabulary.machine import Launch, Processes, Usage
+from fakeslurm.vocabulary.refusals import Refusal
+from fakeslurm.vocabulary.states import State
+
+if TYPE_CHECKING:
+    from fakeslurm.model.cluster import SimulatedCluster
+
+
+class Launcher(Protocol):
+    """The srun that made a step, as the cluster sees it."""
+
+    def task_exited(self, rank: int, status: int) -> None: ...
+
+    def step_aborted(self) -> None:
+        """Someone else has begun to kill the step."""
+
+    def write_error(self, line: str) -> None:
+        """Deliver a line that the step's own processes cannot."""
+
+
+class StepBook:
+    """What the controller keeps about the steps of one running job."""
+
+    def __init__(self) -> None:
+        self.held: dict[int, Allocation] = {}
+        self.first_choice = 0
+        self.recorded_status = 0  # the job's, as accounting got it when the job ended
+
+
+def create_step(cluster: SimulatedCluster, job: Job, request: StepRequest) -> StepRun:
+    """Set resources aside for a step. The caller then launches it or not, and in the end abandons it."""
+    if job.state is State.SUSPENDED:
+        raise NodesBusy(Refusal.DISABLED.reason)
+    if job.state is not State.RUNNING:
+        raise Refusal.ALREADY_DONE.error()
+    nodes = cluster.inventory.nodes.values()
+    checks_feature = request.feature and not cluster.site.release.is_old
+    if checks_feature and not any(request.feature in node.features for node in nodes):
+        raise Refusal.FEATURE.error()
+    if request.feature and not any(request.feature in share.node.features for share in job.allocation):
+        raise NodesBusy(Refusal.BUSY.reason)  # so srun waits, for as long as the job lasts
+
+    book = cluster.execution.step_books.setdefault(job.id, StepBook())
+    held = (share for shares in book.held.values() for share in shares)
+    layout = place_step(job.allocation, request, held, book.first_choice)
+    if not cluster.site.release.is_old and len(layout.shares) > len(set(request.required_nodes)):
+        last = layout.shares[-1].node
+        book.first_choice = next(n for n, share in enumerate(job.allocation, 1) if share.node is last)
+
+    number = job.next_step_id
+    job.next_step_id += 1
+    if not request.overlap:
+        takes_memory = request.memory_per_node or request.memory_per_cpu or request.memory_per_gpu
+        book.held[number] = tuple(s if takes_memory else replace(s, memory=0) for s in layout.shares)
+    step = Step(number, request.name, layout.shares, submit_line=request.submit_line)
+    step.time_limit, step.distribution = request.time_limit, request.distribution
+    return StepRun(cluster, job, step, layout, lambda: book.held.pop(number, None))
+
+
+class StepRun:
+    """A step's tasks. It is the step's `Processes`, so that srun hears of what others do to them."""
+
+    def __init__(
+        self, cluster: SimulatedCluster, job: Job, step: Step, layout: Layout, release: Callable[[], object]
+    ) -> None:
+        self.job = job
+        self.step = step
+        self.layout = layout
+        self._cluster = cluster
+        self._release = release
+        self._statuses: dict[int, int] = {}
+        self._usages: list[Usage] = []
+        self._processes: Processes | None = None
+        self._launcher: Launcher | None = None
+
+    def launch(self, launch: Launch, launcher: Launcher) -> None:
+        cluster, step = self._cluster, self.step
+        self._launcher = launcher
+        self._processes = cluster.machine.run(launch, self._task_exited)
+        step.processes, step.say = self, self.say
+        cluster.execution.begin_step(self.job, step)
+        cluster.execution.arm_step_timer(self.job, step)
+
+    def abandon(self, status: int | None, *, at_once: bool) -> None:
+        """srun is done with the step. If it runs, it is killed; if it never ran, it ends with `status`."""
+        execution = self._cluster.execution
+        if self._processes and at_once:
+            self._processes.signal(signal.SIGKILL)
+        elif self._processes and not self.job.completing:
+            execution.kill_step(self.job, self.step)
+        elif not self._launcher and self.job.state is State.RUNNING:
+            execution.begin_step(self.job, self.step)
+            self.step.verdict = (State.CANCELLED, status)
+            self._finish(0)
+        elif not self._launcher:
+            self._release()
+
+    def signal(self, number: int, *, leaders_only: bool = False) -> None:
+        if self._launcher and self._processes:
+            if self.job.completing or self.step.cancelled_by is not None:
+                self._launcher.step_aborted()
+            self._processes.signal(number, leaders_only=leaders_only)
+
+    def say(self, line: str) -> None:
+        """Only the first node's slurmstepd speaks, and it is gone once its own tasks are."""
+        if self._launcher and (line.startswith("srun: ") or not self._processes):
+            self._launcher.write_error(line)
+        elif self._processes and any(rank not in self._statuses for rank in self.layout.ranks[0]):
+            self._processes.say(line)
+
+    def _task_exited(self, rank: int, status: int, usage: Usage | None) -> None:
+        self._statuses[rank] = status
+        if usage:
+            self._usages.append(usage)
+        if self._launcher:
+            self._launcher.task_exited(rank, status)
+        if len(self._statuses) == self.step.ntasks:
+            self._processes = None
+            self.step.usage = _total(self._usages)
+            self._finish(max(self._status_on_node(ranks) for ranks in self.layout.ranks))
+
+    def _status_on_node(self, ranks: tuple[int, ...]) -> int:
+        """The first death by signal, or else the last task's. If that is 0, 24.11 looks for a failure."""
+        found = [self._statuses[rank] for rank in ranks]
+        plain = found[-1]
+        if not plain and not self._cluster.site.release.is_old:
+            plain = next(filter(None, found), 0)
+        return next(filter(wait_status.signal_of, found), plain)
+
+    def _finish(self, status: int) -> None:
+        self._release()
+        self._cluster.execution.finish_step(self.job, self.step, status)
+
+
+def _total(usages: list[Usage]) -> Usage | None:
+    if not usages:
+        return None
+    return Usage(
+        sum(usage.user_seconds for usage in usages),
+        sum(usage.system_seconds for usage in usages),
+        max(usage.max_rss_kilobytes for usage in usages),
+    )

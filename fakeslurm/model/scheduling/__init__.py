@@ -1,0 +1,1 @@
+"""Whether a job is accepted, when it starts, and on which nodes."""

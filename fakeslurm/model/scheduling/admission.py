@@ -1,0 +1,235 @@
+"""Turning a request into a job, or refusing it as Slurm does.
+
+The order of the checks matters: those after `next_id` use up a job id when they fail.
+"""
+
+from __future__ import annotations
+
+from functools import reduce
+from operator import or_
+from typing import TYPE_CHECKING, NamedTuple
+
+from msgspec.structs import replace
+
+from fakeslurm.model.records.jobs import Array, Job
+from fakeslurm.model.records.nodes import Partition
+from fakeslurm.model.scheduling.forecast import Forecast, forecast
+from fakeslurm.model.scheduling.scheduler import default_time_limit, obstacle
+from fakeslurm.releases import changes
+from fakeslurm.site.description import DEFAULT_ACCOUNT, DEFAULT_QOS, MAX_ARRAY_SIZE
+from fakeslurm.syntax.arrays import ArraySpec, parse_array
+from fakeslurm.syntax.columns import byte_length
+from fakeslurm.syntax.durations import UNLIMITED
+from fakeslurm.vocabulary import wait_status
+from fakeslurm.vocabulary.errors import NotModelled, SlurmError
+from fakeslurm.vocabulary.job_request import JobRequest
+from fakeslurm.vocabulary.refusals import Refusal
+from fakeslurm.vocabulary.states import State
+
+if TYPE_CHECKING:
+    from fakeslurm.model.cluster import SimulatedCluster
+
+MAX_UNFINISHED_JOBS = 1_000_000  # ours, not MaxJobCount; each task of an array counts
+MAX_SCRIPT_BYTES = 4 << 20
+MAX_PATH_BYTES = 4096
+MAX_WORD_BYTES = 1024
+
+
+class Trial(NamedTuple):
+    job_id: int
+    partition: str
+    forecast: Forecast
+
+
+def admit(cluster: SimulatedCluster, request: JobRequest) -> Job:
+    job, partitions = _new_job(cluster, request)
+    if not request.hold:  # Slurm does not look at a held job's size until it is released
+        try:
+            _check_size(cluster, job, partitions)
+        except SlurmError:
+            _keep_as_failed(cluster, job)
+            raise
+    return job
+
+
+def try_out(cluster: SimulatedCluster, request: JobRequest) -> Trial:
+    """For --test-only. It uses up an id, and queues nothing."""
+    job, partitions = _new_job(cluster, request)
+    # Of a constraint it heeds only which nodes may be used at all, not its counts and brackets.
+    usable = reduce(or_, cluster.scheduler.placement.constraint(request.constraint).choices)
+    usable &= cluster.inventory.in_service
+    request = replace(request, constraint=None)
+    trials = [
+        Trial(job.id, partition.name, plan._replace(start=max(plan.start, request.begin or 0)))
+        for partition in partitions
+        if (plan := forecast(cluster, request, partition.bits & usable))
+    ]
+    if not trials:
+        raise Refusal.UNAVAILABLE.error()
+    return min(trials, key=lambda trial: trial.forecast.start)
+
+
+def partitions_of(cluster: SimulatedCluster, names: tuple[str, ...]) -> list[Partition]:
+    inventory = cluster.inventory
+    if not names:
+        if not inventory.default_partition:
+            raise Refusal.NO_PARTITION.error()
+        return [inventory.default_partition]
+    for name in names:
+        if name not in inventory.partitions:
+            raise Refusal.PARTITION.error(f"invalid partition specified: {name or '(null)'}")
+    return [inventory.partitions[name] for name in names]
+
+
+def with_known_names(cluster: SimulatedCluster, request: JobRequest) -> JobRequest:
+    """With accounting, an unknown account gives way to the default, and an unknown QOS to none: ""."""
+    account = request.account.lower()
+    qos = DEFAULT_QOS if cluster.site.accounting and request.qos.lower() == DEFAULT_QOS else ""
+    if cluster.site.accounting and account != DEFAULT_ACCOUNT:
+        known = account and any(user.account == account for user in cluster.users.generated.values())
+        account = account if known else DEFAULT_ACCOUNT
+    return (
+        request
+        if (account, qos) == (request.account, request.qos)
+        else replace(request, account=account, qos=qos)
+    )
+
+
+def _new_job(cluster: SimulatedCluster, request: JobRequest) -> tuple[Job, list[Partition]]:
+    old = cluster.site.release.is_old
+    array = _array_of(request)
+    _check_lengths(request)
+    _check_node_names(cluster, request)
+    partitions = [p for p in partitions_of(cluster, request.partitions) if p.state in ("UP", "DOWN")]
+    if not partitions:
+        raise Refusal.PARTITION_CLOSED.error()
+    request = _with_checked_times(cluster, with_known_names(cluster, request))
+    _check_submit_limit(cluster, request, len(array.indices) if array else 1)
+    if request.notes.get("licenses"):
+        raise Refusal.LICENSE.error()
+    if not old:
+        check_features(cluster, request.constraint, request.prefer)
+
+    job_id = cluster.controller.next_id()
+    if request.notes.get("reservation"):
+        raise Refusal.RESERVATION.error()
+    dependency = cluster.controller.dependencies.resolve(request.dependency) if request.dependency else None
+    if old:
+        check_features(cluster, request.constraint, request.prefer)
+    _check_batch_features(cluster, request)
+    job = Job(
+        job_id,
+        request,
+        cluster.clock.now,
+        ",".join(partition.name for partition in partitions),
+        request.time_limit or default_time_limit(partitions[0]),
+        priority=0 if request.hold else request.priority or cluster.scheduler.new_priority(request),
+        reason="JobHeldUser" if request.hold else "None",
+        begin_time=request.begin,
+        dependency=dependency,
+        fixed_priority=bool(request.priority),
+    )
+    if array:
+        job.array = Array(job_id, array.indices, array.throttle, waiting=job)
+        job.waiting_tasks = list(array.indices)
+    return job, partitions
+
+
+def _array_of(request: JobRequest) -> ArraySpec | None:
+    try:
+        array = parse_array(request.array, MAX_ARRAY_SIZE) if request.array else None
+    except ValueError:
+        raise SlurmError("Invalid job array specification") from None
+    return array if array and array.indices else None
+
+
+def _check_lengths(request: JobRequest) -> None:
+    for limit, texts in (
+        (MAX_SCRIPT_BYTES, (request.script,)),
+        (MAX_PATH_BYTES, (request.work_dir, request.stdin, request.stdout, request.stderr)),
+        (MAX_WORD_BYTES, (request.name, request.comment, request.account, request.qos, request.constraint)),
+    ):
+        for text in texts:
+            if text and len(text) * 4 > limit and byte_length(text) > limit:
+                raise SlurmError("Pathname of a file, directory or other parameter too long")
+
+
+def _check_node_names(cluster: SimulatedCluster, request: JobRequest) -> None:
+    required, excluded = request.required_nodes, request.excluded_nodes
+    if (required or excluded) and (
+        not cluster.inventory.nodes.keys() >= {*required, *excluded} or not set(required).isdisjoint(excluded)
+    ):
+        raise Refusal.NODE_NAME.error()
+
+
+def _with_checked_times(cluster: SimulatedCluster, request: JobRequest) -> JobRequest:
+    if request.time_min and request.time_min > (request.time_limit or UNLIMITED - 1):
+        raise Refusal.TIME_MIN.error()
+    if not request.deadline:
+        return request
+    earliest_end = max(cluster.clock.now, request.begin or 0)
+    if not cluster.site.release.is_old:
+        earliest_end += (request.time_min or request.time_limit or 0) * 60
+    if request.deadline < int(earliest_end):
+        raise Refusal.TIME_LIMIT.error()
+    return request if request.time_min or request.time_limit else replace(request, time_min=1)
+
+
+def _check_submit_limit(cluster: SimulatedCluster, request: JobRequest, count: int) -> None:
+    limit = cluster.site.max_submit_jobs
+    total = cluster.controller.unfinished_by_user[request.uid] + count
+    if total > MAX_UNFINISHED_JOBS:
+        raise NotModelled(f"a queue of more than {MAX_UNFINISHED_JOBS:,} jobs")
+    if limit is not None and total > limit:
+        raise Refusal.POLICY.error("QOSMaxSubmitJobPerUserLimit")
+
+
+def check_features(cluster: SimulatedCluster, constraint: str | None, prefer: str | None) -> None:
+    for text, refusal in (constraint, Refusal.FEATURE), (prefer, Refusal.PREFERRED_FEATURE):
+        try:
+            cluster.scheduler.placement.constraint(text)
+        except ValueError:
+            raise refusal.error() from None
+
+
+def _check_batch_features(cluster: SimulatedCluster, request: JobRequest) -> None:
+    if wanted := request.notes.get("batch"):
+        names = wanted.replace("|", "&").split("&")
+        if not all(name in (request.constraint or "") for name in names):
+            option = "--constraints" if cluster.site.release.is_old else "--constraint"
+            raise SlurmError(f"Job --batch option is invalid or not a subset of {option}")
+
+
+def _check_size(cluster: SimulatedCluster, job: Job, partitions: list[Partition]) -> None:
+    request, placement = job.request, cluster.scheduler.placement
+    if request.min_nodes == 0:
+        raise Refusal.NODE_COUNT.error()
+    for partition in partitions:
+        if placement.fits_when_idle(request, partition.bits):
+            return
+        if not cluster.site.release.has(changes.JOB_BEYOND_PARTITION_REFUSED) and obstacle(job, partition):
+            return
+    complaint = placement.complaint(request, partitions[-1].bits)
+    raise Refusal.UNAVAILABLE.error(*[f"{complaint} can not be satisfied"] if complaint else [])
+
+
+def _keep_as_failed(cluster: SimulatedCluster, job: Job) -> None:
+    """A job that no nodes could hold leaves a record behind, though its user is never told the id."""
+    controller, clock = cluster.controller, cluster.clock
+    job.state, job.reason = State.FAILED, "BadConstraints"
+    job.eligible_time = job.start_time = job.end_time = clock.now
+    job.dependency = None
+    job.request = replace(job.request, requeue=False)  # it is in no journal, so it must never run
+    job.status = wait_status.exited(1)
+    cluster.accounting.send(job, "end")
+    job.status = 1  # scontrol reads accounting's exit code as a signal
+    controller.jobs[job.id] = job
+    if job.array:
+        controller.arrays[job.id] = job.array
+
+    def purge() -> None:
+        del controller.jobs[job.id]
+        controller.arrays.pop(job.id, None)
+
+    if cluster.site.min_job_age:
+        job.timers = (clock.after(clock.scaled(cluster.site.min_job_age), purge),)

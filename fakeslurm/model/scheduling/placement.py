@@ -1,0 +1,247 @@
+"""Choosing nodes for a request.
+
+Like Slurm without a topology, it prefers the smallest run of neighbouring nodes that can hold the job, and
+for a job on one node the fullest node. Unlike Slurm, it compares only the first few nodes that have room.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, islice
+from operator import attrgetter
+from typing import TYPE_CHECKING
+
+from fakeslurm.model.records.nodes import Allocation, Node
+from fakeslurm.model.scheduling.demand import Demand, Offer
+from fakeslurm.site import gres_pools
+from fakeslurm.site.description import Gres
+from fakeslurm.syntax.features import Constraint, parse_constraint
+from fakeslurm.vocabulary.job_request import JobRequest
+
+if TYPE_CHECKING:
+    from fakeslurm.model.cluster import SimulatedCluster
+
+NODES_COMPARED = 8
+REMEMBERED = 256
+
+_shape_of = attrgetter(*Demand.FIELDS)
+_cpus_of = attrgetter("cpus")
+_UNCONSTRAINED = Constraint()
+
+
+class _Search:
+    """What is known of one shape of request."""
+
+    def __init__(self, demand: Demand, suitable: int, named: int) -> None:
+        self.demand = demand
+        self.suitable = suitable
+        self.named = named
+        self.exhausted = 0  # nodes that had nothing to offer, and have got nothing back since
+        self.idle_offers: dict[Node, Offer | None] = {}
+        self.fits: dict[tuple[int, Constraint], bool] = {}
+
+
+class Placement:
+    def __init__(self, cluster: SimulatedCluster) -> None:
+        self._cluster = cluster
+        self._inventory = cluster.inventory
+        self.survey()
+
+    def survey(self) -> None:
+        """Group the nodes that are alike. Call again after changing a node's resources or weight."""
+        self._searches: dict[object, _Search] = {}
+        self._with_exhausted: set[_Search] = set()
+        alike: Counter[object] = Counter()
+        by_weight: Counter[int] = Counter()
+        for node in self._inventory.nodes.values():
+            alike[node.config.cpus, node.config.memory, node.config.gres] += node.bit
+            by_weight[node.weight] += node.bit
+        self._kinds = [(next(self._inventory.among(bits)), bits) for bits in alike.values()]
+        self._lightest_first = list(accumulate(by_weight[weight] for weight in sorted(by_weight)))
+        self._constraints_by_text: dict[str, Constraint] = {}
+
+    def constraint(self, text: str | None) -> Constraint:
+        """Raises ValueError if it is not valid on this cluster."""
+        if not text:
+            return _UNCONSTRAINED
+        if text not in self._constraints_by_text:
+            if len(self._constraints_by_text) > REMEMBERED:
+                self._constraints_by_text.clear()
+            self._constraints_by_text[text] = parse_constraint(text, self._nodes_with)
+        return self._constraints_by_text[text]
+
+    def _nodes_with(self, feature: str) -> int:
+        return sum(node.bit for node in self._inventory.nodes.values() if feature in node.features)
+
+    def complaint(self, request: JobRequest, bits: int) -> str | None:
+        """What rules out every one of these nodes at a glance, if anything does."""
+        demand = self._search_for(request).demand
+        complaints = [demand.complaint(node.config) for node, alike in self._kinds if alike & bits]
+        return complaints[-1] if complaints and all(complaints) else None
+
+    def fits_when_idle(self, request: JobRequest, bits: int) -> bool:
+        """Whether the job could run on these nodes with the features that it would rather have."""
+        search = self._search_for(request)
+        for constraint in islice(self._constraints(request), 1):
+            if (bits, constraint) not in search.fits:
+                if len(search.fits) > REMEMBERED:
+                    search.fits.clear()
+                search.fits[bits, constraint] = bool(self._choose(search, bits, constraint, idle=True))
+            return search.fits[bits, constraint]
+        return False
+
+    def place(self, request: JobRequest, bits: int, *, idle: bool = False) -> Allocation | None:
+        """An allocation among the nodes in `bits`; with `idle`, as if nothing ran on them."""
+        if not idle:
+            bits &= self._inventory.with_free_cpus
+            self._note_relief()
+        if bits:
+            search = self._search_for(request)
+            for constraint in self._constraints(request):
+                for light in self._lightest_first:
+                    if offers := self._choose(search, bits & light, constraint, idle=idle):
+                        return search.demand.divide(sorted(offers, key=lambda offer: offer.node.bit))
+        return None
+
+    def _note_relief(self) -> None:
+        relieved, self._inventory.relieved = self._inventory.relieved, 0
+        if relieved and self._with_exhausted:
+            for search in self._with_exhausted:
+                search.exhausted &= ~relieved
+            self._with_exhausted = {search for search in self._with_exhausted if search.exhausted}
+
+    def _constraints(self, request: JobRequest) -> Iterator[Constraint]:
+        for text in (request.prefer, request.constraint) if request.prefer else (request.constraint,):
+            try:
+                yield self.constraint(text)
+            except ValueError:  # the last node with a feature has lost it since
+                continue
+
+    def _search_for(self, request: JobRequest) -> _Search:
+        shape = _shape_of(request)
+        if search := self._searches.get(shape):
+            return search
+        if len(self._searches) > REMEMBERED:
+            self._searches.clear()
+            self._with_exhausted.clear()
+        demand = Demand(request, self._cluster.site.release)
+        suitable = sum(
+            bits
+            for node, bits in self._kinds
+            if not demand.complaint(node.config) and demand.offer(node, _all_gres, idle=True)
+        )
+        suitable &= ~self._inventory.bits_of(request.excluded_nodes)
+        named = self._inventory.bits_of(request.required_nodes)
+        if named.bit_count() > demand.max_nodes:  # more are named than wanted, so any of them will do
+            suitable, named = suitable & named, 0
+        search = self._searches[shape] = _Search(demand, suitable, named)
+        return search
+
+    def _choose(
+        self, search: _Search, bits: int, constraint: Constraint, *, idle: bool
+    ) -> list[Offer] | None:
+        demand = search.demand
+        for choice in constraint.choices:
+            usable = bits & search.suitable & choice
+            required = search.named
+            for members, count in constraint.quotas:
+                required |= self._meet_quota(search, usable & members, required & members, count, idle)
+            fixed = list(self._offers(search, required & usable, idle)) if required else []
+            if required < 0 or len(fixed) < required.bit_count():
+                continue
+            others = self._offers(search, usable & ~required, idle)
+            pool = list(islice(others, max(min(demand.wished_nodes, usable.bit_count()), NODES_COMPARED)))
+            while not (chosen := _select(demand, fixed, pool)) and (more := list(islice(others, len(pool)))):
+                pool += more
+            if chosen:
+                return chosen
+        return None
+
+    def _meet_quota(self, search: _Search, usable: int, had: int, count: int, idle: bool) -> int:
+        """The further nodes that it takes, or -1."""
+        lacking = max(count - had.bit_count(), 0)
+        found = [offer.node.bit for offer in islice(self._offers(search, usable & ~had, idle), lacking)]
+        return sum(found) if len(found) == lacking else -1
+
+    def _offers(self, search: _Search, bits: int, idle: bool) -> Iterator[Offer]:
+        for node in self._inventory.among(bits if idle else bits & ~search.exhausted):
+            if idle or not node.job_ids:
+                if node not in search.idle_offers:
+                    search.idle_offers[node] = search.demand.offer(node, _all_gres, idle=True)
+                offer = search.idle_offers[node]
+            else:
+                offer = search.demand.offer(node, self._free_gres, idle=False)
+            if offer:
+                yield offer
+            elif not idle:
+                search.exhausted |= node.bit
+                self._with_exhausted.add(search)
+
+    def _free_gres(self, node: Node) -> Sequence[Gres]:
+        if not node.config.gres or not node.job_ids:
+            return _all_gres(node)
+        jobs = self._cluster.controller.jobs
+        shares = (share for job_id in node.job_ids for share in jobs[job_id].allocation if share.node is node)
+        held = [gres for share in shares for gres in share.gres]
+        return [gres for gres in gres_pools.without(_all_gres(node), held) if gres.count]
+
+
+def _all_gres(node: Node) -> Sequence[Gres]:
+    """With the node's GPUs numbered through all their types."""
+    numbered, first = [], 0
+    for gres in node.config.gres:
+        gpus = gres.count if gres.name == "gpu" else 0
+        numbered.append(Gres(gres.name, gres.type, gres.count, tuple(range(first, first + gpus))))
+        first += gpus
+    return numbered
+
+
+def _select(demand: Demand, fixed: list[Offer], pool: list[Offer]) -> list[Offer] | None:
+    """The fixed offers and as few of the others as hold the job."""
+    request = demand.request
+    if demand.needs_one_node and not fixed:  # the common case: the fullest node of the smallest run
+        return [min(min(_runs(pool), key=_cpus), key=_cpus_of)] if pool else None
+    nodes = max(min(demand.wished_nodes, len(fixed) + len(pool)), demand.min_nodes, len(fixed))
+    nodes = max((count for count in request.node_counts if count <= nodes), default=nodes)
+    most = demand.max_nodes if request.max_nodes else max(demand.max_nodes, len(fixed))
+    for order in _orders(demand, fixed, pool, nodes):
+        count = demand.enough(fixed + order, nodes)
+        if count and count <= most and (not request.node_counts or count in request.node_counts):
+            return (fixed + order)[:count]
+    return None
+
+
+def _orders(demand: Demand, fixed: list[Offer], pool: list[Offer], nodes: int) -> Iterator[list[Offer]]:
+    """Orders in which to take the pool's offers, from the best to the last resort."""
+    runs = _runs(pool)
+    if demand.request.contiguous and fixed:
+        held = sum(offer.node.bit for offer in fixed)
+        upwards = [offer for run in runs if run[0].node.bit >> 1 & held for offer in run]
+        downwards = [offer for run in runs if run[-1].node.bit << 1 & held for offer in reversed(run)]
+        yield upwards + [offer for offer in downwards if offer not in upwards]
+        return
+    if sufficient := [run for run in runs if demand.enough(fixed + run, nodes)]:
+        run = min(sufficient, key=_cpus) if len(sufficient) > 1 else sufficient[0]
+        if nodes <= len(fixed) + 1:
+            fullest_first = sorted(run, key=_cpus_of)
+            yield from ([offer] for offer in fullest_first)
+        yield run
+    if not demand.request.contiguous:
+        yield [offer for run in sorted(runs, key=_cpus, reverse=True) for offer in run]
+        yield sorted(pool, key=lambda offer: (offer.amounts, offer.tasks), reverse=True)
+
+
+def _runs(offers: list[Offer]) -> list[list[Offer]]:
+    runs: list[list[Offer]] = []
+    following = 0
+    for offer in offers:
+        if offer.node.bit != following:
+            runs.append([])
+        runs[-1].append(offer)
+        following = offer.node.bit << 1
+    return runs
+
+
+def _cpus(run: list[Offer]) -> int:
+    return sum(map(_cpus_of, run))

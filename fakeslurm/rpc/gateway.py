@@ -1,0 +1,97 @@
+"""One call's way to the daemons: it sends requests past the faults, counts their cost, and journals them."""
+
+from collections.abc import Callable
+from functools import partial
+
+from fakeslurm.journal.records import Called, printable
+from fakeslurm.model.cluster import SimulatedCluster
+from fakeslurm.model.seams import Exchange
+from fakeslurm.rpc.request import Caller, Context, Reply, Request
+from fakeslurm.rpc.waiting import Block, Run, Sleeper
+from fakeslurm.vocabulary.errors import SlurmError
+
+CREDENTIAL_LIFE = 300  # a controller that wakes later than this drops the request
+
+
+class Gateway:
+    """Without a request, a caller has what any process on a login node has: slurm.conf, the user database,
+    the time and the machine.
+    """
+
+    def __init__(self, cluster: SimulatedCluster, caller: Caller, command: str) -> None:
+        """`command` is what a fault's `commands` is compared with."""
+        self._cluster = cluster
+        self._command = command
+        self.caller = caller
+        self.site = cluster.site
+        self.users = cluster.users
+        self.machine = cluster.machine
+        self.digest = cluster.digest
+        self.record = Called(cluster.clock.now, next(cluster.call_ids), client=caller.client)
+        self.exchange: Exchange | None = None  # the latest
+
+    @property
+    def now(self) -> float:
+        return self._cluster.clock.now
+
+    @property
+    def is_journalled(self) -> bool:
+        return self._cluster.journal is not None
+
+    def scaled(self, seconds: float) -> float:
+        """One of Slurm's own waiting times, under the cluster's `speed`."""
+        return self._cluster.clock.scaled(seconds)
+
+    def sleeper(self, resume: Callable[[], None]) -> Sleeper:
+        return Sleeper(self._cluster, resume)
+
+    def send(self, request: Request[Reply]) -> Run[Reply]:
+        """Raises the daemon's SlurmError, or Unreachable if a fault gets in the way."""
+        cluster, record, messages = self._cluster, self.record, request.messages
+        job_names = partial(request.job_names, cluster)
+        exchange = Exchange(record.id, self._command, request.daemon, messages, job_names)
+        exchange.follow(self.exchange)
+        self.exchange = exchange
+        if request.daemon == "controller":
+            record.controller_rpcs += len(messages)
+        else:
+            record.database_rpcs += len(messages)
+        if cluster.journal:
+            record.asked += request.asked()
+        for seams in tuple(cluster.seams):
+            seams.exchange_begins(exchange)
+
+        serve = partial(request.serve, Context(cluster, self.caller, record, exchange))
+        early = _attempt(serve) if exchange.failure and exchange.acts == "before_delay" else None
+        if exchange.delay:
+            yield Block(exchange.delay, exchange)
+        if exchange.failure:
+            if exchange.acts == "after_delay" and not early and exchange.delay <= CREDENTIAL_LIFE:
+                _attempt(serve)
+            record.failure = exchange.failure.reason
+            raise exchange.failure
+        return early() if early else serve()
+
+    def close(self, argv: list[str], status: int | None) -> None:
+        """Journal the call. `argv` must hold no secrets, and no status means that the caller was killed."""
+        if journal := self._cluster.journal:
+            record = self.record
+            record.ended, record.status = self.now, status
+            record.argv = [*map(printable, argv)]
+            record.asked = [*map(printable, record.asked)]
+            record.inside = self._cluster.controller.label_of(self.caller.env.get("SLURM_JOB_ID"))
+            journal(record)
+
+
+def _attempt(serve: Callable[[], Reply]) -> Callable[[], Reply]:
+    """Act now, and give a function that delivers the reply or the refusal."""
+    try:
+        reply = serve()
+    except SlurmError as error:
+        refusal = error
+
+        def refuse() -> Reply:
+            raise refusal
+
+        return refuse
+    return lambda: reply

@@ -1,0 +1,65 @@
+"""What every request has, and what it is served with."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import ClassVar, Generic, TypeVar
+
+from fakeslurm.journal.records import Called
+from fakeslurm.model.cluster import SimulatedCluster
+from fakeslurm.model.seams import Daemon, Exchange
+
+Reply = TypeVar("Reply")
+
+
+@dataclass(frozen=True, slots=True)
+class Caller:
+    """The process that sends requests."""
+
+    env: Mapping[str, str]
+    cwd: str = "/"
+    umask: int = 0o022
+    uid: int = 0
+    gid: int = 0
+    host: str = "localhost"
+    session: int = 0
+    client: int | None = None
+
+
+@dataclass(slots=True)
+class Context:
+    cluster: SimulatedCluster
+    caller: Caller
+    record: Called  # the call's line in the journal, where a request notes what it did
+    exchange: Exchange  # what faults have made of this request
+
+
+class Request(Generic[Reply]):
+    """A subclass is a frozen dataclass of plain values. Its reply cannot change the model."""
+
+    __slots__ = ()
+
+    daemon: ClassVar[Daemon] = "controller"
+    is_query: ClassVar[bool] = False  # it is not meant to change anything
+    outlives_timeout: ClassVar[bool] = False  # a hung controller finds it when it wakes, and carries it out
+
+    @property
+    def messages(self) -> tuple[str, ...]:
+        """Slurm's names for what goes over the wire. In an outage each has its own timeout."""
+        raise NotImplementedError
+
+    @property
+    def is_repeat(self) -> bool:
+        """Whether the caller only asks again while it waits, as `sbatch --wait` does."""
+        return False
+
+    def asked(self) -> Iterable[str]:
+        """The labels of the jobs that it names, for the journal."""
+        return ()
+
+    def job_names(self, cluster: SimulatedCluster) -> Iterable[str]:
+        """The names of the jobs that it is about, for a fault's `job_name`."""
+        return ()
+
+    def serve(self, context: Context) -> Reply:
+        """What the daemon does. Raises the SlurmError with which it refuses."""
+        raise NotImplementedError

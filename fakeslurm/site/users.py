@@ -1,0 +1,63 @@
+"""Names of users and groups: the scenario's generated ones first, then the machine's."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Protocol
+
+from fakeslurm.syntax.integers import leading_integer
+
+
+class UserDatabase(Protocol):
+    def user_name(self, uid: int) -> str | None: ...
+
+    def user_id(self, name: str) -> int | None: ...
+
+    def group_name(self, gid: int) -> str | None: ...
+
+    def group_id(self, name: str) -> int | None: ...
+
+
+@dataclass(frozen=True, slots=True)
+class GeneratedUser:
+    """Has a group of the same name and number."""
+
+    uid: int
+    name: str
+    account: str
+
+
+class Users:
+    def __init__(self, machine: UserDatabase) -> None:
+        self._machine = machine
+        self.generated: dict[int, GeneratedUser] = {}
+        self._generated_ids: dict[str, int] = {}
+
+    def add(self, user: GeneratedUser) -> None:
+        self.generated[user.uid] = user
+        self._generated_ids[user.name] = user.uid
+
+    def user_name(self, uid: int) -> str | None:
+        return self.generated[uid].name if uid in self.generated else self._machine.user_name(uid)
+
+    def group_name(self, gid: int) -> str | None:
+        return self.generated[gid].name if gid in self.generated else self._machine.group_name(gid)
+
+    def user_id(self, name: str) -> int | None:
+        return self._generated_ids.get(name) or self._machine.user_id(name)
+
+    def group_id(self, name: str) -> int | None:
+        return self._generated_ids.get(name) or self._machine.group_id(name)
+
+    def find_user(self, text: str) -> int | None:
+        """The uid for a name, or for the number of a user who exists."""
+        return _find(text, self.user_id, self.user_name)
+
+    def find_group(self, text: str) -> int | None:
+        return _find(text, self.group_id, self.group_name)
+
+
+def _find(text: str, id_of: Callable[[str], int | None], name_of: Callable[[int], str | None]) -> int | None:
+    if (found := id_of(text)) is not None:
+        return found
+    number, rest = leading_integer(text)
+    return number if number is not None and not rest and 0 <= number < 2**31 and name_of(number) else None

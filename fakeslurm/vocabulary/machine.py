@@ -1,0 +1,74 @@
+"""What lies outside the simulation: processes, files and the user database."""
+
+from collections.abc import Callable
+from datetime import tzinfo
+from typing import Protocol
+
+from msgspec import Struct
+
+from fakeslurm.site.users import UserDatabase
+
+
+class Usage(Struct, frozen=True, gc=False):
+    """What a step's processes consumed."""
+
+    user_seconds: float = 0
+    system_seconds: float = 0
+    max_rss_kilobytes: int = 0
+
+
+OnExit = Callable[[int, int, Usage | None], None]  # a task's rank, its wait status, its usage
+Stream = str | int  # a path, or the number of one of srun's own three streams
+
+
+class Task(Struct, frozen=True):
+    """One process."""
+
+    argv: tuple[str, ...]  # for a batch step, only the script's arguments
+    environment: dict[str, str]
+    stdin: Stream
+    stdout: Stream
+    stderr: Stream
+    label: str = ""  # put before each line of output
+
+
+class Launch(Struct, frozen=True, kw_only=True):
+    tasks: tuple[Task, ...]
+    script: str | None = None
+    work_dir: str
+    umask: int
+    streams: object = None  # srun's descriptors, as its `LendStreams` got them
+    unbuffered: bool = False  # the tasks write to a terminal, and parts of lines are passed on
+    interactive: bool = False  # the first task has a terminal for all three streams
+    task_prolog: str | None = None
+    task_epilog: str | None = None
+
+
+class Processes(Protocol):
+    def signal(self, number: int, *, leaders_only: bool = False) -> None:
+        """Signal every process, or only those that were launched and not their children."""
+
+    def say(self, line: str) -> None:
+        """Add a line to the first task's stderr, in a step that srun launched."""
+
+
+class Machine(UserDatabase, Protocol):
+    """Everything outside the model: processes, output files and the user database."""
+
+    zone: tzinfo  # the nodes' own, for slurmstepd's lines
+
+    def run(self, launch: Launch, on_exit: OnExit) -> Processes:
+        """Start the tasks. `on_exit` is called once for each, and never before this returns."""
+
+    def create(self, path: str, *, append: bool, make_folders: bool, umask: int) -> bool:
+        """Create or empty an output file, and say whether that worked."""
+
+    def append(self, path: str, text: str) -> None: ...
+
+    def is_readable(self, path: str) -> bool: ...
+
+    def withhold(self, path: str) -> None:
+        """From now on, keep what is written to this output file out of sight."""
+
+    def publish(self, path: str) -> None:
+        """Undo `withhold`: the file appears, with all that was written."""

@@ -1,0 +1,66 @@
+"""The controller's numbered errors. scancel exits with the number, and `scontrol errnumstr` looks it up."""
+
+from enum import Enum
+
+from fakeslurm.vocabulary.errors import SlurmError, Unreachable
+
+
+class Refusal(Enum):
+    UNSPECIFIED = -1, "Unspecified error"
+    UNEXPECTED_MESSAGE = 1000, "Unexpected message received"
+    AUTHENTICATION = 1007, "Protocol authentication error"
+    NO_CONTACT = 1800, "Unable to contact slurm controller (connect failure)"
+    PARTITION = 2000, "Invalid partition name specified"
+    NO_PARTITION = 2001, "No partition specified or system default partition"
+    ACCESS_DENIED = 2002, "Access/permission denied"
+    TOO_MANY_CPUS = 2005, "More processors requested than permitted"
+    NODE_COUNT = 2006, "Node count specification invalid"
+    NO_SCRIPT = 2009, "Job script not specified"
+    USER_ID = 2010, "Invalid user id"
+    UNAVAILABLE = 2014, "Requested node configuration is not available"
+    PARTITION_NOT_NOW = 2015, "Requested partition configuration not available now"
+    BUSY = 2016, "Requested nodes are busy"
+    JOB_ID = 2017, "Invalid job id specified"
+    NODE_NAME = 2018, "Invalid node name specified"
+    NOT_NOW = 2020, "Job can not be altered now, try again later"
+    ALREADY_DONE = 2021, "Job/step already completing or completed"
+    PENDING = 2024, "Job is pending execution"
+    TASK_COUNT = 2025, "Task count specification invalid"
+    NODE_STATE = 2028, "Invalid node state specified"
+    FEATURE = 2029, "Invalid feature specification"
+    ACTIVE_FEATURES = 2031, "Active features not subset of available features"
+    NOT_SUPPORTED = 2036, "Requested operation not supported on this system"
+    DISABLED = 2037, "Requested operation is presently disabled"
+    DEPENDENCY = 2038, "Job dependency problem"
+    NOT_BATCH = 2039, "Only batch jobs are accepted or processed"
+    HELD = 2042, "Job is in held state, pending scheduler release"
+    TOO_MUCH_MEMORY = 2044, "Memory required by task is not available"
+    LICENSE = 2048, "Invalid license specification"
+    POLICY = 2050, "Job violates accounting/QOS policy (job submit limit, user's size and/or time limits)"
+    TIME_LIMIT = 2051, "Requested time limit is invalid (missing or exceeds some limit)"
+    RESERVATION = 2053, "Requested reservation is invalid"
+    TIME = 2054, "Invalid time specified"
+    QOS = 2066, "Invalid qos specification"
+    NODE_OUT = 2068, "Required node not available (down, drained or reserved)"
+    CPU_COUNT = 2069, "CPU count specification invalid"
+    PARTITION_CLOSED = 2070, "Required partition not available (inactive or drain)"
+    CIRCULAR_DEPENDENCY = 2071, "Circular job dependency"
+    GRES = 2072, "Invalid generic resource (gres) specification"
+    NOT_PENDING = 2073, "Job is no longer pending execution"
+    PARTITION_IN_USE = 2075, "Partition is in use"
+    FINISHED = 2084, "Job has already finished"
+    NOT_RUNNING = 2085, "Job is not running"
+    NOT_SUSPENDED = 2087, "Job is not suspended"
+    TIME_MIN = 2124, "Invalid time-min specification (exceeds job's time or other limits)"
+    PREFERRED_FEATURE = 2133, "Invalid preferred feature specification"
+    TIMED_OUT = 5004, "Socket timed out on send/recv operation"
+
+    def __init__(self, errno: int, reason: str) -> None:
+        self.errno = errno
+        self.reason = reason
+
+    def error(self, *remarks: str) -> SlurmError:
+        return SlurmError(self.reason, errno=self.errno, remarks=remarks)
+
+    def unreachable(self) -> Unreachable:
+        return Unreachable(self.reason, errno=self.errno)
