@@ -38,6 +38,7 @@ RELEASES = {
     for release in (
         Release((22, 5), patch=8, api=38),
         Release((24, 11), patch=5, api=42),
+        Release((26, 5), patch=5, api=45),
     )
 }
 DEFAULT_RELEASE = RELEASES["24.11"]
