@@ -1,11 +1,12 @@
 """Slurm's commands on a cluster in memory, with a clock that only the test moves."""
 
 import errno
+import io
 import os
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from fakeslurm.commands.invocation import ReadFile, WriteFile
+from fakeslurm.commands.invocation import ReadFile, ReadLine, WriteFile
 from fakeslurm.commands.runner import Runner
 from fakeslurm.model.clock import Clock
 from fakeslurm.model.cluster import SimulatedCluster
@@ -29,7 +30,7 @@ class Result:
     """`status` is None while the command still waits."""
 
     files: dict
-    stdin: str = ""
+    stdin: io.StringIO
     stdout: str = ""
     stderr: str = ""
     status: int | None = None
@@ -46,10 +47,12 @@ class Result:
         if isinstance(request, WriteFile):
             self.files[request.path] = request.text
             runner.resume()
+        elif isinstance(request, ReadLine):
+            runner.resume((self.stdin.readline(), False))
         elif not isinstance(request, ReadFile):
             runner.resume([])
         elif request.path is None:
-            runner.resume(self.stdin)
+            runner.resume(self.stdin.read())
         else:
             runner.resume(self.files.get(request.path, OSError(errno.ENOENT, os.strerror(errno.ENOENT))))
 
@@ -64,7 +67,7 @@ class Harness:
 
     def run(self, *argv, stdin="", env=None, uid=0):
         """Run a command as far as it goes without moving the clock."""
-        result = Result(self.machine.files, stdin)
+        result = Result(self.machine.files, io.StringIO(stdin))
         caller = Caller({"TZ": "UTC", **(env or {})}, cwd="/home/work", uid=uid, gid=uid)
         result.runner = Runner(Gateway(self.cluster, caller, argv[0]), argv, result)
         result.runner.resume()

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import NoReturn, Self, TypeVar
 
-from fakeslurm.commands.invocation import Invocation, read_whole
+from fakeslurm.commands.invocation import Invocation, read_line
 from fakeslurm.commands.options import Dated, Support
 from fakeslurm.rpc.waiting import Run
 from fakeslurm.vocabulary.errors import SlurmError
@@ -49,15 +49,19 @@ class Console:
     def converse(self, execute: Callable[[Self, list[str]], Run[None]]) -> Run[None]:
         """Take commands from stdin. With input that is no terminal, readline echoes each after the prompt."""
         call, previous = self.call, ""
-        lines = (yield from read_whole(None)).split("\n")
-        for line in lines if lines[-1] else lines[:-1]:
-            call.out(f"{call.command}: {line}")
+        while not self.finished:
+            call.stdout.append(f"{call.command}: ")
+            typed, is_terminal = yield from read_line()
+            line = typed.removesuffix("\n")
+            if not (is_terminal and typed):
+                call.out(line)
+            if not typed:
+                return
             previous = previous if line == "!!" else line
             if words := _WORD.findall(previous):
                 yield from execute(self, words)
-            if self.finished:
-                return
-        call.out(f"{call.command}: ")
+            else:
+                self.status = 1
 
     def look_up(self, word: str, table: Mapping[str, Row]) -> tuple[str, Row] | None:
         """The first row that a word abbreviates."""

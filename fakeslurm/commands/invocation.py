@@ -43,6 +43,13 @@ class ReadFile(LocalAction):
 
 
 @dataclass(frozen=True, slots=True)
+class ReadLine(LocalAction):
+    """Gives the next line of stdin, "" at its end, and whether stdin is a terminal. It reads no further."""
+
+    limit: int
+
+
+@dataclass(frozen=True, slots=True)
 class WriteFile(LocalAction):
     """Raises OSError if it fails."""
 
@@ -57,7 +64,19 @@ class LendStreams(LocalAction):
 
 def read_whole(path: str | None) -> Run[str]:
     """A file's text, or stdin's. Raises OSError."""
-    text: str = yield ReadFile(path, MAX_INPUT_BYTES + 1)
+    return _unless_too_long((yield ReadFile(path, MAX_INPUT_BYTES + 1)))
+
+
+def read_line() -> Run[tuple[str, bool]]:
+    """As `ReadLine`. A stdin that cannot be read has ended."""
+    try:
+        line, is_terminal = yield ReadLine(MAX_INPUT_BYTES + 1)
+    except OSError:
+        return "", False
+    return _unless_too_long(line), is_terminal
+
+
+def _unless_too_long(text: str) -> str:
     if byte_length(text) > MAX_INPUT_BYTES:
         raise NotModelled(f"an input of more than {MAX_INPUT_BYTES >> 20} MB")
     return text

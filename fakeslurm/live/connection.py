@@ -7,7 +7,7 @@ import socket
 from typing import TYPE_CHECKING, Any
 
 from fakeslurm.commands import SECRETIVE
-from fakeslurm.commands.invocation import LocalAction, ReadFile, WriteFile
+from fakeslurm.commands.invocation import LocalAction, ReadFile, ReadLine, WriteFile
 from fakeslurm.commands.runner import Runner
 from fakeslurm.live import descriptors
 from fakeslurm.live.channel import Channel
@@ -24,10 +24,12 @@ def local_caller(env: dict[str, str], cwd: str, umask: int, session: int) -> Cal
     return Caller(env, cwd, umask, os.getuid(), os.getgid(), os.uname().nodename, session)
 
 
-def file_order(request: ReadFile | WriteFile) -> tuple[str, bytes | None, object]:
+def file_order(request: ReadFile | ReadLine | WriteFile) -> tuple[str, bytes | None, object]:
     """A request in the shim's terms."""
     if isinstance(request, WriteFile):
         return "save", encode(request.path), encode(request.text)
+    if isinstance(request, ReadLine):
+        return "line", None, request.limit
     return "read", None if request.path is None else encode(request.path), request.limit
 
 
@@ -35,6 +37,8 @@ def file_result(outcome: str, value: Any) -> object:
     """The shim's answer in the command's terms."""
     if outcome == "failed":
         return OSError(value, os.strerror(value))
+    if isinstance(value, tuple):
+        return decode(value[0]), value[1]
     return decode(value) if isinstance(value, bytes) else None
 
 
@@ -50,7 +54,9 @@ class Connection:
         self.channel.send("write", encode(stdout), encode(stderr))
 
     def fulfil(self, request: LocalAction, runner: Runner) -> None:
-        self.channel.send(*(file_order(request) if isinstance(request, ReadFile | WriteFile) else ("lend",)))
+        self.channel.send(
+            *(file_order(request) if isinstance(request, ReadFile | ReadLine | WriteFile) else ("lend",))
+        )
 
     def exit(self, status: int) -> None:
         self.channel.send("exit", status & 0xFF)

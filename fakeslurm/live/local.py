@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import io
 import os
 import subprocess
 import tempfile
@@ -10,7 +11,7 @@ import threading
 from collections.abc import Sequence
 from typing import IO, TYPE_CHECKING
 
-from fakeslurm.commands.invocation import LocalAction, ReadFile, WriteFile
+from fakeslurm.commands.invocation import LocalAction, ReadFile, ReadLine, WriteFile
 from fakeslurm.commands.runner import Runner
 from fakeslurm.live.connection import file_order, file_result, local_caller
 from fakeslurm.live.shim import do_file_request
@@ -27,7 +28,7 @@ class LocalTerminal:
     def __init__(self, server: Server, argv: Sequence[str], env: dict[str, str], stdin: str) -> None:
         self._server = server
         self._argv = list(argv)
-        self._stdin = stdin
+        self._stdin = io.StringIO(stdin)
         self._output: tuple[list[str], list[str]] = ([], [])
         self._files: list[IO[bytes]] = []  # stand in for the three streams once srun borrows them
         self._status: int | None = None
@@ -63,13 +64,15 @@ class LocalTerminal:
 
     def fulfil(self, request: LocalAction, runner: Runner) -> None:
         if isinstance(request, ReadFile) and request.path in (None, "/dev/stdin"):
-            runner.resume(self._stdin[: request.limit])
+            runner.resume(self._stdin.read(request.limit))
+        elif isinstance(request, ReadLine):
+            runner.resume((self._stdin.readline(request.limit), False))
         elif isinstance(request, ReadFile | WriteFile):
             runner.resume(file_result(*do_file_request(*file_order(request))))
         else:
             for _ in range(3):
                 self._files.append(self._cleanup.enter_context(tempfile.TemporaryFile("a+b", 0)))  # noqa: SIM115
-            self._files[0].write(encode(self._stdin))
+            self._files[0].write(encode(self._stdin.read()))
             self._files[0].seek(0)
             runner.resume([file.fileno() for file in self._files])
 

@@ -146,8 +146,11 @@ def _obey(link: _socket.socket, order: str, *details) -> None:  # type: ignore[n
 
 
 def do_file_request(order: str, path: bytes | None, detail) -> tuple[str, object]:  # type: ignore[no-untyped-def]
-    """Read up to `detail` bytes of a file or of stdin, or save `detail` to a file."""
+    """Read up to `detail` bytes of a file, of stdin or of its next line, or save `detail` to a file."""
     try:
+        if order == "line":
+            with open(0, "rb", buffering=0, closefd=False) as stdin:  # what follows is the next reader's
+                return "done", (stdin.readline(detail), stdin.isatty())
         with open(
             0 if path is None else path, "rb" if order == "read" else "wb", closefd=path is not None
         ) as file:

@@ -4,6 +4,7 @@ Commands take the same path as they do from a shell, so what a process reads is 
 """
 
 import errno
+import io
 import math
 import os
 from collections import defaultdict
@@ -13,7 +14,7 @@ from typing import Any
 from fakeslurm.client import effects
 from fakeslurm.client.calls import log
 from fakeslurm.client.pacing import book_call
-from fakeslurm.commands.invocation import LocalAction, ReadFile, WriteFile
+from fakeslurm.commands.invocation import LocalAction, ReadFile, ReadLine, WriteFile
 from fakeslurm.commands.runner import Runner
 from fakeslurm.model.clock import Timer
 from fakeslurm.model.cluster import SimulatedCluster
@@ -117,7 +118,7 @@ class Command:
         self, host: Host, client: int, run: effects.Run, deliver: Callable[[effects.Reply], None]
     ) -> None:
         self._host = host
-        self._stdin = run.stdin
+        self._stdin = io.StringIO(run.stdin)
         self._cwd = run.cwd or HOME
         self._deliver = deliver
         self._stdout = self._stderr = ""
@@ -137,10 +138,12 @@ class Command:
         if isinstance(request, WriteFile):
             files[os.path.join(self._cwd, request.path)] = request.text
             runner.resume()
+        elif isinstance(request, ReadLine):
+            runner.resume((self._stdin.readline(), False))
         elif not isinstance(request, ReadFile):
             runner.resume([])  # a simulated process has no streams to lend
         elif request.path is None or request.path == "/dev/stdin":
-            runner.resume(self._stdin)
+            runner.resume(self._stdin.read())
         else:
             text = files.get(os.path.join(self._cwd, request.path))
             runner.resume(OSError(errno.ENOENT, os.strerror(errno.ENOENT)) if text is None else text)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 
 from fakeslurm.commands.clusters import choose_cluster
-from fakeslurm.commands.invocation import Exit, Invocation, read_whole
+from fakeslurm.commands.invocation import Exit, Invocation, read_line, read_whole
 from fakeslurm.commands.listing import in_table_order
 from fakeslurm.commands.scancel import targets
 from fakeslurm.commands.scancel.options import OPTIONS, Settings, read_settings
@@ -105,7 +105,6 @@ def _choose(call: Invocation, settings: Settings, nodes: set[str]) -> tuple[list
 def _confirm(call: Invocation, chosen: list[Target]) -> Run[list[Target]]:
     """Where the real one would ask for ever, at the end of its input, the answer is no."""
     confirmed = []
-    answers = None
     for target in chosen:
         assert target.job
         what = (
@@ -116,8 +115,8 @@ def _confirm(call: Invocation, chosen: list[Target]) -> Run[list[Target]]:
             call.stdout.append(
                 f"Cancel {what} name={target.job.request.name} partition={target.job.partition} [y/n]? "
             )
-            answers = answers or iter((yield from read_whole(None)).splitlines())
-            answer = next(answers, "n")[:1].lower()
+            line, _ = yield from read_line()
+            answer = line[:1].lower() or "n"
         if answer == "y":
             confirmed.append(target)
     return confirmed
