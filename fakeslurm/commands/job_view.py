@@ -95,7 +95,7 @@ def node_range(job: Job, cluster: SimulatedCluster) -> tuple[int, int | None]:
 def _estimated_range(job: Job, inventory: Inventory, release: Release) -> tuple[int, int | None]:
     request = job.request
     count = _estimated_nodes(job, inventory, release)
-    shaped = request.ntasks_per_node or (request.cpus_per_task or 1) > 1 or "ntasks-per-core" in request.notes
+    shaped = request.ntasks_per_node or (request.cpus_per_task or 1) > 1 or request.ntasks_per_core
     if shaped or release.is_old:
         return count, request.max_nodes
     return count, max(count, request.max_nodes or 0)
@@ -111,7 +111,7 @@ def _estimated_nodes(job: Job, inventory: Inventory, release: Release) -> int:
         return max(least, tasks // request.ntasks_per_node)
     per_task = request.cpus_per_task or 1
     if per_task == 1:
-        tasks = -(-tasks // (leading_integer(request.notes.get("ntasks-per-core", ""))[0] or 1))
+        tasks = -(-tasks // (request.ntasks_per_core or 1))
     full, rest = divmod(tasks, max(_most_cpus(inventory) // per_task, 1))
     if per_task == 1:
         return max(least, full + bool(rest))
@@ -135,11 +135,11 @@ def oversubscribe(job: Job, inventory: Inventory) -> str:
     request = job.request
     partition = inventory.partitions.get(job.partition.partition(",")[0])
     policy = partition.notes.get("OverSubscribe", "") if partition else ""
-    if request.exclusive or "reboot" in request.notes:
+    if request.exclusive or request.details.reboot:
         return "NO"
-    if request.notes.get("exclusive") in ("user", "mcs", "topo"):
-        return request.notes["exclusive"].upper()
-    if "oversubscribe" in request.notes or policy.startswith("FORCE"):
+    if request.details.exclusive_to:
+        return request.details.exclusive_to.upper()
+    if request.details.oversubscribe or policy.startswith("FORCE"):
         return "YES"
     return "NO" if policy == "EXCLUSIVE" else "OK"
 
@@ -176,7 +176,7 @@ def command(job: Job, release: Release) -> str | None:
 def qos(job: Job, cluster: SimulatedCluster) -> str:
     """While a job waits, 24.11 shows the name that was asked for, even an unknown one."""
     shows_asked = job.state is State.PENDING and not cluster.site.release.is_old
-    asked = job.request.notes.get("qos") if shows_asked else None
+    asked = job.request.details.asked_qos if shows_asked else None
     return job.request.qos or asked or ("" if cluster.site.accounting else "(null)")
 
 

@@ -37,7 +37,7 @@ class JobInfo:
     name: Final[str] = _field(lambda it: it._job.request.name)
     uid: Final[int] = _field(lambda it: it._job.request.uid)
     account: Final[str] = _field(lambda it: it._job.request.account)
-    wckey: Final[str | None] = _field(lambda it: it._job.request.notes.get("wckey"))
+    wckey: Final[str | None] = _field(lambda it: it._job.request.details.wckey)
     partition: Final[str] = _field(lambda it: it._job.partition)  # while it waits, several with commas
     time_limit: Final[int] = _field(lambda it: it._job.time_limit)  # minutes
     is_background: Final[bool] = _field(lambda it: it._job.background)  # someone else's, and never journalled
@@ -57,7 +57,7 @@ class JobInfo:
     def qos(self) -> str | None:
         job, site = self._job, self._cluster.site
         shows_asked = job.state is State.PENDING and site.release.has(changes.ASKED_QOS_SHOWN)
-        asked = job.request.notes.get("qos") if shows_asked else None
+        asked = job.request.details.asked_qos if shows_asked else None
         return job.request.qos or asked or ("" if site.accounting else None)
 
     @property

@@ -13,6 +13,56 @@ class WarningSignal(Struct, frozen=True):
     batch_only: bool
 
 
+class TresSpecs(Struct, frozen=True, kw_only=True, gc=False):
+    """Trackable resources as the controller shows them back, in the release's own spelling: gres/gpu:2."""
+
+    per_job: str | None = None
+    per_node: str | None = None
+    per_socket: str | None = None
+    per_task: str | None = None
+    cpus_per: str | None = None
+    memory_per: str | None = None
+    binding: str | None = None
+    frequency: str | None = None
+
+
+class JobDetails(Struct, frozen=True, kw_only=True, gc=False):
+    """What few jobs set. All the jobs that set none of it share one object."""
+
+    admin_comment: str | None = None
+    extra: str | None = None
+    wckey: str | None = None
+    mcs_label: str | None = None
+    mail_user: str | None = None
+    mail_types: tuple[str, ...] = ()
+    asked_qos: str | None = None  # even one that the cluster does not know
+    site_factor: int = 0
+
+    licenses: str | None = None
+    reservation: str | None = None
+    batch_features: str | None = None
+    cluster_features: str | None = None
+    network: str | None = None
+    switches: int = 0
+    switch_wait: int = 0  # seconds
+    oversubscribe: bool = False
+    exclusive_to: str | None = None  # user, mcs or topo
+    gres_flags: str = ""
+
+    reboot: bool = False
+    delay_boot: int = 0  # seconds
+    container: str | None = None
+    container_id: str | None = None
+    cpu_frequency: str | None = None
+    gather_frequency: str = ""
+    profile: str | None = None
+    oom_kill_step: int = 0
+
+
+NO_TRES = TresSpecs()
+NO_DETAILS = JobDetails()
+
+
 class JobRequest(Struct, frozen=True, kw_only=True, gc=False):
     """None means that the user did not say. Sizes are megabytes and limits are minutes."""
 
@@ -34,9 +84,14 @@ class JobRequest(Struct, frozen=True, kw_only=True, gc=False):
     memory_per_node: int | None = None
     memory_per_cpu: int | None = None
     tmp_disk: int = 0
-    sockets_per_node: int = 1
-    cpus_per_socket: int = 1
-    ntasks_per_socket: int = 1
+    min_total_cpus: int | None = None  # where that does not follow from the tasks
+    max_total_cpus: int | None = None
+    total_memory: int | None = None  # kept from before an update of CPUs or tasks
+    sockets_per_node: int | None = None
+    cores_per_socket: int | None = None
+    threads_per_core: int | None = None
+    ntasks_per_socket: int | None = None
+    ntasks_per_core: int | None = None
     memory_per_gpu: int | None = None
     cpus_per_gpu: int | None = None
     ntasks_per_gpu: int | None = None
@@ -67,7 +122,7 @@ class JobRequest(Struct, frozen=True, kw_only=True, gc=False):
     requeue: bool = True
     array: str | None = None
     dependency: str | None = None
-    kill_on_invalid_dependency: bool = False
+    kill_on_invalid_dependency: bool | None = None
     warning: WarningSignal | None = None
 
     script: str | None = None  # None for an allocation that srun made
@@ -84,6 +139,9 @@ class JobRequest(Struct, frozen=True, kw_only=True, gc=False):
     submit_line: str = ""
     submit_host: str = "localhost"
     submit_session: int = 0
-    # What listings show of other options, by their long name: "mail-user", "wckey"; "" for one with no
-    # value. GRES are under "tres-per-node", "tres-per-job" and so on, in the release's own spelling.
-    notes: Mapping[str, str] = {}
+    tres: TresSpecs = NO_TRES
+    details: JobDetails = NO_DETAILS
+
+    @property
+    def cpus_per_socket(self) -> int:
+        return (self.cores_per_socket or 1) * (self.threads_per_core or 1)

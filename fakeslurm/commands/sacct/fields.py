@@ -43,10 +43,6 @@ def _step(render: Render) -> Render:
     return lambda line: render(line) if line.step else ""
 
 
-def _note(key: str) -> Render:
-    return _job(lambda line: line.request.notes.get(key, ""))
-
-
 def _tres_usage(direction: str) -> list[Field]:
     names = {statistic: f"TRESUsage{direction}{statistic}" for statistic in _STATISTICS}
     return [Field(name, len(name), usage.listing(direction, statistic)) for statistic, name in names.items()]
@@ -62,9 +58,7 @@ def _waiting(names: tuple[str, str, str], raw_width: int, **dates: Change) -> li
 
 FIELDS = (
     Field("Account", 10, lambda line: line.request.account),
-    Field(
-        "AdminComment", 15, _job(lambda line: cells.comment(line, line.request.notes.get("admin-comment")))
-    ),
+    Field("AdminComment", 15, _job(lambda line: cells.comment(line, line.request.details.admin_comment))),
     Field("AllocCPUS", 10, cells.allocated_cpus, SPILLS),
     Field("AllocNodes", 10, lambda line: len(line.allocation)),
     Field("AllocTRES", 10, lambda line: format_resources(line, allocated(line))),
@@ -82,7 +76,7 @@ FIELDS = (
     Field("Constraints", 19, _job(lambda line: line.request.constraint or "")),
     Field("ConsumedEnergy", 14, usage.energy),
     Field("ConsumedEnergyRaw", 17, usage.energy, SPILLS),
-    Field("Container", 19, _note("container")),
+    Field("Container", 19, _job(lambda line: line.request.details.container or "")),
     Field("CPUTime", 10, lambda line: format_duration(line.elapsed * line.cpus), SPILLS),
     Field("CPUTimeRAW", 10, lambda line: line.elapsed * line.cpus, SPILLS),
     Field("DBIndex", -10, cells.database_index, SPILLS, until=NEW),
@@ -107,7 +101,7 @@ FIELDS = (
     Field("JobIDRaw", -12, lambda line: cells.with_step(line, str(line.row.id))),
     Field("JobName", 10, cells.name),
     Field("Layout", 9, _step(cells.layout)),
-    Field("Licenses", 10, _note("licenses"), since=NEW),
+    Field("Licenses", 10, _job(lambda line: line.request.details.licenses or ""), since=NEW),
     Field("MaxDiskRead", 12, usage.disk),
     Field("MaxDiskReadNode", 15, usage.node),
     Field("MaxDiskReadTask", 15, usage.task),
@@ -136,7 +130,7 @@ FIELDS = (
     Field("Priority", 10, _job(lambda line: line.row.priority), SPILLS),
     Field("QOS", 10, _job(lambda line: line.request.qos or "Unknown")),
     Field("QOSRAW", 6, _job(lambda line: int(bool(line.request.qos))), SPILLS),
-    Field("QOSREQ", 10, _note("qos"), since=NEW),
+    Field("QOSREQ", 10, _job(lambda line: line.request.details.asked_qos or ""), since=NEW),
     Field("Reason", 22, _job(lambda line: lines.reason_of(line.attempt))),
     Field("ReqCPUFreq", 10, cells.cpu_frequency),
     Field("ReqCPUFreqGov", 13, cells.cpu_frequency),
@@ -171,7 +165,7 @@ FIELDS = (
     Field("UID", 6, _job(lambda line: line.request.uid), SPILLS),
     Field("User", 9, _job(lambda line: line.view.call.user_name(line.request.uid))),
     Field("UserCPU", 10, usage.cpu_time(user=True, system=False)),
-    Field("WCKey", 10, _note("wckey")),
+    Field("WCKey", 10, _job(lambda line: line.request.details.wckey or "")),
     Field("WCKeyID", 10, _job(lambda _: 0), SPILLS),
     Field("WorkDir", 20, _job(lambda line: line.request.work_dir)),
 )

@@ -156,5 +156,5 @@ FILTERS = {
     "timelimit-max": Filter(_read_limit, lambda _call, _limits: None),  # only ends timelimit-min's range
     "timelimit-min": Filter(_read_limit, _in_range(lambda attempt: lines.time_limit_of(attempt.row) or 0)),
     "uid": Filter(_read_users, _one_of(lambda _, attempt: attempt.row.request.uid)),
-    "wckeys": Filter(_words, _one_of(lambda _, attempt: attempt.row.request.notes.get("wckey", "").lower())),
+    "wckeys": Filter(_words, _one_of(lambda _, attempt: (attempt.row.request.details.wckey or "").lower())),
 }

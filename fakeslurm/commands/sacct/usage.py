@@ -74,7 +74,7 @@ def _sample(line: Line) -> Usage | None:
     step = line.step
     if not step or step.end_time is None:
         return None
-    asked = re.search(r"(?:^|task=)([0-9]{1,9})", line.request.notes.get("acctg-freq", ""))
+    asked = re.search(r"(?:^|task=)([0-9]{1,9})", line.request.details.gather_frequency)
     interval = int(asked[1]) if asked else SAMPLE_INTERVAL
     return step.usage or Usage() if 0 < interval <= step.end_time - step.start_time else None
 

@@ -98,7 +98,7 @@ def _request(options: Options, script: Script, operands: list[str]) -> Run[JobRe
         stdout=options.get("output"),
         stderr=options.get("error"),
         requeue="no-requeue" not in options,
-        kill_on_invalid_dependency=options.get("kill-on-invalid-dep") == "yes",
+        kill_on_invalid_dependency={"yes": True, "no": False}.get(options.get("kill-on-invalid-dep", "")),
     )
 
 

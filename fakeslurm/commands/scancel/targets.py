@@ -30,7 +30,7 @@ def passes_filters(call: Invocation, settings: Settings, nodes: set[str]) -> Cal
         "reservation": lambda _job, _: False,
         "state": lambda job, wanted: ("PENDING" if job_control.is_pending(job) else job.state) == wanted,
         "user": lambda job, _: job.request.uid == settings.uid,
-        "wckey": lambda job, wanted: job.request.notes.get("wckey") == wanted,
+        "wckey": lambda job, wanted: job.request.details.wckey == wanted,
     }
     return lambda job: all(tests[name](job, wanted) for name, wanted in settings.filters.items())
 

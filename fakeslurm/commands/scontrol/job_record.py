@@ -13,24 +13,12 @@ from fakeslurm.site.description import MAX_SWITCH_WAIT, Gres
 from fakeslurm.syntax.arrays import format_indices
 from fakeslurm.syntax.durations import UNLIMITED, format_duration
 from fakeslurm.syntax.filenames import NO_TASK, in_folder
-from fakeslurm.syntax.integers import leading_integer
 from fakeslurm.syntax.profiles import FREQUENCY_WORDS, GOVERNORS
 from fakeslurm.syntax.sizes import format_size
 from fakeslurm.vocabulary import wait_status
 from fakeslurm.vocabulary.states import LIVE, State
 
 _FREQUENCY_WORDS = {word.lower(): word for word in FREQUENCY_WORDS}
-_COMMENTS = {"admin-comment": "AdminComment", "comment": "Comment", "extra": "Extra"}
-_TRES_NOTES = {
-    "cpus-per-tres": "CpusPerTres",
-    "mem-per-tres": "MemPerTres",
-    "tres-bind": "TresBind",
-    "tres-freq": "TresFreq",
-    "tres-per-job": "TresPerJob",
-    "tres-per-node": "TresPerNode",
-    "tres-per-socket": "TresPerSocket",
-    "tres-per-task": "TresPerTask",
-}
 
 
 def limit_text(minutes: int | None) -> str:
@@ -60,7 +48,7 @@ def _identity(console: Console, job: Job, task_id: int | None) -> Iterator[str]:
     yield (
         f"UserId={call.user_name(request.uid)}({request.uid}) "
         f"GroupId={call.group_name(request.gid)}({request.gid}) "
-        f"MCS_label={request.notes.get('mcs-label', 'N/A')}"
+        f"MCS_label={'N/A' if request.details.mcs_label is None else request.details.mcs_label}"
     )
     account, qos = request.account or "(null)", job_view.qos(job, call.cluster)
     yield f"Priority={job.priority} Nice={request.nice} Account={account} QOS={qos}"
@@ -68,7 +56,7 @@ def _identity(console: Console, job: Job, task_id: int | None) -> Iterator[str]:
     yield f"JobState={job.shown_state} Reason={job.reason.replace(' ', '_')} Dependency={dependency}"
     yield (
         f"Requeue={request.requeue:d} Restarts={job.restarts + (job.comeback is not None)} "
-        f"BatchFlag={request.script is not None:d} Reboot={'reboot' in request.notes:d} "
+        f"BatchFlag={request.script is not None:d} Reboot={request.details.reboot:d} "
         f"ExitCode={wait_status.format_status(job.status)}"
     )
     if console.details:
@@ -97,7 +85,7 @@ def _times(console: Console, job: Job) -> Iterator[str]:
 
 
 def _resources(console: Console, job: Job) -> Iterator[str]:
-    cluster, request, notes = console.call.cluster, job.request, job.request.notes
+    cluster, request, details = console.call.cluster, job.request, job.request.details
     yield f"Partition={job.partition} AllocNode:Sid={job_view.alloc_node(job)}:{request.submit_session}"
     required, excluded = (
         job_view.host_names(names) or "(null)" for names in (request.required_nodes, request.excluded_nodes)
@@ -106,12 +94,12 @@ def _resources(console: Console, job: Job) -> Iterator[str]:
     yield f"NodeList={node_list(job_view.current_shares(job))}"
     if host := job_view.batch_host(job):
         yield f"BatchHost={host}"
-    most_cpus = f"-{notes['max-cpus']}" if "max-cpus" in notes and not job.allocation else ""
+    most_cpus = "" if request.max_total_cpus is None or job.allocation else f"-{request.max_total_cpus}"
     yield (
         f"NumNodes={_node_range(console, job)} "
         f"NumCPUs={job_view.cpu_count(job)}{most_cpus} "
         f"NumTasks={job_view.task_count(job)} CPUs/Task={request.cpus_per_task or 1} "
-        f"ReqB:S:C:T=0:0:{notes.get('cores-per-socket', '*')}:{notes.get('threads-per-core', '*')}"
+        f"ReqB:S:C:T=0:0:{request.cores_per_socket or '*'}:{request.threads_per_core or '*'}"
     )
     requested, allocated = job_view.requested_tres(job, cluster.inventory), job_view.allocated_tres(job)
     if console.old:
@@ -120,8 +108,8 @@ def _resources(console: Console, job: Job) -> Iterator[str]:
         yield f"ReqTRES={requested}"
         yield f"AllocTRES={or_null(allocated)}"
     yield (
-        f"Socks/Node={notes.get('sockets-per-node', '*')} NtasksPerN:B:S:C={request.ntasks_per_node or 0}:0:"
-        f"{notes.get('ntasks-per-socket', '*')}:{notes.get('ntasks-per-core', '*')} CoreSpec=*"
+        f"Socks/Node={request.sockets_per_node or '*'} NtasksPerN:B:S:C={request.ntasks_per_node or 0}:0:"
+        f"{request.ntasks_per_socket or '*'}:{request.ntasks_per_core or '*'} CoreSpec=*"
     )
     if console.details and job.allocation:
         yield from _layout(console, job)
@@ -129,15 +117,15 @@ def _resources(console: Console, job: Job) -> Iterator[str]:
         f"MinCPUsNode={job_view.min_cpus_per_node(job)} MinMemory{_least_memory(console, job)} "
         f"MinTmpDiskNode={format_size(request.tmp_disk)}"
     )
-    delay = format_duration(int(notes.get("delay-boot", 0)))
+    delay = format_duration(details.delay_boot)
     yield f"Features={or_null(request.constraint)} DelayBoot={delay}"
-    if "cluster-constraint" in notes:
-        yield f"ClusterFeatures={notes['cluster-constraint']}"
+    if details.cluster_features is not None:
+        yield f"ClusterFeatures={details.cluster_features}"
     if request.prefer:
         yield f"Prefer={request.prefer}"
     yield (
         f"OverSubscribe={job_view.oversubscribe(job, cluster.inventory)} Contiguous={request.contiguous:d} "
-        f"Licenses={or_null(notes.get('licenses'))} Network={or_null(notes.get('network'))}"
+        f"Licenses={or_null(details.licenses)} Network={or_null(details.network)}"
     )
 
 
@@ -201,8 +189,10 @@ def _files(console: Console, job: Job, task_id: int | None) -> Iterator[str]:
     request = job.request
     yield f"Command={or_null(job_view.command(job, console.call.release))}"
     yield f"WorkDir={request.work_dir}"
-    for name, label in _COMMENTS.items():
-        if (text := request.comment if name == "comment" else request.notes.get(name)) is not None:
+    details = request.details
+    comments = {"AdminComment": details.admin_comment, "Comment": request.comment, "Extra": details.extra}
+    for label, text in comments.items():
+        if text is not None:
             yield f"{label}={text} "
     if request.script is not None:
         patterns = {
@@ -227,27 +217,35 @@ def _path(console: Console, job: Job, pattern: str, task_id: int | None) -> str:
 
 
 def _extras(console: Console, job: Job) -> Iterator[str]:
-    request, notes = job.request, job.request.notes
-    if count := leading_integer(notes.get("switches", ""))[0]:
-        wait = min(int(notes.get("switch-wait", 0)), MAX_SWITCH_WAIT)
+    request, details, tres = job.request, job.request.details, job.request.tres
+    if count := details.switches:
+        wait = min(details.switch_wait, MAX_SWITCH_WAIT)
         yield f"Switches={count}@{format_duration(wait)}"
-    if "cpu-freq" in notes:
-        yield _frequency(console, notes["cpu-freq"])
+    if details.cpu_frequency is not None:
+        yield _frequency(console, details.cpu_frequency)
     if console.old:
         yield "Power="
     if flags := list(_flags(job)):
         yield ("" if console.old else ",").join(flags)
-    for name, label in _TRES_NOTES.items():
-        if name in notes:
-            yield f"{label}={notes[name]}"
-    if notes.get("mail-type"):
-        user = notes.get("mail-user") or console.call.user_name(request.uid)
-        yield f"MailUser={user} MailType={notes['mail-type']}"
+    specs = {
+        "CpusPerTres": tres.cpus_per,
+        "MemPerTres": tres.memory_per,
+        "TresBind": tres.binding,
+        "TresFreq": tres.frequency,
+        "TresPerJob": tres.per_job,
+        "TresPerNode": tres.per_node,
+        "TresPerSocket": tres.per_socket,
+        "TresPerTask": tres.per_task,
+    }
+    yield from (f"{label}={spec}" for label, spec in specs.items() if spec is not None)
+    if details.mail_types:
+        user = details.mail_user or console.call.user_name(request.uid)
+        yield f"MailUser={user} MailType={','.join(details.mail_types)}"
     if request.ntasks_per_gpu:
         yield f"NtasksPerTRES={request.ntasks_per_gpu}"
-    if "container" in notes:
-        identity = "" if console.old else f" ContainerID={or_null(notes.get('container-id'))}"
-        yield f"Container={notes['container']}{identity}"
+    if details.container is not None:
+        identity = "" if console.old else f" ContainerID={or_null(details.container_id)}"
+        yield f"Container={details.container}{identity}"
 
 
 def _frequency(console: Console, text: str) -> str:
@@ -261,11 +259,10 @@ def _frequency(console: Console, text: str) -> str:
 
 
 def _flags(job: Job) -> Iterator[str]:
-    notes = job.request.notes
     for word, shown in ("disable-binding", "No"), ("enforce-binding", "Yes"):
-        if word in notes.get("gres-flags", ""):
+        if word in job.request.details.gres_flags:
             yield f"GresEnforceBind={shown}"
-    if "kill-on-invalid-dep" in notes or job.request.kill_on_invalid_dependency:
+    if job.request.kill_on_invalid_dependency is not None:
         yield f"KillOInInvalidDependent={'Yes' if job.request.kill_on_invalid_dependency else 'No'}"
     if job.request.spread:
         yield "SpreadJob=Yes"

@@ -24,8 +24,8 @@ def step_lines(console: Console, job: Job, step: Step) -> Iterator[str]:
     spread = (step.distribution or ("cyclic" if step.ntasks <= len(step.allocation) else "block")).title()
     yield f"CPUFreqReq=Default Dist={spread}" if launched else "CPUFreqReq=Default"
     yield f"SrunHost:Pid={job.request.submit_host if launched else '(null)'}:0"
-    if launched and "tres-per-node" in job.request.notes:
-        yield f"TresPerNode={job.request.notes['tres-per-node']}"
+    if launched and job.request.tres.per_node:
+        yield f"TresPerNode={job.request.tres.per_node}"
 
 
 def _step_tres(shares: Iterable[Share]) -> str:

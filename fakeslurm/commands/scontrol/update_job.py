@@ -13,7 +13,6 @@ from fakeslurm.commands.scontrol.settings import (
     Reader,
     Setting,
     comma_tuple,
-    digits,
     or_none,
     sets,
     unsigned,
@@ -69,12 +68,12 @@ def _priority(_console: Console, text: str) -> Changes:
     return {"priority": priority} if priority else {"hold": job_control.HELD_BY_ADMINISTRATOR}
 
 
-def _bounded(name: str, key: str, convert: Callable[[int], object]) -> Reader:
+def _bounded(name: str, key: str) -> Reader:
     def read(console: Console, text: str) -> Changes:
         value = leading_integer(text)[0] or 0
         if abs(value) > MAX_NICE:
             console.fail(f"{name} value out of range (+/- {MAX_NICE}). Value ignored")
-        return {key: convert(value)}
+        return {key: value}
 
     return read
 
@@ -95,7 +94,7 @@ def _cpu_range(console: Console, text: str) -> Changes:
     least, dash, most = text.partition("-")
     try:
         count = parse_count(least)
-        return {"note:min-cpus": str(count)} | ({"note:max-cpus": str(parse_count(most))} if dash else {})
+        return {"min_total_cpus": count} | ({"max_total_cpus": parse_count(most)} if dash else {})
     except ValueError:
         console.call.error(f'Invalid numeric value "{text}" for NumCPUs.')
         raise
@@ -111,13 +110,13 @@ def _switch(text: str) -> bool:
 
 def _oversubscribe(_console: Console, text: str) -> Changes:
     shares = _switch(text)
-    return {"exclusive": not shares, "note:oversubscribe": "" if shares else None, "note:exclusive": None}
+    return {"exclusive": not shares, "details.oversubscribe": shares, "details.exclusive_to": None}
 
 
 def _switches(_console: Console, text: str) -> Changes:
     count, at, wait = text.partition("@")
-    changes = {"note:switches": digits(count)}
-    return changes | {"note:switch-wait": str(parse_seconds(wait))} if at else changes
+    changes = {"details.switches": unsigned(count)}
+    return changes | {"details.switch_wait": parse_seconds(wait)} if at else changes
 
 
 def _mail_type(console: Console, text: str) -> Changes:
@@ -125,7 +124,7 @@ def _mail_type(console: Console, text: str) -> Changes:
         types = mail_types(console.call, text)
     except ValueError:
         console.abort(f"Invalid MailType: {text}")
-    return {"note:mail-type": ",".join(name for name in MAIL_TYPES if name in types) or None}
+    return {"details.mail_types": tuple(name for name in MAIL_TYPES if name in types)}
 
 
 def _gres(console: Console, text: str) -> Changes:
@@ -158,31 +157,29 @@ def _refused(refusal: Refusal, *, unless_empty: bool = False, check: Callable[[s
 # The first row that a key abbreviates is the one.
 SETTINGS = {
     "JobId": Setting(3, read=sets("ids")),
-    "AdminComment": Setting(6, read=sets("note:admin-comment"), secret=True),
-    "SiteFactor": Setting(5, read=_bounded("SiteFactor", "note:site-factor", str)),
+    "AdminComment": Setting(6, read=sets("details.admin_comment"), secret=True),
+    "SiteFactor": Setting(5, read=_bounded("SiteFactor", "details.site_factor")),
     "ArrayTaskThrottle": Setting(10, read=sets("throttle", unsigned)),
     "Comment": Setting(3, read=sets("comment"), secret=True),
     "Clusters": Setting(8, read=_refused(Refusal.UNSPECIFIED)),
     "ClusterFeatures": Setting(8, read=_refused(Refusal.UNSPECIFIED)),
-    "DelayBoot": Setting(
-        5, read=_duration("DelayBoot", "note:delay-boot", lambda text: str(parse_seconds(text)))
-    ),
+    "DelayBoot": Setting(5, read=_duration("DelayBoot", "details.delay_boot", parse_seconds)),
     "TimeLimit": Setting(5, read=read_time_limit),
     "TimeMin": Setting(5, read=_duration("TimeMin", "time_min")),
     "Priority": Setting(2, read=_priority),
-    "Nice": Setting(2, read=_bounded("Nice", "nice", int)),
+    "Nice": Setting(2, read=_bounded("Nice", "nice")),
     "CPUsPerTask": Setting(9, read=sets("cpus_per_task", partial(unsigned, bits=16))),
-    "CpusPerTres": Setting(9, ACCEPTED, read=sets("note:cpus-per-tres", or_none)),
+    "CpusPerTres": Setting(9, ACCEPTED, read=sets("tres.cpus_per", or_none)),
     "NumCPUs": Setting(6, read=_cpu_range),
     "NumTasks": Setting(8, read=sets("ntasks", unsigned)),
     "ReqProcs": Setting(8, read=sets("ntasks", unsigned)),
     "Requeue": Setting(4, read=sets("requeue", lambda text: bool(unsigned(text, 16)))),
     "ReqNodes": Setting(8, read=_node_range),
     "NumNodes": Setting(8, read=_node_range),
-    "ReqSockets": Setting(4, ACCEPTED, read=sets("note:sockets-per-node", digits)),
-    "ReqCores": Setting(4, ACCEPTED, read=sets("note:cores-per-socket", digits)),
+    "ReqSockets": Setting(4, ACCEPTED, read=sets("sockets_per_node", unsigned)),
+    "ReqCores": Setting(4, ACCEPTED, read=sets("cores_per_socket", unsigned)),
     "TasksPerNode": Setting(2, read=sets("ntasks_per_node", partial(unsigned, bits=16))),
-    "ReqThreads": Setting(4, ACCEPTED, read=sets("note:threads-per-core", digits)),
+    "ReqThreads": Setting(4, ACCEPTED, read=sets("threads_per_core", unsigned)),
     "MinCPUsNode": Setting(4, read=sets("min_cpus", partial(unsigned, bits=16))),
     "MinMemoryNode": Setting(10, read=_memory("memory_per_node", "memory_per_cpu")),
     "MinMemoryCPU": Setting(10, read=_memory("memory_per_cpu", "memory_per_node")),
@@ -197,15 +194,15 @@ SETTINGS = {
     "StdIn": Setting(5, read=sets("stdin", or_none), since=NEW),
     "StdOut": Setting(6, read=sets("stdout", or_none)),
     "Switches": Setting(5, ACCEPTED, read=_switches),
-    "wait-for-switch": Setting(5, ACCEPTED, read=sets("note:switch-wait", digits)),
+    "wait-for-switch": Setting(5, ACCEPTED, read=sets("details.switch_wait", unsigned)),
     "OverSubscribe": Setting(2, read=_oversubscribe),
     "Shared": Setting(2, read=_oversubscribe),
     "Contiguous": Setting(3, read=sets("contiguous", _switch)),
     "CoreSpec": Setting(4, read=_refused(Refusal.ACCESS_DENIED, check=unsigned)),
-    "MemPerTres": Setting(5, ACCEPTED, read=sets("note:mem-per-tres", or_none)),
+    "MemPerTres": Setting(5, ACCEPTED, read=sets("tres.memory_per", or_none)),
     "ThreadSpec": Setting(4, read=_refused(Refusal.ACCESS_DENIED, check=unsigned)),
-    "TresBind": Setting(5, ACCEPTED, read=sets("note:tres-bind", or_none)),
-    "TresFreq": Setting(5, ACCEPTED, read=sets("note:tres-freq", or_none)),
+    "TresBind": Setting(5, ACCEPTED, read=sets("tres.binding", or_none)),
+    "TresFreq": Setting(5, ACCEPTED, read=sets("tres.frequency", or_none)),
     "TresPerJob": Setting(8, read=sets("gres-job")),
     "TresPerNode": Setting(8, read=sets("gres-node")),
     "TresPerSocket": Setting(8, read=sets("gres-socket")),
@@ -213,7 +210,7 @@ SETTINGS = {
     "ExcNodeList": Setting(3, read=sets("exclude")),
     "NodeList": Setting(8, read=sets("nodelist")),
     "ReqNodeList": Setting(8, read=sets("nodelist")),
-    "Extra": Setting(3, read=sets("note:extra"), secret=True, since=NEW),
+    "Extra": Setting(3, read=sets("details.extra"), secret=True, since=NEW),
     "Features": Setting(1, read=sets("constraint", or_none)),
     "Prefer": Setting(3, read=sets("prefer", or_none)),
     "Gres": Setting(2, read=_gres),
@@ -224,12 +221,12 @@ SETTINGS = {
     "EligibleTime": Setting(2, read=_moment("begin")),
     "StartTime": Setting(2, read=_moment("begin")),
     "EndTime": Setting(2, read=_moment("end")),
-    "Reboot": Setting(3, ACCEPTED, read=sets("note:reboot", lambda text: "" if _switch(text) else None)),
+    "Reboot": Setting(3, ACCEPTED, read=sets("details.reboot", _switch)),
     "UserID": Setting(3, read=_user),
     "Deadline": Setting(3, read=_moment("deadline")),
     "WorkDir": Setting(2, read=sets("work_dir")),
     "MailType": Setting(5, read=_mail_type),
-    "MailUser": Setting(5, read=sets("note:mail-user", or_none)),
+    "MailUser": Setting(5, read=sets("details.mail_user", or_none)),
 }
 _BARE_WORDS: dict[str, Changes] = {"nice": {"nice": 100}, "resetaccruetime": {"reset_accrual": True}}
 _NAMES_IN_ERRORS = {"Shared": "OverSubscribe", "ReqProcs": "NumTasks"}

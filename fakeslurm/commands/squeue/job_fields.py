@@ -1,6 +1,7 @@
 """The columns of a listing of jobs."""
 
 from collections.abc import Callable
+from operator import attrgetter
 
 from fakeslurm.commands import job_view
 from fakeslurm.commands.layout import NULL, SPILLS, Field, FieldTable, spilling
@@ -12,7 +13,6 @@ from fakeslurm.site.associations import association_id
 from fakeslurm.syntax.arrays import format_indices
 from fakeslurm.syntax.durations import UNLIMITED, format_compact
 from fakeslurm.syntax.filenames import in_folder
-from fakeslurm.syntax.integers import leading_integer
 from fakeslurm.syntax.profiles import format_profile
 from fakeslurm.syntax.sizes import format_size
 from fakeslurm.vocabulary import wait_status
@@ -33,16 +33,10 @@ def always(text: str) -> Callable[[View, object], str]:
     return lambda view, row: text
 
 
-def noted(option: str, default: str = NULL) -> Value:
-    return lambda view, job: job.request.notes.get(option, default)
-
-
-def _noted_time(option: str) -> Value:
-    return lambda view, job: format_compact(int(job.request.notes.get(option, 0)))
-
-
-def _tres_note(name: str) -> Value:
-    return noted(name, "N/A")
+def asked(field: str, default: str = NULL) -> Value:
+    """A field of the job's request, such as "details.wckey"."""
+    read = attrgetter(field)
+    return lambda view, job: default if (value := read(job.request)) is None else value
 
 
 def format_limit(minutes: int) -> str:
@@ -126,13 +120,13 @@ def _max_nodes(view: View, job: Job) -> int:
 
 
 def _profile(view: View, job: Job) -> str:
-    asked = job.request.notes.get("profile")
-    return format_profile(asked) if asked else "NotSet"
+    profile = job.request.details.profile
+    return format_profile(profile) if profile else "NotSet"
 
 
 def _layout(view: View, job: Job) -> str:
-    options = ("sockets-per-node", "cores-per-socket", "threads-per-core")
-    return ":".join(job.request.notes.get(option, "*") for option in options)
+    counts = job.request.sockets_per_node, job.request.cores_per_socket, job.request.threads_per_core
+    return ":".join(str(count or "*") for count in counts)
 
 
 def _path(view: View, job: Job, pattern: str | None) -> str:
@@ -164,7 +158,7 @@ def _stdin(view: View, job: Job) -> str:
 JOB_FIELDS = FieldTable[View, Job](
     F("Account", "a", "ACCOUNT", lambda v, job: job.request.account or NULL),
     F("AccrueTime", "", "ACCRUE_TIME", lambda v, job: v.moment(job.eligible_time)),
-    F("admin_comment", "", "ADMIN_COMMENT", noted("admin-comment")),
+    F("admin_comment", "", "ADMIN_COMMENT", asked("details.admin_comment")),
     F("AllocNodes", "", "ALLOC_NODES", lambda v, job: job_view.alloc_node(job)),
     F("AllocSID", "", "ALLOC_SID", lambda v, job: job.request.submit_session),
     F("ArrayJobId", "F", "ARRAY_JOB_ID", lambda v, job: job.array.id if job.array else job.id),
@@ -176,19 +170,19 @@ JOB_FIELDS = FieldTable[View, Job](
     F("BurstBuffer", "", "BURST_BUFFER", always(NULL)),
     F("BurstBufferState", "", "BURST_BUFFER_STATE", always(NULL)),
     F("Cluster", "", "CLUSTER", lambda v, job: v.cluster.site.name),
-    F("ClusterFeature", "", "CLUSTER_FEATURES", noted("cluster-constraint")),
+    F("ClusterFeature", "", "CLUSTER_FEATURES", asked("details.cluster_features")),
     F("Command", "o", "COMMAND", lambda v, job: job_view.command(job, v.release) or NULL),
     F("Comment", "k", "COMMENT", lambda v, job: NULL if job.request.comment is None else job.request.comment),
-    F("Container", "", "CONTAINER", noted("container")),
-    F("ContainerId", "", "CONTAINERID", noted("container-id"), since=NEW),
+    F("Container", "", "CONTAINER", asked("details.container")),
+    F("ContainerId", "", "CONTAINERID", asked("details.container_id"), since=NEW),
     F("Contiguous", "O", "CONTIGUOUS", lambda v, job: int(job.request.contiguous)),
-    F("Cores", "I", "CORES_PER_SOCKET", noted("cores-per-socket", "*")),
+    F("Cores", "I", "CORES_PER_SOCKET", asked("cores_per_socket", "*")),
     F("CoreSpec", "X", "CORE_SPEC", always("N/A")),
     F("CPUsPerTask", "", "CPUS_PER_TASK", lambda v, job: job.request.cpus_per_task or 1),
     F("cpus-per-task", "", "CPUS_PER_TASK", lambda v, job: job.request.cpus_per_task or 1),
-    F("cpus-per-tres", "", "CPUS_PER_TRES", _tres_note("cpus-per-tres")),
+    F("cpus-per-tres", "", "CPUS_PER_TRES", asked("tres.cpus_per", "N/A")),
     F("Deadline", "", "DEADLINE", lambda v, job: v.moment(job.request.deadline)),
-    F("DelayBoot", "", "DELAY_BOOT", _noted_time("delay-boot")),
+    F("DelayBoot", "", "DELAY_BOOT", lambda v, job: format_compact(job.request.details.delay_boot)),
     F(
         "Dependency",
         "E",
@@ -214,7 +208,7 @@ JOB_FIELDS = FieldTable[View, Job](
         "FEATURES",
         lambda v, job: NULL if job.request.constraint is None else job.request.constraint,
     ),
-    F("gres", "b", "TRES_PER_NODE", _tres_note("tres-per-node"), listed=False),
+    F("gres", "b", "TRES_PER_NODE", asked("tres.per_node", "N/A"), listed=False),
     F("GroupId", "G", "GROUP", lambda v, job: job.request.gid),
     F("GroupName", "g", "GROUP", lambda v, job: v.call.group_name(job.request.gid)),
     F("HetJobId", "", "HET_JOB_ID", always("N/A")),
@@ -223,22 +217,22 @@ JOB_FIELDS = FieldTable[View, Job](
     F("JobArrayId", "i", "JOBID", _id),
     F("JobId", "A", "JOBID", lambda v, job: job.id),
     F("LastSchedEval", "", "LAST_SCHED_EVAL", lambda v, job: v.moment(job.start_time or job.submit_time)),
-    F("Licenses", "W", "LICENSES", noted("licenses")),
+    F("Licenses", "W", "LICENSES", asked("details.licenses")),
     F("MaxCPUs", "", "MAX_CPUS", lambda v, job: job_view.cpu_count(job)),
     F("MaxNodes", "", "MAX_NODES", _max_nodes),
-    F("mem-per-tres", "", "MEM_PER_TRES", _tres_note("mem-per-tres")),
-    F("MCSLabel", "", "MCSLABEL", noted("mcs-label")),
+    F("mem-per-tres", "", "MEM_PER_TRES", asked("tres.memory_per", "N/A")),
+    F("MCSLabel", "", "MCSLABEL", asked("details.mcs_label")),
     F("MinCPUs", "c", "MIN_CPUS", lambda v, job: job_view.min_cpus_per_node(job)),
     F("MinMemory", "m", "MIN_MEMORY", _memory),
     F("MinTime", "", "TIME_MIN", lambda v, job: format_limit(job.request.time_min or 0)),
     F("MinTmpDisk", "d", "MIN_TMP_DISK", lambda v, job: format_size(job.request.tmp_disk, convert=v.convert)),
     F("Name", "j", "NAME", lambda v, job: job.request.name),
-    F("Network", "", "NETWORK", noted("network")),
+    F("Network", "", "NETWORK", asked("details.network")),
     F("Nice", "y", "NICE", lambda v, job: job.request.nice),
     F("NodeList", "N", "NODELIST", lambda v, job: node_list(job_view.current_shares(job)), fit=SPILLS),
-    F("NTPerCore", "", "NTASKS_PER_CORE", noted("ntasks-per-core", "N/A")),
+    F("NTPerCore", "", "NTASKS_PER_CORE", asked("ntasks_per_core", "N/A")),
     F("NTPerNode", "", "NTASKS_PER_NODE", lambda v, job: job.request.ntasks_per_node or 0),
-    F("NTPerSocket", "", "NTASKS_PER_SOCKET", noted("ntasks-per-socket", "N/A")),
+    F("NTPerSocket", "", "NTASKS_PER_SOCKET", asked("ntasks_per_socket", "N/A")),
     F("NTPerBoard", "", "NTASKS_PER_BOARD", always("0")),
     F("NumCPUs", "C", "CPUS", lambda v, job: job_view.cpu_count(job)),
     F("NumNodes", "D", "NODES", lambda v, job: v.node_range(job)[0]),
@@ -269,7 +263,7 @@ JOB_FIELDS = FieldTable[View, Job](
     F("QOS", "q", "QOS", lambda v, job: job_view.qos(job, v.cluster)),
     F("Reason", "r", "REASON", lambda v, job: job.reason),
     F("ReasonList", "R", "NODELIST(REASON)", _reason_or_nodes, fit=NOT_REASON),
-    F("Reboot", "", "REBOOT", lambda v, job: int("reboot" in job.request.notes)),
+    F("Reboot", "", "REBOOT", lambda v, job: int(job.request.details.reboot)),
     F(
         "ReqNodes",
         "n",
@@ -281,7 +275,7 @@ JOB_FIELDS = FieldTable[View, Job](
         "ReqSwitch",
         "",
         "REQ_SWITCH",
-        lambda v, job: leading_integer(job.request.notes.get("switches", ""))[0] or 0,
+        lambda v, job: job.request.details.switches,
     ),
     F("Requeue", "", "REQUEUE", lambda v, job: int(job.request.requeue)),
     F("Reservation", "v", "RESERVATION", always(NULL)),
@@ -301,7 +295,7 @@ JOB_FIELDS = FieldTable[View, Job](
     F("SiblingsActiveRaw", "", "ACTIVE_SIBLINGS_RAW", always("NA")),
     F("SiblingsViable", "", "VIABLE_SIBLINGS", always("NA")),
     F("SiblingsViableRaw", "", "VIALBLE_SIBLINGS_RAW", always("NA")),  # Slurm's spelling
-    F("Sockets", "H", "SOCKETS_PER_NODE", noted("sockets-per-node", "*")),
+    F("Sockets", "H", "SOCKETS_PER_NODE", asked("sockets_per_node", "*")),
     F("SPerBoard", "", "SOCKETS_PER_BOARD", always("0")),
     F("StartTime", "S", "START_TIME", lambda v, job: v.moment(job_view.start_time(job, v.now))),
     F("State", "T", "STATE", lambda v, job: job.shown_state),
@@ -310,22 +304,22 @@ JOB_FIELDS = FieldTable[View, Job](
     F("StdIn", "", "STDIN", _stdin),
     F("StdOut", "", "STDOUT", _stdout),
     F("SubmitTime", "V", "SUBMIT_TIME", lambda v, job: v.moment(job.submit_time)),
-    F("system_comment", "", "SYSTEM_COMMENT", noted("system-comment")),
-    F("Threads", "J", "THREADS_PER_CORE", noted("threads-per-core", "*")),
+    F("system_comment", "", "SYSTEM_COMMENT", always(NULL)),
+    F("Threads", "J", "THREADS_PER_CORE", asked("threads_per_core", "*")),
     F("TimeLeft", "L", "TIME_LEFT", _time_left, fit=DURATION),
     F("TimeLimit", "l", "TIME_LIMIT", lambda v, job: format_limit(job.time_limit), fit=DURATION),
     F("TimeUsed", "M", "TIME", _time_used, fit=DURATION),
     F("tres", "", "TRES_ALLOC", _tres, listed=False),
     F("tres-alloc", "", "TRES_ALLOC", _tres),
-    F("tres-bind", "", "TRES_BIND", _tres_note("tres-bind")),
-    F("tres-freq", "", "TRES_FREQ", _tres_note("tres-freq")),
-    F("tres-per-job", "", "TRES_PER_JOB", _tres_note("tres-per-job")),
-    F("tres-per-node", "", "TRES_PER_NODE", _tres_note("tres-per-node"), listed=False),
-    F("tres-per-socket", "", "TRES_PER_SOCKET", _tres_note("tres-per-socket")),
-    F("tres-per-task", "", "TRES_PER_TASK", _tres_note("tres-per-task")),
+    F("tres-bind", "", "TRES_BIND", asked("tres.binding", "N/A")),
+    F("tres-freq", "", "TRES_FREQ", asked("tres.frequency", "N/A")),
+    F("tres-per-job", "", "TRES_PER_JOB", asked("tres.per_job", "N/A")),
+    F("tres-per-node", "", "TRES_PER_NODE", asked("tres.per_node", "N/A"), listed=False),
+    F("tres-per-socket", "", "TRES_PER_SOCKET", asked("tres.per_socket", "N/A")),
+    F("tres-per-task", "", "TRES_PER_TASK", asked("tres.per_task", "N/A")),
     F("UserId", "U", "UID", lambda v, job: job.request.uid),
     F("UserName", "u", "USER", lambda v, job: v.user_name(job.request.uid)),
-    F("Wait4Switch", "", "WAIT4SWITCH", _noted_time("switch-wait")),
-    F("WCKey", "w", "WCKEY", noted("wckey")),
+    F("Wait4Switch", "", "WAIT4SWITCH", lambda v, job: format_compact(job.request.details.switch_wait)),
+    F("WCKey", "w", "WCKEY", asked("details.wckey")),
     F("WorkDir", "Z", "WORK_DIR", lambda v, job: job.request.work_dir),
 )

@@ -26,11 +26,6 @@ def _first_node(allocation: Allocation) -> int:
     return allocation[0].node.bit if allocation else 0
 
 
-def _count(job: Job, option: str) -> int:
-    text = job.request.notes.get(option, "")
-    return int(text) if text.isdecimal() else UNSET
-
-
 def _id(job: Job) -> tuple[int, int]:
     return job.array.id if job.array else job.id, UNSET if job.task_id is None else job.task_id
 
@@ -46,10 +41,10 @@ JOB_KEYS: dict[str, Callable[[View, Job], Any]] = {
     "e": lambda v, job: int(job_view.end_time(job, v.now) or 0),
     "G": lambda v, job: job.request.gid,
     "g": lambda v, job: v.cluster.users.group_name(job.request.gid) or "",
-    "H": lambda v, job: _count(job, "sockets-per-node"),
-    "I": lambda v, job: _count(job, "cores-per-socket"),
+    "H": lambda v, job: job.request.sockets_per_node or UNSET,
+    "I": lambda v, job: job.request.cores_per_socket or UNSET,
     "i": lambda v, job: _id(job),
-    "J": lambda v, job: _count(job, "threads-per-core"),
+    "J": lambda v, job: job.request.threads_per_core or UNSET,
     "j": lambda v, job: _bytes(job.request.name),
     "L": _time_left,
     "l": lambda v, job: job.time_limit,

@@ -26,7 +26,7 @@ def _cpus(view: View, row: StepRow) -> int:
 
 
 def _gres(view: View, row: StepRow) -> str:
-    return row.job.request.notes.get("tres-per-node", NULL) if isinstance(row.step.id, int) else NULL
+    return (row.job.request.tres.per_node or NULL) if isinstance(row.step.id, int) else NULL
 
 
 def _frequency(view: View, row: StepRow) -> str:

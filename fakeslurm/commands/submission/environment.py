@@ -3,11 +3,12 @@
 import re
 from collections.abc import Mapping
 
-from fakeslurm.commands.submission.gres import tres_notes
+from fakeslurm.commands.submission.gres import tres_specs
 from fakeslurm.commands.submission.hosts import named_hosts
 from fakeslurm.commands.submission.options import Options
 from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.profiles import FREQUENCY_WORDS, format_profile
+from fakeslurm.vocabulary.job_request import NO_TRES
 
 # SLURM_ and the option's name in capitals.
 _PLAIN = (
@@ -22,15 +23,15 @@ _EXPORTED_ITEM = re.compile(r"""(?:[^,'"]|'[^']*'?|"[^"]*"?)+""")
 def option_variables(options: Options) -> dict[str, str]:
     names = _PLAIN + _PLAIN_WHEN_OLD * options.old
     variables = {f"SLURM_{n.upper().replace('-', '_')}": str(options[n]) for n in names if n in options}
-    notes = {} if options.old else tres_notes(options)
+    tres = NO_TRES if options.old else tres_specs(options)
     derived = {
         "SLURM_CPU_FREQ_REQ": re.sub(r"[A-Za-z]\w*", _frequency_word, options.get("cpu-freq", "")),
         "SLURM_JOB_DEPENDENCY": options.get("dependency"),
         "SLURM_NTASKS_PER_CORE": "65535" if options.get("hint") == "multithread" else None,
         "SLURM_OVERCOMMIT": "1" if "overcommit" in options else None,
         "SLURM_PROFILE": format_profile(options["profile"]) if "profile" in options else None,
-        "SLURM_TRES_BIND": notes.get("tres-bind"),
-        "SLURM_TRES_PER_TASK": notes.get("tres-per-task"),
+        "SLURM_TRES_BIND": tres.binding,
+        "SLURM_TRES_PER_TASK": tres.per_task,
     }
     variables |= {name: value for name, value in derived.items() if value}
     return variables | _distribution_variables(options) | _memory_binding_variables(options)

@@ -6,14 +6,14 @@ from fakeslurm.commands.submission.options import Options
 from fakeslurm.site.description import Gres
 from fakeslurm.site.gres_pools import count_gpus
 from fakeslurm.syntax.gres import parse_gres
+from fakeslurm.vocabulary.job_request import NO_TRES, TresSpecs
 from fakeslurm.vocabulary.refusals import Refusal
 
 INVALID_TRES = "Invalid Trackable RESource (TRES) specification"
 SCOPES = ("job", "node", "socket", "task")
 
 
-def tres_notes(options: Options) -> dict[str, str]:
-    """The options as the controller shows them back: gres/gpu:2 under "tres-per-node"."""
+def tres_specs(options: Options) -> TresSpecs:
     prefix = "gres:" if options.old else "gres/"
 
     def items(name: str, kind: str = "gpu:") -> list[str]:
@@ -30,24 +30,24 @@ def tres_notes(options: Options) -> dict[str, str]:
         if "cpus-per-task" in options:
             per_task.insert(0, f"cpu={options['cpus-per-task']}")
     lists = {
-        "tres-per-job": items("gpus"),
-        "tres-per-node": items("gpus-per-node")
-        + (items("gres", "") if options.get("gres") != "none" else []),
-        "tres-per-socket": items("gpus-per-socket"),
-        "tres-per-task": per_task,
-        "cpus-per-tres": items("cpus-per-gpu"),
-        "mem-per-tres": items("mem-per-gpu"),
-        "tres-bind": [options["tres-bind"]] if "tres-bind" in options else binding,
-        "tres-freq": [f"gpu:{options['gpu-freq']}"] if "gpu-freq" in options else [],
+        "per_job": items("gpus"),
+        "per_node": items("gpus-per-node") + (items("gres", "") if options.get("gres") != "none" else []),
+        "per_socket": items("gpus-per-socket"),
+        "per_task": per_task,
+        "cpus_per": items("cpus-per-gpu"),
+        "memory_per": items("mem-per-gpu"),
+        "binding": [options["tres-bind"]] if "tres-bind" in options else binding,
+        "frequency": [f"gpu:{options['gpu-freq']}"] if "gpu-freq" in options else [],
     }
-    return {name: ",".join(each) for name, each in lists.items() if each}
+    specs = {name: ",".join(each) for name, each in lists.items() if each}
+    return TresSpecs(**specs) if specs else NO_TRES
 
 
-def gres_fields(options: Options, notes: dict[str, str]) -> dict[str, Any]:
+def gres_fields(options: Options, tres: TresSpecs) -> dict[str, Any]:
     """The request's fields for generic resources, with the counts of nodes and tasks that they imply."""
     if "jobid" in options and options.get("gres") == "none":  # outweighs what the job passed down
         return {}
-    wanted = {scope: _parse(options, notes.get(f"tres-per-{scope}", "")) for scope in SCOPES}
+    wanted = {scope: _parse(options, getattr(tres, f"per_{scope}") or "") for scope in SCOPES}
     fields: dict[str, Any] = {f"gres_per_{scope}": gres for scope, gres in wanted.items() if gres}
     if "jobid" in options:  # a step takes from what its job has
         return fields
@@ -55,7 +55,7 @@ def gres_fields(options: Options, notes: dict[str, str]) -> dict[str, Any]:
     if len(types) > 1:
         options.refuse("Invalid GRES specification (with and without type identification)")
     gpus = {scope: count_gpus(each) for scope, each in wanted.items()}
-    _check_gpus(options, notes, gpus)
+    _check_gpus(options, tres, gpus)
     return fields | _implied_by_gpus(options, gpus)
 
 
@@ -74,12 +74,12 @@ def _parse(options: Options, text: str) -> tuple[Gres, ...]:
     return tuple(Gres(name, kind, count) for (name, kind), count in wanted.items())
 
 
-def _check_gpus(options: Options, notes: dict[str, str], gpus: dict[str, int]) -> None:
+def _check_gpus(options: Options, tres: TresSpecs, gpus: dict[str, int]) -> None:
     per_job, per_node, per_socket, per_task = (gpus[scope] for scope in SCOPES)
     known = options.call.site.gres_names
     if not any(gpus.values()) and not ("ntasks-per-gpu" in options and "ntasks" in options):
         for name in ("mem",) if options.old and known else ("cpus", "mem"):
-            if asked := notes.get(f"{name}-per-tres"):
+            if asked := tres.cpus_per if name == "cpus" else tres.memory_per:
                 complaint = f"Requested {name}_per_tres={asked} but did not request any GPU."
                 options.refuse(*[complaint] * ("gpu" in known), Refusal.GRES.reason)
         if "ntasks-per-gpu" in options:

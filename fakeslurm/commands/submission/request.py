@@ -3,7 +3,9 @@
 from contextlib import suppress
 from typing import Any
 
-from fakeslurm.commands.submission.gres import gres_fields, tres_notes
+from msgspec.structs import replace
+
+from fakeslurm.commands.submission.gres import gres_fields, tres_specs
 from fakeslurm.commands.submission.hosts import named_hosts
 from fakeslurm.commands.submission.options import Options
 from fakeslurm.commands.submission.values import MAIL_TYPES, Distribution, node_counts
@@ -12,7 +14,7 @@ from fakeslurm.site.description import MAX_SWITCH_WAIT
 from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.durations import parse_seconds
 from fakeslurm.syntax.filenames import in_folder
-from fakeslurm.vocabulary.job_request import JobRequest
+from fakeslurm.vocabulary.job_request import NO_DETAILS, JobDetails, JobRequest
 
 # Options whose value is a field of the request as it stands.
 _FIELDS = {
@@ -21,6 +23,7 @@ _FIELDS = {
     "comment": "comment",
     "constraint": "constraint",
     "contiguous": "contiguous",
+    "cores-per-socket": "cores_per_socket",
     "cpus-per-gpu": "cpus_per_gpu",
     "cpus-per-task": "cpus_per_task",
     "deadline": "deadline",
@@ -33,6 +36,7 @@ _FIELDS = {
     "mincpus": "min_cpus",
     "nice": "nice",
     "ntasks": "ntasks",
+    "ntasks-per-core": "ntasks_per_core",
     "ntasks-per-gpu": "ntasks_per_gpu",
     "ntasks-per-node": "ntasks_per_node",
     "ntasks-per-socket": "ntasks_per_socket",
@@ -44,31 +48,45 @@ _FIELDS = {
     "signal": "warning",
     "sockets-per-node": "sockets_per_node",
     "spread-job": "spread",
+    "threads-per-core": "threads_per_core",
     "time": "time_limit",
     "time-min": "time_min",
     "tmp": "tmp_disk",
     "use-min-nodes": "use_min_nodes",
 }
-_NOTED = frozenset({
-    "account", "acctg-freq", "batch", "cluster-constraint", "container", "container-id", "context",
-    "cores-per-socket", "cpu-freq", "delay-boot", "exclusive", "extra", "gres-flags", "kill-on-invalid-dep",
-    "licenses", "mail-user", "mcs-label", "network", "no-kill", "ntasks-per-core", "ntasks-per-socket",
-    "oom-kill-step", "oversubscribe", "profile", "qos", "reboot", "reservation", "resv-ports", "segment",
-    "sockets-per-node", "stepmgr", "switches", "threads-per-core", "tmp", "wait-all-nodes", "wckey",
-})  # fmt: skip
+_DETAILS = {
+    "acctg-freq": "gather_frequency",
+    "batch": "batch_features",
+    "cluster-constraint": "cluster_features",
+    "container": "container",
+    "container-id": "container_id",
+    "cpu-freq": "cpu_frequency",
+    "delay-boot": "delay_boot",
+    "extra": "extra",
+    "gres-flags": "gres_flags",
+    "licenses": "licenses",
+    "mail-user": "mail_user",
+    "mcs-label": "mcs_label",
+    "network": "network",
+    "oversubscribe": "oversubscribe",
+    "profile": "profile",
+    "qos": "asked_qos",
+    "reboot": "reboot",
+    "reservation": "reservation",
+    "wckey": "wckey",
+}
 
 
 def build_request(options: Options, **own: Any) -> JobRequest:
     """`own` are further fields, which win. `name` must come from there unless --job-name was given."""
     call = options.call
     fields = {_FIELDS[name]: value for name, value in options.items() if name in _FIELDS}
-    notes = _notes(options)
+    tres = tres_specs(options)
     fields |= {
         "uid": options.get("uid", call.caller.uid),
         "gid": options.get("gid", call.caller.gid),
         "account": options.get("account", ""),
         "partitions": _partitions(options["partition"]) if "partition" in options else (),
-        "cpus_per_socket": options.get("cores-per-socket", 1) * options.get("threads-per-core", 1),
         "exclusive": options.get("exclusive") == "exclusive",
         "append": options.get("open-mode") == "a",
         "work_dir": work_dir(options),
@@ -76,13 +94,14 @@ def build_request(options: Options, **own: Any) -> JobRequest:
         "submit_line": " ".join((call.command, *call.args)),
         "submit_host": call.caller.host,
         "submit_session": call.caller.session,
-        "notes": notes,
+        "tres": tres,
+        "details": _details(options),
     }
     if options.get("mem-per-cpu") == 0:  # all of each node's memory
         fields |= {"memory_per_cpu": None, "memory_per_node": 0}
-    request = JobRequest(**fields | _node_fields(options) | gres_fields(options, notes) | own)
+    request = JobRequest(**fields | _node_fields(options) | gres_fields(options, tres) | own)
     if request.cpus_per_gpu and not options.old:
-        notes["min-cpus"] = str(request.cpus_per_gpu * requested_gpus(request))
+        return replace(request, min_total_cpus=request.cpus_per_gpu * requested_gpus(request))
     return request
 
 
@@ -122,13 +141,18 @@ def _node_fields(options: Options) -> dict[str, Any]:
     return fields
 
 
-def _notes(options: Options) -> dict[str, str]:
-    notes = {name: "" if value is True else str(value) for name, value in options.items() if name in _NOTED}
+def _details(options: Options) -> JobDetails:
+    fields = {_DETAILS[name]: value for name, value in options.items() if name in _DETAILS}
     if types := options.get("mail-type"):
-        notes["mail-type"] = ",".join(name for name in MAIL_TYPES if name in types)
-    if "switches" in notes:
+        fields["mail_types"] = tuple(name for name in MAIL_TYPES if name in types)
+    if options.get("exclusive") in ("user", "mcs", "topo"):
+        fields["exclusive_to"] = options["exclusive"]
+    if "oom-kill-step" in options:
+        fields["oom_kill_step"] = int(options["oom-kill-step"])
+    if "switches" in options:
+        count, _, typed_wait = options["switches"].partition("@")
         wait, variable = MAX_SWITCH_WAIT, options.call.env.get("SBATCH_WAIT4SWITCH", "")
         with suppress(ValueError):
-            wait = min(parse_seconds(notes["switches"].partition("@")[2] or variable), wait)
-        notes["switch-wait"] = str(wait)
-    return notes | tres_notes(options)
+            wait = min(parse_seconds(typed_wait or variable), wait)
+        fields |= {"switches": int(count), "switch_wait": wait}
+    return JobDetails(**fields) if fields else NO_DETAILS

@@ -21,14 +21,15 @@ from fakeslurm.vocabulary.states import State
 if TYPE_CHECKING:
     from fakeslurm.model.cluster import SimulatedCluster
 
-# A key is a field of JobRequest; or "note:" and the name of one of its notes, which None removes; or one of
+# A key is a field of JobRequest; or a field of one of its parts, such as "details.extra"; or one of
 # hold (a reason), release, throttle, end (a moment), nodelist, exclude, gres-UNIT, reset_accrual, refuse.
 Changes = Mapping[str, Any]
 
 _ALLOWED_WHILE_RUNNING = frozenset({
     "comment", "end", "hold", "name", "nice", "nodelist", "min_nodes", "priority", "qos", "refuse", "release",
-    "requeue", "throttle", "time_limit", "note:admin-comment", "note:delay-boot", "note:extra",
-    "note:mail-type", "note:mail-user", "note:site-factor", "note:switch-wait", "note:switches",
+    "requeue", "throttle", "time_limit", "details.admin_comment", "details.delay_boot", "details.extra",
+    "details.mail_types", "details.mail_user", "details.site_factor", "details.switch_wait",
+    "details.switches",
 })  # fmt: skip
 _FIELDS = frozenset(JobRequest.__struct_fields__) - {"hold", "priority"}
 
@@ -73,8 +74,7 @@ def _for_running(job: Job, changes: Changes) -> Changes:
 
 def _new_request(cluster: SimulatedCluster, job: Job, changes: Changes) -> JobRequest:
     fields = {key: value for key, value in changes.items() if key in _FIELDS}
-    notes: dict[str, str | None] = dict(job.request.notes)
-    notes |= {key.removeprefix("note:"): value for key, value in changes.items() if key.startswith("note:")}
+    tres, details = _part(changes, "tres."), _part(changes, "details.")
     partitions = fields.get("partitions")
     if partitions is not None and not (partitions and cluster.inventory.partitions.keys() >= set(partitions)):
         raise Refusal.PARTITION.error()
@@ -85,12 +85,15 @@ def _new_request(cluster: SimulatedCluster, job: Job, changes: Changes) -> JobRe
     for unit in "job", "node", "socket", "task":
         if (text := changes.get(f"gres-{unit}")) is not None:
             fields[f"gres_per_{unit}"] = _gres(cluster, text)
-            notes[f"tres-per-{unit}"] = text or None
-    _carry_sizes_over(job.request, fields, notes)
+            tres[f"per_{unit}"] = text or None
+    _carry_sizes_over(job.request, fields)
     if fields.get("cpus_per_task") == 0:
         raise Refusal.CPU_COUNT.error()
     request = replace(
-        job.request, **fields, notes={key: text for key, text in notes.items() if text is not None}
+        job.request,
+        **fields,
+        tres=replace(job.request.tres, **tres),
+        details=replace(job.request.details, **details),
     )
     if "min_nodes" in fields:
         request = replace(request, node_counts=())
@@ -99,15 +102,19 @@ def _new_request(cluster: SimulatedCluster, job: Job, changes: Changes) -> JobRe
     return admission.with_known_names(cluster, request)
 
 
-def _carry_sizes_over(before: JobRequest, fields: dict[str, Any], notes: dict[str, str | None]) -> None:
+def _part(changes: Changes, prefix: str) -> dict[str, Any]:
+    return {key.removeprefix(prefix): value for key, value in changes.items() if key.startswith(prefix)}
+
+
+def _carry_sizes_over(before: JobRequest, fields: dict[str, Any]) -> None:
     """Slurm works a job's totals out at submission, and an update touches only some of them again."""
     nodes = fields.get("min_nodes", sizing.requested_nodes(before))
     if "min_cpus" in fields:
-        notes["min-cpus"] = str(fields["min_cpus"] * nodes)
+        fields["min_total_cpus"] = fields["min_cpus"] * nodes
     if "memory_per_cpu" in fields or nodes != sizing.requested_nodes(before):
-        notes["requested-memory"] = None
+        fields["total_memory"] = None
     elif before.memory_per_node is None:
-        notes["requested-memory"] = str(sizing.requested_memory(before, 0))
+        fields["total_memory"] = sizing.requested_memory(before, 0)
 
 
 def _node_names(cluster: SimulatedCluster, text: str) -> tuple[str, ...]:
@@ -211,11 +218,11 @@ def _commit(cluster: SimulatedCluster, job: Job, changes: Changes, request: JobR
 def _reprioritise(cluster: SimulatedCluster, job: Job, changes: Changes, old_nice: int) -> None:
     if job.fixed_priority and job.priority:
         job.request = replace(job.request, nice=old_nice)
-    elif job.priority and changes.keys() & {"nice", "note:site-factor"}:
+    elif job.priority and changes.keys() & {"nice", "details.site_factor"}:
         if cluster.site.release.is_old:
             job.priority = max(job.priority + old_nice - job.request.nice, 2)
         else:
-            job.priority = max(int(job.request.notes.get("site-factor", 0)) - job.request.nice, 1)
+            job.priority = max(job.request.details.site_factor - job.request.nice, 1)
     if "hold" in changes:
         job.priority, job.reason = 0, changes["hold"]
     elif "release" in changes:

@@ -60,7 +60,7 @@ def job_variables(cluster: SimulatedCluster, job: Job) -> dict[str, object]:
         start = int(job.start_time or 0)
         variables["SLURM_JOB_START_TIME"] = start
         variables["SLURM_JOB_END_TIME"] = start + int(longest_run(cluster, job, scripted=False))
-        variables["SLURM_OOM_KILL_STEP"] = request.notes.get("oom-kill-step", 0)
+        variables["SLURM_OOM_KILL_STEP"] = request.details.oom_kill_step
     return variables
 
 
@@ -118,7 +118,7 @@ def _task_variables(job: Job, old: bool) -> dict[str, object]:
     if "SLURM_CPUS_PER_TASK" in request.environment:
         variables["SLURM_CPUS_PER_TASK"] = per_task
     if not old and "cpu=" in request.environment.get("SLURM_TRES_PER_TASK", ""):
-        variables["SLURM_TRES_PER_TASK"] = request.notes.get("tres-per-task", f"cpu={per_task}")
+        variables["SLURM_TRES_PER_TASK"] = request.tres.per_task or f"cpu={per_task}"
     return variables
 
 

@@ -105,13 +105,13 @@ def _new_job(cluster: SimulatedCluster, request: JobRequest) -> tuple[Job, list[
         raise Refusal.PARTITION_CLOSED.error()
     request = _with_checked_times(cluster, with_known_names(cluster, request))
     _check_submit_limit(cluster, request, len(array.indices) if array else 1)
-    if request.notes.get("licenses"):
+    if request.details.licenses:
         raise Refusal.LICENSE.error()
     if not old:
         check_features(cluster, request.constraint, request.prefer)
 
     job_id = cluster.controller.next_id()
-    if request.notes.get("reservation"):
+    if request.details.reservation:
         raise Refusal.RESERVATION.error()
     dependency = cluster.controller.dependencies.resolve(request.dependency) if request.dependency else None
     if old:
@@ -193,7 +193,7 @@ def check_features(cluster: SimulatedCluster, constraint: str | None, prefer: st
 
 
 def _check_batch_features(cluster: SimulatedCluster, request: JobRequest) -> None:
-    if wanted := request.notes.get("batch"):
+    if wanted := request.details.batch_features:
         names = wanted.replace("|", "&").split("&")
         if not all(name in (request.constraint or "") for name in names):
             option = "--constraints" if cluster.site.release.is_old else "--constraint"

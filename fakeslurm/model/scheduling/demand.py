@@ -75,7 +75,7 @@ class Demand:
             return "Memory specification"
         if request.tmp_disk:
             return "Temporary disk specification"
-        if request.sockets_per_node > node.cpus or request.cpus_per_socket > 1:  # each CPU is a socket
+        if (request.sockets_per_node or 1) > node.cpus or request.cpus_per_socket > 1:  # a CPU is a socket
             return "Socket, core and/or thread specification"
         return None
 
@@ -93,7 +93,7 @@ class Demand:
             cpus = min(cpus, memory // (request.memory_per_cpu or DEFAULT_MEMORY_PER_CPU))
             if request.exclusive and request.memory_per_cpu and cpus < config.cpus:
                 return None
-        if cpus < self.least_cpus or request.ntasks_per_socket > 1:
+        if cpus < self.least_cpus or (request.ntasks_per_socket or 1) > 1:
             return None
         tasks = request.ntasks_per_node or (MANY if request.overcommit else cpus // self.per_task)
         if request.ntasks_per_node and not request.overcommit:

@@ -16,7 +16,7 @@ def requested_tasks(request: JobRequest) -> int:
 
 
 def requested_cpus(request: JobRequest) -> int:
-    return max(_cpus_for_tasks(request), int(request.notes.get("min-cpus", 0)))
+    return max(_cpus_for_tasks(request), request.min_total_cpus or 0)
 
 
 def _cpus_for_tasks(request: JobRequest) -> int:
@@ -30,8 +30,8 @@ def _cpus_for_tasks(request: JobRequest) -> int:
 
 def requested_memory(request: JobRequest, node_memory: int) -> int:
     """Megabytes in all. --mem=0 asks for `node_memory` on each node."""
-    if kept := request.notes.get("requested-memory"):  # an update of CPUs or tasks leaves it as it was
-        return int(kept)
+    if request.total_memory is not None:
+        return request.total_memory
     if request.memory_per_gpu:
         return request.memory_per_gpu * requested_gpus(request)
     if request.memory_per_node is not None:
@@ -46,7 +46,7 @@ def requested_gres(request: JobRequest) -> list[Gres]:
     for wanted, times in (
         (request.gres_per_job, 1),
         (request.gres_per_node, nodes),
-        (request.gres_per_socket, nodes * request.sockets_per_node),
+        (request.gres_per_socket, nodes * (request.sockets_per_node or 1)),
         (request.gres_per_task, requested_tasks(request)),
     ):
         for gres in wanted:
