@@ -58,11 +58,11 @@ class Result:
 
 
 class Harness:
-    def __init__(self, version="24.11", *, speed=1, outcomes=OUTCOMES, **config):
+    def __init__(self, version="24.11", *, speed=1, outcomes=OUTCOMES, users=(), **config):
         self.clock = Clock(START, speed)
         self.machine = MemoryMachine(self.clock)
         self.journal = []
-        config = Site(release=RELEASES[version], outcomes=outcomes, **config)
+        config = Site(release=RELEASES[version], outcomes=outcomes, **config).with_users(users)
         self.cluster = SimulatedCluster(config, self.clock, self.machine, self.journal.append)
 
     def run(self, *argv, stdin="", env=None, uid=0):

@@ -8,7 +8,7 @@ import pytest
 
 from fakeslurm import Cluster
 from fakeslurm.model.scheduling import admission
-from fakeslurm.site.description import MAX_JOB_ID
+from fakeslurm.site.description import Site
 from tests.fuzz.targets import MEMORY_CAP, cpu_limit
 from tests.harness import Harness
 from tests.shell import fakeslurm
@@ -73,8 +73,13 @@ def test_a_full_queue_refuses_jobs_until_it_has_room(monkeypatch):
 
 
 def test_more_jobs_than_there_are_ids_above_the_first():
-    harness = Harness(first_job_id=MAX_JOB_ID - 2)
-    assert [int(harness.submit("--hold")) for _ in range(4)] == [MAX_JOB_ID - 2, MAX_JOB_ID - 1, 1, 2]
+    harness = Harness(first_job_id=Site.max_job_id - 2)
+    assert [int(harness.submit("--hold")) for _ in range(4)] == [
+        Site.max_job_id - 2,
+        Site.max_job_id - 1,
+        1,
+        2,
+    ]
 
 
 def test_endless_files_are_not_read_to_their_end(fake_slurm):

@@ -46,7 +46,7 @@ class Site:
         scenario = from_definition({"background": background}, "bench")
         cluster, _ = build(scenario, clock, machine, self._count_slurms_lookups, simulated=True)
         self._host = Host(cluster, machine.files)
-        self._directory = cluster.users.generated
+        self._directory = cluster.site.users_by_uid
         self._conditions = conditions
         self._client_lookups = self._slurm_lookups = 0
 

@@ -8,7 +8,7 @@ from fakeslurm.model.records.jobs import Job
 from fakeslurm.model.records.nodes import Allocation, Inventory
 from fakeslurm.model.scheduling import sizing
 from fakeslurm.releases import Release
-from fakeslurm.site.description import DEFAULT_MEMORY_PER_CPU, Gres
+from fakeslurm.site.description import Gres, Site
 from fakeslurm.site.gres_pools import count_gpus
 from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.arrays import format_stepped
@@ -32,14 +32,14 @@ def cpu_count(job: Job) -> int:
     return sizing.requested_cpus(job.request)
 
 
-def requested_tres(job: Job, inventory: Inventory) -> str:
+def requested_tres(job: Job, inventory: Inventory, site: Site) -> str:
     request = job.request
     node_memory = 0
     if request.memory_per_node == 0:
         node_memory = next(
             (node.config.memory for node in inventory.among(_partition_bits(job, inventory))), 0
         )
-    memory, nodes = sizing.requested_memory(request, node_memory), sizing.requested_nodes(request)
+    memory, nodes = sizing.requested_memory(request, node_memory, site), sizing.requested_nodes(request)
     return _tres(sizing.requested_cpus(request), memory, nodes, sizing.requested_gres(request))
 
 
@@ -123,12 +123,12 @@ def _most_cpus(inventory: Inventory) -> int:
     return max(node.config.cpus for node in inventory.nodes.values())
 
 
-def min_memory(job: Job) -> tuple[int, bool]:
+def min_memory(job: Job, site: Site) -> tuple[int, bool]:
     """Megabytes, and whether they are for each CPU rather than for each node."""
     request = job.request
     if request.memory_per_node is not None:
         return request.memory_per_node, False
-    return DEFAULT_MEMORY_PER_CPU if request.memory_per_cpu is None else request.memory_per_cpu, True
+    return site.default_memory_per_cpu if request.memory_per_cpu is None else request.memory_per_cpu, True
 
 
 def oversubscribe(job: Job, inventory: Inventory) -> str:

@@ -19,7 +19,7 @@ from fakeslurm.commands.sacctmgr.records import administrator
 from fakeslurm.commands.table import BadField, Column, Style, print_table, split_width
 from fakeslurm.releases import changes
 from fakeslurm.rpc.waiting import Run
-from fakeslurm.site.associations import Association, associations
+from fakeslurm.site.accounts import Association, walk_tree
 from fakeslurm.vocabulary.errors import SlurmError
 
 OPTIONS = OptionTable(
@@ -120,7 +120,7 @@ def _select(call: Invocation, given: dict[str, str]) -> Iterator[Association]:
     caller = administrator(call)
     users = comma_list(given.get("users", caller).lower())
     accounts = comma_list(given.get("accounts", "").lower())
-    for each in associations(call.users, caller) if call.site.accounting else ():
+    for each in walk_tree(call.site.associations, caller) if call.site.accounting else ():
         wanted = ("all" in given or each.user in users) if each.user else "Users" not in given
         if wanted and (not accounts or each.account in accounts):
             yield each

@@ -7,7 +7,7 @@ from fakeslurm.faults.keys import Duration
 from fakeslurm.faults.steps import TimedFault
 from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.control import job_control, node_control
-from fakeslurm.model.records.jobs import Comeback, Job
+from fakeslurm.model.records.jobs import Job, Requeue
 from fakeslurm.model.records.nodes import Node
 from fakeslurm.model.running.batch import create_output, new_batch_step, output_paths
 from fakeslurm.syntax.durations import YEAR
@@ -48,10 +48,10 @@ class Preemption(Eviction, kw_only=True):
         self._kept_off_until: dict[Job, float] = {}
 
     def strike(self, job: Job) -> None:
-        comeback = Comeback() if node_control.comes_back(job, self.requeue) else None
-        if comeback:
+        requeuing = Requeue() if node_control.comes_back(job, self.requeue) else None
+        if requeuing:
             self._kept_off_until[job] = self.clock.now + self.clock.scaled(self.delay)
-        self.cluster.execution.end(job, State.PREEMPTED, comeback=comeback)
+        self.cluster.execution.end(job, State.PREEMPTED, requeuing=requeuing)
 
     def job_submitted(self, job: Job) -> None:
         """Slurm's own requeue delay runs meanwhile, and is usually the longer."""
@@ -105,7 +105,7 @@ class PrologFailure(Eviction, kw_only=True):
         if not node_control.comes_back(job, self.requeue):
             self.cluster.execution.end(job, State.CANCELLED, by=0)
             return
-        self.cluster.execution.end(job, State.REQUEUED, comeback=Comeback(LAUNCH_FAILED))
+        self.cluster.execution.end(job, State.REQUEUED, requeuing=Requeue(LAUNCH_FAILED))
 
         def release() -> None:
             if job.restarts == attempt + 1 and job.state is State.PENDING and job.reason == LAUNCH_FAILED:

@@ -99,7 +99,11 @@ class StaleId(JobFault, kw_only=True):
     def _old_job(self, job: Job) -> Job:
         then = self.clock.now - STALE_JOB_AGE
         partition = self.cluster.inventory.partitions[job.partition.split(",")[0]]
-        request = JobRequest(name="old-job", uid=NOBODY, gid=NOBODY, script="", work_dir="/tmp")
+        site = self.cluster.site
+        account, qos = site.association_of(NOBODY).account, site.default_qos.name
+        request = JobRequest(
+            name="old-job", uid=NOBODY, gid=NOBODY, account=account, qos=qos, script="", work_dir="/tmp"
+        )
         return Job(
             job.id,
             request,
@@ -127,24 +131,24 @@ class OddState(JobFault, kw_only=True):
     def injected_live(self) -> None:
         for job in self.live_jobs():
             if job.state is State.RUNNING or (job.state is State.PENDING and self.state in WAITING_STATES):
-                self._disguise(job)
+                self._show_false_state(job)
 
     def job_submitted(self, job: Job) -> None:
         if self.state in WAITING_STATES:
-            self._disguise(job)
+            self._show_false_state(job)
 
     def job_starting(self, job: Job) -> None:
         if self.state not in WAITING_STATES:
-            self._disguise(job)
+            self._show_false_state(job)
 
-    def _disguise(self, job: Job) -> None:
+    def _show_false_state(self, job: Job) -> None:
         if not self.strikes(job):
             return
-        job.disguise, attempt = self.state, job.restarts
+        job.false_state, attempt = self.state, job.restarts
 
         def unmask() -> None:
-            if job.restarts == attempt and job.disguise == self.state:
-                job.disguise = None
+            if job.restarts == attempt and job.false_state == self.state:
+                job.false_state = None
 
         self.hold(self.clock.scaled(self.delay), unmask)
 

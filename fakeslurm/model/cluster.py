@@ -24,7 +24,7 @@ class SimulatedCluster:
         self.digest = Digester()
         self.seams: list[Seams] = []  # shared with the parts: change it in place
         self.call_ids = itertools.count(1)
-        self.users = Users(machine)
+        self.users = Users(machine, site.users)
         self.inventory = Inventory(site, clock.now)
         self.accounting = Accounting(self.seams, enabled=site.accounting)
         self.controller = Controller(self)

@@ -9,10 +9,9 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from fakeslurm.journal.records import Changed, Purged, Submitted, journal_name
-from fakeslurm.model.records.jobs import Array, Comeback, Job
+from fakeslurm.model.records.jobs import Array, Job, Requeue
 from fakeslurm.model.scheduling import admission
 from fakeslurm.model.scheduling.dependencies import Dependencies
-from fakeslurm.site.description import MAX_JOB_ID, REQUEUE_DELAY
 from fakeslurm.vocabulary import wait_status
 from fakeslurm.vocabulary.job_request import JobRequest
 from fakeslurm.vocabulary.states import TRANSITIONS, State
@@ -52,10 +51,10 @@ class Controller:
 
     def next_id(self) -> int:
         """Use up a job id. Ids wrap around, and skip those still in the table."""
-        start = self.upcoming_id
+        start, site = self.upcoming_id, self._cluster.site
         while True:
             job_id = self.upcoming_id
-            self.upcoming_id = job_id + 1 if job_id + 1 < MAX_JOB_ID else self._cluster.site.first_job_id
+            self.upcoming_id = job_id + 1 if job_id + 1 < site.max_job_id else site.first_job_id
             if job_id not in self.jobs and job_id not in self.arrays:
                 return job_id
             if self.upcoming_id == start:  # every id from the first on is taken
@@ -119,7 +118,7 @@ class Controller:
         if state not in TRANSITIONS[job.state]:
             raise AssertionError(f"job {job.label} cannot go from {job.state} to {state}")
         if job.state is State.PENDING and state is State.RUNNING:
-            job.status = 0
+            job.set_status(0)
         job.state = state
         if self._cluster.journal and not job.background:
             self._journal_change(job, job.labels(), state)
@@ -168,11 +167,11 @@ class Controller:
             age = cluster.clock.scaled(cluster.site.min_job_age)
             job.timers = (cluster.clock.after(age, lambda: self._purge(job)),)
 
-    def return_to_queue(self, job: Job, comeback: Comeback) -> None:
+    def return_to_queue(self, job: Job, requeuing: Requeue) -> None:
         """Make a job that has ended and left its nodes pending again, under the same id."""
         cluster, now = self._cluster, self._cluster.clock.now
         if job.id in self.unfinished:
-            job.status = 0
+            job.set_status(0)
         else:  # it shows its last exit status until it starts again
             job.disarm()  # the purge
             job.waiting_tasks, job.forgotten_tasks = job.waiting_tasks or job.forgotten_tasks, None
@@ -180,21 +179,21 @@ class Controller:
             self._count(job, len(job.labels()))
         job.restarts += 1
         job.submit_time = now
-        job.begin_time = now + cluster.clock.scaled(REQUEUE_DELAY)
+        job.begin_time = now + cluster.clock.scaled(cluster.site.requeue_delay)
         job.eligible_time = job.start_time = job.end_time = job.suspend_time = None
-        job.cancelled_by = job.comeback = job.disguise = None
+        job.cancelled_by = job.requeuing = job.false_state = None
         job.ran_before_suspend = job.derived_status = job.next_step_id = 0
         job.allocation = ()
         job.partition = ",".join(job.request.partitions) or job.partition
-        job.reason = comeback.hold_reason or "None"
-        if comeback.hold_reason:
+        job.reason = requeuing.hold_reason or "None"
+        if requeuing.hold_reason:
             job.priority = 0
-        job.stopped, job.special_exit, job.resize_time = False, comeback.special_exit, None
+        job.stopped, job.special_exit, job.resize_time = False, requeuing.special_exit, None
         self.set_state(job, State.PENDING)
         self._announce(job)
-        for errand in comeback.errands:
+        for action in requeuing.deferred:
             if job.state is State.PENDING:
-                errand()
+                action()
 
     def rename(self, job: Job, name: str) -> None:
         self._unname(job)
@@ -225,10 +224,13 @@ class Controller:
 
     def _journal_change(self, job: Job, labels: list[str], state: State) -> None:
         if journal := self._cluster.journal:
-            code, number = wait_status.code_of(job.status), wait_status.signal_of(job.status)
+            code, number = (
+                wait_status.code_of(job.recorded_status),
+                wait_status.signal_of(job.recorded_status),
+            )
             for label in labels:
                 journal(
-                    Changed(self._cluster.clock.now, label, state.value, code, number, bool(job.comeback))
+                    Changed(self._cluster.clock.now, label, state.value, code, number, bool(job.requeuing))
                 )
 
     def _purge(self, job: Job) -> None:

@@ -10,8 +10,6 @@ from fakeslurm.rpc.request import Caller, Context, Reply, Request
 from fakeslurm.rpc.waiting import Block, Run, Sleeper
 from fakeslurm.vocabulary.errors import SlurmError
 
-CREDENTIAL_LIFE = 300  # a controller that wakes later than this drops the request
-
 
 class Gateway:
     """Without a request, a caller has what any process on a login node has: slurm.conf, the user database,
@@ -66,7 +64,7 @@ class Gateway:
         if exchange.delay:
             yield Block(exchange.delay, exchange)
         if exchange.failure:
-            if exchange.acts == "after_delay" and not early and exchange.delay <= CREDENTIAL_LIFE:
+            if exchange.acts == "after_delay" and not early and exchange.delay <= self.site.credential_life:
                 _attempt(serve)
             record.failure = exchange.failure.reason
             raise exchange.failure

@@ -40,14 +40,18 @@ def build(
     scenario: Scenario, clock: Clock, machine: Machine, journal: Sink | None, *, simulated: bool = False
 ) -> tuple[SimulatedCluster, Injector]:
     """The scenario's cluster, with its background and its faults. This begins the journal."""
-    cluster = SimulatedCluster(site_of(scenario), clock, machine, journal)
+    site, background = site_of(scenario), scenario.background
+    if crowded := background.users or background.jobs:
+        from fakeslurm.scenario.background import invent, populate  # Faker is slow to import
+
+        users, job_names = invent(background, scenario.seed)
+        site = site.with_users(users)
+    cluster = SimulatedCluster(site, clock, machine, journal)
     if simulated:
         cluster.digest = Digester(key=b"simulated")
     if journal:
         name, definition = printable(scenario.name), to_definition(scenario)
         journal(Header(time=clock.now, scenario=name, definition=definition, simulated=simulated))
-    if scenario.background.users or scenario.background.jobs:
-        from fakeslurm.scenario.background import populate  # Faker is slow to import
-
-        populate(cluster, scenario.background, scenario.seed)
+    if crowded:
+        populate(cluster, background, job_names, scenario.seed)
     return cluster, Injector(cluster, scenario.seed, scenario.faults)

@@ -10,7 +10,7 @@ from fakeslurm.model.records.jobs import Job
 from fakeslurm.model.records.nodes import Partition, Share
 from fakeslurm.model.running.batch import new_batch_step
 from fakeslurm.scenario.format import Background
-from fakeslurm.site.users import GeneratedUser
+from fakeslurm.site.accounts import User
 from fakeslurm.vocabulary.job_request import JobRequest
 from fakeslurm.vocabulary.states import State
 
@@ -22,13 +22,18 @@ RUNNING_SHARE = 0.3
 JOB_NAMES = 200
 
 
-def populate(cluster: SimulatedCluster, background: Background, seed: int) -> None:
+def invent(background: Background, seed: int) -> tuple[list[User], list[str]]:
+    """The users, and names for their jobs."""
     fake = Faker("en_US", use_weighting=False)
     fake.seed_instance(seed)
+    users = _users(fake, background.users or -(-background.jobs // JOBS_PER_USER))
+    return users, [f"{fake.word()}_{fake.word()}" for _ in range(min(background.jobs, JOB_NAMES))]
+
+
+def populate(cluster: SimulatedCluster, background: Background, names: list[str], seed: int) -> None:
     # A stream of its own, so that a new Faker changes the names and nothing else.
     stream = random.Random(seed)
-    users = _users(fake, background.users or -(-background.jobs // JOBS_PER_USER), cluster)
-    names = [f"{fake.word()}_{fake.word()}" for _ in range(min(background.jobs, JOB_NAMES))]
+    users = cluster.site.users
     first_id = cluster.site.first_job_id
     first_id += ID_DISTANCE if first_id < 2 * ID_DISTANCE else -ID_DISTANCE
     partitions = list(cluster.inventory.partitions.values())
@@ -40,20 +45,19 @@ def populate(cluster: SimulatedCluster, background: Background, seed: int) -> No
             _account_for(job, cluster)
 
 
-def _users(fake: Faker, count: int, cluster: SimulatedCluster) -> list[GeneratedUser]:
+def _users(fake: Faker, count: int) -> list[User]:
     accounts = [f"{fake.word().lower()}{number:02}" for number in range(-(-count // USERS_PER_ACCOUNT))]
     users = []
     for number in range(count):
         # The number keeps names apart, from each other and from the machine's own.
         name = f"{fake.first_name()[0]}{fake.last_name()[:6]}{number}".lower()
-        users.append(GeneratedUser(FIRST_UID + number, name, accounts[number % len(accounts)]))
-        cluster.users.add(users[-1])
+        users.append(User(FIRST_UID + number, name, accounts[number % len(accounts)]))
     return users
 
 
 def _job(
     job_id: int,
-    user: GeneratedUser,
+    user: User,
     name: str,
     partition: Partition,
     stream: random.Random,
@@ -66,7 +70,8 @@ def _job(
         name=name,
         uid=user.uid,
         gid=user.uid,
-        account=user.account,
+        account=user.default_account,
+        qos=cluster.site.default_qos.name,
         partitions=(partition.name,),
         time_limit=limit,
         script="#!/bin/sh\n",

@@ -8,7 +8,7 @@ from fakeslurm.faults import AnyFault
 from fakeslurm.faults.keys import BadKey, Count, Duration, Glob, Text
 from fakeslurm.releases import DEFAULT_RELEASE
 from fakeslurm.scenario.errors import unknown
-from fakeslurm.site.description import MAX_ARRAY_SIZE, MAX_JOB_ID
+from fakeslurm.site.description import Site
 from fakeslurm.syntax.arrays import parse_array
 from fakeslurm.vocabulary.states import ENDED
 
@@ -57,7 +57,7 @@ class ClusterSettings(Table, frozen=True, kw_only=True):
     speed: Annotated[float, Meta(ge=0.001, le=1_000_000)] = 1.0
     accounting: bool = True
     extern_step: bool = False
-    first_job_id: Annotated[int, Meta(ge=1, le=MAX_JOB_ID - 2)] = 1
+    first_job_id: Annotated[int, Meta(ge=1, le=Site.max_job_id - 2)] = 1
     min_job_age: Duration = 300.0
     max_submit_jobs: Count | None = None
     nodes: tuple[Nodes, ...] = ()
@@ -105,13 +105,14 @@ class Workload(Table, frozen=True, kw_only=True):
         try:
             self.jobs  # noqa: B018
         except ValueError:
-            problem = f"{self.array!r} is not a list of indices below {MAX_ARRAY_SIZE}, such as 0-9 or 1-20%4"
+            limit = Site.max_array_size
+            problem = f"{self.array!r} is not a list of indices below {limit}, such as 0-9 or 1-20%4"
             raise BadKey("array", problem) from None
 
     @property
     def jobs(self) -> int:
         """How many it comes to, counting each task of an array."""
-        tasks = 1 if self.array is None else len(parse_array(self.array, MAX_ARRAY_SIZE).indices)
+        tasks = 1 if self.array is None else len(parse_array(self.array, Site.max_array_size).indices)
         return self.clients * self.count * tasks
 
 

@@ -7,6 +7,7 @@ from fakeslurm.releases import RELEASES
 from fakeslurm.scenario.errors import shown
 from fakeslurm.scenario.format import ClusterSettings, ScenarioFile
 from fakeslurm.scenario.reading import Misread
+from fakeslurm.site.accounts import NORMAL_QOS
 from fakeslurm.site.description import (
     DEFAULT_NODES,
     DEFAULT_PARTITIONS,
@@ -37,7 +38,7 @@ def site_of(scenario: ScenarioFile) -> Site:
         extern_step=settings.extern_step,
         first_job_id=settings.first_job_id,
         min_job_age=0 if settings.min_job_age == math.inf else settings.min_job_age,
-        max_submit_jobs=settings.max_submit_jobs,
+        qos=(NORMAL_QOS._replace(max_submit_jobs=settings.max_submit_jobs),),
         lookup_delay=scenario.background.lookup_delay,
         nodes=tuple(nodes.values()),
         partitions=_partitions(settings, nodes),

@@ -1,20 +1,24 @@
 """What a cluster is made of. The defaults are the cluster that the recordings were made on."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from fakeslurm.releases import DEFAULT_RELEASE, Release
+from fakeslurm.site.accounts import (
+    ADMINISTRATOR,
+    ADMINISTRATOR_ASSOCIATION,
+    FIRST_ACCOUNT,
+    NORMAL_QOS,
+    ROOT_ACCOUNT,
+    ROOT_ASSOCIATION,
+    Account,
+    Association,
+    Qos,
+    User,
+    enrol,
+)
 from fakeslurm.syntax.durations import UNLIMITED
-
-DEFAULT_ACCOUNT = "root"
-DEFAULT_QOS = "normal"
-DEFAULT_MEMORY_PER_CPU = 1000
-KILL_WAIT = 30
-MAX_ARRAY_SIZE = 1001
-MAX_JOB_ID = 67043328
-MAX_NICE = 2147483645
-MAX_SWITCH_WAIT = 300
-REQUEUE_DELAY = 121
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,18 +64,90 @@ DEFAULT_PARTITIONS = (
 
 @dataclass(frozen=True)
 class Site:
-    name: str = "fake"
+    """Sizes are megabytes and times are seconds. A comment gives slurm.conf's name where it differs."""
+
+    name: str = "fake"  # ClusterName
     release: Release = DEFAULT_RELEASE
-    accounting: bool = True
-    extern_step: bool = False
-    first_job_id: int = 1
-    min_job_age: float = 300  # as in Slurm, 0 never purges
-    max_submit_jobs: int | None = None
-    lookup_delay: float = 0
     nodes: tuple[NodeConfig, ...] = DEFAULT_NODES
     partitions: tuple[PartitionConfig, ...] = DEFAULT_PARTITIONS
+
+    accounting: bool = True  # AccountingStorageType
+    accounts: tuple[Account, ...] = (FIRST_ACCOUNT,)
+    users: tuple[User, ...] = ()
+    associations: tuple[Association, ...] = (ROOT_ASSOCIATION, ADMINISTRATOR_ASSOCIATION)
+    qos: tuple[Qos, ...] = (NORMAL_QOS,)  # the first is the default
+
+    first_job_id: int = 1
+    max_job_id: int = 67043328
+    max_array_size: int = 1001
+    min_job_age: float = 300  # as in Slurm, 0 never purges
+    default_memory_per_cpu: int = 1000  # DefMemPerCPU
+    max_tasks_per_node: int = 512
+    kill_wait: int = 30
+    extern_step: bool = False  # PrologFlags=Contain
+
+    # SchedulerParameters
+    backfill_interval: int = 30  # bf_interval
+    queue_depth: int = 100  # default_queue_depth: how many jobs that cannot start one pass looks at
+    max_script_size: int = 4 << 20  # bytes
+    max_switch_wait: int = 300
+
+    controller_port: int = 6817  # SlurmctldPort
+    slurmd_port: int = 6818
+    database_port: int = 6819  # AccountingStoragePort
+    message_timeout: int = 10
+    slurmd_timeout: int = 300
+    credential_life: int = 300  # AuthInfo=ttl: a controller that wakes later than this drops the request
+    requeue_delay: int = 121  # AuthInfo=cred_expire, and a second
+
+    # What only a fake has.
+    lookup_delay: float = 0
     outcomes: tuple[Outcome, ...] = ()
 
     @cached_property
     def gres_names(self) -> tuple[str, ...]:
         return tuple({gres.name: None for node in self.nodes for gres in node.gres})
+
+    @cached_property
+    def account_names(self) -> frozenset[str]:
+        return frozenset(account.name for account in self.accounts)
+
+    @cached_property
+    def users_by_uid(self) -> Mapping[int, User]:
+        return {user.uid: user for user in self.users}
+
+    @cached_property
+    def _associations_by_names(self) -> Mapping[tuple[str, str], Association]:
+        return {(each.user, each.account): each for each in self.associations}
+
+    def association_of(self, uid: int) -> Association:
+        """That of the user and their default account."""
+        user = self.users_by_uid.get(uid)
+        names = (user.name, user.default_account) if user else (ADMINISTRATOR, ROOT_ACCOUNT)
+        return self._associations_by_names[names]
+
+    @property
+    def default_qos(self) -> Qos:
+        return self.qos[0]
+
+    def qos_named(self, name: str) -> Qos | None:
+        for qos in self.qos:
+            if qos.name == name.lower():
+                return qos
+        return None
+
+    @property
+    def enforces_limits(self) -> bool:
+        """AccountingStorageEnforce"""
+        return any(qos.max_submit_jobs is not None for qos in self.qos)
+
+    def with_users(self, users: Sequence[User]) -> "Site":
+        """The site with these further users, and the accounts and associations that they need."""
+        added = tuple(enrol(users, self.associations))
+        accounts = tuple(Account(each.account, each.account, each.account) for each in added if not each.user)
+        return replace(
+            self,
+            accounts=self.accounts + accounts,
+            users=(*self.users, *users),
+            associations=self.associations + added,
+        )

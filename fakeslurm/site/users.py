@@ -1,9 +1,9 @@
-"""Names of users and groups: the scenario's generated ones first, then the machine's."""
+"""Names of users and groups: the site's own first, then the machine's."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 from typing import Protocol
 
+from fakeslurm.site.accounts import User
 from fakeslurm.syntax.integers import leading_integer
 
 
@@ -17,36 +17,25 @@ class UserDatabase(Protocol):
     def group_id(self, name: str) -> int | None: ...
 
 
-@dataclass(frozen=True, slots=True)
-class GeneratedUser:
-    """Has a group of the same name and number."""
-
-    uid: int
-    name: str
-    account: str
-
-
 class Users:
-    def __init__(self, machine: UserDatabase) -> None:
-        self._machine = machine
-        self.generated: dict[int, GeneratedUser] = {}
-        self._generated_ids: dict[str, int] = {}
+    """Each of the site's users has a group of the same name and number."""
 
-    def add(self, user: GeneratedUser) -> None:
-        self.generated[user.uid] = user
-        self._generated_ids[user.name] = user.uid
+    def __init__(self, machine: UserDatabase, listed: Sequence[User]) -> None:
+        self._machine = machine
+        self._names = {user.uid: user.name for user in listed}
+        self._ids = {user.name: user.uid for user in listed}
 
     def user_name(self, uid: int) -> str | None:
-        return self.generated[uid].name if uid in self.generated else self._machine.user_name(uid)
+        return self._names.get(uid) or self._machine.user_name(uid)
 
     def group_name(self, gid: int) -> str | None:
-        return self.generated[gid].name if gid in self.generated else self._machine.group_name(gid)
+        return self._names.get(gid) or self._machine.group_name(gid)
 
     def user_id(self, name: str) -> int | None:
-        return self._generated_ids.get(name) or self._machine.user_id(name)
+        return self._ids.get(name) or self._machine.user_id(name)
 
     def group_id(self, name: str) -> int | None:
-        return self._generated_ids.get(name) or self._machine.group_id(name)
+        return self._ids.get(name) or self._machine.group_id(name)
 
     def find_user(self, text: str) -> int | None:
         """The uid for a name, or for the number of a user who exists."""

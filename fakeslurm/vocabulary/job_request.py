@@ -4,7 +4,9 @@ from collections.abc import Mapping
 
 from msgspec import Struct
 
-from fakeslurm.site.description import DEFAULT_ACCOUNT, DEFAULT_QOS, Gres
+from fakeslurm.site.description import Gres
+
+MAX_NICE = 2147483645
 
 
 class WarningSignal(Struct, frozen=True):
@@ -69,8 +71,8 @@ class JobRequest(Struct, frozen=True, kw_only=True, gc=False):
     name: str
     uid: int
     gid: int
-    account: str = DEFAULT_ACCOUNT
-    qos: str = DEFAULT_QOS
+    account: str = ""  # the controller puts the default in place of these two
+    qos: str = ""
     comment: str | None = None
     partitions: tuple[str, ...] = ()
 

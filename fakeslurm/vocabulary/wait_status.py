@@ -1,5 +1,6 @@
 """How a process ended, as one number in the manner of wait(2). Slurm adds values of its own."""
 
+ENDED_BY_SLURM = 1  # reads as signal 1, and in accounting as exit code 1
 OUT_OF_MEMORY = 253  # reads as signal 125
 OUTPUT_UNWRITABLE = 4021  # reads as signal 53
 

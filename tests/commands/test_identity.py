@@ -2,7 +2,7 @@
 
 import pytest
 
-from fakeslurm.site.users import GeneratedUser
+from fakeslurm.site.accounts import User
 from tests.harness import Harness
 
 every_submitter = pytest.mark.parametrize(
@@ -13,9 +13,7 @@ both_options = pytest.mark.parametrize("option", ["--uid", "--gid"])
 
 
 def with_another_user(version="24.11"):
-    harness = Harness(version)
-    harness.cluster.users.add(GeneratedUser(5000, "ada", "physics"))
-    return harness
+    return Harness(version, users=[User(5000, "ada", "physics")])
 
 
 @every_submitter

@@ -1,7 +1,7 @@
 import pytest
 
 from fakeslurm.model.seams import Seams
-from fakeslurm.site.users import GeneratedUser
+from fakeslurm.site.accounts import User
 from fakeslurm.vocabulary.errors import Unreachable
 from fakeslurm.vocabulary.machine import Usage
 from tests.harness import Harness
@@ -174,8 +174,7 @@ def test_a_renamed_job_is_found_only_by_its_new_name():
 
 
 def test_a_user_sees_only_their_own_jobs_unless_they_ask():
-    harness = Harness()
-    harness.cluster.users.add(GeneratedUser(5000, "ada", "physics"))
+    harness = Harness(users=[User(5000, "ada", "physics")])
     harness.submit()
     harness.output("sbatch", "--wrap", "true", uid=5000)
     assert ids(harness) == ids(harness, "-a", uid=5000) == ids(harness, "-j", "1,2", uid=5000) == ["1", "2"]

@@ -1,14 +1,12 @@
 import pytest
 
-from fakeslurm.site.users import GeneratedUser
+from fakeslurm.site.accounts import User
 from tests.harness import Harness
 
 
 def with_users(version="24.11"):
-    harness = Harness(version)
-    for uid, (name, account) in enumerate([("bob", "zoo"), ("cy", "bio"), ("al", "zoo")], 5000):
-        harness.cluster.users.add(GeneratedUser(uid, name, account))
-    return harness
+    users = [User(5000, "bob", "zoo"), User(5001, "cy", "bio"), User(5002, "al", "zoo")]
+    return Harness(version, users=users)
 
 
 def show(harness, words, **how):

@@ -3,7 +3,7 @@
 import pytest
 
 from fakeslurm.journal.records import Called
-from fakeslurm.site.users import GeneratedUser
+from fakeslurm.site.accounts import User
 from tests.harness import Harness
 
 
@@ -20,9 +20,8 @@ def last_call(slurm):
     return [record for record in slurm.journal if isinstance(record, Called)][-1]
 
 
-def add_users(slurm, *names):
-    for uid, name in enumerate(names, 2001):
-        slurm.cluster.users.add(GeneratedUser(uid, name, "root"))
+def users_named(*names):
+    return [User(uid, name, "root") for uid, name in enumerate(names, 2001)]
 
 
 def submit_as(slurm, uid):
@@ -89,8 +88,8 @@ def test_iterate_lists_again_after_each_interval(slurm):
     )
 
 
-def test_users_are_selected_and_sorted(slurm):
-    add_users(slurm, "zoe", "amy")
+def test_users_are_selected_and_sorted():
+    slurm = Harness(users=users_named("zoe", "amy"))
     for uid in 2001, 2002, 0:
         submit_as(slurm, uid)
     assert column(slurm, "%u", "-S", "u") == ["amy", "root", "zoe"]
@@ -100,8 +99,8 @@ def test_users_are_selected_and_sorted(slurm):
 
 
 @pytest.mark.parametrize(("spec", "lookups"), [("%i", 0), ("%u", 2), ("%u %u", 2), ("%g", 6)])
-def test_each_user_is_looked_up_once_and_a_group_for_every_row(slurm, spec, lookups):
-    add_users(slurm, "zoe", "amy")
+def test_each_user_is_looked_up_once_and_a_group_for_every_row(spec, lookups):
+    slurm = Harness(users=users_named("zoe", "amy"))
     for uid in (2001, 2002, 0) * 3:
         submit_as(slurm, uid)
     column(slurm, spec)

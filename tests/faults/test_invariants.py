@@ -112,7 +112,7 @@ class FaultyCluster(RuleBasedStateMachine):
         self.accounting_is_the_truth()
         assert [call.stderr for call in self.calls if call.status in (None, 70)] == []
         assert not any(node.down or node.drained for node in rig.cluster.inventory.nodes.values())
-        assert not any(job.disguise or job.completing for job in rig.cluster.controller.jobs.values())
+        assert not any(job.false_state or job.completing for job in rig.cluster.controller.jobs.values())
         rig.advance(10**6)
         self.accounting_is_the_truth()
         self.only_legal_transitions()

@@ -5,9 +5,10 @@ from collections import Counter
 
 import pytest
 
-from fakeslurm.model.scheduling.scheduler import BACKFILL_DELAY
 from fakeslurm.site.description import Gres, NodeConfig, Outcome, PartitionConfig
 from tests.harness import Harness
+
+BACKFILL_DELAY = 15  # the mean wait for a pass that comes every 30 s
 
 
 def queue(harness, columns="%i %t %r"):

@@ -13,7 +13,6 @@ from fakeslurm.commands.table import BadField, Column, Overflow, split_width
 from fakeslurm.model.records.nodes import node_list
 from fakeslurm.releases import NEW, Release
 from fakeslurm.releases.dating import Change
-from fakeslurm.site.associations import association_id
 from fakeslurm.syntax.durations import format_duration
 from fakeslurm.vocabulary.wait_status import format_status
 
@@ -62,7 +61,7 @@ FIELDS = (
     Field("AllocCPUS", 10, cells.allocated_cpus, SPILLS),
     Field("AllocNodes", 10, lambda line: len(line.allocation)),
     Field("AllocTRES", 10, lambda line: format_resources(line, allocated(line))),
-    Field("AssocID", 7, lambda line: association_id(line.view.call.users, line.request.uid), SPILLS),
+    Field("AssocID", 7, lambda line: line.view.call.site.association_of(line.request.uid).id, SPILLS),
     Field("AveCPU", 10, usage.figure("cpu")),
     Field("AveCPUFreq", 10, _step(lambda _: 0)),
     Field("AveDiskRead", 14, usage.disk),

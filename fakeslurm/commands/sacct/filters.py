@@ -9,8 +9,6 @@ from fakeslurm.commands.sacct import lines
 from fakeslurm.commands.sacct.query import Test
 from fakeslurm.commands.sacct.reasons import REASONS
 from fakeslurm.model.accounting.store import Attempt
-from fakeslurm.site.associations import association_id
-from fakeslurm.site.description import DEFAULT_QOS
 from fakeslurm.syntax.durations import parse_minutes
 from fakeslurm.syntax.integers import leading_integer
 from fakeslurm.syntax.sizes import parse_count
@@ -77,8 +75,10 @@ def _read_associations(call: Invocation, text: str) -> list[int]:
 
 def _read_qos(call: Invocation, text: str) -> list[str]:
     for word in split_list(text):
-        if word.lower() != DEFAULT_QOS and call.cluster.accounting.enabled:
-            call.error(f"You gave a bad qos '{word}'. Valid QOS's are {DEFAULT_QOS}")
+        if not call.site.qos_named(word) and call.cluster.accounting.enabled:
+            call.error(
+                f"You gave a bad qos '{word}'. Valid QOS's are {','.join(qos.name for qos in call.site.qos)}"
+            )
             call.fatal("problem processing qos list")
     return _words(call, text)
 
@@ -142,7 +142,7 @@ def _has_constraints(_call: Invocation, words: list[str]) -> Test:
 FILTERS = {
     "accounts": Filter(_words, _one_of(lambda _, attempt: attempt.row.request.account.lower())),
     "associations": Filter(
-        _read_associations, _one_of(lambda call, a: association_id(call.users, a.row.request.uid))
+        _read_associations, _one_of(lambda call, a: call.site.association_of(a.row.request.uid).id)
     ),
     "clusters": Filter(_read_clusters, _one_of(lambda call, _: call.site.name.lower())),
     "constraints": Filter(_words, _has_constraints),

@@ -19,7 +19,7 @@ def requested(line: Line) -> dict[str, int]:
         "billing": cpus,
         "cpu": cpus,
         "gres/gpu": sizing.requested_gpus(request),
-        "mem": sizing.requested_memory(request, _node_memory(line)),
+        "mem": sizing.requested_memory(request, _node_memory(line), line.view.call.site),
         "node": sizing.requested_nodes(request),
     }
 

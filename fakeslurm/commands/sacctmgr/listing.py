@@ -12,7 +12,7 @@ from fakeslurm.commands.sacctmgr.fields import Field, Kind, field_meant_by
 from fakeslurm.commands.sacctmgr.records import Record, association_records
 from fakeslurm.commands.table import BadField, Column, Style, print_table, split_width
 from fakeslurm.rpc.waiting import Run
-from fakeslurm.site.description import DEFAULT_ACCOUNT, DEFAULT_QOS
+from fakeslurm.site.accounts import ROOT_ACCOUNT
 from fakeslurm.syntax import hostlist
 
 _TREE_WIDTH = -20
@@ -64,8 +64,9 @@ def _add_condition(console: Console, request: Request, key: Key, text: str) -> b
         return True
     if key.heading == "ID" and key.of_association and not all(value.isdigit() for value in values):
         console.call.fail(f"Invalid value for AssocId ({text})")
-    if key.heading in ("QOS", "Def QOS") and (wrong := [v for v in values if v != DEFAULT_QOS]):
-        console.call.error(f"You gave a bad qos '{wrong[0]}'. Valid QOS's are {DEFAULT_QOS}")
+    known = [qos.name for qos in console.call.site.qos]
+    if key.heading in ("QOS", "Def QOS") and (wrong := [v for v in values if v not in known]):
+        console.call.error(f"You gave a bad qos '{wrong[0]}'. Valid QOS's are {','.join(known)}")
         return False
     if key.heading == "Admin":
         values = [_ADMIN_LEVELS.get(value[:1], value) for value in values]
@@ -124,7 +125,7 @@ def _in_period(record: Record, period: dict[str, int]) -> bool:
 
 def _associations(console: Console, request: Request, records: list[Record]) -> list[Record]:
     conditions, switches = dict(request.of_association), request.switches
-    if "WithSubAccounts" in switches and DEFAULT_ACCOUNT in conditions.get("Account", ()):
+    if "WithSubAccounts" in switches and ROOT_ACCOUNT in conditions.get("Account", ()):
         del conditions["Account"]
     records = [record for record in records if _fits(record, conditions)]
     if "QOS" in conditions and not console.old:  # the others only inherit it

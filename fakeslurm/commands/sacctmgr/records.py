@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from itertools import count
 
 from fakeslurm.commands.invocation import Invocation
-from fakeslurm.site.associations import Association, associations
-from fakeslurm.site.description import DEFAULT_ACCOUNT, DEFAULT_QOS, NodeConfig
+from fakeslurm.site.accounts import ROOT_ACCOUNT, Association, walk_tree
+from fakeslurm.site.description import NodeConfig
 from fakeslurm.site.gres_pools import count_gpus
 from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.durations import format_duration
@@ -13,7 +13,6 @@ from fakeslurm.syntax.sizes import format_size
 
 Record = dict[str, object]
 
-_CONTROLLER_PORT = 6817
 _STANDARD_TRES = ("cpu", "mem", "energy", "node", "billing", "fs/disk", "vmem", "pages")
 _NODE_STATES = {"DOWN": 1, "DRAIN": 514}
 _LIMITS: Record = dict.fromkeys(
@@ -38,16 +37,16 @@ def administrator(call: Invocation) -> str:
 
 
 def association_records(call: Invocation) -> list[Record]:
-    tree = associations(call.users, administrator(call))
+    tree = walk_tree(call.site.associations, administrator(call))
     bounds = _nested_set(tree)
     shared = _LIMITS | {"Cluster": call.site.name, "MaxJobsAccrue": "", "Share": 1}
-    shared |= {"QOS": DEFAULT_QOS, "QOS_RAW": 1, **_flags(call)}
+    shared |= {"QOS": call.site.default_qos.name, "QOS_RAW": call.site.default_qos.id, **_flags(call)}
     return [
         shared
         | {
             "ID": each.id,
             "ParentID": each.parent_id,
-            "ParentName": DEFAULT_ACCOUNT if each.depth and not each.user else "",
+            "ParentName": ROOT_ACCOUNT if each.depth and not each.user else "",
             "Account": each.account,
             "User": each.user,
             "Lineage": _lineage(each),
@@ -63,7 +62,7 @@ def _flags(call: Invocation) -> Record:
 
 
 def _lineage(association: Association) -> str:
-    account = "" if association.account == DEFAULT_ACCOUNT else f"{association.account}/"
+    account = "" if association.account == ROOT_ACCOUNT else f"{association.account}/"
     return f"/{account}0-{association.user}/" if association.user else f"/{account}"
 
 
@@ -82,32 +81,37 @@ def _nested_set(tree: list[Association]) -> dict[int, list[int]]:
 
 
 def user_records(call: Invocation) -> list[Record]:
-    users = [(user.name, user.account, "None") for user in call.users.generated.values()]
-    users.append((administrator(call), DEFAULT_ACCOUNT, "Administrator"))
+    users = [(user.name, user.default_account, user.admin_level) for user in call.site.users]
+    users.append((administrator(call), ROOT_ACCOUNT, "Administrator"))
     return [{"User": name, "Def Acct": account, "Admin": level} for name, account, level in sorted(users)]
 
 
 def account_records(call: Invocation) -> list[Record]:
-    descriptions = {user.account: user.account for user in call.users.generated.values()}
-    descriptions[DEFAULT_ACCOUNT] = "default root account"
     return [
-        {"Account": name, "Descr": description, "Org": name, **_flags(call)}
-        for name, description in sorted(descriptions.items())
+        {"Account": each.name, "Descr": each.description, "Org": each.organization, **_flags(call)}
+        for each in sorted(call.site.accounts)
     ]
 
 
 def qos_records(call: Invocation) -> list[Record]:
-    limit = call.site.max_submit_jobs
-    record: Record = {"Name": DEFAULT_QOS, "ID": 1, "Descr": "Normal QOS default", "Priority": 0}
-    record |= {"GraceTime": "00:00:00", "PreemptMode": "cluster", "UsageFactor": "1.000000"}
-    if limit is not None:
-        record |= {"MaxSubmit": limit, "MaxSubmitPU": limit}
-    return [_LIMITS | _QOS_LIMITS | record]
+    records = []
+    for qos in call.site.qos:
+        record: Record = {"Name": qos.name, "ID": qos.id, "Descr": qos.description, "Priority": qos.priority}
+        record |= {"GraceTime": "00:00:00", "PreemptMode": "cluster", "UsageFactor": "1.000000"}
+        if qos.max_submit_jobs is not None:
+            record |= {"MaxSubmit": qos.max_submit_jobs, "MaxSubmitPU": qos.max_submit_jobs}
+        records.append(_LIMITS | _QOS_LIMITS | record)
+    return records
 
 
 def cluster_records(call: Invocation) -> list[Record]:
     root = association_records(call)[0]
-    record: Record = {"ControlHost": "127.0.0.1", "ControlPort": _CONTROLLER_PORT, "ID": 0, "Flags": ""}
+    record: Record = {
+        "ControlHost": "127.0.0.1",
+        "ControlPort": call.site.controller_port,
+        "ID": 0,
+        "Flags": "",
+    }
     record |= {
         "RPC": call.release.api << 8,
         "PluginIDSelect": 109,

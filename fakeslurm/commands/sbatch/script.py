@@ -5,10 +5,7 @@ from typing import NamedTuple
 from fakeslurm.commands.invocation import ReadFile
 from fakeslurm.commands.submission import Options
 from fakeslurm.commands.submission.request import work_dir
-from fakeslurm.model.scheduling.admission import MAX_SCRIPT_BYTES
 from fakeslurm.rpc.waiting import Run
-
-_ENOUGH_TO_REFUSE = MAX_SCRIPT_BYTES + 1
 
 
 class Script(NamedTuple):
@@ -22,7 +19,7 @@ def wrapped(command: str) -> Script:
 
 def read_script(options: Options, name: str | None) -> Run[Script]:
     script = (
-        Script((yield ReadFile(None, _ENOUGH_TO_REFUSE)))
+        Script((yield ReadFile(None, options.call.site.max_script_size + 1)))
         if name is None
         else (yield from _search(options, name))
     )
@@ -54,7 +51,7 @@ def _search(options: Options, name: str) -> Run[Script]:
         folders = [work_dir(options), *filter(None, options.call.env.get("PATH", "").split(":"))]
     for path in [*(f"{folder}/{name}" for folder in folders), name]:
         try:
-            return Script((yield ReadFile(path, _ENOUGH_TO_REFUSE)), path)
+            return Script((yield ReadFile(path, options.call.site.max_script_size + 1)), path)
         except IsADirectoryError:
             return Script("", path)
         except OSError:

@@ -37,6 +37,6 @@ def wait_for_end(call: Invocation, job: Job) -> Run[int]:
         for each in seen.values():
             call.said(each.state, each.labels())
     return max(
-        1 if wait_status.signal_of(each.status) else wait_status.code_of(each.status)
+        1 if wait_status.signal_of(each.shown_status) else wait_status.code_of(each.shown_status)
         for each in seen.values()
     )

@@ -176,7 +176,7 @@ def _send(call: Invocation, settings: Settings, target: Target) -> Run[None]:
 def _signal(call: Invocation, settings: Settings, target: Target) -> None:
     job_selection.signal(
         call.cluster,
-        target.selection or Selection.parse(target.text),
+        target.selection or Selection.parse(target.text, call.site),
         settings.signal or signal.SIGKILL,
         call.record.cancelled,
         by=call.caller.uid,

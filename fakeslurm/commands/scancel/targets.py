@@ -45,7 +45,7 @@ def whole(call: Invocation, job: Job) -> Target:
     if job.waiting_tasks:
         text = f"{job.id}_[{job_view.task_list(job, call.env)}]"
         return Target(text, Selection(job.id, tuple(job.waiting_tasks)), job)
-    return Target(job.label, Selection.parse(job.label), job)
+    return Target(job.label, Selection.parse(job.label, call.site), job)
 
 
 def named(call: Invocation, operand: Operand, unknown: list[str]) -> Iterator[Target]:

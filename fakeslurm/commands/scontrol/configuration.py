@@ -5,7 +5,6 @@ from importlib import resources
 
 from fakeslurm.commands.console import Console
 from fakeslurm.rpc.waiting import Run
-from fakeslurm.site import description as defaults
 from fakeslurm.vocabulary.errors import Unreachable
 
 
@@ -50,16 +49,16 @@ def _values(console: Console) -> dict[str, object]:
     return {
         "boot_time": console.moment(call.cluster.inventory.boot_time),
         "conf": call.env.get("SLURM_CONF", "/etc/slurm/slurm.conf"),
-        "enforce": "none" if config.max_submit_jobs is None else "associations,limits",
+        "enforce": "associations,limits" if config.enforces_limits else "none",
         "first_job_id": config.first_job_id,
         "gres_tres": "".join(f",gres/{name}" for name in tracked),
         "gres_types": ",".join(gres) or "(null)",
         "host": call.caller.host,
-        "kill_wait": defaults.KILL_WAIT,
-        "max_array_size": defaults.MAX_ARRAY_SIZE,
-        "max_job_id": defaults.MAX_JOB_ID,
+        "kill_wait": config.kill_wait,
+        "max_array_size": config.max_array_size,
+        "max_job_id": config.max_job_id,
         "max_messages": 20000 + 4 * len(config.nodes),
-        "memory_per_cpu": defaults.DEFAULT_MEMORY_PER_CPU,
+        "memory_per_cpu": config.default_memory_per_cpu,
         "min_job_age": max(int(call.gateway.scaled(config.min_job_age)), int(config.min_job_age > 0)),
         "name": config.name,
         "next_job_id": call.cluster.controller.upcoming_id,

@@ -9,7 +9,7 @@ from fakeslurm.commands.invocation import WriteFile
 from fakeslurm.commands.listing import in_table_order, load_jobs
 from fakeslurm.model.control import job_control, job_selection, job_update
 from fakeslurm.model.control.job_selection import Selection
-from fakeslurm.model.records.jobs import Comeback, Job
+from fakeslurm.model.records.jobs import Job, Requeue
 from fakeslurm.rpc.waiting import Run
 from fakeslurm.syntax.arrays import format_indices
 from fakeslurm.syntax.integers import leading_integer
@@ -43,7 +43,7 @@ def act_on(
             raise Refusal.JOB_ID.error()
         if rpc == "REQUEST_SUSPEND" and not call.cluster.controller.find(leading_integer(text)[0] or 0):
             raise Refusal.UNEXPECTED_MESSAGE.error()
-        selection = Selection.parse(text)
+        selection = Selection.parse(text, console.call.site)
         call.record.asked += selection.labels()
         return job_selection.apply(call.cluster, selection, action, split=split)
 
@@ -117,11 +117,11 @@ def requeue(console: Console, words: list[str], *, held: bool = False) -> Run[No
     while words and (flag := _requeue_flag(words[0], held)):
         flags.add(flag)
         del words[0]
-    comeback = Comeback(job_control.HELD_BY_REQUEUE if held else None, special_exit="special" in flags)
+    requeuing = Requeue(job_control.HELD_BY_REQUEUE if held else None, special_exit="special" in flags)
 
     def action(job: Job) -> None:
         if "incomplete" not in flags or job.state in (State.RUNNING, State.SUSPENDED):
-            job_control.requeue(console.call.cluster, job, comeback)
+            job_control.requeue(console.call.cluster, job, requeuing)
 
     for word in words:
         for text in split_ids(word if held else _without_key(word)):
@@ -142,7 +142,7 @@ def top(console: Console, words: list[str]) -> Run[None]:
         for item in text.split(","):
             if not re.fullmatch("[0-9]+(_[0-9]+)?", item):
                 raise Refusal.JOB_ID.error()
-            job_id, tasks = Selection.parse(item)
+            job_id, tasks = Selection.parse(item, console.call.site)
             found = call.cluster.controller.find(job_id, tasks[0] if tasks else None)
             if not found:
                 raise Refusal.JOB_ID.error()

@@ -9,7 +9,7 @@ from fakeslurm.commands import job_view
 from fakeslurm.commands.console import Console, or_null
 from fakeslurm.model.records.jobs import Job
 from fakeslurm.model.records.nodes import Share, node_list
-from fakeslurm.site.description import MAX_SWITCH_WAIT, Gres
+from fakeslurm.site.description import Gres
 from fakeslurm.syntax.arrays import format_indices
 from fakeslurm.syntax.durations import UNLIMITED, format_duration
 from fakeslurm.syntax.filenames import NO_TASK, in_folder
@@ -55,9 +55,9 @@ def _identity(console: Console, job: Job, task_id: int | None) -> Iterator[str]:
     dependency = or_null(call.cluster.controller.dependencies.describe(job))
     yield f"JobState={job.shown_state} Reason={job.reason.replace(' ', '_')} Dependency={dependency}"
     yield (
-        f"Requeue={request.requeue:d} Restarts={job.restarts + (job.comeback is not None)} "
+        f"Requeue={request.requeue:d} Restarts={job.restarts + (job.requeuing is not None)} "
         f"BatchFlag={request.script is not None:d} Reboot={request.details.reboot:d} "
-        f"ExitCode={wait_status.format_status(job.status)}"
+        f"ExitCode={wait_status.format_status(job.shown_status)}"
     )
     if console.details:
         yield f"DerivedExitCode={wait_status.format_status(job.derived_status)}"
@@ -101,7 +101,10 @@ def _resources(console: Console, job: Job) -> Iterator[str]:
         f"NumTasks={job_view.task_count(job)} CPUs/Task={request.cpus_per_task or 1} "
         f"ReqB:S:C:T=0:0:{request.cores_per_socket or '*'}:{request.threads_per_core or '*'}"
     )
-    requested, allocated = job_view.requested_tres(job, cluster.inventory), job_view.allocated_tres(job)
+    requested, allocated = (
+        job_view.requested_tres(job, cluster.inventory, cluster.site),
+        job_view.allocated_tres(job),
+    )
     if console.old:
         yield f"TRES={allocated or requested}"
     else:
@@ -147,7 +150,7 @@ def _node_range(console: Console, job: Job) -> str:
 def _least_memory(console: Console, job: Job) -> str:
     if job.request.memory_per_gpu and not console.old:
         return f"TRES={format_size(job.request.memory_per_gpu)}"
-    amount, per_cpu = job_view.min_memory(job)
+    amount, per_cpu = job_view.min_memory(job, console.call.site)
     return f"{'CPU' if per_cpu else 'Node'}={format_size(amount)}"
 
 
@@ -219,7 +222,7 @@ def _path(console: Console, job: Job, pattern: str, task_id: int | None) -> str:
 def _extras(console: Console, job: Job) -> Iterator[str]:
     request, details, tres = job.request, job.request.details, job.request.tres
     if count := details.switches:
-        wait = min(details.switch_wait, MAX_SWITCH_WAIT)
+        wait = min(details.switch_wait, console.call.site.max_switch_wait)
         yield f"Switches={count}@{format_duration(wait)}"
     if details.cpu_frequency is not None:
         yield _frequency(console, details.cpu_frequency)

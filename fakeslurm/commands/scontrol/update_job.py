@@ -24,12 +24,12 @@ from fakeslurm.model.control import job_control, job_update
 from fakeslurm.model.records.jobs import Job
 from fakeslurm.releases import NEW
 from fakeslurm.rpc.waiting import Run
-from fakeslurm.site.description import DEFAULT_QOS, MAX_NICE
 from fakeslurm.syntax.durations import UNLIMITED, parse_minutes, parse_seconds
 from fakeslurm.syntax.integers import leading_integer
 from fakeslurm.syntax.moments import MomentError, parse_moment
 from fakeslurm.syntax.sizes import parse_count
 from fakeslurm.vocabulary.errors import SlurmError
+from fakeslurm.vocabulary.job_request import MAX_NICE
 from fakeslurm.vocabulary.refusals import Refusal
 
 
@@ -132,9 +132,9 @@ def _gres(console: Console, text: str) -> Changes:
     return {"gres-node": ",".join(prefix + re.sub("^gres[:/]", "", item) for item in comma_tuple(text))}
 
 
-def _qos(_console: Console, text: str) -> Changes:
+def _qos(console: Console, text: str) -> Changes:
     """One that accounting does not know is passed over in silence."""
-    return {"qos": DEFAULT_QOS} if text.lower() == DEFAULT_QOS else {"unchanged": True}
+    return {"qos": text} if console.call.site.qos_named(text) else {"unchanged": True}
 
 
 def _user(console: Console, text: str) -> Changes:

@@ -9,7 +9,6 @@ from fakeslurm.commands.squeue.view import View
 from fakeslurm.model.records.jobs import Job
 from fakeslurm.model.records.nodes import node_list
 from fakeslurm.releases import NEW
-from fakeslurm.site.associations import association_id
 from fakeslurm.syntax.arrays import format_indices
 from fakeslurm.syntax.durations import UNLIMITED, format_compact
 from fakeslurm.syntax.filenames import in_folder
@@ -102,16 +101,19 @@ def _memory(view: View, job: Job) -> str:
     if per_gpu and view.old and job.allocation:
         return "0"
     return format_size(
-        per_gpu if per_gpu and not view.old else job_view.min_memory(job)[0], convert=view.convert
+        per_gpu if per_gpu and not view.old else job_view.min_memory(job, view.cluster.site)[0],
+        convert=view.convert,
     )
 
 
 def _tres(view: View, job: Job) -> str:
-    return job_view.allocated_tres(job) or job_view.requested_tres(job, view.cluster.inventory)
+    return job_view.allocated_tres(job) or job_view.requested_tres(
+        job, view.cluster.inventory, view.cluster.site
+    )
 
 
 def _association(view: View, job: Job) -> int:
-    return association_id(view.cluster.users, job.request.uid) if view.cluster.site.accounting else 0
+    return view.cluster.site.association_of(job.request.uid).id if view.cluster.site.accounting else 0
 
 
 def _max_nodes(view: View, job: Job) -> int:
@@ -201,7 +203,7 @@ JOB_FIELDS = FieldTable[View, Job](
         fit=NOT_HEADER,
     ),
     F("", "x", "EXC_NODES", lambda v, job: job_view.host_names(job.request.excluded_nodes), fit=NOT_HEADER),
-    F("exit_code", "", "EXIT_CODE", lambda v, job: _status(v, job.status)),
+    F("exit_code", "", "EXIT_CODE", lambda v, job: _status(v, job.shown_status)),
     F(
         "Feature",
         "f",
@@ -280,7 +282,7 @@ JOB_FIELDS = FieldTable[View, Job](
     F("Requeue", "", "REQUEUE", lambda v, job: int(job.request.requeue)),
     F("Reservation", "v", "RESERVATION", always(NULL)),
     F("ResizeTime", "", "RESIZE_TIME", lambda v, job: v.moment(job.resize_time), fit=NOT_HEADER),
-    F("RestartCnt", "", "RESTART_COUNT", lambda v, job: job.restarts + (job.comeback is not None)),
+    F("RestartCnt", "", "RESTART_COUNT", lambda v, job: job.restarts + (job.requeuing is not None)),
     F("SchedNodes", "Y", "SCHEDNODES", always(NULL), fit=SPILLS),
     F("SCT", "z", "S:C:T", _layout),
     F("SelectJobInfo", "s", "", always(""), until=NEW),

@@ -49,7 +49,7 @@ JOB_KEYS: dict[str, Callable[[View, Job], Any]] = {
     "L": _time_left,
     "l": lambda v, job: job.time_limit,
     "M": lambda v, job: job.run_time(v.now),
-    "m": lambda v, job: job_view.min_memory(job)[0],
+    "m": lambda v, job: job_view.min_memory(job, v.cluster.site)[0],
     "P": lambda v, job: job.partition,
     "p": lambda v, job: job.priority,
     "Q": lambda v, job: job.priority,

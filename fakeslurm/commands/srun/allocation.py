@@ -105,7 +105,7 @@ def _refuse_at_once(console: Console, job: Job) -> None:
         reason = Refusal.PARTITION_NOT_NOW.reason
     elif _lacks_nodes(job):
         reason = Refusal.NODE_OUT.reason
-    job.status = wait_status.exited(1)
+    job.set_status(wait_status.exited(1))
     console.call.cluster.controller.cancel_pending(job, by=None, state=State.FAILED)
     if reason == Refusal.BUSY.reason:
         console.give_up(_REFUSED + reason)
@@ -135,7 +135,7 @@ def complete(console: Console, job: Job, status: int | None) -> Run[None]:
         elif job.state in LIVE:
             call.cluster.execution.complete(job, status)
         elif job.state is not State.NODE_FAIL:
-            job.status = status  # for scontrol; accounting has had its last word
+            job.shown_status = status
 
     try:
         yield from call.ask(("REQUEST_COMPLETE_JOB_ALLOCATION",), end, job_names=lambda: [job.request.name])

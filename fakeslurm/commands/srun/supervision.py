@@ -8,7 +8,6 @@ from fakeslurm.commands.srun.console import Console
 from fakeslurm.model.running.steps import StepRun
 from fakeslurm.releases import changes
 from fakeslurm.rpc.waiting import Run, Wait
-from fakeslurm.site.description import KILL_WAIT
 from fakeslurm.syntax.arrays import format_indices
 from fakeslurm.syntax.signals import describe_signal
 from fakeslurm.vocabulary import wait_status
@@ -102,9 +101,8 @@ class Supervisor:
                 nodes = [share.node for share in self._run.layout.shares]
                 failed = next((node for node in nodes if node.down), nodes[0])
                 self._call.error(f"Node failure on {failed.name}")
-            self._console.info(
-                f"Job step aborted: Waiting up to {KILL_WAIT + 2} seconds for job step to finish."
-            )
+            patience = self._call.site.kill_wait + 2
+            self._console.info(f"Job step aborted: Waiting up to {patience} seconds for job step to finish.")
             self._call.wake()
 
     def write_error(self, line: str) -> None:

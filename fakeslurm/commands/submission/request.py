@@ -10,7 +10,6 @@ from fakeslurm.commands.submission.hosts import named_hosts
 from fakeslurm.commands.submission.options import Options
 from fakeslurm.commands.submission.values import MAIL_TYPES, Distribution, node_counts
 from fakeslurm.model.scheduling.sizing import requested_gpus
-from fakeslurm.site.description import MAX_SWITCH_WAIT
 from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.durations import parse_seconds
 from fakeslurm.syntax.filenames import in_folder
@@ -151,7 +150,7 @@ def _details(options: Options) -> JobDetails:
         fields["oom_kill_step"] = int(options["oom-kill-step"])
     if "switches" in options:
         count, _, typed_wait = options["switches"].partition("@")
-        wait, variable = MAX_SWITCH_WAIT, options.call.env.get("SBATCH_WAIT4SWITCH", "")
+        wait, variable = options.call.site.max_switch_wait, options.call.env.get("SBATCH_WAIT4SWITCH", "")
         with suppress(ValueError):
             wait = min(parse_seconds(typed_wait or variable), wait)
         fields |= {"switches": int(count), "switch_wait": wait}

@@ -5,14 +5,13 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from fakeslurm.commands.invocation import Exit, Invocation
-from fakeslurm.site.description import MAX_NICE
 from fakeslurm.syntax.arrays import parse_array
 from fakeslurm.syntax.durations import UNLIMITED, parse_minutes, parse_seconds
 from fakeslurm.syntax.integers import as_int32, leading_integer
 from fakeslurm.syntax.moments import MomentError, parse_moment
 from fakeslurm.syntax.signals import parse_signal
 from fakeslurm.syntax.sizes import parse_count, parse_megabytes
-from fakeslurm.vocabulary.job_request import WarningSignal
+from fakeslurm.vocabulary.job_request import MAX_NICE, WarningSignal
 
 Reader = Callable[[Invocation, str], object]
 

@@ -77,7 +77,7 @@ class JobRow(Struct, frozen=True, gc=False):
             job.start_time,
             job.end_time,
             job.allocation,
-            job.status,
+            job.recorded_status,
             job.derived_status,
             job.cancelled_by,
             job.suspend_time,

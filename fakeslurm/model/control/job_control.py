@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from fakeslurm.model.records.jobs import Comeback, Job
+from fakeslurm.model.records.jobs import Job, Requeue
 from fakeslurm.vocabulary.refusals import Refusal
 from fakeslurm.vocabulary.states import LIVE, State
 
@@ -25,19 +25,19 @@ HELD_BY_REQUEUE = "job requeued in held state"
 
 def is_pending(job: Job) -> bool:
     """To Slurm a requeued job is pending from the start, though it is still leaving its nodes."""
-    return job.state is State.PENDING or job.comeback is not None
+    return job.state is State.PENDING or job.requeuing is not None
 
 
 def is_over(job: Job) -> bool:
-    return job.state not in LIVE and job.comeback is None
+    return job.state not in LIVE and job.requeuing is None
 
 
-def when_settled(job: Job, errand: Callable[[], object]) -> None:
-    """Do `errand` now, or for a job on its way back to the queue, once it is there."""
-    if job.comeback:
-        job.comeback = replace(job.comeback, errands=(*job.comeback.errands, errand))
+def when_settled(job: Job, action: Callable[[], object]) -> None:
+    """Do `action` now, or for a job on its way back to the queue, once it is there."""
+    if job.requeuing:
+        job.requeuing = replace(job.requeuing, deferred=(*job.requeuing.deferred, action))
     else:
-        errand()
+        action()
 
 
 def check_owner(job: Job) -> None:
@@ -96,7 +96,7 @@ def signal_step(cluster: SimulatedCluster, job: Job, step_id: int, number: int, 
         cluster.execution.signal_step(job, step, number, by=by)
 
 
-def requeue(cluster: SimulatedCluster, job: Job, comeback: Comeback) -> None:
+def requeue(cluster: SimulatedCluster, job: Job, requeuing: Requeue) -> None:
     check_owner(job)
     if job.request.script is None:
         raise Refusal.NOT_BATCH.error()
@@ -104,16 +104,17 @@ def requeue(cluster: SimulatedCluster, job: Job, comeback: Comeback) -> None:
         raise Refusal.PENDING.error()
     if not job.request.requeue:
         raise Refusal.DISABLED.error()
-    if not job.priority and not comeback.hold_reason:  # held, or suspended, while it ran
-        comeback = Comeback(HELD_BY_USER if job.reason == HELD_BY_USER else HELD_BY_ADMINISTRATOR)
+    if not job.priority and not requeuing.hold_reason:  # held, or suspended, while it ran
+        requeuing = Requeue(HELD_BY_USER if job.reason == HELD_BY_USER else HELD_BY_ADMINISTRATOR)
     if job.state in LIVE:
-        cluster.execution.end(job, State.REQUEUED, comeback=comeback)
+        cluster.execution.end(job, State.REQUEUED, requeuing=requeuing)
         return
-    job.comeback = comeback
+    job.requeuing = requeuing
+    job.set_status(job.shown_status)
     cluster.controller.set_state(job, State.REQUEUED)  # the attempt is renamed, however it ended
     cluster.accounting.send(job, "change")
     if not job.completing:
-        cluster.controller.return_to_queue(job, comeback)
+        cluster.controller.return_to_queue(job, requeuing)
 
 
 def suspend(cluster: SimulatedCluster, job: Job) -> None:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from fakeslurm.model.control import job_control
 from fakeslurm.model.records.jobs import Job
-from fakeslurm.site.description import MAX_ARRAY_SIZE
+from fakeslurm.site.description import Site
 from fakeslurm.syntax.arrays import parse_array
 from fakeslurm.syntax.integers import leading_integer
 from fakeslurm.vocabulary.errors import SlurmError
@@ -27,7 +27,7 @@ class Selection(NamedTuple):
     tasks: tuple[int, ...] | None = None  # None is the job, or all of the array
 
     @classmethod
-    def parse(cls, text: str) -> Selection:
+    def parse(cls, text: str, site: Site) -> Selection:
         """Read 7, 7_2, 7_[1-3,5] or 7_*, or refuse as the controller does."""
         job_id, rest = leading_integer(text)
         if job_id is None or not 0 < job_id < 2**32 or not re.fullmatch(r"(_.+)?", rest):
@@ -35,7 +35,7 @@ class Selection(NamedTuple):
         if rest in ("", "_*"):
             return cls(job_id)
         try:
-            return cls(job_id, parse_array(rest[1:], MAX_ARRAY_SIZE).indices)
+            return cls(job_id, parse_array(rest[1:], site.max_array_size).indices)
         except ValueError:
             raise Refusal.JOB_ID.error() from None
 

@@ -11,7 +11,8 @@ from fakeslurm.model.control import job_control
 from fakeslurm.model.records.jobs import Job
 from fakeslurm.model.scheduling import admission, sizing
 from fakeslurm.model.scheduling.scheduler import default_time_limit
-from fakeslurm.site.description import Gres
+from fakeslurm.site import policy
+from fakeslurm.site.description import Gres, Site
 from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.gres import parse_gres
 from fakeslurm.vocabulary.job_request import JobRequest
@@ -86,7 +87,11 @@ def _new_request(cluster: SimulatedCluster, job: Job, changes: Changes) -> JobRe
         if (text := changes.get(f"gres-{unit}")) is not None:
             fields[f"gres_per_{unit}"] = _gres(cluster, text)
             tres[f"per_{unit}"] = text or None
-    _carry_sizes_over(job.request, fields)
+    if "account" in fields:
+        fields["account"] = policy.account_for(cluster.site, job.request.uid, fields["account"])
+    if "qos" in fields:
+        fields["qos"] = policy.qos_for(cluster.site, fields["qos"])
+    _carry_sizes_over(cluster.site, job.request, fields)
     if fields.get("cpus_per_task") == 0:
         raise Refusal.CPU_COUNT.error()
     request = replace(
@@ -99,14 +104,14 @@ def _new_request(cluster: SimulatedCluster, job: Job, changes: Changes) -> JobRe
         request = replace(request, node_counts=())
     if "min_nodes" in fields and request.max_nodes and request.max_nodes < fields["min_nodes"]:
         request = replace(request, max_nodes=fields["min_nodes"])
-    return admission.with_known_names(cluster, request)
+    return request
 
 
 def _part(changes: Changes, prefix: str) -> dict[str, Any]:
     return {key.removeprefix(prefix): value for key, value in changes.items() if key.startswith(prefix)}
 
 
-def _carry_sizes_over(before: JobRequest, fields: dict[str, Any]) -> None:
+def _carry_sizes_over(site: Site, before: JobRequest, fields: dict[str, Any]) -> None:
     """Slurm works a job's totals out at submission, and an update touches only some of them again."""
     nodes = fields.get("min_nodes", sizing.requested_nodes(before))
     if "min_cpus" in fields:
@@ -114,7 +119,7 @@ def _carry_sizes_over(before: JobRequest, fields: dict[str, Any]) -> None:
     if "memory_per_cpu" in fields or nodes != sizing.requested_nodes(before):
         fields["total_memory"] = None
     elif before.memory_per_node is None:
-        fields["total_memory"] = sizing.requested_memory(before, 0)
+        fields["total_memory"] = sizing.requested_memory(before, 0, site)
 
 
 def _node_names(cluster: SimulatedCluster, text: str) -> tuple[str, ...]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from fakeslurm.model.records.jobs import Comeback, Job
+from fakeslurm.model.records.jobs import Job, Requeue
 from fakeslurm.model.records.nodes import Node
 from fakeslurm.vocabulary.states import State
 
@@ -33,7 +33,7 @@ def set_down(
 
 def fail_job(cluster: SimulatedCluster, job: Job, *, requeue: bool | None = None) -> None:
     """End one running or suspended job as the loss of its node does."""
-    cluster.execution.end(job, State.NODE_FAIL, comeback=Comeback() if comes_back(job, requeue) else None)
+    cluster.execution.end(job, State.NODE_FAIL, requeuing=Requeue() if comes_back(job, requeue) else None)
 
 
 def comes_back(job: Job, requeue: bool | None) -> bool:

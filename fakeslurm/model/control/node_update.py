@@ -18,7 +18,6 @@ from fakeslurm.vocabulary.states import State
 if TYPE_CHECKING:
     from fakeslurm.model.cluster import SimulatedCluster
 
-PING_INTERVAL = 100  # seconds until the controller finds out that a node does respond
 # A key is state, reason, resume_after, weight, available, active or gres; one with a capital is a note.
 Changes = Mapping[str, Any]
 
@@ -93,7 +92,8 @@ def _set_state(cluster: SimulatedCluster, node: Node, state: str, reason: str | 
         node_control.resume(cluster, node)
     elif state == "NORESP":
         _set_responding(cluster, node, False)
-        cluster.clock.after(cluster.clock.scaled(PING_INTERVAL), lambda: _set_responding(cluster, node, True))
+        next_ping = cluster.clock.scaled(cluster.site.slurmd_timeout / 3)
+        cluster.clock.after(next_ping, lambda: _set_responding(cluster, node, True))
     elif not (state == "ALLOCATED" and busy):
         raise Refusal.NODE_STATE.error()
 

@@ -12,6 +12,7 @@ from fakeslurm.model.clock import Timer
 from fakeslurm.model.records.nodes import Allocation
 from fakeslurm.syntax.dependencies import DependencySpec
 from fakeslurm.syntax.filenames import Values, batch_values, expand_pattern, in_folder, job_values
+from fakeslurm.vocabulary import wait_status
 from fakeslurm.vocabulary.job_request import JobRequest
 from fakeslurm.vocabulary.machine import Processes, Usage
 from fakeslurm.vocabulary.states import LIVE, STATE_CODES, State
@@ -26,7 +27,7 @@ class Step(Struct, eq=False):
     start_time: float = 0
     end_time: float | None = None
     state: State = State.RUNNING
-    status: int | None = 0  # see `statuses`; None when the node never reported one
+    status: int | None = 0  # a wait status; None when the node never reported one
     cancelled_by: int | None = None
     usage: Usage | None = None
     submit_line: str = ""
@@ -76,7 +77,9 @@ class Job(Struct, eq=False):
     suspend_time: float | None = None  # of the last suspend or resume
     ran_before_suspend: float = 0
     allocation: Allocation = ()
-    status: int = 0
+    # Wait statuses. The controller goes on to show that of a killed script; accounting keeps the job's own.
+    shown_status: int = 0
+    recorded_status: int = 0
     derived_status: int = 0
     cancelled_by: int | None = None
     restarts: int = 0
@@ -93,8 +96,8 @@ class Job(Struct, eq=False):
     warned: bool = False  # of the time limit
     completing: bool = False
     completing_holds: int = 0
-    comeback: Comeback | None = None  # set while a job that has ended is on its way to PENDING
-    disguise: str | None = None  # a state that the controller shows in place of the true one
+    requeuing: Requeue | None = None  # set while a job that has ended is on its way to PENDING
+    false_state: str | None = None  # a state that the controller shows in place of the true one
     stopped: bool = False  # by SIGSTOP
     special_exit: bool = False
     fixed_priority: bool = False  # an administrator has set it
@@ -129,7 +132,7 @@ class Job(Struct, eq=False):
             return "COMPLETING"
         if self.stopped and self.state is State.RUNNING:
             return "STOPPED"
-        return "SPECIAL_EXIT" if self.special_exit else self.disguise or self.state
+        return "SPECIAL_EXIT" if self.special_exit else self.false_state or self.state
 
     @property
     def shown_state_code(self) -> str:
@@ -143,6 +146,11 @@ class Job(Struct, eq=False):
             return int(self.ran_before_suspend)
         since = self.start_time if self.suspend_time is None else self.suspend_time
         return int(self.ran_before_suspend) + int(self.end_time or now) - int(since)
+
+    def set_status(self, status: int) -> None:
+        """Accounting reads Slurm's own status of 1 as an exit code, and scontrol reads it as SIGHUP."""
+        self.shown_status = status
+        self.recorded_status = wait_status.exited(1) if status == wait_status.ENDED_BY_SLURM else status
 
     def disarm(self) -> None:
         for timer in self.timers:
@@ -167,10 +175,10 @@ class Job(Struct, eq=False):
         return self.request.stderr or self.stdout_pattern
 
 
-class Comeback(Struct, frozen=True):
+class Requeue(Struct, frozen=True):
     """How a requeued job returns: held for this reason, or else after Slurm's requeue delay."""
 
     hold_reason: str | None = None
     special_exit: bool = False
     # What was asked of the job while it was still leaving its nodes; each is done once it is pending.
-    errands: tuple[Callable[[], object], ...] = ()
+    deferred: tuple[Callable[[], object], ...] = ()

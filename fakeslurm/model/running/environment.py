@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 from fakeslurm.model.records.jobs import Job
 from fakeslurm.model.records.nodes import Share, node_list
 from fakeslurm.model.scheduling.forecast import longest_run
-from fakeslurm.site.description import DEFAULT_MEMORY_PER_CPU
 from fakeslurm.site.gres_pools import gpu_indices
 from fakeslurm.syntax.arrays import array_step
 
@@ -55,7 +54,8 @@ def job_variables(cluster: SimulatedCluster, job: Job) -> dict[str, object]:
     if job.restarts:
         variables["SLURM_RESTART_COUNT"] = job.restarts
     if cluster.site.release.is_old:
-        variables["SLURM_WORKING_CLUSTER"] = f"{cluster.site.name}:127.0.0.1:6817:9728:109"
+        site = cluster.site
+        variables["SLURM_WORKING_CLUSTER"] = f"{site.name}:127.0.0.1:{site.controller_port}:9728:109"
     else:
         start = int(job.start_time or 0)
         variables["SLURM_JOB_START_TIME"] = start
@@ -98,7 +98,7 @@ def batch_environment(cluster: SimulatedCluster, job: Job) -> dict[str, str]:
     if request.memory_per_node:
         variables["SLURM_MEM_PER_NODE"] = request.memory_per_node
     elif request.memory_per_node is None and not request.memory_per_gpu:
-        variables["SLURM_MEM_PER_CPU"] = request.memory_per_cpu or DEFAULT_MEMORY_PER_CPU
+        variables["SLURM_MEM_PER_CPU"] = request.memory_per_cpu or cluster.site.default_memory_per_cpu
     defaults = {} if old else MPI_DEFAULTS
     return {**defaults, **request.environment, **{name: str(value) for name, value in variables.items()}}
 

@@ -12,11 +12,10 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from fakeslurm.model.records.jobs import Comeback, Job, Step
+from fakeslurm.model.records.jobs import Job, Requeue, Step
 from fakeslurm.model.records.nodes import Allocation
 from fakeslurm.model.running.batch import launch_batch, outcome_for
 from fakeslurm.releases import changes
-from fakeslurm.site.description import KILL_WAIT
 from fakeslurm.syntax.durations import UNLIMITED
 from fakeslurm.syntax.signals import describe_signal
 from fakeslurm.vocabulary import wait_status
@@ -105,7 +104,7 @@ class Execution:
             self.complete(job, step.status or 0)
         elif step.id != "extern":
             if step.id == "batch" and job.state is not State.NODE_FAIL:
-                job.status = step.status or job.status  # for scontrol; accounting has had its last word
+                job.shown_status = step.status or job.shown_status
             self._leave_if_done(job)
 
     def _derive_status(self, job: Job, status: int) -> None:
@@ -113,11 +112,8 @@ class Execution:
         if status <= job.derived_status:
             return
         job.derived_status = status
-        book = self.step_books.get(job.id)
-        if book and job.completing and not self._cluster.site.release.is_old:
-            shown, job.status = job.status, book.recorded_status
+        if job.completing and not self._cluster.site.release.is_old:
             self._cluster.accounting.send(job, "change")
-            job.status = shown
 
     def complete(self, job: Job, status: int) -> None:
         """End a job with the status of its script, or of the srun that made it."""
@@ -138,9 +134,9 @@ class Execution:
         status: int = 0,
         reason: str | None = None,
         by: int | None = None,
-        comeback: Comeback | None = None,
+        requeuing: Requeue | None = None,
     ) -> None:
-        """End a running or suspended job. With `comeback`, it then returns to the queue."""
+        """End a running or suspended job. With `requeuing`, it then returns to the queue."""
         cluster = self._cluster
         if job.state is State.SUSPENDED:
             self._use_cpus(job, 1)
@@ -149,17 +145,13 @@ class Execution:
         job.end_time = cluster.clock.now
         if state is State.NODE_FAIL:
             status = int(cluster.site.release.has(changes.NODE_FAILURE_EXITS_ONE))
-        # Accounting reads a status of 1 as an exit code, and scontrol reads it as SIGHUP.
-        job.status = wait_status.exited(1) if status == 1 else status
+        job.set_status(status)
         job.reason = reason or END_REASONS.get(state, "None")
         job.cancelled_by = by
-        job.comeback = comeback
+        job.requeuing = requeuing
         job.completing = True
         cluster.controller.set_state(job, state)
         cluster.accounting.send(job, "end")
-        if book := self.step_books.get(job.id):
-            book.recorded_status = job.status
-        job.status = status
         for seams in tuple(cluster.seams):
             seams.job_ended(job)
         for step in job.steps:
@@ -178,7 +170,7 @@ class Execution:
         body.signal(number)
         if not job.scripted:
             self._cluster.clock.after(
-                KILL_WAIT, lambda: body.signal(signal.SIGKILL) if step.processes else None
+                self._cluster.site.kill_wait, lambda: body.signal(signal.SIGKILL) if step.processes else None
             )
 
     def say_cancelled(self, job: Job, step: Step, cause: str = "") -> None:
@@ -276,14 +268,14 @@ class Execution:
         cluster = self._cluster
         job.completing = job.warned = job.stopped = False
         self.step_books.pop(job.id, None)
-        job.disguise = None
+        job.false_state = None
         cluster.inventory.give_back(job.id, job.allocation, cluster.clock.now)
         if job.array:
             job.array.running -= 1
             cluster.scheduler.array_has_room(job.array)
         cluster.scheduler.wake()
-        if job.comeback:
-            cluster.controller.return_to_queue(job, job.comeback)
+        if job.requeuing:
+            cluster.controller.return_to_queue(job, job.requeuing)
         else:
             cluster.controller.retire(job)
 

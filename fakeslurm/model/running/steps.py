@@ -38,7 +38,6 @@ class StepBook:
     def __init__(self) -> None:
         self.held: dict[int, Allocation] = {}
         self.first_choice = 0
-        self.recorded_status = 0  # the job's, as accounting got it when the job ended
 
 
 def create_step(cluster: SimulatedCluster, job: Job, request: StepRequest) -> StepRun:

@@ -16,7 +16,8 @@ from fakeslurm.model.records.nodes import Partition
 from fakeslurm.model.scheduling.forecast import Forecast, forecast
 from fakeslurm.model.scheduling.scheduler import default_time_limit, obstacle
 from fakeslurm.releases import changes
-from fakeslurm.site.description import DEFAULT_ACCOUNT, DEFAULT_QOS, MAX_ARRAY_SIZE
+from fakeslurm.site import policy
+from fakeslurm.site.description import Site
 from fakeslurm.syntax.arrays import ArraySpec, parse_array
 from fakeslurm.syntax.columns import byte_length
 from fakeslurm.syntax.durations import UNLIMITED
@@ -30,7 +31,6 @@ if TYPE_CHECKING:
     from fakeslurm.model.cluster import SimulatedCluster
 
 MAX_UNFINISHED_JOBS = 1_000_000  # ours, not MaxJobCount; each task of an array counts
-MAX_SCRIPT_BYTES = 4 << 20
 MAX_PATH_BYTES = 4096
 MAX_WORD_BYTES = 1024
 
@@ -81,29 +81,20 @@ def partitions_of(cluster: SimulatedCluster, names: tuple[str, ...]) -> list[Par
     return [inventory.partitions[name] for name in names]
 
 
-def with_known_names(cluster: SimulatedCluster, request: JobRequest) -> JobRequest:
-    """With accounting, an unknown account gives way to the default, and an unknown QOS to none: ""."""
-    account = request.account.lower()
-    qos = DEFAULT_QOS if cluster.site.accounting and request.qos.lower() == DEFAULT_QOS else ""
-    if cluster.site.accounting and account != DEFAULT_ACCOUNT:
-        known = account and any(user.account == account for user in cluster.users.generated.values())
-        account = account if known else DEFAULT_ACCOUNT
-    return (
-        request
-        if (account, qos) == (request.account, request.qos)
-        else replace(request, account=account, qos=qos)
-    )
+def _with_account_and_qos(site: Site, request: JobRequest) -> JobRequest:
+    account, qos = policy.account_for(site, request.uid, request.account), policy.qos_for(site, request.qos)
+    return replace(request, account=account, qos=qos)
 
 
 def _new_job(cluster: SimulatedCluster, request: JobRequest) -> tuple[Job, list[Partition]]:
     old = cluster.site.release.is_old
-    array = _array_of(request)
-    _check_lengths(request)
+    array = _array_of(cluster.site, request)
+    _check_lengths(cluster.site, request)
     _check_node_names(cluster, request)
     partitions = [p for p in partitions_of(cluster, request.partitions) if p.state in ("UP", "DOWN")]
     if not partitions:
         raise Refusal.PARTITION_CLOSED.error()
-    request = _with_checked_times(cluster, with_known_names(cluster, request))
+    request = _with_checked_times(cluster, _with_account_and_qos(cluster.site, request))
     _check_submit_limit(cluster, request, len(array.indices) if array else 1)
     if request.details.licenses:
         raise Refusal.LICENSE.error()
@@ -135,17 +126,17 @@ def _new_job(cluster: SimulatedCluster, request: JobRequest) -> tuple[Job, list[
     return job, partitions
 
 
-def _array_of(request: JobRequest) -> ArraySpec | None:
+def _array_of(site: Site, request: JobRequest) -> ArraySpec | None:
     try:
-        array = parse_array(request.array, MAX_ARRAY_SIZE) if request.array else None
+        array = parse_array(request.array, site.max_array_size) if request.array else None
     except ValueError:
         raise SlurmError("Invalid job array specification") from None
     return array if array and array.indices else None
 
 
-def _check_lengths(request: JobRequest) -> None:
+def _check_lengths(site: Site, request: JobRequest) -> None:
     for limit, texts in (
-        (MAX_SCRIPT_BYTES, (request.script,)),
+        (site.max_script_size, (request.script,)),
         (MAX_PATH_BYTES, (request.work_dir, request.stdin, request.stdout, request.stderr)),
         (MAX_WORD_BYTES, (request.name, request.comment, request.account, request.qos, request.constraint)),
     ):
@@ -176,12 +167,11 @@ def _with_checked_times(cluster: SimulatedCluster, request: JobRequest) -> JobRe
 
 
 def _check_submit_limit(cluster: SimulatedCluster, request: JobRequest, count: int) -> None:
-    limit = cluster.site.max_submit_jobs
     total = cluster.controller.unfinished_by_user[request.uid] + count
     if total > MAX_UNFINISHED_JOBS:
         raise NotModelled(f"a queue of more than {MAX_UNFINISHED_JOBS:,} jobs")
-    if limit is not None and total > limit:
-        raise Refusal.POLICY.error("QOSMaxSubmitJobPerUserLimit")
+    if limit := policy.submit_limit_passed(cluster.site, request.qos, total):
+        raise Refusal.POLICY.error(limit)
 
 
 def check_features(cluster: SimulatedCluster, constraint: str | None, prefer: str | None) -> None:
@@ -220,9 +210,8 @@ def _keep_as_failed(cluster: SimulatedCluster, job: Job) -> None:
     job.eligible_time = job.start_time = job.end_time = clock.now
     job.dependency = None
     job.request = replace(job.request, requeue=False)  # it is in no journal, so it must never run
-    job.status = wait_status.exited(1)
+    job.set_status(wait_status.ENDED_BY_SLURM)
     cluster.accounting.send(job, "end")
-    job.status = 1  # scontrol reads accounting's exit code as a signal
     controller.jobs[job.id] = job
     if job.array:
         controller.arrays[job.id] = job.array

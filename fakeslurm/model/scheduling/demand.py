@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from fakeslurm.model.records.nodes import Allocation, Node, Share
 from fakeslurm.model.scheduling.sizing import requested_nodes
-from fakeslurm.releases import Release, changes
+from fakeslurm.releases import changes
 from fakeslurm.site import gres_pools
-from fakeslurm.site.description import DEFAULT_MEMORY_PER_CPU, Gres, NodeConfig
+from fakeslurm.site.description import Gres, NodeConfig, Site
 from fakeslurm.vocabulary.job_request import JobRequest
 
 MANY = sys.maxsize
@@ -45,7 +45,8 @@ class Demand:
         "required_nodes", "excluded_nodes", "task_nodes", "node_counts", "ntasks_per_socket",
     )  # fmt: skip
 
-    def __init__(self, request: JobRequest, release: Release) -> None:
+    def __init__(self, request: JobRequest, site: Site) -> None:
+        self._memory_per_cpu = request.memory_per_cpu or site.default_memory_per_cpu
         self.request = request
         self.wants = _wants_of(request)
         self.per_task = request.cpus_per_task or 1
@@ -63,7 +64,7 @@ class Demand:
             self.max_nodes == 1 and self.ntasks <= 1 and not (self.wants or request.node_counts)
         )
         self._fills_nodes = bool(request.ntasks_per_node) and (
-            not release.has(changes.TASKS_PER_NODE_IS_A_MAXIMUM) or not self.ntasks
+            not site.release.has(changes.TASKS_PER_NODE_IS_A_MAXIMUM) or not self.ntasks
         )
 
     def complaint(self, node: NodeConfig) -> str | None:
@@ -90,7 +91,7 @@ class Demand:
             if (request.memory_per_node or config.memory) > memory:
                 return None
         elif not request.memory_per_gpu:
-            cpus = min(cpus, memory // (request.memory_per_cpu or DEFAULT_MEMORY_PER_CPU))
+            cpus = min(cpus, memory // self._memory_per_cpu)
             if request.exclusive and request.memory_per_cpu and cpus < config.cpus:
                 return None
         if cpus < self.least_cpus or (request.ntasks_per_socket or 1) > 1:
@@ -165,7 +166,7 @@ class Demand:
         if request.memory_per_gpu:
             memory = gpus * request.memory_per_gpu
         elif request.memory_per_node is None:
-            memory = min(cpus * (request.memory_per_cpu or DEFAULT_MEMORY_PER_CPU), config.memory)
+            memory = min(cpus * self._memory_per_cpu, config.memory)
         else:
             memory = request.memory_per_node or config.memory
         return Share(offer.node, cpus, memory, tasks, gres)

@@ -125,7 +125,7 @@ class Placement:
         if len(self._searches) > REMEMBERED:
             self._searches.clear()
             self._with_exhausted.clear()
-        demand = Demand(request, self._cluster.site.release)
+        demand = Demand(request, self._cluster.site)
         suitable = sum(
             bits
             for node, bits in self._kinds

@@ -28,8 +28,6 @@ if TYPE_CHECKING:
     from fakeslurm.model.cluster import SimulatedCluster
 
 NODES_OUT = "Nodes required for job are DOWN, DRAINED or reserved for jobs in higher priority partitions"
-BACKFILL_DELAY = 15  # the mean wait for Slurm's pass, which comes every 30 s
-DEPTH = 100  # how many jobs that cannot start one pass looks at
 
 Entry = tuple[int, int, int, Job]  # minus priority, job or array id, ticket
 
@@ -128,9 +126,8 @@ class Scheduler:
 
     def _miss_deadline(self, job: Job) -> None:
         job.reason = "DeadLine"
-        job.status = wait_status.exited(1)
+        job.set_status(wait_status.ENDED_BY_SLURM)
         self._cluster.controller.cancel_pending(job, by=None, state=State.DEADLINE)
-        job.status = 1  # scontrol reads accounting's exit code as a signal
 
     def _schedule(self) -> None:
         passed_over: list[tuple[str, Entry]] = []
@@ -142,7 +139,8 @@ class Scheduler:
         inventory = self._cluster.inventory
         if self._blocked and not self._backfill_is_due and inventory.with_free_cpus & inventory.in_service:
             self._backfill_is_due = True
-            self._cluster.clock.after(self._cluster.clock.scaled(BACKFILL_DELAY), self._backfill)
+            mean_wait = self._cluster.site.backfill_interval / 2
+            self._cluster.clock.after(self._cluster.clock.scaled(mean_wait), self._backfill)
 
     def _start_in_order(self, passed_over: list[tuple[str, Entry]]) -> None:
         inventory = self._cluster.inventory
@@ -171,8 +169,8 @@ class Scheduler:
                     excuses[named] = job.reason
             if job.reason == "BadConstraints" or named & ~inventory.in_service:
                 self._set_aside(job, name)
-            elif named and len(passed_over) < DEPTH:  # it holds up only the nodes that it names
-                claimed |= named
+            elif named and len(passed_over) < self._cluster.site.queue_depth:
+                claimed |= named  # it holds up only the nodes that it names
                 passed_over.append((name, heapq.heappop(self._queues[name])))
             else:
                 claimed |= bits
@@ -208,7 +206,7 @@ class Scheduler:
         cluster, inventory = self._cluster, self._cluster.inventory
         plans: dict[str, tuple[float, int]] = {}  # for the first job of each partition that can run at all
         passed_over: list[tuple[str, Entry]] = []
-        while len(passed_over) < DEPTH and (name := self._next_in_line(set())):
+        while len(passed_over) < self._cluster.site.queue_depth and (name := self._next_in_line(set())):
             job = self._queues[name][0][-1]
             if self._is_throttled(job):
                 continue

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from fakeslurm.site.description import DEFAULT_MEMORY_PER_CPU, Gres
+from fakeslurm.site.description import Gres, Site
 from fakeslurm.site.gres_pools import count_gpus
 from fakeslurm.vocabulary.job_request import JobRequest
 
@@ -28,7 +28,7 @@ def _cpus_for_tasks(request: JobRequest) -> int:
     return requested_tasks(request) * (request.cpus_per_task or 1)
 
 
-def requested_memory(request: JobRequest, node_memory: int) -> int:
+def requested_memory(request: JobRequest, node_memory: int, site: Site) -> int:
     """Megabytes in all. --mem=0 asks for `node_memory` on each node."""
     if request.total_memory is not None:
         return request.total_memory
@@ -36,7 +36,7 @@ def requested_memory(request: JobRequest, node_memory: int) -> int:
         return request.memory_per_gpu * requested_gpus(request)
     if request.memory_per_node is not None:
         return (request.memory_per_node or node_memory) * requested_nodes(request)
-    return (request.memory_per_cpu or DEFAULT_MEMORY_PER_CPU) * requested_cpus(request)
+    return (request.memory_per_cpu or site.default_memory_per_cpu) * requested_cpus(request)
 
 
 def requested_gres(request: JobRequest) -> list[Gres]:
