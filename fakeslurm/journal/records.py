@@ -27,6 +27,7 @@ class Header(Struct, kw_only=True):
     definition: dict[str, Any]  # the scenario as a file would have it, with the command line's changes
     simulated: bool = False
     rerun: list[str] = []  # the command that repeats this run, less arguments that may be secret
+    allow: list[str] = []  # kinds of finding that do not fail this run
 
 
 class Record(Struct, tag_field="type", omit_defaults=True):
@@ -75,7 +76,9 @@ class Called(Record, tag="called"):
     hidden: list[str] = []  # live jobs that a fault kept out of the answer
     submitted: str | None = None  # the job that it created, whether or not the caller was told
     fingerprint: str | None = None  # a digest of a submission's script, arguments and folder
+    work: dict[str, str] = {}  # digests of a submission's parts, from `describe_work`
     cancelled: list[str] = []
+    showed_config: bool = False  # the answer held the cluster's settings
 
 
 class Injected(Record, tag="injected"):
@@ -89,6 +92,13 @@ class Fired(Record, tag="fired"):
     kind: str
     job: str | None = None
     call: int | None = None
+
+
+class Shown(Record, tag="shown"):
+    """For the first time, sacct was asked about a job whose updates this fault was holding back."""
+
+    fault: int
+    kind: str
 
 
 class Healed(Record, tag="healed"):
@@ -119,7 +129,17 @@ class Closed(Record, tag="closed"):
     """The cluster stops here; what it does to jobs that are left is not recorded."""
 
 
-AnyRecord = Submitted | Changed | Purged | Called | Injected | Fired | Healed | Reported | Exited | Closed
+class Baseline(Record, tag="baseline"):
+    """From another run of the same client, without faults. Only this record can follow `Closed`."""
+
+    jobs: int  # how many neither failed nor were cancelled
+
+
+AnyRecord = (
+    (Submitted | Changed | Purged | Called)
+    | (Injected | Fired | Shown | Healed)
+    | (Reported | Exited | Closed | Baseline)
+)
 Sink = Callable[[Header | Record], object]
 
 

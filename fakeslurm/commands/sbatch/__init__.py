@@ -18,6 +18,7 @@ from fakeslurm.commands.submission import (
     test_only,
     verify,
 )
+from fakeslurm.journal.work import describe_work
 from fakeslurm.model.records.jobs import Job
 from fakeslurm.rpc.waiting import Run
 from fakeslurm.syntax.integers import leading_integer
@@ -114,6 +115,7 @@ def _submit(call: Invocation, request: JobRequest) -> Run[Job]:
         return job
 
     call.record.fingerprint = call.gateway.digest(request.script or "", call.caller.cwd, *call.args)
+    call.record.work = describe_work(request, request.arguments, request.environment, call.gateway.digest)
     return (yield from call.ask(("REQUEST_SUBMIT_BATCH_JOB",), submit, job_names=lambda: [request.name]))
 
 

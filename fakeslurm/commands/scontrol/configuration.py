@@ -26,6 +26,7 @@ def show_config(console: Console, _value: str | None) -> Run[None]:
         lines = yield from call.ask(("REQUEST_BUILD_INFO",), lambda: list(_settings(console)))
     except Unreachable as error:
         console.give_up(f"slurm_load_ctl_conf error: {error.reason}")
+    call.record.showed_config = True
     call.out(f"Configuration data as of {console.moment(call.now)}")
     call.out("\n".join(lines) + "\n")
     yield from ping(console, [])

@@ -17,6 +17,7 @@ from fakeslurm.commands.submission import (
     require_own_identity,
     test_only,
 )
+from fakeslurm.journal.work import describe_work
 from fakeslurm.rpc.waiting import Run
 from fakeslurm.vocabulary.job_request import JobRequest
 
@@ -56,6 +57,8 @@ def _in_job(console: Console, request: JobRequest, programs: Programs) -> Run[in
 
 
 def _in_own_job(console: Console, request: JobRequest, programs: Programs) -> Run[int]:
+    call = console.call
+    call.record.work = describe_work(request, programs.command, call.env, call.gateway.digest)
     job = yield from allocation.submit(console, request)
     try:
         yield from allocation.wait_for_nodes(console, job)
