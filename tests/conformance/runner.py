@@ -24,6 +24,8 @@ COMMANDS = (
 )  # fmt: skip
 SCRUBBED = ("SLURM", "FAKESLURM_", "LC_", "LANG", "TMPDIR", "BASH_ENV", *(f"{c.upper()}_" for c in COMMANDS))
 PORTS_PER_CLUSTER = 25
+REST_PORT = 7  # where real-slurm puts slurmrestd, counted from the cluster's first port
+JSON_CASES = ("json-", "rest-")
 TIMEOUT = 90
 # Schedule at once instead of every few seconds, and keep the periodic backfill pass out of it.
 SCHEDULER = "batch_sched_delay=0,sched_min_interval=0,sched_interval=1,bf_interval=3600"
@@ -72,12 +74,24 @@ def cluster_file(case: Path, suffix: str) -> Path | None:
     return path if path.exists() else None
 
 
+def is_slow(case: Path) -> bool:
+    return case.name.startswith(("slow-", "json-slow-", "rest-slow-"))
+
+
+def applies_to(case: Path, version: str) -> bool:
+    """False if the case has a line `# No recording on VERSION, REASON`, or needs JSON that 22.05 lacks."""
+    if case.name.startswith(JSON_CASES) and version == "22.05":
+        return False
+    return not re.search(rf"^# No recording on {re.escape(version)}, \w".encode(), case.read_bytes(), re.M)
+
+
 def run_case(case: Path, tmp: Path, via: Sequence[str], env: dict[str, str], timeout: float) -> str:
     """Run one case in an empty folder under `tmp` and return its normalised transcript."""
     cwd, script, log = tmp / "cwd", tmp / "case.sh", tmp / "transcript"
     cwd.mkdir()
-    script.write_bytes((HERE / "prelude.sh").read_bytes() + case.read_bytes())
-    timeout += 180 if case.name.startswith("slow-") else 0
+    json_prelude = [HERE / "json-prelude.sh"] if case.name.startswith(JSON_CASES) else []
+    script.write_bytes(b"".join(part.read_bytes() for part in [HERE / "prelude.sh", *json_prelude, case]))
+    timeout += 180 if is_slow(case) else 0
     with log.open("ab") as out:  # not a pipe, which a lingering daemon could hold open
         process = subprocess.Popen(
             [*via, "bash", str(script)], cwd=cwd, env=env, start_new_session=True,
@@ -102,10 +116,15 @@ def run_on_slurm(case: Path, version: str, port: int, timeout: float = TIMEOUT) 
         tmp = Path(name).resolve()
         cluster = tmp / "cluster"
         env = {**ENV, "SLURM_CONF": f"{cluster}/etc/slurm.conf"}
+        settings = {"EXTRA_CONF": "\n".join(extra), "REST": "0"}
+        if case.name.startswith("rest-"):
+            tmp.chmod(0o711)  # slurmrestd does not run as root, and must read slurm.conf
+            env["SLURMRESTD_URL"] = f"http://127.0.0.1:{port + REST_PORT}"
+            settings["REST"] = "1"
 
         def run(*words: object) -> str:
             argv = [str(word) for word in words]
-            return subprocess.check_output(argv, env={**env, "EXTRA_CONF": "\n".join(extra)}, text=True)
+            return subprocess.check_output(argv, env=env | settings, text=True)
 
         try:
             run(REAL_SLURM, "up", cluster, port)

@@ -5,20 +5,20 @@ import shlex
 import pytest
 
 from fakeslurm import Cluster
+from fakeslurm.model.versions import VERSIONS
 from tests.conformance import runner
 from tests.shell import FAKESLURM, output
 
 CASES = sorted((runner.HERE / "cases").glob("*.sh"))
+RECORDINGS = [
+    pytest.param(case, version, id=f"{case.stem}-{version}", marks=[pytest.mark.slow] * runner.is_slow(case))
+    for case in CASES
+    for version in VERSIONS
+    if runner.applies_to(case, version)
+]
 
 
-def is_slow(case):
-    return case.name.startswith("slow-")
-
-
-@pytest.mark.parametrize("version", ["22.05", "24.11"])
-@pytest.mark.parametrize(
-    "case", [pytest.param(case, id=case.stem, marks=[pytest.mark.slow] * is_slow(case)) for case in CASES]
-)
+@pytest.mark.parametrize(("case", "version"), RECORDINGS)
 def test_transcript_matches_real_slurm(case, version, monkeypatch):
     """The cluster is a thread of this process, since starting `fakeslurm run` takes as long as a case."""
     monkeypatch.setenv("TZ", runner.ENV["TZ"])
@@ -36,6 +36,6 @@ def test_transcript_matches_real_slurm(case, version, monkeypatch):
 
 
 def test_conform_reaches_another_cluster_through_fakeslurm_run():
-    case = next(case for case in CASES if runner.cluster_file(case, ".toml") and not is_slow(case))
+    case = next(case for case in CASES if runner.cluster_file(case, ".toml") and not runner.is_slow(case))
     via = shlex.join([*FAKESLURM, "run", "--"])
     assert "1 of 1 cases match" in output(runner.HERE / "conform", "check", "24.11", "--via", via, case)

@@ -36,6 +36,19 @@ def test_a_case_can_name_its_cluster(write_case):
         runner.run_on_stand_in(write_case("# cluster: typo"), ["env"])
 
 
+def test_a_case_is_left_out_of_a_release_only_for_a_reason(write_case):
+    case = write_case("# No recording on 26.05, where the job never starts.\n")
+    assert [runner.applies_to(case, version) for version in ("24.11", "26.05")] == [True, False]
+    assert runner.applies_to(write_case("# No recording on 26.05\n"), "26.05")
+
+
+def test_milliseconds_from_the_clock_are_masked(write_case):
+    transcript = runner.run_on_stand_in(
+        write_case("date +[%FT%T.123]; echo 2150-01-02T03:04:05.678"), ["env"]
+    )
+    assert transcript == "[####-##-##T##:##:##.###]\n2150-01-02T03:04:05.678\n"
+
+
 @pytest.mark.parametrize("command", generator.COMMANDS)
 def test_a_seed_gives_one_valid_case(command):
     case = generator.write_case(command, seed=1, count=200)
