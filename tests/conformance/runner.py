@@ -29,6 +29,8 @@ JSON_CASES = ("json-", "rest-")
 TIMEOUT = 90
 # Schedule at once instead of every few seconds, and keep the periodic backfill pass out of it.
 SCHEDULER = "batch_sched_delay=0,sched_min_interval=0,sched_interval=1,bf_interval=3600"
+# Jobs inherit ignored signals, so a recording made under nohup would otherwise differ.
+DEFAULT_SIGNALS = ("env", "--default-signal")
 GAVE_UP = "[gave up"
 USER = pwd.getpwuid(os.getuid()).pw_name
 ENV = {name: value for name, value in os.environ.items() if not name.startswith(SCRUBBED)}
@@ -123,7 +125,7 @@ def run_on_slurm(case: Path, version: str, port: int, timeout: float = TIMEOUT) 
             settings["REST"] = "1"
 
         def run(*words: object) -> str:
-            argv = [str(word) for word in words]
+            argv = [*DEFAULT_SIGNALS, *map(str, words)]
             return subprocess.check_output(argv, env=env | settings, text=True)
 
         try:
@@ -132,7 +134,7 @@ def run_on_slurm(case: Path, version: str, port: int, timeout: float = TIMEOUT) 
                 raise CaseError(f"this machine has {found.strip()}")
             if setup := cluster_file(case, ".setup"):
                 run("bash", "-e", setup)
-            transcript = run_case(case, tmp, [], env, timeout).replace(str(cluster), "/CLUSTER")
+            transcript = run_case(case, tmp, DEFAULT_SIGNALS, env, timeout)
             run("scancel", "--quiet", "--user", USER)  # so that no job outlives its cluster
             deadline = time.monotonic() + 45
             while run("squeue", "--noheader") and time.monotonic() < deadline:
@@ -143,7 +145,7 @@ def run_on_slurm(case: Path, version: str, port: int, timeout: float = TIMEOUT) 
             run(REAL_SLURM, "down", cluster)
     if GAVE_UP in transcript:
         raise CaseError(f"it did not finish:\n{transcript}")
-    return transcript
+    return transcript.replace(str(cluster), "/CLUSTER")
 
 
 def run_on_stand_in(case: Path, via: Sequence[str], timeout: float = TIMEOUT) -> str:

@@ -9,6 +9,7 @@ t srun --exact --whole true
 t srun -r 1 true
 t srun --test-only -n 17 true
 t srun --wrap true
-t sbatch --wrap 'srun -N 2 true; srun -w node2 true; srun --mem=2G true; srun --gres=gpu:1 true' -o log >/dev/null
+# 26.05 does not refuse the step that asks for more memory than its job has, but lets it wait for ever.
+t sbatch --wrap 'srun -N 2 true; srun -w node2 true; timeout 5 srun --mem=2G true; echo "exit $?"; srun --gres=gpu:1 true' -o log >/dev/null
 wait_until grep -q gres log
 t cat log
