@@ -5,7 +5,7 @@ import shlex
 import pytest
 
 from fakeslurm import Cluster
-from fakeslurm.model.versions import VERSIONS
+from fakeslurm.releases import RELEASES
 from tests.conformance import runner
 from tests.shell import FAKESLURM, output
 
@@ -13,7 +13,7 @@ CASES = sorted((runner.HERE / "cases").glob("*.sh"))
 RECORDINGS = [
     pytest.param(case, version, id=f"{case.stem}-{version}", marks=[pytest.mark.slow] * runner.is_slow(case))
     for case in CASES
-    for version in VERSIONS
+    for version in RELEASES
     if runner.applies_to(case, version)
 ]
 
