@@ -7,7 +7,7 @@ import psutil
 import pytest
 
 from fakeslurm import Cluster
-from fakeslurm.model.scheduling import admission
+from fakeslurm.model.control import admission
 from fakeslurm.site.description import Site
 from tests.fuzz.targets import MEMORY_CAP, cpu_limit
 from tests.harness import Harness

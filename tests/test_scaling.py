@@ -5,6 +5,7 @@ import sys
 import pytest
 
 from fakeslurm.live.server import Server
+from fakeslurm.model.control import admission
 from fakeslurm.scenario import load_scenario
 from fakeslurm.vocabulary.job_request import JobRequest
 from tests.harness import Harness
@@ -40,7 +41,7 @@ def crowded(each):
         {"name": "long", "dependency": f"afterok:{each + 1}"},
     ]:
         for _ in range(each):
-            harness.cluster.controller.submit(JobRequest(uid=0, gid=0, script="#!/bin/sh\n", **details))
+            admission.submit(harness.cluster, JobRequest(uid=0, gid=0, script="#!/bin/sh\n", **details))
         harness.clock.advance(0)
     return harness
 
@@ -78,7 +79,7 @@ def test_a_jobs_life_costs_the_same_however_long_the_queue():
 
         def live_through():
             for _ in range(count):
-                harness.cluster.controller.submit(request)
+                admission.submit(harness.cluster, request)
             harness.advance(count * 60)
 
         cost = lines_run(live_through) / count

@@ -6,7 +6,7 @@ from typing import Annotated, ClassVar, Literal
 
 from fakeslurm.faults.calls import NOT_EMPTY, CallFault, DatabaseCommand
 from fakeslurm.faults.keys import Count, Duration
-from fakeslurm.model.accounting.store import Update
+from fakeslurm.model.accounting.queue import Update
 from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.seams import Daemon, Exchange
 from fakeslurm.vocabulary.errors import Unreachable
@@ -68,7 +68,7 @@ class AccountingOutage(DatabaseFault, kw_only=True):
         daemon_is_out = self.mode not in ("no-ports", "empty") and self.is_steady
         if daemon_is_out and "sacct" in self.commands and self.admits(lambda: (update.job.request.name,)):
             update.holds += 1
-            self.hold(math.inf, lambda: self.cluster.accounting.release(update))
+            self.hold(math.inf, lambda: self.cluster.accounting_queue.release(update))
 
     def window_closed(self) -> None:
         self.clock.after(self.clock.scaled(DRAIN_SECONDS), self.release_all)

@@ -117,7 +117,7 @@ class PrologFailure(Eviction, kw_only=True):
         step = new_batch_step(job)
         step.state, step.status = State.CANCELLED, None
         step.start_time, step.end_time = job.start_time or 0, self.clock.now
-        self.cluster.accounting.send(job, "end", step)
+        self.cluster.accounting_queue.send(job, "end", step)
         if self.cluster.site.release.is_old:
             path = output_paths(self.cluster, job)[1]
             if create_output(self.cluster, job, path):

@@ -11,7 +11,8 @@ from msgspec import Meta
 from fakeslurm.faults.base import JobFault
 from fakeslurm.faults.calls import NOT_EMPTY
 from fakeslurm.faults.keys import BadKey, Count, Duration
-from fakeslurm.model.accounting.store import JobRow, StepRow, Update
+from fakeslurm.model.accounting.queue import Update
+from fakeslurm.model.accounting.rows import JobRow, StepRow
 from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.records.jobs import Job
 from fakeslurm.model.records.nodes import Share
@@ -52,7 +53,7 @@ class AccountingLag(JobFault, kw_only=True):
             return
         update.holds += 1
         delay = math.inf if self.stale_reads else DEFAULT_LAG if self.delay is None else self.delay
-        release = self.hold(self.clock.scaled(delay), lambda: self.cluster.accounting.release(update))
+        release = self.hold(self.clock.scaled(delay), lambda: self.cluster.accounting_queue.release(update))
         if self.stale_reads:
             self._unread.setdefault(update.job, []).append(_Unread(self.stale_reads, release))
 
@@ -94,7 +95,7 @@ class StaleId(JobFault, kw_only=True):
         left = self._stale_until.get(job.array.id if job.array else job.id, 0) - self.clock.now
         if left > 0:
             update.holds += 1
-            self.hold(left, lambda: self.cluster.accounting.release(update))
+            self.hold(left, lambda: self.cluster.accounting_queue.release(update))
 
     def _old_job(self, job: Job) -> Job:
         then = self.clock.now - STALE_JOB_AGE

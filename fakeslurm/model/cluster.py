@@ -1,32 +1,25 @@
-"""The parts of a cluster, joined."""
+"""The parts of a cluster, joined. Each is given the parts below it."""
 
 import itertools
 
-from fakeslurm.journal.records import Digester, Sink
-from fakeslurm.model.accounting.store import Accounting
+from fakeslurm.journal.records import Sink
 from fakeslurm.model.clock import Clock
 from fakeslurm.model.controller import Controller
-from fakeslurm.model.records.nodes import Inventory
+from fakeslurm.model.records.jobs import Job
+from fakeslurm.model.records.nodes import Allocation
 from fakeslurm.model.running.execution import Execution
-from fakeslurm.model.scheduling.scheduler import Scheduler
-from fakeslurm.model.seams import Seams
+from fakeslurm.model.state import ClusterState
 from fakeslurm.site.description import Site
-from fakeslurm.site.users import Users
 from fakeslurm.vocabulary.machine import Machine
 
 
-class SimulatedCluster:
+class SimulatedCluster(ClusterState):
     def __init__(self, site: Site, clock: Clock, machine: Machine, journal: Sink | None = None) -> None:
-        self.site = site
-        self.clock = clock
-        self.machine = machine
-        self.journal = journal
-        self.digest = Digester()
-        self.seams: list[Seams] = []  # shared with the parts: change it in place
+        super().__init__(site, clock, machine, journal)
         self.call_ids = itertools.count(1)
-        self.users = Users(machine, site.users)
-        self.inventory = Inventory(site, clock.now)
-        self.accounting = Accounting(self.seams, enabled=site.accounting)
-        self.controller = Controller(self)
-        self.scheduler = Scheduler(self)
-        self.execution = Execution(self)
+        self.controller = Controller(self, self._start)
+        self.scheduler = self.controller.scheduler
+        self.execution = Execution(self, self.controller)
+
+    def _start(self, job: Job, allocation: Allocation) -> None:
+        self.execution.start(job, allocation)

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
+from fakeslurm.model.accounting.queue import Update
+from fakeslurm.model.accounting.rows import JobRow
+from fakeslurm.model.records.jobs import Job, Step
 from fakeslurm.vocabulary.errors import Unreachable
-
-if TYPE_CHECKING:
-    from fakeslurm.model.accounting.store import JobRow, Update
-    from fakeslurm.model.records.jobs import Job, Step
 
 Daemon = Literal["controller", "database"]
 

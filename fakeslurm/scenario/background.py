@@ -4,7 +4,7 @@ import random
 
 from faker import Faker
 
-from fakeslurm.model.accounting.store import JobRow, StepRow
+from fakeslurm.model.accounting.rows import JobRow, StepRow
 from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.records.jobs import Job
 from fakeslurm.model.records.nodes import Partition, Share
@@ -40,7 +40,7 @@ def populate(cluster: SimulatedCluster, background: Background, names: list[str]
     for number in range(background.jobs):
         user = users[number] if number < len(users) else stream.choice(users)
         job = _job(first_id + number, user, stream.choice(names), stream.choice(partitions), stream, cluster)
-        cluster.controller.adopt(job)
+        cluster.controller.file(job)
         if cluster.site.accounting:
             _account_for(job, cluster)
 

@@ -8,6 +8,7 @@ import pytest
 import simpy
 
 from fakeslurm.bench import poll
+from fakeslurm.model.control import admission
 from fakeslurm.replay.simulation import replay
 from fakeslurm.scenario import from_definition
 from fakeslurm.site.description import NodeConfig, Outcome, PartitionConfig
@@ -26,7 +27,7 @@ def clusters():
         harness = Harness()
         for number in range(jobs):
             request = JobRequest(name=f"job{number}", uid=0, gid=0, script="", hold=bool(number % 2))
-            harness.cluster.controller.submit(request)
+            admission.submit(harness.cluster, request)
             harness.clock.advance(0)
         return harness
 
@@ -64,7 +65,7 @@ def run_model():
     harness.cluster.journal = None
     names = Random(1).choices(["short", "long"], k=JOBS)
     for name in names:
-        harness.cluster.controller.submit(JobRequest(name=name, uid=0, gid=0, script="", stdout="/dev/null"))
+        admission.submit(harness.cluster, JobRequest(name=name, uid=0, gid=0, script="", stdout="/dev/null"))
     harness.advance(86400)
     assert not harness.cluster.controller.jobs
     return harness

@@ -30,9 +30,9 @@ class HoldEnds(Seams):
             self.held.append(update)
 
     def accounting_read(self, selects):
-        if any(selects(row) for row in self.accounting.undelivered()):
+        if any(selects(row) for row in self.accounting_queue.undelivered()):
             while self.held:
-                self.accounting.release(self.held.pop(0))
+                self.accounting_queue.release(self.held.pop(0))
 
 
 class OnExchange(Seams):

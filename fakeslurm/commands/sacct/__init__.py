@@ -55,7 +55,7 @@ def main(call: Invocation) -> Run[int]:
         print_table(call, arguments.style, columns, rows, len(lines))
         _journal(call, lines)
     # Only now, as this can let held updates into the store.
-    call.cluster.accounting.note_read(arguments.query.asks_about)
+    call.cluster.accounting_queue.note_read(arguments.query.asks_about)
     return 0
 
 

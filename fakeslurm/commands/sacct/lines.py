@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from fakeslurm.commands.invocation import Invocation
 from fakeslurm.commands.job_view import format_task_list
 from fakeslurm.commands.sacct.query import Query
-from fakeslurm.model.accounting.store import THROTTLED, Attempt, JobRow, StepRow
+from fakeslurm.model.accounting.rows import THROTTLED, JobRow, StepRow
+from fakeslurm.model.accounting.store import Attempt
 from fakeslurm.syntax.sizes import format_size
 from fakeslurm.vocabulary.states import State
 

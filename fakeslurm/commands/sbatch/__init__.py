@@ -2,6 +2,7 @@
 
 import re
 
+from fakeslurm.model.control import admission
 from fakeslurm.commands.invocation import Invocation
 from fakeslurm.commands.sbatch.directives import read_directives
 from fakeslurm.commands.sbatch.environment import job_environment
@@ -110,7 +111,7 @@ def _umask(call: Invocation) -> int:
 
 def _submit(call: Invocation, request: JobRequest) -> Run[Job]:
     def submit() -> Job:
-        job = call.cluster.controller.submit(request)
+        job = admission.submit(call.cluster, request)
         call.record.submitted = str(job.id)
         return job
 

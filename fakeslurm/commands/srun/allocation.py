@@ -4,7 +4,7 @@ import math
 import signal
 
 from fakeslurm.commands.srun.console import Console
-from fakeslurm.model.control import job_control
+from fakeslurm.model.control import admission, job_control
 from fakeslurm.model.records.jobs import Job
 from fakeslurm.model.records.nodes import node_list
 from fakeslurm.model.scheduling.scheduler import NODES_OUT
@@ -57,7 +57,7 @@ def submit(console: Console, request: JobRequest) -> Run[Job]:
     call = console.call
 
     def queue() -> Job:
-        job = call.cluster.controller.submit(request)
+        job = admission.submit(call.cluster, request)
         call.record.submitted = str(job.id)
         return job
 

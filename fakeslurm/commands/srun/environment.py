@@ -4,10 +4,10 @@ from fakeslurm.commands.srun.binding import binding_variables, bound_gpus, gpu_b
 from fakeslurm.commands.srun.console import Console
 from fakeslurm.commands.submission import exported, option_variables
 from fakeslurm.commands.submission.environment import export_items
+from fakeslurm.model.control.steps import StepRun
 from fakeslurm.model.records.nodes import Share, node_list
 from fakeslurm.model.running.environment import DEVICE_LISTS, MPI_DEFAULTS, counts_per_node, job_variables
 from fakeslurm.model.running.step_placement import StepRequest
-from fakeslurm.model.running.steps import StepRun
 from fakeslurm.site.gres_pools import gpu_indices
 
 _LOOPBACK = "127.0.0.1"

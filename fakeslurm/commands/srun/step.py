@@ -12,11 +12,11 @@ from fakeslurm.commands.srun.shape import step_request
 from fakeslurm.commands.srun.streams import LaunchFailed, open_streams
 from fakeslurm.commands.srun.supervision import Supervisor
 from fakeslurm.commands.submission.request import work_dir
+from fakeslurm.model.control.steps import StepRun, create_step
 from fakeslurm.model.records.jobs import Job
 from fakeslurm.model.records.nodes import node_list
 from fakeslurm.model.running.environment import counts_per_node
 from fakeslurm.model.running.step_placement import NodesBusy, StepRequest
-from fakeslurm.model.running.steps import StepRun, create_step
 from fakeslurm.rpc.waiting import Run, Wait
 from fakeslurm.vocabulary import wait_status
 from fakeslurm.vocabulary.errors import SlurmError

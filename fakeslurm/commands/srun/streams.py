@@ -6,7 +6,7 @@ from typing import NamedTuple
 from fakeslurm.commands.invocation import WriteFile
 from fakeslurm.commands.srun.console import Console
 from fakeslurm.commands.submission.request import work_dir
-from fakeslurm.model.running.steps import StepRun
+from fakeslurm.model.control.steps import StepRun
 from fakeslurm.releases import changes
 from fakeslurm.rpc.waiting import Run
 from fakeslurm.syntax.filenames import expand_pattern, in_folder

@@ -5,7 +5,7 @@ import signal
 from collections.abc import Sequence
 
 from fakeslurm.commands.srun.console import Console
-from fakeslurm.model.running.steps import StepRun
+from fakeslurm.model.control.steps import StepRun
 from fakeslurm.releases import changes
 from fakeslurm.rpc.waiting import Run, Wait
 from fakeslurm.syntax.arrays import format_indices

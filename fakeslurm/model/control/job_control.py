@@ -3,20 +3,15 @@
 Each function that takes a user's request raises the SlurmError with which the controller refuses it.
 """
 
-from __future__ import annotations
-
 import signal as signals
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.records.jobs import Job, Requeue
 from fakeslurm.vocabulary.refusals import Refusal
 from fakeslurm.vocabulary.states import LIVE, State
-
-if TYPE_CHECKING:
-    from fakeslurm.model.cluster import SimulatedCluster
 
 HELD_BY_USER = "JobHeldUser"
 HELD_BY_ADMINISTRATOR = "JobHeldAdmin"
@@ -112,7 +107,7 @@ def requeue(cluster: SimulatedCluster, job: Job, requeuing: Requeue) -> None:
     job.requeuing = requeuing
     job.set_status(job.shown_status)
     cluster.controller.set_state(job, State.REQUEUED)  # the attempt is renamed, however it ended
-    cluster.accounting.send(job, "change")
+    cluster.accounting_queue.send(job, "change")
     if not job.completing:
         cluster.controller.return_to_queue(job, requeuing)
 

@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 import signal as signals
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.control import job_control
 from fakeslurm.model.records.jobs import Job
 from fakeslurm.site.description import Site
@@ -15,9 +16,6 @@ from fakeslurm.syntax.integers import leading_integer
 from fakeslurm.vocabulary.errors import SlurmError
 from fakeslurm.vocabulary.refusals import Refusal
 from fakeslurm.vocabulary.states import State
-
-if TYPE_CHECKING:
-    from fakeslurm.model.cluster import SimulatedCluster
 
 Outcomes = dict[str | None, list[int]]  # tasks by the reason for refusing them; None where it went well
 

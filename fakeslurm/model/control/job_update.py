@@ -1,15 +1,14 @@
 """Changing a submitted job. Everything is checked first, so a refused update changes nothing."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from msgspec.structs import replace
 
-from fakeslurm.model.control import job_control
+from fakeslurm.model.cluster import SimulatedCluster
+from fakeslurm.model.control import admission, job_control
 from fakeslurm.model.records.jobs import Job
-from fakeslurm.model.scheduling import admission, sizing
+from fakeslurm.model.scheduling import sizing
 from fakeslurm.model.scheduling.scheduler import default_time_limit
 from fakeslurm.site import policy
 from fakeslurm.site.description import Gres, Site
@@ -18,9 +17,6 @@ from fakeslurm.syntax.gres import parse_gres
 from fakeslurm.vocabulary.job_request import JobRequest
 from fakeslurm.vocabulary.refusals import Refusal
 from fakeslurm.vocabulary.states import State
-
-if TYPE_CHECKING:
-    from fakeslurm.model.cluster import SimulatedCluster
 
 # A key is a field of JobRequest; or a field of one of its parts, such as "details.extra"; or one of
 # hold (a reason), release, throttle, end (a moment), nodelist, exclude, gres-UNIT, reset_accrual, refuse.
@@ -217,7 +213,7 @@ def _commit(cluster: SimulatedCluster, job: Job, changes: Changes, request: JobR
         controller.reconsider(job)
     else:
         cluster.execution.arm_timers(job)
-        cluster.accounting.send(job, "change")
+        cluster.accounting_queue.send(job, "change")
 
 
 def _reprioritise(cluster: SimulatedCluster, job: Job, changes: Changes, old_nice: int) -> None:
@@ -249,7 +245,7 @@ def _shrink(cluster: SimulatedCluster, job: Job, kept: set[str]) -> None:
     job.allocation = tuple(share for share in job.allocation if share.node.name in kept)
     job.resize_time = cluster.clock.now
     cluster.inventory.give_back(job.id, lost, cluster.clock.now)
-    cluster.accounting.send(job, "change")
+    cluster.accounting_queue.send(job, "change")
     cluster.scheduler.wake()
 
 

@@ -1,15 +1,9 @@
 """Taking nodes out of service and bringing them back, for administrators and for faults."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
+from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.records.jobs import Job, Requeue
 from fakeslurm.model.records.nodes import Node
 from fakeslurm.vocabulary.states import State
-
-if TYPE_CHECKING:
-    from fakeslurm.model.cluster import SimulatedCluster
 
 
 def set_down(

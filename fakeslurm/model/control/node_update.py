@@ -1,11 +1,10 @@
 """What an administrator's update does to nodes."""
 
-from __future__ import annotations
-
 import dataclasses
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.control import node_control
 from fakeslurm.model.records.nodes import Node
 from fakeslurm.site.description import Gres
@@ -14,9 +13,6 @@ from fakeslurm.syntax.gres import parse_gres
 from fakeslurm.vocabulary.errors import SlurmError
 from fakeslurm.vocabulary.refusals import Refusal
 from fakeslurm.vocabulary.states import State
-
-if TYPE_CHECKING:
-    from fakeslurm.model.cluster import SimulatedCluster
 
 # A key is state, reason, resume_after, weight, available, active or gres; one with a capital is a note.
 Changes = Mapping[str, Any]

@@ -1,17 +1,13 @@
 """Creating, changing and deleting partitions."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.records.nodes import Inventory, Partition
 from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.durations import UNLIMITED
 from fakeslurm.vocabulary.refusals import Refusal
-
-if TYPE_CHECKING:
-    from fakeslurm.model.cluster import SimulatedCluster
 
 # A key is one of these fields, "nodes" (a host list), or the name of a note, which None removes.
 _FIELDS = ("max_time", "min_nodes", "max_nodes", "state", "default")

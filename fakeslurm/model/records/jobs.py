@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
 from typing import Literal
 
 from msgspec import Struct
 
 from fakeslurm.model.clock import Timer
 from fakeslurm.model.records.nodes import Allocation
+from fakeslurm.site.description import Outcome, Site
 from fakeslurm.syntax.dependencies import DependencySpec
 from fakeslurm.syntax.filenames import Values, batch_values, expand_pattern, in_folder, job_values
 from fakeslurm.vocabulary import wait_status
@@ -42,6 +44,14 @@ class Step(Struct, eq=False):
     @property
     def ntasks(self) -> int:
         return sum(share.tasks for share in self.allocation)
+
+
+class StepBook:
+    """What the controller keeps about the steps of one running job."""
+
+    def __init__(self) -> None:
+        self.held: dict[int, Allocation] = {}
+        self.first_choice = 0
 
 
 @dataclass(slots=True, eq=False)
@@ -151,6 +161,14 @@ class Job(Struct, eq=False):
         """Accounting reads Slurm's own status of 1 as an exit code, and scontrol reads it as SIGHUP."""
         self.shown_status = status
         self.recorded_status = wait_status.exited(1) if status == wait_status.ENDED_BY_SLURM else status
+
+    def outcome(self, site: Site) -> Outcome | None:
+        """What stands in for the script, if anything does."""
+        if self.request.script is not None:
+            for outcome in site.outcomes:
+                if fnmatchcase(self.request.name, outcome.job_name):
+                    return outcome
+        return None
 
     def disarm(self) -> None:
         for timer in self.timers:

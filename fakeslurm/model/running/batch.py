@@ -1,47 +1,32 @@
 """Launching a batch step: its output files, and its script or the outcome that stands in for it."""
 
-from __future__ import annotations
-
-from fnmatch import fnmatchcase
+from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from fakeslurm.model.records.jobs import Job, Step
 from fakeslurm.model.running.environment import batch_environment
 from fakeslurm.model.running.scripted import ScriptedProcesses
+from fakeslurm.model.state import ClusterState
 from fakeslurm.releases import changes
-from fakeslurm.site.description import Outcome
-from fakeslurm.vocabulary import wait_status
 from fakeslurm.vocabulary.machine import Launch, Task, Usage
 
-if TYPE_CHECKING:
-    from fakeslurm.model.cluster import SimulatedCluster
 
-
-def outcome_for(cluster: SimulatedCluster, job: Job) -> Outcome | None:
-    if job.request.script is not None:
-        for outcome in cluster.site.outcomes:
-            if fnmatchcase(job.request.name, outcome.job_name):
-                return outcome
-    return None
-
-
-def batch_path(cluster: SimulatedCluster, job: Job, pattern: str) -> str:
+def batch_path(cluster: ClusterState, job: Job, pattern: str) -> str:
     user = cluster.users.user_name(job.request.uid) if "%" in pattern and "u" in pattern else None
     return job.output_path(
         pattern, user or "nobody", job.allocation[0].node.name, old=cluster.site.release.is_old
     )
 
 
-def output_paths(cluster: SimulatedCluster, job: Job) -> tuple[str, str]:
+def output_paths(cluster: ClusterState, job: Job) -> tuple[str, str]:
     """Where the stdout and stderr of a job that has its nodes go."""
     stdout = batch_path(cluster, job, job.stdout_pattern)
     return stdout, batch_path(cluster, job, job.request.stderr) if job.request.stderr else stdout
 
 
-def create_output(cluster: SimulatedCluster, job: Job, path: str) -> bool:
+def create_output(cluster: ClusterState, job: Job, path: str) -> bool:
     folders = cluster.site.release.has(changes.OUTPUT_FOLDERS_CREATED)
     return cluster.machine.create(
         path, append=job.request.append, make_folders=folders, umask=job.request.umask
@@ -54,25 +39,23 @@ def new_batch_step(job: Job) -> Step:
     return Step("batch", "batch", (share,))
 
 
-def launch_batch(cluster: SimulatedCluster, job: Job, outcome: Outcome | None) -> None:
-    request, execution = job.request, cluster.execution
+def start_script(cluster: ClusterState, job: Job, step: Step, finish: Callable[[int], None]) -> bool:
+    """Give the batch step its processes, unless its files cannot be opened. `finish` gets their status."""
+    request = job.request
     stdout, stderr = output_paths(cluster, job)
-    step = new_batch_step(job)
     stdin = batch_path(cluster, job, request.stdin) if request.stdin else "/dev/null"
     if not (
         (not request.stdin or cluster.machine.is_readable(stdin))
         and create_output(cluster, job, stdout)
         and (stderr == stdout or create_output(cluster, job, stderr))
     ):
-        execution.begin_step(job, step)
-        execution.finish_step(job, step, wait_status.OUTPUT_UNWRITABLE)
-        return
+        return False
 
     def on_exit(_rank: int, status: int, usage: Usage | None) -> None:
         step.usage = usage
-        execution.finish_step(job, step, status)
+        finish(status)
 
-    if outcome:
+    if outcome := job.outcome(cluster.site):
         step.processes = ScriptedProcesses(
             cluster.clock, cluster.clock.scaled(outcome.runtime), outcome.exit_code, on_exit
         )
@@ -85,8 +68,8 @@ def launch_batch(cluster: SimulatedCluster, job: Job, outcome: Outcome | None) -
         )
         step.processes = cluster.machine.run(launch, on_exit)
     step.say = partial(_append_line, cluster, stderr)
-    execution.begin_step(job, step)
+    return True
 
 
-def _append_line(cluster: SimulatedCluster, path: str, line: str) -> None:
+def _append_line(cluster: ClusterState, path: str, line: str) -> None:
     cluster.machine.append(path, f"{line}\n")

@@ -1,19 +1,14 @@
 """The variables that Slurm gives a job."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from itertools import groupby
-from typing import TYPE_CHECKING
 
 from fakeslurm.model.records.jobs import Job
 from fakeslurm.model.records.nodes import Share, node_list
 from fakeslurm.model.scheduling.forecast import longest_run
+from fakeslurm.model.state import ClusterState
 from fakeslurm.site.gres_pools import gpu_indices
 from fakeslurm.syntax.arrays import array_step
-
-if TYPE_CHECKING:
-    from fakeslurm.model.cluster import SimulatedCluster
 
 DEVICE_LISTS = ("CUDA_VISIBLE_DEVICES", "GPU_DEVICE_ORDINAL", "ROCR_VISIBLE_DEVICES", "ZE_AFFINITY_MASK")
 # So that MPI launchers start their daemons through srun. The user's own settings win.
@@ -33,7 +28,7 @@ def counts_per_node(counts: Iterable[int]) -> str:
     return ",".join(f"{count}(x{times})" if times > 1 else str(count) for count, times in runs)
 
 
-def job_variables(cluster: SimulatedCluster, job: Job) -> dict[str, object]:
+def job_variables(cluster: ClusterState, job: Job) -> dict[str, object]:
     """What every process of a job gets, in the batch step or another."""
     request, shares = job.request, job.allocation
     variables: dict[str, object] = {
@@ -73,7 +68,7 @@ def _gres_variables(share: Share) -> dict[str, object]:
     return {**dict.fromkeys((*DEVICE_LISTS, "SLURM_JOB_GPUS"), listing), "SLURM_GPUS_ON_NODE": len(indices)}
 
 
-def batch_environment(cluster: SimulatedCluster, job: Job) -> dict[str, str]:
+def batch_environment(cluster: ClusterState, job: Job) -> dict[str, str]:
     """The whole environment of a batch script. The machine adds SLURM_TASK_PID and TMPDIR."""
     request, first = job.request, job.allocation[0]
     old = cluster.site.release.is_old

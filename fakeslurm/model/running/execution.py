@@ -4,26 +4,22 @@ A job ends in two stages. `end` gives it its final state and tells its steps to 
 have, it leaves its nodes, and is either retired or returned to the queue.
 """
 
-from __future__ import annotations
-
 import signal
 from datetime import datetime
-from typing import TYPE_CHECKING
+from functools import partial
 
 from msgspec.structs import replace
 
-from fakeslurm.model.records.jobs import Job, Requeue, Step
+from fakeslurm.model.controller import Controller
+from fakeslurm.model.records.jobs import Job, Requeue, Step, StepBook
 from fakeslurm.model.records.nodes import Allocation
-from fakeslurm.model.running.batch import launch_batch, outcome_for
+from fakeslurm.model.running.batch import new_batch_step, start_script
+from fakeslurm.model.state import ClusterState
 from fakeslurm.releases import changes
 from fakeslurm.syntax.durations import UNLIMITED
 from fakeslurm.syntax.signals import describe_signal
 from fakeslurm.vocabulary import wait_status
 from fakeslurm.vocabulary.states import State
-
-if TYPE_CHECKING:
-    from fakeslurm.model.cluster import SimulatedCluster
-    from fakeslurm.model.running.steps import StepBook
 
 KILL_CAUSES = {
     State.TIMEOUT: " DUE TO TIME LIMIT",
@@ -41,24 +37,25 @@ END_REASONS = {
 
 
 class Execution:
-    def __init__(self, cluster: SimulatedCluster) -> None:
+    def __init__(self, cluster: ClusterState, controller: Controller) -> None:
+        self._controller = controller
         self._cluster = cluster
         self.step_books: dict[int, StepBook] = {}  # of the running jobs in which srun has been used
         self._told: set[Step] = set()  # running steps that have had their kill line
 
     def start(self, job: Job, allocation: Allocation) -> None:
         cluster = self._cluster
-        job.scripted = outcome_for(cluster, job) is not None
+        job.scripted = job.outcome(cluster.site) is not None
         job.allocation = allocation
         job.start_time = cluster.clock.now
         job.reason = "None"
         cluster.inventory.take(job.id, allocation)
         if job.array:
             job.array.running += 1
-        cluster.controller.set_state(job, State.RUNNING)
-        cluster.accounting.send(job, "start")
+        self._controller.set_state(job, State.RUNNING)
+        cluster.accounting_queue.send(job, "start")
         self.arm_timers(job)
-        cluster.controller.dependencies.job_changed(job)
+        self._controller.dependencies.job_changed(job)
         for seams in tuple(cluster.seams):
             if job.state is State.RUNNING:
                 seams.job_starting(job)
@@ -72,13 +69,17 @@ class Execution:
             shares = tuple(replace(share, tasks=1) for share in job.allocation)
             self.begin_step(job, Step("extern", "extern", shares))
         if job.state is State.RUNNING and job.request.script is not None:
-            launch_batch(cluster, job, outcome_for(cluster, job))
+            step = new_batch_step(job)
+            started = start_script(cluster, job, step, partial(self.finish_step, job, step))
+            self.begin_step(job, step)
+            if not started:
+                self.finish_step(job, step, wait_status.OUTPUT_UNWRITABLE)
 
     def begin_step(self, job: Job, step: Step) -> None:
-        """Record a step whose `body` and `say` are ready."""
+        """Record a step whose `processes` and `say` are ready."""
         step.start_time = self._cluster.clock.now
         job.steps += (step,)
-        self._cluster.accounting.send(job, "start", step)
+        self._cluster.accounting_queue.send(job, "start", step)
         if step.id != "extern":
             for seams in tuple(self._cluster.seams):
                 seams.step_started(job, step)
@@ -96,10 +97,10 @@ class Execution:
         step.say = None
         self._told.discard(step)
         job.steps = tuple(other for other in job.steps if other is not step)
-        cluster.accounting.send(job, "end", step)
+        cluster.accounting_queue.send(job, "end", step)
         if isinstance(step.id, int):
             self._derive_status(job, step.status or 0)
-        cluster.controller.notify(job)
+        self._controller.notify(job)
         if step.id == "batch" and not job.completing:
             self.complete(job, step.status or 0)
         elif step.id != "extern":
@@ -113,7 +114,7 @@ class Execution:
             return
         job.derived_status = status
         if job.completing and not self._cluster.site.release.is_old:
-            self._cluster.accounting.send(job, "change")
+            self._cluster.accounting_queue.send(job, "change")
 
     def complete(self, job: Job, status: int) -> None:
         """End a job with the status of its script, or of the srun that made it."""
@@ -150,8 +151,8 @@ class Execution:
         job.cancelled_by = by
         job.requeuing = requeuing
         job.completing = True
-        cluster.controller.set_state(job, state)
-        cluster.accounting.send(job, "end")
+        self._controller.set_state(job, state)
+        cluster.accounting_queue.send(job, "end")
         for seams in tuple(cluster.seams):
             seams.job_ended(job)
         for step in job.steps:
@@ -162,15 +163,16 @@ class Execution:
 
     def kill_step(self, job: Job, step: Step, cause: str = "", number: int = signal.SIGTERM) -> None:
         """Write slurmstepd's kill line, signal the step, and follow up with SIGKILL after KillWait."""
-        body = step.processes
-        if not body:
+        processes = step.processes
+        if not processes:
             return
         self.say_cancelled(job, step, cause)
-        body.signal(signal.SIGCONT)
-        body.signal(number)
+        processes.signal(signal.SIGCONT)
+        processes.signal(number)
         if not job.scripted:
             self._cluster.clock.after(
-                self._cluster.site.kill_wait, lambda: body.signal(signal.SIGKILL) if step.processes else None
+                self._cluster.site.kill_wait,
+                lambda: processes.signal(signal.SIGKILL) if step.processes else None,
             )
 
     def say_cancelled(self, job: Job, step: Step, cause: str = "") -> None:
@@ -209,16 +211,16 @@ class Execution:
         job.ran_before_suspend += now - (job.suspend_time or job.start_time or now)
         job.suspend_time = now
         self._use_cpus(job, -1)
-        self._cluster.controller.set_state(job, State.SUSPENDED)
-        self._cluster.accounting.send(job, "change")
+        self._controller.set_state(job, State.SUSPENDED)
+        self._cluster.accounting_queue.send(job, "change")
         self.signal(job, signal.SIGSTOP, full=True)
-        self._cluster.scheduler.wake()
+        self._controller.scheduler.wake()
 
     def resume(self, job: Job) -> None:
         job.suspend_time = self._cluster.clock.now
         self._use_cpus(job, 1)
-        self._cluster.controller.set_state(job, State.RUNNING)
-        self._cluster.accounting.send(job, "change")
+        self._controller.set_state(job, State.RUNNING)
+        self._cluster.accounting_queue.send(job, "change")
         self.signal(job, signal.SIGCONT, full=True)
         self.arm_timers(job)
 
@@ -272,12 +274,12 @@ class Execution:
         cluster.inventory.give_back(job.id, job.allocation, cluster.clock.now)
         if job.array:
             job.array.running -= 1
-            cluster.scheduler.array_has_room(job.array)
-        cluster.scheduler.wake()
+            self._controller.scheduler.array_has_room(job.array)
+        self._controller.scheduler.wake()
         if job.requeuing:
-            cluster.controller.return_to_queue(job, job.requeuing)
+            self._controller.return_to_queue(job, job.requeuing)
         else:
-            cluster.controller.retire(job)
+            self._controller.retire(job)
 
     def _use_cpus(self, job: Job, sign: int) -> None:
         for share in job.allocation:

@@ -1,18 +1,14 @@
 """Jobs that wait for other jobs. A condition is looked at only when the job that it names changes."""
 
-from __future__ import annotations
-
 from collections import deque
-from typing import TYPE_CHECKING
 
 from fakeslurm.model.records.jobs import Array, Job
+from fakeslurm.model.scheduling.keeper import JobKeeper
+from fakeslurm.model.state import ClusterState
 from fakeslurm.releases import changes
 from fakeslurm.syntax.dependencies import ALL_TASKS, Condition, DependencySpec, parse_dependency
 from fakeslurm.vocabulary.refusals import Refusal
 from fakeslurm.vocabulary.states import State
-
-if TYPE_CHECKING:
-    from fakeslurm.model.cluster import SimulatedCluster
 
 NEVER = "DependencyNeverSatisfied"
 
@@ -21,7 +17,8 @@ Key = tuple[int, int | str | None]
 
 
 class Dependencies:
-    def __init__(self, cluster: SimulatedCluster) -> None:
+    def __init__(self, cluster: ClusterState, controller: JobKeeper) -> None:
+        self._controller = controller
         self._cluster = cluster
         self._dependents: dict[Key, dict[int, Job]] = {}
         self._corresponding: deque[Job] = deque()
@@ -30,7 +27,7 @@ class Dependencies:
 
     def resolve(self, text: str) -> DependencySpec | None:
         """Read --dependency against the jobs that the controller knows."""
-        release, controller = self._cluster.site.release, self._cluster.controller
+        release, controller = self._cluster.site.release, self._controller
         if text.lower().startswith("expand:"):  # only with SchedulerParameters=permit_job_expansion
             raise Refusal.NOT_SUPPORTED.error()
         try:
@@ -98,7 +95,7 @@ class Dependencies:
 
     def split_corresponding(self) -> None:
         """aftercorr is decided task by task. Slurm splits such arrays a little after their submission."""
-        controller = self._cluster.controller
+        controller = self._controller
         while self._corresponding:
             waiting = self._corresponding.popleft()
             while waiting.waiting_tasks and waiting.state is State.PENDING:
@@ -136,7 +133,7 @@ class Dependencies:
         if condition.kind == "aftercorr" and job.array and job.task_id is None:
             return None  # until the tasks have records of their own
         task_id = _key(job, condition)[1]
-        array = self._cluster.controller.arrays.get(condition.job_id)
+        array = self._controller.arrays.get(condition.job_id)
         if array and task_id == ALL_TASKS and condition.kind != "after":
             return self._array_verdict(array, condition)
         assert not isinstance(task_id, str)
@@ -155,7 +152,7 @@ class Dependencies:
         return None if array.unfinished else _judge(condition, not self._failed_tasks.get(array.id))
 
     def _has_namesake_ahead(self, job: Job) -> bool:
-        namesakes = self._cluster.controller.unfinished_by_name.get(job.request.name, {}).values()
+        namesakes = self._controller.unfinished_by_name.get(job.request.name, {}).values()
         return any(
             other.request.uid == job.request.uid and (other.id < job.id or other.state is not State.PENDING)
             for other in namesakes
@@ -174,7 +171,7 @@ class Dependencies:
 
     def _targets(self, condition: Condition) -> list[Job]:
         task_id = None if condition.task_id == ALL_TASKS else condition.task_id
-        return self._cluster.controller.find(condition.job_id, task_id)
+        return self._controller.find(condition.job_id, task_id)
 
     def _update(self, job: Job) -> bool:
         """Drop the conditions that are met and mark those that have failed. Says whether there were any."""
@@ -192,7 +189,7 @@ class Dependencies:
 
     def _review(self, job: Job) -> None:
         if job.state is State.PENDING and self._update(job):
-            self._cluster.controller.reconsider(job)
+            self._controller.reconsider(job)
             self._doom_if_hopeless(job)
 
     def _release_singleton(self, key: Key) -> None:
@@ -214,7 +211,7 @@ class Dependencies:
 
     def _cancel(self, job: Job) -> None:
         if job.state is State.PENDING and job.reason == NEVER:
-            self._cluster.controller.cancel_pending(job, by=None)
+            self._controller.cancel_pending(job, by=None)
 
 
 def _key(job: Job, condition: Condition) -> Key:

@@ -1,17 +1,15 @@
 """When and where a job that cannot start now will, if running jobs use all their time."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Mapping
+from typing import NamedTuple
 
 from fakeslurm.model.records.jobs import Job
 from fakeslurm.model.records.nodes import Allocation
+from fakeslurm.model.scheduling.placement import Placement
+from fakeslurm.model.state import ClusterState
 from fakeslurm.syntax.durations import YEAR
 from fakeslurm.vocabulary.job_request import JobRequest
-
-if TYPE_CHECKING:
-    from fakeslurm.model.cluster import SimulatedCluster
 
 
 class Forecast(NamedTuple):
@@ -19,14 +17,16 @@ class Forecast(NamedTuple):
     allocation: Allocation
 
 
-def longest_run(cluster: SimulatedCluster, job: Job, *, scripted: bool) -> float:
+def longest_run(cluster: ClusterState, job: Job, *, scripted: bool) -> float:
     seconds = min(job.time_limit * 60, YEAR)
     return cluster.clock.scaled(seconds) if scripted else seconds
 
 
-def forecast(cluster: SimulatedCluster, request: JobRequest, bits: int) -> Forecast | None:
+def forecast(
+    cluster: ClusterState, placement: Placement, jobs: Mapping[int, Job], request: JobRequest, bits: int
+) -> Forecast | None:
     """None if the job does not fit on these nodes at all. It plans with whole nodes."""
-    placement, jobs, now = cluster.scheduler.placement, cluster.controller.jobs, cluster.clock.now
+    now = cluster.clock.now
     if allocation := placement.place(request, bits):
         return Forecast(now, allocation)
 

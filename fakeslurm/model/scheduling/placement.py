@@ -4,23 +4,18 @@ Like Slurm without a topology, it prefers the smallest run of neighbouring nodes
 for a job on one node the fullest node. Unlike Slurm, it compares only the first few nodes that have room.
 """
 
-from __future__ import annotations
-
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate, islice
 from operator import attrgetter
-from typing import TYPE_CHECKING
 
-from fakeslurm.model.records.nodes import Allocation, Node
+from fakeslurm.model.records.jobs import Job
+from fakeslurm.model.records.nodes import Allocation, Inventory, Node
 from fakeslurm.model.scheduling.demand import Demand, Offer
 from fakeslurm.site import gres_pools
-from fakeslurm.site.description import Gres
+from fakeslurm.site.description import Gres, Site
 from fakeslurm.syntax.features import Constraint, parse_constraint
 from fakeslurm.vocabulary.job_request import JobRequest
-
-if TYPE_CHECKING:
-    from fakeslurm.model.cluster import SimulatedCluster
 
 NODES_COMPARED = 8
 REMEMBERED = 256
@@ -43,9 +38,10 @@ class _Search:
 
 
 class Placement:
-    def __init__(self, cluster: SimulatedCluster) -> None:
-        self._cluster = cluster
-        self._inventory = cluster.inventory
+    def __init__(self, site: Site, inventory: Inventory, jobs: Mapping[int, Job]) -> None:
+        self._site = site
+        self._inventory = inventory
+        self._jobs = jobs
         self.survey()
 
     def survey(self) -> None:
@@ -125,7 +121,7 @@ class Placement:
         if len(self._searches) > REMEMBERED:
             self._searches.clear()
             self._with_exhausted.clear()
-        demand = Demand(request, self._cluster.site)
+        demand = Demand(request, self._site)
         suitable = sum(
             bits
             for node, bits in self._kinds
@@ -181,7 +177,7 @@ class Placement:
     def _free_gres(self, node: Node) -> Sequence[Gres]:
         if not node.config.gres or not node.job_ids:
             return _all_gres(node)
-        jobs = self._cluster.controller.jobs
+        jobs = self._jobs
         shares = (share for job_id in node.job_ids for share in jobs[job_id].allocation if share.node is node)
         held = [gres for share in shares for gres in share.gres]
         return [gres for gres in gres_pools.without(_all_gres(node), held) if gres.count]

@@ -5,18 +5,18 @@ further back that do not delay the first. Only jobs that could start are queued:
 holds them back, so no event looks at every job.
 """
 
-from __future__ import annotations
-
 import heapq
 import itertools
-from typing import TYPE_CHECKING
+from collections.abc import Callable
 
 from fakeslurm.model.records.jobs import Array, Job
 from fakeslurm.model.records.nodes import Allocation, Partition
-from fakeslurm.model.running.batch import outcome_for
-from fakeslurm.model.scheduling.forecast import forecast, longest_run
+from fakeslurm.model.scheduling.dependencies import Dependencies
+from fakeslurm.model.scheduling.forecast import Forecast, forecast, longest_run
+from fakeslurm.model.scheduling.keeper import JobKeeper
 from fakeslurm.model.scheduling.placement import Placement
 from fakeslurm.model.scheduling.sizing import requested_cpus, requested_nodes
+from fakeslurm.model.state import ClusterState
 from fakeslurm.releases import changes
 from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.durations import UNLIMITED
@@ -24,20 +24,23 @@ from fakeslurm.vocabulary import wait_status
 from fakeslurm.vocabulary.job_request import JobRequest
 from fakeslurm.vocabulary.states import State
 
-if TYPE_CHECKING:
-    from fakeslurm.model.cluster import SimulatedCluster
-
 NODES_OUT = "Nodes required for job are DOWN, DRAINED or reserved for jobs in higher priority partitions"
 
 Entry = tuple[int, int, int, Job]  # minus priority, job or array id, ticket
+StartJob = Callable[[Job, Allocation], None]
 
 FIRST_BASIC_PRIORITY = 4294901759
 
 
 class Scheduler:
-    def __init__(self, cluster: SimulatedCluster) -> None:
+    def __init__(
+        self, cluster: ClusterState, controller: JobKeeper, dependencies: Dependencies, start: StartJob
+    ) -> None:
         self._cluster = cluster
-        self.placement = Placement(cluster)
+        self._controller = controller
+        self._dependencies = dependencies
+        self._start_job = start
+        self.placement = Placement(cluster.site, cluster.inventory, controller.jobs)
         self._queues: dict[str, list[Entry]] = {}
         self._parked: dict[int, Job] = {}  # waiting for a node or a partition to change
         self._blocked: dict[str, Job] = {}  # the job at which the last pass left each partition
@@ -65,10 +68,10 @@ class Scheduler:
         if deadline := job.request.deadline:
             needed = (job.request.time_min or job.request.time_limit or 1) * 60
             job.timers = (clock.after(deadline - needed - clock.now, lambda: self._miss_deadline(job)),)
-        self._cluster.controller.dependencies.catch_up(job)
+        self._dependencies.catch_up(job)
         if job.dependency:
             job.eligible_time = None
-            job.reason = self._cluster.controller.dependencies.reason(job)
+            job.reason = self._dependencies.reason(job)
         elif job.begin_time and job.begin_time > clock.now:
             job.eligible_time = job.begin_time
             job.reason = "BeginTime"
@@ -99,6 +102,9 @@ class Scheduler:
             if job.state is State.PENDING:
                 self.consider(job)
 
+    def forecast(self, request: JobRequest, bits: int) -> Forecast | None:
+        return forecast(self._cluster, self.placement, self._controller.jobs, request, bits)
+
     def wake(self) -> None:
         if not self._pass_is_due:
             self._pass_is_due = True
@@ -122,12 +128,12 @@ class Scheduler:
 
     def _begin(self, job: Job) -> None:
         job.begin_time = min(job.begin_time or 0, self._cluster.clock.now)  # against rounding
-        self._cluster.controller.reconsider(job)
+        self._controller.reconsider(job)
 
     def _miss_deadline(self, job: Job) -> None:
         job.reason = "DeadLine"
         job.set_status(wait_status.ENDED_BY_SLURM)
-        self._cluster.controller.cancel_pending(job, by=None, state=State.DEADLINE)
+        self._controller.cancel_pending(job, by=None, state=State.DEADLINE)
 
     def _schedule(self) -> None:
         passed_over: list[tuple[str, Entry]] = []
@@ -211,7 +217,7 @@ class Scheduler:
             if self._is_throttled(job):
                 continue
             bits = inventory.partitions[name].bits & inventory.in_service
-            end = cluster.clock.now + longest_run(cluster, job, scripted=bool(outcome_for(cluster, job)))
+            end = cluster.clock.now + longest_run(cluster, job, scripted=bool(job.outcome(cluster.site)))
             available = bits
             for start, nodes in plans.values():
                 available &= ~nodes if end > start else -1
@@ -219,7 +225,7 @@ class Scheduler:
                 self._start(job, name, allocation)
                 continue
             passed_over.append((name, heapq.heappop(self._queues[name])))
-            if name not in plans and (plan := forecast(cluster, job.request, bits)):
+            if name not in plans and (plan := self.forecast(job.request, bits)):
                 plans[name] = (plan.start, sum(share.node.bit for share in plan.allocation))
         self._end_pass(passed_over)
 
@@ -229,7 +235,7 @@ class Scheduler:
         while self._shrunk:
             _, waiting = self._shrunk.popitem()
             if waiting.waiting_tasks and waiting.state is State.PENDING:
-                self._cluster.accounting.send(waiting, "change")
+                self._cluster.accounting_queue.send(waiting, "change")
 
     def _is_throttled(self, job: Job) -> bool:
         """If so, the job leaves the queue until its array has room."""
@@ -245,14 +251,14 @@ class Scheduler:
         cluster = self._cluster
         if job.waiting_tasks:
             self._shrunk[job.id] = job
-            job = cluster.controller.split(job, job.waiting_tasks[0])
+            job = self._controller.split(job, job.waiting_tasks[0])
         self.withdraw(job)
         if job.partition != partition and not job.request.time_limit:
             job.time_limit = default_time_limit(cluster.inventory.partitions[partition])
         job.partition = partition
         if deadline := job.request.deadline:
             job.time_limit = min(job.time_limit, max(int(deadline - cluster.clock.now) // 60, 1))
-        cluster.execution.start(job, allocation)
+        self._start_job(job, allocation)
 
     def _next_in_line(self, closed: set[str]) -> str | None:
         first, best = None, None

@@ -4,20 +4,17 @@ from __future__ import annotations
 
 import signal
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
 from msgspec.structs import replace
 
-from fakeslurm.model.records.jobs import Job, Step
-from fakeslurm.model.records.nodes import Allocation
+from fakeslurm.model.cluster import SimulatedCluster
+from fakeslurm.model.records.jobs import Job, Step, StepBook
 from fakeslurm.model.running.step_placement import Layout, NodesBusy, StepRequest, place_step
 from fakeslurm.vocabulary import wait_status
 from fakeslurm.vocabulary.machine import Launch, Processes, Usage
 from fakeslurm.vocabulary.refusals import Refusal
 from fakeslurm.vocabulary.states import State
-
-if TYPE_CHECKING:
-    from fakeslurm.model.cluster import SimulatedCluster
 
 
 class Launcher(Protocol):
@@ -30,14 +27,6 @@ class Launcher(Protocol):
 
     def write_error(self, line: str) -> None:
         """Deliver a line that the step's own processes cannot."""
-
-
-class StepBook:
-    """What the controller keeps about the steps of one running job."""
-
-    def __init__(self) -> None:
-        self.held: dict[int, Allocation] = {}
-        self.first_choice = 0
 
 
 def create_step(cluster: SimulatedCluster, job: Job, request: StepRequest) -> StepRun:

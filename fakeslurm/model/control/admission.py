@@ -3,17 +3,16 @@
 The order of the checks matters: those after `next_id` use up a job id when they fail.
 """
 
-from __future__ import annotations
-
 from functools import reduce
 from operator import or_
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.records.jobs import Array, Job
 from fakeslurm.model.records.nodes import Partition
-from fakeslurm.model.scheduling.forecast import Forecast, forecast
+from fakeslurm.model.scheduling.forecast import Forecast
 from fakeslurm.model.scheduling.scheduler import default_time_limit, obstacle
 from fakeslurm.releases import changes
 from fakeslurm.site import policy
@@ -27,21 +26,19 @@ from fakeslurm.vocabulary.job_request import JobRequest
 from fakeslurm.vocabulary.refusals import Refusal
 from fakeslurm.vocabulary.states import State
 
-if TYPE_CHECKING:
-    from fakeslurm.model.cluster import SimulatedCluster
-
 MAX_UNFINISHED_JOBS = 1_000_000  # ours, not MaxJobCount; each task of an array counts
 MAX_PATH_BYTES = 4096
 MAX_WORD_BYTES = 1024
 
 
-class Trial(NamedTuple):
+class ExpectedStart(NamedTuple):
     job_id: int
     partition: str
     forecast: Forecast
 
 
-def admit(cluster: SimulatedCluster, request: JobRequest) -> Job:
+def submit(cluster: SimulatedCluster, request: JobRequest) -> Job:
+    """Queue a job, or raise the SlurmError that refuses it."""
     job, partitions = _new_job(cluster, request)
     if not request.hold:  # Slurm does not look at a held job's size until it is released
         try:
@@ -49,24 +46,25 @@ def admit(cluster: SimulatedCluster, request: JobRequest) -> Job:
         except SlurmError:
             _keep_as_failed(cluster, job)
             raise
+    cluster.controller.queue(job)
     return job
 
 
-def try_out(cluster: SimulatedCluster, request: JobRequest) -> Trial:
+def try_out(cluster: SimulatedCluster, request: JobRequest) -> ExpectedStart:
     """For --test-only. It uses up an id, and queues nothing."""
     job, partitions = _new_job(cluster, request)
     # Of a constraint it heeds only which nodes may be used at all, not its counts and brackets.
     usable = reduce(or_, cluster.scheduler.placement.constraint(request.constraint).choices)
     usable &= cluster.inventory.in_service
     request = replace(request, constraint=None)
-    trials = [
-        Trial(job.id, partition.name, plan._replace(start=max(plan.start, request.begin or 0)))
+    starts = [
+        ExpectedStart(job.id, partition.name, plan._replace(start=max(plan.start, request.begin or 0)))
         for partition in partitions
-        if (plan := forecast(cluster, request, partition.bits & usable))
+        if (plan := cluster.scheduler.forecast(request, partition.bits & usable))
     ]
-    if not trials:
+    if not starts:
         raise Refusal.UNAVAILABLE.error()
-    return min(trials, key=lambda trial: trial.forecast.start)
+    return min(starts, key=lambda each: each.forecast.start)
 
 
 def partitions_of(cluster: SimulatedCluster, names: tuple[str, ...]) -> list[Partition]:
@@ -205,20 +203,9 @@ def _check_size(cluster: SimulatedCluster, job: Job, partitions: list[Partition]
 
 def _keep_as_failed(cluster: SimulatedCluster, job: Job) -> None:
     """A job that no nodes could hold leaves a record behind, though its user is never told the id."""
-    controller, clock = cluster.controller, cluster.clock
     job.state, job.reason = State.FAILED, "BadConstraints"
-    job.eligible_time = job.start_time = job.end_time = clock.now
+    job.eligible_time = job.start_time = job.end_time = cluster.clock.now
     job.dependency = None
     job.request = replace(job.request, requeue=False)  # it is in no journal, so it must never run
     job.set_status(wait_status.ENDED_BY_SLURM)
-    cluster.accounting.send(job, "end")
-    controller.jobs[job.id] = job
-    if job.array:
-        controller.arrays[job.id] = job.array
-
-    def purge() -> None:
-        del controller.jobs[job.id]
-        controller.arrays.pop(job.id, None)
-
-    if cluster.site.min_job_age:
-        job.timers = (clock.after(clock.scaled(cluster.site.min_job_age), purge),)
+    cluster.controller.keep_refused(job)

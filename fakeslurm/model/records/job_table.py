@@ -1,0 +1,91 @@
+"""The jobs that the controller remembers, and the ways to look them up."""
+
+from collections import Counter
+
+from msgspec.structs import replace
+
+from fakeslurm.model.records.jobs import Array, Job
+from fakeslurm.site.description import Site
+
+
+class JobTable:
+    def __init__(self, site: Site) -> None:
+        self._site = site
+        self.jobs: dict[int, Job] = {}  # until they are purged
+        self.unfinished: dict[int, Job] = {}
+        self.unfinished_by_name: dict[str, dict[int, Job]] = {}
+        self.unfinished_by_user: Counter[int] = Counter()  # counts array tasks, as the submit limit does
+        self.arrays: dict[int, Array] = {}
+        self.upcoming_id = site.first_job_id
+
+    def find(self, job_id: int, task_id: int | None = None) -> list[Job]:
+        """The records that an id stands for. A task that still waits is found as its waiting record."""
+        array = self.arrays.get(job_id)
+        if array is None:
+            return [self.jobs[job_id]] if task_id is None and job_id in self.jobs else []
+        if task_id is None:
+            return array.records()
+        if task_id in array.tasks:
+            return [array.tasks[task_id]]
+        return [array.waiting] if array.waiting and task_id in (array.waiting.waiting_tasks or ()) else []
+
+    def label_of(self, job_id: str | None) -> str | None:
+        """The label for a value of SLURM_JOB_ID, if that is one of our jobs."""
+        if job_id and job_id.isascii() and job_id.isdigit() and len(job_id) < 11:
+            job = self.jobs.get(int(job_id))
+            return job.label if job else None
+        return None
+
+    def next_id(self) -> int:
+        """Use up a job id. Ids wrap around, and skip those still in the table."""
+        start, site = self.upcoming_id, self._site
+        while True:
+            job_id = self.upcoming_id
+            self.upcoming_id = job_id + 1 if job_id + 1 < site.max_job_id else site.first_job_id
+            if job_id not in self.jobs and job_id not in self.arrays:
+                return job_id
+            if self.upcoming_id == start:  # every id from the first on is taken
+                self.upcoming_id = 1
+
+    def file(self, job: Job) -> None:
+        """Enter a record. One that is not finished also needs `count`."""
+        self.jobs[job.id] = job
+        if job.array:
+            self.arrays[job.array.id] = job.array
+        if not job.finished:
+            self._list_as_unfinished(job)
+
+    def count(self, job: Job, change: int) -> None:
+        """Note that there are more or fewer unfinished jobs, or tasks, of this one's user and array."""
+        self.unfinished_by_user[job.request.uid] += change
+        if job.array:
+            job.array.unfinished += change
+
+    def rename(self, job: Job, name: str) -> None:
+        self._unname(job)
+        job.request = replace(job.request, name=name)
+        self._list_as_unfinished(job)
+
+    def _list_as_unfinished(self, job: Job) -> None:
+        self.unfinished[job.id] = job
+        self.unfinished_by_name.setdefault(job.request.name, {})[job.id] = job
+
+    def _list_as_finished(self, job: Job) -> None:
+        del self.unfinished[job.id]
+        self._unname(job)
+
+    def _unname(self, job: Job) -> None:
+        namesakes = self.unfinished_by_name[job.request.name]
+        del namesakes[job.id]
+        if not namesakes:
+            del self.unfinished_by_name[job.request.name]
+
+    def _forget(self, job: Job) -> None:
+        del self.jobs[job.id]
+        if array := job.array:
+            if job.task_id is None:
+                array.waiting = None
+            else:
+                del array.tasks[job.task_id]
+            if not array.waiting and not array.tasks:
+                del self.arrays[array.id]

@@ -1,0 +1,26 @@
+"""What scheduling needs from the controller above it."""
+
+from collections.abc import Mapping
+from typing import Protocol
+
+from fakeslurm.model.records.jobs import Array, Job
+from fakeslurm.vocabulary.states import State
+
+
+class JobKeeper(Protocol):
+    @property
+    def jobs(self) -> Mapping[int, Job]: ...
+
+    @property
+    def arrays(self) -> Mapping[int, Array]: ...
+
+    @property
+    def unfinished_by_name(self) -> Mapping[str, Mapping[int, Job]]: ...
+
+    def find(self, job_id: int, task_id: int | None = None) -> list[Job]: ...
+
+    def split(self, waiting: Job, task_id: int) -> Job: ...
+
+    def reconsider(self, job: Job) -> None: ...
+
+    def cancel_pending(self, job: Job, *, by: int | None, state: State = ...) -> None: ...

@@ -1,0 +1,25 @@
+"""What every part of the model may read or write to. The parts that act are joined in `cluster`."""
+
+from fakeslurm.journal.records import Digester, Sink
+from fakeslurm.model.accounting.queue import AccountingQueue
+from fakeslurm.model.accounting.store import Accounting
+from fakeslurm.model.clock import Clock
+from fakeslurm.model.records.nodes import Inventory
+from fakeslurm.model.seams import Seams
+from fakeslurm.site.description import Site
+from fakeslurm.site.users import Users
+from fakeslurm.vocabulary.machine import Machine
+
+
+class ClusterState:
+    def __init__(self, site: Site, clock: Clock, machine: Machine, journal: Sink | None) -> None:
+        self.site = site
+        self.clock = clock
+        self.machine = machine
+        self.journal = journal
+        self.digest = Digester()
+        self.seams: list[Seams] = []  # shared with the parts: change it in place
+        self.users = Users(machine, site.users)
+        self.inventory = Inventory(site, clock.now)
+        self.accounting = Accounting(enabled=site.accounting)
+        self.accounting_queue = AccountingQueue(self.accounting, self.seams)
