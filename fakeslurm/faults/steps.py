@@ -9,10 +9,9 @@ from msgspec import Meta
 from fakeslurm.faults.base import JobFault
 from fakeslurm.faults.keys import Duration, Text
 from fakeslurm.model.records.jobs import Job, Step
+from fakeslurm.releases import changes
 from fakeslurm.vocabulary import wait_status
 from fakeslurm.vocabulary.states import State
-
-PREFIX = "slurmstepd: error: "
 
 
 class StepdNoise(JobFault, kw_only=True):
@@ -36,7 +35,7 @@ class StepdNoise(JobFault, kw_only=True):
         for line in range(self.lines):
             pid = 1000 + int(self.draw(job.id, step.id, line) * 300_000)
             text = self.message or f"_is_a_lwp: open() /proc/{pid}/status failed: No such file or directory"
-            step.say(text if text.startswith(("slurmstepd", "srun: ")) else PREFIX + text)
+            step.say(text if text.startswith(("slurmstepd", "srun: ")) else self.cluster.stepd_error(text))
 
 
 class TimedFault(JobFault, kw_only=True):
@@ -106,7 +105,7 @@ class OutOfMemory(StepFault, kw_only=True):
         # srun fails with a step that ran out of memory, and the script might then stop short.
         current = _current_step(job) if self.kill else next(step for step in job.steps if step.processes)
         if current.say:
-            current.say(PREFIX + self._report(f"StepId={job.id}.{current.id}"))
+            current.say(self.cluster.stepd_error(self._report(f"StepId={job.id}.{current.id}")))
         for step in job.steps:
             if step.processes and (step is current or step.id == "batch"):
                 step.verdict = (State.OUT_OF_MEMORY, wait_status.OUT_OF_MEMORY)
@@ -114,7 +113,7 @@ class OutOfMemory(StepFault, kw_only=True):
                     step.processes.signal(signal.SIGKILL)
 
     def _report(self, step: str) -> str:
-        if self.cluster.site.release.is_old:
+        if not self.cluster.site.release.has(changes.OOM_KILL_LINE_REWORDED):
             return (
                 f"Detected 1 oom-kill event(s) in {step}. "
                 "Some of your processes may have been killed by the cgroup out-of-memory handler."

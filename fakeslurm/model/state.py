@@ -1,5 +1,7 @@
 """What every part of the model may read or write to. The parts that act are joined in `cluster`."""
 
+from datetime import datetime
+
 from fakeslurm.journal.records import Digester, Sink
 from fakeslurm.model.accounting.queue import AccountingQueue
 from fakeslurm.model.accounting.store import Accounting
@@ -9,6 +11,7 @@ from fakeslurm.model.seams import Seams
 from fakeslurm.site.description import Site
 from fakeslurm.site.users import Users
 from fakeslurm.vocabulary.machine import Machine
+from fakeslurm.vocabulary.stepd_lines import error_prefix
 
 
 class ClusterState:
@@ -23,3 +26,11 @@ class ClusterState:
         self.inventory = Inventory(site, clock.now)
         self.accounting = Accounting(enabled=site.accounting)
         self.accounting_queue = AccountingQueue(self.accounting, self.seams)
+
+    @property
+    def node_time(self) -> datetime:
+        return datetime.fromtimestamp(self.clock.now, self.machine.zone)
+
+    def stepd_error(self, message: str) -> str:
+        """The line with which slurmstepd would say this now."""
+        return error_prefix(self.site.release, self.node_time) + message

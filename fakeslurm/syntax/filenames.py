@@ -15,12 +15,12 @@ Values = dict[str, str | int]
 
 
 def job_values(
-    job_id: int, array_id: int | None, task_id: int | None, user: str, name: str, *, old: bool
+    job_id: int, array_id: int | None, task_id: int | None, user: str, name: str, *, task_digit: bool
 ) -> Values:
-    """The letters that mean the same in every step of a job."""
+    """The letters that mean the same in every step of a job. With `task_digit`, %b is one of them."""
     task = NO_TASK if task_id is None else task_id
     values: Values = {"A": array_id or job_id, "a": task, "j": job_id, "u": user, "x": name}
-    return values if old else values | {"b": task % 10}
+    return values | {"b": task % 10} if task_digit else values
 
 
 def batch_values(job_id: int, node: str) -> Values:

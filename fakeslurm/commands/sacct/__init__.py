@@ -129,7 +129,9 @@ def _fetch(call: Invocation, query: Query) -> Run[list[Attempt]]:
             ("REQUEST_PERSIST_INIT",),
             lambda: query.run(accounting),
             daemon="database",
-            job_names=lambda: query.names_asked_about(accounting),
+            job_names=lambda: query.names_asked_about(
+                accounting, call.cluster.accounting_queue.undelivered()
+            ),
         )
     except Unreachable as error:
         call.fail(f"Problem talking to the database: {error.reason}")

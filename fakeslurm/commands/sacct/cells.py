@@ -109,6 +109,6 @@ def path(line: Line, pattern: str | None) -> str:
     if not line.view.expand_patterns:
         return pattern
     user = line.view.call.users.user_name(request.uid) or str(request.uid)
-    values = job_values(row.id, row.array_id, row.task_id, user, stored_name(request.name), old=False)
+    values = job_values(row.id, row.array_id, row.task_id, user, stored_name(request.name), task_digit=True)
     node = row.allocation[0].node.name if row.allocation else ""
     return expand_pattern(pattern, values | batch_values(row.id, node))

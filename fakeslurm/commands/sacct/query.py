@@ -7,9 +7,7 @@ from datetime import datetime, tzinfo
 from typing import NamedTuple
 
 from fakeslurm.model.accounting.rows import JobRow
-from fakeslurm.model.accounting.store import Accounting
-from fakeslurm.model.accounting.store import Attempt
-from fakeslurm.model.accounting.store import stored_name
+from fakeslurm.model.accounting.store import Accounting, Attempt, stored_name
 from fakeslurm.model.records.nodes import Allocation
 from fakeslurm.vocabulary.states import State
 
@@ -62,10 +60,10 @@ class Query:
             return False
         return self._passes_filters(Attempt(row, {}, 0))
 
-    def names_asked_about(self, accounting: Accounting) -> Iterator[str]:
+    def names_asked_about(self, accounting: Accounting, queued: Iterator[JobRow]) -> Iterator[str]:
         """The names of the jobs that `asks_about` is true of, those still in the queue included."""
         stored = (attempts[-1].row for attempts in self._candidates(accounting))
-        rows = itertools.chain(stored, self.call.cluster.accounting_queue.undelivered())
+        rows = itertools.chain(stored, queued)
         return (row.request.name for row in rows if not row.background and self.asks_about(row))
 
     def covers(self, allocation: Allocation) -> bool:

@@ -2,7 +2,6 @@
 
 import re
 
-from fakeslurm.model.control import admission
 from fakeslurm.commands.invocation import Invocation
 from fakeslurm.commands.sbatch.directives import read_directives
 from fakeslurm.commands.sbatch.environment import job_environment
@@ -20,6 +19,7 @@ from fakeslurm.commands.submission import (
     verify,
 )
 from fakeslurm.journal.work import describe_work
+from fakeslurm.model.control import admission
 from fakeslurm.model.records.jobs import Job
 from fakeslurm.rpc.waiting import Run
 from fakeslurm.syntax.integers import leading_integer

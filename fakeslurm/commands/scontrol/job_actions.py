@@ -184,7 +184,7 @@ def notify(console: Console, words: list[str]) -> Run[None]:
     if not job_id:
         console.abort("job notify failure: No error")
     try:
-        tell = partial(job_control.notify, message=" ".join(words[2:]))
+        tell = partial(job_control.notify, console.call.cluster, message=" ".join(words[2:]))
         yield from _ask_about(console, job_id, "REQUEST_JOB_NOTIFY", tell)
     except SlurmError as error:
         console.abort(f"job notify failure: {error.reason}")

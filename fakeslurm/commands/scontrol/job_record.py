@@ -216,7 +216,7 @@ def _path(console: Console, job: Job, pattern: str, task_id: int | None) -> str:
         for letter, value in whole.items():
             pattern = pattern.replace(f"%{letter}", value)
         return in_folder(job.request.work_dir, pattern)
-    return job.output_path(pattern, user, old=False)
+    return job.output_path(pattern, user, task_digit=True)
 
 
 def _extras(console: Console, job: Job) -> Iterator[str]:

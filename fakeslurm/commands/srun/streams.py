@@ -95,7 +95,8 @@ def _resolve(console: Console, run: StepRun, option: str, own: int) -> list[Stre
     folder = work_dir(console.options) if _is_per_task(pattern) else console.call.caller.cwd
     job, step = run.job, run.step
     user = console.call.users.user_name(job.request.uid) or "nobody"
-    values = job.pattern_values(user, old=console.options.old) | {"J": f"{job.id}.{step.id}", "s": step.id}
+    task_digit = console.call.release.has(changes.TASK_DIGIT_IN_FILE_NAMES)
+    values = job.pattern_values(user, task_digit=task_digit) | {"J": f"{job.id}.{step.id}", "s": step.id}
     paths: list[Stream] = [_NOWHERE] * ntasks
     for number, (share, ranks) in enumerate(zip(*run.layout, strict=True)):
         for rank in ranks:

@@ -85,7 +85,7 @@ def _with_account_and_qos(site: Site, request: JobRequest) -> JobRequest:
 
 
 def _new_job(cluster: SimulatedCluster, request: JobRequest) -> tuple[Job, list[Partition]]:
-    old = cluster.site.release.is_old
+    features_first = cluster.site.release.has(changes.FEATURES_CHECKED_BEFORE_JOB_ID)
     array = _array_of(cluster.site, request)
     _check_lengths(cluster.site, request)
     _check_node_names(cluster, request)
@@ -96,14 +96,14 @@ def _new_job(cluster: SimulatedCluster, request: JobRequest) -> tuple[Job, list[
     _check_submit_limit(cluster, request, len(array.indices) if array else 1)
     if request.details.licenses:
         raise Refusal.LICENSE.error()
-    if not old:
+    if features_first:
         check_features(cluster, request.constraint, request.prefer)
 
     job_id = cluster.controller.next_id()
     if request.details.reservation:
         raise Refusal.RESERVATION.error()
     dependency = cluster.controller.dependencies.resolve(request.dependency) if request.dependency else None
-    if old:
+    if not features_first:
         check_features(cluster, request.constraint, request.prefer)
     _check_batch_features(cluster, request)
     job = Job(
@@ -157,7 +157,7 @@ def _with_checked_times(cluster: SimulatedCluster, request: JobRequest) -> JobRe
     if not request.deadline:
         return request
     earliest_end = max(cluster.clock.now, request.begin or 0)
-    if not cluster.site.release.is_old:
+    if cluster.site.release.has(changes.DEADLINE_MUST_HOLD_TIME_LIMIT):
         earliest_end += (request.time_min or request.time_limit or 0) * 60
     if request.deadline < int(earliest_end):
         raise Refusal.TIME_LIMIT.error()
@@ -184,7 +184,8 @@ def _check_batch_features(cluster: SimulatedCluster, request: JobRequest) -> Non
     if wanted := request.details.batch_features:
         names = wanted.replace("|", "&").split("&")
         if not all(name in (request.constraint or "") for name in names):
-            option = "--constraints" if cluster.site.release.is_old else "--constraint"
+            singular = cluster.site.release.has(changes.BATCH_REFUSAL_SPELLS_CONSTRAINT)
+            option = "--constraint" if singular else "--constraints"
             raise SlurmError(f"Job --batch option is invalid or not a subset of {option}")
 
 

@@ -127,7 +127,7 @@ def resume(cluster: SimulatedCluster, job: Job) -> None:
     cluster.execution.resume(job)
 
 
-def notify(job: Job, message: str) -> None:
+def notify(cluster: SimulatedCluster, job: Job, message: str) -> None:
     """Put a message in the stderr of the job's script, or of its srun."""
     check_owner(job)
     if is_pending(job):
@@ -136,7 +136,7 @@ def notify(job: Job, message: str) -> None:
         raise Refusal.ALREADY_DONE.error()
     step = next((step for step in job.steps if step.say), None)
     if step and step.say:
-        step.say(f"slurmstepd: error: {message}" if step.id == "batch" else f"srun: {message}")
+        step.say(cluster.stepd_error(message) if step.id == "batch" else f"srun: {message}")
 
 
 def _check_started(job: Job) -> None:

@@ -10,6 +10,7 @@ from fakeslurm.model.control import admission, job_control
 from fakeslurm.model.records.jobs import Job
 from fakeslurm.model.scheduling import sizing
 from fakeslurm.model.scheduling.scheduler import default_time_limit
+from fakeslurm.releases.changes import MULTIFACTOR_PRIORITY_BY_DEFAULT
 from fakeslurm.site import policy
 from fakeslurm.site.description import Gres, Site
 from fakeslurm.syntax import hostlist
@@ -220,10 +221,10 @@ def _reprioritise(cluster: SimulatedCluster, job: Job, changes: Changes, old_nic
     if job.fixed_priority and job.priority:
         job.request = replace(job.request, nice=old_nice)
     elif job.priority and changes.keys() & {"nice", "details.site_factor"}:
-        if cluster.site.release.is_old:
-            job.priority = max(job.priority + old_nice - job.request.nice, 2)
-        else:
+        if cluster.site.release.has(MULTIFACTOR_PRIORITY_BY_DEFAULT):
             job.priority = max(job.request.details.site_factor - job.request.nice, 1)
+        else:
+            job.priority = max(job.priority + old_nice - job.request.nice, 2)
     if "hold" in changes:
         job.priority, job.reason = 0, changes["hold"]
     elif "release" in changes:

@@ -175,13 +175,17 @@ class Job(Struct, eq=False):
             timer.cancel()
         self.timers = ()
 
-    def pattern_values(self, user: str, *, old: bool) -> Values:
+    def pattern_values(self, user: str, *, task_digit: bool) -> Values:
         array_id = self.array.id if self.array else None
-        return job_values(self.id, array_id, self.task_id, user, self.request.name, old=old)
+        return job_values(self.id, array_id, self.task_id, user, self.request.name, task_digit=task_digit)
 
-    def output_path(self, pattern: str, user: str, node: str | None = None, *, old: bool = True) -> str:
+    def output_path(
+        self, pattern: str, user: str, node: str | None = None, *, task_digit: bool = False
+    ) -> str:
         """Where a batch script's file goes, as an absolute path."""
-        values = self.pattern_values(user, old=old) | (batch_values(self.id, node) if node else {})
+        values = self.pattern_values(user, task_digit=task_digit) | (
+            batch_values(self.id, node) if node else {}
+        )
         return in_folder(self.request.work_dir, expand_pattern(pattern, values))
 
     @property

@@ -5,7 +5,6 @@ have, it leaves its nodes, and is either retired or returned to the queue.
 """
 
 import signal
-from datetime import datetime
 from functools import partial
 
 from msgspec.structs import replace
@@ -109,11 +108,10 @@ class Execution:
             self._leave_if_done(job)
 
     def _derive_status(self, job: Job, status: int) -> None:
-        """24.11 also tells accounting of a step that outlasted its job."""
         if status <= job.derived_status:
             return
         job.derived_status = status
-        if job.completing and not self._cluster.site.release.is_old:
+        if job.completing and self._cluster.site.release.has(changes.LATE_STEP_STATUS_RECORDED):
             self._cluster.accounting_queue.send(job, "change")
 
     def complete(self, job: Job, status: int) -> None:
@@ -180,11 +178,10 @@ class Execution:
         if step.say and step not in self._told:
             self._told.add(step)
             what = f"JOB {job.id}" if step.id == "batch" else f"STEP {job.id}.{step.id}"
-            moment = datetime.fromtimestamp(self._cluster.clock.now, self._cluster.machine.zone)
-            fate = f"CANCELLED AT {moment:%Y-%m-%dT%H:%M:%S}{cause}"
+            fate = f"CANCELLED AT {self._cluster.node_time:%Y-%m-%dT%H:%M:%S}{cause}"
             if job.state is State.FAILED:
                 fate = "FAILED (non-zero exit code or other failure mode)"
-            step.say(f"slurmstepd: error: *** {what} ON {step.allocation[0].node.name} {fate} ***")
+            step.say(self._cluster.stepd_error(f"*** {what} ON {step.allocation[0].node.name} {fate} ***"))
 
     def signal(self, job: Job, number: int, *, batch: bool = False, full: bool = False) -> None:
         """Signal the job's steps; with `batch` only its shell; with `full` every process."""

@@ -193,8 +193,9 @@ class Scheduler:
         if not self.placement.fits_when_idle(job.request, bits):
             return "BadConstraints"
         if missing := named & ~available:
-            old = self._cluster.site.release.is_old
-            names = [node.name for node in self._cluster.inventory.among(missing) if old or node.down]
+            only_down = self._cluster.site.release.has(changes.ONLY_DOWN_NODES_CALLED_UNAVAILABLE)
+            nodes = self._cluster.inventory.among(missing)
+            names = [node.name for node in nodes if node.down or not only_down]
             cause = f"UnavailableNodes:{hostlist.fold(names)}" if names else "May be reserved for other job"
             return f"ReqNodeNotAvail, {cause}"
         return "Resources" if self.placement.fits_when_idle(job.request, available) else NODES_OUT
