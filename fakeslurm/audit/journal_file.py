@@ -29,7 +29,7 @@ class JournalWriter:
     A full disk must not disturb the cluster, so once it has started a failure is raised only by `close`.
     """
 
-    def __init__(self, path: str | os.PathLike[str]) -> None:
+    def __init__(self, path: str | os.PathLike[str] | int) -> None:
         self._file = open(path, "wb")  # noqa: SIM115
         self._encode = msgspec.json.Encoder().encode
         self._failure: OSError | None = None

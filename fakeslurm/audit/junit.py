@@ -8,18 +8,19 @@ from fakeslurm.audit.wording import INCONCLUSIVE, visible
 
 
 def render_junit(cases: Sequence[tuple[Result, Sequence[str]]]) -> bytes:
-    """Each result comes with the last lines of its client's output, which only a failure shows."""
+    """Each result comes with the lines of its client's output that a failure is to show."""
     verdicts = [result.verdict for result, _ in cases]
     totals = {
         "name": "fakeslurm check",
         "tests": str(len(cases)),
         "failures": str(verdicts.count("fail")),
         "errors": "0",
-        "skipped": str(verdicts.count("inconclusive")),
         "time": f"{sum(result.load.duration for result, _ in cases):.3f}",
     }
     root = Element("testsuites", totals)
-    SubElement(root, "testsuite", totals).extend(_case(result, tail) for result, tail in cases)
+    # Jenkins' xUnit schema allows `skipped` on a suite, and not on the root.
+    suite = SubElement(root, "testsuite", totals, skipped=str(verdicts.count("inconclusive")))
+    suite.extend(_case(result, tail) for result, tail in cases)
     indent(root)
     document: bytes = tostring(root, encoding="utf-8", xml_declaration=True)
     return document + b"\n"

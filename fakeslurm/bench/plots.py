@@ -1,7 +1,6 @@
 """The experiments as pictures. This needs the extra `plot`."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -19,7 +18,7 @@ def _axes(title: str) -> tuple[Figure, Axes]:
     return figure, axes
 
 
-def plot_poll(results: Sequence[poll.Measured], conditions: poll.Conditions, path: Path) -> None:
+def plot_poll(results: Sequence[poll.Measured], conditions: poll.Conditions) -> Figure:
     figure, axes = _axes("What polling costs, and what it buys (simulated time)")
     axes.set(xscale="log", yscale="log", xlabel="p99 delay in noticing a job's end (s)")
     axes.set_ylabel("calls a second, to both daemons")
@@ -44,10 +43,10 @@ def plot_poll(results: Sequence[poll.Measured], conditions: poll.Conditions, pat
     limit = conditions.sustainable_rate
     axes.axhline(limit, color="grey", linestyle="--", label=f"ports last up to {limit:.3g} sacct/s")
     figure.legend(loc="outside right center", frameon=False)
-    figure.savefig(path, dpi=110)
+    return figure
 
 
-def plot_users(results: Sequence[users.Measured], path: Path) -> None:
+def plot_users(results: Sequence[users.Measured]) -> Figure:
     figure, axes = _axes(f"Listing {results[0].jobs:,} jobs with their owners (modelled time)")
     counts = list(dict.fromkeys(result.users for result in results))
     height = 0.8 / len(counts)
@@ -60,4 +59,4 @@ def plot_users(results: Sequence[users.Measured], path: Path) -> None:
     axes.invert_yaxis()
     axes.set_xlabel("modelled seconds")
     axes.legend(frameon=False)
-    figure.savefig(path, dpi=110)
+    return figure

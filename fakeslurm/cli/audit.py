@@ -7,14 +7,14 @@ import click
 
 from fakeslurm.cli import verdicts
 from fakeslurm.cli.common import BadInput
-from fakeslurm.cli.output_files import require_distinct
+from fakeslurm.cli.output_files import Output, require_no_loss
 
 
 @click.command("audit")
 @click.argument("journal", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @verdicts.json_option
 @verdicts.report_option
-def command(journal: Path, as_json: bool, report: Path | None) -> None:
+def command(journal: Path, as_json: bool, report: Output | None) -> None:
     """Say what a client did wrong, from its journal.
 
     Exits 1 if there is a finding of severity "error".
@@ -27,13 +27,13 @@ def command(journal: Path, as_json: bool, report: Path | None) -> None:
     from fakeslurm.audit.findings import audit
     from fakeslurm.audit.journal_file import JournalError, read_journal
 
-    require_distinct(journal=journal, report=report)
     try:
         results = [audit(read_journal(journal, lambda text: click.echo(f"Warning: {text}", err=True)))]
     except JournalError as error:
         raise BadInput(str(error)) from None
     except OSError as error:
         raise BadInput(f"cannot read {click.format_filename(journal)}: {error.strerror}") from None
+    require_no_loss(journal=journal, report=report)
     try:
         (verdicts.print_json if as_json else verdicts.print_results)(results)
     finally:  # stdout may be a pipe that has closed

@@ -1,19 +1,23 @@
 """`fakeslurm bench`"""
 
 import importlib.util
+import io
 import itertools
 from collections.abc import Callable, Iterable
 from functools import partial
-from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
 from fakeslurm.bench import poll, users
 from fakeslurm.cli import verdicts
 from fakeslurm.cli.common import BadInput, Duration, print_document
-from fakeslurm.cli.output_files import OutputFile, writing
+from fakeslurm.cli.output_files import Output, OutputFile, require_no_loss
+from fakeslurm.cli.output_kinds import PLOT, PLOT_MAKER
 from fakeslurm.cli.progress import on_all_cores
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 F = TypeVar("F", bound=Callable[..., None])
 MAX_VALUES = 20  # in one list
@@ -36,16 +40,17 @@ def _list_option(name: str, convert: Callable[..., object], default: str, help: 
     )
 
 
-def _plottable(_ctx: click.Context, _param: click.Parameter, path: Path | None) -> Path | None:
-    if path and path.suffix.lower() not in (".png", ".svg"):
+def _plottable(_ctx: click.Context, _param: click.Parameter, plot: Output | None) -> Output | None:
+    if plot and plot.path.suffix.lower() not in (".png", ".svg"):
         raise click.BadParameter("its name must end in .png or .svg")
-    if path and not importlib.util.find_spec("matplotlib"):
+    if plot and not importlib.util.find_spec("matplotlib"):
         raise BadInput("--plot needs matplotlib: pip install matplotlib")
-    return path
+    require_no_loss(plot=plot)
+    return plot
 
 
 plot_option = click.option(
-    "--plot", type=OutputFile(), metavar="F", callback=_plottable, help="Draw it, as PNG or SVG."
+    "--plot", type=OutputFile(PLOT), metavar="F", callback=_plottable, help="Draw it, as PNG or SVG."
 )
 
 
@@ -76,7 +81,7 @@ def poll_command(
     strategy: list[str],
     interval: list[float],
     as_json: bool,
-    plot: Path | None,
+    plot: Output | None,
     **others: Any,
 ) -> None:
     """What polling costs, and the shortest safe interval.
@@ -102,8 +107,7 @@ def poll_command(
     if plot:
         from fakeslurm.bench.plots import plot_poll
 
-        with writing(plot):
-            plot_poll(results, conditions, plot)
+        _write_plot(plot, plot_poll(results, conditions))
 
 
 @command.command("users")
@@ -119,7 +123,7 @@ def poll_command(
 )
 @verdicts.json_option
 @plot_option
-def users_command(as_json: bool, plot: Path | None, **others: Any) -> None:
+def users_command(as_json: bool, plot: Output | None, **others: Any) -> None:
     """What owners' names add to listing all jobs.
 
     \b
@@ -140,8 +144,13 @@ def users_command(as_json: bool, plot: Path | None, **others: Any) -> None:
     if plot:
         from fakeslurm.bench.plots import plot_users
 
-        with writing(plot):
-            plot_users(results, plot)
+        _write_plot(plot, plot_users(results))
+
+
+def _write_plot(plot: Output, figure: "Figure") -> None:
+    picture, file_type = io.BytesIO(), plot.path.suffix.lower().removeprefix(".")
+    figure.savefig(picture, format=file_type, dpi=110, metadata={"Creator": PLOT_MAKER})
+    plot.write(picture.getvalue())
 
 
 def _refuse_above(size: float, limit: int, what: str, hint: str = "") -> None:

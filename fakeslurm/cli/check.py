@@ -18,7 +18,15 @@ import click
 
 from fakeslurm.cli import verdicts
 from fakeslurm.cli.common import TAKES_A_COMMAND, BadInput, Duration, complete_scenario
-from fakeslurm.cli.output_files import OutputFile, program_file, require_distinct, writing
+from fakeslurm.cli.output_files import (
+    Output,
+    OutputFile,
+    program_file,
+    require_no_loss,
+    require_own_logs,
+    writing,
+)
+from fakeslurm.cli.output_kinds import JUNIT
 from fakeslurm.releases import RELEASES
 
 if TYPE_CHECKING:
@@ -61,7 +69,10 @@ MAX_PARALLEL = 64
     help="Keep each run's output and journal here.  [default: a temporary folder, kept on failure]",
 )
 @verdicts.json_option
-@click.option("--junit", type=OutputFile(), metavar="F.xml", help="Write JUnit XML for CI.")
+@click.option("--junit", type=OutputFile(JUNIT), metavar="F.xml", help="Write JUnit XML for CI.")
+@click.option(
+    "--junit-output", is_flag=True, help="Put the end of a failing client's output in it, secrets and all."
+)
 @verdicts.report_option
 @click.argument("argv", metavar="-- CMD...", nargs=-1, required=True)
 def command(
@@ -71,8 +82,9 @@ def command(
     slurm_version: str | None,
     keep: Path | None,
     as_json: bool,
-    junit: Path | None,
-    report: Path | None,
+    junit: Output | None,
+    junit_output: bool,
+    report: Output | None,
     argv: tuple[str, ...],
 ) -> None:
     """Run a client under each scenario, and say what it did wrong.
@@ -86,14 +98,20 @@ def command(
       fakeslurm check -s lost-reply --report report.html -- python client.py
     """
     from fakeslurm.faults.keys import format_duration
+    from fakeslurm.live.redaction import without_secrets
 
+    if junit_output and not junit:
+        raise click.UsageError("--junit-output needs --junit")
     scenarios = _load(names, slurm_version)
-    require_distinct(scenarios.values(), command=program_file(argv), junit=junit, report=report)
+    require_no_loss(scenarios.values(), command=program_file(argv), junit=junit, report=report)
     options = [] if timeout == DEFAULT_TIMEOUT else ["--timeout", format_duration(timeout)]
     options += ["--slurm-version", slurm_version] if slurm_version else []
     results: list[tuple[Trial, Result]] = []
     with _interruptible() as (cancel, caught), _logs_folder(keep, results) as folder:
-        trials = _plan(scenarios, folder, [*options, "--", *verdicts.without_secrets(argv)])
+        trials = _plan(scenarios, folder, [*options, "--", *without_secrets(argv)])
+        for trial in trials:
+            require_no_loss(log=trial.output, journal=trial.journal, junit=junit, report=report)
+            require_own_logs(trial.output, trial.journal)
         results += _run_all(trials, argv, timeout, parallel, cancel)
         plain = [result for _, result in results]
         try:
@@ -103,7 +121,7 @@ def command(
                 _print(results, argv)
         finally:  # stdout may be a pipe that has closed
             if junit:
-                _write_junit(junit, results)
+                _write_junit(junit, results, with_output=junit_output)
             if report:
                 verdicts.write_report(report, plain)
         if caught:
@@ -188,6 +206,7 @@ def _run_all(
         title = f"[{number}/{len(trials)}] {visible(trial.scenario.name)}"
         task = progress.add_task(title)
         try:
+            require_own_logs(trial.output, trial.journal)  # again, as the client may have made them
             result = trial.run(argv, timeout, cancel)
         except BaseException:
             cancel.set()
@@ -227,12 +246,7 @@ def _print(results: list[tuple[Trial, Result]], argv: Sequence[str]) -> None:
     verdicts.print_summary(console, [result for _, result in results])
 
 
-def _write_junit(path: Path, results: list[tuple[Trial, Result]]) -> None:
+def _write_junit(junit: Output, results: list[tuple[Trial, Result]], *, with_output: bool) -> None:
     from fakeslurm.audit.junit import render_junit
 
-    cases = [
-        (result, trial.masker.mask(trial.tail(), (job.name for job in result.history.jobs.values())))
-        for trial, result in results
-    ]
-    with writing(path):
-        path.write_bytes(render_junit(cases))
+    junit.write(render_junit([(result, trial.tail() if with_output else []) for trial, result in results]))

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import contextlib
 import itertools
+import os
 import shlex
 import sys
 from functools import partial
@@ -95,7 +97,9 @@ def _save(text: str, stem: str) -> Path:
     """A file of that name may have been edited since, so only one with this very text is reused."""
     paths = itertools.chain([Path(f"{stem}.toml")], (Path(f"{stem}-{n}.toml") for n in itertools.count(2)))
     data = text.encode()
-    with writing(Path(f"{stem}.toml")):
-        path = next(path for path in paths if not path.exists() or path.read_bytes() == data)
-        path.write_bytes(data)
-    return path
+    while True:
+        with writing(path := next(paths)), contextlib.suppress(FileExistsError):
+            if not (path.is_file() and os.access(path, os.R_OK) and path.read_bytes() == data):
+                with path.open("xb") as file:
+                    file.write(data)
+            return path

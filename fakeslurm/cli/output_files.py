@@ -1,40 +1,76 @@
-"""Files that a subcommand writes: found wanting before the work starts, and never over an input."""
+"""Files that a subcommand writes: found wanting before the work starts, and never over a user's own."""
 
 from __future__ import annotations
 
 import contextlib
 import os
 import shutil
+import stat
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from fakeslurm.cli.common import BadInput
+from fakeslurm.cli.output_kinds import JOURNAL, JOURNAL_OF_CHECK, Kind
 
 if TYPE_CHECKING:
+    from fakeslurm.audit.journal_file import JournalWriter
     from fakeslurm.scenario import Scenario
+
+_MOST_LINKS = 40
+
+
+@dataclass(frozen=True)
+class Output:
+    """Where a result goes. It replaces only a file that is empty or of its own kind."""
+
+    path: Path
+    kind: Kind
+
+    def require_replaceable(self) -> None:
+        with writing(self.path):
+            if _descriptor(self.path) is None and _holds_data(self.path) and not self._is_of_its_kind():
+                raise _not_replaced(self.path, self.kind.name)
+
+    def write(self, content: bytes) -> None:
+        with writing(self.path), open(self._target(), "wb") as file:
+            file.write(content)
+
+    @contextlib.contextmanager
+    def journal_writer(self) -> Iterator[JournalWriter]:
+        from fakeslurm.audit.journal_file import JournalWriter
+
+        with writing(self.path), JournalWriter(self._target()) as writer:
+            yield writer
+
+    def _is_of_its_kind(self) -> bool:
+        return self.path.is_file() and self.kind.describes(self.path)
+
+    def _target(self) -> Path | int:
+        """Opening /dev/stdout anew would empty the file that the shell has sent it to."""
+        self.require_replaceable()  # again, as the client may have made a file of this name
+        descriptor = _descriptor(self.path)
+        return self.path if descriptor is None else os.dup(descriptor)
 
 
 class OutputFile(click.Path):
-    """A file that is written later. That it can be is tried now, and what it holds is left alone."""
+    """Gives an `Output`. That it can be written is tried now, and what it holds is left alone."""
 
-    def __init__(self) -> None:
-        super().__init__(dir_okay=False, writable=True, readable=False, path_type=Path)
+    def __init__(self, kind: Kind) -> None:
+        super().__init__(dir_okay=False, readable=False, path_type=Path)
+        self._kind = kind
 
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Path:
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         path = Path(os.fsdecode(super().convert(value, param, ctx)))
-        if path.is_fifo() or (ctx and ctx.resilient_parsing):
-            return path
         try:
-            is_new = not os.path.lexists(path)
-            path.open("ab").close()
-            if is_new:
-                path.unlink()
+            if not (ctx and ctx.resilient_parsing):
+                _try_writing(path)
         except OSError as error:
             self.fail(f"cannot write {click.format_filename(path)}: {error.strerror}", param, ctx)
-        return path
+        return Output(path, self._kind)
 
 
 @contextlib.contextmanager
@@ -45,13 +81,79 @@ def writing(path: Path) -> Iterator[None]:
         raise BadInput(f"cannot write {click.format_filename(path)}: {error.strerror}") from None
 
 
-def require_distinct(scenarios: Iterable[Scenario] = (), /, **files: Path | None) -> None:
-    """Refuse a file that would overwrite a scenario's, or one that is named before it."""
-    seen = {os.path.realpath(path): "scenario" for scenario in scenarios if (path := scenario.path)}
+def require_no_loss(scenarios: Iterable[Scenario] = (), /, **files: Path | Output | None) -> None:
+    """Refuse an output over a scenario's file, a file that is named before it, or one of another kind."""
+    seen = {_identity(Path(path)): "scenario" for scenario in scenarios if (path := scenario.path)}
     for name, file in files.items():
-        if file and not file.is_char_device() and seen.setdefault(os.path.realpath(file), name) != name:
-            raise BadInput(f"the {name} would overwrite the {seen[os.path.realpath(file)]}: {file}")
+        place = file.path if isinstance(file, Output) else file
+        if (
+            place
+            and not place.is_char_device()
+            and (first := seen.setdefault(_identity(place), name)) != name
+        ):
+            raise BadInput(f"the {name} would overwrite the {first}: {click.format_filename(place)}")
+    for file in files.values():
+        if isinstance(file, Output):
+            file.require_replaceable()
+
+
+def require_own_logs(log: Path, journal: Path) -> None:
+    """A log holds whatever a client printed, so it is known only by the journal that check put beside it."""
+    with writing(journal):
+        if _holds_data(journal) and not (journal.is_file() and JOURNAL.describes(journal)):
+            raise _not_replaced(journal, JOURNAL.name)
+    with writing(log):
+        if _holds_data(log) and (
+            log.is_symlink() or not (journal.is_file() and JOURNAL_OF_CHECK.describes(journal))
+        ):
+            raise _not_replaced(log, "a log")
 
 
 def program_file(argv: Sequence[str]) -> Path | None:
     return Path(found) if (found := shutil.which(argv[0], os.F_OK)) else None
+
+
+def _not_replaced(path: Path, kind: str) -> BadInput:
+    return BadInput(
+        f"this would overwrite {click.format_filename(path)}, which is not {kind} that fakeslurm wrote; "
+        "write somewhere else, or move that file away"
+    )
+
+
+def _holds_data(path: Path) -> bool:
+    try:
+        status = path.stat()
+    except FileNotFoundError:
+        return False
+    if stat.S_ISREG(status.st_mode):
+        return status.st_size > 0
+    return not (stat.S_ISCHR(status.st_mode) or stat.S_ISFIFO(status.st_mode))
+
+
+def _try_writing(path: Path) -> None:
+    if (descriptor := _descriptor(path)) is not None:
+        os.write(descriptor, b"")
+    elif not path.is_fifo():  # whose reader would take the closing for the end
+        is_new = not path.exists()
+        path.open("ab").close()
+        if is_new:
+            path.resolve().unlink()
+
+
+def _descriptor(path: Path) -> int | None:
+    """The open file that a name such as /dev/stdout or /dev/fd/3 stands for."""
+    for _ in range(_MOST_LINKS):
+        if os.path.realpath(path.parent) == os.path.realpath("/dev/fd") and path.exists():
+            return int(path.name) if path.name.isdecimal() else None
+        if not path.is_symlink():
+            break
+        path = path.parent / path.readlink()
+    return None
+
+
+def _identity(path: Path) -> object:
+    try:
+        status = path.stat()
+    except OSError:
+        return os.path.realpath(path)
+    return status.st_dev, status.st_ino

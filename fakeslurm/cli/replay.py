@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import contextlib
 import sys
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from fakeslurm.cli import verdicts
 from fakeslurm.cli.common import complete_scenario
-from fakeslurm.cli.output_files import OutputFile, require_distinct, writing
+from fakeslurm.cli.output_files import Output, OutputFile, require_no_loss
+from fakeslurm.cli.output_kinds import JOURNAL
 from fakeslurm.cli.progress import track
 
 if TYPE_CHECKING:
@@ -39,15 +39,15 @@ def replay_line(scenario: str, client: str, seed: int | None = None) -> list[str
 @client_option
 @click.option("--seed", type=int, metavar="N", help="In place of each scenario's own seed.")
 @verdicts.json_option
-@click.option("--journal", type=OutputFile(), metavar="F", help="Write one scenario's journal.")
+@click.option("--journal", type=OutputFile(JOURNAL), metavar="F", help="Write one scenario's journal.")
 @verdicts.report_option
 def command(
     names: tuple[str, ...],
     client: str,
     seed: int | None,
     as_json: bool,
-    journal: Path | None,
-    report: Path | None,
+    journal: Output | None,
+    report: Output | None,
 ) -> None:
     """Run a built-in client on scenarios, in simulated time.
 
@@ -65,7 +65,7 @@ def command(
     if journal and len(names) != 1:
         raise click.UsageError("--journal holds one run, so name exactly one scenario")
     scenarios = [amend(each, seed=seed) for each in [*map(load_scenario, names)] or library()]
-    require_distinct(scenarios, journal=journal, report=report)
+    require_no_loss(scenarios, journal=journal, report=report)
     results = [_replay(each, client, seed, journal) for each in track(scenarios, len(scenarios), "Replaying")]
     (verdicts.print_json if as_json else verdicts.print_results)(results)
     if report:
@@ -73,13 +73,11 @@ def command(
     sys.exit(verdicts.exit_status(results))
 
 
-def _replay(scenario: Scenario, client: str, seed: int | None, journal: Path | None) -> Result:
-    from fakeslurm.audit.journal_file import JournalWriter
+def _replay(scenario: Scenario, client: str, seed: int | None, journal: Output | None) -> Result:
     from fakeslurm.replay.simulation import CLIENTS, replay
 
     with contextlib.ExitStack() as stack:
         sink: Sink | None = None
         if journal:
-            stack.enter_context(writing(journal))
-            sink = stack.enter_context(JournalWriter(journal))
+            sink = stack.enter_context(journal.journal_writer())
         return replay(scenario, CLIENTS[client], sink, rerun=replay_line(scenario.name, client, seed))

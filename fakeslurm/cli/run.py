@@ -7,31 +7,32 @@ import shutil
 import signal
 import sys
 from collections.abc import Callable
-from pathlib import Path
 
 import click
 
 from fakeslurm.cli import verdicts
 from fakeslurm.cli.common import TAKES_A_COMMAND, BadInput, cluster_options
-from fakeslurm.cli.output_files import OutputFile, program_file, require_distinct, writing
+from fakeslurm.cli.output_files import Output, OutputFile, program_file, require_no_loss
+from fakeslurm.cli.output_kinds import JOURNAL
 from fakeslurm.journal.records import Sink, to_all, with_rerun
 from fakeslurm.live.launch import Ending, run_command
+from fakeslurm.live.redaction import hiding_arguments, without_secrets
 from fakeslurm.live.server import Server
 from fakeslurm.scenario import Scenario, library
 
 
 @click.command("run", context_settings=TAKES_A_COMMAND)
 @cluster_options
-@click.option("--journal", type=OutputFile(), metavar="F", help="Record every call and change.")
+@click.option("--journal", type=OutputFile(JOURNAL), metavar="F", help="Record every call and change.")
 @click.option("--audit", is_flag=True, help="Print findings and load figures on stderr afterwards.")
 @verdicts.report_option
 @click.argument("argv", metavar="-- CMD...", nargs=-1, required=True)
 def command(
     scenario: Scenario,
     manual: bool,
-    journal: Path | None,
+    journal: Output | None,
     audit: bool,
-    report: Path | None,
+    report: Output | None,
     argv: tuple[str, ...],
 ) -> None:
     """Run a command on a cluster of its own, and exit with its status.
@@ -49,19 +50,19 @@ def command(
 
     from fakeslurm.audit.conduct import LEAK_GRACE
     from fakeslurm.audit.findings import Auditor
-    from fakeslurm.audit.journal_file import JournalWriter
 
-    require_distinct([scenario], command=program_file(argv), journal=journal, report=report)
+    require_no_loss([scenario], command=program_file(argv), journal=journal, report=report)
     auditor = Auditor()
-    rerun = ["fakeslurm", "run", "--audit", *_cluster_arguments(), "--", *verdicts.without_secrets(argv)]
+    rerun = ["fakeslurm", "run", "--audit", *_cluster_arguments(), "--", *without_secrets(argv)]
     with contextlib.ExitStack() as stack:
         sinks: list[Sink] = [auditor] if audit or report else []
         if journal:
-            stack.enter_context(writing(journal))
-            sinks.append(stack.enter_context(JournalWriter(journal)))
-        ending = _run(scenario, manual, argv, with_rerun(to_all(*sinks), rerun), LEAK_GRACE)
-    if journal and not journal.exists():
-        click.echo(f"Warning: {click.format_filename(journal)} was deleted during the run", err=True)
+            sinks.append(stack.enter_context(journal.journal_writer()))
+        ending = _run(
+            scenario, manual, argv, with_rerun(hiding_arguments(to_all(*sinks), argv), rerun), LEAK_GRACE
+        )
+    if journal and not journal.path.exists():
+        click.echo(f"Warning: {click.format_filename(journal.path)} was deleted during the run", err=True)
     if audit:
         verdicts.print_results([verdicts.with_command(auditor.result(), argv)], stderr=True)
     if report:

@@ -3,20 +3,18 @@
 from __future__ import annotations
 
 import io
-import os
-import re
 import shlex
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from fakeslurm.cli import streams
 from fakeslurm.cli.common import print_document
-from fakeslurm.cli.output_files import OutputFile, writing
+from fakeslurm.cli.output_files import Output, OutputFile
+from fakeslurm.cli.output_kinds import REPORT
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -24,22 +22,13 @@ if TYPE_CHECKING:
 
     from fakeslurm.audit.findings import Finding, Result
 
-HIDDEN_ARGUMENT = "ARG"
-_FLAG = re.compile("-[A-Za-z]|--[a-z-]*")
 _STYLES = {"pass": "green", "fail": "bold red", "inconclusive": "yellow", "error": "red", "warning": "yellow"}
 
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the results as JSON.")
-report_option = click.option("--report", type=OutputFile(), metavar="F.html", help="Write an HTML report.")
-
-
-def without_secrets(argv: Sequence[str]) -> list[str]:
-    """A command line fit to be saved. Any argument but a flag or a file's name may be a script or a token."""
-    cleared = (
-        word if _FLAG.fullmatch(word) or os.path.exists(word) else HIDDEN_ARGUMENT for word in argv[1:]
-    )
-    is_program = os.path.exists(argv[0]) or not re.search(r"[\s=]", argv[0])
-    return [argv[0] if is_program else HIDDEN_ARGUMENT, *cleared]
+report_option = click.option(
+    "--report", type=OutputFile(REPORT), metavar="F.html", help="Write an HTML report."
+)
 
 
 def with_command(result: Result, argv: Sequence[str]) -> Result:
@@ -52,12 +41,10 @@ def exit_status(results: Sequence[Result]) -> int:
     return int(any(result.verdict == "fail" for result in results))
 
 
-def write_report(path: Path, results: Sequence[Result]) -> None:
+def write_report(report: Output, results: Sequence[Result]) -> None:
     from fakeslurm.audit.report import render_report
 
-    page = render_report(results)
-    with writing(path):
-        path.write_text(page, encoding="utf-8", errors="backslashreplace")
+    report.write(render_report(results).encode(errors="backslashreplace"))
 
 
 def print_json(results: Sequence[Result]) -> None:

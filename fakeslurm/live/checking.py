@@ -3,7 +3,7 @@
 import os
 import threading
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 from fakeslurm.audit.conduct import LEAK_GRACE
@@ -11,7 +11,7 @@ from fakeslurm.audit.findings import Auditor, Result
 from fakeslurm.audit.journal_file import JournalWriter
 from fakeslurm.journal.records import to_all, with_rerun
 from fakeslurm.live.launch import run_command
-from fakeslurm.live.masking import Masker
+from fakeslurm.live.redaction import hiding_arguments
 from fakeslurm.live.server import Server
 from fakeslurm.scenario import Scenario
 
@@ -29,7 +29,6 @@ class Trial:
     rerun: list[str]
     output: Path
     journal: Path
-    masker: Masker = field(default_factory=Masker)
 
     def run(self, argv: Sequence[str], timeout: float, cancel: threading.Event) -> Result | None:
         """Once `cancel` is set there is no result, unless the client had already gone wrong."""
@@ -40,9 +39,10 @@ class Trial:
         with (
             JournalWriter(self.journal) as writer,
             self.output.open("wb") as output,
-            Server(self.scenario, journal=with_rerun(to_all(writer, auditor), self.rerun)) as server,
+            Server(
+                self.scenario, journal=with_rerun(hiding_arguments(to_all(writer, auditor), argv), self.rerun)
+            ) as server,
         ):
-            server.overhear = self.masker.learn
             try:
                 run_command(
                     server, argv, output=output, timeout=timeout, linger=LEAK_GRACE, cancelled=cancel.is_set

@@ -6,7 +6,6 @@ import os
 import socket
 from typing import TYPE_CHECKING, Any
 
-from fakeslurm.commands import SECRETIVE
 from fakeslurm.commands.invocation import LocalAction, ReadFile, ReadLine, WriteFile
 from fakeslurm.commands.runner import Runner
 from fakeslurm.live import descriptors
@@ -72,8 +71,6 @@ class Connection:
             command, args, environment, cwd, umask, session = details
             caller = local_caller(parse_environment(environment), decode(cwd), umask, session)
             argv = [command, *map(decode, args)]
-            if command in SECRETIVE:
-                self._server.overhear([" ".join(argv[1:]), *caller.env.values()])
             self._runner = Runner(Gateway(self._server.cluster, caller, argv[0]), argv, self)
             self._runner.resume()
         elif self._runner and kind == "signal":
@@ -81,10 +78,7 @@ class Connection:
         elif self._runner and kind == "lent":
             self._runner.resume(self.channel.descriptors)
         elif self._runner:
-            result = file_result(kind, *details)
-            if isinstance(result, str) and self._runner.call.command in SECRETIVE:
-                self._server.overhear([result])
-            self._runner.resume(result)
+            self._runner.resume(file_result(kind, *details))
 
     def _steer(self, order: str, *arguments: object) -> None:
         try:

@@ -8,7 +8,7 @@ import socket
 import threading
 import time
 import traceback
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 from fakeslurm.commands import COMMANDS
@@ -46,7 +46,6 @@ class Server:
         self.manual = manual
         self.detached = detached
         self.stopping = False
-        self.overhear: Callable[[Iterable[str]], None] = lambda _texts: None  # told what callers hand over
         self.callers: set[Connection | LocalTerminal] = set()
         self._clock = Clock(time.time(), scenario.cluster.speed)
         self._lock = threading.RLock()

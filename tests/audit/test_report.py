@@ -1,6 +1,7 @@
 """The page as a file. test_report_in_browser.py has what its script makes of it."""
 
 import json
+import re
 from html.parser import HTMLParser
 from xml.etree import ElementTree
 
@@ -124,3 +125,18 @@ def test_junit_has_a_case_for_each_verdict_and_keeps_text_as_text():
     assert "job 1 (</script><img src=x onerror=alert(1)><!-- ]]> &" in failure.text
     assert output.text.endswith("\\x1b[2J \\x01 {{ 7*7 }} caf\\udce9\n\\x00\\uffff")
     assert suite[1][0].text.startswith("warning poll-storm")
+
+
+def test_junit_has_only_the_attributes_that_the_xunit_schema_of_jenkins_allows():
+    totals = {"name", "tests", "failures", "errors", "time"}
+    allowed = {
+        "testsuites": totals,
+        "testsuite": totals | {"skipped"},
+        "testcase": {"name", "classname", "time"},
+        "failure": {"type", "message"},
+        "skipped": {"message"},
+        "system-out": set(),
+    }
+    root = ElementTree.fromstring(render_junit([(leak("job"), ["said"]), (Stage("lost-reply").result, [])]))
+    assert {element.tag: set(element.attrib) for element in root.iter()} == allowed
+    assert all(re.fullmatch(r"[0-9]+\.[0-9]{3}", element.get("time", "0.000")) for element in root.iter())

@@ -41,7 +41,7 @@ def test_it_says_what_went_wrong_and_how_to_see_it_again(work, temporary):
     assert "1 pass, 1 fail, 1 inconclusive" in result.stdout
 
     (suite,) = ElementTree.parse("junit.xml").getroot()
-    assert [[part.tag for part in case] for case in suite] == [[], ["failure", "system-out"], ["skipped"]]
+    assert [[part.tag for part in case] for case in suite] == [[], ["failure"], ["skipped"]]
     assert "duplicate-submit" in (work / "report.html").read_text()
     (kept,) = temporary.iterdir()
     assert str(kept) in result.stderr
@@ -128,6 +128,7 @@ def test_a_command_that_cannot_start_is_one_usage_error(work, temporary, content
         (["--timeout", "soon"], "--timeout"),
         (["--timeout", "0"], "0 is not between"),
         (["--junit", "missing/junit.xml"], "cannot write missing/junit.xml"),
+        (["--junit-output"], "needs --junit"),
         (["--report", "tmp"], "is a directory"),
         (["--keep", f"{os.devnull}/logs"], "cannot write"),
         (["--junit", "old", "--report", "./old"], "would overwrite"),

@@ -2,10 +2,13 @@
 
 import json
 import os
+import re
 from xml.etree import ElementTree
 
 import pytest
 
+from fakeslurm.journal.records import Called
+from fakeslurm.live.redaction import hiding_arguments
 from tests.shell import fakeslurm
 
 CLIENT = """
@@ -52,34 +55,52 @@ def test_check(work, run):
     assert_clean((work / "junit.xml").read_text())
 
 
-def junit_output(run, scenario, client):
-    run("check", "-s", scenario, "--keep", ".", "--junit", "junit.xml", "--", "sh", "-c", f"{client}exit 1")
-    return ElementTree.parse("junit.xml").findtext(".//system-out").splitlines()
+ECHOES = 'squeue; echo "token $1, in capitals $(echo "$1" | tr a-z A-Z)"; exit 1'
 
 
-def test_junit_shows_the_clients_output_with_secrets_masked(run):
-    client = """
-        sbatch -W -J my-job-name --wrap "echo wrapped$$" --export A=exported$$; srun true argument$$
-        sacct -nP -o submitline; sacct -nX -o submitline%44; echo "Refused: $TOKEN."
-    """
-    lines = junit_output(run, "healthy", client)
-    assert lines[:2] == ["Submitted batch job 1", "sbatch *** *** my-job-name *** *** *** *** ***"]
-    assert lines[-1] == "Refused: ***."
-    assert not any(secret in "".join(lines) for secret in ("wrap", "export", "argument"))
+def test_junit_has_none_of_the_clients_output_unless_asked(work):
+    command = "--junit", "junit.xml", "--", "sh", "-c", ECHOES, "sh", "pw9"
+    assert "token pw9" in fakeslurm("check", "-s", "healthy", *command).stdout
+    assert "client-failed" in (work / "junit.xml").read_text()
+    assert "pw9" not in (work / "junit.xml").read_text().lower()
+    fakeslurm("check", "-s", "healthy", "--junit-output", *command)
+    assert ElementTree.parse("junit.xml").findtext(".//system-out").endswith("token pw9, in capitals PW9")
 
 
-def test_junit_hides_what_slurm_never_accepted_and_what_touches_other_text(run, monkeypatch):
-    monkeypatch.setenv("PASSWORD", "a1!b2@c3# d4")
-    client = """
-        printf '#!/bin/sh\nlogin hunter%s\n' $$ >own.sh; sbatch --export A=exported$$ own.sh
-        echo "['A=exported$$']"; tail -1 own.sh; echo "mysql -p$TOKEN"; echo "<$PASSWORD>"
-    """
-    assert junit_output(run, "lost-request", client)[-4:] == [
-        "['***']",
-        "*** ***",
-        "mysql -p***",
-        "<*** ***>",
+PASSES_ON = """
+    for word in "$@"; do
+        value=${word##*=}; value=${value#-p}
+        sbatch -H "-J$value" --wrap true
+        sbatch -H -J "run-$value" -A "$value" --output="$value.out" --wrap true
+        squeue -n "$value"; squeue --token="$value"; sacct -j "$value"; scancel "$value"
+        scontrol show job "$value"; scontrol hold "$value"; squeue -j "$value"; scontrol "$value"
+    done
+    scancel --me; exit 1
+"""
+
+
+@pytest.mark.parametrize("how", ["run --journal lost-reply.jsonl", "check --keep . --junit junit.xml"])
+def test_arguments_that_the_client_hands_to_slurm_reach_no_file(work, how):
+    (work / "client.sh").write_text(PASSES_ON)
+    arguments = "hunter2", "--token=s3.cr+et", "--env=PIN=Zq81", "-pcafé-noir"
+    fakeslurm(
+        *how.split(), "-s", "lost-reply", "--report", "report.html", "--", "sh", "client.sh", *arguments
+    )
+    assert '"name":"run-sha256:' in (work / "lost-reply.jsonl").read_text()
+    for path in {*work.iterdir()} - {work / "lost-reply.log"}:
+        assert not re.findall("hunter2|s3.cr|Zq81|-noir", path.read_text()), path
+
+
+def test_hiding_arguments_leaves_what_the_audit_reads():
+    journal = []
+    write = hiding_arguments(journal.append, ["client", "show", "scontrol", "state", "1000", "7", "test"])
+    calls = [
+        Called(0, argv=["scontrol", "show", "job", "7"], asked=["7", "1000"]),
+        Called(0, argv=["sacct", "--state=CD", "--name=latest"]),
     ]
+    for call in calls:
+        write(call)
+    assert journal == calls
 
 
 def test_a_command_line_that_was_typed_as_one_word_is_not_kept(work, run):
