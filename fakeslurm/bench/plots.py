@@ -18,7 +18,7 @@ def _axes(title: str) -> tuple[Figure, Axes]:
     return figure, axes
 
 
-def plot_poll(results: Sequence[poll.Measured], conditions: poll.Conditions) -> Figure:
+def plot_poll(results: Sequence[poll.PollResult], conditions: poll.PollConditions) -> Figure:
     figure, axes = _axes("What polling costs, and what it buys (simulated time)")
     axes.set(xscale="log", yscale="log", xlabel="p99 delay in noticing a job's end (s)")
     axes.set_ylabel("calls a second, to both daemons")
@@ -46,7 +46,7 @@ def plot_poll(results: Sequence[poll.Measured], conditions: poll.Conditions) -> 
     return figure
 
 
-def plot_users(results: Sequence[users.Measured]) -> Figure:
+def plot_users(results: Sequence[users.ListingResult]) -> Figure:
     figure, axes = _axes(f"Listing {results[0].jobs:,} jobs with their owners (modelled time)")
     counts = list(dict.fromkeys(result.users for result in results))
     height = 0.8 / len(counts)

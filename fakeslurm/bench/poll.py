@@ -9,8 +9,8 @@ from random import Random
 
 from fakeslurm.audit.load import TIME_WAIT, Load
 from fakeslurm.bench.pollers import poll
-from fakeslurm.client.pacing import Settings
-from fakeslurm.replay.simulation import CLIENTS, Strategy, replay
+from fakeslurm.client.pacing import ClientSettings
+from fakeslurm.replay.simulation import CLIENTS, SimulatedClient, replay
 from fakeslurm.scenario import from_definition
 
 STRATEGIES = ("no-sleep", "fixed", "per-job", "reference")
@@ -21,7 +21,7 @@ _SHORTEST, _LONGEST = 0.5, 1.5  # each client's jobs, as a share of the job leng
 
 
 @dataclass(frozen=True)
-class Conditions:
+class PollConditions:
     """Times are in seconds."""
 
     latency: float
@@ -35,7 +35,7 @@ class Conditions:
 
 
 @dataclass(frozen=True)
-class Setup:
+class PollSetup:
     clients: int
     jobs_per_client: int
     strategy: str
@@ -47,7 +47,7 @@ class Setup:
 
 
 @dataclass(frozen=True)
-class Measured(Setup):
+class PollResult(PollSetup):
     load: Load
     unnoticed: int  # jobs whose end a client never learnt of, which the delays in `load` leave out
 
@@ -64,21 +64,21 @@ class SafeInterval:
 
 def sweep(
     clients: Sequence[int], jobs: Sequence[int], strategies: Sequence[str], intervals: Sequence[float]
-) -> list[Setup]:
+) -> list[PollSetup]:
     own_intervals: dict[str, Sequence[float | None]] = {"no-sleep": [0], "reference": [None]}
     return [
-        Setup(client_count, job_count, strategy, interval)
+        PollSetup(client_count, job_count, strategy, interval)
         for client_count, job_count, strategy in itertools.product(clients, jobs, strategies)
         for interval in own_intervals.get(strategy, intervals)
     ]
 
 
-def estimated_calls(setup: Setup, conditions: Conditions) -> float:
+def estimated_calls(setup: PollSetup, conditions: PollConditions) -> float:
     """Roughly, and with a call that lists many jobs counted as several."""
     duration = conditions.job_length
     if setup.interval is None:
-        rate = min(setup.clients / Settings.min_interval, 2 * Settings.calls_per_second)
-        duration += setup.clients * setup.jobs_per_client / Settings.calls_per_second
+        rate = min(setup.clients / ClientSettings.min_interval, 2 * ClientSettings.calls_per_second)
+        duration += setup.clients * setup.jobs_per_client / ClientSettings.calls_per_second
     else:
         calls = setup.calls_per_round
         rate = setup.clients * calls / (calls * conditions.latency + setup.interval)
@@ -87,7 +87,7 @@ def estimated_calls(setup: Setup, conditions: Conditions) -> float:
     return rate * duration * weight + setup.clients * setup.jobs_per_client
 
 
-def measure(conditions: Conditions, setup: Setup) -> Measured:
+def measure(conditions: PollConditions, setup: PollSetup) -> PollResult:
     jobs = setup.clients * setup.jobs_per_client
     lengths = Random(0)  # spread, so that no interval happens to hit the jobs' end
     definition = {
@@ -103,18 +103,18 @@ def measure(conditions: Conditions, setup: Setup) -> Measured:
     }
     result = replay(from_definition(definition, "bench"), _client(setup), call_cost=conditions.latency)
     noticed = sum(report.claim.state is not None for report in result.history.reports)
-    return Measured(**vars(setup), load=result.load, unnoticed=jobs - noticed)
+    return PollResult(**vars(setup), load=result.load, unnoticed=jobs - noticed)
 
 
-def _client(setup: Setup) -> Strategy:
+def _client(setup: PollSetup) -> SimulatedClient:
     if setup.interval is None:
         return CLIENTS["reference"]
     patience = 2 * (TIME_WAIT + setup.interval)
     program = partial(poll, interval=setup.interval, batched=setup.strategy != "per-job", patience=patience)
-    return Strategy(program, hung_after=math.inf)
+    return SimulatedClient(program, hung_after=math.inf)
 
 
-def safe_interval(clients: int, jobs_per_client: int, conditions: Conditions) -> SafeInterval:
+def safe_interval(clients: int, jobs_per_client: int, conditions: PollConditions) -> SafeInterval:
     def shortest(calls_per_round: int) -> float | None:
         rounds = conditions.ports // (clients * calls_per_round)  # that fit in one TIME_WAIT
         if not rounds:

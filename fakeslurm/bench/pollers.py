@@ -2,16 +2,16 @@
 
 from random import Random
 
-from fakeslurm.client.effects import Sleep, Steps, now
-from fakeslurm.replay.host import slurm
-from fakeslurm.replay.work import Report, script
+from fakeslurm.client.effects import Routine, Sleep, now
+from fakeslurm.replay.login_node import slurm
+from fakeslurm.replay.workloads import ReportOutcome, script
 from fakeslurm.scenario.format import Workload
 from fakeslurm.vocabulary.states import LIVE
 
 
 def poll(
-    work: Workload, report: Report, random: Random, *, interval: float, batched: bool, patience: float
-) -> Steps[None]:
+    work: Workload, report: ReportOutcome, random: Random, *, interval: float, batched: bool, patience: float
+) -> Routine[None]:
     """Gives up `patience` seconds after its jobs should have ended."""
     waiting = []
     for _ in range(work.count):

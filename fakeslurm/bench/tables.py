@@ -26,7 +26,9 @@ def _rates(load: DaemonLoad) -> Iterator[str]:
 
 
 def poll_report(
-    results: Sequence[poll.Measured], intervals: Sequence[poll.SafeInterval], conditions: poll.Conditions
+    results: Sequence[poll.PollResult],
+    intervals: Sequence[poll.SafeInterval],
+    conditions: poll.PollConditions,
 ) -> Iterator[str | Table]:
     table = _table(
         *("Clients", "Jobs\neach", "Strategy", "Calls"),
@@ -64,7 +66,9 @@ def poll_report(
     yield table
 
 
-def users_report(results: Sequence[users.Measured], conditions: users.Conditions) -> Iterator[str | Table]:
+def users_report(
+    results: Sequence[users.ListingResult], conditions: users.ListingConditions
+) -> Iterator[str | Table]:
     table = _table(
         "Users", "Jobs", "Strategy", "Lookups by\nthe client", "Lookups by\nSlurm", "Modelled\ntime"
     )

@@ -92,7 +92,7 @@ def poll_command(
     """
     from fakeslurm.bench.tables import poll_report
 
-    conditions = poll.Conditions(**others)
+    conditions = poll.PollConditions(**others)
     setups = poll.sweep(clients, jobs, strategy, interval)
     cost = partial(poll.estimated_calls, conditions=conditions)
     _refuse_above(max(clients) * max(jobs), poll.MAX_JOBS, "jobs in one run")
@@ -133,7 +133,7 @@ def users_command(as_json: bool, plot: Output | None, **others: Any) -> None:
     from fakeslurm.bench.tables import users_report
 
     counts = others.pop("users")
-    conditions = users.Conditions(**others)
+    conditions = users.ListingConditions(**others)
     _refuse_above(sum(counts) + len(counts) * conditions.jobs, users.MAX_ROWS, "users and jobs")
     groups = on_all_cores(partial(users.measure, conditions), counts, conditions.jobs.__add__, "Listing")
     results = [result for group in groups for result in group]

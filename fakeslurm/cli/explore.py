@@ -19,7 +19,7 @@ from fakeslurm.cli.progress import track, worker_pool
 from fakeslurm.cli.replay import client_option, replay_line
 
 if TYPE_CHECKING:
-    from fakeslurm.replay.exploring import Trial
+    from fakeslurm.replay.exploring import SeedResult
 
 MAX_SEEDS = 10_000_000
 MAX_FIRST_SEED = 2**62
@@ -64,12 +64,12 @@ def command(seeds: int, first_seed: int, client: str) -> None:
     failure = None
     with worker_pool(seeds) as pool:
         # In order, so that the first failure is the same on any machine.
-        trials = pool.imap(partial(try_seed, client), range(first_seed, first_seed + seeds), _SEEDS_PER_TASK)
-        for trial in track(trials, seeds, "Exploring"):
-            if trial.errors:
-                failure = trial
+        results = pool.imap(partial(try_seed, client), range(first_seed, first_seed + seeds), _SEEDS_PER_TASK)
+        for result in track(results, seeds, "Exploring"):
+            if result.errors:
+                failure = result
                 break
-            jobs, calls, fired = jobs + trial.jobs, calls + trial.calls, fired | trial.fired
+            jobs, calls, fired = jobs + result.jobs, calls + result.calls, fired | result.fired
     if failure:
         _shrink_and_show(failure, client)
         sys.exit(1)
@@ -79,15 +79,15 @@ def command(seeds: int, first_seed: int, client: str) -> None:
     )
 
 
-def _shrink_and_show(trial: Trial, client: str) -> None:
+def _shrink_and_show(result: SeedResult, client: str) -> None:
     from fakeslurm.replay.exploring import smallest_failure
     from fakeslurm.replay.simulation import CLIENTS, replay
     from fakeslurm.scenario import load_scenario, to_toml
 
-    click.echo(f"Seed {trial.seed} fails with {', '.join(trial.errors)}. It shrinks to:\n")
-    text = to_toml(smallest_failure(trial, client))
+    click.echo(f"Seed {result.seed} fails with {', '.join(result.errors)}. It shrinks to:\n")
+    text = to_toml(smallest_failure(result, client))
     click.echo(text)
-    path = _save(text, f"explore-{client}-{trial.seed}")
+    path = _save(text, f"explore-{client}-{result.seed}")
     line = replay_line(str(path), client)
     verdicts.print_findings(verdicts.make_console(), replay(load_scenario(path), CLIENTS[client], rerun=line))
     click.echo(f"Saved as {path}. To replay it:\n{shlex.join(line)}")

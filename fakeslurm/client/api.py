@@ -12,11 +12,11 @@ from types import FrameType, TracebackType
 from typing import Self
 
 from .calls import log
+from .core import OUTPUT_WAIT, ClientCore
 from .driver import drive
-from .effects import Caller
-from .pacing import Settings
+from .effects import Login
+from .pacing import ClientSettings
 from .records import CancelError, Diagnosis, Job, ListedJob, Outcome
-from .session import OUTPUT_WAIT, Session
 
 _STOP_SIGNALS = (signal.SIGTERM, signal.SIGHUP)
 
@@ -41,18 +41,18 @@ class Client:
         self,
         *,
         env: Mapping[str, str] | None = None,
-        min_interval: float = Settings.min_interval,
-        max_interval: float = Settings.max_interval,
-        call_timeout: float = Settings.call_timeout,
-        calls_per_second: float = Settings.calls_per_second,
-        patience: float = Settings.patience,
-        cancel_timeout: float = Settings.cancel_timeout,
+        min_interval: float = ClientSettings.min_interval,
+        max_interval: float = ClientSettings.max_interval,
+        call_timeout: float = ClientSettings.call_timeout,
+        calls_per_second: float = ClientSettings.calls_per_second,
+        patience: float = ClientSettings.patience,
+        cancel_timeout: float = ClientSettings.cancel_timeout,
     ) -> None:
-        settings = Settings(
+        settings = ClientSettings(
             min_interval, max_interval, call_timeout, calls_per_second, patience, cancel_timeout
         )
-        caller = Caller(os.getuid(), _user_name(), os.environ if env is None else dict(env))
-        self._session = Session(settings, caller, Random())
+        caller = Login(os.getuid(), _user_name(), os.environ if env is None else dict(env))
+        self._core = ClientCore(settings, caller, Random())
         self._handled: list[signal.Signals] = []
         self._closing = False
 
@@ -83,22 +83,22 @@ class Client:
             options = [*options, f"--array={_array_spec(array)}"]
         folder = os.path.abspath(cwd or os.curdir)
         return drive(
-            self._session.submit(
+            self._core.submit(
                 os.fspath(script), args, options=options, cwd=folder, retries=retries, timeout=timeout
             )
         )
 
     def attach(self, job: Job | str | int) -> Job:
         """Follow a job, array or task that was submitted elsewhere. `close` leaves it alone."""
-        return drive(self._session.attach(job if isinstance(job, Job) else Job(str(job).strip())))
+        return drive(self._core.attach(job if isinstance(job, Job) else Job(str(job).strip())))
 
     def detach(self, *jobs: Job) -> None:
         """Stop following these jobs, or all, and let them run on."""
-        drive(self._session.detach(jobs))
+        drive(self._core.detach(jobs))
 
     def poll(self) -> dict[str, str]:
         """The state of every job and task, by id. It asks Slurm only if a round is due."""
-        return drive(self._session.poll())
+        return drive(self._core.poll())
 
     def as_completed(self, *jobs: Job, timeout: float | None = None) -> Iterator[Outcome]:
         """The outcomes of these jobs as they come, one for each task.
@@ -107,7 +107,7 @@ class Client:
         Raises TimeoutError after `timeout`; the jobs are still followed.
         """
         deadline = math.inf if timeout is None else time.monotonic() + timeout
-        return self._follow(self._session.results(jobs), deadline)
+        return self._follow(self._core.results(jobs), deadline)
 
     def wait(self, *jobs: Job, timeout: float | None = None) -> list[Outcome]:
         """The outcomes of these jobs, or of all, in the order of the jobs and of their tasks."""
@@ -121,27 +121,27 @@ class Client:
 
     def cancel(self, *jobs: Job) -> None:
         """Cancel these jobs or tasks, or all, and return once Slurm confirms it. Raises CancelError."""
-        drive(self._session.cancel(jobs))
+        drive(self._core.cancel(jobs))
 
     def output(self, outcome: Outcome, *, stderr: bool = False, timeout: float = OUTPUT_WAIT) -> str | None:
         """What the job wrote, waiting for a shared file system to show it. None if there is no such file."""
-        return drive(self._session.output(outcome, stderr, timeout))
+        return drive(self._core.output(outcome, stderr, timeout))
 
     def diagnose(self, outcome: Outcome) -> Diagnosis:
         """Why the job ended as it did, from its state and Slurm's lines in its output."""
-        return drive(self._session.diagnose(outcome))
+        return drive(self._core.diagnose(outcome))
 
     def list_jobs(self, *, timeout: float = 120.0) -> list[ListedJob]:
         """Everyone's queued and running jobs, with their owners. Raises SlurmError after `timeout`."""
-        return drive(self._session.list_jobs(timeout))
+        return drive(self._core.list_jobs(timeout))
 
     def close(self) -> None:
         """Cancel every job submitted here that has not ended or been detached. Raises CancelError."""
         self._closing = True
         try:
-            drive(self._session.close())
+            drive(self._core.close())
         except KeyboardInterrupt:
-            if left := self._session.left_behind():
+            if left := self._core.left_behind():
                 log.error("%s", CancelError(left))
             raise
         finally:
@@ -173,7 +173,7 @@ class Client:
     def _follow(self, results: Iterator[Outcome | None], deadline: float) -> Iterator[Outcome]:
         for outcome in results:
             if outcome is None:
-                drive(self._session.advance(deadline))
+                drive(self._core.advance(deadline))
             else:
                 yield outcome
 

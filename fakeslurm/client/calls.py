@@ -10,10 +10,10 @@ from collections.abc import Mapping, Sequence
 from random import Random
 
 from . import rows
-from .effects import Caller, Reply, Reserve, Run, Sleep, Steps, now
-from .pacing import Settings
+from .effects import BookCall, CommandResult, Login, Routine, RunCommand, Sleep, now
+from .pacing import ClientSettings
 from .records import ListedJob
-from .rows import Row
+from .rows import StatusRow
 
 log = logging.getLogger("fakeslurm.client")
 
@@ -38,15 +38,15 @@ def query_environment(env: Mapping[str, str]) -> dict[str, str]:
     return kept | {"SLURM_TIME_FORMAT": "%s", "SLURM_BITSTR_LEN": "0"}
 
 
-def unanswered(reply: Reply) -> bool:
+def unanswered(reply: CommandResult) -> bool:
     """The controller's word never came, as opposed to its having said no."""
     if reply.status is None or reply.status < 0:
         return True
     return reply.status != 0 and bool(NEVER_SENT.search(reply.stderr) or MAYBE_SENT.search(reply.stderr))
 
 
-class Slurm:
-    def __init__(self, settings: Settings, caller: Caller, random: Random) -> None:
+class SlurmCommands:
+    def __init__(self, settings: ClientSettings, caller: Login, random: Random) -> None:
         self._settings = settings
         self._caller = caller
         self._env = query_environment(caller.env)
@@ -58,7 +58,7 @@ class Slurm:
         self.min_job_age = DEFAULT_MIN_JOB_AGE  # how long the controller is sure to keep an ended job
         self.last_error = ""
 
-    def learn_config(self) -> Steps[None]:
+    def learn_config(self) -> Routine[None]:
         if self.config_known:
             return
         reply = yield from self._run(("scontrol", "show", "config"))
@@ -68,15 +68,15 @@ class Slurm:
         if storage := re.search(r"^AccountingStorageType\s*= (\S+)", reply.stdout, re.MULTILINE):
             self.has_accounting = storage[1] not in ("accounting_storage/none", "(null)")
 
-    def sbatch(self, argv: tuple[str, ...], stdin: str, cwd: str) -> Steps[Reply]:
+    def sbatch(self, argv: tuple[str, ...], stdin: str, cwd: str) -> Routine[CommandResult]:
         # The job inherits sbatch's environment, so that is left as it is.
         return (yield from self._run(argv, stdin=stdin, cwd=cwd, env=self._caller.env))
 
-    def release(self, job: str) -> Steps[bool]:
+    def release(self, job: str) -> Routine[bool]:
         # A refusal means that the job is held no longer: an earlier try got through.
         return not unanswered((yield from self._run(("scontrol", "release", job))))
 
-    def scancel(self, jobs: Sequence[str]) -> Steps[set[str]]:
+    def scancel(self, jobs: Sequence[str]) -> Routine[set[str]]:
         """Returns the ids whose cancellation was acknowledged."""
         acknowledged: set[str] = set()
         for chunk in _chunks(jobs, CANCEL_CHUNK):
@@ -87,12 +87,12 @@ class Slurm:
                 break
         return acknowledged
 
-    def squeue(self, jobs: Sequence[str] | None, only_mine: bool = True) -> Steps[list[Row] | None]:
+    def squeue(self, jobs: Sequence[str] | None, only_mine: bool = True) -> Routine[list[StatusRow] | None]:
         """The controller's rows, ended jobs included; for all of the user's jobs if `jobs` is None."""
         argv = ("squeue", "--noheader", "--all", "--states=all", self._format(rows.SQUEUE_FIELDS))
         owner = ("--me",) if only_mine else ()  # spares the controller from sending everyone's jobs
         filters = [()] if jobs is None else [(f"--jobs={','.join(c)}",) for c in _chunks(jobs, QUERY_CHUNK)]
-        found: list[Row] = []
+        found: list[StatusRow] = []
         for selection in filters:
             reply = yield from self._ask("controller", (*argv, *owner, *selection))
             if not _answered(reply):
@@ -100,10 +100,10 @@ class Slurm:
             found += rows.read_squeue(reply.stdout, self._separator)
         return found
 
-    def roll_call(self, jobs: Sequence[str] | None) -> Steps[list[Row] | None]:
+    def show_jobs(self, jobs: Sequence[str] | None) -> Routine[list[StatusRow] | None]:
         """The controller's records by way of scontrol: dearer than squeue, but it leaves out nothing."""
         few = jobs is not None and len(jobs) <= SHOW_ONE_BY_ONE
-        found: list[Row] = []
+        found: list[StatusRow] = []
         for selection in [(job,) for job in jobs or ()] if few else [()]:
             argv = ("scontrol", "--all", "--oneliner", "show", "job", *selection)
             reply = yield from self._ask("controller", argv)
@@ -112,8 +112,8 @@ class Slurm:
             found += rows.read_scontrol(reply.stdout)
         return found
 
-    def sacct(self, jobs: Sequence[str], timeout: float | None = None) -> Steps[list[Row] | None]:
-        found: list[Row] = []
+    def sacct(self, jobs: Sequence[str], timeout: float | None = None) -> Routine[list[StatusRow] | None]:
+        found: list[StatusRow] = []
         for chunk in _chunks(jobs, QUERY_CHUNK):
             answer = yield from self._sacct((f"--jobs={','.join(chunk)}",), timeout)
             if answer is None:
@@ -121,12 +121,12 @@ class Slurm:
             found += answer
         return found
 
-    def sacct_recent(self, seconds: float) -> Steps[list[Row] | None]:
+    def sacct_recent(self, seconds: float) -> Routine[list[StatusRow] | None]:
         """The user's jobs of the last so many seconds."""
         since = f"--starttime=now-{math.ceil(seconds)}seconds"
         return (yield from self._sacct(("--allocations", f"--user={self._caller.uid}", since), None))
 
-    def everyones_jobs(self) -> Steps[list[ListedJob] | None]:
+    def everyones_jobs(self) -> Routine[list[ListedJob] | None]:
         # squeue looks up each distinct owner once; scontrol and sacct look up the owner of each job.
         fields = ("JobArrayID", "UserName", "State", "Name")
         reply = yield from self._ask("controller", ("squeue", "--noheader", "--all", self._format(fields)))
@@ -140,7 +140,7 @@ class Slurm:
     def _format(self, fields: Sequence[str]) -> str:
         return "--Format=" + f":{self._separator},".join(fields) + ":"
 
-    def _sacct(self, selection: tuple[str, ...], timeout: float | None) -> Steps[list[Row] | None]:
+    def _sacct(self, selection: tuple[str, ...], timeout: float | None) -> Routine[list[StatusRow] | None]:
         layout = (f"--delimiter={self._separator}", f"--format={','.join(rows.SACCT_FIELDS)}")
         reply = yield from self._ask(
             "accounting", ("sacct", "--noheader", "--parsable2", *layout, *selection), timeout
@@ -149,8 +149,10 @@ class Slurm:
             self.has_accounting = False
         return rows.read_sacct(reply.stdout, self._separator) if reply.status == 0 else None
 
-    def _ask(self, daemon: str, argv: tuple[str, ...], timeout: float | None = None) -> Steps[Reply]:
-        if wait := (yield Reserve(daemon, self._settings.calls_per_second)):
+    def _ask(
+        self, daemon: str, argv: tuple[str, ...], timeout: float | None = None
+    ) -> Routine[CommandResult]:
+        if wait := (yield BookCall(daemon, self._settings.calls_per_second)):
             yield Sleep(wait)
         return (yield from self._run(argv, timeout=timeout))
 
@@ -162,11 +164,11 @@ class Slurm:
         stdin: str = "",
         cwd: str | None = None,
         env: Mapping[str, str] | None = None,
-    ) -> Steps[Reply]:
+    ) -> Routine[CommandResult]:
         command, usual = argv[0], self._settings.call_timeout
         limit = timeout or self._timeouts.get(command, usual)
         started = yield from now()
-        reply: Reply = yield Run(argv, limit, self._env if env is None else env, stdin, cwd)
+        reply: CommandResult = yield RunCommand(argv, limit, self._env if env is None else env, stdin, cwd)
         if reply.status is None and timeout is None:
             self._timeouts[command] = 2 * limit  # or a slow cluster would never be heard at all
         elif (yield from now()) - started < usual and reply.status == 0:
@@ -178,7 +180,7 @@ class Slurm:
         return reply
 
 
-def _answered(reply: Reply) -> bool:
+def _answered(reply: CommandResult) -> bool:
     # Asked about one job only, the controller reports as an error that it has none.
     return reply.status == 0 or bool(_NO_SUCH_JOB.search(reply.stderr))
 

@@ -9,7 +9,7 @@ import time
 from typing import Any, TypeVar
 
 from .calls import log
-from .effects import Effect, Now, ReadFile, Reply, Reserve, Run, Sleep, Steps
+from .effects import BookCall, CommandResult, Effect, Now, ReadText, Routine, RunCommand, Sleep
 from .pacing import book_call
 from .records import SlurmError
 
@@ -17,7 +17,7 @@ _T = TypeVar("_T")
 _BOOKING = struct.Struct("dd")  # when it was written, and until when calls are booked
 
 
-def drive(steps: Steps[_T]) -> _T:
+def drive(steps: Routine[_T]) -> _T:
     answer = None
     try:
         while True:
@@ -33,15 +33,15 @@ def perform(effect: Effect) -> Any:
             return time.monotonic()
         case Sleep(seconds):
             return time.sleep(seconds)
-        case Run():
+        case RunCommand():
             return _run(effect)
-        case ReadFile(path, tail):
+        case ReadText(path, tail):
             return _read(path, tail)
-        case Reserve(daemon, calls_per_second):
+        case BookCall(daemon, calls_per_second):
             return _reserve(daemon, calls_per_second)
 
 
-def _run(call: Run) -> Reply:
+def _run(call: RunCommand) -> CommandResult:
     try:
         done = subprocess.run(
             call.argv,
@@ -52,10 +52,12 @@ def _run(call: Run) -> Reply:
             cwd=call.cwd,
         )
     except subprocess.TimeoutExpired:
-        return Reply(None)
+        return CommandResult(None)
     except OSError as error:
         raise SlurmError(f"cannot run {call.argv[0]}: {error}") from None
-    return Reply(done.returncode, done.stdout.decode(errors="replace"), done.stderr.decode(errors="replace"))
+    return CommandResult(
+        done.returncode, done.stdout.decode(errors="replace"), done.stderr.decode(errors="replace")
+    )
 
 
 def _read(path: str, tail: int | None) -> str | None:

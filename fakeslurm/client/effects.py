@@ -10,7 +10,7 @@ from typing import Any, TypeAlias, TypeVar
 
 
 @dataclass(frozen=True)
-class Run:
+class RunCommand:
     """Run a command, and kill it after `timeout` seconds. The answer is a Reply."""
 
     argv: tuple[str, ...]
@@ -21,7 +21,7 @@ class Run:
 
 
 @dataclass(frozen=True)
-class Reply:
+class CommandResult:
     status: int | None  # None if it ran out of time
     stdout: str = ""
     stderr: str = ""
@@ -38,7 +38,7 @@ class Now:
 
 
 @dataclass(frozen=True)
-class ReadFile:
+class ReadText:
     """The answer is the file's text, or its last `tail` bytes; None if it cannot be read."""
 
     path: str
@@ -46,25 +46,25 @@ class ReadFile:
 
 
 @dataclass(frozen=True)
-class Reserve:
+class BookCall:
     """Book one call to a daemon in the host's budget. The answer is the seconds to wait for it."""
 
     daemon: str
     calls_per_second: float
 
 
-Effect: TypeAlias = Run | Sleep | Now | ReadFile | Reserve
+Effect: TypeAlias = RunCommand | Sleep | Now | ReadText | BookCall
 _T = TypeVar("_T")
-Steps: TypeAlias = Generator[Effect, Any, _T]
+Routine: TypeAlias = Generator[Effect, Any, _T]
 
 
-def now() -> Steps[float]:
+def now() -> Routine[float]:
     seconds: float = yield Now()
     return seconds
 
 
 @dataclass(frozen=True)
-class Caller:
+class Login:
     """What a process knows about itself without asking Slurm."""
 
     uid: int

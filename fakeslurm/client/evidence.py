@@ -18,7 +18,7 @@ from dataclasses import dataclass, field, replace
 
 from .pacing import Patience
 from .records import UNKNOWN
-from .rows import Row, Usage
+from .rows import AccountedUsage, StatusRow
 
 # Closed lists of the ends: any other state, known or not, is live.
 FINAL_FOR_GOOD = frozenset({"COMPLETED", "FAILED", "CANCELLED", "TIMEOUT", "OUT_OF_MEMORY", "DEADLINE"})
@@ -33,14 +33,14 @@ def is_final(state: str) -> bool:
 
 
 @dataclass(frozen=True, slots=True)
-class Verdict:
+class FinalState:
     state: str
     exit_code: int | None = None
     signal: int | None = None
-    usage: Usage | None = None
+    usage: AccountedUsage | None = None
 
     @classmethod
-    def of(cls, row: Row) -> "Verdict":
+    def of(cls, row: StatusRow) -> "FinalState":
         if row.state in ("COMPLETED", "FAILED") and not row.signal:
             return cls(row.state, exit_code=row.exit_code, usage=row.usage)
         # In the other states Slurm keeps a number of its own there, such as 125 for OUT_OF_MEMORY.
@@ -49,15 +49,15 @@ class Verdict:
 
 
 @dataclass(slots=True, eq=False)
-class Task:
+class TrackedTask:
     """A job, or one task of an array, that has no outcome yet."""
 
     index: int | None
     alive_at: float | None  # the last time when it surely had not ended
-    seen: Row | None = None  # the controller's latest row
+    seen: StatusRow | None = None  # the controller's latest row
     seen_since: float = 0.0  # when that row's state first showed
     misses: int = 0  # rounds since the controller last showed it
-    recorded: Row | None = None  # accounting's row in this round
+    recorded: StatusRow | None = None  # accounting's row in this round
     purged: Patience | None = None  # runs from when scontrol proved it gone
     struck_off: bool = False
     cancel_wanted: bool = False
@@ -65,7 +65,7 @@ class Task:
     stopped: bool = False  # its cancellation is confirmed
 
     @property
-    def listed(self) -> Row | None:
+    def listed(self) -> StatusRow | None:
         """The controller's row in this round."""
         return None if self.misses else self.seen
 
@@ -77,7 +77,7 @@ class Task:
         # Callers are told of an end only together with its outcome.
         return "COMPLETING" if is_final(row.state) else row.state
 
-    def see(self, row: Row, asked_at: float, now: float) -> None:
+    def see(self, row: StatusRow, asked_at: float, now: float) -> None:
         if self.seen is None or self.seen.state != row.state:
             self.seen_since = now
         self.seen, self.misses, self.purged = row, 0, None
@@ -93,25 +93,25 @@ class Task:
     def awaits_usage(self, now: float) -> bool:
         return self.listed is not None and is_final(self.listed.state) and now - self.seen_since < USAGE_WAIT
 
-    def verdict(self, now: float, has_accounting: bool, usage_may_come: bool) -> Verdict | None:
+    def verdict(self, now: float, has_accounting: bool, usage_may_come: bool) -> FinalState | None:
         listed, recorded = self.listed, self.recorded
         if listed is not None and is_final(listed.state):
             if recorded is not None and recorded.state == listed.state:
-                return replace(Verdict.of(listed), usage=recorded.usage)
-            return None if usage_may_come and self.awaits_usage(now) else Verdict.of(listed)
+                return replace(FinalState.of(listed), usage=recorded.usage)
+            return None if usage_may_come and self.awaits_usage(now) else FinalState.of(listed)
         if not self.needs_accounting(now):
             return None
         if recorded is not None and self._is_last_word(recorded):
-            return Verdict.of(recorded)
+            return FinalState.of(recorded)
         if self.seen is not None and is_final(self.seen.state):
-            return Verdict.of(self.seen)
+            return FinalState.of(self.seen)
         if self.struck_off:
-            return Verdict("CANCELLED")
+            return FinalState("CANCELLED")
         if self.purged is not None and (self.purged.spent or not has_accounting):
-            return Verdict(UNKNOWN)
+            return FinalState(UNKNOWN)
         return None
 
-    def _is_last_word(self, recorded: Row) -> bool:
+    def _is_last_word(self, recorded: StatusRow) -> bool:
         if recorded.state in FINAL_UNLESS_REQUEUED:
             never_requeued = self.seen is not None and not self.seen.requeueable
             return never_requeued or (self.purged is not None and self.purged.spent)
@@ -119,12 +119,12 @@ class Task:
 
 
 @dataclass(eq=False)
-class Copy:
+class TrackedJob:
     """One job id: a job or an array that Slurm holds."""
 
     id: str
     tag: str | None
-    tasks: dict[int | None, Task]
+    tasks: dict[int | None, TrackedTask]
     mine: bool
     # If the tasks were not known beforehand, they are discovered from the rows.
     discovered: set[int] | None = None
@@ -143,10 +143,10 @@ class Copy:
         indexes: Iterable[int] | None,
         sent_at: float | None,
         mine: bool = True,
-    ) -> "Copy":
+    ) -> "TrackedJob":
         if indexes is None:
-            return cls(job, tag, {None: Task(None, sent_at)}, mine, discovered=set())
-        return cls(job, tag, {index: Task(index, sent_at) for index in indexes}, mine)
+            return cls(job, tag, {None: TrackedTask(None, sent_at)}, mine, discovered=set())
+        return cls(job, tag, {index: TrackedTask(index, sent_at) for index in indexes}, mine)
 
     @property
     def uncounted(self) -> bool:
@@ -162,7 +162,7 @@ class Copy:
         """The controller has purged every task that still lacks an outcome."""
         return not self.uncounted and all(task.purged is not None for task in self.tasks.values())
 
-    def name(self, task: Task) -> str:
+    def name(self, task: TrackedTask) -> str:
         return self.id if task.index is None else f"{self.id}_{task.index}"
 
     def want_task_cancelled(self, index: int) -> None:
@@ -171,7 +171,7 @@ class Copy:
         if index in self.tasks:
             self.tasks[index].cancel_wanted = True
 
-    def read_controller(self, rows: Iterable[Row], asked_at: float, now: float) -> None:
+    def read_controller(self, rows: Iterable[StatusRow], asked_at: float, now: float) -> None:
         for row in rows:
             # A site's plugin may rewrite comments, so only another tag disowns a row.
             if self._has_other_tag(row):
@@ -181,8 +181,8 @@ class Copy:
             for task in self._tasks_in(row):
                 task.see(row, asked_at, now)
 
-    def read_roll_call(
-        self, rows: list[Row], asked_at: float, now: float, min_job_age: float, patience: float
+    def read_scontrol(
+        self, rows: list[StatusRow], asked_at: float, now: float, min_job_age: float, patience: float
     ) -> None:
         self.read_controller(rows, asked_at, now)
         self.counted_by.add("controller")
@@ -200,7 +200,7 @@ class Copy:
                     and now - task.alive_at < min_job_age
                 )
 
-    def read_accounting(self, rows: Iterable[Row]) -> None:
+    def read_accounting(self, rows: Iterable[StatusRow]) -> None:
         # A stale row for an array's waiting tasks may still name one that has its own row by now.
         for row in sorted(rows, key=lambda row: -len(row.indexes or ())):
             if self._is_this_job(row):
@@ -208,10 +208,10 @@ class Copy:
                 for task in self._tasks_in(row):
                     task.recorded = None if _is_earlier_attempt(row, task.seen) else row
 
-    def _has_other_tag(self, row: Row) -> bool:
+    def _has_other_tag(self, row: StatusRow) -> bool:
         return self.tag is not None and row.tag is not None and row.tag != self.tag
 
-    def _is_this_job(self, row: Row) -> bool:
+    def _is_this_job(self, row: StatusRow) -> bool:
         """Ids are reused, and accounting may still show the id's last owner."""
         if self.tag is not None and row.tag is not None:
             return row.tag == self.tag
@@ -219,7 +219,7 @@ class Copy:
             return row.submitted is not None and row.submitted >= self.first_submitted
         return self.tag is None and self.forgotten
 
-    def _tasks_in(self, row: Row) -> list[Task]:
+    def _tasks_in(self, row: StatusRow) -> list[TrackedTask]:
         if row.indexes is None or row.job != self.id:  # the latter: a task attached by its own number
             return [self.tasks[None]] if None in self.tasks else []
         self._discover(row.indexes)
@@ -230,10 +230,10 @@ class Copy:
             self.discovered |= new
             self.tasks.pop(None, None)
             for index in sorted(new):
-                self.tasks[index] = Task(index, None, misses=1, cancel_wanted=self.cancel_wanted)
+                self.tasks[index] = TrackedTask(index, None, misses=1, cancel_wanted=self.cancel_wanted)
 
 
-def _is_earlier_attempt(row: Row, seen: Row | None) -> bool:
+def _is_earlier_attempt(row: StatusRow, seen: StatusRow | None) -> bool:
     if seen is None or seen.submitted is None or row.submitted is None:
         return False
     return row.submitted < seen.submitted

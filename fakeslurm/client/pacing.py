@@ -9,7 +9,7 @@ JITTER = 0.2
 
 
 @dataclass(frozen=True)
-class Settings:
+class ClientSettings:
     """Times are in seconds. Client documents each of these."""
 
     min_interval: float = 2.0

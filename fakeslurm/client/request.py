@@ -6,7 +6,7 @@ import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from .effects import Caller
+from .effects import Login
 from .rows import array_indexes
 
 # sbatch takes any unambiguous abbreviation: name -> the shortest one.
@@ -51,7 +51,7 @@ _FILE_PATTERN = re.compile(r"%(\d*)(.)")
 
 
 @dataclass(frozen=True)
-class Request:
+class JobSpec:
     script: str  # a path, or the script's text
     args: tuple[str, ...]
     options: tuple[str, ...]
@@ -76,7 +76,7 @@ class Request:
         path = "./" + self.script if self.script.startswith("-") else self.script
         return ("sbatch", *self.options, *ours, path, *self.args)
 
-    def for_task(self, index: int | None) -> "Request":
+    def for_task(self, index: int | None) -> "JobSpec":
         """The same request, for one task of the array."""
         if index is None:
             return self
@@ -85,7 +85,7 @@ class Request:
         )
 
     def output_path(
-        self, caller: Caller, job: str, index: int | None, raw_id: str, stderr: bool
+        self, caller: Login, job: str, index: int | None, raw_id: str, stderr: bool
     ) -> str | None:
         """Where the job writes; None if the name depends on the node that ran it."""
         default = "slurm-%j.out" if index is None else "slurm-%A_%a.out"
@@ -113,9 +113,9 @@ def is_script_text(script: str) -> bool:
     return script.startswith("#!")
 
 
-def make_request(
+def make_spec(
     script: str, text: str, args: Sequence[str], options: Sequence[str], cwd: str, env: Mapping[str, str]
-) -> Request:
+) -> JobSpec:
     """The command line beats the environment, which beats the script's directives."""
     known = dict(_scan(_directives(text)))
     known |= {name: env[variable] for variable, name in _VARIABLES.items() if variable in env}
@@ -123,7 +123,7 @@ def make_request(
     for name, why in _REFUSED.items():
         if name in known:
             raise ValueError(why)
-    return Request(script, tuple(args), tuple(options), cwd, known)
+    return JobSpec(script, tuple(args), tuple(options), cwd, known)
 
 
 def _directives(text: str) -> list[str]:

@@ -48,14 +48,14 @@ _SCONTROL_JOB = re.compile(
 
 
 @dataclass(frozen=True, slots=True)
-class Usage:
+class AccountedUsage:
     elapsed: float | None = None
     cpu_time: float | None = None
     max_rss: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class StatusRow:
     """One record: a job, an array task, or all of an array's tasks that never started."""
 
     job: str  # for a task, the id of its array
@@ -68,7 +68,7 @@ class Row:
     tag: str | None
     requeueable: bool = True
     uid: int | None = None
-    usage: Usage | None = None
+    usage: AccountedUsage | None = None
 
 
 def array_indexes(spec: str) -> tuple[int, ...] | None:
@@ -97,20 +97,20 @@ def split_table(text: str, separator: str, width: int) -> list[list[str]]:
     return records
 
 
-def read_squeue(text: str, separator: str) -> Iterator[Row]:
+def read_squeue(text: str, separator: str) -> Iterator[StatusRow]:
     for *fields, comment in split_table(text, separator, len(SQUEUE_FIELDS)):
         raw_id, job, tasks, state, status, submitted, requeue = (field.strip() for field in fields)
         indexes = None if tasks == "N/A" else array_indexes(tasks) or ()
         exit_code, signal = _exit_status(status)
-        yield Row(
+        yield StatusRow(
             job, raw_id, indexes, state, exit_code, signal, _epoch(submitted), _tag(comment), requeue != "0"
         )
 
 
-def read_scontrol(text: str) -> Iterator[Row]:
+def read_scontrol(text: str) -> Iterator[StatusRow]:
     for record in _SCONTROL_START.split(text):
         if match := _SCONTROL_JOB.match(record):
-            yield Row(
+            yield StatusRow(
                 match["array"] or match["raw"],
                 match["raw"],
                 (array_indexes(match["tasks"]) or ()) if match["tasks"] else None,
@@ -123,9 +123,9 @@ def read_scontrol(text: str) -> Iterator[Row]:
             )
 
 
-def read_sacct(text: str, separator: str) -> list[Row]:
+def read_sacct(text: str, separator: str) -> list[StatusRow]:
     """Job rows, with what only their step rows know folded in."""
-    rows: list[Row] = []
+    rows: list[StatusRow] = []
     for fields in split_table(text, separator, len(SACCT_FIELDS)):
         name, raw_id, state, status, submitted, end, elapsed, cpu, rss, line = fields
         if not (match := _SACCT_ID.fullmatch(name)):
@@ -136,10 +136,10 @@ def read_sacct(text: str, separator: str) -> list[Row]:
         state = state.partition(" ")[0] if end.isdigit() else "RUNNING"  # "CANCELLED by 1000"
         if step is None:
             indexes = (array_indexes(tasks) or ()) if tasks else None
-            usage = Usage(float(elapsed) if elapsed.isdigit() else None, _cpu_seconds(cpu))
+            usage = AccountedUsage(float(elapsed) if elapsed.isdigit() else None, _cpu_seconds(cpu))
             tag = _tag(line, _TAG_IN_SUBMIT_LINE)
             rows.append(
-                Row(job, raw_id, indexes, state, exit_code, signal, _epoch(submitted), tag, usage=usage)
+                StatusRow(job, raw_id, indexes, state, exit_code, signal, _epoch(submitted), tag, usage=usage)
             )
         elif rows and rows[-1].raw_id == raw_id.partition(".")[0]:
             if step == "batch":
@@ -148,7 +148,7 @@ def read_sacct(text: str, separator: str) -> list[Row]:
     return rows
 
 
-def _with_script(row: Row, state: str, exit_code: int, signal: int) -> Row:
+def _with_script(row: StatusRow, state: str, exit_code: int, signal: int) -> StatusRow:
     if row.state == "FAILED" and not (row.exit_code or row.signal):
         return replace(
             row, state=state if state == "RUNNING" else row.state, exit_code=exit_code, signal=signal
@@ -158,7 +158,7 @@ def _with_script(row: Row, state: str, exit_code: int, signal: int) -> Row:
     return row
 
 
-def _with_memory(row: Row, rss: int | None) -> Row:
+def _with_memory(row: StatusRow, rss: int | None) -> StatusRow:
     if rss is None or row.usage is None:
         return row
     return replace(row, usage=replace(row.usage, max_rss=max(rss, row.usage.max_rss or 0)))

@@ -13,13 +13,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from random import Random
 
-from .calls import MAYBE_SENT, NEVER_SENT, Slurm, log
-from .effects import Caller, Reply, Steps, now
-from .evidence import Copy, is_final
-from .pacing import Backoff, Patience, Settings
+from .calls import MAYBE_SENT, NEVER_SENT, SlurmCommands, log
+from .effects import CommandResult, Login, Routine, now
+from .evidence import TrackedJob, is_final
+from .pacing import Backoff, ClientSettings, Patience
 from .records import SubmitError
-from .request import Request
-from .rows import TAG_PREFIX, Row
+from .request import JobSpec
+from .rows import TAG_PREFIX, StatusRow
 from .tracker import OUTAGE_CEILING, Tracker
 
 LATE_ARRIVAL_WAIT = 5.0  # a controller that wakes up may answer a query before an older request
@@ -36,7 +36,7 @@ _OWN_SUBMIT_LIMIT = re.compile("QOSMaxSubmitJobPerUserLimit|AssocMaxSubmitJobLim
 
 
 @dataclass(frozen=True)
-class Attempt:
+class SbatchCall:
     """A call of sbatch that may have made a job."""
 
     tag: str
@@ -51,17 +51,17 @@ def job_id_in(stdout: str) -> str | None:
     return ids[0] if len(ids) == 1 else None
 
 
-def failure_reason(reply: Reply) -> str:
+def failure_reason(reply: CommandResult) -> str:
     # Only Slurm's own line counts: a site's banner may mention any error.
     reasons: list[str] = _FAILURE.findall(reply.stderr)
     return reasons[-1] if reasons else ""
 
 
-def may_have_made_a_job(reply: Reply) -> bool:
+def may_have_made_a_job(reply: CommandResult) -> bool:
     return reply.status is None or reply.status < 0 or bool(MAYBE_SENT.search(failure_reason(reply)))
 
 
-def is_worth_waiting_out(reply: Reply) -> bool:
+def is_worth_waiting_out(reply: CommandResult) -> bool:
     reason = failure_reason(reply)
     at_limit = "accounting/QOS policy" in reason and _SUBMIT_LIMIT.search(reply.stderr)
     return bool(at_limit or _QUEUE_FULL.search(reason) or NEVER_SENT.search(reason))
@@ -69,7 +69,7 @@ def is_worth_waiting_out(reply: Reply) -> bool:
 
 class Submitter:
     def __init__(
-        self, slurm: Slurm, tracker: Tracker, settings: Settings, caller: Caller, random: Random
+        self, slurm: SlurmCommands, tracker: Tracker, settings: ClientSettings, caller: Login, random: Random
     ) -> None:
         self._slurm = slurm
         self._tracker = tracker
@@ -77,12 +77,12 @@ class Submitter:
         self._caller = caller
         self._random = random
         # Kept from before sbatch starts, so that clean-up after an interrupt knows what to look for.
-        self.in_doubt: dict[str, Attempt] = {}
+        self.in_doubt: dict[str, SbatchCall] = {}
 
     def new_tag(self) -> str:
         return f"{TAG_PREFIX}{self._random.getrandbits(64):016x}"
 
-    def submit(self, request: Request, tag: str, deadline: float) -> Steps[Copy]:
+    def submit(self, request: JobSpec, tag: str, deadline: float) -> Routine[TrackedJob]:
         """Returns a job that the tracker follows, and will release if it is held.
 
         After a TimeoutError, a call with the same tag goes on where this one stopped.
@@ -96,7 +96,7 @@ class Submitter:
             if earlier is not None:
                 self._tracker.doubted[tag] = None
             held = self._forgets_quickly() and "hold" not in request.known
-            attempt = self.in_doubt[tag] = Attempt(tag, (yield from now()), held)
+            attempt = self.in_doubt[tag] = SbatchCall(tag, (yield from now()), held)
             reply = yield from self._slurm.sbatch(request.argv(tag, held), request.stdin, request.cwd)
             if reply.status is None:  # sbatch was still waiting, so its request may be too
                 until = (yield from now()) + CREDENTIAL_LIFE
@@ -119,13 +119,13 @@ class Submitter:
                 if refusals_with_empty_queue == HOPELESS_REFUSALS:
                     raise SubmitError(f"the array alone is over the submit limit: {reply.stderr.strip()}")
                 yield from self._pause(backoff, deadline)
-        copy = Copy.of(job, tag, request.indexes, self.in_doubt[tag].sent_at)
+        copy = TrackedJob.of(job, tag, request.indexes, self.in_doubt[tag].sent_at)
         copy.held = self.in_doubt[tag].held
         self._tracker.follow(copy, (yield from now()))
         del self.in_doubt[tag]
         return copy
 
-    def search(self, attempt: Attempt, deadline: float) -> Steps[str | None]:
+    def search(self, attempt: SbatchCall, deadline: float) -> Routine[str | None]:
         """The id of the job that an attempt made, or None once there is good reason to think it made none."""
         backoff = Backoff(self._settings.min_interval, self._random)
         answering_since = math.inf
@@ -138,7 +138,7 @@ class Submitter:
             moment = yield from now()
             last_look = moment >= max(answering_since + LATE_ARRIVAL_WAIT, attempt.may_arrive_until)
             if rows is None or last_look or moment - absent_at >= self._slurm.min_job_age / 3:
-                rows = yield from self._slurm.roll_call(None)
+                rows = yield from self._slurm.show_jobs(None)
                 if job := _bearer(attempt.tag, rows):
                     return job
                 if rows is not None:
@@ -152,7 +152,9 @@ class Submitter:
                     backoff.reset()
             yield from self._pause(backoff, deadline)
 
-    def _search_accounting(self, attempt: Attempt, unwatched: float, deadline: float) -> Steps[str | None]:
+    def _search_accounting(
+        self, attempt: SbatchCall, unwatched: float, deadline: float
+    ) -> Routine[str | None]:
         """The controller does not have the job. It may have had it, and forgotten."""
         moment = yield from now()
         could_be_forgotten = not attempt.held and unwatched >= self._slurm.min_job_age
@@ -172,7 +174,7 @@ class Submitter:
         slurm = self._slurm
         return not (slurm.config_known and slurm.has_accounting and slurm.min_job_age >= SHORT_MEMORY)
 
-    def _exceeds_limit_alone(self, reply: Reply, request: Request) -> Steps[bool]:
+    def _exceeds_limit_alone(self, reply: CommandResult, request: JobSpec) -> Routine[bool]:
         """The user's other jobs, whoever submitted them, are not what fills the limit."""
         if (
             len(request.indexes or ()) < 2
@@ -183,15 +185,15 @@ class Submitter:
         rows = yield from self._slurm.squeue(None)
         if rows is None or not all(is_final(row.state) for row in rows):
             return False
-        rows = yield from self._slurm.roll_call(None)
+        rows = yield from self._slurm.show_jobs(None)
         return rows is not None and all(is_final(row.state) for row in rows if row.uid == self._caller.uid)
 
-    def _pause(self, backoff: Backoff, deadline: float) -> Steps[None]:
+    def _pause(self, backoff: Backoff, deadline: float) -> Routine[None]:
         left = deadline - (yield from now())
         if left <= 0:
             raise TimeoutError(f"the job was not submitted in time: {self._slurm.last_error}")
         yield from self._tracker.pause(min(left, backoff.next(OUTAGE_CEILING)))
 
 
-def _bearer(tag: str, rows: Iterable[Row] | None) -> str | None:
+def _bearer(tag: str, rows: Iterable[StatusRow] | None) -> str | None:
     return min((row.job for row in rows or () if row.tag == tag), key=int, default=None)

@@ -9,11 +9,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from random import Random
 
-from .calls import Slurm, log
-from .effects import Sleep, Steps, now
-from .evidence import Copy, Task, Verdict, is_final
-from .pacing import Backoff, Patience, Settings
-from .rows import Row
+from .calls import SlurmCommands, log
+from .effects import Routine, Sleep, now
+from .evidence import FinalState, TrackedJob, TrackedTask, is_final
+from .pacing import Backoff, ClientSettings, Patience
+from .rows import StatusRow
 
 JOBS_PER_SECOND = 200  # with more jobs than this allows in an interval, rounds are spaced further
 USAGE_TIMEOUT = 10.0
@@ -21,15 +21,15 @@ OUTAGE_CEILING = 30.0
 
 
 @dataclass(frozen=True)
-class Ending:
-    copy: Copy
-    task: Task
-    verdict: Verdict
+class TaskEnd:
+    copy: TrackedJob
+    task: TrackedTask
+    verdict: FinalState
     at: float
 
 
 class Tracker:
-    def __init__(self, slurm: Slurm, settings: Settings, random: Random) -> None:
+    def __init__(self, slurm: SlurmCommands, settings: ClientSettings, random: Random) -> None:
         self._slurm = slurm
         self._settings = settings
         self._pace = Backoff(settings.min_interval, random)
@@ -37,14 +37,14 @@ class Tracker:
         self._accounting_retry_at = 0.0
         self._last_round = 0.0
         self._next_round = 0.0
-        self.copies: dict[Copy, None] = {}  # an ordered set
-        self.surplus: dict[Copy, None] = {}
+        self.copies: dict[TrackedJob, None] = {}  # an ordered set
+        self.surplus: dict[TrackedJob, None] = {}
         # Tags that may be on more than one job, with the copy to keep.
-        self.doubted: dict[str, Copy | None] = {}
+        self.doubted: dict[str, TrackedJob | None] = {}
         self.abandoned: set[str] = set()  # tags of submissions that the caller was told had failed
-        self.endings: deque[Ending] = deque()
+        self.endings: deque[TaskEnd] = deque()
 
-    def follow(self, copy: Copy, now: float) -> None:
+    def follow(self, copy: TrackedJob, now: float) -> None:
         if not self.copies:
             self._last_round = now
         self.copies[copy] = None
@@ -58,11 +58,11 @@ class Tracker:
         self._pace.reset()
         self._next_round = now
 
-    def poll_if_due(self) -> Steps[None]:
+    def poll_if_due(self) -> Routine[None]:
         if (yield from now()) >= self._next_round:
             yield from self._round()
 
-    def poll_next(self, deadline: float) -> Steps[None]:
+    def poll_next(self, deadline: float) -> Routine[None]:
         """Sleep until the next round and make it, unless the deadline comes first."""
         due = self._next_round
         if (pause := min(due, deadline) - (yield from now())) > 0:
@@ -70,7 +70,7 @@ class Tracker:
         if due <= deadline:
             yield from self._round()
 
-    def pause(self, seconds: float) -> Steps[None]:
+    def pause(self, seconds: float) -> Routine[None]:
         """Sleep, without losing sight of the jobs meanwhile."""
         deadline = (yield from now()) + seconds
         while self.copies and self._next_round <= deadline:
@@ -78,7 +78,7 @@ class Tracker:
         if (left := deadline - (yield from now())) > 0:
             yield Sleep(left)
 
-    def _round(self) -> Steps[None]:
+    def _round(self) -> Routine[None]:
         yield from self._cancel_surplus_copies()
         yield from self._send_cancels()
         for copy in self.copies:
@@ -90,19 +90,19 @@ class Tracker:
             yield from self._slurm.learn_config()
         usage_may_come = yield from self._ask_sacct(copies)
         yield from self._settle(copies, usage_may_come)
-        if unaccounted := [copy for copy in self.copies if self._needs_roll_call(copy)]:
-            yield from self._roll_call(unaccounted)
+        if unaccounted := [copy for copy in self.copies if self._needs_scontrol(copy)]:
+            yield from self._ask_scontrol(unaccounted)
             yield from self._settle(unaccounted, usage_may_come=False)
         yield from self._schedule(answered)
 
-    def release(self, copy: Copy) -> Steps[bool]:
+    def release(self, copy: TrackedJob) -> Routine[bool]:
         """Returns False if the controller could not be reached. Each round tries again."""
         if copy.held and not copy.cancel_wanted:
             copy.held = not (yield from self._slurm.release(copy.id))
             return not copy.held
         return True
 
-    def _cancel_surplus_copies(self) -> Steps[None]:
+    def _cancel_surplus_copies(self) -> Routine[None]:
         if not (self.doubted or self.abandoned) or (rows := (yield from self._slurm.squeue(None))) is None:
             return
         wanted = {(copy.id, copy.tag) for copy in (*self.copies, *self.doubted.values()) if copy is not None}
@@ -112,18 +112,18 @@ class Tracker:
                 log.warning("cancelling job %s, left by a call of sbatch that seemed to fail", row.job)
                 wanted.add((row.job, row.tag))
                 self.abandoned -= {row.tag}
-                self.discard(Copy.of(row.job, row.tag, None, None))
+                self.discard(TrackedJob.of(row.job, row.tag, None, None))
         self.doubted = {
             tag: kept for tag, kept in self.doubted.items() if kept is None or kept in self.copies
         }
 
-    def discard(self, copy: Copy) -> None:
+    def discard(self, copy: TrackedJob) -> None:
         """Cancel a job whose outcome nobody wants."""
         self.copies[copy] = self.surplus[copy] = None
         want_cancelled(copy)
 
-    def _send_cancels(self) -> Steps[None]:
-        targets: dict[str, list[Task]] = defaultdict(list)
+    def _send_cancels(self) -> Routine[None]:
+        targets: dict[str, list[TrackedTask]] = defaultdict(list)
         for copy in self.copies:
             for task in copy.tasks.values():
                 if task.cancel_wanted and not task.cancel_acknowledged and not task.stopped:
@@ -132,7 +132,7 @@ class Tracker:
             for task in targets[target]:
                 task.cancel_acknowledged = True
 
-    def _ask_squeue(self, copies: list[Copy]) -> Steps[bool]:
+    def _ask_squeue(self, copies: list[TrackedJob]) -> Routine[bool]:
         asked_at = yield from now()
         ids = _ids(copy for copy in copies if not copy.only_in_accounting)
         rows = yield from self._slurm.squeue(ids, only_mine=all(copy.mine for copy in copies))
@@ -147,7 +147,7 @@ class Tracker:
                 _confirm_cancels(copy)
         return rows is not None
 
-    def _ask_sacct(self, copies: list[Copy]) -> Steps[bool]:
+    def _ask_sacct(self, copies: list[TrackedJob]) -> Routine[bool]:
         """Returns whether accounting is answering."""
         moment = yield from now()
         if not self._slurm.has_accounting or moment < self._accounting_retry_at:
@@ -176,25 +176,25 @@ class Tracker:
             self._accounting_backoff.reset()
         return rows is not None
 
-    def _needs_roll_call(self, copy: Copy) -> bool:
+    def _needs_scontrol(self, copy: TrackedJob) -> bool:
         if copy.uncounted and "controller" not in copy.counted_by:
             return True
         # One miss is usually a blip. Without accounting, though, the evidence is about to be purged.
         enough = 2 if self._slurm.has_accounting else 1
         return any(task.misses >= enough and task.purged is None for task in copy.tasks.values())
 
-    def _roll_call(self, copies: list[Copy]) -> Steps[None]:
+    def _ask_scontrol(self, copies: list[TrackedJob]) -> Routine[None]:
         asked_at = yield from now()
-        if (rows := (yield from self._slurm.roll_call(_ids(copies)))) is None:
+        if (rows := (yield from self._slurm.show_jobs(_ids(copies)))) is None:
             return
         answered_at = yield from now()
         min_job_age = self._slurm.min_job_age if self._slurm.config_known else 0.0
         by_job = _by_job(rows)
         for copy in copies:
-            copy.read_roll_call(by_job[copy.id], asked_at, answered_at, min_job_age, self._settings.patience)
+            copy.read_scontrol(by_job[copy.id], asked_at, answered_at, min_job_age, self._settings.patience)
             _confirm_cancels(copy)
 
-    def _settle(self, copies: list[Copy], usage_may_come: bool) -> Steps[None]:
+    def _settle(self, copies: list[TrackedJob], usage_may_come: bool) -> Routine[None]:
         moment = yield from now()
         has_accounting = self._slurm.has_accounting
         for copy in copies:
@@ -204,7 +204,7 @@ class Tracker:
                     if verdict or task.stopped:
                         del copy.tasks[task.index]
                 elif verdict:
-                    self.endings.append(Ending(copy, task, verdict, moment))
+                    self.endings.append(TaskEnd(copy, task, verdict, moment))
                     del copy.tasks[task.index]
             if not has_accounting or (copy.count_patience and copy.count_patience.spent):
                 copy.counted_by.add("accounting")
@@ -212,7 +212,7 @@ class Tracker:
                 del self.copies[copy]
                 self.surplus.pop(copy, None)
 
-    def _schedule(self, answered: bool) -> Steps[None]:
+    def _schedule(self, answered: bool) -> Routine[None]:
         self._last_round = moment = yield from now()
         if answered:
             pause = self._pace.next(self._ceiling(), growth=1.5)
@@ -235,13 +235,13 @@ class Tracker:
         return float("inf") if self._slurm.has_accounting else self._slurm.min_job_age / 3
 
 
-def want_cancelled(copy: Copy) -> None:
+def want_cancelled(copy: TrackedJob) -> None:
     copy.cancel_wanted = True
     for task in copy.tasks.values():
         task.cancel_wanted = True
 
 
-def _confirm_cancels(copy: Copy) -> None:
+def _confirm_cancels(copy: TrackedJob) -> None:
     """To be called with a fresh answer from the controller."""
     for task in copy.tasks.values():
         if not task.cancel_wanted:
@@ -255,12 +255,12 @@ def _confirm_cancels(copy: Copy) -> None:
             task.cancel_acknowledged &= task.stopped  # it lives on, so cancel it again
 
 
-def _ids(copies: Iterable[Copy]) -> list[str]:
+def _ids(copies: Iterable[TrackedJob]) -> list[str]:
     return list(dict.fromkeys(copy.id for copy in copies))
 
 
-def _by_job(rows: Iterable[Row]) -> dict[str, list[Row]]:
-    grouped: dict[str, list[Row]] = defaultdict(list)
+def _by_job(rows: Iterable[StatusRow]) -> dict[str, list[StatusRow]]:
+    grouped: dict[str, list[StatusRow]] = defaultdict(list)
     for row in rows:
         grouped[row.job].append(row)
         if row.raw_id != row.job:

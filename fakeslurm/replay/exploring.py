@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from fakeslurm.audit.findings import Result
-from fakeslurm.replay.drawing import Table, draw
+from fakeslurm.replay.random_scenarios import Definition, draw
 from fakeslurm.replay.shrinking import shrink
 from fakeslurm.replay.simulation import CLIENTS, replay
 from fakeslurm.scenario import Scenario, ScenarioError, from_definition
@@ -12,7 +12,7 @@ _NAME = "drawn"
 
 
 @dataclass(frozen=True)
-class Trial:
+class SeedResult:
     seed: int
     errors: tuple[str, ...]  # the kinds of finding that failed it
     jobs: int
@@ -20,30 +20,30 @@ class Trial:
     fired: frozenset[str]  # kinds of fault
 
 
-def smallest_failure(trial: Trial, client: str) -> Scenario:
-    """A small scenario that fails as the trial's does; on the default cluster, if it fails there too."""
-    definition, kind = draw(trial.seed), trial.errors[0]
-    on_default: Table = definition | {"cluster": {}}
+def smallest_failure(failure: SeedResult, client: str) -> Scenario:
+    """A small scenario that fails as the seed's does; on the default cluster, if it fails there too."""
+    definition, kind = draw(failure.seed), failure.errors[0]
+    on_default: Definition = definition | {"cluster": {}}
     if errors := _errors(_replay(on_default, client)):
         definition, kind = on_default, errors[0]
 
-    def still_fails(candidate: Table) -> bool:
+    def still_fails(candidate: Definition) -> bool:
         try:
             return kind in _errors(_replay(candidate, client))
         except ScenarioError:  # a key was dropped that another depends on
             return False
 
-    description = f"The {client} client fails with {kind}; shrunk from seed {trial.seed}"
+    description = f"The {client} client fails with {kind}; shrunk from seed {failure.seed}"
     return from_definition(shrink(definition, still_fails) | {"description": description}, _NAME)
 
 
-def try_seed(client: str, seed: int) -> Trial:
+def try_seed(client: str, seed: int) -> SeedResult:
     result = _replay(draw(seed), client)
     fired = frozenset(fault.kind for fault in result.history.faults.values() if fault.firings)
-    return Trial(seed, _errors(result), result.load.jobs, result.load.calls, fired)
+    return SeedResult(seed, _errors(result), result.load.jobs, result.load.calls, fired)
 
 
-def _replay(definition: Table, client: str) -> Result:
+def _replay(definition: Definition, client: str) -> Result:
     return replay(from_definition(definition, _NAME), CLIENTS[client])
 
 

@@ -7,9 +7,9 @@ import itertools
 import math
 from random import Random
 
-from fakeslurm.client.effects import ReadFile, Sleep, Steps, now
-from fakeslurm.replay.host import HOME, slurm
-from fakeslurm.replay.work import Report, options, script
+from fakeslurm.client.effects import ReadText, Routine, Sleep, now
+from fakeslurm.replay.login_node import HOME, slurm
+from fakeslurm.replay.workloads import ReportOutcome, options, script
 from fakeslurm.scenario.format import Workload
 
 EAGER_ROUNDS = 100
@@ -18,7 +18,7 @@ LATER_PAUSE = 5.0
 LIVE = ("PENDING", "RUNNING", "COMPLETING")
 
 
-def run(work: Workload, report: Report, _random: Random) -> Steps[None]:
+def run(work: Workload, report: ReportOutcome, _random: Random) -> Routine[None]:
     jobs = []
     for _ in range(work.count):
         jobs.append((yield from submit(work)))
@@ -43,7 +43,7 @@ def run(work: Workload, report: Report, _random: Random) -> Steps[None]:
         yield Sleep(EAGER_PAUSE if round_number < EAGER_ROUNDS else LATER_PAUSE)
 
 
-def submit(work: Workload) -> Steps[str]:
+def submit(work: Workload) -> Routine[str]:
     for _ in range(3):  # 6. It tries again without looking for the first copy.
         reply = yield from slurm("sbatch", *options(work), stdin=script(work.runtime, work.exit_code))
         if reply.status == 0:
@@ -51,7 +51,7 @@ def submit(work: Workload) -> Steps[str]:
     raise RuntimeError(reply.stderr.strip())  # 8. A submit limit is fatal, and nothing is cleaned up.
 
 
-def sacct(job: str) -> Steps[list[list[str]]]:
+def sacct(job: str) -> Routine[list[list[str]]]:
     reply = yield from slurm("sacct", "-nXP", "-j", job, "-o", "JobID,State,ExitCode")
     if "Connection refused" in reply.stderr:
         yield Sleep(math.inf)  # 9. It stops polling until slurmdbd is back, and nothing tells it when.
@@ -60,9 +60,9 @@ def sacct(job: str) -> Steps[list[list[str]]]:
     return [line.split("|") for line in reply.stdout.splitlines()]
 
 
-def conclude(job: str, rows: list[list[str]], report: Report) -> Steps[None]:
+def conclude(job: str, rows: list[list[str]], report: ReportOutcome) -> Routine[None]:
     for name, state, status in rows or [[job, "FAILED", "1:0"]]:  # 11. No row counts as a failure.
-        output = yield ReadFile(f"{HOME}/slurm-{name}.out")
+        output = yield ReadText(f"{HOME}/slurm-{name}.out")
         # 12. So does output that is not there yet, or that has the word "error" in it.
         if state == "COMPLETED" and (output is None or "error" in output):
             state = "FAILED"

@@ -5,55 +5,55 @@ import math
 from random import Random
 
 from fakeslurm.client import CancelError, Outcome
-from fakeslurm.client.effects import Steps, now
-from fakeslurm.client.pacing import Settings
+from fakeslurm.client.core import ClientCore
+from fakeslurm.client.effects import Routine, now
+from fakeslurm.client.pacing import ClientSettings
 from fakeslurm.client.records import UNKNOWN
-from fakeslurm.client.session import Session
-from fakeslurm.replay.host import HOME, USER
-from fakeslurm.replay.work import Report, options, script
+from fakeslurm.replay.login_node import HOME, USER
+from fakeslurm.replay.workloads import ReportOutcome, options, script
 from fakeslurm.scenario.format import Workload
 
 
-def run(work: Workload, report: Report, random: Random) -> Steps[None]:
-    session = Session(Settings(), USER, random)
+def run(work: Workload, report: ReportOutcome, random: Random) -> Routine[None]:
+    core = ClientCore(ClientSettings(), USER, random)
     try:
-        yield from _Program(session, report).run(work)
+        yield from _Program(core, report).run(work)
     except Exception:  # not `finally`: a process that is killed cannot clean up
-        yield from session.close()
+        yield from core.close()
         raise
-    yield from session.close()
+    yield from core.close()
 
 
 class _Program:
-    def __init__(self, session: Session, report: Report) -> None:
-        self._session = session
+    def __init__(self, core: ClientCore, report: ReportOutcome) -> None:
+        self._core = core
         self._report = report
         self._reported = 0
 
-    def run(self, work: Workload) -> Steps[None]:
-        session = self._session
+    def run(self, work: Workload) -> Routine[None]:
+        core = self._core
         text = script(work.runtime, work.exit_code)
         for _ in range(work.count):
-            yield from session.submit(text, options=options(work), cwd=HOME, retries=work.retries)
-            yield from session.take_in()
+            yield from core.submit(text, options=options(work), cwd=HOME, retries=work.retries)
+            yield from core.take_in()
             self._report_new_outcomes()
         if work.list_jobs:
-            yield from session.list_jobs(math.inf)
+            yield from core.list_jobs(math.inf)
         if work.cancel_after is not None:
             with contextlib.suppress(TimeoutError):
                 yield from self._wait((yield from now()) + work.cancel_after)
             with contextlib.suppress(CancelError):  # each later round tries again
-                yield from session.cancel(())
+                yield from core.cancel(())
         yield from self._wait(math.inf)
 
-    def _wait(self, deadline: float) -> Steps[None]:
-        for outcome in self._session.results(()):
+    def _wait(self, deadline: float) -> Routine[None]:
+        for outcome in self._core.results(()):
             if outcome is None:
-                yield from self._session.advance(deadline)
+                yield from self._core.advance(deadline)
             self._report_new_outcomes()
 
     def _report_new_outcomes(self) -> None:
-        outcomes = self._session.outcomes
+        outcomes = self._core.outcomes
         for outcome in outcomes[self._reported :]:
             self._tell(outcome)
         self._reported = len(outcomes)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from fakeslurm.replay.drawing import Table
+from fakeslurm.replay.random_scenarios import Definition
 
 # Without one of these, a fault would never end or would be no fault at all.
 _NEEDED = frozenset(
@@ -12,7 +12,7 @@ _NEEDED = frozenset(
 _NUMBERS = ("runtime", "count", "times", "duration", "delay", "stale_reads", "after", "at", "skip")
 
 
-def shrink(definition: Table, still_fails: Callable[[Table], bool]) -> Table:
+def shrink(definition: Definition, still_fails: Callable[[Definition], bool]) -> Definition:
     """Takes any simplification that still fails, until there is none. Each makes it smaller, so this ends."""
     position = misses = 0
     # After a hit it goes on from where it is, as what has just missed would most likely miss again.
@@ -25,7 +25,7 @@ def shrink(definition: Table, still_fails: Callable[[Table], bool]) -> Table:
     return definition
 
 
-def _simplifications(definition: Table) -> Iterator[Table]:
+def _simplifications(definition: Definition) -> Iterator[Definition]:
     """The workload comes first, since a small one makes every later try cheap."""
     for part, fewest in (("workload", 1), ("faults", 0)):
         entries: list[Any] = definition[part]
@@ -38,7 +38,7 @@ def _simplifications(definition: Table) -> Iterator[Table]:
         yield definition | {"cluster": cluster}
 
 
-def _simpler_tables(table: Table) -> Iterator[Table]:
+def _simpler_tables(table: Definition) -> Iterator[Definition]:
     for key in _NUMBERS:
         if (value := table.get(key, 1)) > 1:
             for smaller in dict.fromkeys((1, value // 2)):

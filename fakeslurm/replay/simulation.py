@@ -9,8 +9,8 @@ from random import Random
 
 from fakeslurm.audit.conduct import LEAK_GRACE
 from fakeslurm.audit.findings import Auditor, Result
-from fakeslurm.client.effects import Steps
-from fakeslurm.client.pacing import Settings
+from fakeslurm.client.effects import Routine
+from fakeslurm.client.pacing import ClientSettings
 from fakeslurm.journal.records import (
     Called,
     Changed,
@@ -26,8 +26,8 @@ from fakeslurm.journal.records import (
 )
 from fakeslurm.model.clock import Clock
 from fakeslurm.replay import naive, reference
-from fakeslurm.replay.host import CALL_COST, Host
-from fakeslurm.replay.work import Report, ScaledLimits, SleepingMachine
+from fakeslurm.replay.login_node import CALL_COST, LoginNode
+from fakeslurm.replay.workloads import ReportOutcome, ScaledLimits, SleepingMachine
 from fakeslurm.scenario import Scenario, ScenarioError, build
 from fakeslurm.scenario.format import Workload
 
@@ -37,10 +37,10 @@ MAX_CALLS = 2_000_000
 
 
 @dataclass(frozen=True)
-class Strategy:
+class SimulatedClient:
     """A client. Each of a workload's `clients` is one process that runs `program`."""
 
-    program: Callable[[Workload, Report, Random], Steps[None]]
+    program: Callable[[Workload, ReportOutcome, Random], Routine[None]]
     # It counts as hung when no job has changed for this long, on top of the longest run time.
     hung_after: float = HOUR
     # Its longest pause between calls, if known: it lets a run that is too long be refused at once.
@@ -49,14 +49,16 @@ class Strategy:
 
 CLIENTS = {
     # It gives an outage of accounting a day.
-    "reference": Strategy(reference.run, hung_after=48 * HOUR, slowest_poll=Settings.max_interval),
-    "naive": Strategy(naive.run, slowest_poll=naive.LATER_PAUSE),
+    "reference": SimulatedClient(
+        reference.run, hung_after=48 * HOUR, slowest_poll=ClientSettings.max_interval
+    ),
+    "naive": SimulatedClient(naive.run, slowest_poll=naive.LATER_PAUSE),
 }
 
 
 def replay(
     scenario: Scenario,
-    client: Strategy = CLIENTS["reference"],
+    client: SimulatedClient = CLIENTS["reference"],
     journal: Sink | None = None,
     *,
     call_cost: float = CALL_COST,
@@ -82,9 +84,9 @@ class _Simulation:
         cluster, _ = build(scenario, self._clock, machine, with_rerun(self._record, [*rerun]), simulated=True)
         if self._clock.speed != 1:
             cluster.seams.insert(0, ScaledLimits(cluster))
-        self._host = Host(cluster, machine.files, call_cost)
+        self._host = LoginNode(cluster, machine.files, call_cost)
 
-    def run(self, client: Strategy) -> Result:
+    def run(self, client: SimulatedClient) -> Result:
         host, clock = self._host, self._clock
         workloads = self._scenario.workload or (Workload(),)
         runs = [clock.scaled(_run_time(work)) for work in workloads]

@@ -7,15 +7,15 @@ from fakeslurm.bench import poll
 from fakeslurm.cli import main
 from tests.shell import fakeslurm
 
-SMALL = poll.Conditions(latency=0.02, ports=300, job_length=100)
+SMALL = poll.PollConditions(latency=0.02, ports=300, job_length=100)
 
 
 def load_of(clients, jobs, strategy, interval, conditions=SMALL):
-    return poll.measure(conditions, poll.Setup(clients, jobs, strategy, interval)).load
+    return poll.measure(conditions, poll.PollSetup(clients, jobs, strategy, interval)).load
 
 
 def test_polling_without_sleep_runs_out_of_ports_when_the_arithmetic_says():
-    load = load_of(2, 1, "no-sleep", 0, poll.Conditions(latency=0.1, ports=300, job_length=40))
+    load = load_of(2, 1, "no-sleep", 0, poll.PollConditions(latency=0.1, ports=300, job_length=40))
     assert load.first_failure == pytest.approx(300 / (2 / 0.1), abs=0.2)
     assert load.peak_ports == 300
     assert load.database.calls_per_second == pytest.approx(20, rel=0.01)
@@ -24,14 +24,14 @@ def test_polling_without_sleep_runs_out_of_ports_when_the_arithmetic_says():
 
 @pytest.mark.parametrize(("strategy", "column"), [("fixed", "batched"), ("per-job", "per_job")])
 def test_the_safe_interval_is_safe_and_little_longer_than_it_must_be(strategy, column):
-    conditions = poll.Conditions(latency=0.02, ports=300, job_length=150)
+    conditions = poll.PollConditions(latency=0.02, ports=300, job_length=150)
     interval = getattr(poll.safe_interval(4, 3, conditions), column)
     assert load_of(4, 3, strategy, interval, conditions).failed_calls == 0
     assert load_of(4, 3, strategy, interval * 0.9, conditions).failed_calls > 0
 
 
 def test_an_interval_can_be_needless_or_impossible():
-    assert poll.safe_interval(1, 1, poll.Conditions(0.02, 28232, 40)).batched == 0
+    assert poll.safe_interval(1, 1, poll.PollConditions(0.02, 28232, 40)).batched == 0
     assert poll.safe_interval(301, 1, SMALL).batched is None
 
 
@@ -42,12 +42,12 @@ def test_batching_saves_calls_and_a_longer_interval_costs_delay():
 
 
 def test_jobs_that_are_never_noticed_are_counted():
-    conditions = poll.Conditions(latency=0.02, ports=1, job_length=10)
-    assert poll.measure(conditions, poll.Setup(9, 1, "fixed", 5)).unnoticed >= 6
+    conditions = poll.PollConditions(latency=0.02, ports=1, job_length=10)
+    assert poll.measure(conditions, poll.PollSetup(9, 1, "fixed", 5)).unnoticed >= 6
 
 
 def test_45_reference_clients_poll_lightly_and_notice_soon():
-    conditions = poll.Conditions(latency=0.02, ports=28232, job_length=40)
+    conditions = poll.PollConditions(latency=0.02, ports=28232, job_length=40)
     load = load_of(45, 5, "reference", None, conditions)
     assert load.calls * 100 < 45 / conditions.latency * conditions.job_length
     assert load.failed_calls == 0

@@ -7,7 +7,7 @@ from tests.shell import fakeslurm
 
 
 def test_every_strategy_finds_the_same_owners_at_its_own_price():
-    site = users.Site(20, users.Conditions(jobs=50, lookup_delay=1, preload_delay=0.1))
+    site = users.BusyCluster(20, users.ListingConditions(jobs=50, lookup_delay=1, preload_delay=0.1))
     results = {strategy: site.list_jobs(strategy) for strategy in users.STRATEGIES}
     assert {
         name: (m.client_lookups, m.slurm_lookups, m.modelled_seconds) for name, (m, _) in results.items()

@@ -107,8 +107,10 @@ def test_model_memory(benchmark, row):
 
 @both_sides
 def test_reference_client(benchmark, row, side):
-    setup = poll.Setup(45, 1, "reference", None) if side == "ours" else poll.Setup(45, 1, "no-sleep", 0)
-    load = benchmark.pedantic(poll.measure, (poll.Conditions(0.02, 28232, 40), setup)).load
+    setup = (
+        poll.PollSetup(45, 1, "reference", None) if side == "ours" else poll.PollSetup(45, 1, "no-sleep", 0)
+    )
+    load = benchmark.pedantic(poll.measure, (poll.PollConditions(0.02, 28232, 40), setup)).load
     row("45 reference clients' calls, against no sleep", 1 / 100, side, load.calls, "calls")
     if side == "ours":
         assert load.failed_calls == 0

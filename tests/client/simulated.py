@@ -3,13 +3,13 @@
 from random import Random
 
 from fakeslurm.client import effects
-from fakeslurm.client.pacing import Settings
-from fakeslurm.client.session import Session
+from fakeslurm.client.core import ClientCore
+from fakeslurm.client.pacing import ClientSettings
 from fakeslurm.journal.records import Called
 from fakeslurm.model.clock import Clock
-from fakeslurm.replay.host import HOME, USER, Host
+from fakeslurm.replay.login_node import HOME, USER, LoginNode
 from fakeslurm.replay.simulation import EPOCH
-from fakeslurm.replay.work import SleepingMachine, script
+from fakeslurm.replay.workloads import SleepingMachine, script
 from fakeslurm.scenario import amend, build, from_definition, parse_fault
 
 DAY = 86400
@@ -23,8 +23,8 @@ class Simulated:
         self.journal = []
         machine = SleepingMachine(self.clock)
         self.cluster, self.injector = build(scenario, self.clock, machine, self.journal.append)
-        self.host = Host(self.cluster, machine.files)
-        self.session = Session(settings or Settings(), USER, Random(1))
+        self.host = LoginNode(self.cluster, machine.files)
+        self.core = ClientCore(settings or ClientSettings(), USER, Random(1))
 
     @property
     def elapsed(self):
@@ -48,18 +48,18 @@ class Simulated:
 
     def command(self, *argv, stdin=""):
         def steps():
-            return (yield effects.Run(argv, 60, USER.env, stdin))
+            return (yield effects.RunCommand(argv, 60, USER.env, stdin))
 
         return self.do(steps())
 
     def submit(self, runtime=10, exit_code=0, *options, **how):
-        return self.do(self.session.submit(script(runtime, exit_code), options=options, cwd=HOME, **how))
+        return self.do(self.core.submit(script(runtime, exit_code), options=options, cwd=HOME, **how))
 
     def wait(self, *jobs):
         outcomes = []
-        for outcome in self.session.results(jobs):
+        for outcome in self.core.results(jobs):
             if outcome is None:
-                self.do(self.session.advance())
+                self.do(self.core.advance())
             else:
                 outcomes.append(outcome)
         return outcomes

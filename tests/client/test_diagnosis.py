@@ -53,7 +53,7 @@ def test_noise_alone_resubmits_nothing():
     slurm = Simulated("stepd-noise")
     [outcome] = slurm.wait(slurm.submit(10, 1, retries=3))
     assert (outcome.state, outcome.attempts) == ("FAILED", ("1",))
-    assert len(slurm.do(slurm.session.diagnose(outcome)).harmless) == 1
+    assert len(slurm.do(slurm.core.diagnose(outcome)).harmless) == 1
 
 
 def test_only_the_failed_task_of_an_array_is_resubmitted():

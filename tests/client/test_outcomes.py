@@ -1,7 +1,7 @@
 import pytest
 
 from fakeslurm.client import Job
-from fakeslurm.client.pacing import Settings
+from fakeslurm.client.pacing import ClientSettings
 from tests.client.simulated import DAY, Simulated
 
 
@@ -35,7 +35,7 @@ def test_accounting_is_given_an_hour_to_catch_up(lag, state):
 
 
 def test_an_outage_of_accounting_is_given_longer_but_not_for_ever():
-    slurm = Simulated("accounting-outage:duration=forever", settings=Settings(patience=100))
+    slurm = Simulated("accounting-outage:duration=forever", settings=ClientSettings(patience=100))
     job = slurm.submit()
     slurm.clock.advance(400)
     assert [outcome.state for outcome in slurm.wait(job)] == ["UNKNOWN"]
@@ -68,13 +68,13 @@ def test_attach_finds_every_task_of_an_array_that_is_partly_purged():
     slurm = Simulated(min_job_age=5)
     slurm.command("sbatch", "--array=0-3%1", stdin="#!/bin/sh\nsleep 20\nexit 2\n")
     slurm.clock.advance(50)
-    job = slurm.do(slurm.session.attach(Job("1")))
+    job = slurm.do(slurm.core.attach(Job("1")))
     assert sorted(ends(slurm.wait(job))) == [(f"1_{index}", "FAILED", 2) for index in range(4)]
 
 
 def test_attach_to_an_id_that_never_existed_ends_as_unknown():
-    slurm = Simulated(settings=Settings(patience=60))
-    job = slurm.do(slurm.session.attach(Job("99")))
+    slurm = Simulated(settings=ClientSettings(patience=60))
+    job = slurm.do(slurm.core.attach(Job("99")))
     assert ends(slurm.wait(job)) == [("99", "UNKNOWN", None)]
 
 
@@ -82,7 +82,7 @@ def test_attach_to_an_id_that_never_existed_ends_as_unknown():
 def test_attach_refuses_what_is_no_id(text):
     slurm = Simulated()
     with pytest.raises(ValueError, match="is not a job id"):
-        slurm.do(slurm.session.attach(Job(text)))
+        slurm.do(slurm.core.attach(Job(text)))
 
 
 def test_a_timeout_leaves_the_jobs_followed():
@@ -90,7 +90,7 @@ def test_a_timeout_leaves_the_jobs_followed():
     job = slurm.submit(DAY / 100)
     with pytest.raises(TimeoutError, match="jobs without an outcome yet: 1"):
         while True:
-            slurm.do(slurm.session.advance(slurm.clock.now - slurm.elapsed + 30))
+            slurm.do(slurm.core.advance(slurm.clock.now - slurm.elapsed + 30))
     assert slurm.elapsed == pytest.approx(30, abs=0.1)
     assert ends(slurm.wait(job)) == [("1", "COMPLETED", 0)]
 
@@ -98,5 +98,5 @@ def test_a_timeout_leaves_the_jobs_followed():
 def test_output_is_waited_for():
     slurm = Simulated("late-output:delay=40s", "stepd-noise:message=hello")
     [outcome] = slurm.wait(slurm.submit())
-    assert slurm.do(slurm.session.output(outcome, False, 0)) is None
-    assert slurm.do(slurm.session.output(outcome, False, 60)) == "slurmstepd: error: hello\n"
+    assert slurm.do(slurm.core.output(outcome, False, 0)) is None
+    assert slurm.do(slurm.core.output(outcome, False, 60)) == "slurmstepd: error: hello\n"

@@ -8,7 +8,7 @@ import pytest
 
 from fakeslurm.client import Client, calls
 from fakeslurm.client.driver import perform
-from fakeslurm.client.effects import Reply, Reserve, Run
+from fakeslurm.client.effects import BookCall, CommandResult, RunCommand
 from fakeslurm.client.pacing import BURST
 from tests.client.simulated import Simulated
 
@@ -70,7 +70,7 @@ def test_a_cluster_slower_than_the_time_limit_is_still_heard():
 
 def test_listing_looks_up_each_user_once():
     slurm = Simulated(background={"users": 20, "jobs": 200})
-    jobs = slurm.do(slurm.session.list_jobs(60))
+    jobs = slurm.do(slurm.core.list_jobs(60))
     owners = {job.user for job in jobs}
     assert len(jobs) > 5 * len(owners) > 25
     assert sum(call.lookups for call in slurm.calls()) == len(owners)
@@ -78,13 +78,13 @@ def test_listing_looks_up_each_user_once():
 
 def test_processes_share_one_budget(tmp_path, monkeypatch):
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
-    hourly = Reserve("controller", 1 / 3600)
+    hourly = BookCall("controller", 1 / 3600)
     program = (
         f"from fakeslurm.client.driver import *\nfor _ in range({BURST}): assert not perform({hourly!r})"
     )
     subprocess.run([sys.executable, "-c", program], env={"TMPDIR": str(tmp_path)}, check=True)
     assert perform(hourly) > 3000
-    assert perform(Reserve("accounting", 1 / 3600)) == 0
+    assert perform(BookCall("accounting", 1 / 3600)) == 0
 
 
 @pytest.mark.skipif(os.geteuid() != 0, reason="only root can act as another user")
@@ -93,11 +93,13 @@ def test_a_budget_that_another_user_has_planted_and_locked_holds_nobody_up(tmp_p
     with open(tmp_path / "slurm-call-budget-0-controller", "wb") as planted:
         os.fchown(planted.fileno(), 65534, 65534)
         fcntl.flock(planted, fcntl.LOCK_EX)
-        assert perform(Reserve("controller", 4)) == 0.25
+        assert perform(BookCall("controller", 4)) == 0.25
 
 
 def test_a_real_process_is_killed_at_its_time_limit():
-    assert perform(Run((sys.executable, "-c", "import signal; signal.pause()"), 0.01, {})) == Reply(None)
+    assert perform(
+        RunCommand((sys.executable, "-c", "import signal; signal.pause()"), 0.01, {})
+    ) == CommandResult(None)
 
 
 @pytest.mark.parametrize("value", [0, -1, float("nan"), float("inf")])

@@ -2,8 +2,8 @@
 
 import pytest
 
-from fakeslurm.client.effects import Caller
-from fakeslurm.client.request import make_request
+from fakeslurm.client.effects import Login
+from fakeslurm.client.request import make_spec
 from fakeslurm.client.rows import array_indexes, read_sacct
 
 
@@ -41,7 +41,7 @@ def test_array_indexes(spec, indexes):
 
 
 def request(text="#!/bin/sh\n", options=(), env=None):
-    return make_request("job.sh", text, (), options, "/work", env or {})
+    return make_spec("job.sh", text, (), options, "/work", env or {})
 
 
 def test_the_command_line_beats_the_environment_and_the_script():
@@ -60,7 +60,7 @@ def test_the_command_line_beats_the_environment_and_the_script():
     ],
 )
 def test_where_stderr_goes(options, path):
-    assert request(options=options).output_path(Caller(1, "ada", {}), "9", None, "9", stderr=True) == path
+    assert request(options=options).output_path(Login(1, "ada", {}), "9", None, "9", stderr=True) == path
 
 
 @pytest.mark.parametrize("option", ["--wrap=true", "-W", "--test-only", "-Mother"])

@@ -75,14 +75,14 @@ def test_a_job_whose_submission_was_given_up_is_cancelled_on_close():
     slurm = Simulated("lost-reply", "controller-outage:after=0,duration=1m")
     with pytest.raises(TimeoutError, match="not submitted in time"):
         slurm.submit(1000, timeout=20)
-    slurm.do(slurm.session.close())
+    slurm.do(slurm.core.close())
     assert slurm.true_states() == {"1": "CANCELLED"}
 
 
 def test_close_cancels_again_until_it_is_confirmed():
     slurm = Simulated("lost-reply:commands=scancel,effect=false,times=2")
     slurm.submit(1000)
-    slurm.do(slurm.session.close())
+    slurm.do(slurm.core.close())
     assert slurm.true_states() == {"1": "CANCELLED"}
     assert len(slurm.calls("scancel")) == 3
 
@@ -94,5 +94,5 @@ def test_close_names_the_jobs_that_it_could_not_cancel():
     slurm.submit(1000, 0, "--array=1-2")
     slurm.inject("controller-outage")
     with pytest.raises(CancelError) as raised:
-        slurm.do(slurm.session.close())
+        slurm.do(slurm.core.close())
     assert raised.value.jobs == ("2", "3")

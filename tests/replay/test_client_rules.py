@@ -10,17 +10,17 @@ from pathlib import Path
 
 import pytest
 
-from fakeslurm.client import calls, diagnosis, evidence, session, submission, tracker
-from fakeslurm.client.calls import Slurm
+from fakeslurm.client import calls, core, diagnosis, evidence, submission, tracker
+from fakeslurm.client.calls import SlurmCommands
+from fakeslurm.client.core import ClientCore
 from fakeslurm.client.effects import Sleep
-from fakeslurm.client.evidence import Copy, Task, Verdict
+from fakeslurm.client.evidence import FinalState, TrackedJob, TrackedTask
 from fakeslurm.client.pacing import Backoff
-from fakeslurm.client.session import Session
 from fakeslurm.client.submission import Submitter
 from fakeslurm.client.tracker import Tracker
 from fakeslurm.replay import reference
-from fakeslurm.replay.host import USER, Host
-from fakeslurm.replay.simulation import Strategy, replay
+from fakeslurm.replay.login_node import USER, LoginNode
+from fakeslurm.replay.simulation import SimulatedClient, replay
 from fakeslurm.scenario import load_scenario
 
 ROOT = Path(__file__).parents[2]
@@ -51,7 +51,7 @@ def giving(value):
 
 @breaks("purged-and-late", "wrong-outcome")
 def any_row_is_final(patch):
-    patch.setattr(Task, "_is_last_word", lambda task, row: True)
+    patch.setattr(TrackedTask, "_is_last_word", lambda task, row: True)
 
 
 @breaks("no-witness", "wrong-outcome")
@@ -61,7 +61,12 @@ def a_failed_query_is_an_empty_answer(patch):
 
 @breaks("squeue-gap", "wrong-outcome")
 def absence_is_success(patch):
-    wrap(patch, Task, "verdict", lambda f, task, *a: f(task, *a) if task.listed else Verdict("COMPLETED", 0))
+    wrap(
+        patch,
+        TrackedTask,
+        "verdict",
+        lambda f, task, *a: f(task, *a) if task.listed else FinalState("COMPLETED", 0),
+    )
 
 
 @breaks("odd-state", "wrong-outcome")
@@ -74,31 +79,31 @@ def the_list_of_live_states_is_closed(patch):
 def accounting_beats_a_live_row(patch):
     def verdict(original, task, *args):
         final = task.recorded and evidence.is_final(task.recorded.state)
-        return Verdict.of(task.recorded) if final else original(task, *args)
+        return FinalState.of(task.recorded) if final else original(task, *args)
 
-    patch.setattr(Task, "needs_accounting", lambda task, now: True)
+    patch.setattr(TrackedTask, "needs_accounting", lambda task, now: True)
     patch.setattr(evidence, "_is_earlier_attempt", lambda row, seen: False)
-    wrap(patch, Task, "verdict", verdict)
+    wrap(patch, TrackedTask, "verdict", verdict)
 
 
 @breaks("gap-and-requeue", "wrong-outcome")
 def preempted_is_final(patch):
-    patch.setattr(Task, "_is_last_word", lambda task, row: evidence.is_final(row.state))
+    patch.setattr(TrackedTask, "_is_last_word", lambda task, row: evidence.is_final(row.state))
 
 
 @breaks("gap-and-old-id", "wrong-outcome")
 def rows_are_matched_by_id_alone(patch):
-    patch.setattr(Copy, "_is_this_job", lambda copy, row: True)
+    patch.setattr(TrackedJob, "_is_this_job", lambda copy, row: True)
 
 
 @breaks("no-accounting", "client-timeout")
 def only_accounting_settles_a_job(patch):
-    wrap(patch, Task, "verdict", lambda f, task, *a: f(task, *a) if task.recorded else None)
+    wrap(patch, TrackedTask, "verdict", lambda f, task, *a: f(task, *a) if task.recorded else None)
 
 
 @breaks("purged-and-late", "wrong-outcome")
 def only_the_controller_settles_a_job(patch):
-    patch.setattr(Slurm, "sacct", giving([]))
+    patch.setattr(SlurmCommands, "sacct", giving([]))
 
 
 @breaks("purged-and-late", "wrong-outcome")
@@ -164,12 +169,12 @@ def failures_are_not_backed_off_from(patch):
 
 @breaks("hung-call", "client-timeout")
 def calls_have_no_time_limit(patch):
-    wrap(patch, calls, "Run", lambda f, argv, limit, *rest: f(argv, math.inf, *rest))
+    wrap(patch, calls, "RunCommand", lambda f, argv, limit, *rest: f(argv, math.inf, *rest))
 
 
 @breaks("host-budget", "poll-storm")
 def processes_share_no_budget(patch):
-    patch.setattr(Host, "reserve", lambda host, daemon, rate: 0)
+    patch.setattr(LoginNode, "reserve", lambda host, daemon, rate: 0)
 
 
 @breaks("purged-and-late", "wrong-outcome")
@@ -189,13 +194,13 @@ def scancel_is_sent_once(patch):
 
 
 def crash_after_submitting(patch):
-    patch.setattr(Session, "advance", lambda *args: 1 / 0)
+    patch.setattr(ClientCore, "advance", lambda *args: 1 / 0)
 
 
 @breaks("healthy", "leaked-job")
 def nothing_is_cancelled_on_the_way_out(patch):
     crash_after_submitting(patch)
-    patch.setattr(Session, "close", giving(None))
+    patch.setattr(ClientCore, "close", giving(None))
 
 
 @breaks("job-crash", "wrong-outcome")
@@ -215,18 +220,20 @@ def a_crash_is_not_transient(patch):
 
 @breaks("crashes-again", "unmet-expectation")
 def resubmission_has_no_bound(patch):
-    wrap(patch, session, "Work", lambda f, job, request, copies, retries: f(job, request, copies, math.inf))
+    wrap(
+        patch, core, "Submission", lambda f, job, request, copies, retries: f(job, request, copies, math.inf)
+    )
 
 
 @breaks("slow-names", "unmet-expectation")
 def owners_are_looked_up_for_each_job(patch):
-    patch.setattr(Slurm, "everyones_jobs", lambda slurm: slurm.roll_call(None))
+    patch.setattr(SlurmCommands, "everyones_jobs", lambda slurm: slurm.show_jobs(None))
 
 
 def errors(name):
     path = ROOT / "examples/rules" / f"{name}.toml"
     scenario = load_scenario(path if path.exists() else name)
-    result = replay(scenario, Strategy(reference.run, hung_after=5000))
+    result = replay(scenario, SimulatedClient(reference.run, hung_after=5000))
     assert result.verdict != "inconclusive"
     return [finding.kind for finding in result.findings if finding.severity == "error"]
 

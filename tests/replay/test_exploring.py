@@ -1,8 +1,9 @@
 import sys
 
 from fakeslurm.faults import KINDS
-from fakeslurm.replay.drawing import FAULTS, MUST_END, draw
+from fakeslurm.releases import RELEASES
 from fakeslurm.replay.exploring import try_seed
+from fakeslurm.replay.random_scenarios import FAULTS, MUST_END, draw
 from fakeslurm.replay.shrinking import shrink
 from fakeslurm.scenario import from_definition
 from tests.shell import output
@@ -56,3 +57,7 @@ def test_shrinking_keeps_only_what_the_failure_needs():
         "faults": [{"kind": "a", "times": 1}, {"kind": "b", "duration": 20}],
         "workload": [{"count": 1, "runtime": 1}],
     }
+
+
+def test_every_release_is_drawn():
+    assert {draw(seed)["cluster"]["slurm_version"] for seed in range(100)} == RELEASES.keys()

@@ -5,10 +5,10 @@ import sys
 
 import pytest
 
-from fakeslurm.client.effects import Run, Sleep
+from fakeslurm.client.effects import RunCommand, Sleep
 from fakeslurm.journal.records import Called
 from fakeslurm.replay import simulation
-from fakeslurm.replay.simulation import CLIENTS, EPOCH, Strategy, replay
+from fakeslurm.replay.simulation import CLIENTS, EPOCH, SimulatedClient, replay
 from fakeslurm.scenario import ScenarioError, from_definition, library, load_scenario
 
 
@@ -49,12 +49,12 @@ def test_the_naive_client_fails_as_the_reports_say(name, kind, words):
 def test_any_strategy_can_run_and_each_call_costs_its_time():
     def program(_work, _report, _random):
         for _ in range(3):
-            yield Run(("squeue",), 60, {})
+            yield RunCommand(("squeue",), 60, {})
         yield Sleep(1)
-        yield Run(("squeue",), 60, {})
+        yield RunCommand(("squeue",), 60, {})
 
     journal = []
-    replay(scenario(workload=[{"clients": 2}]), Strategy(program), journal.append)
+    replay(scenario(workload=[{"clients": 2}]), SimulatedClient(program), journal.append)
     calls = [(call.client, round(call.time - EPOCH, 3)) for call in journal if isinstance(call, Called)]
     assert calls == [(client, time) for time in (0, 0.02, 0.04, 1.06) for client in (0, 1)]
 
@@ -67,7 +67,7 @@ def test_speed_divides_a_time_limit_as_it_does_the_run_time():
 
 
 def test_a_job_that_never_ends_is_a_timeout(monkeypatch):
-    monkeypatch.setitem(CLIENTS, "reference", Strategy(CLIENTS["reference"].program, hung_after=600))
+    monkeypatch.setitem(CLIENTS, "reference", SimulatedClient(CLIENTS["reference"].program, hung_after=600))
     assert "client-timeout" in errors(
         replay(scenario(workload=[{"runtime": "forever"}]), CLIENTS["reference"])
     )
@@ -89,7 +89,7 @@ def test_a_run_that_turns_out_too_long_is_stopped(monkeypatch):
 def test_the_journal_does_not_depend_on_the_hash_seed():
     program = """
 import msgspec, sys
-from fakeslurm.replay.drawing import draw
+from fakeslurm.replay.random_scenarios import draw
 from fakeslurm.replay.simulation import replay
 from fakeslurm.scenario import from_definition, load_scenario
 for scenario in [load_scenario("job-crash"), *(from_definition(draw(seed), "drawn") for seed in range(8))]:

@@ -9,14 +9,14 @@ from dataclasses import asdict, dataclass, field
 from random import Random
 
 from . import diagnosis
-from .calls import Slurm, log
-from .effects import Caller, ReadFile, Steps, now
-from .evidence import Copy, Task
-from .pacing import Backoff, Settings
+from .calls import SlurmCommands, log
+from .effects import Login, ReadText, Routine, now
+from .evidence import TrackedJob, TrackedTask
+from .pacing import Backoff, ClientSettings
 from .records import CancelError, Diagnosis, Job, ListedJob, Outcome, SlurmError, SubmitError
-from .request import Request, is_script_text, make_request
+from .request import JobSpec, is_script_text, make_spec
 from .submission import Submitter
-from .tracker import OUTAGE_CEILING, Ending, Tracker, want_cancelled
+from .tracker import OUTAGE_CEILING, TaskEnd, Tracker, want_cancelled
 
 OUTPUT_WAIT = 60.0  # how long NFS may cache that a file does not exist
 DIAGNOSED_BYTES = 1 << 20
@@ -24,35 +24,35 @@ _JOB_ID = re.compile(r"([1-9]\d*)(?:_(\d+))?", re.ASCII)
 
 
 @dataclass(eq=False)
-class Work:
+class Submission:
     """What one call of submit or attach stands for, through any resubmissions."""
 
     job: Job
-    request: Request | None  # None if attached
-    copies: list[Copy]
+    request: JobSpec | None  # None if attached
+    copies: list[TrackedJob]
     retries: int = 0
     cancelled: bool = False
     outcomes: dict[str, Outcome] = field(default_factory=dict)
     earlier_attempts: dict[str, tuple[str, ...]] = field(default_factory=dict)
     next_tags: dict[str, str] = field(default_factory=dict)  # of resubmissions under way
-    endings: dict[str, Ending] = field(default_factory=dict)  # the latest for each id
+    endings: dict[str, TaskEnd] = field(default_factory=dict)  # the latest for each id
 
-    def id_of(self, task: Task) -> str:
+    def id_of(self, task: TrackedTask) -> str:
         return self.copies[0].name(task)
 
 
-class Session:
-    def __init__(self, settings: Settings, caller: Caller, random: Random) -> None:
+class ClientCore:
+    def __init__(self, settings: ClientSettings, caller: Login, random: Random) -> None:
         self._settings = settings
         self._caller = caller
         self._random = random
-        self._slurm = Slurm(settings, caller, random)
+        self._slurm = SlurmCommands(settings, caller, random)
         self._tracker = Tracker(self._slurm, settings, random)
         self._submitter = Submitter(self._slurm, self._tracker, settings, caller, random)
-        self._works: dict[Job, Work] = {}
-        self._work_of: dict[Copy, Work] = {}
-        self._unfinished: dict[Work, None] = {}  # an ordered set
-        self._undecided: deque[Ending] = deque()  # failures that may yet be resubmitted
+        self._works: dict[Job, Submission] = {}
+        self._work_of: dict[TrackedJob, Submission] = {}
+        self._unfinished: dict[Submission, None] = {}  # an ordered set
+        self._undecided: deque[TaskEnd] = deque()  # failures that may yet be resubmitted
         self.outcomes: list[Outcome] = []  # as they came
 
     def submit(
@@ -64,11 +64,11 @@ class Session:
         cwd: str,
         retries: int = 0,
         timeout: float | None = None,
-    ) -> Steps[Job]:
-        text = script if is_script_text(script) else (yield ReadFile(os.path.join(cwd, script)))
+    ) -> Routine[Job]:
+        text = script if is_script_text(script) else (yield ReadText(os.path.join(cwd, script)))
         if text is None:
             raise SubmitError(f"cannot read the script {script!r}; a script given as text must start with #!")
-        request = make_request(script, text, args, options, cwd, self._caller.env)
+        request = make_spec(script, text, args, options, cwd, self._caller.env)
         deadline = yield from _deadline(timeout)
         if self._tracker.copies:
             yield from self._tracker.poll_if_due()
@@ -79,21 +79,21 @@ class Session:
             if tag in self._submitter.in_doubt:
                 self._tracker.abandoned.add(tag)
             raise
-        job = self._add(Work(Job(copy.id, copy.tag), request, [copy], retries))
+        job = self._add(Submission(Job(copy.id, copy.tag), request, [copy], retries))
         yield from self._tracker.release(copy)
         return job
 
-    def attach(self, job: Job) -> Steps[Job]:
+    def attach(self, job: Job) -> Routine[Job]:
         if not (match := _JOB_ID.fullmatch(job.id)):
             raise ValueError(f"{job.id!r} is not a job id such as '7' or '7_2'")
         if job not in self._works:
             indexes = None if match[2] is None else [int(match[2])]
-            copy = Copy.of(match[1], job.tag, indexes, None, mine=False)
+            copy = TrackedJob.of(match[1], job.tag, indexes, None, mine=False)
             self._tracker.follow(copy, (yield from now()))
-            self._add(Work(job, None, [copy]))
+            self._add(Submission(job, None, [copy]))
         return job
 
-    def detach(self, jobs: Sequence[Job]) -> Steps[None]:
+    def detach(self, jobs: Sequence[Job]) -> Routine[None]:
         selected = self._select(jobs)
         if any(task_id is not None for _, task_id in selected):
             raise ValueError("an array is detached as a whole, not task by task")
@@ -106,7 +106,7 @@ class Session:
                 self._tracker.copies.pop(copy, None)
                 self._work_of.pop(copy, None)
 
-    def poll(self) -> Steps[dict[str, str]]:
+    def poll(self) -> Routine[dict[str, str]]:
         yield from self._tracker.poll_if_due()
         yield from self._collect()
         states: dict[str, str] = {}
@@ -118,12 +118,12 @@ class Session:
 
     def results(self, jobs: Sequence[Job]) -> Iterator[Outcome | None]:
         """Outcomes as they come. None means that there is no new one until after `advance`."""
-        wanted: dict[Work, set[str | None]] = {}
+        wanted: dict[Submission, set[str | None]] = {}
         for work, task_id in self._select(jobs):
             wanted.setdefault(work, set()).add(task_id)
         return self._results(wanted if jobs else None)
 
-    def _results(self, wanted: dict[Work, set[str | None]] | None) -> Iterator[Outcome | None]:
+    def _results(self, wanted: dict[Submission, set[str | None]] | None) -> Iterator[Outcome | None]:
         position = 0 if wanted is None else len(self.outcomes)
         waiting = dict(wanted or {})
         yield from [
@@ -147,12 +147,12 @@ class Session:
                 return
             yield None
 
-    def take_in(self) -> Steps[None]:
+    def take_in(self) -> Routine[None]:
         """Turn what polling has found so far into outcomes, without waiting for more."""
         if self._tracker.endings:
             yield from self._collect()
 
-    def advance(self, deadline: float = math.inf) -> Steps[None]:
+    def advance(self, deadline: float = math.inf) -> Routine[None]:
         """Wait for the next round of polling, and take in what it found."""
         if not self._tracker.endings:
             if (yield from now()) >= deadline:
@@ -162,14 +162,14 @@ class Session:
             yield from self._tracker.poll_next(deadline)
         yield from self._collect(deadline)
 
-    def cancel(self, jobs: Sequence[Job], timeout: float | None = None) -> Steps[None]:
+    def cancel(self, jobs: Sequence[Job], timeout: float | None = None) -> Routine[None]:
         selected = self._select(jobs)
         for work, task_id in selected:
             self._want_cancelled(work, task_id)
         deadline = yield from _deadline(self._settings.cancel_timeout if timeout is None else timeout)
         yield from self._confirm_cancels([copy for work, _ in selected for copy in work.copies], deadline)
 
-    def close(self) -> Steps[None]:
+    def close(self) -> Routine[None]:
         """Cancel what was submitted here and has not ended, even if its id never came back."""
         deadline = yield from _deadline(self._settings.cancel_timeout)
         for work in self._unfinished:
@@ -185,7 +185,7 @@ class Session:
                 yield from self._tracker.poll_if_due()
             for attempt in list(self._submitter.in_doubt.values()):
                 if job := (yield from self._submitter.search(attempt, deadline)):
-                    self._tracker.discard(Copy.of(job, attempt.tag, None, attempt.sent_at))
+                    self._tracker.discard(TrackedJob.of(job, attempt.tag, None, attempt.sent_at))
                 del self._submitter.in_doubt[attempt.tag]
             yield from self._confirm_cancels([copy for copy in self._tracker.copies if copy.mine], deadline)
         except (TimeoutError, CancelError):
@@ -198,7 +198,7 @@ class Session:
 
     def output(
         self, outcome: Outcome, stderr: bool, timeout: float, tail: int | None = None
-    ) -> Steps[str | None]:
+    ) -> Routine[str | None]:
         work = self._works.get(outcome.job)
         if work is None or outcome.id not in work.outcomes:
             raise ValueError(f"job {outcome.id} is not one of this client's")
@@ -206,16 +206,16 @@ class Session:
             return None
         deadline = yield from _deadline(timeout)
         backoff = Backoff(0.25, self._random)
-        while (text := (yield ReadFile(path, tail))) is None and (left := deadline - (yield from now())) > 0:
+        while (text := (yield ReadText(path, tail))) is None and (left := deadline - (yield from now())) > 0:
             yield from self._tracker.pause(min(left, backoff.next(self._settings.min_interval)))
         return None if text is None else str(text)
 
-    def diagnose(self, outcome: Outcome) -> Steps[Diagnosis]:
+    def diagnose(self, outcome: Outcome) -> Routine[Diagnosis]:
         timeout = OUTPUT_WAIT if diagnosis.needs_output(outcome) else 0.0
         text = yield from self.output(outcome, True, timeout, DIAGNOSED_BYTES)
         return diagnosis.diagnose(outcome, text or "")
 
-    def list_jobs(self, timeout: float) -> Steps[list[ListedJob]]:
+    def list_jobs(self, timeout: float) -> Routine[list[ListedJob]]:
         deadline = yield from _deadline(timeout)
         backoff = Backoff(self._settings.min_interval, self._random)
         while (jobs := (yield from self._slurm.everyones_jobs())) is None:
@@ -224,16 +224,16 @@ class Session:
             yield from self._tracker.pause(min(left, backoff.next(OUTAGE_CEILING)))
         return jobs
 
-    def _add(self, work: Work) -> Job:
+    def _add(self, work: Submission) -> Job:
         self._works[work.job] = self._work_of[work.copies[0]] = work
         self._unfinished[work] = None
         return work.job
 
-    def _select(self, jobs: Sequence[Job]) -> list[tuple[Work, str | None]]:
+    def _select(self, jobs: Sequence[Job]) -> list[tuple[Submission, str | None]]:
         """Each job's work, with the task's id if only one task is meant. No jobs means all."""
         if not jobs:
             return [(work, None) for work in self._works.values()]
-        selected: list[tuple[Work, str | None]] = []
+        selected: list[tuple[Submission, str | None]] = []
         for job in jobs:
             if not isinstance(job, Job):
                 raise TypeError(f"expected a Job from submit() or attach(), not {job!r}")
@@ -252,7 +252,7 @@ class Session:
             selected.append((work, job.id))
         return selected
 
-    def _want_cancelled(self, work: Work, task_id: str | None) -> None:
+    def _want_cancelled(self, work: Submission, task_id: str | None) -> None:
         work.cancelled |= task_id is None
         if task_id is None and "_" not in work.job.id:
             for copy in work.copies:
@@ -265,7 +265,7 @@ class Session:
         for copy in work.copies:
             copy.want_task_cancelled(index)
 
-    def _confirm_cancels(self, copies: list[Copy], deadline: float) -> Steps[None]:
+    def _confirm_cancels(self, copies: list[TrackedJob], deadline: float) -> Routine[None]:
         def unconfirmed() -> tuple[str, ...]:
             names = (
                 copy.id if copy.cancel_wanted else copy.name(task)
@@ -283,7 +283,7 @@ class Session:
                 raise CancelError(names)
             yield from self._tracker.poll_next(deadline)
 
-    def _collect(self, deadline: float = math.inf) -> Steps[None]:
+    def _collect(self, deadline: float = math.inf) -> Routine[None]:
         """Turn endings into outcomes, or into new submissions."""
         self._undecided += self._tracker.endings
         self._tracker.endings.clear()
@@ -297,7 +297,7 @@ class Session:
         busy |= {self._work_of.get(copy) for copy in self._tracker.copies}
         self._unfinished = {work: None for work in self._unfinished if work in busy}
 
-    def _decide(self, ending: Ending, deadline: float) -> Steps[bool]:
+    def _decide(self, ending: TaskEnd, deadline: float) -> Routine[bool]:
         """Returns False if that has to wait for the job's output."""
         if (work := self._work_of.get(ending.copy)) is None:
             return True  # detached
@@ -316,7 +316,7 @@ class Session:
         if work.request is not None and wanted and len(outcome.attempts) <= work.retries:
             text = ""
             if diagnosis.needs_output(outcome) and (path := self._output_path(work, ending, stderr=True)):
-                text = yield ReadFile(path, DIAGNOSED_BYTES)
+                text = yield ReadText(path, DIAGNOSED_BYTES)
                 if text is None and (yield from now()) - ending.at < OUTPUT_WAIT:
                     return False
             if diagnosis.diagnose(outcome, text or "").transient:
@@ -339,7 +339,7 @@ class Session:
         self.outcomes.append(outcome)
         return True
 
-    def _output_path(self, work: Work, ending: Ending, stderr: bool) -> str | None:
+    def _output_path(self, work: Submission, ending: TaskEnd, stderr: bool) -> str | None:
         if work.request is None:
             return None
         row = ending.task.listed or ending.task.recorded or ending.task.seen
@@ -347,7 +347,7 @@ class Session:
         return work.request.output_path(self._caller, ending.copy.id, ending.task.index, raw_id, stderr)
 
 
-def _deadline(timeout: float | None) -> Steps[float]:
+def _deadline(timeout: float | None) -> Routine[float]:
     return math.inf if timeout is None else (yield from now()) + timeout
 
 

@@ -15,7 +15,7 @@ from fakeslurm.vocabulary.machine import Launch, OnExit, Processes
 _SCRIPT = re.compile(r"#!/bin/sh\nsleep (\S+)\nexit (\d+)\n")
 
 
-class Report(Protocol):
+class ReportOutcome(Protocol):
     """How a client tells its user of one job or task. No state means "cannot know"."""
 
     def __call__(

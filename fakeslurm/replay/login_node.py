@@ -23,16 +23,16 @@ from fakeslurm.rpc.request import Caller
 
 CALL_COST = 0.02
 HOME = "/home/work"
-USER = effects.Caller(uid=0, user="root", env={"TZ": "UTC"})
+USER = effects.Login(uid=0, user="root", env={"TZ": "UTC"})
 
 
-def slurm(*argv: str, stdin: str = "") -> effects.Steps[effects.Reply]:
+def slurm(*argv: str, stdin: str = "") -> effects.Routine[effects.CommandResult]:
     """For a simple process: run a Slurm command, with no time limit."""
-    reply: effects.Reply = yield effects.Run(argv, math.inf, USER.env, stdin)
+    reply: effects.CommandResult = yield effects.RunCommand(argv, math.inf, USER.env, stdin)
     return reply
 
 
-class Host:
+class LoginNode:
     """`files` is the file system that it shares with the cluster's nodes."""
 
     def __init__(
@@ -42,14 +42,14 @@ class Host:
         self.clock = cluster.clock
         self.files = files
         self.call_cost = call_cost
-        self.running: dict[int, Process] = {}
+        self.running: dict[int, ClientProcess] = {}
         self.errors: list[Exception] = []  # one for each process that died of it
         self._started = 0
         self._booked_until: dict[str, float] = defaultdict(float)
 
-    def spawn(self, program: effects.Steps[object], delay: float = 0) -> None:
+    def spawn(self, program: effects.Routine[object], delay: float = 0) -> None:
         """Start a process. The journal numbers them from 0, in this order."""
-        process = self.running[self._started] = Process(self, self._started, program)
+        process = self.running[self._started] = ClientProcess(self, self._started, program)
         self._started += 1
         self.clock.after(delay, process.resume)
 
@@ -73,12 +73,12 @@ class Host:
         return wait
 
 
-class Process:
-    def __init__(self, host: Host, number: int, program: effects.Steps[object]) -> None:
+class ClientProcess:
+    def __init__(self, host: LoginNode, number: int, program: effects.Routine[object]) -> None:
         self._host = host
         self._number = number
         self._program = program
-        self._command: Command | None = None
+        self._command: RunningCommand | None = None
 
     def resume(self, answer: Any = None) -> None:
         host = self._host
@@ -93,16 +93,16 @@ class Process:
             match effect:
                 case effects.Now():
                     answer = host.clock.now
-                case effects.Reserve():
+                case effects.BookCall():
                     answer = host.reserve(effect.daemon, effect.calls_per_second)
-                case effects.ReadFile():
+                case effects.ReadText():
                     text = host.files.get(effect.path)
                     answer = text[-effect.tail :] if text and effect.tail else text
                 case effects.Sleep():
                     host.clock.after(effect.seconds, self.resume)
                     return
-                case effects.Run():
-                    self._command = Command(host, self._number, effect, self.resume)
+                case effects.RunCommand():
+                    self._command = RunningCommand(host, self._number, effect, self.resume)
                     return
 
     def kill(self) -> None:
@@ -111,11 +111,15 @@ class Process:
             self._command.kill()
 
 
-class Command:
+class RunningCommand:
     """One Slurm command as a process's child: its terminal and its time limit."""
 
     def __init__(
-        self, host: Host, client: int, run: effects.Run, deliver: Callable[[effects.Reply], None]
+        self,
+        host: LoginNode,
+        client: int,
+        run: effects.RunCommand,
+        deliver: Callable[[effects.CommandResult], None],
     ) -> None:
         self._host = host
         self._stdin = io.StringIO(run.stdin)
@@ -151,7 +155,7 @@ class Command:
     def exit(self, status: int) -> None:
         if self._limit:
             self._limit.cancel()
-        reply = effects.Reply(status & 0xFF, self._stdout, self._stderr)
+        reply = effects.CommandResult(status & 0xFF, self._stdout, self._stderr)
         self._host.clock.after(self._host.call_cost, lambda: self._deliver(reply))
 
     def kill(self) -> None:
@@ -159,4 +163,4 @@ class Command:
 
     def _time_out(self) -> None:
         self.kill()
-        self._deliver(effects.Reply(None))
+        self._deliver(effects.CommandResult(None))
