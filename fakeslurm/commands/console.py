@@ -7,6 +7,8 @@ from typing import NoReturn, Self, TypeVar
 
 from fakeslurm.commands.invocation import Invocation, read_line
 from fakeslurm.commands.options import Dated, Support
+from fakeslurm.releases.dating import Change
+from fakeslurm.rpc.request import Reply, Request
 from fakeslurm.rpc.waiting import Run
 from fakeslurm.vocabulary.errors import SlurmError
 
@@ -43,7 +45,7 @@ class Console:
     finished: bool = False
 
     @property
-    def old(self) -> bool:
+    def old(self) -> bool:  # TRANSITIONAL
         return self.call.release.is_old
 
     def converse(self, execute: Callable[[Self, list[str]], Run[None]]) -> Run[None]:
@@ -97,7 +99,19 @@ class Console:
     def fail(self, *messages: str, status: int = 1) -> NoReturn:
         self.abort(*(f"{self.call.command}: error: {message}" for message in messages), status=status)
 
-    def send(self, rpc: str, action: Callable[[], None] = lambda: None, *, failure: str) -> Run[None]:
+    def has(self, change: Change) -> bool:
+        return self.call.release.has(change)
+
+    def request(self, request: Request[Reply], *, failure: str) -> Run[Reply]:
+        """If the controller refuses or cannot be reached, give up with `failure` and the reason."""
+        try:
+            return (yield from self.call.send(request))
+        except SlurmError as error:
+            self.give_up(f"{failure}: {error.reason}")
+
+    def send(
+        self, rpc: str, action: Callable[[], None] = lambda: None, *, failure: str
+    ) -> Run[None]:  # TRANSITIONAL
         """Have the controller do `action`. If it does not, give up with `failure` and the reason."""
         try:
             yield from self.call.ask((rpc,), action)

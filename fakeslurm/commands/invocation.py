@@ -55,6 +55,7 @@ class WriteFile(LocalAction):
 
     path: str
     text: str
+    executable: bool = False  # and then for its owner alone
 
 
 @dataclass(frozen=True, slots=True)

@@ -26,7 +26,7 @@ def local_caller(env: dict[str, str], cwd: str, umask: int, session: int) -> Cal
 def file_order(request: ReadFile | ReadLine | WriteFile) -> tuple[str, bytes | None, object]:
     """A request in the shim's terms."""
     if isinstance(request, WriteFile):
-        return "save", encode(request.path), encode(request.text)
+        return "install" if request.executable else "save", encode(request.path), encode(request.text)
     if isinstance(request, ReadLine):
         return "line", None, request.limit
     return "read", None if request.path is None else encode(request.path), request.limit

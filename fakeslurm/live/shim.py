@@ -146,7 +146,7 @@ def _obey(link: _socket.socket, order: str, *details) -> None:  # type: ignore[n
 
 
 def do_file_request(order: str, path: bytes | None, detail) -> tuple[str, object]:  # type: ignore[no-untyped-def]
-    """Read up to `detail` bytes of a file, of stdin or of its next line, or save `detail` to a file."""
+    """Read up to `detail` bytes of a file, of stdin or of its next line, or save or install `detail`."""
     try:
         if order == "line":
             with open(0, "rb", buffering=0, closefd=False) as stdin:  # what follows is the next reader's
@@ -154,6 +154,8 @@ def do_file_request(order: str, path: bytes | None, detail) -> tuple[str, object
         with open(
             0 if path is None else path, "rb" if order == "read" else "wb", closefd=path is not None
         ) as file:
+            if order == "install":
+                posix.fchmod(file.fileno(), 0o700)
             return "done", file.read(detail) if order == "read" else file.write(detail)
     except OSError as error:
         return "failed", error.errno

@@ -1,19 +1,18 @@
 """Requests that concern a daemon itself, and no job or node."""
 
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, Literal, NamedTuple
 
 from fakeslurm.model.seams import Daemon
 from fakeslurm.rpc.request import Context, Request
+from fakeslurm.site.description import Site
+from fakeslurm.vocabulary.refusals import Refusal
 
 
 @dataclass(frozen=True, slots=True)
 class Ping(Request[None]):
     is_query: ClassVar[bool] = True
-
-    @property
-    def messages(self) -> tuple[str, ...]:
-        return ("REQUEST_PING",)
+    message: ClassVar[str] = "REQUEST_PING"
 
     def serve(self, context: Context) -> None:
         """That an answer comes is the answer."""
@@ -24,10 +23,54 @@ class FindClusters(Request[tuple[str, ...]]):
     """The names that --clusters can take."""
 
     daemon: ClassVar[Daemon] = "database"
-
-    @property
-    def messages(self) -> tuple[str, ...]:
-        return ("DBD_GET_CLUSTERS",)
+    message: ClassVar[str] = "DBD_GET_CLUSTERS"
 
     def serve(self, context: Context) -> tuple[str, ...]:
         return (context.cluster.site.name,)
+
+
+class ControllerConfig(NamedTuple):
+    site: Site
+    boot_time: float
+    next_job_id: int
+    min_job_age: int  # under the cluster's `speed`
+
+
+@dataclass(frozen=True, slots=True)
+class LoadConfig(Request[ControllerConfig]):
+    is_query: ClassVar[bool] = True
+    message: ClassVar[str] = "REQUEST_BUILD_INFO"
+
+    def serve(self, context: Context) -> ControllerConfig:
+        cluster, age = context.cluster, context.cluster.site.min_job_age
+        scaled_age = max(int(cluster.clock.scaled(age)), int(age > 0))
+        return ControllerConfig(
+            cluster.site, cluster.inventory.boot_time, cluster.controller.upcoming_id, scaled_age
+        )
+
+
+Tuning = Literal["RECONFIGURE", "SET_DEBUG_FLAGS", "SET_DEBUG_LEVEL", "SET_FS_DAMPENING_FACTOR"]
+
+
+@dataclass(frozen=True, slots=True)
+class TuneController(Request[None]):
+    """It changes only what no client sees."""
+
+    what: Tuning
+
+    @property
+    def messages(self) -> tuple[str, ...]:
+        return (f"REQUEST_{self.what}",)
+
+    def serve(self, context: Context) -> None:
+        """There is nothing to do."""
+
+
+@dataclass(frozen=True, slots=True)
+class SetSchedulerLogLevel(Request[None]):
+    """The scheduler has no log of its own."""
+
+    message: ClassVar[str] = "REQUEST_SET_SCHEDLOG_LEVEL"
+
+    def serve(self, context: Context) -> None:
+        raise Refusal.DISABLED.error()

@@ -55,7 +55,7 @@ class Gateway:
         else:
             record.database_rpcs += len(messages)
         if cluster.journal:
-            record.asked += request.asked()
+            record.asked += request.asked(cluster)
         for seams in tuple(cluster.seams):
             seams.exchange_begins(exchange)
 
@@ -76,7 +76,7 @@ class Gateway:
             record = self.record
             record.ended, record.status = self.now, status
             record.argv = [*map(printable, argv)]
-            record.asked = [*map(printable, record.asked)]
+            record.asked = [*map(printable, dict.fromkeys(record.asked))]
             record.inside = self._cluster.controller.label_of(self.caller.env.get("SLURM_JOB_ID"))
             journal(record)
 

@@ -59,7 +59,7 @@ class LoadJobs(Request[LoadedJobs]):
     def messages(self) -> tuple[str, ...]:
         return ("REQUEST_FED_INFO", "REQUEST_JOB_INFO") if self.asks_federation else ("REQUEST_JOB_INFO",)
 
-    def asked(self) -> Iterable[str]:
+    def asked(self, cluster: SimulatedCluster) -> Iterable[str]:
         return (each.label for each in self.ids)
 
     def job_names(self, cluster: SimulatedCluster) -> Iterable[str]:
@@ -95,7 +95,7 @@ class LoadJob(Request[LoadedJobs]):
     def messages(self) -> tuple[str, ...]:
         return ("REQUEST_FED_INFO", "REQUEST_JOB_INFO_SINGLE")
 
-    def asked(self) -> Iterable[str]:
+    def asked(self, cluster: SimulatedCluster) -> Iterable[str]:
         return (self.id.label,)
 
     def job_names(self, cluster: SimulatedCluster) -> Iterable[str]:

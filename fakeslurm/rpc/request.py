@@ -38,6 +38,7 @@ class Request(Generic[Reply]):
 
     __slots__ = ()
 
+    message: ClassVar[str]  # unless `messages` has more to say
     daemon: ClassVar[Daemon] = "controller"
     is_query: ClassVar[bool] = False  # it is not meant to change anything
     outlives_timeout: ClassVar[bool] = False  # a hung controller finds it when it wakes, and carries it out
@@ -45,14 +46,14 @@ class Request(Generic[Reply]):
     @property
     def messages(self) -> tuple[str, ...]:
         """Slurm's names for what goes over the wire. In an outage each has its own timeout."""
-        raise NotImplementedError
+        return (self.message,)
 
     @property
     def is_repeat(self) -> bool:
         """Whether the caller only asks again while it waits, as `sbatch --wait` does."""
         return False
 
-    def asked(self) -> Iterable[str]:
+    def asked(self, cluster: SimulatedCluster) -> Iterable[str]:
         """The labels of the jobs that it names, for the journal."""
         return ()
 

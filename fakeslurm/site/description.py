@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from fakeslurm.releases import DEFAULT_RELEASE, Release
+from fakeslurm.releases import DEFAULT_RELEASE, Release, changes
 from fakeslurm.site.accounts import (
     ADMINISTRATOR,
     ADMINISTRATOR_ASSOCIATION,
@@ -107,6 +107,12 @@ class Site:
     @cached_property
     def gres_names(self) -> tuple[str, ...]:
         return tuple({gres.name: None for node in self.nodes for gres in node.gres})
+
+    @cached_property
+    def tracked_gres(self) -> tuple[str, ...]:
+        """Those among AccountingStorageTRES."""
+        tracks_usage = "gpu" in self.gres_names and self.release.has(changes.GPU_USAGE_TRACKED)
+        return (*self.gres_names, *(("gpumem", "gpuutil") if tracks_usage else ()))
 
     @cached_property
     def account_names(self) -> frozenset[str]:

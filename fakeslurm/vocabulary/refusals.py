@@ -51,8 +51,12 @@ class Refusal(Enum):
     FINISHED = 2084, "Job has already finished"
     NOT_RUNNING = 2085, "Job is not running"
     NOT_SUSPENDED = 2087, "Job is not suspended"
+    BILLING_WEIGHTS = 2116, "Invalid TRESBillingWeights specification"
     TIME_MIN = 2124, "Invalid time-min specification (exceeds job's time or other limits)"
     PREFERRED_FEATURE = 2133, "Invalid preferred feature specification"
+    TOPOLOGY = 2178, "Requested topology configuration is not available"
+    NODE_TRANSITION = 2180, "Invalid node state transition"
+    POWER_ACTION = 2187, "Invalid power action"
     TIMED_OUT = 5004, "Socket timed out on send/recv operation"
 
     def __init__(self, errno: int, reason: str) -> None:

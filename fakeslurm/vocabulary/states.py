@@ -25,6 +25,11 @@ class State(StrEnum):
 LIVE = frozenset({State.PENDING, State.RUNNING, State.SUSPENDED})
 ENDED = frozenset(State) - LIVE
 
+# The reasons that a held job shows.
+HELD_BY_USER = "JobHeldUser"
+HELD_BY_ADMINISTRATOR = "JobHeldAdmin"
+HELD_BY_REQUEUE = "job requeued in held state"
+
 TRANSITIONS: dict[State, frozenset[State]] = {
     State.PENDING: frozenset({State.RUNNING, State.CANCELLED, State.DEADLINE, State.FAILED}),
     State.RUNNING: ENDED | {State.SUSPENDED},

@@ -2,18 +2,18 @@
 
 import re
 import signal
-from collections.abc import Callable
-from functools import partial
+from collections import defaultdict
 
 from fakeslurm.commands.clusters import choose_cluster
 from fakeslurm.commands.invocation import Exit, Invocation, read_line, read_whole
-from fakeslurm.commands.listing import in_table_order
 from fakeslurm.commands.scancel import targets
 from fakeslurm.commands.scancel.options import OPTIONS, Settings, read_settings
 from fakeslurm.commands.scancel.targets import Target
-from fakeslurm.model.control import job_control, job_selection
-from fakeslurm.model.control.job_selection import Selection
-from fakeslurm.model.records.jobs import Job
+from fakeslurm.releases import changes
+from fakeslurm.rpc.job_actions import UpdateJob
+from fakeslurm.rpc.job_info import JobInfo
+from fakeslurm.rpc.load_jobs import JobId, LoadJobs
+from fakeslurm.rpc.signal_jobs import JobFilter, Signal, SignalJob, SignalJobs, SignalStep
 from fakeslurm.rpc.waiting import Block, Run, Wait
 from fakeslurm.syntax import hostlist
 from fakeslurm.vocabulary.errors import SlurmError, Unreachable
@@ -25,48 +25,75 @@ _GONE = (Refusal.ALREADY_DONE.errno, Refusal.JOB_ID.errno)
 
 
 def main(call: Invocation) -> Run[int]:
+    call.journal_args = _journal_args(call)
     settings = read_settings(call)
-    for operand in settings.operands:
-        call.record.asked += Selection(operand.job_id, operand.tasks).labels()
-    nodes = yield from _read_nodes(call, settings)
-    has_steps = any(operand.step_id is not None for operand in settings.operands)
-    try:
-        if settings.clusters is not None:
-            yield from choose_cluster(call, settings.clusters)
-        asks = "interactive" in settings.switches
-        if "ctld" in settings.switches and not (asks or has_steps or call.release.is_old):
-            return (yield from _leave_to_controller(call, settings, nodes))
-        if settings.filters or settings.signal or has_steps or asks or "batch" in settings.switches:
-            rpcs = ("REQUEST_FED_INFO", "REQUEST_JOB_INFO")
-            choose = partial(_choose, call, settings, nodes)
-            chosen, unknown, matched = yield from call.ask(rpcs, choose, job_names=_names(call, settings))
-        else:
-            chosen, unknown, matched = [Target(operand.text) for operand in settings.operands], [], True
-    except Unreachable as error:
-        call.err(f"slurm_load_jobs error: {error.reason}")
-        return 1
-    for what in unknown if settings.verbosity >= 0 else ():
-        call.error(f"Kill job error on {what}")
-    if not matched:
-        call.error(f"No active jobs match ALL job filters, including: {targets.describe_filters(settings)}")
+    wanted = yield from _read_filter(call, settings)
+    if settings.clusters is not None:
+        yield from choose_cluster(call, settings.clusters)
+    asks = "interactive" in settings.switches
+    needs_list = (
+        asks
+        or settings.admin_comment is not None
+        or any(each.step_id is not None for each in settings.operands)
+    )
+    if (
+        "ctld" in settings.switches
+        and not needs_list
+        and call.release.has(changes.SCANCEL_FILTERS_IN_CONTROLLER)
+    ):
+        return (yield from _leave_to_controller(call, settings, wanted))
+    unknown: list[str] = []
+    if needs_list or settings.filters or settings.signal or "batch" in settings.switches:
+        try:
+            chosen = yield from _choose(call, settings, wanted, unknown)
+        except Unreachable as error:
+            call.err(f"slurm_load_jobs error: {error.reason}")
+            return 1
+    else:
+        chosen = [Target(operand.text, operand.text) for operand in settings.operands]
     if asks:
         chosen = yield from _confirm(call, chosen)
-    return max((yield from _send_all(call, settings, chosen)), bool(unknown)) % 256
+    has_failed = bool(unknown) and (
+        settings.admin_comment is None or bool(settings.filters or settings.signal)
+    )
+    return max((yield from _send_all(call, settings, chosen)), has_failed) % 256
 
 
-def _names(call: Invocation, settings: Settings) -> Callable[[], set[str]]:
-    def names() -> set[str]:
-        if "name" in settings.filters:
-            return {settings.filters["name"]}
-        find = call.cluster.controller.find
-        return {job.request.name for operand in settings.operands for job in find(operand.job_id)}
+def _journal_args(call: Invocation) -> list[str]:
+    """A comment is free text, so the journal gets only its digest."""
+    shown, hides_next = [], False
+    for word in call.args:
+        option, equals, value = word.partition("=")
+        is_comment = len(option) > 3 and "--admin-comment".startswith(option)
+        shown.append(
+            call.gateway.digest(word)
+            if hides_next
+            else f"{option}={call.gateway.digest(value)}"
+            if is_comment and equals
+            else word
+        )
+        hides_next = is_comment and not equals
+    return shown
 
-    return names
+
+def _read_filter(call: Invocation, settings: Settings) -> Run[JobFilter]:
+    given = settings.filters.get
+    return JobFilter(
+        account=given("account"),
+        name=given("name"),
+        nodes=frozenset((yield from _read_nodes(call, settings))) if "nodelist" in settings.filters else None,
+        partition=given("partition"),
+        qos=given("qos"),
+        reservation=given("reservation"),
+        state=given("state"),
+        uid=settings.uid,
+        wckey=given("wckey"),
+    )
 
 
 def _read_nodes(call: Invocation, settings: Settings) -> Run[set[str]]:
     text = settings.filters.get("nodelist", "")
-    if "/" in text and not call.release.is_old:
+    if "/" in text and call.release.has(changes.SCANCEL_NODE_FILE):
         try:
             text = re.sub("#.*", "", (yield from read_whole(text)))
         except OSError as error:
@@ -78,28 +105,32 @@ def _read_nodes(call: Invocation, settings: Settings) -> Run[set[str]]:
         return set()
 
 
-def _active_jobs(call: Invocation, settings: Settings) -> list[Job]:
-    controller = call.cluster.controller
-    name = settings.filters.get("name")
-    jobs = controller.unfinished if name is None else controller.unfinished_by_name.get(name, {})
-    return [job for job in jobs.values() if not job.background and not job_control.is_over(job)]
-
-
-def _choose(call: Invocation, settings: Settings, nodes: set[str]) -> tuple[list[Target], list[str], bool]:
-    """The targets with pending jobs first, what was not found, and False if -v should say that none match."""
-    passes = targets.passes_filters(call, settings, nodes)
-    unknown: list[str] = []
+def _choose(call: Invocation, settings: Settings, wanted: JobFilter, unknown: list[str]) -> Run[list[Target]]:
+    """The targets, with pending jobs first. It says what was not found, and adds that to `unknown`."""
+    checks_filters = settings.verbosity > 0 and bool(settings.filters)  # against all jobs, named or not
+    ids = () if checks_filters else tuple(dict.fromkeys(JobId(each.job_id) for each in settings.operands))
+    name = None if settings.operands else wanted.name
+    loaded = yield from call.send(LoadJobs(ids, name, finished=False, asks_federation=True))
+    active = [job for job in loaded.select() if not job.is_over]
+    matching = [job for job in active if not job.is_background and wanted.matches(job)]
     if settings.operands:
-        found = [target for operand in settings.operands for target in targets.named(call, operand, unknown)]
-        chosen = [target for target in dict.fromkeys(found) if target.job and passes(target.job)]
+        by_id: dict[int | None, list[JobInfo]] = defaultdict(list)
+        for job in active:
+            for number in {job.id, job.array_id}:
+                by_id[number].append(job)
+        found = [
+            target
+            for each in settings.operands
+            for target in targets.named(call, each, by_id[each.job_id], unknown)
+        ]
+        chosen = [target for target in dict.fromkeys(found) if target.job and wanted.matches(target.job)]
     else:
-        jobs = in_table_order(_active_jobs(call, settings))
-        chosen = [targets.whole(call, job) for job in jobs if passes(job)]
-    chosen.sort(key=lambda target: not (target.job and job_control.is_pending(target.job)))
-    matched = (
-        settings.verbosity <= 0 or not settings.filters or any(map(passes, _active_jobs(call, settings)))
-    )
-    return chosen, unknown, matched
+        chosen = [targets.whole(call, job) for job in matching]
+    for what in unknown if settings.verbosity >= 0 else ():
+        call.error(f"Kill job error on {what}")
+    if checks_filters and not matching:
+        call.error(f"No active jobs match ALL job filters, including: {settings.describe_filters()}")
+    return sorted(chosen, key=lambda target: not (target.job and target.job.is_pending))
 
 
 def _confirm(call: Invocation, chosen: list[Target]) -> Run[list[Target]]:
@@ -113,7 +144,7 @@ def _confirm(call: Invocation, chosen: list[Target]) -> Run[list[Target]]:
         answer = ""
         while answer not in ("y", "n"):
             call.stdout.append(
-                f"Cancel {what} name={target.job.request.name} partition={target.job.partition} [y/n]? "
+                f"Cancel {what} name={target.job.name} partition={target.job.partition} [y/n]? "
             )
             line, _ = yield from read_line()
             answer = line[:1].lower() or "n"
@@ -162,27 +193,21 @@ def _goes_to_nodes(settings: Settings) -> bool:
     return settings.signal is not None and "ctld" not in settings.switches
 
 
-def _send(call: Invocation, settings: Settings, target: Target) -> Run[None]:
-    cluster, number = call.cluster, settings.signal or signal.SIGKILL
-    names = job_selection.job_names(cluster, target.text)
-    if target.job and target.step_id is not None:
-        by = None if _goes_to_nodes(settings) else call.caller.uid
-        act = partial(job_control.signal_step, cluster, target.job, target.step_id, number, by=by)
-        yield from call.ask(("REQUEST_CANCEL_JOB_STEP",), act, job_names=names)
-    else:
-        yield from call.ask(("REQUEST_KILL_JOB",), partial(_signal, call, settings, target), job_names=names)
-
-
-def _signal(call: Invocation, settings: Settings, target: Target) -> None:
-    job_selection.signal(
-        call.cluster,
-        target.selection or Selection.parse(target.text, call.site),
-        settings.signal or signal.SIGKILL,
-        call.record.cancelled,
-        by=call.caller.uid,
-        batch="batch" in settings.switches,
-        full="full" in settings.switches,
+def _signal(settings: Settings) -> Signal:
+    return Signal(
+        settings.signal or signal.SIGKILL, "batch" in settings.switches, "full" in settings.switches
     )
+
+
+def _send(call: Invocation, settings: Settings, target: Target) -> Run[None]:
+    if target.step_id is not None:
+        yield from call.send(
+            SignalStep(target.exact_id, target.step_id, _signal(settings).number, _goes_to_nodes(settings))
+        )
+        return
+    if settings.admin_comment is not None:
+        yield from call.send(UpdateJob(target.exact_id, {"admin_comment": settings.admin_comment}))
+    yield from call.send(SignalJob(target.exact_id, _signal(settings)))
 
 
 def _report(call: Invocation, settings: Settings, target: Target, error: SlurmError) -> int:
@@ -199,24 +224,16 @@ def _report(call: Invocation, settings: Settings, target: Target, error: SlurmEr
     return 0 if killing and error.errno in _GONE else error.errno
 
 
-def _leave_to_controller(call: Invocation, settings: Settings, nodes: set[str]) -> Run[int]:
-    """With --ctld, 24.11 makes one request, never retries, and exits 0 whatever the answer."""
-
-    def act() -> list[tuple[Target, SlurmError]]:
-        refused = []
-        plain = [Target(operand.text) for operand in settings.operands]
-        for target in _choose(call, settings, nodes)[0] if settings.filters else plain:
-            try:
-                _signal(call, settings, target)
-            except SlurmError as error:
-                refused.append((target, error))
-        return refused
-
+def _leave_to_controller(call: Invocation, settings: Settings, wanted: JobFilter) -> Run[int]:
+    """With --ctld it makes one request, never retries, and exits 0 whatever the answer."""
+    ids = tuple(operand.text for operand in settings.operands)
     try:
-        refused = yield from call.ask(("REQUEST_KILL_JOBS",), act, job_names=_names(call, settings))
+        refused = yield from call.send(
+            SignalJobs(ids, wanted if settings.filters else None, _signal(settings))
+        )
     except Unreachable as error:
         call.error(error.reason)
         raise Exit(error.errno % 256) from None
-    for target, refusal in refused:
-        _report(call, settings, target, refusal)
+    for text, refusal in refused:
+        _report(call, settings, Target(text, text), refusal)
     return 0

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from fakeslurm.commands.invocation import Exit, Invocation
 from fakeslurm.commands.options import ACCEPTED, NOT_MODELLED, VALUE, Flag, OptionTable
-from fakeslurm.releases import NEW, changes
+from fakeslurm.releases import changes
 from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.integers import leading_integer
 from fakeslurm.syntax.signals import parse_signal
@@ -15,9 +15,10 @@ from fakeslurm.vocabulary.states import state_named
 OPTIONS = OptionTable(
     Flag("autocomplete", None, VALUE, NOT_MODELLED, since=changes.AUTOCOMPLETE_OPTION),
     Flag("account", "A", VALUE, variables=("SCANCEL_ACCOUNT",)),
+    Flag("admin-comment", None, VALUE, since=changes.SCANCEL_ADMIN_COMMENT),
     Flag("batch", "b", variables=("SCANCEL_BATCH",)),
     Flag("ctld", variables=("SCANCEL_CTLD",)),
-    Flag("cron", "c", support=ACCEPTED, since=NEW, variables=("SCANCEL_CRON",)),
+    Flag("cron", "c", support=ACCEPTED, since=changes.SCANCEL_CRON_OPTION, variables=("SCANCEL_CRON",)),
     Flag("full", "f", variables=("SCANCEL_FULL",)),
     Flag("help"),
     Flag("hurry", "H", support=ACCEPTED, variables=("SCANCEL_HURRY",)),
@@ -83,6 +84,10 @@ class Settings:
     clusters: str | None = None
     uid: int | None = None
     verbosity: int = 0
+    admin_comment: str | None = None
+
+    def describe_filters(self) -> str:
+        return "".join(f"{FILTERS[name]}={self.filters[name]} " for name in FILTERS if name in self.filters)
 
 
 def read_settings(call: Invocation) -> Settings:
@@ -130,6 +135,8 @@ def _take(call: Invocation, settings: Settings, name: str, value: str) -> None:
     elif name == "clusters":
         settings.clusters = value
         settings.switches.add("ctld")
+    elif name == "admin-comment":
+        settings.admin_comment = value
     elif name == "verbose":
         settings.verbosity += 1
     elif name == "quiet":
@@ -151,6 +158,10 @@ def _read_operands(call: Invocation, word: str) -> list[Operand]:
     operands = []
     rest: str | None = word
     while rest is not None:
+        if rest.startswith("s") and call.release.has(changes.SLUIDS_AS_JOB_IDS):
+            if re.fullmatch("s[0-9A-Za-z]{13}([.,].*)?", rest):
+                raise NotModelled("a SLUID in place of a job id")
+            call.fail(f"Invalid SLUID {rest}")
         match = _JOB.fullmatch(rest)
         ranged = match and (match["tasks"] or "").startswith("[")
         if not match or not _integer(match["job"]) or (ranged and match["step"] is not None):

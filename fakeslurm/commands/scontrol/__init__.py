@@ -15,10 +15,10 @@ from fakeslurm.commands.scontrol.update_node import NODE_SETTINGS
 from fakeslurm.commands.scontrol.update_partition import PARTITION_SETTINGS
 from fakeslurm.commands.scontrol.update_step import STEP_SETTINGS
 from fakeslurm.journal.records import Digester
-from fakeslurm.model.control import job_control
-from fakeslurm.releases import NEW, changes
+from fakeslurm.releases import changes
 from fakeslurm.rpc.waiting import Run
 from fakeslurm.vocabulary.errors import NotModelled
+from fakeslurm.vocabulary.states import HELD_BY_ADMINISTRATOR, HELD_BY_USER
 
 OPTIONS = OptionTable(
     Flag("autocomplete", None, VALUE, NOT_MODELLED, since=changes.AUTOCOMPLETE_OPTION),
@@ -87,7 +87,7 @@ def _cluster(console: Console, words: list[str]) -> Run[None]:
 
 
 def _hold(reason: str) -> Handler:
-    return partial(job_actions.hold, changes={"hold": reason})
+    return partial(job_actions.hold, update={"hold": reason})
 
 
 _SHORT = "too few arguments for {} keyword"
@@ -107,36 +107,35 @@ COMMANDS = {
     "fsdampeningfactor": Command(
         3,
         ACCEPTED,
-        run=_quietly("REQUEST_SET_FS_DAMPENING_FACTOR", "slurm_set_fs_dampeningfactor"),
+        run=_quietly("SET_FS_DAMPENING_FACTOR", "slurm_set_fs_dampeningfactor"),
         least=1,
         most=1,
     ),
-    "getaddrs": Command(8, NOT_MODELLED, since=NEW),
+    "getaddrs": Command(8, NOT_MODELLED, since=changes.SCONTROL_GETADDRS),
+    "getent": Command(6, NOT_MODELLED, since=changes.SCONTROL_GETENT),
     "gethost": Command(7, NOT_MODELLED),
     "help": Command(2, run=_help),
     "hide": Command(2, ACCEPTED, run=_switch()),
-    "hold": Command(4, run=_hold(job_control.HELD_BY_ADMINISTRATOR), least=1),
-    "holdu": Command(5, run=_hold(job_control.HELD_BY_USER), least=1),
-    "listjobs": Command(5, NOT_MODELLED, since=NEW),
-    "liststeps": Command(5, NOT_MODELLED, since=NEW),
+    "hold": Command(4, run=_hold(HELD_BY_ADMINISTRATOR), least=1),
+    "holdu": Command(5, run=_hold(HELD_BY_USER), least=1),
+    "listjobs": Command(5, NOT_MODELLED, since=changes.SCONTROL_LISTS_LOCAL_JOBS),
+    "liststeps": Command(5, NOT_MODELLED, since=changes.SCONTROL_LISTS_LOCAL_JOBS),
     "listpids": Command(1, NOT_MODELLED),
     "notify": Command(1, run=job_actions.notify, least=2),
     "oneliner": Command(1, run=_switch(one_line=True), most=0),
     "pidinfo": Command(3, NOT_MODELLED),
     "ping": Command(3, run=configuration.ping, most=0),
-    "power": Command(2, NOT_MODELLED, since=NEW),
+    "power": Command(2, NOT_MODELLED, since=changes.SCONTROL_POWER),
     "quiet": Command(4, run=_switch(quiet=True, verbose=False), most=0),
     "quit": Command(4, run=_switch(finished=True), most=0),
     "reboot_nodes": Command(3, run=administration.reboot),
-    "reconfigure": Command(3, ACCEPTED, run=_quietly("REQUEST_RECONFIGURE", "slurm_reconfigure"), most=1),
-    "release": Command(3, run=partial(job_actions.hold, changes={"release": True}), least=1),
+    "reconfigure": Command(3, ACCEPTED, run=_quietly("RECONFIGURE", "slurm_reconfigure"), most=1),
+    "release": Command(3, run=partial(job_actions.hold, update={"release": True}), least=1),
     "requeue": Command(3, run=job_actions.requeue, least=1),
     "requeuehold": Command(11, run=partial(job_actions.requeue, held=True), least=1),
     "resume": Command(3, run=partial(job_actions.suspend, resume=True), least=1),
     "schedloglevel": Command(3, run=administration.set_scheduler_log_level, least=1, most=1),
-    "setdebugflags": Command(
-        9, ACCEPTED, run=_quietly("REQUEST_SET_DEBUG_FLAGS", "slurm_set_debug_flags"), least=1
-    ),
+    "setdebugflags": Command(9, ACCEPTED, run=_quietly("SET_DEBUG_FLAGS", "slurm_set_debug_flags"), least=1),
     "setdebug": Command(2, ACCEPTED, run=administration.set_log_level, least=1),
     "show": Command(3, run=show.show, least=1),
     "shutdown": Command(8, NOT_MODELLED),
@@ -144,7 +143,7 @@ COMMANDS = {
     "takeover": Command(8, NOT_MODELLED),
     "token": Command(3, run=administration.token),
     "top": Command(3, run=job_actions.top, least=1, most=1),
-    "uhold": Command(5, run=_hold(job_control.HELD_BY_USER), least=1),
+    "uhold": Command(5, run=_hold(HELD_BY_USER), least=1),
     "update": Command(1, run=administration.update, least=1, too_few=_SHORT),
     "verbose": Command(4, run=_switch(quiet=False, verbose=True)),
     "version": Command(4, run=_version),

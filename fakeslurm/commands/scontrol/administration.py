@@ -3,34 +3,29 @@
 import os
 import re
 from collections.abc import Callable
-from functools import partial
-from typing import NoReturn
+from dataclasses import dataclass, field
 
-from fakeslurm.commands.console import Console, abbreviates
+from fakeslurm.commands.console import Console, Keyword, abbreviates
+from fakeslurm.commands.scontrol.job_actions import tight_failure
 from fakeslurm.commands.scontrol.machine_settings import UPDATE_FAILED
 from fakeslurm.commands.scontrol.update_job import update_job
 from fakeslurm.commands.scontrol.update_node import update_node
 from fakeslurm.commands.scontrol.update_partition import create_partition, update_partition
 from fakeslurm.commands.scontrol.update_step import update_step
-from fakeslurm.model.control import node_update, partition_control
+from fakeslurm.releases import changes
+from fakeslurm.rpc.administration import DeletePartition, DeleteReservation, UpdateNodes, UpdateReservation
+from fakeslurm.rpc.daemons import SetSchedulerLogLevel, TuneController, Tuning
 from fakeslurm.rpc.waiting import Run
-from fakeslurm.vocabulary.errors import NotModelled
+from fakeslurm.vocabulary.errors import NotModelled, SlurmError
 from fakeslurm.vocabulary.refusals import Refusal
 
 _LOG_LEVELS = ("quiet", "fatal", "error", "info", "verbose", "debug", "debug2", "debug3", "debug4", "debug5")
 
 
-def _refuse(refusal: Refusal) -> NoReturn:
-    raise refusal.error()
-
-
 def _update_reservation(console: Console, _words: list[str]) -> Run[None]:
-    """There are none, and none can be made."""
-    if console.old:
+    if not console.has(changes.UPDATE_ERRORS_REPORTED_ONCE):
         console.call.err(f"Error updating the reservation: {Refusal.RESERVATION.reason}")
-    yield from console.send(
-        "REQUEST_UPDATE_RESERVATION", partial(_refuse, Refusal.RESERVATION), failure=UPDATE_FAILED
-    )
+    return console.request(UpdateReservation(), failure=UPDATE_FAILED)
 
 
 def _update_front_end(_console: Console, _words: list[str]) -> Run[None]:
@@ -41,17 +36,22 @@ def _update_log_level(console: Console, words: list[str]) -> Run[None]:
     return set_log_level(console, ["setdebug", words[0].partition("=")[2]])
 
 
+@dataclass(frozen=True, slots=True)
+class _Entity(Keyword):
+    update: Callable[[Console, list[str]], Run[None]] = field(kw_only=True)
+
+
 # Of the keys that name an entity, the one that comes first here decides.
-_ENTITIES: list[tuple[str, int, Callable[[Console, list[str]], Run[None]]]] = [
-    ("JobId", 3, update_job),
-    ("JobName", 3, update_job),
-    ("StepId", 4, update_step),
-    ("ReservationName", 3, _update_reservation),
-    ("NodeName", 3, update_node),
-    ("FrontendName", 2, _update_front_end),
-    ("PartitionName", 3, update_partition),
-    ("SlurmctldDebug", 2, _update_log_level),
-]
+_ENTITIES = {
+    "JobId": _Entity(3, update=update_job),
+    "JobName": _Entity(3, update=update_job),
+    "StepId": _Entity(4, update=update_step),
+    "ReservationName": _Entity(3, update=_update_reservation),
+    "NodeName": _Entity(3, update=update_node),
+    "FrontendName": _Entity(2, update=_update_front_end, until=changes.FRONT_END_NODES_REMOVED),
+    "PartitionName": _Entity(3, update=update_partition),
+    "SlurmctldDebug": _Entity(2, update=_update_log_level),
+}
 
 
 def _mentions(words: list[str], name: str, shortest: int) -> bool:
@@ -59,14 +59,15 @@ def _mentions(words: list[str], name: str, shortest: int) -> bool:
 
 
 def update(console: Console, words: list[str]) -> Run[None]:
-    handler = next((run for name, shortest, run in _ENTITIES if _mentions(words[1:], name, shortest)), None)
-    if handler is None:
+    entities = (entity for name, entity in _ENTITIES.items() if _mentions(words[1:], name, entity.shortest))
+    entity = next((each for each in entities if each.exists_in(console.call.release)), None)
+    if entity is None:
         console.abort(
             "No valid entity in update command",
             'Input line must include "NodeName", "PartitionName", "Reservation", "JobId", '
             'or "SlurmctldDebug"',
         )
-    return handler(console, words[1:])
+    return entity.update(console, words[1:])
 
 
 def create(console: Console, words: list[str]) -> Run[None]:
@@ -85,11 +86,9 @@ def delete(console: Console, words: list[str]) -> Run[None]:
         console.fail("Proper format is 'delete <ENTITY>=<ID>' or 'delete <ENTITY> <ID>'")
     name = name if equals else words[2]
     if abbreviates(key, "PartitionName", 3):
-        action = partial(partition_control.delete, console.call.cluster, name)
-        return console.send("REQUEST_DELETE_PARTITION", action, failure=f"delete_partition {words[1]}")
+        return console.request(DeletePartition(name), failure=f"delete_partition {words[1]}")
     if abbreviates(key, "ReservationName", 3):
-        refuse = partial(_refuse, Refusal.RESERVATION)
-        return console.send("REQUEST_DELETE_RESERVATION", refuse, failure=f"delete_reservation {words[1]}")
+        return console.request(DeleteReservation(), failure=f"delete_reservation {words[1]}")
     if not abbreviates(key, "NodeName", 3):
         console.abort(f"Invalid deletion entity: {words[1]}")
     raise NotModelled("dynamic nodes")
@@ -98,37 +97,36 @@ def delete(console: Console, words: list[str]) -> Run[None]:
 def set_log_level(console: Console, words: list[str]) -> Run[None]:
     if words[1].lower() not in _LOG_LEVELS and not re.fullmatch("[0-9]", words[1]):
         console.give_up(f"invalid debug level: {words[1]}")
-    return console.send("REQUEST_SET_DEBUG_LEVEL", failure="slurm_set_debug_level error")
+    return console.request(TuneController("SET_DEBUG_LEVEL"), failure="slurm_set_debug_level error")
 
 
-def without_effect(rpc: str, caller: str) -> Callable[[Console, list[str]], Run[None]]:
-    """A request that changes only what no client sees."""
-    return lambda console, _words: console.send(rpc, failure=f"{caller} error")
+def without_effect(what: Tuning, caller: str) -> Callable[[Console, list[str]], Run[None]]:
+    return lambda console, _words: console.request(TuneController(what), failure=f"{caller} error")
 
 
 def set_scheduler_log_level(console: Console, _words: list[str]) -> Run[None]:
-    refuse = partial(_refuse, Refusal.DISABLED)
-    return console.send("REQUEST_SET_SCHEDLOG_LEVEL", refuse, failure="slurm_set_schedlog_level error")
+    try:
+        yield from console.call.send(SetSchedulerLogLevel())
+    except SlurmError as error:
+        console.complain(tight_failure(console, "slurm_set_schedlog_level", error.reason))
 
 
 def reboot(console: Console, words: list[str]) -> None:
-    if len(words) < 2:
-        console.abort("Missing node list. Specify ALL|<NodeList>")
+    if all(word.lower() == "asap" or "=" in word for word in words[1:]):
+        ending = "" if console.has(changes.REBOOT_USAGE_LACKS_NEWLINE) else "\n"
+        console.call.stderr.append(f"Missing node list. Specify ALL|<NodeList>{ending}")
+        console.abort()
     console.call.error("RebootProgram isn't defined")
-    console.complain(f"scontrol_reboot_nodes error: {Refusal.UNSPECIFIED.reason}")
+    console.complain(tight_failure(console, "scontrol_reboot_nodes", Refusal.UNSPECIFIED.reason))
 
 
 def cancel_reboot(console: Console, words: list[str]) -> Run[None]:
-    call = console.call
-    action = partial(
-        node_update.update, call.cluster, words[1], {"state": "CANCEL_REBOOT"}, uid=call.caller.uid
-    )
-    return console.send("REQUEST_UPDATE_NODE", action, failure=UPDATE_FAILED)
+    return console.request(UpdateNodes(words[1], {"state": "CANCEL_REBOOT"}), failure=UPDATE_FAILED)
 
 
 def token(console: Console, _words: list[str]) -> None:
     """The cluster has no JWT plugin."""
-    if console.old:
+    if not console.has(changes.TOKEN_ERROR_EXPLAINED):
         console.abort("Error fetching token")
     console.fail("slurm_fetch_token: error with request: Required plugin type not loaded or initialized")
 

@@ -1,17 +1,20 @@
 """`scontrol show config` and `scontrol ping`."""
 
-from collections.abc import Iterator
-from importlib import resources
+from collections.abc import Callable
 
 from fakeslurm.commands.console import Console
+from fakeslurm.commands.scontrol.configuration_lines import LINES
+from fakeslurm.releases import changes
+from fakeslurm.rpc.daemons import ControllerConfig, LoadConfig, Ping
 from fakeslurm.rpc.waiting import Run
+from fakeslurm.site.description import Site
 from fakeslurm.vocabulary.errors import Unreachable
 
 
 def ping(console: Console, _words: list[str]) -> Run[None]:
     call = console.call
     try:
-        yield from call.ask(("REQUEST_PING",), lambda: None)
+        yield from call.send(Ping())
     except Unreachable:
         console.status = 1
         call.out(f"Slurmctld(primary) at {call.caller.host} is DOWN")
@@ -22,49 +25,49 @@ def ping(console: Console, _words: list[str]) -> Run[None]:
 
 def show_config(console: Console, _value: str | None) -> Run[None]:
     call = console.call
-    try:
-        lines = yield from call.ask(("REQUEST_BUILD_INFO",), lambda: list(_settings(console)))
-    except Unreachable as error:
-        console.give_up(f"slurm_load_ctl_conf error: {error.reason}")
-    call.record.showed_config = True
+    values = _values(console, (yield from console.request(LoadConfig(), failure="slurm_load_ctl_conf error")))
     call.out(f"Configuration data as of {console.moment(call.now)}")
-    call.out("\n".join(lines) + "\n")
+    for line in LINES:
+        if line.exists_in(call.release):
+            call.out(f"{line.name:23} = {line.value.format_map(values)}")
+    call.out("")
     yield from ping(console, [])
 
 
-def _settings(console: Console) -> Iterator[str]:
-    values = _values(console)
-    own, other = ("- ", "+ ") if console.old else ("+ ", "- ")
-    for line in resources.files(__package__).joinpath("configuration.txt").read_text().splitlines():
-        if not line.startswith(("#", other)):
-            name, _, value = line.removeprefix(own).partition(" ")
-            yield f"{name:23} = {value.format_map(values)}"
-
-
-def _values(console: Console) -> dict[str, object]:
-    call = console.call
-    config = call.site
-    gres = config.gres_names
-    tracked = [*gres, *(("gpumem", "gpuutil") if "gpu" in gres and not console.old else ())]
-    no_storage = "accounting_storage/none" if console.old else "(null)"
+def _values(console: Console, config: ControllerConfig) -> dict[str, object]:
+    call, site = console.call, config.site
+    no_storage = "(null)" if console.has(changes.ABSENT_PLUGINS_SHOWN_AS_NULL) else "accounting_storage/none"
     return {
-        "boot_time": console.moment(call.cluster.inventory.boot_time),
+        "site": site,
+        "auth_info": _unusual(
+            site, ttl=lambda site: site.credential_life, cred_expire=lambda site: site.requeue_delay - 1
+        ),
+        "boot_time": console.moment(config.boot_time),
         "conf": call.env.get("SLURM_CONF", "/etc/slurm/slurm.conf"),
-        "enforce": "associations,limits" if config.enforces_limits else "none",
-        "first_job_id": config.first_job_id,
-        "gres_tres": "".join(f",gres/{name}" for name in tracked),
-        "gres_types": ",".join(gres) or "(null)",
+        "enforce": "associations,limits" if site.enforces_limits else "none",
+        "gres_tres": "".join(f",gres/{name}" for name in site.tracked_gres),
+        "gres_types": ",".join(site.gres_names) or "(null)",
         "host": call.caller.host,
-        "kill_wait": config.kill_wait,
-        "max_array_size": config.max_array_size,
-        "max_job_id": config.max_job_id,
-        "max_messages": 20000 + 4 * len(config.nodes),
-        "memory_per_cpu": config.default_memory_per_cpu,
-        "min_job_age": max(int(call.gateway.scaled(config.min_job_age)), int(config.min_job_age > 0)),
-        "name": config.name,
-        "next_job_id": call.cluster.controller.upcoming_id,
-        "nodes": len(config.nodes),
-        "prolog_flags": "Alloc,Contain" if config.extern_step else "(null)",
-        "storage": "accounting_storage/slurmdbd" if config.accounting else no_storage,
-        "version": call.release.full_name,
+        "max_messages": 20000 + 4 * len(site.nodes),
+        "min_job_age": config.min_job_age,
+        "next_job_id": config.next_job_id,
+        "nodes": len(site.nodes),
+        "prolog_flags": "Alloc,Contain" if site.extern_step else "(null)",
+        "scheduler_parameters": _unusual(
+            site,
+            bf_interval=lambda site: site.backfill_interval,
+            default_queue_depth=lambda site: site.queue_depth,
+            max_script_size=lambda site: site.max_script_size,
+            max_switch_wait=lambda site: site.max_switch_wait,
+        ),
+        "storage": "accounting_storage/slurmdbd" if site.accounting else no_storage,
     }
+
+
+def _unusual(site: Site, **parameters: Callable[[Site], int]) -> str:
+    """A list of parameters, as an administrator would write it: without those that have their defaults."""
+    usual = Site()
+    return (
+        ",".join(f"{name}={read(site)}" for name, read in parameters.items() if read(site) != read(usual))
+        or "(null)"
+    )

@@ -14,7 +14,6 @@ from fakeslurm.commands.scontrol.job_actions import jobs_or_give_up
 from fakeslurm.commands.scontrol.job_record import job_lines
 from fakeslurm.commands.scontrol.machine_record import node_lines, partition_lines
 from fakeslurm.commands.scontrol.step_record import step_lines
-from fakeslurm.model.control.job_selection import Selection
 from fakeslurm.model.records.jobs import Job
 from fakeslurm.rpc.waiting import Run
 from fakeslurm.syntax import hostlist
@@ -22,6 +21,7 @@ from fakeslurm.syntax.durations import format_duration
 from fakeslurm.syntax.integers import leading_integer
 from fakeslurm.vocabulary.errors import NotModelled
 from fakeslurm.vocabulary.refusals import Refusal
+from fakeslurm.vocabulary.selection import Selection
 
 Shower = Callable[[Console, str | None], Run[None] | None]
 

@@ -6,7 +6,7 @@ from fakeslurm.commands.console import Console
 from fakeslurm.commands.scontrol.settings import Changes, Setting, sets, unsupported
 from fakeslurm.commands.scontrol.update_job import read_time_limit, step_from
 from fakeslurm.model.control import job_control
-from fakeslurm.model.control.job_selection import job_names
+from fakeslurm.rpc.job_actions import names_behind
 from fakeslurm.rpc.waiting import Run
 from fakeslurm.syntax.durations import UNLIMITED
 from fakeslurm.vocabulary.errors import SlurmError
@@ -46,6 +46,8 @@ def update_step(console: Console, words: list[str]) -> Run[None]:
             call.cluster.execution.arm_step_timer(job, step)
 
     try:
-        yield from call.ask(("REQUEST_UPDATE_JOB_STEP",), request, job_names=job_names(call.cluster, job_id))
+        yield from call.ask(
+            ("REQUEST_UPDATE_JOB_STEP",), request, job_names=lambda: names_behind(call.cluster, job_id)
+        )
     except SlurmError as error:
         console.complain(f"slurm_update error: {error.reason}")

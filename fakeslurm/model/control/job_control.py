@@ -11,11 +11,7 @@ from msgspec.structs import replace
 from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.records.jobs import Job, Requeue
 from fakeslurm.vocabulary.refusals import Refusal
-from fakeslurm.vocabulary.states import LIVE, State
-
-HELD_BY_USER = "JobHeldUser"
-HELD_BY_ADMINISTRATOR = "JobHeldAdmin"
-HELD_BY_REQUEUE = "job requeued in held state"
+from fakeslurm.vocabulary.states import HELD_BY_ADMINISTRATOR, HELD_BY_USER, LIVE, State
 
 
 def is_pending(job: Job) -> bool:

@@ -2,48 +2,18 @@
 
 from __future__ import annotations
 
-import re
 import signal as signals
-from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from collections.abc import Callable
 
 from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.control import job_control
 from fakeslurm.model.records.jobs import Job
-from fakeslurm.site.description import Site
-from fakeslurm.syntax.arrays import parse_array
-from fakeslurm.syntax.integers import leading_integer
 from fakeslurm.vocabulary.errors import SlurmError
 from fakeslurm.vocabulary.refusals import Refusal
+from fakeslurm.vocabulary.selection import Selection
 from fakeslurm.vocabulary.states import State
 
 Outcomes = dict[str | None, list[int]]  # tasks by the reason for refusing them; None where it went well
-
-
-class Selection(NamedTuple):
-    job_id: int
-    tasks: tuple[int, ...] | None = None  # None is the job, or all of the array
-
-    @classmethod
-    def parse(cls, text: str, site: Site) -> Selection:
-        """Read 7, 7_2, 7_[1-3,5] or 7_*, or refuse as the controller does."""
-        job_id, rest = leading_integer(text)
-        if job_id is None or not 0 < job_id < 2**32 or not re.fullmatch(r"(_.+)?", rest):
-            raise Refusal.JOB_ID.error()
-        if rest in ("", "_*"):
-            return cls(job_id)
-        try:
-            return cls(job_id, parse_array(rest[1:], site.max_array_size).indices)
-        except ValueError:
-            raise Refusal.JOB_ID.error() from None
-
-    def labels(self) -> list[str]:
-        return [str(self.job_id)] if self.tasks is None else [f"{self.job_id}_{task}" for task in self.tasks]
-
-
-def job_names(cluster: SimulatedCluster, text: str) -> Callable[[], Iterable[str]]:
-    """For `Exchange.job_names`: the names of the jobs behind an id as a user typed it."""
-    return lambda: {job.request.name for job in cluster.controller.find(leading_integer(text)[0] or 0)}
 
 
 def signal(

@@ -1,8 +1,8 @@
 """Changing a submitted job. Everything is checked first, so a refused update changes nothing."""
 
-from collections.abc import Mapping
-from typing import Any
+from typing import Any, cast
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from fakeslurm.model.cluster import SimulatedCluster
@@ -15,37 +15,43 @@ from fakeslurm.site import policy
 from fakeslurm.site.description import Gres, Site
 from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.gres import parse_gres
-from fakeslurm.vocabulary.job_request import JobRequest
+from fakeslurm.vocabulary.job_request import JobDetails, JobRequest, TresSpecs
 from fakeslurm.vocabulary.refusals import Refusal
 from fakeslurm.vocabulary.states import State
-
-# A key is a field of JobRequest; or a field of one of its parts, such as "details.extra"; or one of
-# hold (a reason), release, throttle, end (a moment), nodelist, exclude, gres-UNIT, reset_accrual, refuse.
-Changes = Mapping[str, Any]
+from fakeslurm.vocabulary.updates import JobChanges
 
 _ALLOWED_WHILE_RUNNING = frozenset({
-    "comment", "end", "hold", "name", "nice", "nodelist", "min_nodes", "priority", "qos", "refuse", "release",
-    "requeue", "throttle", "time_limit", "details.admin_comment", "details.delay_boot", "details.extra",
-    "details.mail_types", "details.mail_user", "details.site_factor", "details.switch_wait",
-    "details.switches",
+    "admin_comment", "comment", "delay_boot", "end", "extra", "hold", "mail_types", "mail_user", "min_nodes",
+    "name", "nice", "nodelist", "priority", "qos", "release", "requeue", "site_factor", "switch_wait",
+    "switches", "throttle", "time_limit",
 })  # fmt: skip
-_FIELDS = frozenset(JobRequest.__struct_fields__) - {"hold", "priority"}
+# What no site has set up. The first two can only be cleared.
+_REFUSED = {
+    "licenses": Refusal.LICENSE,
+    "reservation": Refusal.RESERVATION,
+    "burst_buffer": Refusal.NOT_SUPPORTED,
+    "clusters": Refusal.UNSPECIFIED,
+    "cluster_features": Refusal.UNSPECIFIED,
+    "core_spec": Refusal.ACCESS_DENIED,
+}
+_PASSED_OVER = frozenset({"hold", "licenses", "mcs_label", "priority", "reservation", "wckey"})
 
 
-def update(cluster: SimulatedCluster, job: Job, changes: Changes) -> None:
+def update(cluster: SimulatedCluster, job: Job, changes: JobChanges) -> None:
     job_control.check_owner(job)
     if job_control.is_over(job):
         raise Refusal.FINISHED.error()
     if not job_control.is_pending(job):
         changes = _for_running(job, changes)
-    if "refuse" in changes:
-        raise changes["refuse"].error()
+    for key, value in changes.items():
+        if key in _REFUSED and (value or key not in _PASSED_OVER):
+            raise _REFUSED[key].error()
     if "priority" in changes and not job.priority and job.reason.startswith("JobHeld"):
         raise Refusal.HELD.error()
     request = _new_request(cluster, job, changes)
     _check_times(cluster, job, request, changes)
-    if changes.get("dependency"):
-        _check_dependency(cluster, job, changes["dependency"])
+    if dependency := changes.get("dependency"):
+        _check_dependency(cluster, job, dependency)
     kept = None if job_control.is_pending(job) else _nodes_to_keep(job, changes, request)
 
     def commit() -> None:
@@ -56,7 +62,7 @@ def update(cluster: SimulatedCluster, job: Job, changes: Changes) -> None:
     job_control.when_settled(job, commit)
 
 
-def _for_running(job: Job, changes: Changes) -> Changes:
+def _for_running(job: Job, changes: JobChanges) -> JobChanges:
     """Drop what Slurm ignores once a job has started, and refuse what it cannot change then."""
     ignored = {"deadline", "time_min"}
     if changes.get("partitions") == (job.partition,):
@@ -65,27 +71,30 @@ def _for_running(job: Job, changes: Changes) -> Changes:
         ignored.add("max_nodes")
     if changes.get("account") == job.request.account:
         ignored.add("account")
-    if changes.keys() - ignored - _ALLOWED_WHILE_RUNNING:
+    if changes.keys() - ignored - _ALLOWED_WHILE_RUNNING - _REFUSED.keys():
         raise Refusal.NOT_PENDING.error()
-    return {key: value for key, value in changes.items() if key not in ignored}
+    return cast(JobChanges, {key: value for key, value in changes.items() if key not in ignored})
 
 
-def _new_request(cluster: SimulatedCluster, job: Job, changes: Changes) -> JobRequest:
-    fields = {key: value for key, value in changes.items() if key in _FIELDS}
-    tres, details = _part(changes, "tres."), _part(changes, "details.")
+def _new_request(cluster: SimulatedCluster, job: Job, changes: JobChanges) -> JobRequest:
+    fields = _part(changes, JobRequest)
+    tres, details = _part(changes, TresSpecs), _part(changes, JobDetails)
     partitions = fields.get("partitions")
     if partitions is not None and not (partitions and cluster.inventory.partitions.keys() >= set(partitions)):
         raise Refusal.PARTITION.error()
-    for key, field in ("nodelist", "required_nodes"), ("exclude", "excluded_nodes"):
-        if key in changes:
-            fields[field] = _node_names(cluster, changes[key])
+    if "nodelist" in changes:
+        fields["required_nodes"] = _node_names(cluster, changes["nodelist"])
+    if "exclude" in changes:
+        fields["excluded_nodes"] = _node_names(cluster, changes["exclude"])
     admission.check_features(cluster, fields.get("constraint"), fields.get("prefer"))
     for unit in "job", "node", "socket", "task":
-        if (text := changes.get(f"gres-{unit}")) is not None:
+        if (text := tres.get(f"per_{unit}")) is not None:
             fields[f"gres_per_{unit}"] = _gres(cluster, text)
             tres[f"per_{unit}"] = text or None
     if "account" in fields:
         fields["account"] = policy.account_for(cluster.site, job.request.uid, fields["account"])
+    if not cluster.site.qos_named(fields.get("qos", "")):  # one that is unknown is passed over in silence
+        fields.pop("qos", None)
     if "qos" in fields:
         fields["qos"] = policy.qos_for(cluster.site, fields["qos"])
     _carry_sizes_over(cluster.site, job.request, fields)
@@ -104,8 +113,12 @@ def _new_request(cluster: SimulatedCluster, job: Job, changes: Changes) -> JobRe
     return request
 
 
-def _part(changes: Changes, prefix: str) -> dict[str, Any]:
-    return {key.removeprefix(prefix): value for key, value in changes.items() if key.startswith(prefix)}
+def _part(changes: JobChanges, record: type[Struct]) -> dict[str, Any]:
+    return {
+        key: value
+        for key, value in changes.items()
+        if key in record.__struct_fields__ and key not in _PASSED_OVER
+    }
 
 
 def _carry_sizes_over(site: Site, before: JobRequest, fields: dict[str, Any]) -> None:
@@ -139,7 +152,7 @@ def _gres(cluster: SimulatedCluster, text: str) -> tuple[Gres, ...]:
     return tuple(Gres(*gres) for gres in wanted if gres.amount)
 
 
-def _check_times(cluster: SimulatedCluster, job: Job, request: JobRequest, changes: Changes) -> None:
+def _check_times(cluster: SimulatedCluster, job: Job, request: JobRequest, changes: JobChanges) -> None:
     now = cluster.clock.now
     if "end" in changes and job_control.is_pending(job):
         raise Refusal.NOT_RUNNING.error()
@@ -166,7 +179,7 @@ def _check_dependency(cluster: SimulatedCluster, job: Job, text: str) -> None:
                 ahead += (condition.job_id for condition in other.dependency.conditions)
 
 
-def _nodes_to_keep(job: Job, changes: Changes, request: JobRequest) -> set[str] | None:
+def _nodes_to_keep(job: Job, changes: JobChanges, request: JobRequest) -> set[str] | None:
     """A running job can only shrink, and never away from the node that runs its script."""
     names = [share.node.name for share in job.allocation]
     if "nodelist" in changes:
@@ -181,7 +194,7 @@ def _nodes_to_keep(job: Job, changes: Changes, request: JobRequest) -> set[str] 
     return set(names[:count]) if count < len(names) else None
 
 
-def _commit(cluster: SimulatedCluster, job: Job, changes: Changes, request: JobRequest) -> None:
+def _commit(cluster: SimulatedCluster, job: Job, changes: JobChanges, request: JobRequest) -> None:
     controller, before = cluster.controller, job.request
     if job.state is not State.PENDING:
         asked = {name: getattr(before, name) for name in ("required_nodes", "min_nodes", "max_nodes")}
@@ -205,7 +218,9 @@ def _commit(cluster: SimulatedCluster, job: Job, changes: Changes, request: JobR
     if "time_limit" in changes:
         job.time_limit = changes["time_limit"]
     if "end" in changes:
-        job.time_limit = (job.run_time(cluster.clock.now) + changes["end"] - int(cluster.clock.now)) // 60
+        job.time_limit = (
+            job.run_time(cluster.clock.now) + int(changes["end"]) - int(cluster.clock.now)
+        ) // 60
     if "throttle" in changes and job.array:
         job.array.throttle = changes["throttle"] or None
         cluster.scheduler.array_has_room(job.array)
@@ -217,10 +232,10 @@ def _commit(cluster: SimulatedCluster, job: Job, changes: Changes, request: JobR
         cluster.accounting_queue.send(job, "change")
 
 
-def _reprioritise(cluster: SimulatedCluster, job: Job, changes: Changes, old_nice: int) -> None:
+def _reprioritise(cluster: SimulatedCluster, job: Job, changes: JobChanges, old_nice: int) -> None:
     if job.fixed_priority and job.priority:
         job.request = replace(job.request, nice=old_nice)
-    elif job.priority and changes.keys() & {"nice", "details.site_factor"}:
+    elif job.priority and changes.keys() & {"nice", "site_factor"}:
         if cluster.site.release.has(MULTIFACTOR_PRIORITY_BY_DEFAULT):
             job.priority = max(job.request.details.site_factor - job.request.nice, 1)
         else:

@@ -1,0 +1,69 @@
+"""Requests that change nodes, partitions and reservations."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from fakeslurm.model.control import node_update, partition_control
+from fakeslurm.rpc.request import Context, Request
+from fakeslurm.vocabulary.refusals import Refusal
+
+
+@dataclass(frozen=True, slots=True)
+class UpdateNodes(Request[None]):
+    """Changes every node that it can, and then raises the last refusal."""
+
+    message: ClassVar[str] = "REQUEST_UPDATE_NODE"
+
+    names: str  # a host list, or ALL
+    changes: Mapping[str, Any]
+
+    def serve(self, context: Context) -> None:
+        node_update.update(context.cluster, self.names, self.changes, uid=context.caller.uid)
+
+
+@dataclass(frozen=True, slots=True)
+class CreatePartition(Request[None]):
+    message: ClassVar[str] = "REQUEST_CREATE_PARTITION"
+
+    name: str
+    changes: Mapping[str, Any]
+
+    def serve(self, context: Context) -> None:
+        partition_control.create(context.cluster, self.name, self.changes)
+
+
+@dataclass(frozen=True, slots=True)
+class UpdatePartition(Request[None]):
+    message: ClassVar[str] = "REQUEST_UPDATE_PARTITION"
+
+    name: str
+    changes: Mapping[str, Any]
+
+    def serve(self, context: Context) -> None:
+        partition_control.update(context.cluster, self.name, self.changes)
+
+
+@dataclass(frozen=True, slots=True)
+class DeletePartition(Request[None]):
+    message: ClassVar[str] = "REQUEST_DELETE_PARTITION"
+
+    name: str
+
+    def serve(self, context: Context) -> None:
+        partition_control.delete(context.cluster, self.name)
+
+
+@dataclass(frozen=True, slots=True)
+class UpdateReservation(Request[None]):
+    """There are none, and none can be made."""
+
+    message: ClassVar[str] = "REQUEST_UPDATE_RESERVATION"
+
+    def serve(self, context: Context) -> None:
+        raise Refusal.RESERVATION.error()
+
+
+@dataclass(frozen=True, slots=True)
+class DeleteReservation(UpdateReservation):
+    message: ClassVar[str] = "REQUEST_DELETE_RESERVATION"

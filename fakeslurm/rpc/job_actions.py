@@ -1,0 +1,191 @@
+"""Requests that act on jobs which they name: update, suspend, requeue and their kin."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import partial
+from typing import ClassVar, NamedTuple
+
+from fakeslurm.model.cluster import SimulatedCluster
+from fakeslurm.model.control import job_control, job_selection, job_update
+from fakeslurm.model.records.jobs import Job, Requeue
+from fakeslurm.releases import changes
+from fakeslurm.rpc.request import Context, Reply, Request
+from fakeslurm.syntax.durations import UNLIMITED
+from fakeslurm.syntax.integers import leading_integer
+from fakeslurm.vocabulary.refusals import Refusal
+from fakeslurm.vocabulary.selection import TYPED_ID, Selection, labels_in
+from fakeslurm.vocabulary.states import HELD_BY_REQUEUE, State
+from fakeslurm.vocabulary.updates import JobChanges
+
+# For an array, its tasks by the reason for refusing them, and under None those for which it went well.
+# For any other job it is empty, and a refusal is raised.
+TaskOutcomes = dict[str | None, list[int]]
+
+
+@dataclass(frozen=True, slots=True)
+class JobAction(Request[Reply]):
+    jobs: str  # as the user typed it, since it is the controller that reads it: 7, 7_2 or 7_[1-3]
+
+    def asked(self, cluster: SimulatedCluster) -> Iterable[str]:
+        return labels_in(self.jobs, cluster.site)
+
+    def job_names(self, cluster: SimulatedCluster) -> Iterable[str]:
+        return names_behind(cluster, self.jobs)
+
+    def _apply(
+        self, cluster: SimulatedCluster, action: Callable[[Job], object], *, split: bool = False
+    ) -> TaskOutcomes:
+        if not re.fullmatch(TYPED_ID, self.jobs):
+            raise Refusal.JOB_ID.error()
+        return job_selection.apply(cluster, Selection.parse(self.jobs, cluster.site), action, split=split)
+
+    def _record(self, cluster: SimulatedCluster) -> Job:
+        """The one that has this id. An array's id stands for no more than that here."""
+        if job := cluster.controller.jobs.get(leading_integer(self.jobs)[0] or 0):
+            return job
+        raise Refusal.JOB_ID.error()
+
+
+def names_behind(cluster: SimulatedCluster, text: str) -> set[str]:
+    return {job.request.name for job in cluster.controller.find(leading_integer(text)[0] or 0)}
+
+
+@dataclass(frozen=True, slots=True)
+class UpdateJob(JobAction[TaskOutcomes]):
+    """A hold and a release are updates too."""
+
+    message: ClassVar[str] = "REQUEST_UPDATE_JOB"
+
+    changes: JobChanges
+    as_uid: int | None = None  # an administrator may act as someone else
+
+    def serve(self, context: Context) -> TaskOutcomes:
+        return self._apply(context.cluster, partial(self._update, context.cluster), split=True)
+
+    def _update(self, cluster: SimulatedCluster, job: Job) -> None:
+        if self.as_uid not in (None, 0, job.request.uid):
+            raise Refusal.USER_ID.error()
+        names_array = job.array and self.jobs == str(job.array.id)
+        is_strict = cluster.site.release.has(changes.THROTTLE_SET_ONLY_BY_ARRAY_ID)
+        if "throttle" in self.changes and is_strict and not names_array:
+            raise Refusal.NOT_SUPPORTED.error("Update of ArrayTaskThrottle is only allowed on ArrayJobId")
+        job_update.update(cluster, job, self.changes)
+
+
+@dataclass(frozen=True, slots=True)
+class SuspendJob(JobAction[TaskOutcomes]):
+    message: ClassVar[str] = "REQUEST_SUSPEND"
+
+    resume: bool = False
+
+    def serve(self, context: Context) -> TaskOutcomes:
+        cluster = context.cluster
+        if re.fullmatch(TYPED_ID, self.jobs) and not names_behind(cluster, self.jobs):
+            raise Refusal.UNEXPECTED_MESSAGE.error()
+        return self._apply(
+            cluster, partial(job_control.resume if self.resume else job_control.suspend, cluster)
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class RequeueJob(JobAction[TaskOutcomes]):
+    message: ClassVar[str] = "REQUEST_JOB_REQUEUE"
+
+    held: bool = False
+    special_exit: bool = False
+    only_incomplete: bool = False
+
+    def serve(self, context: Context) -> TaskOutcomes:
+        requeuing = Requeue(HELD_BY_REQUEUE if self.held else None, special_exit=self.special_exit)
+
+        def requeue(job: Job) -> None:
+            if not self.only_incomplete or job.state in (State.RUNNING, State.SUSPENDED):
+                job_control.requeue(context.cluster, job, requeuing)
+
+        return self._apply(context.cluster, requeue)
+
+
+@dataclass(frozen=True, slots=True)
+class MoveJobsToTop(JobAction[None]):
+    """Here `jobs` can be a list with commas."""
+
+    message: ClassVar[str] = "REQUEST_TOP_JOB"
+
+    def serve(self, context: Context) -> None:
+        cluster, jobs = context.cluster, []
+        for item in self.jobs.split(","):
+            if not re.fullmatch("[0-9]+(_[0-9]+)?", item):
+                raise Refusal.JOB_ID.error()
+            job_id, tasks = Selection.parse(item, cluster.site)
+            found = cluster.controller.find(job_id, tasks[0] if tasks else None)
+            if not found:
+                raise Refusal.JOB_ID.error()
+            jobs += found if tasks else [job for job in found if job.id == job_id]
+        job_update.move_to_top(cluster, jobs)
+
+
+@dataclass(frozen=True, slots=True)
+class NotifyJob(JobAction[None]):
+    message: ClassVar[str] = "REQUEST_JOB_NOTIFY"
+
+    text: str
+
+    def serve(self, context: Context) -> None:
+        job_control.notify(context.cluster, self._record(context.cluster), self.text)
+
+
+@dataclass(frozen=True, slots=True)
+class IsJobReady(JobAction[bool]):
+    """Whether it has its nodes. They are never booting, so there is nothing more to wait for."""
+
+    message: ClassVar[str] = "REQUEST_JOB_READY"
+
+    def serve(self, context: Context) -> bool:
+        return self._record(context.cluster).state in (State.RUNNING, State.SUSPENDED)
+
+
+class NodeShare(NamedTuple):
+    node: str
+    cpus: int
+
+
+@dataclass(frozen=True, slots=True)
+class LookUpAllocation(JobAction[list[NodeShare]]):
+    message: ClassVar[str] = "REQUEST_JOB_ALLOCATION_INFO"
+
+    def serve(self, context: Context) -> list[NodeShare]:
+        job = self._record(context.cluster)
+        if job_control.is_pending(job):
+            raise Refusal.PENDING.error()
+        return [NodeShare(share.node.name, share.cpus) for share in job.allocation]
+
+
+@dataclass(frozen=True, slots=True)
+class GetBatchScript(JobAction[str]):
+    message: ClassVar[str] = "REQUEST_BATCH_SCRIPT"
+
+    def serve(self, context: Context) -> str:
+        job = self._record(context.cluster)
+        job_control.check_owner(job)
+        if job.request.script is None:
+            raise Refusal.NO_SCRIPT.error()
+        return job.request.script
+
+
+@dataclass(frozen=True, slots=True)
+class UpdateStep(JobAction[None]):
+    message: ClassVar[str] = "REQUEST_UPDATE_JOB_STEP"
+
+    step: str  # its number or "batch"; empty for all of the job's steps
+    time_limit: int
+
+    def serve(self, context: Context) -> None:
+        job = self._record(context.cluster)
+        steps = [step for step in job.steps if self.step in ("", str(step.id))]
+        if self.step and not steps:
+            raise Refusal.JOB_ID.error()
+        job_control.check_owner(job)
+        for step in steps:
+            step.time_limit = None if self.time_limit == UNLIMITED else self.time_limit
+            context.cluster.execution.arm_step_timer(job, step)

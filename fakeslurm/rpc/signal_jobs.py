@@ -1,0 +1,131 @@
+"""Signalling and cancelling jobs and steps."""
+
+import signal as signals
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import ClassVar, NamedTuple
+
+from fakeslurm.model.cluster import SimulatedCluster
+from fakeslurm.model.control import job_control, job_selection
+from fakeslurm.rpc.job_actions import JobAction, names_behind
+from fakeslurm.rpc.job_info import JobInfo
+from fakeslurm.rpc.load_jobs import in_table_order
+from fakeslurm.rpc.request import Context, Request
+from fakeslurm.vocabulary.errors import SlurmError
+from fakeslurm.vocabulary.refusals import Refusal
+from fakeslurm.vocabulary.selection import Selection, labels_in
+
+
+class Signal(NamedTuple):
+    number: int = signals.SIGKILL  # which cancels a job, unless it is only for the script
+    batch: bool = False  # only for the script
+    full: bool = False  # for the script and its children too
+
+
+class JobFilter(NamedTuple):
+    """None lets any job through."""
+
+    account: str | None = None
+    name: str | None = None
+    nodes: frozenset[str] | None = None
+    partition: str | None = None
+    qos: str | None = None
+    reservation: str | None = None
+    state: str | None = None
+    uid: int | None = None
+    wckey: str | None = None
+
+    def matches(self, job: JobInfo) -> bool:
+        return (
+            self.account in (None, job.account)
+            and self.name in (None, job.name)
+            and (self.nodes is None or not self.nodes.isdisjoint(job.allocated_nodes))
+            and self.partition in (None, job.partition)
+            and self.qos in (None, job.qos)
+            and self.reservation is None
+            and self.state in (None, "PENDING" if job.is_pending else job.state)
+            and self.uid in (None, job.uid)
+            and self.wckey in (None, job.wckey)
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class SignalJob(JobAction[None]):
+    """Signals all that `jobs` stands for, and only then raises the gravest refusal."""
+
+    outlives_timeout: ClassVar[bool] = True
+    message: ClassVar[str] = "REQUEST_KILL_JOB"
+
+    signal: Signal
+
+    def serve(self, context: Context) -> None:
+        _signal(context, Selection.parse(self.jobs, context.cluster.site), self.signal)
+
+
+@dataclass(frozen=True, slots=True)
+class SignalStep(JobAction[None]):
+    message: ClassVar[str] = "REQUEST_CANCEL_JOB_STEP"
+
+    step_id: int
+    number: int
+    to_nodes: bool  # it passes the controller by, which so does not learn who sent it
+
+    def serve(self, context: Context) -> None:
+        cluster = context.cluster
+        job_id, tasks = Selection.parse(self.jobs, cluster.site)
+        if not (found := cluster.controller.find(job_id, tasks[0] if tasks else None)):
+            raise Refusal.JOB_ID.error()
+        by = None if self.to_nodes else context.caller.uid
+        job_control.signal_step(cluster, found[0], self.step_id, self.number, by=by)
+
+
+@dataclass(frozen=True, slots=True)
+class SignalJobs(Request[list[tuple[str, SlurmError]]]):
+    """The controller chooses the jobs, among `jobs` if there are any, and replies with its refusals."""
+
+    message: ClassVar[str] = "REQUEST_KILL_JOBS"
+
+    jobs: tuple[str, ...]
+    filter: JobFilter | None
+    signal: Signal
+
+    def asked(self, cluster: SimulatedCluster) -> Iterable[str]:
+        return (label for text in self.jobs for label in labels_in(text, cluster.site))
+
+    def job_names(self, cluster: SimulatedCluster) -> Iterable[str]:
+        if self.filter and self.filter.name is not None:
+            return (self.filter.name,)
+        return (name for text in self.jobs for name in names_behind(cluster, text))
+
+    def serve(self, context: Context) -> list[tuple[str, SlurmError]]:
+        cluster, refused = context.cluster, []
+        for text in list(self._matching(cluster, self.filter)) if self.filter else self.jobs:
+            try:
+                _signal(context, Selection.parse(text, cluster.site), self.signal)
+            except SlurmError as error:
+                refused.append((text, error))
+        return refused
+
+    def _matching(self, cluster: SimulatedCluster, wanted: JobFilter) -> Iterator[str]:
+        """Pending jobs come first, so that none starts in the room that another leaves."""
+        named = set(self.asked(cluster))
+        records = [JobInfo(job, cluster) for job in in_table_order([*cluster.controller.unfinished.values()])]
+        for job in sorted(records, key=lambda job: not job.is_pending):
+            if job.is_background or job.is_over or not wanted.matches(job):
+                continue
+            if not named or not named.isdisjoint((str(job.id), str(job.array_id))):
+                yield str(Selection(job.id, job.waiting_tasks)) if job.waiting_tasks else job.label
+            else:
+                yield from (label for label in job.labels if label in named)
+
+
+def _signal(context: Context, selection: Selection, signal: Signal) -> None:
+    job_selection.signal(
+        context.cluster,
+        selection,
+        signal.number,
+        context.record.cancelled,
+        by=context.caller.uid,
+        batch=signal.batch,
+        full=signal.full,
+    )
