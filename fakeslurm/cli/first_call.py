@@ -2,12 +2,14 @@
 
 import sys
 
+from fakeslurm.cli.streams import plain_warnings
 from fakeslurm.live.detached import NoCluster, start_checkout_cluster
 from fakeslurm.scenario import ScenarioError
 
 if __name__ == "__main__":
     try:
-        start_checkout_cluster()
+        with plain_warnings():
+            start_checkout_cluster()
     except (NoCluster, ScenarioError) as error:
         print(f"fakeslurm: {error}", file=sys.stderr)
         sys.exit(2)

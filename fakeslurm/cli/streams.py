@@ -1,7 +1,10 @@
 """This process's own stdout and stderr, which may be closed, full, or a pipe that nobody reads."""
 
+import contextlib
 import os
 import sys
+import warnings
+from collections.abc import Iterator
 from typing import IO
 
 
@@ -15,3 +18,12 @@ def discard(stream: IO[str]) -> None:
     """Let what it still holds, and all that follows, go nowhere."""
     with open(os.devnull, "w") as nowhere:
         os.dup2(nowhere.fileno(), stream.fileno())
+
+
+@contextlib.contextmanager
+def plain_warnings() -> Iterator[None]:
+    """Each is one line on stderr, without Python's file and line."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("default", UserWarning)
+        warnings.showwarning = lambda message, *_place: print(f"Warning: {message}", file=sys.stderr)
+        yield

@@ -4,6 +4,7 @@ import io
 import os
 import re
 import tomllib
+import warnings
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,7 @@ from fakeslurm.scenario.errors import ScenarioError, shown, unknown
 from fakeslurm.scenario.format import ClusterSettings, Scenario, ScenarioFile
 from fakeslurm.scenario.hardware import site_of
 from fakeslurm.scenario.reading import read_fault, read_table
+from fakeslurm.scenario.time_limits import add_units
 
 MAX_FILE_BYTES = 1 << 20
 
@@ -55,7 +57,11 @@ def _load_file(path: Path, name: str) -> Scenario:
         raise ScenarioError(f"{name}: its values are nested too deeply") from None
     except ValueError as error:
         raise ScenarioError(f"{name}: {error}") from None
-    return replace(from_definition(definition, name), path=os.path.expanduser(path))
+    remarks: list[str] = []
+    scenario = _read(definition, name, remarks)
+    for remark in remarks:
+        warnings.warn(f"{name}: {remark}", stacklevel=4)  # the line that made the Cluster
+    return replace(scenario, path=os.path.expanduser(path))
 
 
 def _syntax_problem(message: str, text: str) -> str:
@@ -77,10 +83,15 @@ def _syntax_problem(message: str, text: str) -> str:
 
 
 def from_definition(definition: dict[str, Any], name: str) -> Scenario:
+    """From what a program made, as `to_definition` does, where a bare time limit is surely seconds."""
+    return _read(definition, name, None)
+
+
+def _read(definition: dict[str, Any], name: str, remarks: list[str] | None) -> Scenario:
     try:
         if (number := definition.get("format", 1)) not in (1, "1"):
             raise ScenarioError(f"format: this fakeslurm reads format 1, not {shown(number)}")
-        content = read_table(ScenarioFile, definition)
+        content = read_table(ScenarioFile, definition, remarks=remarks)
         site_of(content)
     except ScenarioError as error:
         raise ScenarioError(f"{name}: {error}") from None
@@ -95,7 +106,9 @@ def to_definition(scenario: Scenario) -> dict[str, Any]:
 def to_toml(scenario: Scenario) -> str:
     import tomli_w
 
-    return tomli_w.dumps(to_definition(scenario))
+    definition = to_definition(scenario)
+    add_units(scenario, definition)
+    return tomli_w.dumps(definition)
 
 
 def parse_fault(text: str, /, **keys: object) -> Fault:

@@ -22,6 +22,9 @@ Size = Annotated[
     int,
     Meta(title="size", description='Such as "8000M" or "64 GB". A bare number is megabytes.', ge=1, le=2**40),
 ]
+TimeLimit = Annotated[
+    float, Meta(title="time limit", description='Such as "30m", "12:00:00" or "forever". Give the unit.')
+]
 SlurmVersion = Annotated[str, Meta(title="version")]
 ExitCode = Annotated[int, Meta(ge=0, le=255)]
 
@@ -46,7 +49,7 @@ class Partition(Table, frozen=True, kw_only=True):
     name: Name
     nodes: Hostlist | None = None
     default: bool = False
-    max_time: Duration | None = None
+    max_time: TimeLimit | None = None
 
 
 class ClusterSettings(Table, frozen=True, kw_only=True):
@@ -96,7 +99,7 @@ class Workload(Table, frozen=True, kw_only=True):
         Annotated[str, Meta(title="array", description="Indices, as sbatch --array takes them.")] | None
     ) = None
     nodes: Annotated[int, Meta(ge=1, le=65_536)] = 1
-    time_limit: Duration | None = None
+    time_limit: TimeLimit | None = None
     retries: Annotated[int, Meta(ge=0, le=100)] = 0
     cancel_after: Duration | None = None
     list_jobs: bool = False

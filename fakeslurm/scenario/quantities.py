@@ -70,6 +70,12 @@ def parse_duration(value: object) -> float:
     return float(abs(seconds))
 
 
+def is_bare_number(value: object) -> bool:
+    if isinstance(value, str):
+        return bool(re.fullmatch(rf"\+?{_NUMBER}", _tidy(value)))
+    return isinstance(value, int | float)
+
+
 def _read_duration(text: str) -> float | None:
     sign, text = (-1, text[1:]) if text.startswith("-") else (1, text.removeprefix("+"))
     if text in _FOREVER:

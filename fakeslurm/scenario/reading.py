@@ -16,7 +16,7 @@ from msgspec import Meta, Struct
 from fakeslurm.faults import KINDS, AnyFault, Fault, notation
 from fakeslurm.faults.keys import BadKey, Count
 from fakeslurm.releases import RELEASES
-from fakeslurm.scenario import quantities
+from fakeslurm.scenario import quantities, time_limits
 from fakeslurm.scenario.errors import ScenarioError, shown, unknown
 from fakeslurm.scenario.format import Background, ClusterSettings, Expect, ScenarioFile
 from fakeslurm.vocabulary.states import state_named
@@ -33,7 +33,10 @@ class Misread(ScenarioError):
         super().__init__(f"{path}: {problem}" if path else problem)
 
 
-def read_table(table_type: type[S], value: object, path: str = "", *, owner: str = "") -> S:
+def read_table(
+    table_type: type[S], value: object, path: str = "", *, owner: str = "", remarks: list[str] | None = None
+) -> S:
+    """Give `remarks` for what a person wrote: it collects what they should be told of how it was read."""
     fields = _fields(table_type)
     if not isinstance(value, dict):
         raise Misread(path, f"expected a table such as {{ {next(iter(fields))} = ... }}, not {shown(value)}")
@@ -47,7 +50,7 @@ def read_table(table_type: type[S], value: object, path: str = "", *, owner: str
         if key in keys:
             raise Misread(path, f"{key} is given twice")
         if item is not None:
-            keys[key] = read(fields[key].type, item, _join(path, key))
+            keys[key] = read(fields[key].type, item, _join(path, key), remarks)
     for key, field in fields.items():
         if field.required and key not in keys:
             raise Misread(path, f"the key {key} is missing")
@@ -92,17 +95,19 @@ def read_fault(value: object, path: str = "", /, **more: object) -> Fault:
     return read_table(KINDS[name], {k: v for k, v in value.items() if k != kind_key}, path, owner=name)
 
 
-def read(annotation: Any, value: object, path: str) -> Any:
+def read(annotation: Any, value: object, path: str, remarks: list[str] | None = None) -> Any:
     if annotation == AnyFault:
         return read_fault(value, path)
     if get_origin(annotation) in (Union, UnionType):  # optional
-        return read(get_args(annotation)[0], value, path)
+        return read(get_args(annotation)[0], value, path, remarks)
     if isinstance(annotation, type) and issubclass(annotation, Struct):
-        return read_table(annotation, value, path)
+        return read_table(annotation, value, path, remarks=remarks)
     base, meta = get_args(annotation)[:2] if get_origin(annotation) is Annotated else (annotation, Meta())
     if get_origin(base) is tuple:
-        return _read_list(get_args(base)[0], meta, value, path)
+        return _read_list(get_args(base)[0], meta, value, path, remarks)
     try:
+        if meta.title == "time limit" and remarks is not None and (remark := time_limits.remark_on(value)):
+            remarks.append(f"{path}: {remark}")
         if meta.title:
             value = _READERS[meta.title](value)
         elif meta.pattern and isinstance(value, str):
@@ -112,7 +117,9 @@ def read(annotation: Any, value: object, path: str) -> Any:
         raise Misread(path, str(error)) from None
 
 
-def _read_list(item_type: Any, meta: Meta, value: object, path: str) -> tuple[Any, ...]:
+def _read_list(
+    item_type: Any, meta: Meta, value: object, path: str, remarks: list[str] | None
+) -> tuple[Any, ...]:
     """One item stands for a list of one, and words can be joined by + or commas."""
     of_words = get_origin(item_type) in (Literal, Annotated)
     if isinstance(value, str) and of_words:
@@ -123,7 +130,8 @@ def _read_list(item_type: Any, meta: Meta, value: object, path: str) -> tuple[An
     if meta.max_length and len(items) > meta.max_length:
         raise Misread(path, f"has more than {meta.max_length} entries")
     return tuple(
-        read(item_type, item, path if of_words else f"{path}[{index}]") for index, item in enumerate(items)
+        read(item_type, item, path if of_words else f"{path}[{index}]", remarks)
+        for index, item in enumerate(items)
     )
 
 
@@ -214,6 +222,7 @@ def _states(value: object) -> dict[str, object]:
 
 _READERS: dict[str, Callable[[object], object]] = {
     "duration": quantities.parse_duration,
+    "time limit": quantities.parse_duration,
     "size": quantities.parse_size,
     "probability": quantities.parse_probability,
     "version": _version,

@@ -11,6 +11,7 @@ from fakeslurm.scenario.format import ScenarioFile
 # By the title of a type: how it may be written, where that is not how it is stored.
 _WRITTEN_AS: dict[str, dict[str, Any]] = {
     "duration": {"type": ["string", "number"], "minimum": 0},
+    "time limit": {"type": ["string", "number"], "minimum": 0, "multipleOf": 60},
     "size": {"type": ["string", "integer"]},
     "probability": {"type": ["number", "string"]},
     "hostlist": {"type": ["string", "array"]},
