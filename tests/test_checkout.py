@@ -109,6 +109,15 @@ def test_it_uses_the_cluster_that_the_environment_names_also_through_a_link(
     assert [job.id for job in fake_slurm.jobs()] == ["1"]
 
 
+def test_a_start_whose_environment_cannot_be_built_leaves_the_shell_refusing(clone, installs, decoys):
+    next(clone.glob(".venv/lib/*/site-packages/pip.py")).write_text("raise SystemExit(1)")
+    result = run("sh", "-c", 'eval "$("$0" start)"; echo $?; sbatch', clone / "bin/fakeslurm")
+    assert (result.stdout, result.returncode) == ("69\n", 69)
+    assert result.stderr.endswith(
+        "sbatch: fakeslurm: the cluster did not start: its .venv could not be built\n"
+    )
+
+
 def test_an_idle_cluster_ends_itself():
     server = Server(load_scenario(None))
     server.serve(idle_limit=0.01)

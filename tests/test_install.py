@@ -25,6 +25,8 @@ def install(folder, *requirements):
 def assert_works(fakeslurm, **how):
     assert output(fakeslurm, "run", "-s", "many-users", "--", "sh", "-c", JOB, **how) == "1\nhello\n"
     assert len(output(fakeslurm, "scenarios", **how).splitlines()) == len([*ROOT.glob("scenarios/*.toml")])
+    refused = run("sh", "-c", 'eval "$("$0" start -s typo)"; sbatch', fakeslurm, **how)
+    assert "sbatch: fakeslurm: the cluster did not start" in refused.stderr
     assert "pass" in output(fakeslurm, "replay", "lost-reply", "--report", "report.html", **how)
     assert "not a fakeslurm journal" in run(fakeslurm, "audit", "report.html", **how).stderr
 

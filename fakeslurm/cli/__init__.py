@@ -4,6 +4,7 @@ import contextlib
 import importlib
 import signal
 import sys
+from collections.abc import Iterator
 from typing import Any
 
 import click
@@ -28,6 +29,7 @@ SUBCOMMANDS = {
     "explore": "explore:command",
     "bench": "bench:command",
 }
+_MEANS_START = "fakeslurm.means_start"
 
 
 class LazyGroup(click.Group):
@@ -61,7 +63,16 @@ class LazyGroup(click.Group):
             streams.discard(sys.stdout)  # or Python would try it once more as it exits
             sys.exit(BadInput.exit_code)
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        ctx.meta[_MEANS_START] = not ctx.resilient_parsing and _means_start(args)
+        with _refusing_if_start_fails(ctx):
+            return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> object:
+        with _refusing_if_start_fails(ctx):
+            return self._invoke(ctx)
+
+    def _invoke(self, ctx: click.Context) -> object:
         try:
             with streams.plain_warnings():
                 return super().invoke(ctx)
@@ -73,6 +84,42 @@ class LazyGroup(click.Group):
             if isinstance(error, ScenarioError):
                 raise BadInput(str(error)) from None
             raise
+
+
+def _means_start(args: list[str]) -> bool:
+    """Also if the word is misspelt, or follows its options."""
+    if not args or args[0] in SUBCOMMANDS:
+        return args[:1] == ["start"]
+    if args[0].startswith("-"):
+        return next((word for word in args if word in SUBCOMMANDS), None) == "start"
+    from difflib import get_close_matches
+
+    return get_close_matches(args[0], SUBCOMMANDS, 1) == ["start"]
+
+
+@contextlib.contextmanager
+def _refusing_if_start_fails(ctx: click.Context) -> Iterator[None]:
+    """Whatever the cause, a shell that evaluates the output must not go on to a real Slurm."""
+    if not ctx.meta[_MEANS_START]:
+        yield
+        return
+    from fakeslurm.cli.shell_lines import refuse
+
+    previous = signal.signal(signal.SIGTERM, lambda number, _frame: ctx.exit(128 + number))
+    try:
+        yield
+    except click.ClickException as error:
+        refuse(error.format_message(), error.exit_code)
+        raise
+    except click.exceptions.Exit as end:
+        if end.exit_code:
+            refuse("it was interrupted", end.exit_code)
+        raise
+    except Exception as error:
+        refuse(str(error) or type(error).__name__, BadInput.exit_code if isinstance(error, OSError) else 1)
+        raise
+    finally:
+        signal.signal(signal.SIGTERM, previous)
 
 
 @click.group("fakeslurm", cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})

@@ -27,6 +27,7 @@ from fakeslurm.cli.output_files import (
     writing,
 )
 from fakeslurm.cli.output_kinds import JUNIT
+from fakeslurm.live.scratch import removed_if_killed
 from fakeslurm.releases import RELEASES
 
 if TYPE_CHECKING:
@@ -179,7 +180,8 @@ def _logs_folder(keep: Path | None, results: list[tuple[Trial, Result]]) -> Iter
             keep.mkdir(parents=True, exist_ok=True)
     folder = keep or Path(tempfile.mkdtemp(prefix="fakeslurm-check-"))
     try:
-        yield folder
+        with contextlib.nullcontext() if keep else removed_if_killed(folder):
+            yield folder
     finally:
         if keep or any(result.verdict == "fail" for _, result in results):
             click.echo(f"Output and journals are kept in {click.format_filename(folder)}", err=True)

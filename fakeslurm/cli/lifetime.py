@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import contextlib
 import os
-import shlex
 import sys
-from typing import TYPE_CHECKING, BinaryIO
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from fakeslurm.cli.common import BadInput, cluster_options
-from fakeslurm.live import detached
-from fakeslurm.live.folder import inherited_names, settings
+from fakeslurm.cli import shell_lines
+from fakeslurm.cli.common import cluster_options
+from fakeslurm.live import detached, holders
 from fakeslurm.live.shim import VARIABLE
 
 if TYPE_CHECKING:
@@ -24,7 +24,8 @@ if TYPE_CHECKING:
 def start(scenario: Scenario, manual: bool) -> None:
     """Start a cluster that stays, and print the lines that select it.
 
-    In GitHub Actions it also selects the cluster for the job's later steps.
+    It stops the cluster that this shell started before. If it fails, the lines make `eval` fail, and
+    every Slurm command after it. In GitHub Actions it also selects the cluster for later steps.
 
     \b
     Example:
@@ -32,38 +33,34 @@ def start(scenario: Scenario, manual: bool) -> None:
       sbatch job.sh
       fakeslurm stop
     """
-    with contextlib.ExitStack() as files:
-        path_file, env_file = (_github_file(files, name) for name in ("GITHUB_PATH", "GITHUB_ENV"))
-        try:
-            folder = detached.start(scenario, manual=manual)
-        except detached.NoCluster as error:
-            raise click.ClickException(str(error)) from None
-        variables = settings(folder, os.environ.get("PATH"))
-        lines = [f"export {name}={shlex.quote(value)}" for name, value in variables.items()]
-        lines += (f"unset {name}" for name in inherited_names(os.environ) if name.isidentifier())
-        try:
-            click.echo(os.fsencode("\n".join(lines)))
-        except OSError:  # nobody would know what to stop
-            detached.stop(str(folder))
-            raise
-        del variables["PATH"]
-        if path_file:
-            path_file.write(os.fsencode(f"{folder}/bin\n"))
-        if env_file:
-            env_file.writelines(os.fsencode(f"{name}={value}\n") for name, value in variables.items())
+    shell_lines.check_github_files()
+    try:
+        folder = detached.start(scenario, manual=manual)
+    except detached.NoCluster as error:
+        raise click.ClickException(str(error)) from None
+    try:
+        holders.note_holder(folder)
+        shell_lines.select(folder)
+    except BaseException:  # nobody would know what to stop
+        detached.stop(str(folder))
+        raise
+    if (earlier := os.environ.get(VARIABLE)) and holders.has_holder(Path(earlier)):
+        _leave(earlier)
     if sys.stdout.isatty():
         click.echo(
             '# Paste those lines to use this cluster, or next time: eval "$(fakeslurm start)"', err=True
         )
 
 
-def _github_file(files: contextlib.ExitStack, variable: str) -> BinaryIO | None:
-    if not (path := os.environ.get(variable)):
-        return None
-    try:
-        return files.enter_context(open(path, "ab"))
-    except OSError as error:
-        raise BadInput(f"cannot write ${variable}, {path}: {error.strerror}") from None
+def _leave(earlier: str) -> None:
+    """At a terminal nothing reads our lines, so the shell goes on using the earlier cluster."""
+    if not sys.stdout.isatty() and holders.is_being_forgotten(Path(earlier)):
+        with contextlib.suppress(detached.NoCluster):
+            detached.stop(earlier)
+            click.echo(f"Stopped the earlier cluster, {earlier}.", err=True)
+            return
+    order = f"{VARIABLE}={earlier} fakeslurm stop"
+    click.echo(f"# The earlier cluster is left as it is. To end it: {order}", err=True)
 
 
 @click.command()
@@ -84,7 +81,9 @@ def stop() -> None:
         detached.stop(folder)
     except (detached.NoCluster, ValueError) as error:
         raise click.ClickException(str(error)) from None
+    if os.environ.get(VARIABLE):
+        shell_lines.guard_later_steps()
     if os.environ.get(VARIABLE) and sys.stderr.isatty():
         click.echo(
-            "Stopped. This shell still names the cluster: open a new one to use another Slurm.", err=True
+            "Stopped. Slurm commands now refuse in this shell: open a new one to use another Slurm.", err=True
         )

@@ -2,57 +2,61 @@
 
 import contextlib
 import os
+import select
+import signal
+import socket
 import subprocess
 from collections.abc import Iterator, Sequence
 from typing import IO
 
 from fakeslurm.live.server import Server
-from fakeslurm.live.shim import VARIABLE
+from fakeslurm.live.shim import frame, receive
+
+_FOLDER_ONLY = getattr(os, "O_PATH", os.O_RDONLY)  # which needs no right to list it
+
+
+class RunningClient:
+    """The command under test, as seen through its supervisor."""
+
+    def __init__(self, link: socket.socket) -> None:
+        self._link = link
+        self._status: int | None = None
+
+    def wait(self, timeout: float) -> int:
+        """As `Popen.wait`: a negative status is a signal, and TimeoutExpired says that it still runs."""
+        if self._status is None:
+            news = select.poll()
+            news.register(self._link, select.POLLIN)
+            if not news.poll(timeout * 1000):
+                raise subprocess.TimeoutExpired("the command under test", timeout)
+            try:
+                [self._status] = receive(self._link)
+            except ConnectionError:  # someone has killed the supervisor
+                self._status = -signal.SIGKILL
+        return self._status
 
 
 @contextlib.contextmanager
 def running_apart(
     server: Server, argv: Sequence[str], env: dict[str, str], output: IO[bytes]
-) -> Iterator[subprocess.Popen[bytes]]:
-    process = subprocess.Popen(
-        argv,
-        env=env,
-        stdin=subprocess.DEVNULL,
-        stdout=output,
-        stderr=output,
-        start_new_session=True,
-    )
+) -> Iterator[RunningClient]:
+    """Raises OSError if it cannot start. No process of its outlives the block, or this process."""
+    work_dir = os.open(".", _FOLDER_ONLY)
     try:
-        server.machine.guard_group(process.pid)
-        yield process
+        with server.locked():
+            link = server.machine.warden.supervise_client(output.fileno(), work_dir)
     finally:
-        _kill_tree(process, str(server.folder))
-        process.wait()
-        server.machine.guard_group(0)
-
-
-def _kill_tree(process: subprocess.Popen[bytes], cluster: str) -> None:
-    """A descendant is known by its parent, its session, or the cluster that its environment names."""
-    import psutil
-
-    from fakeslurm.live.processes import MARK
-
-    def belongs(other: psutil.Process) -> bool:
-        with contextlib.suppress(psutil.Error, OSError):
-            if other.status() == psutil.STATUS_ZOMBIE:
-                return False
-            if os.getsid(other.pid) == process.pid:
-                return True
-            environment = other.environ()
-            return environment.get(VARIABLE) == cluster and not environment.get(MARK, "").startswith(cluster)
-        return False
-
-    killed: set[psutil.Process] = set()
-    while found := set(filter(belongs, psutil.process_iter())) - killed:
-        for other in tuple(found):
-            with contextlib.suppress(psutil.Error):
-                found.update(other.children(recursive=True))
-        for other in found:
-            with contextlib.suppress(psutil.Error):
-                other.kill()
-        killed |= found
+        os.close(work_dir)
+    with link:
+        try:
+            environment = {os.fsencode(name): os.fsencode(value) for name, value in env.items()}
+            link.sendall(frame(([*map(os.fsencode, argv)], environment)))
+            [error] = receive(link)
+            if error:
+                raise OSError(error, os.strerror(error), argv[0])
+            yield RunningClient(link)
+        finally:
+            with contextlib.suppress(OSError):
+                link.shutdown(socket.SHUT_WR)
+                while link.recv(4096):  # it closes its end once they are all gone
+                    pass

@@ -41,6 +41,12 @@ class Channel:
         if events & selectors.EVENT_READ and not self.closed:
             self._read()
 
+    def peer_has_gone(self) -> bool:
+        try:
+            return not self._link.recv(1, socket.MSG_PEEK)
+        except OSError as error:
+            return not isinstance(error, BlockingIOError)
+
     def close(self, *, quietly: bool = False) -> None:
         if self.closed:
             return

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, Literal, Self
 from fakeslurm.commands import COMMANDS
 from fakeslurm.journal.records import Header, Record, with_rerun
 from fakeslurm.live import history
-from fakeslurm.live.folder import client_environment
+from fakeslurm.live.environment import client_environment
 from fakeslurm.live.local import LocalTerminal
 from fakeslurm.live.server import Server
 from fakeslurm.live.steering import Steering
@@ -56,9 +56,12 @@ class Cluster:
         test = os.environ.get("PYTEST_CURRENT_TEST", "").rpartition(" ")[0]
         journal = with_rerun(self._records.append, ["pytest", test] if test else ["python", *sys.argv[:1]])
         self._server = Server(self._scenario, manual=self._manual, journal=journal).__enter__()
-        self._env = client_environment(self._server.folder, os.environ)
-        self._first_env = dict(self._env)
+        self._take_environment()
         return self
+
+    def _take_environment(self) -> None:
+        self._env = client_environment(self._require_server().folder, os.environ)
+        self._first_env = dict(self._env)
 
     def __exit__(self, *_exception: object) -> None:
         self._require_server().__exit__()

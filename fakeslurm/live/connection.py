@@ -10,6 +10,7 @@ from fakeslurm.commands.invocation import LocalAction, ReadFile, ReadLine, Write
 from fakeslurm.commands.runner import Runner
 from fakeslurm.live import descriptors
 from fakeslurm.live.channel import Channel
+from fakeslurm.live.environment import without_emptied
 from fakeslurm.live.text import decode, encode, parse_environment
 from fakeslurm.rpc.gateway import Gateway
 from fakeslurm.rpc.request import Caller
@@ -61,7 +62,9 @@ class Connection:
         self.channel.send("exit", status & 0xFF)
 
     def _on_message(self, kind: str, *details: Any) -> None:
-        if kind == "steer":
+        if kind in ("steer", "command") and self.channel.peer_has_gone():
+            self.channel.close()  # it gave up on a suspended server, and has reported a failure
+        elif kind == "steer":
             self._steer(*details)
         elif kind == "command" and not self._has_room:
             self.write("", f"{details[0]}: {descriptors.SHORTAGE}\n")
@@ -69,7 +72,9 @@ class Connection:
             self.channel.close()
         elif kind == "command":
             command, args, environment, cwd, umask, session = details
-            caller = local_caller(parse_environment(environment), decode(cwd), umask, session)
+            caller = local_caller(
+                without_emptied(parse_environment(environment)), decode(cwd), umask, session
+            )
             argv = [command, *map(decode, args)]
             self._runner = Runner(Gateway(self._server.cluster, caller, argv[0]), argv, self)
             self._runner.resume()

@@ -6,7 +6,7 @@ import contextlib
 import fcntl
 import math
 import os
-import shutil
+import signal
 import sys
 import time
 import traceback
@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from fakeslurm.live import shim
-from fakeslurm.live.folder import is_cluster_folder
+from fakeslurm.live.folder import is_cluster_folder, remove_folder
 
 if TYPE_CHECKING:
     from fakeslurm.scenario import Scenario
@@ -46,6 +46,7 @@ def _serve(writer: int, scenario: Scenario, manual: bool, folder: Path | None, i
         from fakeslurm.live.server import Server
 
         os.setsid()
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
         # Whoever reads the caller's pipes must see them end, and its locks must not live on here.
         writer = os.dup2(writer, 3)
         os.closerange(4, max(map(int, os.listdir("/dev/fd"))) + 1)
@@ -103,7 +104,7 @@ def start_checkout_cluster() -> None:
 def steer(folder: str, order: str, *arguments: object) -> Any:
     """Call a method of the cluster's `Steering`. Raises its ValueError."""
     try:
-        with contextlib.closing(shim.connect(folder)) as link:
+        with contextlib.closing(shim.ServerLink(folder)) as link:
             link.sendall(shim.frame(("steer", order, *arguments)))
             outcome, value = shim.receive(link)
     except OSError as error:
@@ -115,18 +116,37 @@ def steer(folder: str, order: str, *arguments: object) -> Any:
 
 def stop(folder: str) -> None:
     """End a cluster, or clear away one that has died. Returns when nothing of it is left."""
+    try:
+        _resume(folder)
+        _wait_for_end(steer(folder, "stop"))
+    except NoCluster as error:
+        if isinstance(error.__cause__, shim.Suspended) and _is_detached(folder):  # a debugger holds it
+            os.kill(shim.server_pid(folder), signal.SIGKILL)
+        elif isinstance(error.__cause__, PermissionError | shim.Suspended):
+            raise
+        elif os.path.lexists(folder) and not is_cluster_folder(Path(folder)):
+            raise NoCluster(f"{folder} is not the folder of a cluster") from None
+        remove_folder(Path(folder))
+
+
+def _is_detached(folder: str) -> bool:
+    return os.path.exists(f"{folder}/ready")
+
+
+def _resume(folder: str) -> None:
+    """Only while its socket is open is the number in the folder sure to be the server's."""
+    with contextlib.suppress(OSError):
+        if _is_detached(folder) and shim.suspension(pid := shim.server_pid(folder)):
+            shim.ServerLink(folder).close()
+            os.kill(pid, signal.SIGCONT)
+
+
+def _wait_for_end(pid: int) -> None:
     import psutil
 
-    try:
-        pid = steer(folder, "stop")
-    except NoCluster as error:
-        if isinstance(error.__cause__, PermissionError):
-            raise
-        if os.path.lexists(folder) and not is_cluster_folder(Path(folder)):
-            raise NoCluster(f"{folder} is not the folder of a cluster") from None
-        shutil.rmtree(folder, ignore_errors=True)
-        return
     with contextlib.suppress(psutil.NoSuchProcess):
         server = psutil.Process(pid)
-        while server.is_running() and server.status() != psutil.STATUS_ZOMBIE:
+        while server.is_running() and (status := server.status()) != psutil.STATUS_ZOMBIE:
+            if status == psutil.STATUS_STOPPED:
+                server.resume()
             time.sleep(0.005)

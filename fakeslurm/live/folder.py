@@ -1,22 +1,28 @@
-"""A cluster's private folder: its socket, its own `bin`, and the environment that leads there."""
+"""A cluster's private folder: its socket, its own `bin`, and a guard for those who cannot enter it."""
 
+import contextlib
 import errno
 import os
 import shlex
 import shutil
+import stat
 import sys
 import tempfile
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from pathlib import Path
-
-from fakeslurm.live.shim import VARIABLE
 
 _LONGEST_PARENT = 60  # a socket's path must fit in about 100 bytes
 # Not in the cluster's folder, so that it still guards a shell whose cluster has stopped.
-SLURM_CONF = Path(__file__).with_name("slurm.conf")
-# What a real job that we run inside has left in the environment.
-_INHERITED = ("SLURM_", "SLURMD_")
-_USER_SETTINGS = ("SLURM_TIME_FORMAT", "SLURM_BITSTR_LEN")
+GUARD = Path(__file__).with_name("guard")
+SLURM_CONF = GUARD / "slurm.conf"
+_OWNER_ONLY = """\
+#!{interpreter}
+import posix, sys
+del sys.argv[0]
+if posix.geteuid():
+    posix.execv({copy} + "/" + sys.argv[0].rpartition("/")[2], sys.argv)
+exec(open(sys.argv[0], "rb", 0).read())
+"""
 
 
 def make_folder(path: Path | None = None) -> Path:
@@ -34,15 +40,56 @@ def furnish(path: Path, commands: Iterable[str]) -> None:
         folder.mkdir(exist_ok=True)
         folder.chmod(0o700)  # whatever the umask
     shutil.copyfile(SLURM_CONF, path / "slurm.conf")  # by which `stop` knows what it may remove
+    (path / "pid").write_text(str(os.getpid()))  # by which callers see that the server is suspended
     # A #! line cannot hold a path with a blank, but it can hold a link to one.
     (path / "python").symlink_to(getattr(sys, "_base_executable", sys.executable))
+    interpreter = f"{path}/python -IS"
+    if os.geteuid() == 0:
+        interpreter = _copy_guard(path, interpreter)
     shim = f"import sys; sys.path.append({str(Path(__file__).parent)!a}); import shim"
     for command in commands:
         call = f"shim.main({str(path)!a}, {command!r}, sys.argv[1:])"
-        _write_program(path / "bin" / command, f"#!{path}/python -IS\n{shim}\n{call}\n")
+        _write_program(path / "bin" / command, f"#!{interpreter}\n{shim}\n{call}\n")
     if not os.access(path / "bin/sbatch", os.X_OK):  # a search of PATH would go on to the real one
         problem = f"programs cannot run from {path.parent}; set TMPDIR to a short path not mounted noexec"
         raise PermissionError(errno.EACCES, problem)
+
+
+def is_open_to_all(path: Path) -> bool:
+    return all(each.stat().st_mode & stat.S_IXOTH for each in (path, *path.parents, *path.resolve().parents))
+
+
+def _copy_guard(folder: Path, interpreter: str) -> str:
+    """Root's client may drop its privileges, and the package often lies in root's home.
+
+    Gives the interpreter for the cluster's commands. setpriv has root's rights until one of them has started,
+    and then cannot read it. So on Linux, where an interpreter may be a script, they start from the copy.
+    """
+    parent = folder.parent if is_open_to_all(folder.parent) else "/tmp"
+    copy = Path(tempfile.mkdtemp(prefix="fakeslurm-guard-", dir=parent))
+    (folder / "guard").symlink_to(copy)
+    for name in "refuse", "bash_env":
+        shutil.copyfile(GUARD / name, copy / name)
+        (copy / name).chmod(0o755 if name == "refuse" else 0o644)
+    for name in set(os.listdir(GUARD)) - {"refuse", "bash_env", SLURM_CONF.name}:
+        os.link(copy / "refuse", copy / name)
+    gate = copy / "owner_only"
+    _write_program(gate, _OWNER_ONLY.format(interpreter=interpreter, copy=ascii(str(copy))))
+    for path in gate, copy:
+        path.chmod(0o755)
+    return str(gate) if sys.platform == "linux" and os.access(gate, os.X_OK) else interpreter
+
+
+def public_guard(folder: Path) -> Path | None:
+    """The copy of the guard that a cluster of root's has."""
+    with contextlib.suppress(OSError):
+        return (folder / "guard").readlink()
+    return None
+
+
+def remove_folder(folder: Path) -> None:
+    for path in filter(None, [public_guard(folder), folder]):
+        shutil.rmtree(path, ignore_errors=True)
 
 
 def add_fakeslurm(folder: Path) -> None:
@@ -61,26 +108,3 @@ def is_cluster_folder(path: Path) -> bool:
         return (path / "slurm.conf").read_bytes() == SLURM_CONF.read_bytes()
     except OSError:
         return False
-
-
-def settings(folder: Path, search_path: str | None) -> dict[str, str]:
-    """The variables that make a process use this cluster and no other."""
-    rest = (search_path or os.defpath).removeprefix(f"{folder}/bin:")
-    return {
-        "PATH": f"{folder}/bin:{rest}",
-        "SLURM_CONF": str(SLURM_CONF),
-        VARIABLE: str(folder),
-    }
-
-
-def inherited_names(environment: Mapping[str, str]) -> list[str]:
-    """Variables that would make our commands believe that they run inside a job."""
-    inside_job = "SLURM_JOB_ID" in environment or "SLURM_JOBID" in environment
-    prefixes = _INHERITED if inside_job else "SLURM_JOB_"
-    return [name for name in environment if name.startswith(prefixes) and name not in _USER_SETTINGS]
-
-
-def client_environment(folder: Path, base: Mapping[str, str]) -> dict[str, str]:
-    inherited = inherited_names(base)
-    kept = {name: value for name, value in base.items() if name not in inherited}
-    return kept | settings(folder, base.get("PATH"))

@@ -36,12 +36,12 @@ def run_in_our_place(server: Server, argv: Sequence[str], env: dict[str, str]) -
         group = 0 if terminal_group is None else None
         process = subprocess.Popen(argv, env=env, close_fds=False, process_group=group)
         if terminal_group is None:
-            server.machine.guard_group(process.pid)
+            server.machine.warden.guard_group(process.pid)
         for early_number in early:
             process.send_signal(early_number)
         return process.wait()
     finally:
-        server.machine.guard_group(0)
+        server.machine.warden.guard_group(0)
         for number, handler in previous.items():
             signal.signal(number, handler)
 

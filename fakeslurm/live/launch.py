@@ -11,8 +11,8 @@ from dataclasses import dataclass
 from typing import IO
 
 from fakeslurm.journal.records import Exited
-from fakeslurm.live.apart import running_apart
-from fakeslurm.live.folder import client_environment
+from fakeslurm.live.apart import RunningClient, running_apart
+from fakeslurm.live.environment import client_environment
 from fakeslurm.live.in_place import run_in_our_place
 from fakeslurm.live.server import Server
 from fakeslurm.live.shim import original_environment
@@ -69,7 +69,7 @@ def _environment(server: Server) -> dict[str, str]:
     return client_environment(server.folder, base)
 
 
-def _wait(process: subprocess.Popen[bytes], timeout: float | None, cancelled: Callable[[], bool]) -> Ending:
+def _wait(process: RunningClient, timeout: float | None, cancelled: Callable[[], bool]) -> Ending:
     deadline = time.monotonic() + (math.inf if timeout is None else timeout)
     while time.monotonic() < deadline:
         if cancelled():

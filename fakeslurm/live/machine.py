@@ -7,8 +7,6 @@ import os
 import pwd
 import selectors
 import shutil
-import socket
-import subprocess
 import sys
 from collections.abc import Callable
 from functools import cache
@@ -17,11 +15,12 @@ from typing import TypeVar
 from weakref import WeakValueDictionary
 
 from fakeslurm.live import descriptors
-from fakeslurm.live.folder import settings
-from fakeslurm.live.plans import GOODBYE, GROUP, STEP, StepPlan, TaskPlan
+from fakeslurm.live.environment import task_environment
+from fakeslurm.live.login_scripts import interpreter_for
+from fakeslurm.live.plans import StepPlan, TaskPlan
 from fakeslurm.live.process_body import ProcessBody
-from fakeslurm.live.shim import frame
 from fakeslurm.live.text import encode
+from fakeslurm.live.warden_link import Warden
 from fakeslurm.model.clock import Clock
 from fakeslurm.model.running.scripted import exit_at_once
 from fakeslurm.syntax.zones import zone_from_tz
@@ -43,64 +42,33 @@ class LiveMachine:
         self._scripts: WeakValueDictionary[str, ProcessBody] = WeakValueDictionary()  # by job id
         self._selector = selector
         self._stand_ins: dict[str, str] = {}
-        self._keep_remains = keep_remains
-        self._guarded_group = 0
-        self._start_warden()
-
-    def _start_warden(self) -> None:
-        self._link, theirs = socket.socketpair()
-        with theirs:
-            search_path = [str(Path(__file__).parents[2]), *filter(None, sys.path)]
-            code = (
-                f"import sys; sys.path += {search_path!a}; from fakeslurm.live.warden import main;"
-                f"main({theirs.fileno()}, {str(self._folder)!a}, {self._keep_remains})"
-            )
-            self._warden = subprocess.Popen(
-                [sys.executable, "-IS", "-c", code],
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                pass_fds=[theirs.fileno()],
-                cwd="/",
-                start_new_session=True,
-            )
+        self.warden = Warden(folder, keep_remains=keep_remains)
 
     def close(self) -> None:
         """Returns when every process of every job is gone."""
-        with self._link, contextlib.suppress(OSError):
-            self._link.sendall(GOODBYE)
-        self._warden.wait()
+        self.warden.close()
         for path in list(self._stand_ins):
             self.publish(path)
-
-    def guard_group(self, group: int) -> None:
-        """Have a process group killed if this process is; 0 takes that back."""
-        self._guarded_group = group
-        with contextlib.suppress(OSError):
-            self._link.sendall(GROUP + frame((group,)))
 
     def run(self, launch: Launch, on_exit: OnExit) -> Processes:
         if not descriptors.have_room():
             return self._refuse(launch, on_exit)
-        if self._warden.poll() is not None:  # the OOM killer, say
-            self._link.close()
-            self._start_warden()
-            self.guard_group(self._guarded_group)
-        ours, theirs = socket.socketpair()
-        streams = launch.streams if isinstance(launch.streams, list) else []
-        with theirs, contextlib.suppress(OSError):  # with no warden, the step is found dead
-            socket.send_fds(self._link, [STEP], [theirs.fileno(), *streams])
+        link = self.warden.supervise_step(launch.streams if isinstance(launch.streams, list) else [])
         job_id = launch.tasks[0].environment["SLURM_JOB_ID"]
         owner = self._scripts.get(job_id) if launch.script is None else None
-        body = ProcessBody(self._selector, ours, len(launch.tasks), on_exit, owner)
+        body = ProcessBody(self._selector, link, len(launch.tasks), on_exit, owner)
         if launch.script is not None:
             self._scripts[job_id] = body
-        tasks = [tuple(self._plan(task)) for task in launch.tasks]
+        tasks = [tuple(self._plan(task, launch)) for task in launch.tasks]
         script, prolog, epilog = (
             None if text is None else encode(text)
             for text in (launch.script, launch.task_prolog, launch.task_epilog)
         )
         work_dir = encode(launch.work_dir)
-        plan = StepPlan(script, work_dir, launch.umask, launch.unbuffered, launch.interactive, prolog, epilog)
+        shell = interpreter_for(script or b"")
+        plan = StepPlan(
+            script, shell, work_dir, launch.umask, launch.unbuffered, launch.interactive, prolog, epilog
+        )
         body.channel.send(tuple(plan), tasks)
         return body
 
@@ -112,22 +80,16 @@ class LiveMachine:
             self.append(path, f"{descriptors.SHORTAGE}\n")
         return exit_at_once(self._clock, launch, os.EX_UNAVAILABLE, on_exit)
 
-    def _plan(self, task: Task) -> TaskPlan:
+    def _plan(self, task: Task, launch: Launch) -> TaskPlan:
         stdin, stdout, stderr = (
             stream if isinstance(stream, int) else self._real_path(stream)
             for stream in (task.stdin, task.stdout, task.stderr)
         )
-        search_path = encode(task.environment.get("PATH", ""))
-        argv, environment = [*map(encode, task.argv)], self._confine(task.environment)
+        variables = task_environment(self._folder, task.environment, interactive=launch.interactive)
+        environment = {encode(name): encode(value) for name, value in variables.items() if name}
+        search_path = environment[b"PATH"] if task.environment.get("PATH") else b""
+        argv = [*map(encode, task.argv)]
         return TaskPlan(argv, environment, search_path, stdin, stdout, stderr, encode(task.label))
-
-    def _confine(self, environment: dict[str, str]) -> dict[bytes, bytes]:
-        """Whatever --export said, the job's Slurm commands are this cluster's."""
-        search_path = environment.get("PATH")
-        ours = settings(self._folder, search_path)
-        if f"{self._folder}/bin" in (search_path or "").split(":"):
-            del ours["PATH"]  # the user may have put wrappers of their own in front
-        return {encode(name): encode(value) for name, value in (environment | ours).items() if name}
 
     def _real_path(self, path: str) -> bytes:
         return encode(os.devnull if path in _OWN_STREAMS else self._stand_ins.get(path, path))

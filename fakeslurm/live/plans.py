@@ -4,12 +4,14 @@ from typing import NamedTuple
 
 # One byte each. STEP comes with a socket for the step, and perhaps srun's three streams.
 STEP = b"s"
+CLIENT = b"c"  # comes with a socket, and the output and the folder of the command under test
 GROUP = b"g"  # then a frame: a process group that must not outlive a killed server, or 0
 GOODBYE = b"q"
 
 
 class StepPlan(NamedTuple):
     script: bytes | None
+    interpreter: list[bytes]  # in place of the script's #! line, if not empty
     work_dir: bytes
     umask: int
     unbuffered: bool
@@ -21,7 +23,7 @@ class StepPlan(NamedTuple):
 class TaskPlan(NamedTuple):
     argv: list[bytes]
     environment: dict[bytes, bytes]
-    search_path: bytes  # PATH as Slurm would have it; the environment's always leads to our commands
+    search_path: bytes  # empty if Slurm would give the task no PATH; the environment always has one
     stdin: bytes | int
     stdout: bytes | int
     stderr: bytes | int

@@ -4,11 +4,14 @@ import contextlib
 import ctypes
 import os
 import signal
+import socket
 import sys
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
-MARK = "FAKESLURM_FAMILY"
+from fakeslurm.live.shim import FAMILY_VARIABLE, read_or_empty
+
+MARK = FAMILY_VARIABLE
 _PR_SET_CHILD_SUBREAPER = 36
 _LONGEST_DEATH = 10.0  # seconds; a process that is stuck in the kernel is left behind after that
 
@@ -16,6 +19,20 @@ _LONGEST_DEATH = 10.0  # seconds; a process that is stuck in the kernel is left 
 def adopt_orphans() -> bool:
     """Have Linux make this process the parent of every descendant whose own parent dies."""
     return sys.platform == "linux" and not ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+
+
+@contextlib.contextmanager
+def child_alarm() -> Iterator[socket.socket]:
+    """A socket that becomes readable whenever a child ends."""
+    alarm, bell = socket.socketpair()
+    with alarm, bell:
+        bell.setblocking(False)
+        signal.signal(signal.SIGCHLD, lambda _number, _frame: None)
+        signal.set_wakeup_fd(bell.fileno(), warn_on_full_buffer=False)
+        try:
+            yield alarm
+        finally:
+            signal.set_wakeup_fd(-1)
 
 
 class Family:
@@ -58,7 +75,9 @@ class Family:
         """Kill the orphans, but not those that run `program`. Say whether there are any of those."""
         members = self.members() if self._adopts and _has_children() else []
         spared = [
-            pid for pid in members if os.fsencode(program) in _read(f"/proc/{pid}/cmdline").split(b"\0")
+            pid
+            for pid in members
+            if os.fsencode(program) in read_or_empty(f"/proc/{pid}/cmdline").split(b"\0")
         ]
         _send((pid for pid in members if pid not in spared), signal.SIGKILL)
         return bool(spared)
@@ -86,15 +105,10 @@ def _children_of(pid: int) -> list[int]:
     except OSError:
         return []
     return [
-        int(child) for thread in threads for child in _read(f"/proc/{pid}/task/{thread}/children").split()
+        int(child)
+        for thread in threads
+        for child in read_or_empty(f"/proc/{pid}/task/{thread}/children").split()
     ]
-
-
-def _read(path: str) -> bytes:
-    """Empty if the process has gone."""
-    with contextlib.suppress(OSError), open(path, "rb") as file:
-        return file.read()
-    return b""
 
 
 def _has_children() -> bool:

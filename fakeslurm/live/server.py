@@ -2,6 +2,7 @@
 
 import contextlib
 import math
+import os
 import selectors
 import shutil
 import socket
@@ -15,7 +16,8 @@ from fakeslurm.commands import COMMANDS
 from fakeslurm.journal.records import Closed, Sink
 from fakeslurm.live.channel import Channel
 from fakeslurm.live.connection import Connection
-from fakeslurm.live.folder import add_fakeslurm, furnish, make_folder
+from fakeslurm.live.environment import path_without_cluster
+from fakeslurm.live.folder import add_fakeslurm, furnish, make_folder, public_guard, remove_folder
 from fakeslurm.live.local import LocalTerminal
 from fakeslurm.live.machine import LiveMachine
 from fakeslurm.live.steering import Steering
@@ -54,12 +56,14 @@ class Server:
             self.folder = make_folder(folder)
             self.selector = stack.enter_context(selectors.DefaultSelector())
             stack.callback(self._close_channels)  # last, so that `stop` hears when all is gone
-            stack.callback(shutil.rmtree, self.folder, ignore_errors=True)  # if the warden has not
+            stack.callback(remove_folder, self.folder)  # if the warden has not
             furnish(self.folder, COMMANDS)
+            if copy := public_guard(self.folder):  # the link to it goes if someone deletes the folder
+                stack.callback(shutil.rmtree, copy, ignore_errors=True)
             self.machine = LiveMachine(self.folder, self.selector, self._clock, keep_remains=detached)
             stack.callback(self.machine.close)
             # A shell remembers where it found a command, and would look for ours there after `stop`.
-            if not (detached and shutil.which("fakeslurm")):
+            if not (detached and shutil.which("fakeslurm", path=path_without_cluster(os.environ))):
                 add_fakeslurm(self.folder)
             self._listener = stack.enter_context(socket.socket(socket.AF_UNIX))
             self._listener.bind(f"{self.folder}/socket")

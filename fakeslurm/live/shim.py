@@ -10,9 +10,19 @@ import marshal
 import posix
 import sys
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import TypeVar
+
+    T = TypeVar("T")
+
 VARIABLE = "FAKESLURM_CLUSTER"
 SCENARIO_VARIABLE = "FAKESLURM_SCENARIO"
+FAMILY_VARIABLE = "FAKESLURM_FAMILY"  # set for the processes that a cluster supervises
 EX_UNAVAILABLE = 69
+LOOK_EVERY = 0.5  # seconds of silence, after which a caller looks whether the server is suspended
+LOOKS = 10  # in a row that find it so, after which the caller gives up
 FORWARDED_SIGNALS = ("SIGHUP", "SIGINT", "SIGQUIT", "SIGTERM", "SIGUSR1", "SIGUSR2", "SIGALRM", "SIGCONT")
 
 
@@ -21,39 +31,107 @@ def frame(message: tuple[object, ...]) -> bytes:
     return len(data).to_bytes(4) + data
 
 
-def receive(link: _socket.socket) -> tuple:  # type: ignore[type-arg]
+def receive(link: "_socket.socket | ServerLink") -> tuple:  # type: ignore[type-arg]
     """The next message from a blocking socket."""
     message: tuple[object, ...] = marshal.loads(_exactly(link, int.from_bytes(_exactly(link, 4))))
     return message
 
 
-def _exactly(link: _socket.socket, size: int) -> bytes:
-    data = b""
-    while len(data) < size:
-        if not (more := link.recv(size - len(data), _socket.MSG_WAITALL)):
+def _exactly(link: "_socket.socket | ServerLink", size: int) -> bytes:
+    pieces = []
+    while size:
+        if not (more := link.recv(min(size, 1 << 20))):
             raise ConnectionResetError
-        data += more
-    return data
+        pieces.append(more)
+        size -= len(more)
+    return b"".join(pieces)
 
 
-def connect(folder: str) -> _socket.socket:
-    if {posix.lstat(folder).st_uid, posix.stat(folder).st_uid} != {posix.geteuid()}:
-        raise PermissionError
-    link = _socket.socket(_socket.AF_UNIX)
+class Suspended(OSError):
+    """The server has had SIGSTOP or Ctrl-Z, or stands in a debugger."""
+
+
+class ServerLink:
+    """A socket that waits for as long as the server can run, however busy it is, and no longer.
+
+    What the cluster supervises is part of it: a job waits even for a suspended server, and goes on with it.
+    """
+
+    def __init__(self, folder: str) -> None:
+        if {posix.lstat(folder).st_uid, posix.stat(folder).st_uid} != {posix.geteuid()}:
+            raise PermissionError
+        self._folder = folder
+        self.socket = _socket.socket(_socket.AF_UNIX)
+        self.socket.settimeout(LOOK_EVERY)
+        try:
+            self._patiently(self.socket.connect, f"{folder}/socket")
+        except OSError:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        self.socket.close()
+
+    def recv(self, size: int) -> bytes:
+        return self._patiently(self.socket.recv, size)
+
+    def sendall(self, data: bytes) -> None:
+        rest = memoryview(data)
+        while rest:
+            rest = rest[self._patiently(self.socket.send, rest, getattr(_socket, "MSG_NOSIGNAL", 0)) :]
+
+    def _patiently(self, operation: "Callable[..., T]", *arguments: object) -> "T":
+        looks, last_seen = 0, None
+        while True:
+            try:
+                return operation(*arguments)
+            except BlockingIOError:  # the queue of callers is full
+                __import__("time").sleep(LOOK_EVERY)
+            except TimeoutError:
+                pass
+            if posix.environ.get(FAMILY_VARIABLE.encode(), b"").startswith(_bytes(f"{self._folder}:")):
+                continue
+            seen = suspension(server_pid(self._folder))
+            looks, last_seen = (looks + 1 if seen and seen == last_seen else 0), seen
+            if looks >= LOOKS:
+                raise Suspended
+
+
+def server_pid(folder: str) -> int:
+    return int(read_or_empty(f"{folder}/pid") or 0)
+
+
+def suspension(pid: int) -> bytes | None:
+    """None unless the process is stopped. The value changes if it has run in between, as under strace."""
+    if fields := read_or_empty(f"/proc/{pid}/stat").rpartition(b")")[2].split():
+        return b" ".join([fields[0], *fields[11:13]]) if fields[0] in b"Tt" else None
+    if sys.platform == "linux":
+        return None
+    facts: bytes = __import__("subprocess").run(["/bin/ps", "-ostate=", f"-p{pid}"], stdout=-1).stdout.strip()
+    return facts if facts.startswith(b"T") else None
+
+
+def read_or_empty(path: str) -> bytes:
     try:
-        link.connect(f"{folder}/socket")
+        with open(path, "rb", buffering=0) as file:
+            return file.read()
     except OSError:
-        link.close()
-        raise
-    return link
+        return b""
+
+
+def _bytes(text: str) -> bytes:
+    return text.encode(sys.getfilesystemencoding(), "surrogateescape")
 
 
 def explain(folder: str, error: OSError) -> str:
     if isinstance(error, PermissionError):
         return f"the cluster {folder} belongs to another user"
+    if isinstance(error, Suspended):
+        advice = f"`kill -CONT {server_pid(folder)}` resumes it, and `fakeslurm stop` ends it"
+        return f"the cluster {folder} does not answer, as its process is stopped; {advice}"
     if isinstance(error, ConnectionRefusedError):
         return f"the cluster {folder} has died; `fakeslurm stop` clears it away"
-    advice = f'start another with eval "$(fakeslurm start)", or unset {VARIABLE}'
+    advice = 'start one with eval "$(fakeslurm start)", or open a new shell to use another Slurm'
     return f"the cluster {folder} has stopped; {advice}"
 
 
@@ -98,9 +176,9 @@ def main(folder: str, command: str, args: list[str]) -> None:
         cwd = b""
     umask = posix.umask(0)
     posix.umask(umask)
-    argv = [word.encode(sys.getfilesystemencoding(), "surrogateescape") for word in args]
+    argv = [*map(_bytes, args)]
     try:
-        link = connect(folder)
+        link = ServerLink(folder)
         _send(link, "command", command, argv, original_environment(), cwd, umask, posix.getsid(0))
         while True:
             _obey(link, *receive(link))
@@ -109,8 +187,8 @@ def main(folder: str, command: str, args: list[str]) -> None:
         posix._exit(EX_UNAVAILABLE)
 
 
-def _send(link: _socket.socket, *message: object) -> None:
-    link.sendall(frame(message), getattr(_socket, "MSG_NOSIGNAL", 0))
+def _send(link: ServerLink, *message: object) -> None:
+    link.sendall(frame(message))
 
 
 def write_all(descriptor: int, data: bytes) -> None:
@@ -130,7 +208,7 @@ def _write(descriptor: int, data: bytes) -> None:
         return
 
 
-def _obey(link: _socket.socket, order: str, *details) -> None:  # type: ignore[no-untyped-def]
+def _obey(link: ServerLink, order: str, *details) -> None:  # type: ignore[no-untyped-def]
     if order == "write":
         _write(2, details[1])  # first, as when libc buffers stdout
         _write(1, details[0])
@@ -140,7 +218,7 @@ def _obey(link: _socket.socket, order: str, *details) -> None:  # type: ignore[n
         for name in FORWARDED_SIGNALS:
             _signal.signal(getattr(_signal, name), lambda number, _frame: _send(link, "signal", number))
         streams = b"".join(descriptor.to_bytes(4, sys.byteorder) for descriptor in range(3))
-        link.sendmsg([frame(("lent",))], [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, streams)])
+        link.socket.sendmsg([frame(("lent",))], [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, streams)])
     else:
         _send(link, *do_file_request(order, *details))
 

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 
 from fakeslurm.live import descriptors
 from fakeslurm.live.plans import StepPlan, TaskPlan
-from fakeslurm.live.processes import Family
+from fakeslurm.live.processes import Family, child_alarm
 from fakeslurm.live.shim import frame, receive
 from fakeslurm.live.tasks import start_task
 
@@ -42,7 +42,7 @@ def main(folder: str, descriptor: int, streams: list[int]) -> None:
     with contextlib.ExitStack() as cleanup:
         if step.script is not None:
             [task] = tasks
-            task.argv.insert(0, _spool(folder, task, step.script, cleanup))
+            task.argv[:0] = [*step.interpreter, _spool(folder, task, step.script, cleanup)]
         relay = None
         if streams:
             from fakeslurm.live.relay import Relay  # batch scripts start sooner without it
@@ -53,9 +53,10 @@ def main(folder: str, descriptor: int, streams: list[int]) -> None:
             descriptors.allow(4 * len(tasks) + 32)
             relay = Relay(step, streams)
             cleanup.callback(relay.restore_terminal)
+        alarm = cleanup.enter_context(child_alarm())
         cleanup.callback(family.extinguish)
         os.umask(step.umask)
-        supervisor = _Supervisor(link, family, step, tasks, relay)
+        supervisor = _Supervisor(link, alarm, family, step, tasks, relay)
         supervisor.start()
         supervisor.supervise(srun=f"{folder}/bin/srun")
 
@@ -78,7 +79,13 @@ def _spool(cluster_folder: str, task: TaskPlan, script: bytes, cleanup: contextl
 
 class _Supervisor:
     def __init__(
-        self, link: socket.socket, family: Family, step: StepPlan, tasks: list[TaskPlan], relay: Relay | None
+        self,
+        link: socket.socket,
+        alarm: socket.socket,
+        family: Family,
+        step: StepPlan,
+        tasks: list[TaskPlan],
+        relay: Relay | None,
     ) -> None:
         self._link = link
         self._family = family
@@ -89,10 +96,7 @@ class _Supervisor:
         self._exits: dict[int, bytes] = {}  # reports not yet sent, by rank
         self._report_at = math.inf
         self._killed = False
-        self._wakeup, self._alarm = socket.socketpair()
-        self._alarm.setblocking(False)
-        signal.signal(signal.SIGCHLD, lambda _number, _frame: None)
-        signal.set_wakeup_fd(self._alarm.fileno(), warn_on_full_buffer=False)
+        self._alarm = alarm
 
     def start(self) -> None:
         for rank, task in enumerate(self._tasks):
@@ -131,9 +135,9 @@ class _Supervisor:
     def _listen(self, seconds: float) -> bool:
         """Wait for an order or a child's end, and say whether one came."""
         timeout = None if seconds == math.inf else max(seconds, 0)
-        readable, _, _ = select.select([self._link, self._wakeup], [], [], timeout)
-        if self._wakeup in readable:
-            self._wakeup.recv(4096)
+        readable, _, _ = select.select([self._link, self._alarm], [], [], timeout)
+        if self._alarm in readable:
+            self._alarm.recv(4096)
         if self._link in readable:
             order, *details = receive(self._link)
             if order == "signal":

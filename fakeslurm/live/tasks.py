@@ -12,7 +12,7 @@ from typing import NoReturn
 from fakeslurm.live.plans import StepPlan, TaskPlan
 from fakeslurm.live.processes import MARK
 
-_ALL_SIGNALS = signal.valid_signals() - {signal.SIGKILL, signal.SIGSTOP}
+ALL_SIGNALS = signal.valid_signals() - {signal.SIGKILL, signal.SIGSTOP}
 
 
 def open_stream(path: bytes, *, writing: bool) -> int:
@@ -22,7 +22,7 @@ def open_stream(path: bytes, *, writing: bool) -> int:
 def start_task(step: StepPlan, task: TaskPlan, streams: Sequence[bytes | int], mark: str) -> int:
     """Give the new process's id. Each of `streams` is a path or an open descriptor."""
     # A signal that comes before the child has reset its handlers must wait, and not be lost.
-    blocked = signal.pthread_sigmask(signal.SIG_BLOCK, _ALL_SIGNALS)
+    blocked = signal.pthread_sigmask(signal.SIG_BLOCK, ALL_SIGNALS)
     try:
         if not (pid := os.fork()):
             _become_task(step, task, streams, mark)
@@ -36,7 +36,7 @@ def _become_task(step: StepPlan, task: TaskPlan, streams: Sequence[bytes | int],
     try:
         os.setsid()
         signal.set_wakeup_fd(-1)
-        for number in _ALL_SIGNALS:
+        for number in ALL_SIGNALS:
             signal.signal(number, signal.SIG_DFL)
         signal.pthread_sigmask(signal.SIG_SETMASK, ())
         for target in 2, 1, 0:

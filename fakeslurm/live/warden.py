@@ -9,9 +9,10 @@ import os
 import signal
 import socket
 import sys
+from collections.abc import Callable
 
-from fakeslurm.live import stepd
-from fakeslurm.live.plans import GOODBYE, GROUP, STEP
+from fakeslurm.live import client_supervisor, stepd
+from fakeslurm.live.plans import CLIENT, GOODBYE, GROUP, STEP
 from fakeslurm.live.processes import Family
 from fakeslurm.live.shim import receive
 
@@ -28,7 +29,9 @@ def main(descriptor: int, folder: str, keep_remains: bool) -> None:
         while True:
             order, descriptors, _, _ = socket.recv_fds(link, 1, 4)
             if order == STEP:
-                _fork_stepd(link, folder, descriptors)
+                _fork(stepd.main, link, folder, descriptors)
+            elif order == CLIENT:
+                _fork(client_supervisor.main, link, folder, descriptors)
             elif order == GROUP:
                 [group] = receive(link)
             else:
@@ -38,18 +41,23 @@ def main(descriptor: int, folder: str, keep_remains: bool) -> None:
             os.killpg(group, signal.SIGKILL)
     family.extinguish()
     if order == GOODBYE or not keep_remains:
-        import shutil  # not before, since the first job waits for this process to start
+        # Not before, since the first job waits for this process to start.
+        from pathlib import Path
 
-        shutil.rmtree(folder, ignore_errors=True)
+        from fakeslurm.live.folder import remove_folder
+
+        remove_folder(Path(folder))
     os._exit(0)
 
 
-def _fork_stepd(link: socket.socket, folder: str, descriptors: list[int]) -> None:
+def _fork(
+    supervise: Callable[[str, int, list[int]], None], link: socket.socket, folder: str, descriptors: list[int]
+) -> None:
     with contextlib.suppress(OSError):  # if fork fails, the server finds the step's socket closed
         if os.fork() == 0:
             try:
                 link.close()
-                stepd.main(folder, descriptors[0], descriptors[1:])
+                supervise(folder, descriptors[0], descriptors[1:])
             except ConnectionError:
                 pass
             except BaseException as error:

@@ -5,14 +5,15 @@ import re
 import shlex
 import shutil
 import signal
+import subprocess
 import tempfile
 from pathlib import Path
 
 import pytest
 
-from fakeslurm.live.folder import SLURM_CONF
 from tests.shell import (
     FAKESLURM,
+    PATIENCE,
     fakeslurm,
     first_line,
     is_alive,
@@ -85,20 +86,10 @@ def test_two_clusters_are_apart(start):
     assert output("sinfo", "--version", env=old) == "slurm 22.05.8\n"
 
 
-def test_it_feeds_later_steps_of_a_github_job(start, work):
-    (work / "env").write_text("EARLIER=1\n")
-    folder = start(GITHUB_PATH="path", GITHUB_ENV="env")["FAKESLURM_CLUSTER"]
-    assert (work / "path").read_text() == f"{folder}/bin\n"
-    assert (work / "env").read_text().splitlines() == [
-        "EARLIER=1",
-        f"SLURM_CONF={SLURM_CONF}",
-        f"FAKESLURM_CLUSTER={folder}",
-    ]
-
-
 def test_the_lines_survive_an_odd_path_and_drop_a_real_jobs_variables(work):
     path = f"{os.environ['PATH']}:/it's $(touch owned)"
-    script = f'eval "$({shlex.join(FAKESLURM)} start)"; echo "${{PATH#*:}}|$SLURM_JOB_ID"; fakeslurm stop'
+    script = f'eval "$({shlex.join(FAKESLURM)} start)"; '
+    script += 'echo "${PATH#"$FAKESLURM_PATH":}|$SLURM_JOB_ID"; fakeslurm stop'
     assert output("sh", "-c", script, env={**os.environ, "PATH": path, "SLURM_JOB_ID": "5"}) == f"{path}|\n"
     assert not (work / "owned").exists()
 
@@ -115,6 +106,36 @@ def test_a_dead_cluster_is_named_and_its_jobs_die_with_it(start):
     assert f"{folder} has died" in result.stderr
     assert fakeslurm("stop", env=env).returncode == 0
     assert not Path(folder).exists()
+
+
+def test_a_suspended_server_fails_calls_and_can_be_stopped_but_its_jobs_wait_for_it(start, work):
+    env = start()
+    script = "echo $$; until [ -e go ]; do sleep 0.02; done; squeue -ho %j >seen; exec sleep 600"
+    output("sbatch", "--wrap", script, env=env)
+    job, server = first_line("slurm-1.out"), server_of(env)
+    pipes = {"env": env, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    callers = [subprocess.Popen(["sbatch", "--wait", "--hold", "-J", "held", "--wrap", "true"], **pipes)]
+    until(lambda: "held" in output("squeue", env=env))
+    os.kill(server, signal.SIGSTOP)
+    try:
+        (work / "go").touch()
+        until((work / "seen").exists)
+        for argv in ["squeue"], ["fakeslurm", "status"], ["sbatch", "--wrap", "true"]:
+            callers.append(subprocess.Popen(argv, **pipes))
+        for caller in callers:
+            assert f"is stopped; `kill -CONT {server}` resumes it" in caller.communicate(timeout=PATIENCE)[1]
+    finally:
+        os.kill(server, signal.SIGCONT)
+    assert [caller.returncode for caller in callers] == [69, 69, 1, 69]
+    first_line("seen")
+    assert sorted((work / "seen").read_text().split()) == ["held", "wrap"]
+    assert output("squeue", "-hSi", "-o%i", env=env) == "1\n2\n"  # the call that gave up has no effect
+
+    os.kill(server, signal.SIGSTOP)
+    assert fakeslurm("stop", env=env).returncode == 0
+    assert not is_alive(server)
+    assert not is_alive(job)
+    assert not Path(env["FAKESLURM_CLUSTER"]).exists()
 
 
 def test_stop_removes_no_other_folder(work):

@@ -4,6 +4,7 @@ import os
 import socket
 import subprocess
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import psutil
@@ -12,6 +13,7 @@ import pytest
 import fakeslurm
 from fakeslurm.live import shim
 from fakeslurm.live.descriptors import SHORTAGE
+from fakeslurm.live.detached import steer
 from tests.shell import FAKESLURM, PRELUDE, on_cluster, output, run, until
 
 pytestmark = pytest.mark.usefixtures("work")
@@ -139,6 +141,17 @@ def test_an_internal_error_fails_one_call_loudly(fake_slurm, monkeypatch):
     assert result.returncode == 70
     assert "fakeslurm had an internal error" in result.stderr
     assert output("sbatch", "--parsable", "--hold", "--wrap", "true") == "1\n"
+
+
+def test_a_caller_waits_for_a_server_that_is_only_busy(fake_slurm, monkeypatch):
+    looks = []
+    monkeypatch.setattr(shim, "LOOK_EVERY", 0.001)
+    monkeypatch.setattr(shim, "suspension", lambda pid, real=shim.suspension: looks.append(pid) or real(pid))
+    with ThreadPoolExecutor() as pool:
+        with fake_slurm._server.locked():
+            answer = pool.submit(steer, str(fake_slurm.bin.parent), "status")
+            until(lambda: len(looks) > 3 * shim.LOOKS or answer.done())
+        assert answer.result()["pid"] == os.getpid()
 
 
 def test_a_waiting_caller_hears_at_once_that_the_cluster_has_gone():
