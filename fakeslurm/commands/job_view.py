@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.records.jobs import Job
-from fakeslurm.model.records.nodes import Allocation, Inventory
+from fakeslurm.model.records.nodes import Inventory
 from fakeslurm.model.scheduling import sizing
 from fakeslurm.releases import Release
 from fakeslurm.site.description import Gres, Site
@@ -78,7 +78,7 @@ def node_range(job: Job, cluster: SimulatedCluster) -> tuple[int, int | None]:
     """The nodes that the job has or had. Else those that it would get, and its maximum if Slurm tells one."""
     request = job.request
     if job.allocation:
-        return len(current_shares(job)), None
+        return len(job.current_shares()), None
     release = cluster.site.release
     never_placed = request.hold and not job.priority and not job.restarts
     if never_placed:
@@ -134,22 +134,14 @@ def min_memory(job: Job, site: Site) -> tuple[int, bool]:
 def oversubscribe(job: Job, inventory: Inventory) -> str:
     request = job.request
     partition = inventory.partitions.get(job.partition.partition(",")[0])
-    policy = partition.notes.get("OverSubscribe", "") if partition else ""
+    sharing = partition.settings.sharing if partition else None
     if request.exclusive or request.details.reboot:
         return "NO"
     if request.details.exclusive_to:
         return request.details.exclusive_to.upper()
-    if request.details.oversubscribe or policy.startswith("FORCE"):
+    if request.details.oversubscribe or (sharing and sharing.is_forced):
         return "YES"
-    return "NO" if policy == "EXCLUSIVE" else "OK"
-
-
-def current_shares(job: Job) -> Allocation:
-    """A completing job leaves each node as soon as its processes there have gone."""
-    if not job.completing or job.completing_holds:
-        return job.allocation
-    busy = {share.node for step in job.steps if step.id != "extern" for share in step.allocation}
-    return tuple(share for share in job.allocation if share.node in busy) or job.allocation
+    return "NO" if sharing and not sharing.jobs else "OK"
 
 
 def host_names(names: Iterable[str]) -> str:

@@ -91,7 +91,7 @@ def _resources(console: Console, job: Job) -> Iterator[str]:
         job_view.host_names(names) or "(null)" for names in (request.required_nodes, request.excluded_nodes)
     )
     yield f"ReqNodeList={required} ExcNodeList={excluded}"
-    yield f"NodeList={node_list(job_view.current_shares(job))}"
+    yield f"NodeList={node_list(job.current_shares())}"
     if host := job_view.batch_host(job):
         yield f"BatchHost={host}"
     most_cpus = "" if request.max_total_cpus is None or job.allocation else f"-{request.max_total_cpus}"

@@ -28,7 +28,7 @@ def reject(console: Console, *messages: str) -> NoReturn:
 def read_binding(console: Console, text: str) -> Changes:
     if text.lower().removesuffix("s") not in _BINDINGS:
         reject(console, f"Invalid input {console.word}")
-    return {"CpuBind": _BINDINGS[text.lower().removesuffix("s")]}
+    return {"cpu_bind": _BINDINGS[text.lower().removesuffix("s")]}
 
 
 def read_changes(

@@ -12,14 +12,17 @@ from fakeslurm.commands.options import ACCEPTED, NOT_MODELLED
 from fakeslurm.commands.scontrol.configuration import show_config
 from fakeslurm.commands.scontrol.job_actions import jobs_or_give_up
 from fakeslurm.commands.scontrol.job_record import job_lines
-from fakeslurm.commands.scontrol.machine_record import node_lines, partition_lines
+from fakeslurm.commands.scontrol.node_record import node_lines
+from fakeslurm.commands.scontrol.partition_record import partition_lines
 from fakeslurm.commands.scontrol.step_record import step_lines
 from fakeslurm.model.records.jobs import Job
+from fakeslurm.rpc.load_nodes import LoadLicenses, LoadNodes, LoadPartitions, LoadReservations, LoadTopology
+from fakeslurm.rpc.request import Reply, Request
 from fakeslurm.rpc.waiting import Run
 from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.durations import format_duration
 from fakeslurm.syntax.integers import leading_integer
-from fakeslurm.vocabulary.errors import NotModelled
+from fakeslurm.vocabulary.errors import NotModelled, SlurmError
 from fakeslurm.vocabulary.refusals import Refusal
 from fakeslurm.vocabulary.selection import Selection
 
@@ -37,6 +40,13 @@ def show(console: Console, words: list[str]) -> Run[None]:
     if not entity.show:
         raise NotModelled(f"show {name}")
     yield from entity.show(console, value if equals else next(iter(words[2:]), None)) or ()
+
+
+def _load(console: Console, request: Request[Reply], function: str) -> Run[Reply]:
+    try:
+        return (yield from console.call.send(request))
+    except SlurmError as error:
+        console.give_up(f"{function} error: {error.reason}")
 
 
 def _jobs(console: Console, text: str | None) -> Run[None]:
@@ -97,8 +107,7 @@ def _steps(console: Console, text: str | None) -> Run[None]:
 
 
 def _nodes(console: Console, text: str | None) -> Run[None]:
-    yield from console.send("REQUEST_NODE_INFO", failure="slurm_load_node error")
-    nodes = console.call.cluster.inventory.nodes
+    nodes = yield from _load(console, LoadNodes(), "slurm_load_node")
     names = list(nodes) if text is None else _expand(console, text)
     if names is None:
         console.complain(f"unable to parse node list {text}")
@@ -111,10 +120,8 @@ def _nodes(console: Console, text: str | None) -> Run[None]:
 
 
 def _partitions(console: Console, name: str | None) -> Run[None]:
-    yield from console.send("REQUEST_PARTITION_INFO", failure="slurm_load_partitions error")
-    partitions = [
-        each for each in console.call.cluster.inventory.partitions.values() if name in (None, each.name)
-    ]
+    loaded = yield from _load(console, LoadPartitions(), "slurm_load_partitions")
+    partitions = [each for each in loaded if name in (None, each.name)]
     for partition in partitions:
         console.print_record(partition_lines(console, partition))
     if not partitions and name is None:
@@ -124,7 +131,7 @@ def _partitions(console: Console, name: str | None) -> Run[None]:
 
 
 def _reservations(console: Console, name: str | None) -> Run[None]:
-    yield from console.send("REQUEST_RESERVATION_INFO", failure="slurm_load_reservations error")
+    yield from _load(console, LoadReservations(), "slurm_load_reservations")
     if name is None:
         console.inform("No reservations in the system")
     else:
@@ -132,12 +139,12 @@ def _reservations(console: Console, name: str | None) -> Run[None]:
 
 
 def _licenses(console: Console, _name: str | None) -> Run[None]:
-    yield from console.send("REQUEST_LICENSE_INFO", failure="slurm_load_licenses error")
+    yield from _load(console, LoadLicenses(), "slurm_load_licenses")
     console.call.out("No licenses configured in Slurm.")
 
 
 def _topology(console: Console, name: str | None) -> Run[None]:
-    yield from console.send("REQUEST_TOPO_INFO", failure="slurm_load_topo error")
+    yield from _load(console, LoadTopology(), "slurm_load_topo")
     if console.old and name:
         console.call.error(f"Topology information contains no switch or node named {name}")
     elif console.old:
@@ -146,7 +153,8 @@ def _topology(console: Console, name: str | None) -> Run[None]:
 
 def _aliases(console: Console, host: str | None) -> None:
     if host == "localhost":
-        console.call.out(" ".join(console.call.cluster.inventory.nodes))
+        names = (node.name for node in console.call.site.nodes)
+        console.call.out(" ".join(sorted(names, key=hostlist.sort_key)))
 
 
 def _expand(console: Console, text: str) -> list[str] | None:

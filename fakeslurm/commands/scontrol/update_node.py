@@ -54,18 +54,18 @@ def _weight(console: Console, text: str) -> Changes:
 
 
 NODE_SETTINGS = {
-    "NodeAddr": Setting(5, ACCEPTED, read=sets("NodeAddr")),
-    "NodeHostName": Setting(5, ACCEPTED, read=sets("NodeHostName")),
+    "NodeAddr": Setting(5, ACCEPTED, read=sets("address")),
+    "NodeHostName": Setting(5, ACCEPTED, read=sets("host_name")),
     "NodeName": Setting(1, read=sets("names")),
     "ActiveFeatures": Setting(3, read=sets("active", comma_tuple)),
     "AvailableFeatures": Setting(3, read=sets("available", comma_tuple)),
     "Features": Setting(1, read=sets("available", comma_tuple)),
     "CpuBind": Setting(7, ACCEPTED, read=read_binding),
-    "Comment": Setting(1, read=sets("Comment", _unquoted), secret=True),
-    "Extra": Setting(1, read=sets("Extra", _unquoted), secret=True),
+    "Comment": Setting(1, read=sets("comment", _unquoted), secret=True),
+    "Extra": Setting(1, read=sets("extra", _unquoted), secret=True),
     "Gres": Setting(1, read=sets("gres")),
-    "InstanceId": Setting(9, read=sets("InstanceId"), since=NEW),
-    "InstanceType": Setting(9, read=sets("InstanceType"), since=NEW),
+    "InstanceId": Setting(9, read=sets("instance_id"), since=NEW),
+    "InstanceType": Setting(9, read=sets("instance_type"), since=NEW),
     "Weight": Setting(1, read=_weight),
     "Reason": Setting(1, read=sets("reason", _unquoted), secret=True),
     "ResumeAfter": Setting(

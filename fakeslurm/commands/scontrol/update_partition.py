@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import partial
+from typing import Literal
 
 from fakeslurm.commands.console import Console, abbreviates
 from fakeslurm.commands.options import ACCEPTED
@@ -13,22 +14,14 @@ from fakeslurm.commands.scontrol.machine_settings import (
     read_changes,
     reject,
 )
-from fakeslurm.commands.scontrol.settings import (
-    Changes,
-    Reader,
-    Setting,
-    digits,
-    or_none,
-    sets,
-    unsigned,
-    yes_or_no,
-)
+from fakeslurm.commands.scontrol.settings import Changes, Reader, Setting, or_none, sets, unsigned, yes_or_no
 from fakeslurm.model.control import partition_control
-from fakeslurm.releases import NEW
+from fakeslurm.releases import NEW, changes
 from fakeslurm.releases.dating import Change
 from fakeslurm.rpc.waiting import Run
-from fakeslurm.syntax.durations import parse_minutes
+from fakeslurm.syntax.durations import UNLIMITED, parse_minutes
 from fakeslurm.syntax.sizes import parse_count
+from fakeslurm.vocabulary.partition_settings import Memory, Sharing
 
 
 def _choice(name: str, key: str, acceptable: str, convert: Callable[[str], object]) -> Reader:
@@ -45,8 +38,8 @@ def _choice(name: str, key: str, acceptable: str, convert: Callable[[str], objec
     return read
 
 
-def _flag(name: str) -> Reader:
-    return _choice(name, name, "YES and NO", lambda text: "YES" if yes_or_no(text) else "NO")
+def _flag(name: str, key: str) -> Reader:
+    return _choice(name, key, "YES and NO", yes_or_no)
 
 
 def _partition_state(text: str) -> str:
@@ -56,11 +49,17 @@ def _partition_state(text: str) -> str:
     raise ValueError(text)
 
 
-def _sharing(text: str) -> str:
+def _exclusive(text: str) -> str:
+    if text.upper() not in ("NO", "NODE", "USER", "TOPO"):
+        raise ValueError(text)
+    return text.upper()
+
+
+def _sharing(text: str) -> Sharing:
     word, colon, count = text.partition(":")
-    for name in "NO", "EXCLUSIVE", "YES", "FORCE":
+    for name, jobs in ("NO", 1), ("EXCLUSIVE", 0), ("YES", 4), ("FORCE", 4):
         if abbreviates(word, name, 1):
-            return f"{name}:{unsigned(count) if colon else 4}" if name in ("YES", "FORCE") else name
+            return Sharing(unsigned(count) if colon and jobs > 1 else jobs, is_forced=name == "FORCE")
     raise ValueError(text)
 
 
@@ -74,8 +73,24 @@ def _minutes(key: str) -> Reader:
     return read
 
 
-def _limit(text: str) -> str:
-    return "UNLIMITED" if is_unlimited(text) else digits(text)
+def _limit(text: str) -> int | None:
+    return None if is_unlimited(text) else unsigned(text)
+
+
+def _overtime(text: str) -> int:
+    return UNLIMITED if is_unlimited(text) else unsigned(text)
+
+
+def _names(text: str) -> tuple[str, ...]:
+    return tuple(text.split(",")) if text else ()
+
+
+def _allowed(text: str) -> tuple[str, ...]:
+    return () if text.upper() == "ALL" else _names(text)
+
+
+def _submit_hosts(text: str) -> str | None:
+    return text if _allowed(text) else None
 
 
 def _node_count(name: str, key: str) -> Reader:
@@ -88,68 +103,76 @@ def _node_count(name: str, key: str) -> Reader:
     return read
 
 
-def _memory(own: str, other: str) -> Reader:
-    return lambda _console, text: {own: str(unsigned(text, 63) or "") or None, other: None}
+def _memory(key: str, per: Literal["CPU", "Node"]) -> Reader:
+    return sets(key, lambda text: Memory(size, per) if (size := unsigned(text, 63)) else None)
 
 
 def _preempt_mode(console: Console, text: str) -> Changes:
     if not re.fullmatch("((off|cancel|requeue|suspend|gang|within),?)+", text, re.IGNORECASE):
         reject(console, f"Invalid input: {console.word}")
-    return {"PreemptMode": text.upper()}
+    return {"preempt_mode": text.upper()}
 
 
 def _shown(
-    name: str, shortest: int, convert: Callable[[str], object] = or_none, since: Change | None = None
+    key: str, shortest: int, convert: Callable[[str], object] = or_none, since: Change | None = None
 ) -> Setting:
-    return Setting(shortest, ACCEPTED, read=sets(name, convert), since=since)
+    return Setting(shortest, ACCEPTED, read=sets(key, convert), since=since)
 
 
-_SHARING = _choice("OverSubscribe", "OverSubscribe", "NO, EXCLUSIVE, YES:#, and FORCE:#", _sharing)
+_SHARING = _choice("OverSubscribe", "sharing", "NO, EXCLUSIVE, YES:#, and FORCE:#", _sharing)
 # Those that are only accepted come back from `show partition`, and change no job's fate.
 PARTITION_SETTINGS = {
     "PartitionName": Setting(2, read=sets("name")),
     "MaxTime": Setting(4, read=_minutes("max_time")),
     "CpuBind": Setting(7, ACCEPTED, read=read_binding),
     "DefaultTime": Setting(8, read=_minutes("default_time")),
-    "MaxCPUsPerNode": _shown("MaxCPUsPerNode", 4, _limit),
-    "MaxCPUsPerSocket": _shown("MaxCPUsPerSocket", 4, _limit, NEW),
+    "MaxCPUsPerNode": _shown("max_cpus_per_node", 4, _limit),
+    "MaxCPUsPerSocket": _shown("max_cpus_per_socket", 4, _limit, NEW),
     "MaxNodes": Setting(4, read=_node_count("MaxNodes", "max_nodes")),
     "MinNodes": Setting(2, read=_node_count("MinNodes", "min_nodes")),
     "Default": Setting(7, read=_choice("Default", "default", "YES and NO", yes_or_no)),
-    "DisableRootJobs": Setting(1, ACCEPTED, read=_flag("DisableRootJobs")),
-    "ExclusiveUser": Setting(1, ACCEPTED, read=_flag("ExclusiveUser")),
-    "ExclusiveTopo": Setting(1, ACCEPTED, read=_flag("ExclusiveTopo"), since=NEW),
-    "Hidden": Setting(1, ACCEPTED, read=_flag("Hidden")),
-    "LLN": Setting(1, ACCEPTED, read=_flag("LLN")),
-    "RootOnly": Setting(3, ACCEPTED, read=_flag("RootOnly")),
-    "ReqResv": Setting(3, ACCEPTED, read=_flag("ReqResv")),
+    "DisableRootJobs": Setting(1, ACCEPTED, read=_flag("DisableRootJobs", "disable_root_jobs")),
+    "Exclusive": Setting(
+        9,
+        ACCEPTED,
+        read=_choice("Exclusive", "exclusive", "NO, NODE, USER, TOPO", _exclusive),
+        since=changes.EXCLUSIVE_APART_FROM_OVERSUBSCRIBE,
+    ),
+    "ExclusiveUser": Setting(1, ACCEPTED, read=_flag("ExclusiveUser", "exclusive_user")),
+    "ExclusiveTopo": Setting(1, ACCEPTED, read=_flag("ExclusiveTopo", "exclusive_topo"), since=NEW),
+    "Hidden": Setting(1, ACCEPTED, read=_flag("Hidden", "hidden")),
+    "LLN": Setting(1, ACCEPTED, read=_flag("LLN", "least_loaded_first")),
+    "RootOnly": Setting(3, ACCEPTED, read=_flag("RootOnly", "root_only")),
+    "ReqResv": Setting(3, ACCEPTED, read=_flag("ReqResv", "needs_reservation")),
     "OverSubscribe": Setting(5, ACCEPTED, read=_SHARING),
     "Shared": Setting(2, ACCEPTED, read=_SHARING),
-    "OverTimeLimit": _shown("OverTimeLimit", 5, _limit),
-    "PowerDownOnIdle": Setting(3, ACCEPTED, read=_flag("PowerDownOnIdle"), since=NEW),
+    "OverTimeLimit": _shown("over_time_limit", 5, _overtime),
+    "PowerDownOnIdle": Setting(3, ACCEPTED, read=_flag("PowerDownOnIdle", "power_down_on_idle"), since=NEW),
     "PreemptMode": Setting(3, ACCEPTED, read=_preempt_mode),
     "Priority": Setting(
-        3, ACCEPTED, read=lambda _, text: dict.fromkeys(("PriorityJobFactor", "PriorityTier"), digits(text))
+        3,
+        ACCEPTED,
+        read=lambda _, text: dict.fromkeys(("priority_job_factor", "priority_tier"), unsigned(text)),
     ),
-    "PriorityJobFactor": _shown("PriorityJobFactor", 3, digits),
-    "PriorityTier": _shown("PriorityTier", 3, digits),
+    "PriorityJobFactor": _shown("priority_job_factor", 3, unsigned),
+    "PriorityTier": _shown("priority_tier", 3, unsigned),
     "State": Setting(2, read=_choice("State", "state", "UP, DOWN, DRAIN and INACTIVE", _partition_state)),
     "Nodes": Setting(1, read=sets("nodes")),
-    "AllowGroups": _shown("AllowGroups", 6),
-    "AllowAccounts": _shown("AllowAccounts", 6),
-    "AllowQos": _shown("AllowQos", 6),
-    "DenyAccounts": _shown("DenyAccounts", 5),
-    "DenyQos": _shown("DenyQos", 5),
-    "AllocNodes": _shown("AllocNodes", 6),
-    "Alternate": _shown("Alternate", 3),
-    "GraceTime": _shown("GraceTime", 5, digits),
-    "DefMemPerCPU": Setting(10, ACCEPTED, read=_memory("DefMemPerCPU", "DefMemPerNode")),
-    "DefMemPerNode": Setting(10, ACCEPTED, read=_memory("DefMemPerNode", "DefMemPerCPU")),
-    "MaxMemPerCPU": Setting(10, ACCEPTED, read=_memory("MaxMemPerCPU", "MaxMemPerNode")),
-    "MaxMemPerNode": Setting(10, ACCEPTED, read=_memory("MaxMemPerNode", "MaxMemPerCPU")),
-    "QoS": _shown("QoS", 3),
-    "JobDefaults": _shown("JobDefaults", 4),
-    "TRESBillingWeights": _shown("TRESBillingWeights", 1),
+    "AllowGroups": _shown("allow_groups", 6, _allowed),
+    "AllowAccounts": _shown("allow_accounts", 6, _allowed),
+    "AllowQos": _shown("allow_qos", 6, _allowed),
+    "DenyAccounts": _shown("deny_accounts", 5, _names),
+    "DenyQos": _shown("deny_qos", 5, _names),
+    "AllocNodes": _shown("alloc_nodes", 6, _submit_hosts),
+    "Alternate": _shown("alternate", 3),
+    "GraceTime": _shown("grace_time", 5, unsigned),
+    "DefMemPerCPU": Setting(10, ACCEPTED, read=_memory("default_memory", "CPU")),
+    "DefMemPerNode": Setting(10, ACCEPTED, read=_memory("default_memory", "Node")),
+    "MaxMemPerCPU": Setting(10, ACCEPTED, read=_memory("max_memory", "CPU")),
+    "MaxMemPerNode": Setting(10, ACCEPTED, read=_memory("max_memory", "Node")),
+    "QoS": _shown("qos", 3),
+    "JobDefaults": _shown("job_defaults", 4),
+    "TRESBillingWeights": _shown("billing_weights", 1),
 }
 
 

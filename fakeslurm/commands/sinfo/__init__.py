@@ -11,7 +11,9 @@ from fakeslurm.commands.sinfo.options import OPTIONS, Query, read_query
 from fakeslurm.commands.sinfo.ordering import sort_rows
 from fakeslurm.commands.sinfo.rows import Member, Row, View, gather
 from fakeslurm.commands.viewing import repeat_listing
-from fakeslurm.model.records.nodes import Partition
+from fakeslurm.rpc.load_nodes import LoadPartitionsAndNodes, LoadReservations
+from fakeslurm.rpc.node_info import NodeInfo
+from fakeslurm.rpc.partition_info import PartitionInfo
 from fakeslurm.rpc.waiting import Run
 
 TABLES = {"Options": OPTIONS, "Format letters": FIELDS.letters, "Fields": FIELDS.names}
@@ -38,28 +40,26 @@ def main(call: Invocation) -> Run[int]:
 
 
 def _list_reservations(call: Invocation) -> Run[None]:
-    yield from call.ask(("REQUEST_RESERVATION_INFO",), lambda: None)
+    yield from call.send(LoadReservations())
     call.out("No reservations in the system")
 
 
 def _list_nodes(call: Invocation, query: Query, layout: Layout[View, Row]) -> Run[None]:
-    view, given = View(call), query.given
-    rows = yield from call.ask(("REQUEST_PARTITION_INFO",), lambda: _rows(view, query, layout))
-    call.record.controller_rpcs += 1  # for the nodes, which are asked for only if the partitions came
+    partitions, nodes = yield from call.send(LoadPartitionsAndNodes(query.nodes))
+    view, given = View(call, partitions), query.given
+    rows = _rows(view, query, layout, nodes)
     sort_rows(view, rows, given.get("sort", "N" if "Node" in given else "#P,-t"))
     if query.format is None:
         layout = widened(layout, view, rows)
     call.stdout.append(render(layout, view, rows, header="noheader" not in given))
 
 
-def _rows(view: View, query: Query, layout: Layout[View, Row]) -> list[Row]:
-    given, inventory = query.given, view.cluster.inventory
-    partitions = list(inventory.partitions.values())
+def _rows(view: View, query: Query, layout: Layout[View, Row], nodes: dict[str, NodeInfo]) -> list[Row]:
+    given, partitions = query.given, list(view.partitions)
     if "partition" in given:
         names = set(comma_list(given["partition"]))
         partitions = [partition for partition in partitions if partition.name in names]
-    named = inventory.nodes.keys() & query.nodes if query.nodes is not None else inventory.nodes
-    members = {name: view.member(inventory.nodes[name]) for name in named}
+    members = {name: view.member(node) for name, node in nodes.items()}
     members = {name: member for name, member in members.items() if query.wants(member.status)}
 
     fields = {p.field for p in layout if isinstance(p, Column) and isinstance(p.field, SinfoField)}
@@ -68,8 +68,8 @@ def _rows(view: View, query: Query, layout: Layout[View, Row]) -> list[Row]:
     if "exact" in given:
         node_keys += (field.exact_key for field in fields if field.exact_key)
 
-    def partition_key(partition: Partition) -> Hashable:
-        return None if "list-reasons" in given else tuple(key(partition) for key in partition_keys)
+    def partition_key(partition: PartitionInfo) -> Hashable:
+        return None if "list-reasons" in given else tuple(key(view, partition) for key in partition_keys)
 
     def node_key(member: Member) -> Hashable:
         return tuple(key(view, member) for key in node_keys)

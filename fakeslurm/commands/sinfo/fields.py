@@ -3,18 +3,19 @@
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 
-from fakeslurm.commands import node_view
 from fakeslurm.commands.layout import NULL, Field, FieldTable, spilling
-from fakeslurm.commands.node_view import Base, Mark, Status
+from fakeslurm.commands.resource_text import format_gres, format_gres_used, format_sharing
 from fakeslurm.commands.sinfo.rows import Member, Row, View
 from fakeslurm.commands.sinfo.states import state_word
-from fakeslurm.model.records.nodes import Partition
-from fakeslurm.releases import NEW
+from fakeslurm.releases import changes
 from fakeslurm.releases.dating import Change
+from fakeslurm.rpc.partition_info import PartitionInfo
 from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.columns import fit
 from fakeslurm.syntax.durations import UNLIMITED, format_compact
 from fakeslurm.syntax.sizes import format_size
+from fakeslurm.vocabulary.node_states import NodeFlag, NodeState, NodeStatus
+from fakeslurm.vocabulary.partition_settings import PartitionSettings
 
 HEADER_SPILLS = spilling(lambda text: text in ("NODELIST", "HOSTNAMES", "NODE_ADDR"))
 
@@ -25,7 +26,7 @@ OfNode = Callable[[View, Member], Hashable]
 class SinfoField(Field[View, Row]):
     """Partitions, or nodes, that differ in one of these keys get different rows."""
 
-    partition_key: Callable[[Partition], Hashable] | None = None
+    partition_key: Callable[[View, PartitionInfo], Hashable] | None = None
     node_key: OfNode | None = None
     exact_key: OfNode | None = None  # only under --exact
 
@@ -34,20 +35,25 @@ def _same(name: str, letter: str, header: str, text: str, since: Change | None =
     return SinfoField(name, letter, header, lambda view, row: text, since=since)
 
 
-def _of_partition(name: str, letter: str, header: str, value: Callable[[Partition], str]) -> SinfoField:
-    return SinfoField(name, letter, header, lambda view, row: value(row.partition), partition_key=value)
+def _of_partition(name: str, letter: str, header: str, value: Callable[[PartitionInfo], str]) -> SinfoField:
+    return SinfoField(
+        name,
+        letter,
+        header,
+        lambda view, row: value(row.partition),
+        partition_key=lambda view, each: value(each),
+    )
 
 
-def _setting(
-    name: str, letter: str, header: str, key: str, default: str, *, lower: bool = False
-) -> SinfoField:
-    """What scontrol can set of a partition under `key`."""
+def _setting(name: str, letter: str, header: str, value: Callable[[PartitionSettings], object]) -> SinfoField:
+    return _of_partition(name, letter, header, lambda partition: str(value(partition.settings)))
 
-    def value(partition: Partition) -> str:
-        text = partition.notes.get(key, default)
-        return text.lower() if lower or text == "ALL" else text
 
-    return _of_partition(name, letter, header, value)
+def _sharing(name: str, letter: str) -> SinfoField:
+    def key(view: View, partition: PartitionInfo) -> str:
+        return format_sharing(partition.settings.sharing, view.call.release)
+
+    return SinfoField(name, letter, "OVERSUBSCRIBE", lambda v, row: key(v, row.partition), partition_key=key)
 
 
 def _of_node(
@@ -73,7 +79,7 @@ def _least(
     return SinfoField(name, letter, header, show, exact_key=lambda view, member: value(member))
 
 
-def _span(name: str, letter: str, header: str, value: Callable[[Member], int], spec: str) -> SinfoField:
+def _span(name: str, letter: str, header: str, value: Callable[[Member], float], spec: str) -> SinfoField:
     """A measurement, as a range if the row's nodes differ."""
 
     def show(view: View, row: Row) -> str:
@@ -83,27 +89,23 @@ def _span(name: str, letter: str, header: str, value: Callable[[Member], int], s
     return SinfoField(name, letter, header, show, exact_key=lambda view, member: value(member))
 
 
-def _of_any_node(name: str, letter: str, header: str, text: Callable[[View], str], empty: str) -> SinfoField:
-    return SinfoField(name, letter, header, lambda view, row: text(view) if row.members else empty)
-
-
 def cpus(member: Member) -> int:
-    return member.node.config.cpus
+    return member.node.cpus
 
 
 def free_memory(member: Member) -> int:
-    return member.node.config.memory - member.status.memory
+    return member.node.free_memory
 
 
-def _is_out(status: Status) -> bool:
-    return status.base is Base.DOWN or Mark.DRAIN in status.marks
+def _is_out(status: NodeStatus) -> bool:
+    return status.state is NodeState.DOWN or NodeFlag.DRAIN in status.flags
 
 
 def node_counts(row: Row) -> tuple[int, int, int, int]:
     """Allocated, idle, other and total."""
     allocated = other = 0
     for _, status in row.members.values():
-        if status.base in (Base.ALLOCATED, Base.MIXED) or Mark.COMPLETING in status.marks:
+        if status.state in (NodeState.ALLOCATED, NodeState.MIXED) or NodeFlag.COMPLETING in status.flags:
             allocated += 1
         elif _is_out(status):
             other += 1
@@ -119,7 +121,7 @@ def _cpu_counts(view: View, row: Row) -> str:
 
 
 def node_names(view: View, row: Row) -> str:
-    return hostlist.fold(sorted(row.members, key=lambda name: row.members[name].node.bit))
+    return hostlist.fold(sorted(row.members, key=lambda name: row.members[name].node.place))
 
 
 def _fit_partition(text: str, width: int, right: bool) -> str:
@@ -132,7 +134,7 @@ def _limit(minutes: int | None) -> str:
     return "infinite" if minutes == UNLIMITED else format_compact(minutes * 60)
 
 
-def _job_size(partition: Partition) -> str:
+def _job_size(partition: PartitionInfo) -> str:
     least = format_size(max(partition.min_nodes, 1), "")
     most = "infinite" if partition.max_nodes is None else format_size(partition.max_nodes, "")
     return least if least == most else f"{least}-{most}"
@@ -143,11 +145,11 @@ def _reason_time(view: View, member: Member) -> str:
 
 
 def reason_uid(view: View, member: Member) -> int:
-    return member.node.reason_uid if member.node.reason else 1 << 32
+    return 1 << 32 if member.node.reason_uid is None else member.node.reason_uid
 
 
 def _reason_user(view: View, member: Member) -> str:
-    return view.call.user_name(member.node.reason_uid) if member.node.reason else "Unknown"
+    return "Unknown" if member.node.reason_uid is None else view.call.user_name(member.node.reason_uid)
 
 
 def _reason_user_long(view: View, member: Member) -> str:
@@ -155,11 +157,11 @@ def _reason_user_long(view: View, member: Member) -> str:
 
 
 def _gres_used(view: View, member: Member) -> str:
-    return node_view.gres_used(member.node, view.cluster, sorted(view.cluster.site.gres_names))
+    return format_gres_used(member.node.gres_used, sorted(view.call.site.gres_names), view.call.release)
 
 
-def _noted(key: str) -> OfNode:
-    return lambda view, member: member.node.notes.get(key) or NULL
+def _cpu_limit(settings: PartitionSettings) -> object:
+    return "UNLIMITED" if settings.max_cpus_per_node is None else settings.max_cpus_per_node
 
 
 def _state(view: View, member: Member) -> str:
@@ -169,60 +171,58 @@ def _state(view: View, member: Member) -> str:
 # In the order of --helpFormat.
 FIELDS = FieldTable[View, Row](
     _of_node("AllocMem", "", "ALLOCMEM", lambda v, m: m.status.memory, "0"),
-    _setting("AllocNodes", "S", "ALLOCNODES", "AllocNodes", "all"),
+    _setting("AllocNodes", "S", "ALLOCNODES", lambda its: its.alloc_nodes or "all"),
     _of_partition("Available", "a", "AVAIL", lambda partition: partition.state.lower()),
     _same("Cluster", "V", "CLUSTER", "N/A"),
-    _of_node("Comment", "", "COMMENT", _noted("Comment")),
+    _of_node("Comment", "", "COMMENT", lambda v, m: m.node.comment or NULL),
     _least("Cores", "Y", "CORES", lambda m: 1),
     _least("CPUs", "c", "CPUS", cpus, unit=True),
-    _span("CPUsLoad", "O", "CPU_LOAD", lambda m: m.status.cpus, ".2f"),
+    _span("CPUsLoad", "O", "CPU_LOAD", lambda m: m.node.load, ".2f"),
     SinfoField("CPUsState", "C", "CPUS(A/I/O/T)", _cpu_counts),
     _of_partition("DefaultTime", "L", "DEFAULTTIME", lambda partition: _limit(partition.default_time)),
     _same("Disk", "d", "TMP_DISK", "0"),
-    _of_node("Extra", "", "EXTRA", _noted("Extra")),
+    _of_node("Extra", "", "EXTRA", lambda v, m: m.node.extra or NULL),
     _of_node("Features", "f", "AVAIL_FEATURES", lambda v, m: ",".join(m.node.available_features) or NULL),
-    _of_node("features_act", "b", "ACTIVE_FEATURES", lambda v, m: ",".join(m.node.features) or NULL),
+    _of_node("features_act", "b", "ACTIVE_FEATURES", lambda v, m: ",".join(m.node.active_features) or NULL),
     _span("FreeMem", "e", "FREE_MEM", free_memory, "d"),
-    _of_node("Gres", "G", "GRES", lambda v, m: node_view.gres(m.node)),
+    _of_node("Gres", "G", "GRES", lambda v, m: format_gres(m.node.gres)),
     _of_node("GresUsed", "G", "GRES_USED", _gres_used),
-    _setting("Groups", "g", "GROUPS", "AllowGroups", "all"),
-    _setting("MaxCPUsPerNode", "B", "MAX_CPUS_PER_NODE", "MaxCPUsPerNode", "UNLIMITED"),
-    _least("Memory", "m", "MEMORY", lambda m: m.node.config.memory),
+    _setting("Groups", "g", "GROUPS", lambda its: ",".join(its.allow_groups) or "all"),
+    _setting("MaxCPUsPerNode", "B", "MAX_CPUS_PER_NODE", _cpu_limit),
+    _least("Memory", "m", "MEMORY", lambda m: m.node.memory),
     replace(
-        _of_node("NodeAddr", "o", "NODE_ADDR", lambda v, m: m.node.notes.get("NodeAddr", m.node.name), ""),
+        _of_node("NodeAddr", "o", "NODE_ADDR", lambda v, m: m.node.address, ""),
         fit=HEADER_SPILLS,
     ),
     SinfoField("NodeAI", "A", "NODES(A/I)", lambda v, row: "/".join(map(str, node_counts(row)[:2]))),
     SinfoField("NodeAIOT", "F", "NODES(A/I/O/T)", lambda v, row: "/".join(map(str, node_counts(row)))),
     replace(
-        _of_node(
-            "NodeHost", "n", "HOSTNAMES", lambda v, m: m.node.notes.get("NodeHostName", m.node.name), ""
-        ),
+        _of_node("NodeHost", "n", "HOSTNAMES", lambda v, m: m.node.host_name, ""),
         fit=HEADER_SPILLS,
     ),
     SinfoField("NodeList", "N", "NODELIST", node_names, fit=HEADER_SPILLS),
     SinfoField("Nodes", "D", "NODES", lambda v, row: len(row.members)),
-    _setting("OverSubscribe", "h", "OVERSUBSCRIBE", "OverSubscribe", "NO"),
+    _sharing("OverSubscribe", "h"),
     replace(
         _of_partition(
-            "Partition", "P", "PARTITION", lambda partition: partition.name + "*" * partition.default
+            "Partition", "P", "PARTITION", lambda partition: partition.name + "*" * partition.is_default
         ),
         fit=_fit_partition,
     ),
     _of_partition("PartitionName", "R", "PARTITION", lambda partition: partition.name),
-    _least("Port", "", "PORT", lambda m: node_view.SLURMD_PORT),
-    _setting("PreemptMode", "M", "PREEMPT_MODE", "PreemptMode", "OFF"),
-    _setting("PriorityJobFactor", "I", "PRIO_JOB_FACTOR", "PriorityJobFactor", "1"),
-    _setting("PriorityTier", "p", "PRIO_TIER", "PriorityTier", "1"),
+    _least("Port", "", "PORT", lambda m: m.node.port),
+    _setting("PreemptMode", "M", "PREEMPT_MODE", lambda its: its.preempt_mode),
+    _setting("PriorityJobFactor", "I", "PRIO_JOB_FACTOR", lambda its: its.priority_job_factor),
+    _setting("PriorityTier", "p", "PRIO_TIER", lambda its: its.priority_tier),
     _of_node("Reason", "E", "REASON", lambda v, m: m.node.reason or "none", "none"),
-    _same("Reservation", "i", "RESERVATION", "", since=NEW),
-    _setting("Root", "r", "ROOT", "RootOnly", "no", lower=True),
-    replace(_setting("Share", "", "OVERSUBSCRIBE", "OverSubscribe", "NO"), listed=False),
+    _same("Reservation", "i", "RESERVATION", "", since=changes.SINFO_SHOWS_RESERVATION),
+    _setting("Root", "r", "ROOT", lambda its: "yes" if its.root_only else "no"),
+    replace(_sharing("Share", ""), listed=False),
     _of_partition("Size", "s", "JOB_SIZE", _job_size),
-    _least("Sockets", "X", "SOCKETS", cpus, unit=True),
-    _least("SocketCoreThread", "z", "S:C:T", cpus, ":1:1", unit=True),
+    _least("Sockets", "X", "SOCKETS", lambda m: m.node.sockets, unit=True),
+    _least("SocketCoreThread", "z", "S:C:T", lambda m: m.node.sockets, ":1:1", unit=True),
     _of_node("StateCompact", "t", "STATE", lambda v, m: state_word(m.status, short=True), "n/a", _state),
-    _of_node("StateComplete", "", "STATECOMPLETE", lambda v, m: m.status.words.lower(), "n/a"),
+    _of_node("StateComplete", "", "STATECOMPLETE", lambda v, m: "+".join(m.status.words).lower(), "n/a"),
     _of_node("StateLong", "T", "STATE", _state, "n/a"),
     _least("Threads", "Z", "THREADS", lambda m: 1),
     _of_partition("Time", "l", "TIMELIMIT", lambda partition: _limit(partition.max_time)),
@@ -231,6 +231,6 @@ FIELDS = FieldTable[View, Row](
     ),
     _of_node("User", "u", "USER", _reason_user, "root", reason_uid),
     _of_node("UserLong", "U", "USER", _reason_user_long, "root(0)", reason_uid),
-    _of_any_node("Version", "v", "VERSION", lambda view: view.call.release.full_name, "N/A"),
+    _of_node("Version", "v", "VERSION", lambda v, m: m.node.version, "N/A"),
     _least("Weight", "w", "WEIGHT", lambda m: m.node.weight),
 )

@@ -7,6 +7,7 @@ from fakeslurm.commands.layout import Column, Layout, split_letters, split_names
 from fakeslurm.commands.sinfo.fields import FIELDS
 from fakeslurm.commands.sinfo.options import Query
 from fakeslurm.commands.sinfo.rows import Row, View
+from fakeslurm.releases import changes
 from fakeslurm.syntax.columns import byte_length, first_byte
 
 # The first option that was given decides: its format, and that with --long.
@@ -23,7 +24,9 @@ def compile_layout(call: Invocation, query: Query) -> Layout[View, Row]:
         return (_from_names if "Format" in query.given else _from_letters)(call, query.format)
     formats = next((each for option, each in FORMATS.items() if option in query.given), DEFAULT_FORMATS)
     text = formats["long" in query.given]
-    return _from_letters(call, text.replace(" %.11i", "") if call.release.is_old else text)
+    if not call.release.has(changes.SINFO_SHOWS_RESERVATION):
+        text = text.replace(" %.11i", "")
+    return _from_letters(call, text)
 
 
 def widened(layout: Layout[View, Row], view: View, rows: list[Row]) -> Layout[View, Row]:
@@ -66,7 +69,7 @@ def _from_names(call: Invocation, text: str) -> Layout[View, Row]:
         if field:
             layout += [Column(field, item.width, item.right)] * (item.width >= 0)
             layout.append(item.suffix)
-        elif not (everything and call.release.is_old):
+        elif not everything or call.release.has(changes.SINFO_FORMAT_ALL_COMPLAINS):
             call.error(f"Invalid job format specification: {item.key}")
             layout.append(item.suffix)
     return layout

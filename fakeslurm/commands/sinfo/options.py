@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field
 
 from fakeslurm.commands.invocation import Invocation
-from fakeslurm.commands.node_view import Mark, Status
 from fakeslurm.commands.options import (
     ACCEPTED,
     NOT_MODELLED,
@@ -14,11 +13,12 @@ from fakeslurm.commands.options import (
     comma_list,
 )
 from fakeslurm.commands.sinfo.fields import FIELDS
-from fakeslurm.commands.sinfo.states import Test, state_words, test_for
+from fakeslurm.commands.sinfo.states import Test, negation, state_words, test_for
 from fakeslurm.commands.viewing import print_choices, refuse_long_with_format
-from fakeslurm.releases import NEW, changes
+from fakeslurm.releases import changes
 from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.integers import as_int32, leading_integer
+from fakeslurm.vocabulary.node_states import NodeFlag, NodeStatus
 
 STATES_WITH_REASONS = "down,fail,drain"
 # The options that make a variable count for nothing, besides its own.
@@ -31,11 +31,11 @@ OPTIONS = OptionTable(
     Flag("dead", "d"),
     Flag("exact", "e"),
     Flag("federation", support=ACCEPTED, variables=("SINFO_FEDERATION",)),
-    Flag("future", "F", support=ACCEPTED, variables=("SINFO_FUTURE",), since=NEW),
+    Flag("future", "F", support=ACCEPTED, variables=("SINFO_FUTURE",), since=changes.SINFO_FUTURE_OPTION),
     Flag("help"),
-    Flag("helpformat", since=NEW),
-    Flag("helpFormat", since=NEW),
-    Flag("helpstate", since=NEW),
+    Flag("helpformat", since=changes.OPTIONS_LIST_FIELDS_AND_STATES),
+    Flag("helpFormat", since=changes.OPTIONS_LIST_FIELDS_AND_STATES),
+    Flag("helpstate", since=changes.OPTIONS_LIST_FIELDS_AND_STATES),
     Flag("hide", support=ACCEPTED),
     Flag("iterate", "i", VALUE),
     Flag("local", support=ACCEPTED, variables=("SINFO_LOCAL",)),
@@ -68,16 +68,17 @@ class Query:
     given: dict[str, str] = field(default_factory=dict)  # the last value of each option; "" for a switch
     format: str | None = None
     states: list[Test] | None = None
-    nodes: set[str] | None = None
+    needs_all_states: bool = False
+    nodes: tuple[str, ...] | None = None
     iterate: int = 0
 
-    def wants(self, status: Status) -> bool:
-        silent = Mark.NOT_RESPONDING in status.marks
+    def wants(self, status: NodeStatus) -> bool:
+        silent = NodeFlag.NOT_RESPONDING in status.flags
         if ("dead" in self.given and not silent) or ("responding" in self.given and silent):
             return False
         if self.states is None:
             return True
-        combine = all if "&" in self.given["states"] else any
+        combine = all if self.needs_all_states else any
         return combine(test(status) for test in self.states)
 
 
@@ -103,10 +104,11 @@ def _apply(call: Invocation, query: Query, name: str, text: str) -> None:
         case "format" | "Format":
             query.format = text
         case "states":
-            query.states = _read_states(call, text)
+            joined = text.replace("+", "&") if call.release.has(changes.SINFO_STATE_OPERATORS) else text
+            query.states, query.needs_all_states = _read_states(call, joined), "&" in joined
         case "nodes":
             try:
-                query.nodes = set(hostlist.expand(text, release=call.release))
+                query.nodes = tuple(hostlist.expand(text, release=call.release))
             except ValueError:
                 call.fail(f"'{text}' invalid entry for --nodes")
         case "iterate":
@@ -123,8 +125,10 @@ def _read_states(call: Invocation, text: str) -> list[Test] | None:
         return None
     tests = []
     for word in comma_list(text.replace("&", ",")):
+        negated = word.startswith("~") and call.release.has(changes.SINFO_STATE_OPERATORS)
+        word = word[negated:]
         if not (test := test_for(word, call.release)):
             call.error(f'Bad state string: "{word}"')
             call.fail(f"valid states: {','.join(state_words(call.release))}")
-        tests.append(test)
+        tests.append(negation(test) if negated else test)
     return tests

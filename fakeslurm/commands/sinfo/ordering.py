@@ -12,7 +12,6 @@ from fakeslurm.commands.sinfo.rows import Member, Row, View
 Key = Callable[[View, Row], Any]
 
 AVAILABILITY = ("INACTIVE", "DOWN", "DRAIN", "UP")
-SHARING = ("EXCLUSIVE", "NO", "YES", "FORCE")
 
 
 def _first(value: Callable[[View, Member], Any], empty: object = 0) -> Key:
@@ -29,29 +28,29 @@ KEYS: dict[str, Key] = {
     "E": _first(lambda view, member: (member.node.reason or "").encode(errors="surrogateescape"), b""),
     "H": _first(lambda view, member: int(member.node.reason_time or 0)),
     "l": lambda view, row: row.partition.max_time,
-    "m": _least(lambda member: member.node.config.memory),
+    "m": _least(lambda member: member.node.memory),
     "w": _least(lambda member: member.node.weight),
     **dict.fromkeys("AF", lambda view, row: node_counts(row)[0]),
-    "b": _first(lambda view, member: ",".join(member.node.features), ""),
+    "b": _first(lambda view, member: ",".join(member.node.active_features), ""),
     "f": _first(lambda view, member: ",".join(member.node.available_features), ""),
     "e": _least(free_memory),
     "O": _least(lambda member: member.status.cpus),
-    "p": lambda view, row: int(row.partition.notes.get("PriorityTier", 1)),
-    "g": lambda view, row: row.partition.notes.get("AllowGroups", "").removeprefix("ALL"),
-    "h": lambda view, row: SHARING.index(row.partition.notes.get("OverSubscribe", "NO").partition(":")[0]),
-    "r": lambda view, row: row.partition.notes.get("RootOnly") == "YES",
+    "p": lambda view, row: row.partition.settings.priority_tier,
+    "g": lambda view, row: ",".join(row.partition.settings.allow_groups),
+    "h": lambda view, row: row.partition.settings.sharing[::-1],
+    "r": lambda view, row: row.partition.settings.root_only,
     "s": lambda view, row: (row.partition.max_nodes or math.inf, row.partition.min_nodes),
     **dict.fromkeys("cXz", _least(cpus)),
-    **dict.fromkeys("Nno", _least(lambda member: member.node.bit)),
+    **dict.fromkeys("Nno", _least(lambda member: member.node.place)),
     **dict.fromkeys("PR", lambda view, row: row.partition.name),
-    **dict.fromkeys("tT", _first(lambda view, member: member.status.base + member.status.marks)),
+    **dict.fromkeys("tT", _first(lambda view, member: member.status.state + member.status.flags)),
     **dict.fromkeys("uU", _first(reason_uid)),
 }
 
 
 def sort_rows(view: View, rows: list[Row], order: str) -> None:
     """A "#" before P means the order in which partitions were defined."""
-    places = {name: place for place, name in enumerate(view.cluster.inventory.partitions)}
+    places = {partition.name: place for place, partition in enumerate(view.partitions)}
     for letter, prefix in sort_keys(order, "+-#"):
         if letter in "PR" and "#" in prefix:
             rows.sort(key=lambda row: places[row.partition.name], reverse="-" in prefix[-1:])

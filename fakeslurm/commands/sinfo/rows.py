@@ -6,22 +6,23 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from fakeslurm.commands import node_view
 from fakeslurm.commands.invocation import Invocation
-from fakeslurm.commands.node_view import Base, Mark, Status
-from fakeslurm.model.records.nodes import Node, Partition
+from fakeslurm.releases import changes
+from fakeslurm.rpc.node_info import NodeInfo
+from fakeslurm.rpc.partition_info import PartitionInfo
+from fakeslurm.vocabulary.node_states import NodeFlag, NodeState, NodeStatus
 
 
 class Member(NamedTuple):
-    node: Node
-    status: Status
+    node: NodeInfo
+    status: NodeStatus
 
 
 @dataclass(slots=True)
 class Row:
     """Where its nodes or partitions differ, a row shows the first. It can be without nodes."""
 
-    partition: Partition
+    partition: PartitionInfo
     members: dict[str, Member] = field(default_factory=dict)
 
     @property
@@ -32,24 +33,25 @@ class Row:
 class View:
     """What the fields of one listing need besides the row."""
 
-    def __init__(self, call: Invocation) -> None:
+    def __init__(self, call: Invocation, partitions: Sequence[PartitionInfo]) -> None:
         self.call = call
-        self.cluster = call.cluster
+        self.partitions = partitions
 
-    def member(self, node: Node) -> Member:
-        status = node_view.status(node, self.cluster)
-        if status.base is Base.MIXED and Mark.DRAIN in status.marks and self.call.release.is_old:
-            status = status._replace(base=Base.ALLOCATED)
+    def member(self, node: NodeInfo) -> Member:
+        status = node.status
+        draining = status.state is NodeState.MIXED and NodeFlag.DRAIN in status.flags
+        if draining and not self.call.release.has(changes.DRAINING_NODE_STAYS_MIXED):
+            status = status._replace(state=NodeState.ALLOCATED)
         return Member(node, status)
 
 
 def gather(
-    partitions: Sequence[Partition],
+    partitions: Sequence[PartitionInfo],
     members: dict[str, Member],
-    partition_key: Callable[[Partition], Hashable],
+    partition_key: Callable[[PartitionInfo], Hashable],
     node_key: Callable[[Member], Hashable] | None,
     *,
-    placeholders: Iterable[Partition],
+    placeholders: Iterable[PartitionInfo],
 ) -> list[Row]:
     """Without `node_key`, a row has one node. Each placeholder has a row even if no node joins it."""
     rows = [Row(partition) for partition in placeholders]
@@ -60,15 +62,15 @@ def gather(
     by_key: dict[Hashable, Row] = {}
     for partition in partitions:
         shared = partition_key(partition)
-        for node in partition.nodes:
-            if node.name not in members:
+        for name in partition.nodes:
+            if name not in members:
                 continue
-            key = (shared, node_keys[node.name]) if node_key else (partition.name, node.name)
+            key = (shared, node_keys[name]) if node_key else (partition.name, name)
             if key not in by_key:
                 if vacant.get(shared):
                     by_key[key] = vacant[shared].pop()
                 else:
                     by_key[key] = Row(partition)
                     rows.append(by_key[key])
-            by_key[key].members[node.name] = members[node.name]
+            by_key[key].members[name] = members[name]
     return rows

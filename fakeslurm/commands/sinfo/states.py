@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from fakeslurm.commands.node_view import Base, Mark, Status
 from fakeslurm.commands.options import Dated
-from fakeslurm.releases import NEW, Release
+from fakeslurm.releases import Release, changes
+from fakeslurm.vocabulary.node_states import NodeFlag, NodeState, NodeStatus
 
 SHORT_WORDS = {
     "allocated": "alloc",
@@ -17,29 +17,29 @@ SHORT_WORDS = {
     "mixed": "mix",
 }
 
-Test = Callable[[Status], object]
+Test = Callable[[NodeStatus], object]
 
 
-def _has_work(status: Status) -> bool:
-    return status.base in (Base.ALLOCATED, Base.MIXED)
+def _has_work(status: NodeStatus) -> bool:
+    return status.state in (NodeState.ALLOCATED, NodeState.MIXED)
 
 
-def _word(status: Status) -> str:
-    completing = Mark.COMPLETING in status.marks
-    if Mark.DRAIN in status.marks:
+def _word(status: NodeStatus) -> str:
+    completing = NodeFlag.COMPLETING in status.flags
+    if NodeFlag.DRAIN in status.flags:
         return "draining" if completing or _has_work(status) else "drained"
-    if Mark.FAIL in status.marks:
-        return "failing" if completing or status.base is Base.ALLOCATED else "fail"
-    if completing and status.base is not Base.ALLOCATED:
+    if NodeFlag.FAIL in status.flags:
+        return "failing" if completing or status.state is NodeState.ALLOCATED else "fail"
+    if completing and status.state is not NodeState.ALLOCATED:
         return "completing"
-    if completing and Mark.NOT_RESPONDING not in status.marks:
+    if completing and NodeFlag.NOT_RESPONDING not in status.flags:
         return "allocated+"
-    return status.base.name.lower()
+    return status.state.name.lower()
 
 
-def state_word(status: Status, *, short: bool = False) -> str:
+def state_word(status: NodeStatus, *, short: bool = False) -> str:
     word = _word(status)
-    return (SHORT_WORDS.get(word, word) if short else word) + "*" * (Mark.NOT_RESPONDING in status.marks)
+    return (SHORT_WORDS.get(word, word) if short else word) + "*" * (NodeFlag.NOT_RESPONDING in status.flags)
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,38 +51,47 @@ class Choice(Dated):
     test: Test = lambda status: False
 
 
-def _marked(mark: Mark) -> Test:
-    return lambda status: mark in status.marks
+def _flagged(flag: NodeFlag) -> Test:
+    return lambda status: flag in status.flags
+
+
+def negation(test: Test) -> Test:
+    return lambda status: not test(status)
 
 
 # An abbreviation stands for the first that it fits.
 CHOICES = (
     Choice("unknown", "unk"),
-    Choice("down", test=lambda status: status.base is Base.DOWN),
-    Choice("idle", test=lambda status: status.base is Base.IDLE),
+    Choice("down", test=lambda status: status.state is NodeState.DOWN),
+    Choice("idle", test=lambda status: status.state is NodeState.IDLE),
     Choice("allocated", test=lambda status: status.cpus),
-    Choice("?"),
-    Choice("mixed", test=lambda status: status.base is Base.MIXED),
+    Choice("?", until=changes.SINFO_STATE_TABLE_COMPLETED),
+    Choice("mixed", test=lambda status: status.state is NodeState.MIXED),
     Choice("future", "futr"),
-    Choice("drain", test=_marked(Mark.DRAIN)),
-    Choice("drained", test=lambda status: Mark.DRAIN in status.marks and not _has_work(status)),
-    Choice("draining", "drng", lambda status: Mark.DRAIN in status.marks and _has_work(status)),
-    Choice("no_respond", test=_marked(Mark.NOT_RESPONDING)),
+    Choice("drain", test=_flagged(NodeFlag.DRAIN)),
+    Choice("drained", test=lambda status: NodeFlag.DRAIN in status.flags and not _has_work(status)),
+    Choice("draining", "drng", lambda status: NodeFlag.DRAIN in status.flags and _has_work(status)),
+    Choice("no_respond", test=_flagged(NodeFlag.NOT_RESPONDING)),
     Choice("reserved", "resv"),
-    Choice("planned", "plnd", since=NEW),
-    Choice("blocked", since=NEW),
-    Choice("perfctrs", "npc", until=NEW),
+    Choice("planned", "plnd", since=changes.SINFO_PLANNED_AND_BLOCKED),
+    Choice("blocked", since=changes.SINFO_PLANNED_AND_BLOCKED),
+    Choice("perfctrs", "npc", until=changes.PERFORMANCE_COUNTERS_GONE),
     Choice("cloud"),
-    Choice("completing", test=_marked(Mark.COMPLETING)),
+    Choice("completing", test=_flagged(NodeFlag.COMPLETING)),
     Choice("powering_down"),
     Choice("powered_down"),
     Choice("power_down"),
     Choice("powering_up"),
-    Choice("fail", test=_marked(Mark.FAIL)),
+    Choice("power_up", since=changes.SINFO_STATE_TABLE_COMPLETED),
+    Choice("inval", since=changes.SINFO_STATE_TABLE_COMPLETED),
+    Choice("fail", test=_flagged(NodeFlag.FAIL)),
     Choice("maint"),
     Choice("reboot", "reboot_requested"),
     Choice("reboot^", "reboot_issued"),
-    Choice("unknown", until=NEW),
+    Choice("unknown", until=changes.PERFORMANCE_COUNTERS_GONE),
+    Choice("external", since=changes.SINFO_STATE_TABLE_COMPLETED),
+    Choice("dynamic_future", since=changes.SINFO_STATE_TABLE_COMPLETED),
+    Choice("dynamic_norm", since=changes.SINFO_STATE_TABLE_COMPLETED),
 )
 
 

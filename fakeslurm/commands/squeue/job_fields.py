@@ -66,7 +66,7 @@ def _task_id(view: View, job: Job) -> object:
 def _reason_or_nodes(view: View, job: Job) -> str:
     if job.state in SHOWN_WITH_REASON and not job.completing:
         return f"({job.reason})"
-    return node_list(job_view.current_shares(job))
+    return node_list(job.current_shares())
 
 
 def _executing_host(view: View, job: Job) -> str:
@@ -231,7 +231,7 @@ JOB_FIELDS = FieldTable[View, Job](
     F("Name", "j", "NAME", lambda v, job: job.request.name),
     F("Network", "", "NETWORK", asked("details.network")),
     F("Nice", "y", "NICE", lambda v, job: job.request.nice),
-    F("NodeList", "N", "NODELIST", lambda v, job: node_list(job_view.current_shares(job)), fit=SPILLS),
+    F("NodeList", "N", "NODELIST", lambda v, job: node_list(job.current_shares()), fit=SPILLS),
     F("NTPerCore", "", "NTASKS_PER_CORE", asked("ntasks_per_core", "N/A")),
     F("NTPerNode", "", "NTASKS_PER_NODE", lambda v, job: job.request.ntasks_per_node or 0),
     F("NTPerSocket", "", "NTASKS_PER_SOCKET", asked("ntasks_per_socket", "N/A")),

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterator
 from msgspec.structs import replace
 
 from fakeslurm.commands.invocation import Invocation
-from fakeslurm.commands.job_view import current_shares, qos
+from fakeslurm.commands.job_view import qos
 from fakeslurm.commands.layout import NULL
 from fakeslurm.commands.squeue.options import Query, Wanted
 from fakeslurm.commands.squeue.step_fields import StepRow
@@ -81,7 +81,7 @@ def _job_tests(call: Invocation, query: Query) -> Iterator[Test]:
         if (names := query.names(option)) is not None:
             yield _ignoring_case(names, text_of)
     if (nodes := query.nodes) is not None:
-        yield lambda job: any(share.node.name in nodes for share in current_shares(job))
+        yield lambda job: any(share.node.name in nodes for share in job.current_shares())
     if "licenses" in query.given or "reservation" in query.given:
         yield lambda job: False  # the cluster has neither, so no job holds one
 

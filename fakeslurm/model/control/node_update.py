@@ -14,7 +14,8 @@ from fakeslurm.vocabulary.errors import SlurmError
 from fakeslurm.vocabulary.refusals import Refusal
 from fakeslurm.vocabulary.states import State
 
-# A key is state, reason, resume_after, weight, available, active or gres; one with a capital is a note.
+_TEXTS = {"address", "host_name", "cpu_bind", "comment", "extra", "instance_id", "instance_type"}
+# A key is state, reason, resume_after, weight, available, active, gres or one of those texts.
 Changes = Mapping[str, Any]
 
 
@@ -43,10 +44,8 @@ def _update_one(cluster: SimulatedCluster, node: Node, changes: Changes, uid: in
     if "gres" in changes:
         _set_gres(node, changes["gres"])
     node.weight = changes.get("weight", node.weight)
-    for key, text in changes.items():
-        if key[0].isupper():
-            node.notes[key] = text
-    node.notes = {key: text for key, text in node.notes.items() if text}
+    for key in _TEXTS & changes.keys():
+        setattr(node, key, changes[key] or None)
     if "state" in changes:
         _set_state(cluster, node, changes["state"], changes.get("reason"), uid)
         _resume_later(cluster, node, changes.get("resume_after"))

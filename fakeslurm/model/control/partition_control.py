@@ -3,13 +3,16 @@
 from collections.abc import Mapping
 from typing import Any
 
+from msgspec.structs import replace
+
 from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.records.nodes import Inventory, Partition
 from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.durations import UNLIMITED
+from fakeslurm.vocabulary.partition_settings import Exclusive, PartitionSettings, Sharing
 from fakeslurm.vocabulary.refusals import Refusal
 
-# A key is one of these fields, "nodes" (a host list), or the name of a note, which None removes.
+# A key is one of these, "nodes" (a host list), "default_time", "exclusive", or a field of its settings.
 _FIELDS = ("max_time", "min_nodes", "max_nodes", "state", "default")
 
 
@@ -44,18 +47,28 @@ def _change(cluster: SimulatedCluster, partition: Partition, changes: Mapping[st
     if "nodes" in changes:
         partition.bits = _members(inventory, partition, changes["nodes"])
         partition.nodes = list(inventory.among(partition.bits))
-        changes = {**changes, "NodeSets": "ALL" if changes["nodes"].upper() == "ALL" else None}
+        changes = {**changes, "node_sets": "ALL" if changes["nodes"].upper() == "ALL" else None}
     if changes.get("default") and (former := inventory.default_partition):
         former.default = False
     for key, value in changes.items():
         if key in _FIELDS:
             setattr(partition, key, value)
-        elif value is None:
-            partition.notes.pop(key, None)
+        elif key == "exclusive":
+            partition.settings = _with_exclusive(partition.settings, value)
         elif key not in ("nodes", "default_time"):
-            partition.notes[key] = value
+            partition.settings = replace(partition.settings, **{key: value})
     if changes.get("default_time", UNLIMITED + 1) <= partition.max_time:
         partition.default_time = changes["default_time"]
+
+
+def _with_exclusive(settings: PartitionSettings, kind: Exclusive) -> PartitionSettings:
+    sharing = settings.sharing if settings.sharing.jobs else Sharing()
+    return replace(
+        settings,
+        sharing=Sharing(0) if kind in ("NODE", "TOPO") else sharing,
+        exclusive_user=kind == "USER",
+        exclusive_topo=kind == "TOPO",
+    )
 
 
 def _members(inventory: Inventory, partition: Partition, text: str) -> int:

@@ -148,6 +148,13 @@ class Job(Struct, eq=False):
     def shown_state_code(self) -> str:
         return STATE_CODES.get(self.shown_state, "?")
 
+    def current_shares(self) -> Allocation:
+        """A completing job leaves each node as soon as its processes there have gone."""
+        if not self.completing or self.completing_holds:
+            return self.allocation
+        busy = {share.node for step in self.steps if step.id != "extern" for share in step.allocation}
+        return tuple(share for share in self.allocation if share.node in busy) or self.allocation
+
     def run_time(self, now: float) -> int:
         """Whole seconds spent running, so that they agree with the printed start and end."""
         if self.start_time is None or not self.allocation:

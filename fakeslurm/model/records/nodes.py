@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from fakeslurm.site.description import Gres, NodeConfig, Site
 from fakeslurm.syntax import hostlist
+from fakeslurm.vocabulary.partition_settings import PartitionSettings
 
 
 @dataclass(slots=True, eq=False)
@@ -29,7 +30,14 @@ class Node:
     reason_uid: int = 0
     resume_time: float | None = None
     weight: int = 1
-    notes: dict[str, str] = field(default_factory=dict)  # what scontrol sets only for display
+    # What scontrol sets only for display.
+    address: str | None = None
+    host_name: str | None = None
+    cpu_bind: str | None = None
+    comment: str | None = None
+    extra: str | None = None
+    instance_id: str | None = None
+    instance_type: str | None = None
 
 
 @dataclass(slots=True, eq=False)
@@ -43,7 +51,7 @@ class Partition:
     state: str = "UP"
     min_nodes: int = 0
     max_nodes: int | None = None
-    notes: dict[str, str] = field(default_factory=dict)  # the other settings, by scontrol's names for them
+    settings: PartitionSettings = field(default_factory=PartitionSettings)
 
 
 class Share(Struct, frozen=True, gc=False):

@@ -1,0 +1,79 @@
+"""Reading the controller's nodes and partitions, and the tables that our clusters leave empty."""
+
+from dataclasses import dataclass
+from typing import ClassVar, NamedTuple
+
+from fakeslurm.rpc.node_info import NodeInfo
+from fakeslurm.rpc.partition_info import PartitionInfo
+from fakeslurm.rpc.request import Context, Reply, Request
+
+
+class _Load(Request[Reply]):
+    __slots__ = ()
+
+    is_query: ClassVar[bool] = True
+    message: ClassVar[str]
+
+    @property
+    def messages(self) -> tuple[str, ...]:
+        return (self.message,)
+
+
+@dataclass(frozen=True, slots=True)
+class LoadNodes(_Load[dict[str, NodeInfo]]):
+    """By name. Slurm sends them all; `names` only spares what the caller would drop."""
+
+    message: ClassVar[str] = "REQUEST_NODE_INFO"
+
+    names: tuple[str, ...] | None = None
+
+    def serve(self, context: Context) -> dict[str, NodeInfo]:
+        cluster, nodes = context.cluster, context.cluster.inventory.nodes
+        names = nodes if self.names is None else self.names
+        return {name: NodeInfo(nodes[name], cluster) for name in names if name in nodes}
+
+
+@dataclass(frozen=True, slots=True)
+class LoadPartitions(_Load[list[PartitionInfo]]):
+    message: ClassVar[str] = "REQUEST_PARTITION_INFO"
+
+    def serve(self, context: Context) -> list[PartitionInfo]:
+        return [*map(PartitionInfo, context.cluster.inventory.partitions.values())]
+
+
+class PartitionsAndNodes(NamedTuple):
+    partitions: list[PartitionInfo]
+    nodes: dict[str, NodeInfo]
+
+
+@dataclass(frozen=True, slots=True)
+class LoadPartitionsAndNodes(_Load[PartitionsAndNodes]):
+    message: ClassVar[str] = LoadPartitions.message
+
+    node_names: tuple[str, ...] | None = None
+
+    def serve(self, context: Context) -> PartitionsAndNodes:
+        context.record.controller_rpcs += 1  # the nodes are asked for only if the partitions came
+        return PartitionsAndNodes(LoadPartitions().serve(context), LoadNodes(self.node_names).serve(context))
+
+
+class _LoadNone(_Load[tuple[()]]):
+    __slots__ = ()
+
+    def serve(self, context: Context) -> tuple[()]:
+        return ()
+
+
+@dataclass(frozen=True, slots=True)
+class LoadReservations(_LoadNone):
+    message: ClassVar[str] = "REQUEST_RESERVATION_INFO"
+
+
+@dataclass(frozen=True, slots=True)
+class LoadLicenses(_LoadNone):
+    message: ClassVar[str] = "REQUEST_LICENSE_INFO"
+
+
+@dataclass(frozen=True, slots=True)
+class LoadTopology(_LoadNone):
+    message: ClassVar[str] = "REQUEST_TOPO_INFO"

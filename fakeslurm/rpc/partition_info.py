@@ -1,0 +1,43 @@
+"""What the controller tells of a partition."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Final, TypeVar
+
+from fakeslurm.model.records.nodes import Partition
+from fakeslurm.rpc.info import Tres, lazy
+from fakeslurm.site.gres_pools import count_gpus
+from fakeslurm.vocabulary.partition_settings import PartitionSettings
+
+T = TypeVar("T")
+
+
+def _field(read: Callable[[PartitionInfo], T]) -> T:
+    return lazy(read)
+
+
+class PartitionInfo:
+    __slots__ = ("_partition",)
+
+    def __init__(self, partition: Partition) -> None:
+        self._partition = partition
+
+    name: Final[str] = _field(lambda it: it._partition.name)
+    state: Final[str] = _field(lambda it: it._partition.state)  # UP, DOWN, DRAIN or INACTIVE
+    is_default: Final[bool] = _field(lambda it: it._partition.default)
+    nodes: Final[tuple[str, ...]] = _field(lambda it: tuple(node.name for node in it._partition.nodes))
+    cpus: Final[int] = _field(lambda it: sum(node.config.cpus for node in it._partition.nodes))
+    max_time: Final[int] = _field(lambda it: it._partition.max_time)
+    default_time: Final[int | None] = _field(lambda it: it._partition.default_time)
+    min_nodes: Final[int] = _field(lambda it: it._partition.min_nodes)
+    max_nodes: Final[int | None] = _field(lambda it: it._partition.max_nodes)
+    settings: Final[PartitionSettings] = _field(lambda it: it._partition.settings)
+
+    @property
+    def tres(self) -> Tres | None:
+        configs = [node.config for node in self._partition.nodes]
+        if not configs:
+            return None
+        gpus = count_gpus(gres for each in configs for gres in each.gres)
+        return Tres(self.cpus, sum(each.memory for each in configs), len(configs), self.cpus, gpus or None)
