@@ -16,6 +16,7 @@ MAX_LINE_BYTES = 64 << 20
 MAX_FILE_BYTES = 512 << 20
 MAX_JOBS = 1_000_000
 
+_LATEST_START = 1e11  # the year 5138 in seconds, and 1973 in milliseconds
 _UNREADABLE = msgspec.DecodeError, ValueError, RecursionError  # in msgspec 0.19 the first is no ValueError
 
 
@@ -73,8 +74,9 @@ def read_journal(
     jobs = 0
     for number, line in _lines(path):
         try:
-            last = _decode_header(line) if last is None else decode_record(line)
-            _check_definition(last)
+            entry = _decode_header(line) if last is None else decode_record(line)
+            _check_definition(entry)
+            last = entry
         except _UNREADABLE as error:
             if last is None or not _is_cut_short(line):
                 what = "not a fakeslurm journal's header" if last is None else "not a journal record"
@@ -124,4 +126,7 @@ def _decode_header(line: bytes) -> Header:
     version = msgspec.json.decode(line, type=_Versioned).format
     if version != FORMAT:
         raise ValueError(f"it has format {version}, and this version of fakeslurm reads format {FORMAT}")
-    return msgspec.json.decode(line, type=Header)
+    header = msgspec.json.decode(line, type=Header)
+    if header.time > _LATEST_START:
+        raise ValueError(f"its time, {header.time:.0f}, is too large to be seconds; is it in milliseconds?")
+    return header

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from fakeslurm.scenario import Scenario
 
 _MOST_LINKS = 40
+_LOG_LAG = 5  # seconds; a killed step's last words, or a copy of the folder, can make a log the newer file
 
 
 @dataclass(frozen=True)
@@ -103,9 +104,7 @@ def require_own_logs(log: Path, journal: Path) -> None:
         if _holds_data(journal) and not (journal.is_file() and JOURNAL.describes(journal)):
             raise _not_replaced(journal, JOURNAL.name)
     with writing(log):
-        if _holds_data(log) and (
-            log.is_symlink() or not (journal.is_file() and JOURNAL_OF_CHECK.describes(journal))
-        ):
+        if _holds_data(log) and not _written_together(log, journal):
             raise _not_replaced(log, "a log")
 
 
@@ -118,6 +117,16 @@ def _not_replaced(path: Path, kind: str) -> BadInput:
         f"this would overwrite {click.format_filename(path)}, which is not {kind} that fakeslurm wrote; "
         "write somewhere else, or move that file away"
     )
+
+
+def _written_together(log: Path, journal: Path) -> bool:
+    if log.is_symlink() or not (journal.is_file() and JOURNAL_OF_CHECK.describes(journal)):
+        return False
+    if log.stat().st_mtime <= journal.stat().st_mtime + _LOG_LAG:
+        return True
+    with journal.open("rb") as file:  # the client of a run that was killed may have gone on printing
+        file.seek(max(0, journal.stat().st_size - 100))
+        return b'"closed"' not in file.read()
 
 
 def _holds_data(path: Path) -> bool:

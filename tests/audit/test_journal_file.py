@@ -173,3 +173,13 @@ def test_no_journal_of_well_formed_lines_breaks_the_audit(data):
     result = audit([msgspec.convert(header, Header), *msgspec.convert(records, list[AnyRecord])])
     assert result.verdict.encode() in render_report([result]).encode()
     assert b"<testcase" in render_junit([(result, [])])
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [({"time": 1894017600000}, "in milliseconds"), ({"definition": {"description": None}}, "description")],
+)
+def test_a_header_that_another_program_has_changed_is_refused_with_the_cause(path, change, words):
+    header = json.dumps(json.loads(LINES[0]) | change).encode()
+    with pytest.raises(JournalError, match=f"line 1: not a fakeslurm journal's header: .*{words}"):
+        read(path, b"".join([header, b"\n", *LINES[1:]]))

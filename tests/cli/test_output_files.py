@@ -113,6 +113,16 @@ def test_keep_spares_a_users_files(work, invoke, files, refused):
     assert {path.name: path.read_bytes() for path in work.iterdir()} == files
 
 
+@pytest.mark.parametrize(("last_line", "status"), [(b'{"type":"closed","time":1}\n', 2), (b"", 0)])
+def test_a_log_that_changed_long_after_its_run_had_closed_is_the_users(work, last_line, status):
+    header = b'{"format":1,"time":1,"scenario":"healthy","definition":{},"rerun":["fakeslurm","check"]}\n'
+    (work / "healthy.jsonl").write_bytes(header + last_line)
+    os.utime(work / "healthy.jsonl", (1, 1))
+    (work / "healthy.log").write_text("precious")
+    assert fakeslurm("check", "-s", "healthy", "--keep", ".", "--", "squeue").returncode == status
+    assert ((work / "healthy.log").read_text() == "precious") == bool(status)
+
+
 def test_a_report_may_not_take_the_name_of_a_kept_file(invoke):
     result = invoke("check", "-s", "healthy", "--keep", ".", "--report", "healthy.log", "--", "true")
     assert result.exit_code == 2
