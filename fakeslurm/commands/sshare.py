@@ -15,11 +15,11 @@ from fakeslurm.commands.options import (
     OptionTable,
     comma_list,
 )
-from fakeslurm.commands.sacctmgr.records import administrator
 from fakeslurm.commands.table import BadField, Column, Style, print_table, split_width
 from fakeslurm.releases import changes
+from fakeslurm.rpc.database import LoadShares
 from fakeslurm.rpc.waiting import Run
-from fakeslurm.site.accounts import Association, walk_tree
+from fakeslurm.site.accounts import Association
 from fakeslurm.vocabulary.errors import SlurmError
 
 OPTIONS = OptionTable(
@@ -54,13 +54,17 @@ class Field(NamedTuple):
     render: Render
 
 
-def _figure(top: str, others: str, old: str) -> Render:
-    """By default 22.05 has no priority plugin that works these out."""
-    return lambda call, each: old if call.release.is_old else others if each.depth else top
+def _has_figures(call: Invocation) -> bool:
+    """Only the multifactor plugin works them out."""
+    return call.release.has(changes.MULTIFACTOR_PRIORITY_BY_DEFAULT)
+
+
+def _figure(top: str, others: str, unknown: str) -> Render:
+    return lambda call, each: unknown if not _has_figures(call) else others if each.depth else top
 
 
 def _fair_share(call: Invocation, each: Association) -> str:
-    return "" if not each.user else _ZERO if call.release.is_old else _ONE
+    return "" if not each.user else _ONE if _has_figures(call) else _ZERO
 
 
 FIELDS = {
@@ -102,28 +106,25 @@ def main(call: Invocation) -> Run[int]:
         yield from choose_cluster(call, given["clusters"])
         call.out(f"CLUSTER: {call.site.name}")
     try:
-        shown = yield from call.ask(("REQUEST_SHARE_INFO",), lambda: list(_select(call, given)))
+        shown = yield from call.send(_request(given))
         columns = list(_columns(given))
     except SlurmError as error:
         call.err(f"Couldn't get shares from controller: {error.reason}")
         return 255
     except BadField as complaint:
         call.fail(str(complaint))
-    if "Users" not in given:
+    if "Users" in given:
+        shown = [each for each in shown if each.user]
+    else:
         shown = [each._replace(account=" " * each.depth + each.account) for each in shown]
     rows = ([FIELDS[column.heading].render(call, each) for column in columns] for each in shown)
     print_table(call, style, columns, rows, len(shown))
     return 0
 
 
-def _select(call: Invocation, given: dict[str, str]) -> Iterator[Association]:
-    caller = administrator(call)
-    users = comma_list(given.get("users", caller).lower())
-    accounts = comma_list(given.get("accounts", "").lower())
-    for each in walk_tree(call.site.associations, caller) if call.site.accounting else ():
-        wanted = ("all" in given or each.user in users) if each.user else "Users" not in given
-        if wanted and (not accounts or each.account in accounts):
-            yield each
+def _request(given: dict[str, str]) -> LoadShares:
+    users = comma_list(given["users"].lower()) if "users" in given else None
+    return LoadShares(comma_list(given.get("accounts", "").lower()), users, "all" in given)
 
 
 def _columns(given: dict[str, str]) -> Iterator[Column]:

@@ -6,6 +6,7 @@ from enum import Enum
 
 from fakeslurm.commands.invocation import Invocation
 from fakeslurm.commands.layout import limit_listing
+from fakeslurm.releases import changes
 from fakeslurm.syntax.columns import byte_length, fit
 from fakeslurm.syntax.integers import as_int32, leading_integer
 
@@ -18,7 +19,7 @@ class Overflow(Enum):
     MARKED = "cut, and ends in +"
     SPILLS = "printed whole"
     REAL = "printed whole, with an exponent"
-    DATE = "cut (22.05) or hatched out"
+    DATE = "hatched out, or in early releases cut"
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,26 +57,30 @@ def print_table(
     call: Invocation, style: Style, columns: Sequence[Column], rows: Iterable[list[str]], count: int
 ) -> None:
     """`count` is the number of rows, so that too large a table is refused before any is made."""
-    old = call.release.is_old
+    cuts_dates = not call.release.has(changes.LONG_DATES_HATCHED_OUT)
     padding = sum(len(style.delimiter) if style.parsable else abs(column.width) + 1 for column in columns)
     limit_listing(padding * (count + 2))
     if style.parsable:
-        _print_delimited(call, style, columns, rows, old)
+        _print_delimited(call, style, columns, rows, cuts_dates)
         return
     if style.header:
         call.out("".join(f"{fit(c.heading, abs(c.width), right=c.width > 0)} " for c in columns))
         call.out("".join(f"{'-' * abs(column.width)} " for column in columns))
     for row in rows:
-        call.out("".join([f"{_cell(text, column, old)} " for text, column in zip(row, columns, strict=True)]))
+        call.out(
+            "".join(
+                [f"{_cell(text, column, cuts_dates)} " for text, column in zip(row, columns, strict=True)]
+            )
+        )
 
 
 def _print_delimited(
-    call: Invocation, style: Style, columns: Sequence[Column], rows: Iterable[list[str]], old: bool
+    call: Invocation, style: Style, columns: Sequence[Column], rows: Iterable[list[str]], cuts_dates: bool
 ) -> None:
     end = style.delimiter if style.closed and columns else ""
     if style.header:
         call.out(style.delimiter.join(column.heading for column in columns) + end)
-    cut = [(i, abs(c.width)) for i, c in enumerate(columns) if old and c.overflow is Overflow.DATE]
+    cut = [(i, abs(c.width)) for i, c in enumerate(columns) if cuts_dates and c.overflow is Overflow.DATE]
     for row in rows:
         for index, width in cut:
             if byte_length(row[index]) > width:
@@ -83,7 +88,7 @@ def _print_delimited(
         call.out(style.delimiter.join(row) + end)
 
 
-def _cell(text: str, column: Column, old: bool) -> str:
+def _cell(text: str, column: Column, cuts_dates: bool) -> str:
     width, right = abs(column.width), column.width > 0
     if column.overflow is Overflow.MARKED or byte_length(text) <= width:
         return fit(text, width, right=right, cut_mark="+")
@@ -91,4 +96,4 @@ def _cell(text: str, column: Column, old: bool) -> str:
         return text
     if column.overflow is Overflow.REAL:
         return f"{float(text):e}"
-    return fit(text, width, right=right) if old or text in ("Unknown", "None") else "#" * width
+    return fit(text, width, right=right) if cuts_dates or text in ("Unknown", "None") else "#" * width

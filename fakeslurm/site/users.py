@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Protocol
 
+from fakeslurm.releases import Release, changes
 from fakeslurm.site.accounts import User
 from fakeslurm.syntax.integers import leading_integer
 
@@ -20,7 +21,8 @@ class UserDatabase(Protocol):
 class Users:
     """Each of the site's users has a group of the same name and number."""
 
-    def __init__(self, machine: UserDatabase, listed: Sequence[User]) -> None:
+    def __init__(self, machine: UserDatabase, listed: Sequence[User], release: Release) -> None:
+        self._release = release
         self._machine = machine
         self._names = {user.uid: user.name for user in listed}
         self._ids = {user.name: user.uid for user in listed}
@@ -39,6 +41,8 @@ class Users:
 
     def find_user(self, text: str) -> int | None:
         """The uid for a name, or for the number of a user who exists."""
+        if text == "nobody" and self._release.has(changes.NOBODY_IS_NO_USER):
+            return None
         return _find(text, self.user_id, self.user_name)
 
     def find_group(self, text: str) -> int | None:

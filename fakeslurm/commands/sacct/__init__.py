@@ -3,13 +3,22 @@
 from fakeslurm.commands.invocation import Exit, Invocation, ReadFile
 from fakeslurm.commands.layout import print_grid
 from fakeslurm.commands.sacct.arguments import Arguments, complete_query, read_arguments
-from fakeslurm.commands.sacct.fields import BRIEF_FORMAT, DEFAULT_FORMAT, FIELDS, LONG_FORMAT, choose_fields
+from fakeslurm.commands.sacct.fields import (
+    BRIEF_FORMAT,
+    DEFAULT_FORMAT,
+    FIELDS,
+    LONG_FORMAT,
+    RemovedField,
+    choose_fields,
+)
 from fakeslurm.commands.sacct.lines import Line, View, lines_of
 from fakeslurm.commands.sacct.options import OPTIONS
-from fakeslurm.commands.sacct.query import Query
-from fakeslurm.commands.sacct.reasons import REASONS
+from fakeslurm.commands.sacct.reasons import reasons_of
 from fakeslurm.commands.table import BadField, print_table
-from fakeslurm.model.accounting.store import Attempt
+from fakeslurm.releases import changes
+from fakeslurm.rpc.accounted_job import AccountedJob
+from fakeslurm.rpc.accounting_query import Query
+from fakeslurm.rpc.get_accounted_jobs import GetAccountedJobs
 from fakeslurm.rpc.waiting import Run
 from fakeslurm.syntax.times import format_date_line
 from fakeslurm.vocabulary.errors import Unreachable
@@ -32,6 +41,8 @@ def main(call: Invocation) -> Run[int]:
     _check_window(call, arguments.query)
     if "verbose" in arguments.switches:
         _describe_window(call, arguments.query)
+    if call.release.has(changes.SACCT_HELP_NEEDS_NO_DATABASE) and _print_vocabulary(call, arguments.switches):
+        return 0
     yield from _check_storage(call, arguments)
     if arguments.operands:
         call.error("Unknown arguments:")
@@ -40,22 +51,22 @@ def main(call: Invocation) -> Run[int]:
         return 1
     try:
         fields, columns = choose_fields(_format_of(call, arguments), call.release)
+    except RemovedField as error:
+        call.fatal(str(error))
     except BadField as error:
         call.fail(str(error))
     if _print_vocabulary(call, arguments.switches):
         return 0
 
-    attempts = yield from _fetch(call, arguments.query)
+    jobs = yield from _fetch(call, arguments.query)
     view = _view(call, arguments)
-    lines = [line for attempt in attempts for line in lines_of(view, attempt)]
+    lines = [line for job in jobs for line in lines_of(view, job)]
     if unstored := arguments.switches & _UNSTORED.keys():
         _print_unstored(call, arguments, _UNSTORED[unstored.pop()][1], lines)
     else:
         rows = ([str(field.render(line)) for field in fields] for line in lines)
         print_table(call, arguments.style, columns, rows, len(lines))
         _journal(call, lines)
-    # Only now, as this can let held updates into the store.
-    call.cluster.accounting_queue.note_read(arguments.query.asks_about)
     return 0
 
 
@@ -80,8 +91,8 @@ def _describe_window(call: Invocation, query: Query) -> None:
     start = format_date_line(query.start, call.zone) if query.start else "Epoch 0"
     end = format_date_line(query.end, call.zone)
     call.info(f"Jobs {','.join(query.states) or 'Eligible'} in the time window from {start} to {end}")
-    if call.release.is_old:
-        kind, name = ("slurmdbd", "SLURMDBD") if call.cluster.accounting.enabled else ("none", "NOT INVOKED")
+    if not call.release.has(changes.SACCT_HIDES_PLUGIN_LOADING):
+        kind, name = ("slurmdbd", "SLURMDBD") if call.site.accounting else ("none", "NOT INVOKED")
         call.info(f"accounting_storage/{kind}: init: Accounting storage {name} plugin loaded")
 
 
@@ -95,7 +106,7 @@ def _check_storage(call: Invocation, arguments: Arguments) -> Run[None]:
     if arguments.file is not None or "completion" in arguments.switches:
         call.err("Slurm job completion is disabled")
         raise Exit(1)
-    if not call.cluster.accounting.enabled:
+    if not call.site.accounting:
         call.err("Slurm accounting storage is disabled")
         raise Exit(1)
 
@@ -118,27 +129,15 @@ def _print_vocabulary(call: Invocation, switches: set[str]) -> bool:
     elif "helpstate" in switches:
         print_grid(call, _BASE_STATES, across=4, width=19, gap=" ")
     elif "helpreason" in switches:
-        print_grid(call, REASONS, across=2, width=39, gap=" ")
+        print_grid(call, reasons_of(call.release), across=2, width=39, gap=" ")
     return bool(call.stdout)
 
 
-def _fetch(call: Invocation, query: Query) -> Run[list[Attempt]]:
-    accounting = call.cluster.accounting
+def _fetch(call: Invocation, query: Query) -> Run[list[AccountedJob]]:
     try:
-        attempts = yield from call.ask(
-            ("REQUEST_PERSIST_INIT",),
-            lambda: query.run(accounting),
-            daemon="database",
-            job_names=lambda: query.names_asked_about(
-                accounting, call.cluster.accounting_queue.undelivered()
-            ),
-        )
+        return (yield from call.send(GetAccountedJobs(query)))
     except Unreachable as error:
         call.fail(f"Problem talking to the database: {error.reason}")
-    if call.gateway.exchange and call.gateway.exchange.blind:
-        call.record.hidden += (label for a in attempts if not a.row.background for label in a.row.labels())
-        return []
-    return attempts
 
 
 def _view(call: Invocation, arguments: Arguments) -> View:
@@ -156,12 +155,12 @@ def _view(call: Invocation, arguments: Arguments) -> View:
 
 
 def _print_unstored(call: Invocation, arguments: Arguments, heading: str, lines: list[Line]) -> None:
-    old = call.release.is_old
+    is_header = call.release.has(changes.SACCT_SCRIPT_HEADING_IS_A_HEADER)
     for line in lines:
         if not line.step:
-            if old or arguments.style.header:
+            if arguments.style.header or not is_header:
                 call.out(f"{heading.format(line.job_label)}\n{'-' * 80}")
-            call.out("NONE\n" if old else "NONE")
+            call.out("NONE" if is_header else "NONE\n")
 
 
 def _journal(call: Invocation, lines: list[Line]) -> None:
@@ -171,8 +170,8 @@ def _journal(call: Invocation, lines: list[Line]) -> None:
     states = {
         label: line.state
         for line in lines
-        if not line.step and not line.row.background
-        for label in (line.row.labels() if line.task is None else [line.job_label])
+        if not line.step and not line.job.is_background
+        for label in (line.job.labels if line.task is None else [line.job_label])
     }
     for label, state in states.items():
         call.said(state, [label])

@@ -1,26 +1,26 @@
 """Reading sacct's command line into a query and a way to show its answer."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from datetime import datetime, tzinfo
 from typing import Any
 
 from fakeslurm.commands.invocation import Exit, Invocation
-from fakeslurm.commands.sacct.filters import FILTERS, split_list
+from fakeslurm.commands.sacct.filters import FILTERS, narrow, split_list
+from fakeslurm.commands.sacct.job_ids import read_selector
 from fakeslurm.commands.sacct.options import OPTIONS
-from fakeslurm.commands.sacct.query import Query, Selector
 from fakeslurm.commands.table import Style
+from fakeslurm.releases import changes
+from fakeslurm.rpc.accounting_query import Query
 from fakeslurm.syntax import hostlist
-from fakeslurm.syntax.integers import as_int32, leading_integer
 from fakeslurm.syntax.moments import MomentError, parse_moment
 from fakeslurm.vocabulary.states import state_named
 
 _NOT_ACCOUNTED = frozenset(
     {"COMPLETING", "CONFIGURING", "RESV_DEL_HOLD", "REQUEUE_FED", "REQUEUE_HOLD"}
-    | {"SIGNALING", "SPECIAL_EXIT", "STAGE_OUT", "STOPPED"}
+    | {"SIGNALING", "SPECIAL_EXIT", "STAGE_OUT", "STOPPED", "EXPEDITING"}
 )
-_NAMED_STEPS = ("batch", "extern", "interactive")
 _UNITS = "KMGTP"
 
 
@@ -46,7 +46,7 @@ def read_arguments(call: Invocation) -> Arguments:
         elif value is None:
             arguments.switches.add(name)
         elif name in FILTERS:
-            arguments.filters[name] += FILTERS[name].read(call, value)
+            arguments.filters[name] += FILTERS[name](call, value)
         else:
             _READERS[name](call, arguments, value)
     arguments.style.header = "noheader" not in arguments.switches
@@ -55,20 +55,27 @@ def read_arguments(call: Invocation) -> Arguments:
 
 
 def complete_query(call: Invocation, arguments: Arguments) -> None:
-    """Fill in what the caller left to the defaults, and turn the filters into tests."""
+    """Fill in what the caller left to the defaults, and add the filters."""
     query, filters = arguments.query, arguments.filters
-    query.settle_window(int(call.now), call.zone)
+    _settle_window(query, int(call.now), call.zone)
     if "uid" not in filters and not query.selectors and call.caller.uid:
         filters["uid"] = [call.caller.uid]
     if "allusers" in arguments.switches:
         filters.pop("uid", None)
     if "allclusters" in arguments.switches:
         filters.pop("clusters", None)
-    if "timelimit-min" in filters:
-        lowest = filters["timelimit-min"][-1]
-        filters["timelimit-min"] = [(lowest, filters.get("timelimit-max", [lowest])[-1])]
-    tests = (FILTERS[name].test(call, values) for name, values in filters.items())
-    query.tests += filter(None, tests)
+    if filters:
+        narrow(query, filters)
+
+
+def _settle_window(query: Query, now: int, zone: tzinfo) -> None:
+    if not query.start and not query.selectors:
+        midnight = datetime.fromtimestamp(now, zone).replace(hour=0, minute=0, second=0)
+        query.start = now if query.states else int(midnight.timestamp())
+    if not query.end:
+        query.end = query.start if query.states and query.start else now
+    if query.end in (query.start, now):
+        query.end += 1
 
 
 def read_moment(call: Invocation, text: str) -> int:
@@ -81,37 +88,9 @@ def read_moment(call: Invocation, text: str) -> int:
 
 def _read_jobs(call: Invocation, arguments: Arguments, text: str) -> None:
     for item in split_list(text):
-        selector = _selector(call, item)
+        selector = read_selector(call, item)
         if selector.job:
             arguments.query.selectors.setdefault(selector.job, []).append(selector)
-            task = "" if selector.task is None else f"_{selector.task}"
-            call.record.asked.append(f"{selector.job}{task}")
-
-
-def _selector(call: Invocation, item: str) -> Selector:
-    """As with atoi, whatever follows a number's digits is ignored."""
-    if len(item) < 10 and item.isascii() and item.isdigit():
-        return Selector(int(item))
-    job, dot, step_text = item.partition(".")
-    step = _number(step_text) if step_text not in _NAMED_STEPS else step_text
-    if dot and step is None:
-        call.fatal(f"Bad step specified: {job}")
-    task = component = None
-    if "_" in job:
-        job, _, rest = job.partition("_")
-        if (task := _number(rest)) is None:
-            call.fatal(f"Bad job array element specified: {job}")
-    elif "+" in job[1:]:
-        job, _, rest = job.partition("+")
-        if (component := _number(rest)) is None:
-            call.fatal(f"Bad hetjob offset specified: {job}")
-    if (job_id := _number(job)) is None:
-        call.fatal(f"Bad job/step specified: {item}")
-    return Selector(job_id, task, step, component)
-
-
-def _number(text: str) -> int | None:
-    return as_int32(leading_integer(text)[0] or 0) % 2**32 if re.match("[0-9]", text) else None
 
 
 def _read_states(call: Invocation, arguments: Arguments, text: str) -> None:
@@ -134,7 +113,7 @@ def _read_nodes(call: Invocation, arguments: Arguments, text: str) -> None:
     try:
         arguments.query.nodes = set(hostlist.expand(text, release=call.release))
     except ValueError:
-        if not call.release.is_old:
+        if call.release.has(changes.SACCT_CHECKS_FILTERS):
             call.fail("Invalid argument")
         arguments.query.nodes = set()
 

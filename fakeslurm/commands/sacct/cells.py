@@ -2,9 +2,9 @@
 
 import zlib
 
-from fakeslurm.commands.sacct.lines import Line, time_limit_of
-from fakeslurm.commands.sacct.resources import requested
-from fakeslurm.model.accounting.store import stored_name
+from fakeslurm.commands.sacct.lines import Line, View
+from fakeslurm.releases import changes
+from fakeslurm.rpc.accounted_job import AccountedJob
 from fakeslurm.syntax.durations import UNLIMITED, format_duration
 from fakeslurm.syntax.filenames import batch_values, expand_pattern, in_folder, job_values
 from fakeslurm.vocabulary import wait_status
@@ -18,18 +18,21 @@ def with_step(line: Line, job: str) -> str:
 
 
 def name(line: Line) -> str:
-    return line.step.name if line.step else stored_name(line.request.name)
+    return line.step.name if line.step else line.job.name
 
 
 def state(line: Line) -> str:
-    by = (line.step or line.row).cancelled_by
+    by = line.subject.cancelled_by
     return f"CANCELLED by {by}" if line.state is State.CANCELLED and by is not None else line.state.value
 
 
 def exit_code(line: Line) -> str:
-    """Slurm takes 128 off a larger code, as if a shell had reported a signal with it."""
-    status = (line.step or line.row).status
-    return "" if status is None else f"{wait_status.code_of(status) % 128}:{wait_status.signal_of(status)}"
+    if (status := line.subject.status) is None:
+        return ""
+    code = wait_status.code_of(status)
+    if code >= 128 and not line.view.has(changes.SACCT_KEEPS_HIGH_EXIT_CODES):
+        code -= 128
+    return f"{code}:{wait_status.signal_of(status)}"
 
 
 def moment(line: Line, time: float | None) -> str:
@@ -37,24 +40,30 @@ def moment(line: Line, time: float | None) -> str:
 
 
 def start(line: Line) -> str:
-    if line.start is not None or line.step or line.row.end_time is None:
+    if line.start is not None or line.step or line.job.end_time is None:
         return moment(line, line.start)
-    return moment(line, line.end) if line.view.old and line.state is State.FAILED else "None"
+    return (
+        moment(line, line.end)
+        if line.state is State.FAILED and not line.view.has(changes.NO_START_FOR_JOB_THAT_NEVER_RAN)
+        else "None"
+    )
 
 
 def waited(line: Line) -> int:
     """Seconds from becoming eligible to starting; negative while that lies ahead."""
-    if line.row.eligible_time is None:
+    if line.job.eligible_time is None:
         return 0
-    return (line.start or line.end or int(line.view.call.now)) - int(line.row.eligible_time)
+    return (line.start or line.end or int(line.view.call.now)) - int(line.job.eligible_time)
 
 
 def cpu_waited(line: Line) -> int:
-    return waited(line) * requested(line)["cpu"]
+    return waited(line) * line.job.requested.cpus
 
 
 def time_limit(line: Line, *, raw: bool) -> str:
-    minutes = time_limit_of(line.row)
+    minutes = line.subject.time_limit
+    if line.step and (minutes in (None, 0, UNLIMITED) or not line.view.has(changes.SACCT_STEP_TIME_LIMITS)):
+        return ""
     if minutes is None:
         return "Partition_Limit"
     if minutes == UNLIMITED:
@@ -63,16 +72,18 @@ def time_limit(line: Line, *, raw: bool) -> str:
 
 
 def allocated_cpus(line: Line) -> int:
-    return line.cpus or (requested(line)["cpu"] if line.view.old else 0)
+    return line.cpus or (
+        0 if line.view.has(changes.NO_ALLOCATED_CPUS_BEFORE_START) else line.job.requested.cpus
+    )
 
 
 def requested_nodes(line: Line) -> str:
-    return line.view.size(len(line.allocation) if line.step else requested(line)["node"], "")
+    return line.view.size(line.subject.allocated.nodes if line.step else line.job.requested.nodes, "")
 
 
 def comment(line: Line, text: str | None) -> str:
     """Comments reach the database with the job's end."""
-    return text or "" if line.row.end_time is not None else ""
+    return text or "" if line.job.end_time is not None else ""
 
 
 def layout(line: Line) -> str:
@@ -83,32 +94,38 @@ def cpu_frequency(line: Line) -> str:
     return "0" if line.step and not isinstance(line.step.id, int) else "Unknown"
 
 
-def database_index(line: Line) -> int:
-    """24.11 makes it of 12 bits for the cluster, 42 for the millisecond and 10 for a counter."""
-    if line.view.old:
-        return line.attempt.index
-    cluster = zlib.crc32(line.view.call.site.name.encode()) % 2**12
-    return cluster << 52 | int(line.row.submit_time * 1000) % 2**42 << 10 | line.attempt.index % 2**10
+def exclusive(line: Line) -> str:
+    return (line.request.details.exclusive_to or ("node" if line.request.exclusive else "no")).upper()
 
 
-def sluid(line: Line) -> str:
-    number = database_index(line)
+def database_index(view: View, job: AccountedJob) -> int:
+    """A SLUID has 12 bits for the cluster, 42 for the millisecond and 10 for a counter."""
+    if not view.has(changes.SLUIDS):
+        return job.index
+    cluster = zlib.crc32(view.call.site.name.encode()) % 2**12
+    return cluster << 52 | int(job.submit_time * 1000) % 2**42 << 10 | job.index % 2**10
+
+
+def sluid(view: View, job: AccountedJob) -> str:
+    number = database_index(view, job)
     return "s" + "".join(_BASE_32[number >> shift & 31] for shift in range(60, -1, -5))
 
 
 def output_path(line: Line) -> str:
-    default = "slurm-%j.out" if line.row.array_id is None else "slurm-%A_%a.out"
+    default = "slurm-%j.out" if line.job.array_id is None else "slurm-%A_%a.out"
+    is_bare = line.view.has(changes.SACCT_DEFAULT_OUTPUT_IS_RELATIVE) and not line.view.expand_patterns
+    if is_bare and not line.request.stdout and line.request.script is not None:
+        return default
     return path(line, line.request.stdout or default)
 
 
 def path(line: Line, pattern: str | None) -> str:
-    row, request = line.row, line.request
+    job, request = line.job, line.request
     if not pattern or request.script is None:
         return ""
     pattern = in_folder(request.work_dir, pattern)
     if not line.view.expand_patterns:
         return pattern
     user = line.view.call.users.user_name(request.uid) or str(request.uid)
-    values = job_values(row.id, row.array_id, row.task_id, user, stored_name(request.name), task_digit=True)
-    node = row.allocation[0].node.name if row.allocation else ""
-    return expand_pattern(pattern, values | batch_values(row.id, node))
+    values = job_values(job.id, job.array_id, job.task_id, user, job.name, task_digit=True)
+    return expand_pattern(pattern, values | batch_values(job.id, next(iter(job.nodes), "")))

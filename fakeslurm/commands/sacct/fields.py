@@ -8,11 +8,11 @@ from itertools import takewhile
 from fakeslurm.commands.options import Dated
 from fakeslurm.commands.sacct import cells, lines, usage
 from fakeslurm.commands.sacct.lines import Line
-from fakeslurm.commands.sacct.resources import allocated, format_resources, requested
+from fakeslurm.commands.sacct.resources import allocated_tres, requested_tres
 from fakeslurm.commands.table import BadField, Column, Overflow, split_width
-from fakeslurm.model.records.nodes import node_list
-from fakeslurm.releases import NEW, Release
+from fakeslurm.releases import Release, changes
 from fakeslurm.releases.dating import Change
+from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.durations import format_duration
 from fakeslurm.vocabulary.wait_status import format_status
 
@@ -42,6 +42,10 @@ def _step(render: Render) -> Render:
     return lambda line: render(line) if line.step else ""
 
 
+def _database_index(line: Line) -> int:
+    return cells.database_index(line.view, line.job)
+
+
 def _tres_usage(direction: str) -> list[Field]:
     names = {statistic: f"TRESUsage{direction}{statistic}" for statistic in _STATISTICS}
     return [Field(name, len(name), usage.listing(direction, statistic)) for statistic, name in names.items()]
@@ -59,9 +63,9 @@ FIELDS = (
     Field("Account", 10, lambda line: line.request.account),
     Field("AdminComment", 15, _job(lambda line: cells.comment(line, line.request.details.admin_comment))),
     Field("AllocCPUS", 10, cells.allocated_cpus, SPILLS),
-    Field("AllocNodes", 10, lambda line: len(line.allocation)),
-    Field("AllocTRES", 10, lambda line: format_resources(line, allocated(line))),
-    Field("AssocID", 7, lambda line: line.view.call.site.association_of(line.request.uid).id, SPILLS),
+    Field("AllocNodes", 10, lambda line: line.subject.allocated.nodes),
+    Field("AllocTRES", 10, allocated_tres),
+    Field("AssocID", 7, lambda line: line.job.association_id, SPILLS),
     Field("AveCPU", 10, usage.figure("cpu")),
     Field("AveCPUFreq", 10, _step(lambda _: 0)),
     Field("AveDiskRead", 14, usage.disk),
@@ -78,29 +82,39 @@ FIELDS = (
     Field("Container", 19, _job(lambda line: line.request.details.container or "")),
     Field("CPUTime", 10, lambda line: format_duration(line.elapsed * line.cpus), SPILLS),
     Field("CPUTimeRAW", 10, lambda line: line.elapsed * line.cpus, SPILLS),
-    Field("DBIndex", -10, cells.database_index, SPILLS, until=NEW),
-    Field("DBIndex", -21, cells.database_index, SPILLS, since=NEW),
-    Field("DerivedExitCode", 15, _job(lambda line: format_status(line.row.derived_status))),
+    Field("DBIndex", -10, _database_index, SPILLS, until=changes.SLUIDS),
+    Field("DBIndex", -21, _database_index, SPILLS, since=changes.SLUIDS),
+    Field("DerivedExitCode", 15, _job(lambda line: format_status(line.job.derived_status))),
     Field("Elapsed", 10, lambda line: format_duration(line.elapsed), SPILLS),
     Field("ElapsedRaw", 10, lambda line: line.elapsed, SPILLS),
     Field(
         "Eligible",
         19,
-        lambda line: cells.moment(line, line.start if line.step else line.row.eligible_time),
+        lambda line: cells.moment(line, line.start if line.step else line.job.eligible_time),
         DATE,
     ),
     Field("End", 19, lambda line: cells.moment(line, line.end), DATE),
+    Field("Exclusive", 14, _job(cells.exclusive), since=changes.SACCT_SHARING_FIELDS),
     Field("ExitCode", 8, cells.exit_code),
-    Field("Extra", 14, _blank, since=NEW),
-    Field("FailedNode", 8, _job(lambda line: line.row.failed_node), since=NEW),
-    Field("Flags", 19, _job(lambda line: ",".join(lines.flags_of(line.view.call, line.row)))),
+    Field("Extra", 14, _blank, since=changes.SACCT_EXTRA_FIELD),
+    Field("FailedNode", 8, _job(lambda line: line.job.failed_node), since=changes.SACCT_FAILED_NODE_FIELD),
+    Field(
+        "Flags",
+        19,
+        _job(lambda line: ",".join(lines.spell_flag(line.view.call, flag) for flag in line.job.flags)),
+    ),
     Field("GID", 6, _job(lambda line: line.request.gid), SPILLS),
     Field("Group", 9, _job(lambda line: line.view.call.group_name(line.request.gid))),
     Field("JobID", -12, lambda line: cells.with_step(line, line.job_label)),
-    Field("JobIDRaw", -12, lambda line: cells.with_step(line, str(line.row.id))),
+    Field("JobIDRaw", -12, lambda line: cells.with_step(line, str(line.job.id))),
     Field("JobName", 10, cells.name),
     Field("Layout", 9, _step(cells.layout)),
-    Field("Licenses", 10, _job(lambda line: line.request.details.licenses or ""), since=NEW),
+    Field(
+        "Licenses",
+        10,
+        _job(lambda line: line.request.details.licenses or ""),
+        since=changes.SACCT_LICENSES_FIELD,
+    ),
     Field("MaxDiskRead", 12, usage.disk),
     Field("MaxDiskReadNode", 15, usage.node),
     Field("MaxDiskReadTask", 15, usage.task),
@@ -121,43 +135,70 @@ FIELDS = (
     Field("MinCPUNode", 10, usage.node),
     Field("MinCPUTask", 10, usage.task),
     Field("NCPUS", 10, cells.allocated_cpus, SPILLS),
-    Field("NNodes", 8, lambda line: len(line.allocation) or requested(line)["node"]),
-    Field("NodeList", 15, lambda line: node_list(line.allocation) or "None assigned"),
-    Field("NTasks", 8, _step(lambda line: sum(share.tasks for share in line.allocation)), SPILLS),
-    Field("Partition", 10, _job(lambda line: line.row.partition)),
-    *_waiting(("Planned", "PlannedCPU", "PlannedCPURAW"), 13, since=NEW),
-    Field("Priority", 10, _job(lambda line: line.row.priority), SPILLS),
+    Field("NNodes", 8, lambda line: line.subject.allocated.nodes or line.job.requested.nodes),
+    Field("NodeList", 15, lambda line: hostlist.fold(line.subject.nodes) or "None assigned"),
+    Field("NTasks", 8, lambda line: line.step.tasks if line.step else "", SPILLS),
+    Field(
+        "OriginalSLUID",
+        14,
+        lambda line: cells.sluid(line.view, line.job.first_attempt),
+        SPILLS,
+        since=changes.SACCT_ORIGINAL_SLUID_FIELD,
+    ),
+    Field(
+        "OverSubscribe",
+        14,
+        _job(lambda line: "YES" if line.request.details.oversubscribe else "NO"),
+        since=changes.SACCT_SHARING_FIELDS,
+    ),
+    Field("Partition", 10, _job(lambda line: line.job.partition)),
+    *_waiting(("Planned", "PlannedCPU", "PlannedCPURAW"), 13, since=changes.SACCT_PLANNED_FIELDS),
+    Field("Priority", 10, _job(lambda line: line.job.priority), SPILLS),
     Field("QOS", 10, _job(lambda line: line.request.qos or "Unknown")),
     Field("QOSRAW", 6, _job(lambda line: int(bool(line.request.qos))), SPILLS),
-    Field("QOSREQ", 10, _job(lambda line: line.request.details.asked_qos or ""), since=NEW),
-    Field("Reason", 22, _job(lambda line: lines.reason_of(line.attempt))),
+    Field(
+        "QOSREQ",
+        10,
+        _job(lambda line: line.request.details.asked_qos or ""),
+        since=changes.SACCT_REQUESTED_QOS_FIELD,
+    ),
+    Field("Reason", 22, _job(lambda line: line.job.reason)),
     Field("ReqCPUFreq", 10, cells.cpu_frequency),
     Field("ReqCPUFreqGov", 13, cells.cpu_frequency),
     Field("ReqCPUFreqMax", 13, cells.cpu_frequency),
     Field("ReqCPUFreqMin", 13, cells.cpu_frequency),
-    Field("ReqCPUS", 8, lambda line: line.cpus if line.step else requested(line)["cpu"], SPILLS),
-    Field("ReqMem", 10, _job(lambda line: line.view.size(requested(line)["mem"]))),
+    Field("ReqCPUS", 8, lambda line: line.cpus if line.step else line.job.requested.cpus, SPILLS),
+    Field("ReqMem", 10, _job(lambda line: line.view.size(line.job.requested.memory))),
     Field("ReqNodes", 8, cells.requested_nodes),
-    Field("ReqTRES", 10, _job(lambda line: format_resources(line, requested(line)))),
+    Field("ReqTRES", 10, _job(requested_tres)),
     Field("Reservation", 20, _blank),
     Field("ReservationId", 8, _blank),
-    *_waiting(("Reserved", "ResvCPU", "ResvCPURAW"), 10, until=NEW),
-    Field("Restarts", 8, _job(lambda line: line.row.restarts), SPILLS, since=NEW),
-    Field("SLUID", 14, cells.sluid, SPILLS, since=NEW),
+    *_waiting(("Reserved", "ResvCPU", "ResvCPURAW"), 10, until=changes.SACCT_PLANNED_FIELDS),
+    Field("ReqReservation", 20, _blank, since=changes.SACCT_REQUESTED_RESERVATION_FIELD),
+    Field("Restarts", 8, _job(lambda line: line.job.restarts), SPILLS, since=changes.SACCT_RESTARTS_FIELD),
+    Field("SegmentSize", 11, _blank, since=changes.SACCT_SEGMENT_SIZE_FIELD),
+    Field("SLUID", 14, lambda line: cells.sluid(line.view, line.job), SPILLS, since=changes.SLUIDS),
     Field("Start", 19, cells.start, DATE),
     Field("State", 10, cells.state),
-    Field("StdErr", 20, _job(lambda line: cells.path(line, line.request.stderr)), since=NEW),
-    Field("StdIn", 20, _job(lambda line: cells.path(line, line.request.stdin or "/dev/null")), since=NEW),
-    Field("StdOut", 20, _job(cells.output_path), since=NEW),
     Field(
-        "Submit", 19, lambda line: cells.moment(line, line.start if line.step else line.row.submit_time), DATE
+        "StdErr", 20, _job(lambda line: cells.path(line, line.request.stderr)), since=changes.SACCT_FILE_NAMES
+    ),
+    Field(
+        "StdIn",
+        20,
+        _job(lambda line: cells.path(line, line.request.stdin or "/dev/null")),
+        since=changes.SACCT_FILE_NAMES,
+    ),
+    Field("StdOut", 20, _job(cells.output_path), since=changes.SACCT_FILE_NAMES),
+    Field(
+        "Submit", 19, lambda line: cells.moment(line, line.start if line.step else line.job.submit_time), DATE
     ),
     Field("SubmitLine", 20, lambda line: (line.step or line.request).submit_line),
     Field("Suspended", 10, lambda line: format_duration(line.suspended), SPILLS),
     Field("SystemComment", 15, _blank),
     Field("SystemCPU", 10, usage.cpu_time(user=False, system=True)),
-    Field("Timelimit", 10, _job(lambda line: cells.time_limit(line, raw=False))),
-    Field("TimelimitRaw", 10, _job(lambda line: cells.time_limit(line, raw=True))),
+    Field("Timelimit", 10, lambda line: cells.time_limit(line, raw=False)),
+    Field("TimelimitRaw", 10, lambda line: cells.time_limit(line, raw=True)),
     Field("TotalCPU", 10, usage.cpu_time(user=True, system=True)),
     *_tres_usage("In"),
     *_tres_usage("Out"),
@@ -182,6 +223,13 @@ LONG_FORMAT = (
 )
 
 
+_REMOVED = {"allocgres": "Alloc", "reqgres": "Req"}
+
+
+class RemovedField(BadField):
+    """One that only releases before all of ours had."""
+
+
 @lru_cache(maxsize=64)
 def choose_fields(text: str, release: Release) -> tuple[list[Field], list[Column]]:
     """A width belongs to the field, so the last one given holds wherever the field appears."""
@@ -194,6 +242,8 @@ def choose_fields(text: str, release: Release) -> tuple[list[Field], list[Column
         chosen = (
             known if "all".startswith(prefix) else [f for f in known if f.name.lower().startswith(prefix)][:1]
         )
+        if removed := _REMOVED.get(prefix):
+            raise RemovedField(f"{removed}GRES has been removed, please use {removed}TRES")
         if not chosen:
             raise BadField(f'Invalid field requested: "{name}"')
         fields += chosen

@@ -1,27 +1,21 @@
-"""The options that keep only some jobs: how each reads its value, and the test that it becomes."""
+"""The options that keep only some jobs: how each reads its value, and what it adds to the query."""
 
 import re
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from collections.abc import Callable, Mapping
+from typing import Any
 
 from fakeslurm.commands.invocation import Exit, Invocation
 from fakeslurm.commands.sacct import lines
-from fakeslurm.commands.sacct.query import Test
-from fakeslurm.commands.sacct.reasons import REASONS
-from fakeslurm.model.accounting.store import Attempt
+from fakeslurm.commands.sacct.reasons import reasons_of
+from fakeslurm.releases import changes
+from fakeslurm.rpc.accounting_query import Choice, Measure, Query
 from fakeslurm.syntax.durations import parse_minutes
 from fakeslurm.syntax.integers import leading_integer
 from fakeslurm.syntax.sizes import parse_count
 
 Reader = Callable[[Invocation, str], list[Any]]
-Builder = Callable[[Invocation, list[Any]], Test | None]
 
 _EVERY = ("-1", "all")
-
-
-class Filter(NamedTuple):
-    read: Reader
-    test: Builder  # gets the values of every use of the option
 
 
 def split_list(text: str) -> list[str]:
@@ -33,14 +27,6 @@ def split_list(text: str) -> list[str]:
 
 def _words(_call: Invocation, text: str) -> list[str]:
     return [word.lower() for word in split_list(text) or [""]]
-
-
-def _one_of(value_of: Callable[[Invocation, Attempt], object]) -> Builder:
-    def build(call: Invocation, values: list[Any]) -> Test | None:
-        wanted = set(values)
-        return None if None in wanted else lambda attempt: value_of(call, attempt) in wanted
-
-    return build
 
 
 def _read_users(call: Invocation, text: str) -> list[int | None]:
@@ -68,14 +54,14 @@ def _read_clusters(call: Invocation, text: str) -> list[str | None]:
 
 def _read_associations(call: Invocation, text: str) -> list[int]:
     words = split_list(text)
-    if not call.release.is_old and not all(word.isdigit() for word in words):
+    if call.release.has(changes.SACCT_CHECKS_FILTERS) and not all(word.isdigit() for word in words):
         call.fail("Failed to unpack DBD_GET_JOBS_COND message")
     return [leading_integer(word)[0] or 0 for word in words]
 
 
 def _read_qos(call: Invocation, text: str) -> list[str]:
     for word in split_list(text):
-        if not call.site.qos_named(word) and call.cluster.accounting.enabled:
+        if not call.site.qos_named(word) and call.site.accounting:
             call.error(
                 f"You gave a bad qos '{word}'. Valid QOS's are {','.join(qos.name for qos in call.site.qos)}"
             )
@@ -84,22 +70,18 @@ def _read_qos(call: Invocation, text: str) -> list[str]:
 
 
 def _read_flags(call: Invocation, text: str) -> list[str]:
-    known = ("None", "SchedSubmit", "SchedMain", "SchedBackfill", lines.start_received(call))
+    known = ("None", "SchedSubmit", "SchedMain", "SchedBackfill", "StartReceived")
     flags = []
     for word in split_list(text):
-        flag = next((flag for flag in known if flag.lower() in word.lower()), None)
+        flag = next((flag for flag in known if lines.spell_flag(call, flag).lower() in word.lower()), None)
         if flag is None:
             call.fail(f"str_2_job_flags: Invalid job flag {word}")
         flags.append(flag)
     return flags
 
 
-def _has_flag(call: Invocation, flags: list[str]) -> Test:
-    return lambda attempt: any(flag in flags for flag in lines.flags_of(call, attempt.row))
-
-
 def _read_reasons(call: Invocation, text: str) -> list[str]:
-    known = {reason.lower() for reason in REASONS}
+    known = {reason.lower() for reason in reasons_of(call.release)}
     for word in split_list(text):
         if word.lower() not in known:
             call.fatal(f"unrecognized job reason value '{word}'")
@@ -117,14 +99,6 @@ def _range_reader(what: str) -> Reader:
     return read
 
 
-def _in_range(count_of: Callable[[Attempt], int]) -> Builder:
-    def build(_call: Invocation, ranges: list[tuple[int, int]]) -> Test | None:
-        lowest, highest = ranges[-1]
-        return (lambda attempt: lowest <= count_of(attempt) <= (highest or lowest)) if lowest else None
-
-    return build
-
-
 def _read_limit(call: Invocation, text: str) -> list[int]:
     try:
         minutes = parse_minutes(text)
@@ -135,26 +109,46 @@ def _read_limit(call: Invocation, text: str) -> list[int]:
     return [minutes]
 
 
-def _has_constraints(_call: Invocation, words: list[str]) -> Test:
-    return lambda attempt: all(word in (attempt.row.request.constraint or "").lower() for word in words)
-
-
-FILTERS = {
-    "accounts": Filter(_words, _one_of(lambda _, attempt: attempt.row.request.account.lower())),
-    "associations": Filter(
-        _read_associations, _one_of(lambda call, a: call.site.association_of(a.row.request.uid).id)
-    ),
-    "clusters": Filter(_read_clusters, _one_of(lambda call, _: call.site.name.lower())),
-    "constraints": Filter(_words, _has_constraints),
-    "flags": Filter(_read_flags, _has_flag),
-    "gid": Filter(_read_groups, _one_of(lambda _, attempt: attempt.row.request.gid)),
-    "ncpus": Filter(_range_reader("cpu"), _in_range(lambda a: sum(s.cpus for s in a.row.allocation))),
-    "nnodes": Filter(_range_reader("node"), _in_range(lambda attempt: len(attempt.row.allocation))),
-    "partition": Filter(_words, _one_of(lambda _, attempt: attempt.row.partition.lower())),
-    "qos": Filter(_read_qos, _one_of(lambda _, attempt: attempt.row.request.qos.lower())),
-    "reason": Filter(_read_reasons, _one_of(lambda _, attempt: lines.reason_of(attempt).lower())),
-    "timelimit-max": Filter(_read_limit, lambda _call, _limits: None),  # only ends timelimit-min's range
-    "timelimit-min": Filter(_read_limit, _in_range(lambda attempt: lines.time_limit_of(attempt.row) or 0)),
-    "uid": Filter(_read_users, _one_of(lambda _, attempt: attempt.row.request.uid)),
-    "wckeys": Filter(_words, _one_of(lambda _, attempt: (attempt.row.request.details.wckey or "").lower())),
+FILTERS: dict[str, Reader] = {
+    "accounts": _words,
+    "associations": _read_associations,
+    "clusters": _read_clusters,
+    "constraints": _words,
+    "flags": _read_flags,
+    "gid": _read_groups,
+    "ncpus": _range_reader("cpu"),
+    "nnodes": _range_reader("node"),
+    "partition": _words,
+    "qos": _read_qos,
+    "reason": _read_reasons,
+    "timelimit-max": _read_limit,
+    "timelimit-min": _read_limit,
+    "uid": _read_users,
+    "wckeys": _words,
 }
+_CHOICES: dict[str, Choice] = {
+    "accounts": "account",
+    "associations": "association",
+    "gid": "gid",
+    "partition": "partition",
+    "qos": "qos",
+    "reason": "reason",
+    "uid": "uid",
+    "wckeys": "wckey",
+}
+
+
+def narrow(query: Query, given: Mapping[str, list[Any]]) -> None:
+    """`given` has the values of every use of each option. None among them stands for any."""
+    given = {name: values for name, values in given.items() if None not in values}
+    query.one_of = {_CHOICES[name]: set(values) for name, values in given.items() if name in _CHOICES}
+    query.clusters, query.flags = given.get("clusters"), given.get("flags")
+    query.constraints = given.get("constraints", ())
+    ranges: dict[Measure, tuple[int, int]] = {
+        "cpus": given.get("ncpus", [(0, 0)])[-1],
+        "nodes": given.get("nnodes", [(0, 0)])[-1],
+        "time_limit": (given.get("timelimit-min", [0])[-1], given.get("timelimit-max", [0])[-1]),
+    }
+    query.between = {
+        name: (lowest, highest or lowest) for name, (lowest, highest) in ranges.items() if lowest
+    }

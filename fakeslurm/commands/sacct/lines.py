@@ -5,13 +5,12 @@ from dataclasses import dataclass
 
 from fakeslurm.commands.invocation import Invocation
 from fakeslurm.commands.job_view import format_task_list
-from fakeslurm.commands.sacct.query import Query
-from fakeslurm.model.accounting.rows import THROTTLED, JobRow, StepRow
-from fakeslurm.model.accounting.store import Attempt
+from fakeslurm.releases import changes
+from fakeslurm.releases.dating import Change
+from fakeslurm.rpc.accounted_job import AccountedJob, AccountedStep
+from fakeslurm.rpc.accounting_query import Query
 from fakeslurm.syntax.sizes import format_size
 from fakeslurm.vocabulary.states import State
-
-_STEP_ORDER = {"batch": -2, "extern": -1}
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,9 +26,8 @@ class View:
     expand_arrays: bool = False
     expand_patterns: bool = False
 
-    @property
-    def old(self) -> bool:
-        return self.call.release.is_old
+    def has(self, change: Change) -> bool:
+        return self.call.release.has(change)
 
     def size(self, amount: float, unit: str = "M") -> str:
         return format_size(amount, unit, to=self.unit, convert=self.convert)
@@ -38,18 +36,17 @@ class View:
 class Line:
     """Times are whole seconds, and under --truncate they lie inside the query's window."""
 
-    __slots__ = ("allocation", "attempt", "end", "request", "row", "start", "state", "step", "task", "view")
+    __slots__ = ("end", "job", "request", "start", "state", "step", "subject", "task", "view")
 
-    def __init__(self, view: View, attempt: Attempt, step: StepRow | None, task: int | None) -> None:
-        row = self.row = attempt.row
-        self.view, self.attempt, self.step, self.task, self.request = view, attempt, step, task, row.request
-        self.allocation = (step or row).allocation
+    def __init__(self, view: View, job: AccountedJob, step: AccountedStep | None, task: int | None) -> None:
+        self.view, self.job, self.step, self.task, self.request = view, job, step, task, job.request
+        self.subject = step or job
         # A step that has not reported its end is taken to fare as its job does.
-        ending = step if step and (step.end_time is not None or row.state is State.PENDING) else row
+        ending = step if step and (step.end_time is not None or job.state is State.PENDING) else job
         self.state = ending.state
-        start = (step or row).start_time if self.allocation else None
+        start, end = self.subject.start_time, ending.end_time
         self.start = None if start is None else int(start)
-        self.end = None if ending.end_time is None else int(ending.end_time)
+        self.end = None if end is None else int(end)
         if view.truncate:
             self._truncate(view.query)
 
@@ -64,7 +61,7 @@ class Line:
         if self.start is None:
             return 0
         until = self.end or int(self.view.call.now)
-        spans = self.attempt.suspensions
+        spans = self.job.suspensions
         return sum(
             max(min(int(end or until), until) - max(int(start), self.start), 0) for start, end in spans
         )
@@ -77,60 +74,42 @@ class Line:
 
     @property
     def cpus(self) -> int:
-        return sum(share.cpus for share in self.allocation)
+        return self.subject.allocated.cpus
 
     @property
-    def steps(self) -> list[StepRow]:
+    def steps(self) -> list[AccountedStep]:
         """Those whose figures the line adds up."""
         if self.step:
             return [self.step]
-        return list(self.attempt.steps.values()) if self.view.steps else []
+        return self.job.steps if self.view.steps else []
 
     @property
     def job_label(self) -> str:
-        row = self.row
+        job = self.job
         if self.task is not None:
-            return f"{row.array_id}_{self.task}"
-        return f"{row.array_id}_[{_task_list(self.view.call, row)}]" if row.waiting_tasks else str(row.id)
+            return f"{job.array_id}_{self.task}"
+        if tasks := job.waiting_tasks:
+            return f"{job.array_id}_[{format_task_list(tasks, job.array_throttle, self.view.call.env)}]"
+        return str(job.id)
 
 
-def lines_of(view: View, attempt: Attempt) -> Iterator[Line]:
-    row = attempt.row
-    wanted = [selector.step for selector in view.query.selectors_of(row)]
-    if not view.steps or not wanted or None in wanted:
-        for task in row.waiting_tasks if row.waiting_tasks and view.expand_arrays else (row.task_id,):
-            yield Line(view, attempt, None, task)
+def lines_of(view: View, job: AccountedJob) -> Iterator[Line]:
+    query = view.query
+    wanted = [selector.step for selector in query.selectors_of(job)] if view.steps else []
+    if not wanted or None in wanted:
+        for task in (view.expand_arrays and job.waiting_tasks) or (job.task_id,):
+            yield Line(view, job, None, task)
     if not view.steps:
         return
     # Slurm stops reading the job's selectors at the first that names no step.
     if None in wanted:
         wanted = wanted[: wanted.index(None)]
-    for step in sorted(attempt.steps.values(), key=_step_rank):
-        if (not wanted or step.id in wanted) and view.query.covers(step.allocation):
-            yield Line(view, attempt, step, row.task_id)
+    for step in job.steps:
+        if (not wanted or step.id in wanted) and (query.nodes is None or query.covers(step.nodes)):
+            yield Line(view, job, step, job.task_id)
 
 
-def _step_rank(step: StepRow) -> int:
-    return step.id if isinstance(step.id, int) else _STEP_ORDER[step.id]
-
-
-def _task_list(call: Invocation, row: JobRow) -> str:
-    return format_task_list(row.waiting_tasks or (), row.throttle, call.env)
-
-
-def time_limit_of(row: JobRow) -> int | None:
-    return row.time_limit if row.has_limit else None
-
-
-def reason_of(attempt: Attempt) -> str:
-    """The reason comes with a job's start, or with that of a task of its array."""
-    return attempt.blocked_by if attempt.row.allocation or attempt.blocked_by == THROTTLED else "None"
-
-
-def start_received(call: Invocation) -> str:
-    return "StartRecieved" if call.release.is_old else "StartReceived"
-
-
-def flags_of(call: Invocation, row: JobRow) -> list[str]:
-    scheduler = "SchedSubmit" if row.request.script is None else "SchedMain"
-    return [scheduler, start_received(call)] if row.allocation else [start_received(call)]
+def spell_flag(call: Invocation, flag: str) -> str:
+    return (
+        flag if call.release.has(changes.START_RECEIVED_SPELT_RIGHT) else flag.replace("Received", "Recieved")
+    )

@@ -1,14 +1,14 @@
 """sacct's options, in the order in which Slurm lists an abbreviation's possible meanings."""
 
 from fakeslurm.commands.options import ACCEPTED, NOT_MODELLED, OPTIONAL_VALUE, VALUE, Flag, OptionTable
-from fakeslurm.releases import NEW, changes
+from fakeslurm.releases import changes
 
 OPTIONS = OptionTable(
     Flag("autocomplete", None, VALUE, since=changes.AUTOCOMPLETE_OPTION),
     Flag("allusers", "a"),
     Flag("accounts", "A", VALUE),
     Flag("allocations", "X"),
-    Flag("array", since=NEW),
+    Flag("array", since=changes.SACCT_ARRAY_OPTION),
     Flag("brief", "b"),
     Flag("batch-script", "B"),
     Flag("completion", "c"),
@@ -18,11 +18,11 @@ OPTIONS = OptionTable(
     Flag("federation", support=ACCEPTED, variables=("SACCT_FEDERATION",)),
     Flag("helpformat", "e"),
     Flag("help-fields", "e", alias_of="helpformat"),
-    Flag("helpreason", since=NEW),
-    Flag("helpstate", since=NEW),
+    Flag("helpreason", since=changes.SACCT_LISTS_STATES_AND_REASONS),
+    Flag("helpstate", since=changes.SACCT_LISTS_STATES_AND_REASONS),
     Flag("endtime", "E", VALUE),
     Flag("env-vars"),
-    Flag("expand-patterns", since=NEW),
+    Flag("expand-patterns", since=changes.SACCT_FILE_NAMES),
     Flag("file", "f", VALUE),
     Flag("flags", "F", VALUE),
     Flag("gid", "g", VALUE),

@@ -1,5 +1,7 @@
 """Every reason for waiting or ending that Slurm can name, in the order and spelling of --helpreason."""
 
+from fakeslurm.releases import Release, changes
+
 _NAMES = """
 None Priority Dependency Resources PartitionNodeLimit PartitionTimeLimit PartitionDown PartitionInactive
 JobHeldAdmin BeginTime Licenses AssociationJobLimit AssociationResourceLimit AssociationTimeLimit
@@ -45,4 +47,9 @@ MaxMemoryRunMinsPerAccount MaxUnknownRunMinsPerAccount MaxBBRunMinsPerUser MaxBi
 MaxCpuRunMinsPerUser MaxEnergyRunMinsPerUser MaxGRESRunMinsPerUser MaxNodeRunMinsPerUser
 MaxLicenseRunMinsPerUser MaxMemoryRunMinsPerUser MaxUnknownRunMinsPerUser MaxPoweredUpNodes MpiPortsBusy
 """
-REASONS = tuple(_NAMES.split())
+_REVISED = {"FrontEndDown": "NvidiaImexChannels", "InvaildReason": "InvalidReason"}
+
+
+def reasons_of(release: Release) -> list[str]:
+    revised = _REVISED if release.has(changes.REASON_NAMES_REVISED) else {}
+    return [revised.get(name, name) for name in _NAMES.split()]

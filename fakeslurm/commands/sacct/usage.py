@@ -45,7 +45,7 @@ def disk(line: Line) -> str:
 
 
 def node(line: Line) -> str:
-    return line.allocation[0].node.name if _sample(line) else ""
+    return line.subject.nodes[0] if _sample(line) else ""
 
 
 def task(line: Line) -> str:
@@ -80,7 +80,7 @@ def _sample(line: Line) -> Usage | None:
 
 
 def _amount(line: Line, usage: Usage, resource: str, total: bool) -> str:
-    tasks = sum(share.tasks for share in line.allocation) or 1
+    tasks = (line.step and line.step.tasks) or 1
     if resource == "cpu":
         return format_duration((usage.user_seconds + usage.system_seconds) / (1 if total else tasks))
     if resource not in ("mem", "vmem"):

@@ -1,5 +1,6 @@
 """sacctmgr, for reading only: one command from the arguments, or else one from each line of stdin."""
 
+import contextlib
 from dataclasses import dataclass, field
 
 from fakeslurm.commands.console import Abandon, Console, Keyword
@@ -10,7 +11,8 @@ from fakeslurm.commands.sacctmgr.configuration import configuration_lines
 from fakeslurm.commands.sacctmgr.entities import ENTITIES
 from fakeslurm.commands.sacctmgr.fields import FIELDS
 from fakeslurm.commands.table import Style
-from fakeslurm.releases import NEW, changes
+from fakeslurm.releases import changes
+from fakeslurm.rpc.database import DatabaseContents, OpenDatabase
 from fakeslurm.rpc.waiting import Run
 from fakeslurm.vocabulary.errors import NotModelled, Unreachable
 
@@ -45,7 +47,7 @@ COMMANDS = {
     "load": Keyword(2, NOT_MODELLED),
     "modify": Keyword(1, NOT_MODELLED),
     "oneliner": Keyword(1, ACCEPTED),
-    "ping": Keyword(4, since=NEW),
+    "ping": Keyword(4, since=changes.SACCTMGR_PING),
     "quiet": Keyword(4, ACCEPTED),
     "quit": Keyword(4),
     "readonly": Keyword(4),
@@ -76,7 +78,7 @@ Input line must include "Account", "Association", "Cluster", "Configuration",
 class Manager(Console):
     style: Style = field(default_factory=Style)
     switches: set[str] = field(default_factory=set)
-    connected: bool = True
+    database: DatabaseContents | None = None  # None if it could not be reached
 
 
 def main(call: Invocation) -> Run[int]:
@@ -90,14 +92,12 @@ def main(call: Invocation) -> Run[int]:
         else:
             manager.switches.add(name)
     manager.style.header = "noheader" not in manager.switches
-    if not call.cluster.accounting.enabled:
+    if not call.site.accounting:
         call.err("You are not running a supported accounting_storage plugin")
         call.err("Only 'accounting_storage/slurmdbd' is supported.")
         return 1
-    try:
-        yield from call.ask(("REQUEST_PERSIST_INIT",), lambda: None, daemon="database")
-    except Unreachable:
-        manager.connected = False
+    with contextlib.suppress(Unreachable):
+        manager.database = yield from call.send(OpenDatabase())
     yield from _execute(manager, words) if words else manager.converse(_execute)
     return manager.status
 
@@ -133,8 +133,8 @@ def _run_simple(manager: Manager, name: str, words: list[str]) -> None:
     elif name == "help":
         OPTIONS.print_help(call)
     elif name == "ping":
-        call.out(f"slurmdbd(primary) at localhost is {'UP' if manager.connected else 'DOWN'}")
-        manager.status |= not manager.connected
+        call.out(f"slurmdbd(primary) at localhost is {'UP' if manager.database else 'DOWN'}")
+        manager.status |= not manager.database
     elif name in ("exit", "quit"):
         manager.finished = True
     else:
@@ -143,18 +143,20 @@ def _run_simple(manager: Manager, name: str, words: list[str]) -> None:
 
 def _show(manager: Manager, words: list[str]) -> Run[None]:
     call = manager.call
-    if not manager.connected:
+    if not manager.database:
         manager.abort()
     name, entity = manager.look_up(words[0] if words else "", ENTITIES) or manager.abort(_NO_ENTITY)
     if entity.support is NOT_MODELLED:
         raise NotModelled(f"show {name}")
     if name == "configuration":
-        call.out("\n".join(configuration_lines(call)))
+        call.out("\n".join(configuration_lines(call, manager.database)))
     elif name == "runawayjobs":
         call.out(f"Runaway Jobs: No runaway jobs found on cluster {call.site.name}")
     else:
         joined = "associations" in manager.switches
-        request = listing.read_request(manager, entity, words[1:], with_associations=joined)
-        if "immediate" in manager.switches or (yield from listing.confirm(call, request)):
-            columns = listing.choose_columns(manager, request)
-            listing.print_records(manager, manager.style, columns, listing.select(manager, request))
+        wanted = listing.read_listing(manager, entity, words[1:], with_associations=joined)
+        if "immediate" in manager.switches or (yield from listing.confirm(call, wanted)):
+            columns = listing.choose_columns(manager, wanted)
+            listing.print_records(
+                manager, manager.style, columns, listing.select(manager, manager.database, wanted)
+            )

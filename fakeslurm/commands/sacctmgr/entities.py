@@ -9,7 +9,9 @@ from fakeslurm.commands.invocation import Invocation
 from fakeslurm.commands.options import NOT_MODELLED
 from fakeslurm.commands.sacctmgr import records
 from fakeslurm.commands.sacctmgr.records import Record
-from fakeslurm.releases import NEW
+from fakeslurm.releases import changes
+from fakeslurm.releases.dating import Change
+from fakeslurm.rpc.database import DatabaseContents
 
 
 class Key(NamedTuple):
@@ -19,6 +21,11 @@ class Key(NamedTuple):
     shortest: int
     heading: str  # of the field that must have one of the values
     of_association: bool = False
+
+
+class EarlierColumns(NamedTuple):
+    columns: str
+    until: Change
 
 
 _ASSOCIATION_KEYS = (
@@ -40,10 +47,10 @@ _SET_HINT = " Use keyword 'set' to modify value"
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Entity(Keyword):
-    records: Callable[[Invocation], Iterable[Record]] = lambda _: ()
+    records: Callable[[Invocation, DatabaseContents], Iterable[Record]] = lambda _call, _database: ()
     keys: tuple[Key, ...] = ()  # a word without "=" is a value for the first
     columns: str = ""
-    old_columns: str | None = None
+    earlier_columns: EarlierColumns | None = None
     # The words that stand alone, with how many letters of each must be given and the columns that it adds.
     switches: Mapping[str, tuple[int, str]] = field(default_factory=dict)
     limits: str = ""  # default columns that WOLimits takes away
@@ -142,7 +149,7 @@ ENTITIES = {
     ),
     "instances": Entity(
         1,
-        since=NEW,
+        since=changes.SACCTMGR_INSTANCES,
         keys=(_CLUSTERS, *_PERIOD, Key("Nodes", 1, "NodeName")),
         columns="Cluster,NodeName,TimeStart,TimeEnd,InstanceId,InstanceType,Extra",
     ),
@@ -158,7 +165,7 @@ ENTITIES = {
             Key("PreemptMode", 8, "PreemptMode"),
         ),
         columns=_QOS_COLUMNS.format("MaxTRESRunMinsPA%22,MaxTRESRunMinsPU%22,"),
-        old_columns=_QOS_COLUMNS.format(""),
+        earlier_columns=EarlierColumns(_QOS_COLUMNS.format(""), changes.QOS_RUN_MINUTES_LISTED),
         switches=_DELETED,
         hint=" Use keyword 'set' to modify SLURM_PRINT_VALUE",
     ),
@@ -171,7 +178,9 @@ ENTITIES = {
         4,
         keys=(Key("Names", 1, "Name"), _CLUSTERS, Key("Servers", 2, "Server"), Key("Type", 1, "Type")),
         columns="Name,Server,Type,Count,LastConsumed,Allocated,ServerType,Flags",
-        old_columns="Name,Server,Type,Count,Allocated,ServerType",
+        earlier_columns=EarlierColumns(
+            "Name,Server,Type,Count,Allocated,ServerType", changes.RESOURCES_COUNTED_ABSOLUTELY
+        ),
         switches={"WithClusters": (5, "Cluster,Allowed"), **_DELETED},
     ),
     "runawayjobs": Entity(2),

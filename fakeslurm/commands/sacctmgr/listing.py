@@ -11,6 +11,8 @@ from fakeslurm.commands.sacctmgr.entities import ENTITIES, Entity, Key
 from fakeslurm.commands.sacctmgr.fields import Field, Kind, field_meant_by
 from fakeslurm.commands.sacctmgr.records import Record, association_records
 from fakeslurm.commands.table import BadField, Column, Style, print_table, split_width
+from fakeslurm.releases import changes
+from fakeslurm.rpc.database import DatabaseContents
 from fakeslurm.rpc.waiting import Run
 from fakeslurm.site.accounts import ROOT_ACCOUNT
 from fakeslurm.syntax import hostlist
@@ -20,7 +22,7 @@ _ADMIN_LEVELS = {"n": "none", "o": "operator", "a": "administrator", "s": "admin
 
 
 @dataclass(slots=True)
-class Request:
+class Listing:
     entity: Entity
     switches: set[str]
     format: list[str] = field(default_factory=list)
@@ -30,37 +32,37 @@ class Request:
     period: dict[str, int] = field(default_factory=dict)
 
 
-def read_request(console: Console, entity: Entity, words: list[str], *, with_associations: bool) -> Request:
-    request = Request(entity, {"WithAssoc"} if with_associations and entity.joins_on else set())
-    unknown = [word for word in words if not _read_word(console, request, word)]
+def read_listing(console: Console, entity: Entity, words: list[str], *, with_associations: bool) -> Listing:
+    wanted = Listing(entity, {"WithAssoc"} if with_associations and entity.joins_on else set())
+    unknown = [word for word in words if not _read_word(console, wanted, word)]
     if unknown:
         complaints = ((f" Unknown condition: {word}", entity.hint) for word in unknown)
         console.abort(*(line for lines in complaints for line in lines if line))
-    return request
+    return wanted
 
 
-def _read_word(console: Console, request: Request, word: str) -> bool:
+def _read_word(console: Console, wanted: Listing, word: str) -> bool:
     name, equals, value = word.partition("=")
-    name, entity = name.rstrip("+-"), request.entity
+    name, entity = name.rstrip("+-"), wanted.entity
     if not equals:
         switches = (s for s, (shortest, _) in entity.switches.items() if abbreviates(word, s, shortest))
         if switch := next(switches, None):
-            request.switches.add(switch)
+            wanted.switches.add(switch)
         elif word.lower() != "where":
-            return _add_condition(console, request, entity.keys[0], word)
+            return _add_condition(console, wanted, entity.keys[0], word)
         return True
     if key := next((key for key in entity.keys if abbreviates(name, key.name, key.shortest)), None):
-        return _add_condition(console, request, key, value)
+        return _add_condition(console, wanted, key, value)
     if abbreviates(name, "Format", 1):
-        request.format += split_list(value) or [""]
+        wanted.format += split_list(value) or [""]
         return True
     return False
 
 
-def _add_condition(console: Console, request: Request, key: Key, text: str) -> bool:
+def _add_condition(console: Console, wanted: Listing, key: Key, text: str) -> bool:
     values = [value.lower() for value in split_list(text)] or [""]
     if key.heading in ("since", "until"):
-        request.period[key.heading] = read_moment(console.call, text)
+        wanted.period[key.heading] = read_moment(console.call, text)
         return True
     if key.heading == "ID" and key.of_association and not all(value.isdigit() for value in values):
         console.call.fail(f"Invalid value for AssocId ({text})")
@@ -72,7 +74,7 @@ def _add_condition(console: Console, request: Request, key: Key, text: str) -> b
         values = [_ADMIN_LEVELS.get(value[:1], value) for value in values]
     if key.heading == "NodeName":
         values = _node_names(text)
-    conditions = request.of_association if key.of_association else request.own
+    conditions = wanted.of_association if key.of_association else wanted.own
     conditions.setdefault(key.heading, set()).update(values)
     return True
 
@@ -84,13 +86,13 @@ def _node_names(text: str) -> list[str]:
         return []
 
 
-def confirm(call: Invocation, request: Request) -> Run[bool]:
+def confirm(call: Invocation, wanted: Listing) -> Run[bool]:
     """Slurm asks before it lists users or accounts by conditions on associations that it will not show."""
-    harmless = {"Cluster"} if request.entity.joins_on == "User" else set()
+    harmless = {"Cluster"} if wanted.entity.joins_on == "User" else set()
     if (
-        not request.entity.joins_on
-        or "WithAssoc" in request.switches
-        or request.of_association.keys() <= harmless
+        not wanted.entity.joins_on
+        or "WithAssoc" in wanted.switches
+        or wanted.of_association.keys() <= harmless
     ):
         return True
     call.out("You requested options that are only valid when querying with the withassoc option.")
@@ -101,14 +103,14 @@ def confirm(call: Invocation, request: Request) -> Run[bool]:
     return False
 
 
-def select(console: Console, request: Request) -> list[Record]:
-    entity = request.entity
-    records = [record for record in entity.records(console.call) if _fits(record, request.own)]
+def select(console: Console, database: DatabaseContents, wanted: Listing) -> list[Record]:
+    entity = wanted.entity
+    records = [record for record in entity.records(console.call, database) if _fits(record, wanted.own)]
     if entity.joins_on:
-        return list(_joined(console, request, records, entity.joins_on))
+        return list(_joined(console, wanted, records, association_records(console.call, database)))
     if entity is ENTITIES["associations"]:
-        return _associations(console, request, records)
-    return [record for record in records if _in_period(record, request.period)]
+        return _associations(console, wanted, records)
+    return [record for record in records if _in_period(record, wanted.period)]
 
 
 def _fits(record: Record, conditions: dict[str, set[str]]) -> bool:
@@ -123,12 +125,12 @@ def _in_period(record: Record, period: dict[str, int]) -> bool:
     return bool(start < period.get("until", start + 1) and (end is None or end >= period.get("since", 0)))
 
 
-def _associations(console: Console, request: Request, records: list[Record]) -> list[Record]:
-    conditions, switches = dict(request.of_association), request.switches
+def _associations(console: Console, wanted: Listing, records: list[Record]) -> list[Record]:
+    conditions, switches = dict(wanted.of_association), wanted.switches
     if "WithSubAccounts" in switches and ROOT_ACCOUNT in conditions.get("Account", ()):
         del conditions["Account"]
     records = [record for record in records if _fits(record, conditions)]
-    if "QOS" in conditions and not console.old:  # the others only inherit it
+    if "QOS" in conditions and console.has(changes.QOS_CONDITION_SKIPS_HEIRS):
         records = [record for record in records if not record["depth"]]
     if "OnlyDefaults" in switches:
         records = [record for record in records if record["User"]]
@@ -145,26 +147,29 @@ def _indented(records: list[Record]) -> Iterator[Record]:
         yield record | {"Account": f"{' ' * depth}{record['Account']}"}
 
 
-def _joined(console: Console, request: Request, records: list[Record], heading: str) -> Iterator[Record]:
+def _joined(
+    console: Console, wanted: Listing, records: list[Record], associations: list[Record]
+) -> Iterator[Record]:
     """A user or account stays in the listing even if no association of it meets the conditions."""
+    heading = wanted.entity.joins_on or ""
     members: dict[object, list[Record]] = {}
-    for association in _associations(console, request, association_records(console.call)):
+    for association in _associations(console, wanted, associations):
         members.setdefault(association[heading], []).append(association)
     for record in records:
         found = members.get(record[heading], [])
         if not found:
             yield record | {"Def Acct": ""}
-        elif "WithAssoc" in request.switches:
+        elif "WithAssoc" in wanted.switches:
             yield from (association | record for association in found)
         else:
             yield record
 
 
-def choose_columns(console: Console, request: Request) -> list[tuple[Field, Column]]:
-    call, entity = console.call, request.entity
-    widths = {**entity.widths, **({"Account": _TREE_WIDTH} if "Tree" in request.switches else {})}
+def choose_columns(console: Console, wanted: Listing) -> list[tuple[Field, Column]]:
+    call, entity = console.call, wanted.entity
+    widths = {**entity.widths, **({"Account": _TREE_WIDTH} if "Tree" in wanted.switches else {})}
     chosen = []
-    for item in _without_repeats(request.format or _default_format(console, request)):
+    for item in _without_repeats(wanted.format or _default_format(console, wanted)):
         try:
             name, width = split_width(item)
         except BadField as error:
@@ -179,9 +184,10 @@ def choose_columns(console: Console, request: Request) -> list[tuple[Field, Colu
     return chosen
 
 
-def _default_format(console: Console, request: Request) -> list[str]:
-    entity, switches = request.entity, request.switches
-    parts = [entity.old_columns if console.old and entity.old_columns else entity.columns]
+def _default_format(console: Console, wanted: Listing) -> list[str]:
+    entity, switches = wanted.entity, wanted.switches
+    earlier = entity.earlier_columns
+    parts = [earlier.columns if earlier and not console.has(earlier.until) else entity.columns]
     parts += [] if "WOLimits" in switches else [entity.limits]
     parts += (columns for switch, (_, columns) in entity.switches.items() if switch in switches)
     return split_list(",".join(parts))
@@ -190,7 +196,8 @@ def _default_format(console: Console, request: Request) -> list[str]:
 def print_records(
     console: Console, style: Style, columns: list[tuple[Field, Column]], records: list[Record]
 ) -> None:
-    blanks = {f.heading: f.kind.value[1] if console.old or f.kind is Kind.DATE else "" for f, _ in columns}
+    is_blank = console.has(changes.SACCTMGR_BLANK_WHERE_NOT_APPLICABLE)
+    blanks = {f.heading: "" if is_blank and f.kind is not Kind.DATE else f.kind.value[1] for f, _ in columns}
     rows = ([str(record.get(f.heading, blanks[f.heading])) for f, _ in columns] for record in records)
     print_table(console.call, style, [column for _, column in columns], rows, len(records))
 

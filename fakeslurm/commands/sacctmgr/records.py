@@ -4,9 +4,11 @@ from collections.abc import Iterable, Iterator
 from itertools import count
 
 from fakeslurm.commands.invocation import Invocation
-from fakeslurm.site.accounts import ROOT_ACCOUNT, Association, walk_tree
-from fakeslurm.site.description import NodeConfig
-from fakeslurm.site.gres_pools import count_gpus
+from fakeslurm.releases import changes
+from fakeslurm.rpc.database import DatabaseContents
+from fakeslurm.site import gres_pools
+from fakeslurm.site.accounts import ROOT_ACCOUNT, Association
+from fakeslurm.site.description import Gres, NodeConfig
 from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.durations import format_duration
 from fakeslurm.syntax.sizes import format_size
@@ -32,15 +34,11 @@ _QOS_LIMITS: Record = dict.fromkeys(
 )
 
 
-def administrator(call: Invocation) -> str:
-    return (call.users.user_name(call.caller.uid) or str(call.caller.uid)).lower()
-
-
-def association_records(call: Invocation) -> list[Record]:
-    tree = walk_tree(call.site.associations, administrator(call))
+def association_records(call: Invocation, database: DatabaseContents) -> list[Record]:
+    tree = database.associations
     bounds = _nested_set(tree)
     shared = _LIMITS | {"Cluster": call.site.name, "MaxJobsAccrue": "", "Share": 1}
-    shared |= {"QOS": call.site.default_qos.name, "QOS_RAW": call.site.default_qos.id, **_flags(call)}
+    shared |= {"QOS": database.site.default_qos.name, "QOS_RAW": database.site.default_qos.id, **_flags(call)}
     return [
         shared
         | {
@@ -52,13 +50,18 @@ def association_records(call: Invocation) -> list[Record]:
             "Lineage": _lineage(each),
             "depth": each.depth,
         }
-        | (dict(zip(("LFT", "RGT"), bounds[each.id], strict=True)) if call.release.is_old else {})
+        | (
+            dict(zip(("LFT", "RGT"), bounds[each.id], strict=True))
+            if not call.release.has(changes.ASSOCIATION_LINEAGE)
+            else {}
+        )
+        | ({"Flags": ""} if each.user and call.release.has(changes.USER_ASSOCIATIONS_SHOW_NO_FLAGS) else {})
         for each in tree
     ]
 
 
 def _flags(call: Invocation) -> Record:
-    return {} if call.release.is_old else {"Flags": "None"}
+    return {"Flags": "None"} if call.release.has(changes.ASSOCIATION_FLAGS) else {}
 
 
 def _lineage(association: Association) -> str:
@@ -80,22 +83,22 @@ def _nested_set(tree: list[Association]) -> dict[int, list[int]]:
     return bounds
 
 
-def user_records(call: Invocation) -> list[Record]:
-    users = [(user.name, user.default_account, user.admin_level) for user in call.site.users]
-    users.append((administrator(call), ROOT_ACCOUNT, "Administrator"))
+def user_records(call: Invocation, database: DatabaseContents) -> list[Record]:
+    users = [(user.name, user.default_account, user.admin_level) for user in database.site.users]
+    users.append((database.administrator, ROOT_ACCOUNT, "Administrator"))
     return [{"User": name, "Def Acct": account, "Admin": level} for name, account, level in sorted(users)]
 
 
-def account_records(call: Invocation) -> list[Record]:
+def account_records(call: Invocation, database: DatabaseContents) -> list[Record]:
     return [
         {"Account": each.name, "Descr": each.description, "Org": each.organization, **_flags(call)}
-        for each in sorted(call.site.accounts)
+        for each in sorted(database.site.accounts)
     ]
 
 
-def qos_records(call: Invocation) -> list[Record]:
+def qos_records(call: Invocation, database: DatabaseContents) -> list[Record]:
     records = []
-    for qos in call.site.qos:
+    for qos in database.site.qos:
         record: Record = {"Name": qos.name, "ID": qos.id, "Descr": qos.description, "Priority": qos.priority}
         record |= {"GraceTime": "00:00:00", "PreemptMode": "cluster", "UsageFactor": "1.000000"}
         if qos.max_submit_jobs is not None:
@@ -104,8 +107,8 @@ def qos_records(call: Invocation) -> list[Record]:
     return records
 
 
-def cluster_records(call: Invocation) -> list[Record]:
-    root = association_records(call)[0]
+def cluster_records(call: Invocation, database: DatabaseContents) -> list[Record]:
+    root = association_records(call, database)[0]
     record: Record = {
         "ControlHost": "127.0.0.1",
         "ControlPort": call.site.controller_port,
@@ -125,23 +128,22 @@ def cluster_records(call: Invocation) -> list[Record]:
 
 
 def _names(call: Invocation) -> str:
-    return hostlist.fold(call.cluster.inventory.nodes)
+    return hostlist.fold(sorted((node.name for node in call.site.nodes), key=hostlist.sort_key))
 
 
 def _tracked(call: Invocation) -> dict[str, int]:
     """The id of each trackable resource."""
     ids = {name: number for number, name in enumerate(_STANDARD_TRES, 1)}
-    if "gpu" in call.site.gres_names:
-        names = ("gpu",) if call.release.is_old else ("gpu", "gpumem", "gpuutil")
-        ids |= {f"gres/{name}": number for number, name in enumerate(names, 1001)}
-    return ids
+    return ids | {f"gres/{name}": number for number, name in enumerate(call.site.tracked_gres, 1001)}
 
 
 def _totals(call: Invocation, nodes: Iterable[NodeConfig]) -> str:
     totals = dict.fromkeys(sorted(_tracked(call)), 0)
     for node in nodes:
-        gpus = count_gpus(node.gres)
-        own = {"billing": node.cpus, "cpu": node.cpus, "mem": node.memory, "node": 1, "gres/gpu": gpus}
+        own = {"billing": node.cpus, "cpu": node.cpus, "mem": node.memory, "node": 1}
+        own |= {
+            f"gres/{gres.name}": gres_pools.count(node.gres, Gres(gres.name, None, 0)) for gres in node.gres
+        }
         totals = {name: total + own.get(name, 0) for name, total in totals.items()}
     return ",".join(f"{name}={format_size(n) if name == 'mem' else n}" for name, n in totals.items())
 
@@ -151,31 +153,30 @@ def _node_totals(call: Invocation, node: NodeConfig) -> str:
     return ",".join(item for item in items if not item.endswith("=0") and item != "node=1")
 
 
-def tres_records(call: Invocation) -> Iterator[Record]:
+def tres_records(call: Invocation, database: DatabaseContents) -> Iterator[Record]:
     for full_name, number in _tracked(call).items():
         kind, _, name = full_name.partition("/")
         yield {"Type": kind, "Name": name, "ID": number}
 
 
-def event_records(call: Invocation) -> Iterator[Record]:
-    cluster = call.cluster
-    yield _event(call, cluster.site.nodes, cluster.inventory.boot_time, None) | {
+def event_records(call: Invocation, database: DatabaseContents) -> Iterator[Record]:
+    yield _event(call, database.site.nodes, database.boot_time, None) | {
         "Event": "Cluster",
         "EventRaw": 1,
         "Cluster Nodes": _names(call),
         "Reason": "Cluster Registered TRES",
         "StateRaw": 0,
-        "TRES": _totals(call, cluster.site.nodes),
+        "TRES": _totals(call, database.site.nodes),
     }
-    for event in cluster.accounting.node_events:
-        yield _event(call, [event.node.config], event.start_time, event.end_time) | {
+    for event in database.node_outages:
+        yield _event(call, [event.node], event.start_time, event.end_time) | {
             "Event": "Node",
             "EventRaw": 2,
             "NodeName": event.node.name,
             "Reason": event.reason,
             "State": event.state,
             "StateRaw": _NODE_STATES[event.state],
-            "TRES": _node_totals(call, event.node.config),
+            "TRES": _node_totals(call, event.node),
             "User": f"{call.user_name(event.uid)}({event.uid})",
         }
 

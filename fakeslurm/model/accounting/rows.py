@@ -94,6 +94,7 @@ class StepRow(Struct, frozen=True, gc=False):
     usage: Usage | None
     submit_line: str
     distribution: str | None
+    time_limit: int | None
 
     @classmethod
     def of(cls, step: Step) -> StepRow:
@@ -109,4 +110,5 @@ class StepRow(Struct, frozen=True, gc=False):
             step.usage,
             step.submit_line,
             step.distribution,
+            step.time_limit,
         )

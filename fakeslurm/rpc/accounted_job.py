@@ -1,0 +1,159 @@
+"""Jobs and steps as accounting reports them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Final, NamedTuple, TypeVar
+
+from msgspec.structs import replace
+
+from fakeslurm.model.accounting.rows import THROTTLED, StepRow
+from fakeslurm.model.accounting.store import Attempt, stored_name
+from fakeslurm.model.cluster import SimulatedCluster
+from fakeslurm.model.records.nodes import Allocation
+from fakeslurm.model.scheduling import sizing
+from fakeslurm.releases import changes
+from fakeslurm.rpc.info import lazy
+from fakeslurm.site.gres_pools import count_gpus
+from fakeslurm.vocabulary.job_request import JobRequest
+from fakeslurm.vocabulary.machine import Usage
+from fakeslurm.vocabulary.states import State
+
+T = TypeVar("T")
+_STEP_ORDER = {"batch": -2, "extern": -1}
+
+
+class Resources(NamedTuple):
+    nodes: int
+    cpus: int
+    memory: int
+    gpus: int
+
+
+def _total(allocation: Allocation) -> Resources:
+    return Resources(
+        len(allocation),
+        sum(share.cpus for share in allocation),
+        sum(share.memory for share in allocation),
+        sum(count_gpus(share.gres) for share in allocation),
+    )
+
+
+def _of_step(read: Callable[[StepRow], T]) -> T:
+    def get(step: AccountedStep) -> T:
+        return read(step._row)
+
+    return lazy(get)
+
+
+class AccountedStep:
+    __slots__ = ("_row",)
+
+    def __init__(self, row: StepRow) -> None:
+        self._row = row
+
+    id: Final[int | str] = _of_step(lambda row: row.id)
+    name: Final[str] = _of_step(lambda row: row.name)
+    state: Final[State] = _of_step(lambda row: row.state)
+    start_time: Final[float] = _of_step(lambda row: row.start_time)
+    end_time: Final[float | None] = _of_step(lambda row: row.end_time)
+    status: Final[int | None] = _of_step(lambda row: row.status)  # None when the node never reported one
+    cancelled_by: Final[int | None] = _of_step(lambda row: row.cancelled_by)
+    usage: Final[Usage | None] = _of_step(lambda row: row.usage)
+    submit_line: Final[str] = _of_step(lambda row: row.submit_line)
+    distribution: Final[str | None] = _of_step(lambda row: row.distribution)
+    time_limit: Final[int | None] = _of_step(lambda row: row.time_limit)
+    tasks: Final[int] = _of_step(lambda row: sum(share.tasks for share in row.allocation))
+    nodes: Final[list[str]] = _of_step(lambda row: [share.node.name for share in row.allocation])
+    allocated: Final[Resources] = _of_step(lambda row: _total(row.allocation))
+
+
+def _field(read: Callable[[AccountedJob], T]) -> T:
+    return lazy(read)
+
+
+class AccountedJob:
+    """One attempt of a job or of an array's task, or all of an array's tasks that still wait."""
+
+    __slots__ = ("_attempt", "_cluster", "_row")
+
+    def __init__(self, attempt: Attempt, cluster: SimulatedCluster) -> None:
+        self._attempt = attempt
+        self._row = attempt.row
+        self._cluster = cluster
+
+    id: Final[int] = _field(lambda it: it._row.id)
+    array_id: Final[int | None] = _field(lambda it: it._row.array_id)
+    task_id: Final[int | None] = _field(lambda it: it._row.task_id)
+    waiting_tasks: Final[tuple[int, ...]] = _field(lambda it: it._row.waiting_tasks or ())
+    array_throttle: Final[int | None] = _field(lambda it: it._row.throttle)
+    labels: Final[list[str]] = _field(lambda it: it._row.labels())
+    index: Final[int] = _field(lambda it: it._attempt.index)  # counts attempts in the order of their arrival
+    is_background: Final[bool] = _field(lambda it: it._row.background)  # someone else's, and never journalled
+
+    request: Final[JobRequest] = _field(lambda it: it._row.request)
+    name: Final[str] = _field(lambda it: stored_name(it._row.request.name))
+    association_id: Final[int] = _field(lambda it: it._cluster.site.association_of(it._row.request.uid).id)
+    partition: Final[str] = _field(lambda it: it._row.partition)
+    priority: Final[int] = _field(lambda it: it._row.priority)
+    # Minutes. A job that names no limit takes its partition's only when it, or its array, starts.
+    time_limit: Final[int | None] = _field(lambda it: it._row.time_limit if it._row.has_limit else None)
+
+    state: Final[State] = _field(lambda it: it._row.state)
+    status: Final[int] = _field(lambda it: it._row.status)
+    derived_status: Final[int] = _field(lambda it: it._row.derived_status)
+    cancelled_by: Final[int | None] = _field(lambda it: it._row.cancelled_by)
+    failed_node: Final[str] = _field(lambda it: it._row.failed_node)
+    restarts: Final[int] = _field(lambda it: it._row.restarts)
+
+    submit_time: Final[float] = _field(lambda it: it._row.submit_time)
+    eligible_time: Final[float | None] = _field(lambda it: it._row.eligible_time)
+    start_time: Final[float | None] = _field(lambda it: it._row.start_time if it._row.allocation else None)
+    end_time: Final[float | None] = _field(lambda it: it._row.end_time)
+    suspensions: Final[tuple[tuple[float, float | None], ...]] = _field(lambda it: it._attempt.suspensions)
+
+    nodes: Final[list[str]] = _field(lambda it: [share.node.name for share in it._row.allocation])
+    allocated: Final[Resources] = _field(lambda it: _total(it._row.allocation))
+
+    @property
+    def requested(self) -> Resources:
+        """The least that could satisfy the request, before any node has been chosen."""
+        request, site = self._row.request, self._cluster.site
+        if request.cpus_per_gpu and not site.release.has(changes.CPUS_PER_GPU_COUNTED):
+            request = replace(request, cpus_per_gpu=None)
+        partition = self._cluster.inventory.partitions.get(self._row.partition.partition(",")[0])
+        node_memory = partition.nodes[0].config.memory if partition and partition.nodes else 0
+        return Resources(
+            sizing.requested_nodes(request),
+            sizing.requested_cpus(request),
+            sizing.requested_memory(request, node_memory, site),
+            sizing.requested_gpus(request),
+        )
+
+    @property
+    def reason(self) -> str:
+        """It comes with a job's start, or with that of a task of its array."""
+        reason = self._attempt.blocked_by
+        return reason if self._row.allocation or reason == THROTTLED else "None"
+
+    @property
+    def flags(self) -> tuple[str, ...]:
+        scheduler = "SchedSubmit" if self._row.request.script is None else "SchedMain"
+        return (scheduler, "StartReceived") if self._row.allocation else ("StartReceived",)
+
+    @property
+    def steps(self) -> list[AccountedStep]:
+        """The script's first, and the numbered ones last."""
+        rows = self._attempt.steps.values()
+        return [AccountedStep(row) for row in sorted(rows, key=_step_rank)]
+
+    @property
+    def first_attempt(self) -> AccountedJob:
+        """Of this job, and not of an earlier one that had its id."""
+        attempts = self._cluster.accounting.attempts[self.id]
+        first = (each for each in reversed(attempts) if each.index <= self.index and not each.row.restarts)
+        return AccountedJob(next(first, self._attempt), self._cluster)
+
+
+def _step_rank(step: StepRow) -> int:
+    return step.id if isinstance(step.id, int) else _STEP_ORDER[step.id]

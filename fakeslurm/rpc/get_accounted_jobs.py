@@ -1,0 +1,84 @@
+"""Reading jobs from the accounting store. It never looks at the controller."""
+
+import itertools
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import ClassVar
+
+from fakeslurm.model.accounting.rows import JobRow
+from fakeslurm.model.accounting.store import Accounting, Attempt
+from fakeslurm.model.cluster import SimulatedCluster
+from fakeslurm.model.seams import Daemon
+from fakeslurm.rpc.accounted_job import AccountedJob
+from fakeslurm.rpc.accounting_query import Query
+from fakeslurm.rpc.request import Context, Request
+
+
+@dataclass(frozen=True, slots=True)
+class GetAccountedJobs(Request[list[AccountedJob]]):
+    daemon: ClassVar[Daemon] = "database"
+    is_query: ClassVar[bool] = True
+    message: ClassVar[str] = "REQUEST_PERSIST_INIT"
+
+    query: Query
+
+    def asked(self, cluster: SimulatedCluster) -> Iterable[str]:
+        selectors = itertools.chain.from_iterable(self.query.selectors.values())
+        return (str(each.job) if each.task is None else f"{each.job}_{each.task}" for each in selectors)
+
+    def job_names(self, cluster: SimulatedCluster) -> Iterable[str]:
+        """Those of jobs whose rows are still in the queue too."""
+        stored = (attempts[-1].row for attempts in self._candidates(cluster.accounting))
+        rows = itertools.chain(stored, cluster.accounting_queue.undelivered())
+        return (row.request.name for row in rows if not row.background and self._asks_about(cluster, row))
+
+    def serve(self, context: Context) -> list[AccountedJob]:
+        cluster = context.cluster
+        jobs = sorted(self._found(cluster), key=_listing_order) if self._is_about(cluster) else []
+        cluster.accounting_queue.note_read(lambda row: self._asks_about(cluster, row))
+        if not context.exchange.blind:
+            return jobs
+        context.record.hidden += (label for job in jobs if not job.is_background for label in job.labels)
+        return []
+
+    def _is_about(self, cluster: SimulatedCluster) -> bool:
+        return self.query.clusters is None or cluster.site.name.lower() in self.query.clusters
+
+    def _asks_about(self, cluster: SimulatedCluster, row: JobRow) -> bool:
+        return self._is_about(cluster) and self.query.asks_about(AccountedJob(Attempt(row, {}, 0), cluster))
+
+    def _found(self, cluster: SimulatedCluster) -> Iterator[AccountedJob]:
+        query = self.query
+        for attempts in self._candidates(cluster.accounting):
+            for attempt in reversed(attempts):
+                job = AccountedJob(attempt, cluster)
+                if query.matches(job):
+                    if query.nodes is None or query.covers(job.nodes):
+                        yield job
+                    if not query.duplicates:
+                        break
+
+    def _candidates(self, accounting: Accounting) -> Iterable[list[Attempt]]:
+        if self.query.selectors:
+            ids = set(self._selected_ids(accounting))
+        elif self.query.names is not None:
+            ids = {job_id for name in self.query.names for job_id in accounting.ids_by_name.get(name, ())}
+        else:
+            return accounting.attempts.values()
+        return [accounting.attempts[job_id] for job_id in ids if job_id in accounting.attempts]
+
+    def _selected_ids(self, accounting: Accounting) -> Iterator[int]:
+        for job_id, selectors in self.query.selectors.items():
+            tasks = accounting.array_tasks.get(job_id, {})
+            wanted = {selector.task for selector in selectors}
+            if None in wanted:
+                yield job_id
+                yield from tasks.values()
+            else:
+                yield from (tasks[task] for task in wanted if task in tasks)
+
+
+def _listing_order(job: AccountedJob) -> tuple[float, int, float, int, int]:
+    """Slurm compares whole seconds first; exact times keep the order from changing between runs."""
+    task = job.task_id
+    return job.submit_time, job.array_id or 0, float("inf") if task is None else task, job.id, job.index
