@@ -10,10 +10,11 @@ from msgspec.structs import replace
 from fakeslurm.model.accounting.rows import THROTTLED, StepRow
 from fakeslurm.model.accounting.store import Attempt, stored_name
 from fakeslurm.model.cluster import SimulatedCluster
-from fakeslurm.model.records.nodes import Allocation
+from fakeslurm.model.records.nodes import Allocation, Partition
 from fakeslurm.model.scheduling import sizing
 from fakeslurm.releases import changes
 from fakeslurm.rpc.info import lazy
+from fakeslurm.site.billing import billing
 from fakeslurm.site.gres_pools import count_gpus
 from fakeslurm.vocabulary.job_request import JobRequest
 from fakeslurm.vocabulary.machine import Usage
@@ -99,7 +100,9 @@ class AccountedJob:
     # Minutes. A job that names no limit takes its partition's only when it, or its array, starts.
     time_limit: Final[int | None] = _field(lambda it: it._row.time_limit if it._row.has_limit else None)
 
-    state: Final[State] = _field(lambda it: it._row.state)
+    # A job that shrinks goes on in a new record, and leaves this one RESIZING.
+    is_resized: Final[bool] = _field(lambda it: it._attempt.is_resized)
+    state: Final[str] = _field(lambda it: "RESIZING" if it._attempt.is_resized else it._row.state)
     status: Final[int] = _field(lambda it: it._row.status)
     derived_status: Final[int] = _field(lambda it: it._row.derived_status)
     cancelled_by: Final[int | None] = _field(lambda it: it._row.cancelled_by)
@@ -121,7 +124,7 @@ class AccountedJob:
         request, site = self._row.request, self._cluster.site
         if request.cpus_per_gpu and not site.release.has(changes.CPUS_PER_GPU_COUNTED):
             request = replace(request, cpus_per_gpu=None)
-        partition = self._cluster.inventory.partitions.get(self._row.partition.partition(",")[0])
+        partition = self._first_partition
         node_memory = partition.nodes[0].config.memory if partition and partition.nodes else 0
         return Resources(
             sizing.requested_nodes(request),
@@ -129,6 +132,20 @@ class AccountedJob:
             sizing.requested_memory(request, node_memory, site),
             sizing.requested_gpus(request),
         )
+
+    def billing(self, resources: Resources) -> int:
+        partition = self._first_partition
+        amounts = {
+            "cpu": resources.cpus,
+            "mem": resources.memory,
+            "node": resources.nodes,
+            "gres/gpu": resources.gpus,
+        }
+        return billing(partition.settings.billing_weights if partition else None, self._cluster.site, amounts)
+
+    @property
+    def _first_partition(self) -> Partition | None:
+        return self._cluster.inventory.partitions.get(self._row.partition.partition(",")[0])
 
     @property
     def reason(self) -> str:
@@ -151,7 +168,11 @@ class AccountedJob:
     def first_attempt(self) -> AccountedJob:
         """Of this job, and not of an earlier one that had its id."""
         attempts = self._cluster.accounting.attempts[self.id]
-        first = (each for each in reversed(attempts) if each.index <= self.index and not each.row.restarts)
+        first = (
+            each
+            for each in reversed(attempts)
+            if each.index <= self.index and not (each.row.restarts or each.row.resize_time)
+        )
         return AccountedJob(next(first, self._attempt), self._cluster)
 
 

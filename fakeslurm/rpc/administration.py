@@ -1,12 +1,12 @@
 """Requests that change nodes, partitions and reservations."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from fakeslurm.model.control import node_update, partition_control
 from fakeslurm.rpc.request import Context, Request
 from fakeslurm.vocabulary.refusals import Refusal
+from fakeslurm.vocabulary.updates import NodeChanges, PartitionChanges
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,7 +16,7 @@ class UpdateNodes(Request[None]):
     message: ClassVar[str] = "REQUEST_UPDATE_NODE"
 
     names: str  # a host list, or ALL
-    changes: Mapping[str, Any]
+    changes: NodeChanges
 
     def serve(self, context: Context) -> None:
         node_update.update(context.cluster, self.names, self.changes, uid=context.caller.uid)
@@ -27,7 +27,7 @@ class CreatePartition(Request[None]):
     message: ClassVar[str] = "REQUEST_CREATE_PARTITION"
 
     name: str
-    changes: Mapping[str, Any]
+    changes: PartitionChanges
 
     def serve(self, context: Context) -> None:
         partition_control.create(context.cluster, self.name, self.changes)
@@ -38,7 +38,7 @@ class UpdatePartition(Request[None]):
     message: ClassVar[str] = "REQUEST_UPDATE_PARTITION"
 
     name: str
-    changes: Mapping[str, Any]
+    changes: PartitionChanges
 
     def serve(self, context: Context) -> None:
         partition_control.update(context.cluster, self.name, self.changes)

@@ -50,13 +50,15 @@ class GetAccountedJobs(Request[list[AccountedJob]]):
     def _found(self, cluster: SimulatedCluster) -> Iterator[AccountedJob]:
         query = self.query
         for attempts in self._candidates(cluster.accounting):
+            has_latest = False
             for attempt in reversed(attempts):
+                if has_latest and not attempt.is_resized:
+                    break
                 job = AccountedJob(attempt, cluster)
                 if query.matches(job):
                     if query.nodes is None or query.covers(job.nodes):
                         yield job
-                    if not query.duplicates:
-                        break
+                    has_latest = not query.duplicates
 
     def _candidates(self, accounting: Accounting) -> Iterable[list[Attempt]]:
         if self.query.selectors:

@@ -109,10 +109,13 @@ class Site:
         return tuple({gres.name: None for node in self.nodes for gres in node.gres})
 
     @cached_property
-    def tracked_gres(self) -> tuple[str, ...]:
-        """Those among AccountingStorageTRES."""
+    def tracked_resources(self) -> Mapping[str, int]:
+        """AccountingStorageTRES, each with its id."""
+        standard = ("cpu", "mem", "energy", "node", "billing", "fs/disk", "vmem", "pages")
         tracks_usage = "gpu" in self.gres_names and self.release.has(changes.GPU_USAGE_TRACKED)
-        return (*self.gres_names, *(("gpumem", "gpuutil") if tracks_usage else ()))
+        gres = (*self.gres_names, *(("gpumem", "gpuutil") if tracks_usage else ()))
+        ids = {name: number for number, name in enumerate(standard, 1)}
+        return ids | {f"gres/{name}": number for number, name in enumerate(gres, 1001)}
 
     @cached_property
     def account_names(self) -> frozenset[str]:

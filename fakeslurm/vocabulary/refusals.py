@@ -52,6 +52,7 @@ class Refusal(Enum):
     NOT_RUNNING = 2085, "Job is not running"
     NOT_SUSPENDED = 2087, "Job is not suspended"
     BILLING_WEIGHTS = 2116, "Invalid TRESBillingWeights specification"
+    JOB_DEFAULTS = 2117, "Invalid JobDefaults specification"
     TIME_MIN = 2124, "Invalid time-min specification (exceeds job's time or other limits)"
     PREFERRED_FEATURE = 2133, "Invalid preferred feature specification"
     TOPOLOGY = 2178, "Requested topology configuration is not available"

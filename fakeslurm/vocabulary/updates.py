@@ -1,6 +1,9 @@
 """What an update can change. A key that is left out stays as it is, and None clears a value."""
 
+from collections.abc import Mapping
 from typing import TypedDict
+
+from fakeslurm.vocabulary.partition_settings import Exclusive
 
 
 class JobChanges(TypedDict, total=False):
@@ -81,3 +84,34 @@ class JobChanges(TypedDict, total=False):
     mcs_label: str
     reservation: str
     wckey: str
+
+
+class NodeChanges(TypedDict, total=False):
+    state: str  # what to do, as scontrol names it: DRAIN, RESUME
+    reason: str
+    resume_after: int  # seconds; -1 calls it off
+    weight: int
+    available: tuple[str, ...]  # features
+    active: tuple[str, ...]
+    gres: str
+    topology: str
+    address: str
+    host_name: str
+    cpu_bind: str | None
+    comment: str
+    extra: str
+    instance_id: str
+    instance_type: str
+
+
+class PartitionChanges(TypedDict, total=False):
+    nodes: str  # a host list or ALL; a sign before it adds or removes them
+    state: str
+    default: bool
+    max_time: int
+    default_time: int
+    min_nodes: int
+    max_nodes: int | None
+    exclusive: Exclusive
+    topology: str
+    settings: Mapping[str, object]  # by the fields of `PartitionSettings`

@@ -21,7 +21,7 @@ class HoldEnds(Seams):
     """Keeps every end in the queue until a query has selected its job."""
 
     def __init__(self, harness):
-        self.accounting, self.held = harness.cluster.accounting, []
+        self.accounting_queue, self.held = harness.cluster.accounting_queue, []
         harness.cluster.seams.append(self)
 
     def update_queued(self, update):

@@ -23,7 +23,7 @@ def name(line: Line) -> str:
 
 def state(line: Line) -> str:
     by = line.subject.cancelled_by
-    return f"CANCELLED by {by}" if line.state is State.CANCELLED and by is not None else line.state.value
+    return f"CANCELLED by {by}" if line.state is State.CANCELLED and by is not None else str(line.state)
 
 
 def exit_code(line: Line) -> str:

@@ -42,7 +42,7 @@ class Line:
         self.view, self.job, self.step, self.task, self.request = view, job, step, task, job.request
         self.subject = step or job
         # A step that has not reported its end is taken to fare as its job does.
-        ending = step if step and (step.end_time is not None or job.state is State.PENDING) else job
+        ending = step if step and (step.end_time is not None or _outlasts_record(view, job)) else job
         self.state = ending.state
         start, end = self.subject.start_time, ending.end_time
         self.start = None if start is None else int(start)
@@ -91,6 +91,10 @@ class Line:
         if tasks := job.waiting_tasks:
             return f"{job.array_id}_[{format_task_list(tasks, job.array_throttle, self.view.call.env)}]"
         return str(job.id)
+
+
+def _outlasts_record(view: View, job: AccountedJob) -> bool:
+    return job.state is State.PENDING or (job.is_resized and view.has(changes.STEPS_END_AFTER_RESIZE))
 
 
 def lines_of(view: View, job: AccountedJob) -> Iterator[Line]:

@@ -14,7 +14,7 @@ def allocated_tres(line: Line) -> str:
 
 def _format(line: Line, resources: Resources, *, billed: bool) -> str:
     counts = {
-        "billing": resources.cpus * billed,
+        "billing": line.job.billing(resources) if billed and resources.cpus else 0,
         "cpu": resources.cpus,
         "gres/gpu": resources.gpus,
         "mem": resources.memory,

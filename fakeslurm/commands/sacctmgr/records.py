@@ -15,7 +15,6 @@ from fakeslurm.syntax.sizes import format_size
 
 Record = dict[str, object]
 
-_STANDARD_TRES = ("cpu", "mem", "energy", "node", "billing", "fs/disk", "vmem", "pages")
 _NODE_STATES = {"DOWN": 1, "DRAIN": 514}
 _LIMITS: Record = dict.fromkeys(
     (
@@ -131,14 +130,8 @@ def _names(call: Invocation) -> str:
     return hostlist.fold(sorted((node.name for node in call.site.nodes), key=hostlist.sort_key))
 
 
-def _tracked(call: Invocation) -> dict[str, int]:
-    """The id of each trackable resource."""
-    ids = {name: number for number, name in enumerate(_STANDARD_TRES, 1)}
-    return ids | {f"gres/{name}": number for number, name in enumerate(call.site.tracked_gres, 1001)}
-
-
 def _totals(call: Invocation, nodes: Iterable[NodeConfig]) -> str:
-    totals = dict.fromkeys(sorted(_tracked(call)), 0)
+    totals = dict.fromkeys(sorted(call.site.tracked_resources), 0)
     for node in nodes:
         own = {"billing": node.cpus, "cpu": node.cpus, "mem": node.memory, "node": 1}
         own |= {
@@ -154,7 +147,7 @@ def _node_totals(call: Invocation, node: NodeConfig) -> str:
 
 
 def tres_records(call: Invocation, database: DatabaseContents) -> Iterator[Record]:
-    for full_name, number in _tracked(call).items():
+    for full_name, number in call.site.tracked_resources.items():
         kind, _, name = full_name.partition("/")
         yield {"Type": kind, "Name": name, "ID": number}
 

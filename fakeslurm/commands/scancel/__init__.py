@@ -5,8 +5,9 @@ import signal
 from collections import defaultdict
 
 from fakeslurm.commands.clusters import choose_cluster
-from fakeslurm.commands.invocation import Exit, Invocation, read_line, read_whole
+from fakeslurm.commands.invocation import Exit, Invocation, read_whole
 from fakeslurm.commands.scancel import targets
+from fakeslurm.commands.scancel.confirmation import confirm
 from fakeslurm.commands.scancel.options import OPTIONS, Settings, read_settings
 from fakeslurm.commands.scancel.targets import Target
 from fakeslurm.releases import changes
@@ -30,9 +31,8 @@ def main(call: Invocation) -> Run[int]:
     wanted = yield from _read_filter(call, settings)
     if settings.clusters is not None:
         yield from choose_cluster(call, settings.clusters)
-    asks = "interactive" in settings.switches
     needs_list = (
-        asks
+        "interactive" in settings.switches
         or settings.admin_comment is not None
         or any(each.step_id is not None for each in settings.operands)
     )
@@ -51,8 +51,6 @@ def main(call: Invocation) -> Run[int]:
             return 1
     else:
         chosen = [Target(operand.text, operand.text) for operand in settings.operands]
-    if asks:
-        chosen = yield from _confirm(call, chosen)
     has_failed = bool(unknown) and (
         settings.admin_comment is None or bool(settings.filters or settings.signal)
     )
@@ -108,7 +106,11 @@ def _read_nodes(call: Invocation, settings: Settings) -> Run[set[str]]:
 def _choose(call: Invocation, settings: Settings, wanted: JobFilter, unknown: list[str]) -> Run[list[Target]]:
     """The targets, with pending jobs first. It says what was not found, and adds that to `unknown`."""
     checks_filters = settings.verbosity > 0 and bool(settings.filters)  # against all jobs, named or not
-    ids = () if checks_filters else tuple(dict.fromkeys(JobId(each.job_id) for each in settings.operands))
+    ids = (
+        ()
+        if checks_filters or "interactive" in settings.switches
+        else tuple(dict.fromkeys(JobId(each.job_id) for each in settings.operands))
+    )
     name = None if settings.operands else wanted.name
     loaded = yield from call.send(LoadJobs(ids, name, finished=False, asks_federation=True))
     active = [job for job in loaded.select() if not job.is_over]
@@ -130,27 +132,10 @@ def _choose(call: Invocation, settings: Settings, wanted: JobFilter, unknown: li
         call.error(f"Kill job error on {what}")
     if checks_filters and not matching:
         call.error(f"No active jobs match ALL job filters, including: {settings.describe_filters()}")
-    return sorted(chosen, key=lambda target: not (target.job and target.job.is_pending))
-
-
-def _confirm(call: Invocation, chosen: list[Target]) -> Run[list[Target]]:
-    """Where the real one would ask for ever, at the end of its input, the answer is no."""
-    confirmed = []
-    for target in chosen:
-        assert target.job
-        what = (
-            f"job_id={target.text}" if target.step_id is None else f"step_id={target.text}.{target.step_id}"
-        )
-        answer = ""
-        while answer not in ("y", "n"):
-            call.stdout.append(
-                f"Cancel {what} name={target.job.name} partition={target.job.partition} [y/n]? "
-            )
-            line, _ = yield from read_line()
-            answer = line[:1].lower() or "n"
-        if answer == "y":
-            confirmed.append(target)
-    return confirmed
+    chosen.sort(key=lambda target: not (target.job and target.job.is_pending))
+    if "interactive" in settings.switches:
+        return (yield from confirm(call, chosen, matching if settings.operands else []))
+    return chosen
 
 
 def _send_all(call: Invocation, settings: Settings, chosen: list[Target]) -> Run[int]:

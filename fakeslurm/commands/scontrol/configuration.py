@@ -45,7 +45,7 @@ def _values(console: Console, config: ControllerConfig) -> dict[str, object]:
         "boot_time": console.moment(config.boot_time),
         "conf": call.env.get("SLURM_CONF", "/etc/slurm/slurm.conf"),
         "enforce": "associations,limits" if site.enforces_limits else "none",
-        "gres_tres": "".join(f",gres/{name}" for name in site.tracked_gres),
+        "tracked": ",".join(site.tracked_resources),
         "gres_types": ",".join(site.gres_names) or "(null)",
         "host": call.caller.host,
         "max_messages": 20000 + 4 * len(site.nodes),

@@ -19,7 +19,7 @@ LINES = (
     Line("AccountingStorageExternalHost"),
     Line("AccountingStorageParameters"),
     Line("AccountingStoragePort", "{site.database_port}"),
-    Line("AccountingStorageTRES", "cpu,mem,energy,node,billing,fs/disk,vmem,pages{gres_tres}"),
+    Line("AccountingStorageTRES", "{tracked}"),
     Line("AccountingStorageType", "{storage}"),
     Line("AccountingStorageUser", "N/A", until=changes.STORAGE_USER_REMOVED),
     Line("AccountingStoreFlags", "job_comment"),

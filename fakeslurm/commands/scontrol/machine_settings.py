@@ -5,6 +5,7 @@ from typing import NoReturn
 
 from fakeslurm.commands.console import Console
 from fakeslurm.commands.scontrol.settings import Changes, Setting, unsupported
+from fakeslurm.releases import changes
 
 UPDATE_FAILED = "slurm_update error"
 
@@ -19,10 +20,13 @@ _BINDINGS = {
 
 
 def reject(console: Console, *messages: str) -> NoReturn:
-    """22.05 then reports the failure once more, with an error number that nothing has set."""
+    """An early release then reports the failure once more, with an error number that nothing has set."""
     for message in messages:
         console.call.error(message)
-    console.abort(*[f"{UPDATE_FAILED}: No error"] * (console.old and not console.quiet))
+    console.abort(
+        *[f"{UPDATE_FAILED}: No error"]
+        * (not console.has(changes.UPDATE_ERRORS_REPORTED_ONCE) and not console.quiet)
+    )
 
 
 def read_binding(console: Console, text: str) -> Changes:
@@ -34,13 +38,13 @@ def read_binding(console: Console, text: str) -> Changes:
 def read_changes(
     console: Console, words: list[str], table: Mapping[str, Setting], *, of_node: bool = False
 ) -> Changes:
-    changes: Changes = {}
+    update: Changes = {}
     for word in words:
         console.word = word
         key, equals, text = word.partition("=")
         if not equals:
             reject(console, f"Invalid input: {word}  Request aborted")
-        if key.lower() in ("nodes+", "nodes-") and not console.old:
+        if key.lower() in ("nodes+", "nodes-") and console.has(changes.UPDATE_SIGNS_PARSED):
             key, text = key[:-1], key[-1] + text
         found = console.look_up(key, table)
         if not found and of_node:
@@ -48,10 +52,10 @@ def read_changes(
         if not found:
             reject(console, f"Update of this parameter is not supported: {word}\n", "Request aborted")
         try:
-            changes |= found[1].read(console, text)
+            update |= found[1].read(console, text)
         except ValueError:
             reject(console, f"Invalid {found[0]} value: {text}")
-    return changes
+    return update
 
 
 def is_unlimited(text: str) -> bool:

@@ -1,6 +1,6 @@
 """`scontrol update` for nodes."""
 
-from functools import partial
+from typing import cast
 
 from fakeslurm.commands.console import Console, abbreviates
 from fakeslurm.commands.options import ACCEPTED
@@ -11,10 +11,11 @@ from fakeslurm.commands.scontrol.machine_settings import (
     read_changes,
 )
 from fakeslurm.commands.scontrol.settings import Changes, Setting, comma_tuple, sets, unsigned
-from fakeslurm.model.control import node_update
-from fakeslurm.releases import NEW
+from fakeslurm.releases import changes
+from fakeslurm.rpc.administration import UpdateNodes
 from fakeslurm.rpc.waiting import Run
 from fakeslurm.vocabulary.errors import NotModelled
+from fakeslurm.vocabulary.updates import NodeChanges
 
 _NODE_STATES = {
     "NORESP": 3, "CANCEL_REBOOT": 3, "DRAIN": 3, "FAIL": 3, "FUTURE": 3, "RESUME": 3, "POWER_DOWN": 7,
@@ -29,7 +30,7 @@ def _unquoted(text: str) -> str:
 
 def _node_state(console: Console, text: str) -> Changes:
     state = next((name for name, shortest in _NODE_STATES.items() if abbreviates(text, name, shortest)), None)
-    if state is None:
+    if state is None or (state == "ERROR" and console.has(changes.NODE_STATE_ERROR_REMOVED)):
         console.abort(
             f"Invalid input: {console.word}",
             "Request aborted",
@@ -42,12 +43,13 @@ def _node_state(console: Console, text: str) -> Changes:
 
 
 def _weight(console: Console, text: str) -> Changes:
-    if console.old and is_unlimited(text):
+    is_strict = console.has(changes.NODE_WEIGHT_MUST_BE_A_NUMBER)
+    if not is_strict and is_unlimited(text):
         return {"weight": 2**32 - 1}
     try:
         return {"weight": unsigned(text)}
     except ValueError:
-        if not console.old:
+        if is_strict:
             console.fail(f"Invalid value {console.word} for Weight")
         console.call.error(f"Weight value ({text}) is not a valid number")
         return {}
@@ -64,26 +66,27 @@ NODE_SETTINGS = {
     "Comment": Setting(1, read=sets("comment", _unquoted), secret=True),
     "Extra": Setting(1, read=sets("extra", _unquoted), secret=True),
     "Gres": Setting(1, read=sets("gres")),
-    "InstanceId": Setting(9, read=sets("instance_id"), since=NEW),
-    "InstanceType": Setting(9, read=sets("instance_type"), since=NEW),
+    "InstanceId": Setting(9, read=sets("instance_id"), since=changes.NODE_INSTANCES),
+    "InstanceType": Setting(9, read=sets("instance_type"), since=changes.NODE_INSTANCES),
     "Weight": Setting(1, read=_weight),
     "Reason": Setting(1, read=sets("reason", _unquoted), secret=True),
     "ResumeAfter": Setting(
-        3, read=sets("resume_after", lambda text: -1 if text == "-1" else unsigned(text)), since=NEW
+        3,
+        read=sets("resume_after", lambda text: -1 if text == "-1" else unsigned(text)),
+        since=changes.NODE_RESUME_AFTER,
     ),
+    "Topology": Setting(4, read=sets("topology"), since=changes.UPDATE_TOPOLOGY),
     "State": Setting(1, read=_node_state),
 }
 
 
 def update_node(console: Console, words: list[str]) -> Run[None]:
-    call = console.call
-    changes = read_changes(console, words, NODE_SETTINGS, of_node=True)
-    names = changes.pop("names", "")
-    if changes.get("state") in ("DOWN", "DRAIN", "FAIL") and not changes.get("reason"):
+    update = read_changes(console, words, NODE_SETTINGS, of_node=True)
+    names = update.pop("names", "")
+    if update.get("state") in ("DOWN", "DRAIN", "FAIL") and not update.get("reason"):
         console.abort("You must specify a reason when DOWNING or DRAINING a node. Request denied")
-    if "resume_after" in changes and changes.get("state") not in ("DOWN", "DRAIN"):
+    if "resume_after" in update and update.get("state") not in ("DOWN", "DRAIN"):
         console.abort("You can only specify a resume time when DOWNING or DRAINING a node. Request denied")
-    if not changes:
+    if not update:
         console.abort("No changes specified")
-    action = partial(node_update.update, call.cluster, names, changes, uid=call.caller.uid)
-    yield from console.send("REQUEST_UPDATE_NODE", action, failure=UPDATE_FAILED)
+    yield from console.request(UpdateNodes(names, cast(NodeChanges, update)), failure=UPDATE_FAILED)

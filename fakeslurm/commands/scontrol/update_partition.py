@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Callable
-from functools import partial
-from typing import Literal
+from typing import Literal, cast
 
 from fakeslurm.commands.console import Console, abbreviates
 from fakeslurm.commands.options import ACCEPTED
@@ -15,13 +14,14 @@ from fakeslurm.commands.scontrol.machine_settings import (
     reject,
 )
 from fakeslurm.commands.scontrol.settings import Changes, Reader, Setting, or_none, sets, unsigned, yes_or_no
-from fakeslurm.model.control import partition_control
-from fakeslurm.releases import NEW, changes
+from fakeslurm.releases import changes
 from fakeslurm.releases.dating import Change
+from fakeslurm.rpc.administration import CreatePartition, UpdatePartition
 from fakeslurm.rpc.waiting import Run
 from fakeslurm.syntax.durations import UNLIMITED, parse_minutes
 from fakeslurm.syntax.sizes import parse_count
-from fakeslurm.vocabulary.partition_settings import Memory, Sharing
+from fakeslurm.vocabulary.partition_settings import Memory, PartitionSettings, Sharing
+from fakeslurm.vocabulary.updates import PartitionChanges
 
 
 def _choice(name: str, key: str, acceptable: str, convert: Callable[[str], object]) -> Reader:
@@ -127,7 +127,7 @@ PARTITION_SETTINGS = {
     "CpuBind": Setting(7, ACCEPTED, read=read_binding),
     "DefaultTime": Setting(8, read=_minutes("default_time")),
     "MaxCPUsPerNode": _shown("max_cpus_per_node", 4, _limit),
-    "MaxCPUsPerSocket": _shown("max_cpus_per_socket", 4, _limit, NEW),
+    "MaxCPUsPerSocket": _shown("max_cpus_per_socket", 4, _limit, changes.MAX_CPUS_PER_SOCKET_SHOWN),
     "MaxNodes": Setting(4, read=_node_count("MaxNodes", "max_nodes")),
     "MinNodes": Setting(2, read=_node_count("MinNodes", "min_nodes")),
     "Default": Setting(7, read=_choice("Default", "default", "YES and NO", yes_or_no)),
@@ -139,7 +139,9 @@ PARTITION_SETTINGS = {
         since=changes.EXCLUSIVE_APART_FROM_OVERSUBSCRIBE,
     ),
     "ExclusiveUser": Setting(1, ACCEPTED, read=_flag("ExclusiveUser", "exclusive_user")),
-    "ExclusiveTopo": Setting(1, ACCEPTED, read=_flag("ExclusiveTopo", "exclusive_topo"), since=NEW),
+    "ExclusiveTopo": Setting(
+        1, ACCEPTED, read=_flag("ExclusiveTopo", "exclusive_topo"), since=changes.EXCLUSIVE_TOPO_SHOWN
+    ),
     "Hidden": Setting(1, ACCEPTED, read=_flag("Hidden", "hidden")),
     "LLN": Setting(1, ACCEPTED, read=_flag("LLN", "least_loaded_first")),
     "RootOnly": Setting(3, ACCEPTED, read=_flag("RootOnly", "root_only")),
@@ -147,7 +149,9 @@ PARTITION_SETTINGS = {
     "OverSubscribe": Setting(5, ACCEPTED, read=_SHARING),
     "Shared": Setting(2, ACCEPTED, read=_SHARING),
     "OverTimeLimit": _shown("over_time_limit", 5, _overtime),
-    "PowerDownOnIdle": Setting(3, ACCEPTED, read=_flag("PowerDownOnIdle", "power_down_on_idle"), since=NEW),
+    "PowerDownOnIdle": Setting(
+        3, ACCEPTED, read=_flag("PowerDownOnIdle", "power_down_on_idle"), since=changes.POWER_DOWN_ON_IDLE
+    ),
     "PreemptMode": Setting(3, ACCEPTED, read=_preempt_mode),
     "Priority": Setting(
         3,
@@ -172,23 +176,27 @@ PARTITION_SETTINGS = {
     "MaxMemPerNode": Setting(10, ACCEPTED, read=_memory("max_memory", "Node")),
     "QoS": _shown("qos", 3),
     "JobDefaults": _shown("job_defaults", 4),
-    "TRESBillingWeights": _shown("billing_weights", 1),
+    "Topology": Setting(4, read=sets("topology"), since=changes.UPDATE_TOPOLOGY),
+    "TRESBillingWeights": Setting(1, read=sets("billing_weights", or_none)),
 }
 
 
+def _read(console: Console, words: list[str]) -> tuple[str, PartitionChanges]:
+    update = read_changes(console, words, PARTITION_SETTINGS)
+    if settings := {key: update.pop(key) for key in PartitionSettings.__struct_fields__ if key in update}:
+        update["settings"] = settings
+    return update.pop("name", ""), cast(PartitionChanges, update)
+
+
 def update_partition(console: Console, words: list[str]) -> Run[None]:
-    changes = read_changes(console, words, PARTITION_SETTINGS)
-    name = changes.pop("name", "")
-    if not changes:
+    name, update = _read(console, words)
+    if not update:
         console.fail("No changes specified")
-    action = partial(partition_control.update, console.call.cluster, name, changes)
-    yield from console.send("REQUEST_UPDATE_PARTITION", action, failure=UPDATE_FAILED)
+    return console.request(UpdatePartition(name, update), failure=UPDATE_FAILED)
 
 
 def create_partition(console: Console, words: list[str]) -> Run[None]:
-    changes = read_changes(console, words, PARTITION_SETTINGS)
-    name = changes.pop("name", "")
+    name, update = _read(console, words)
     if name.lower() == "default":
         console.fail('PartitionName cannot be "DEFAULT".')
-    action = partial(partition_control.create, console.call.cluster, name, changes)
-    yield from console.send("REQUEST_CREATE_PARTITION", action, failure="Error creating the partition")
+    return console.request(CreatePartition(name, update), failure="Error creating the partition")

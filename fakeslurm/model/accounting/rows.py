@@ -41,6 +41,7 @@ class JobRow(Struct, frozen=True, gc=False):
     background: bool
     has_limit: bool  # a job that names no limit takes its partition's only when it, or its array, starts
     failed_node: str
+    resize_time: float | None = None
 
     @classmethod
     def of(cls, job: Job) -> JobRow:
@@ -73,6 +74,7 @@ class JobRow(Struct, frozen=True, gc=False):
             job.background,
             bool(job.request.time_limit or first.allocation),
             min(lost, key=lambda share: not share.node.down).node.name if lost else "",
+            job.resize_time,
         )
 
     def labels(self) -> list[str]:

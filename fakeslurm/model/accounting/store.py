@@ -3,10 +3,12 @@
 import itertools
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from fakeslurm.model.accounting.rows import JobRow, StepRow
 from fakeslurm.model.records.jobs import StepId
 from fakeslurm.model.records.nodes import Node
+from fakeslurm.releases import Release, changes
 from fakeslurm.syntax.columns import byte_length, fit
 from fakeslurm.vocabulary.states import State
 
@@ -23,6 +25,7 @@ class Attempt(Struct, eq=False, gc=False):
     blocked_by: str = "None"  # the last reason for waiting other than the queue itself
     # When each suspension began and ended.
     suspensions: tuple[tuple[float, float | None], ...] = ()
+    is_resized: bool = False  # the job has shrunk, and goes on in the next
 
     def update(self, row: JobRow) -> None:
         was_suspended = bool(self.suspensions) and self.suspensions[-1][1] is None
@@ -48,7 +51,8 @@ class NodeEvent(Struct, gc=False):
 
 
 class Accounting:
-    def __init__(self, *, enabled: bool) -> None:
+    def __init__(self, release: Release, *, enabled: bool) -> None:
+        self._release = release
         self.enabled = enabled
         # By job id, oldest first. A waiting record's row still lists tasks that have since got their own.
         self.attempts: dict[int, list[Attempt]] = {}
@@ -76,11 +80,18 @@ class Accounting:
     def store(self, job_id: int, row: JobRow | StepRow) -> None:
         attempts = self.attempts.setdefault(job_id, [])
         if isinstance(row, StepRow):
-            attempts[-1].steps[row.id] = row
+            self._store_step(attempts, row)
             return
         last = attempts[-1].row if attempts else None
+        if last and (resized := row.resize_time):
+            if last.resize_time != resized:
+                attempts[-1].row, attempts[-1].is_resized = replace(last, end_time=resized), True
+            row = self._since_resize(row, resized)
         # Like Slurm, tell a job from an earlier one of the same id by when it was submitted.
-        if not (last and last.restarts == row.restarts and last.submit_time == row.submit_time):
+        if (
+            not (last and last.restarts == row.restarts and last.submit_time == row.submit_time)
+            or attempts[-1].is_resized
+        ):
             attempts.append(Attempt(row, {}, next(self._indices)))
             # A task has waited for whatever its array has.
             if not row.restarts and (of_array := self.attempts.get(row.array_id or 0)):
@@ -90,6 +101,25 @@ class Accounting:
             self.ids_by_name.setdefault(stored_name(row.request.name).lower(), []).append(job_id)
         if row.array_id is not None and row.task_id is not None:
             self.array_tasks.setdefault(row.array_id, {})[row.task_id] = job_id
+
+    def _store_step(self, attempts: list[Attempt], row: StepRow) -> None:
+        """A step stays with the record under which it began."""
+        for earlier in itertools.takewhile(lambda attempt: attempt.is_resized, reversed(attempts[:-1])):
+            if row.id in earlier.steps:
+                if self._release.has(changes.STEPS_END_AFTER_RESIZE):
+                    earlier.steps[row.id] = row
+                return
+        attempts[-1].steps[row.id] = row
+
+    def _since_resize(self, row: JobRow, moment: float) -> JobRow:
+        nodes = len(row.allocation)
+        return replace(
+            row,
+            request=replace(row.request, min_nodes=nodes, max_nodes=nodes),
+            submit_time=moment,
+            eligible_time=moment,
+            start_time=moment if self._release.has(changes.RESIZED_JOB_STARTS_ANEW) else row.start_time,
+        )
 
 
 def stored_name(name: str) -> str:

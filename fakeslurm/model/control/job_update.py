@@ -10,7 +10,7 @@ from fakeslurm.model.control import admission, job_control
 from fakeslurm.model.records.jobs import Job
 from fakeslurm.model.scheduling import sizing
 from fakeslurm.model.scheduling.scheduler import default_time_limit
-from fakeslurm.releases.changes import MULTIFACTOR_PRIORITY_BY_DEFAULT
+from fakeslurm.releases.changes import MULTIFACTOR_PRIORITY_BY_DEFAULT, RESIZE_RECOUNTS_TASKS
 from fakeslurm.site import policy
 from fakeslurm.site.description import Gres, Site
 from fakeslurm.syntax import hostlist
@@ -43,6 +43,12 @@ def update(cluster: SimulatedCluster, job: Job, changes: JobChanges) -> None:
         raise Refusal.FINISHED.error()
     if not job_control.is_pending(job):
         changes = _for_running(job, changes)
+        if (
+            "min_nodes" in changes
+            and job.request.ntasks_per_node
+            and cluster.site.release.has(RESIZE_RECOUNTS_TASKS)
+        ):
+            raise Refusal.NOT_PENDING.error()
     for key, value in changes.items():
         if key in _REFUSED and (value or key not in _PASSED_OVER):
             raise _REFUSED[key].error()

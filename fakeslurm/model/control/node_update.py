@@ -1,25 +1,23 @@
 """What an administrator's update does to nodes."""
 
 import dataclasses
-from collections.abc import Mapping
-from typing import Any
 
 from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.control import node_control
 from fakeslurm.model.records.nodes import Node
+from fakeslurm.releases.changes import NODE_STATE_ERRORS_TOLD_APART
 from fakeslurm.site.description import Gres
 from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.gres import parse_gres
 from fakeslurm.vocabulary.errors import SlurmError
 from fakeslurm.vocabulary.refusals import Refusal
 from fakeslurm.vocabulary.states import State
+from fakeslurm.vocabulary.updates import NodeChanges
 
 _TEXTS = {"address", "host_name", "cpu_bind", "comment", "extra", "instance_id", "instance_type"}
-# A key is state, reason, resume_after, weight, available, active, gres or one of those texts.
-Changes = Mapping[str, Any]
 
 
-def update(cluster: SimulatedCluster, names: str, changes: Changes, *, uid: int) -> None:
+def update(cluster: SimulatedCluster, names: str, changes: NodeChanges, *, uid: int) -> None:
     """Change every node that can be, and then raise the last refusal."""
     nodes = cluster.inventory.nodes
     try:
@@ -39,13 +37,16 @@ def update(cluster: SimulatedCluster, names: str, changes: Changes, *, uid: int)
         raise refused
 
 
-def _update_one(cluster: SimulatedCluster, node: Node, changes: Changes, uid: int) -> None:
+def _update_one(cluster: SimulatedCluster, node: Node, changes: NodeChanges, uid: int) -> None:
+    if changes.get("topology"):
+        raise Refusal.TOPOLOGY.error()
     _set_features(node, changes.get("available"), changes.get("active"))
     if "gres" in changes:
         _set_gres(node, changes["gres"])
     node.weight = changes.get("weight", node.weight)
-    for key in _TEXTS & changes.keys():
-        setattr(node, key, changes[key] or None)
+    for key, text in changes.items():
+        if key in _TEXTS:
+            setattr(node, key, text or None)
     if "state" in changes:
         _set_state(cluster, node, changes["state"], changes.get("reason"), uid)
         _resume_later(cluster, node, changes.get("resume_after"))
@@ -90,7 +91,10 @@ def _set_state(cluster: SimulatedCluster, node: Node, state: str, reason: str | 
         next_ping = cluster.clock.scaled(cluster.site.slurmd_timeout / 3)
         cluster.clock.after(next_ping, lambda: _set_responding(cluster, node, True))
     elif not (state == "ALLOCATED" and busy):
-        raise Refusal.NODE_STATE.error()
+        refusal = Refusal.POWER_ACTION if state.startswith("POWER") else Refusal.NODE_TRANSITION
+        raise (
+            refusal if cluster.site.release.has(NODE_STATE_ERRORS_TOLD_APART) else Refusal.NODE_STATE
+        ).error()
 
 
 def _set_responding(cluster: SimulatedCluster, node: Node, responding: bool) -> None:

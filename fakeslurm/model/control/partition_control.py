@@ -1,22 +1,23 @@
 """Creating, changing and deleting partitions."""
 
-from collections.abc import Mapping
-from typing import Any
+import re
 
 from msgspec.structs import replace
 
 from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.records.nodes import Inventory, Partition
+from fakeslurm.site.billing import read_weights
+from fakeslurm.site.description import Site
 from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.durations import UNLIMITED
 from fakeslurm.vocabulary.partition_settings import Exclusive, PartitionSettings, Sharing
 from fakeslurm.vocabulary.refusals import Refusal
+from fakeslurm.vocabulary.updates import PartitionChanges
 
-# A key is one of these, "nodes" (a host list), "default_time", "exclusive", or a field of its settings.
 _FIELDS = ("max_time", "min_nodes", "max_nodes", "state", "default")
 
 
-def create(cluster: SimulatedCluster, name: str, changes: Mapping[str, Any]) -> None:
+def create(cluster: SimulatedCluster, name: str, changes: PartitionChanges) -> None:
     if name in cluster.inventory.partitions:
         raise Refusal.PARTITION.error()
     partition = Partition(name, [], 0, False, UNLIMITED, min_nodes=1)
@@ -24,7 +25,7 @@ def create(cluster: SimulatedCluster, name: str, changes: Mapping[str, Any]) -> 
     cluster.inventory.partitions[name] = partition
 
 
-def update(cluster: SimulatedCluster, name: str, changes: Mapping[str, Any]) -> None:
+def update(cluster: SimulatedCluster, name: str, changes: PartitionChanges) -> None:
     if name not in cluster.inventory.partitions:
         raise Refusal.PARTITION.error()
     _change(cluster, cluster.inventory.partitions[name], changes)
@@ -42,23 +43,36 @@ def delete(cluster: SimulatedCluster, name: str) -> None:
     del cluster.inventory.partitions[name]
 
 
-def _change(cluster: SimulatedCluster, partition: Partition, changes: Mapping[str, Any]) -> None:
-    inventory = cluster.inventory
+def _change(cluster: SimulatedCluster, partition: Partition, changes: PartitionChanges) -> None:
+    inventory, settings = cluster.inventory, replace(partition.settings, **changes.get("settings", {}))
+    _check(cluster.site, settings, changes)
     if "nodes" in changes:
         partition.bits = _members(inventory, partition, changes["nodes"])
         partition.nodes = list(inventory.among(partition.bits))
-        changes = {**changes, "node_sets": "ALL" if changes["nodes"].upper() == "ALL" else None}
+        settings = replace(settings, node_sets="ALL" if changes["nodes"].upper() == "ALL" else None)
     if changes.get("default") and (former := inventory.default_partition):
         former.default = False
     for key, value in changes.items():
         if key in _FIELDS:
             setattr(partition, key, value)
-        elif key == "exclusive":
-            partition.settings = _with_exclusive(partition.settings, value)
-        elif key not in ("nodes", "default_time"):
-            partition.settings = replace(partition.settings, **{key: value})
+    partition.settings = (
+        _with_exclusive(settings, changes["exclusive"]) if "exclusive" in changes else settings
+    )
     if changes.get("default_time", UNLIMITED + 1) <= partition.max_time:
         partition.default_time = changes["default_time"]
+
+
+def _check(site: Site, settings: PartitionSettings, changes: PartitionChanges) -> None:
+    if changes.get("topology"):
+        raise Refusal.TOPOLOGY.error()
+    if settings.qos and site.accounting and not site.qos_named(settings.qos):
+        raise Refusal.QOS.error()
+    if not re.fullmatch("(def(cpu|mem)pergpu=[0-9]+(,|$))*", (settings.job_defaults or "").lower()):
+        raise Refusal.JOB_DEFAULTS.error()
+    try:
+        read_weights(settings.billing_weights or "", site)
+    except ValueError:
+        raise Refusal.BILLING_WEIGHTS.error() from None
 
 
 def _with_exclusive(settings: PartitionSettings, kind: Exclusive) -> PartitionSettings:
