@@ -1,4 +1,4 @@
-"""Write cases of random option and format combinations. One seed always gives the same cases."""
+"""Write cases of random option and format combinations. A seed and a release always give the same cases."""
 
 import difflib
 import re
@@ -61,35 +61,37 @@ def some_case(random: Random, name: str) -> str:
     return random.choice([name, name, name.lower(), name.upper()])
 
 
-def sbatch(random: Random) -> str:
+def sbatch(random: Random, version: str) -> str:
     options = some_options(random, vocabulary.SBATCH_OPTIONS, 4)
     return f"t sbatch -H {shlex.join(options)} gate; show_and_cancel"
 
 
-def squeue(random: Random) -> str:
+def squeue(random: Random, version: str) -> str:
     letters = vocabulary.SQUEUE_LETTERS, vocabulary.SQUEUE_UNCUT_LETTERS
-    columns = some_format(random, *letters, vocabulary.SQUEUE_FIELDS, vocabulary.SQUEUE_UNCUT_FIELDS)
+    fields = vocabulary.SQUEUE_FIELDS + vocabulary.SQUEUE_RELEASE_FIELDS.get(version, [])
+    columns = some_format(random, *letters, fields, vocabulary.SQUEUE_UNCUT_FIELDS)
     return shlex.join(["t", "squeue", *some_options(random, vocabulary.SQUEUE_OPTIONS, 3), *columns])
 
 
-def sacct(random: Random) -> str:
+def sacct(random: Random, version: str) -> str:
+    names = vocabulary.SACCT_FIELDS + vocabulary.SACCT_RELEASE_FIELDS.get(version, [])
     fields = [
         some_case(random, name) + (width and f"%{random.choice(['', '-'])}{width}")
-        for name, width in some_columns(random, vocabulary.SACCT_FIELDS, vocabulary.SACCT_UNCUT_FIELDS)
+        for name, width in some_columns(random, names, vocabulary.SACCT_UNCUT_FIELDS)
     ]
     return shlex.join(
         ["t", "sacct", *some_options(random, vocabulary.SACCT_OPTIONS, 3), "-o", ",".join(fields)]
     )
 
 
-def sinfo(random: Random) -> str:
+def sinfo(random: Random, version: str) -> str:
     words = ["t", "sinfo", *some_options(random, vocabulary.SINFO_OPTIONS, 3)]
     if random.random() < 0.8:
         words += some_format(random, vocabulary.SINFO_LETTERS, "", vocabulary.SINFO_FIELDS, [])
     return shlex.join(words)
 
 
-def scontrol(random: Random) -> str:
+def scontrol(random: Random, version: str) -> str:
     if random.random() < 0.25:
         entity, names = random.choice(list(vocabulary.SCONTROL_QUERIES.items()))
         flags = random.choice([[], ["-o"], ["-a"], ["-d"]])
@@ -108,11 +110,13 @@ COMMANDS = {
 }
 
 
-def write_case(command: str, seed: int, count: int) -> str:
+def write_case(command: str, version: str, seed: int, count: int) -> str:
     """A case of `count` trials, each of which starts with a line "### N" in the transcript."""
     opening, trial = COMMANDS[command]
     random = Random(f"{command} {seed}")
-    return opening + "".join(f"echo '### {number}'; {trial(random)}\n" for number in range(1, count + 1))
+    return opening + "".join(
+        f"echo '### {number}'; {trial(random, version)}\n" for number in range(1, count + 1)
+    )
 
 
 def split_trials(transcript: str) -> dict[int, str]:

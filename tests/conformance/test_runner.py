@@ -51,10 +51,15 @@ def test_milliseconds_from_the_clock_are_masked(write_case):
 
 @pytest.mark.parametrize("command", generator.COMMANDS)
 def test_a_seed_gives_one_valid_case(command):
-    case = generator.write_case(command, seed=1, count=200)
-    assert case == generator.write_case(command, seed=1, count=200)
-    assert case != generator.write_case(command, seed=2, count=200)
+    case = generator.write_case(command, "26.05", seed=1, count=200)
+    assert case == generator.write_case(command, "26.05", seed=1, count=200)
+    assert case != generator.write_case(command, "26.05", seed=2, count=200)
     subprocess.run(["bash", "-n"], input=case.encode(), check=True)
+
+
+def test_a_release_s_own_fields_are_drawn_only_for_it():
+    assert "segmentsize" in generator.write_case("sacct", "26.05", seed=1, count=200).lower()
+    assert "segmentsize" not in generator.write_case("sacct", "24.11", seed=1, count=200).lower()
 
 
 def test_only_trials_that_slurm_repeats_count():

@@ -59,6 +59,8 @@ SQUEUE_FIELDS = [
     "Requeue", "Reservation", "RestartCnt", "sct", "Sockets", "State", "StateCompact", "Threads", "TimeLimit",
     "tres-alloc", "tres-per-job", "tres-per-node", "UserID", "UserName", "WCKey",
 ]  # fmt: skip
+# Drawn only on the release named, since the others would refuse most trials that had one.
+SQUEUE_RELEASE_FIELDS = {"26.05": ["ContainerType", "CronJob", "Exclusive", "LicensesAlloc", "SegmentSize"]}
 SQUEUE_UNCUT_FIELDS = ["Command", "StdErr", "StdIn", "StdOut", "SubmitTime", "WorkDir"]
 
 SACCT_OPTIONS = {
@@ -75,6 +77,7 @@ SACCT_FIELDS = [
     "ReqTRES", "Reservation", "State", "Suspended", "SystemComment", "Timelimit", "TimelimitRaw", "UID",
     "User", "WCKey",
 ]  # fmt: skip
+SACCT_RELEASE_FIELDS = {"26.05": ["Exclusive", "OverSubscribe", "ReqReservation", "SegmentSize"]}
 SACCT_UNCUT_FIELDS = ["Eligible", "End", "Start", "Submit", "SubmitLine", "WorkDir"]
 
 SINFO_OPTIONS = {
