@@ -1,2 +1,67 @@
-# ruff: noqa: F401
-from fakeslurm.releases.dating import brought_by, first_seen_on
+from fakeslurm.releases.dating import first_seen_on
+
+# Options of sbatch and srun
+CPUS_PER_GPU_COUNTED = first_seen_on("24.11")  # in a waiting job's size, and in a step's
+EXCLUSIVE_CONFLICTS_WITH_OVERSUBSCRIBE = first_seen_on("24.11")  # the later one used to win
+WARNINGS_IN_LOWER_CASE = first_seen_on("24.11")
+NODE_COUNT_LISTS = first_seen_on("24.11")  # --nodes=1,2,4
+EXCLUSIVE_TOPO = first_seen_on("24.11")
+FREQUENCY_RANGE_NEEDS_GOVERNOR = first_seen_on("24.11")
+TRES_OPTIONS = first_seen_on("24.11")  # --tres-bind and --tres-per-task, which take over from the GPU options
+GRES_FLAGS_LIST = first_seen_on("24.11")  # several at once, and those for shared GRES
+CONTAINER_ID_OPTION = first_seen_on("24.11")
+EXTRA_OPTION = first_seen_on("24.11")
+OOM_KILL_STEP_OPTION = first_seen_on("24.11")
+STEP_MANAGER = first_seen_on("24.11")
+SEGMENT_OPTION = first_seen_on("24.11")
+POWER_OPTION_REMOVED = first_seen_on("24.11")
+BAD_NODE_LIST_IS_FATAL = first_seen_on("24.11")  # it used to be left to the controller
+ARBITRARY_LIST_KEPT = first_seen_on("24.11")  # with its order and its repeats
+NODES_FOLLOW_FROM_TASKS = first_seen_on("24.11")  # from --ntasks and --ntasks-per-node
+GRES_SPELT_AS_TRES = first_seen_on("24.11")  # gres/gpu:2 or gres/gpu=2, where it was gres:gpu:2
+CPUS_PER_GPU_NEEDS_GPUS = first_seen_on("24.11")
+CPUS_PER_GPU_CONFLICT_IS_FATAL = first_seen_on("24.11")  # with --cpus-per-task; a job's variable gives way
+GPUS_PER_TASK_NEEDS_NODES = first_seen_on("24.11")  # beside --ntasks-per-node
+TASKS_PER_CORE_CHECKED = first_seen_on("24.11")  # against --threads-per-core
+HINT_NOTICE_SPELT_RIGHT = first_seen_on("24.11")
+NODE_LIST_MAY_EXCEED_NODES = first_seen_on("24.11")  # --nodelist may name more than --nodes allows
+SBATCH_LOADS_NO_SELECT_PLUGIN = first_seen_on("24.11")  # so -v lists none
+DIRECTIVES_ESCAPE_BLANKS = first_seen_on("24.11")
+EXPORT_NIL = first_seen_on("24.11")
+
+# srun
+FAILED_LAUNCH_EXITS_ONE = first_seen_on("24.11")
+READY_NODES_ANNOUNCED = first_seen_on("24.11")  # under -v
+TERMINATION_TOLD_BEFORE_REVOCATION = first_seen_on("24.11")
+BUSY_STEP_WAITS_SILENTLY = first_seen_on("24.11")
+CREATED_STEP_NAMED = first_seen_on("24.11")
+TOPOLOGY_PLUGIN_ROUTES = first_seen_on("24.11")  # there is no route plugin any more
+LAUNCH_PLUGIN_BUILT_IN = first_seen_on("24.11")
+CPU_BINDING_IGNORED_SILENTLY = first_seen_on("24.11")  # on a cluster that cannot bind
+PMIX_V5 = first_seen_on("24.11")  # in the builds that were recorded
+SRUN_INHERITS_CPUS_PER_TASK = first_seen_on("24.11")  # sbatch always set the variable
+EXTERNAL_LAUNCHER = first_seen_on("24.11")  # the option, and the variables that have MPI launchers use it
+SRUN_UID_AND_GID_REMOVED = first_seen_on("24.11")
+JOBID_TAKES_ARRAY_TASK = first_seen_on("24.11")
+PTY_TAKES_DESCRIPTOR = first_seen_on("24.11")
+TREEWIDTH_OPTION = first_seen_on("24.11")
+IGNORED_WHOLE_ANNOUNCED = first_seen_on("24.11")
+CPUS_PER_TASK_IMPLIES_BLOCK = first_seen_on("24.11")  # as the distribution, when no count of tasks is given
+TYPED_NODES_RECOUNT_TASKS = first_seen_on("24.11")  # beside --ntasks-per-node, against the job's SLURM_NTASKS
+GPUS_OVERRULE_INHERITED_GPUS_PER_NODE = first_seen_on("24.11")
+STEP_GRES_LEFT_TO_CONTROLLER = first_seen_on("24.11")
+STEP_TASKS_PER_NODE_IS_A_MAXIMUM = first_seen_on("24.11")
+SRUN_EXPORTS_GPU_OPTIONS = first_seen_on("24.11")
+SRUN_EXPORTS_GROUP = first_seen_on("24.11")
+SRUN_EXPORTS_MEMORY = first_seen_on("24.11")
+PACK_GROUP_VARIABLE_REMOVED = first_seen_on("24.11")
+SRUN_EXPORTS_SLURMD_DEBUG = first_seen_on("24.11")
+
+# Steps, and the variables of a job
+UNKNOWN_STEP_FEATURE_REFUSED = first_seen_on("24.11")
+STEPS_TAKE_NODES_IN_TURN = first_seen_on("24.11")
+ANY_FAILED_TASK_FAILS_STEP = first_seen_on("24.11")
+WORKING_CLUSTER_VARIABLE_REMOVED = first_seen_on("24.11")
+JOB_TIME_VARIABLES = first_seen_on("24.11")
+NODE_ALIASES_VARIABLE_REMOVED = first_seen_on("24.11")
+NODE_SETS_JOB_NAME = first_seen_on("24.11")  # in the environment, even if sbatch had no name to pass on

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from fakeslurm.journal.records import Called, printable
+from fakeslurm.journal.work import describe_work
 from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.seams import Exchange
 from fakeslurm.rpc.request import Caller, Context, Reply, Request
@@ -56,6 +57,9 @@ class Gateway:
             record.database_rpcs += len(messages)
         if cluster.journal:
             record.asked += request.asked(cluster)
+            if job := request.fingerprinted():
+                record.fingerprint = self.digest(job.script or "", self.caller.cwd, job.submit_line)
+                record.work = describe_work(job, job.arguments, job.environment, self.digest)
         for seams in tuple(cluster.seams):
             seams.exchange_begins(exchange)
 

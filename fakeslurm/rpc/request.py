@@ -7,6 +7,7 @@ from typing import ClassVar, Generic, TypeVar
 from fakeslurm.journal.records import Called
 from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.seams import Daemon, Exchange
+from fakeslurm.vocabulary.job_request import JobRequest
 
 Reply = TypeVar("Reply")
 
@@ -56,6 +57,10 @@ class Request(Generic[Reply]):
     def asked(self, cluster: SimulatedCluster) -> Iterable[str]:
         """The labels of the jobs that it names, for the journal."""
         return ()
+
+    def fingerprinted(self) -> JobRequest | None:
+        """The job that it submits. The journal gets a digest of that, even if no answer comes."""
+        return None
 
     def job_names(self, cluster: SimulatedCluster) -> Iterable[str]:
         """The names of the jobs that it is about, for a fault's `job_name`."""

@@ -3,9 +3,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fakeslurm.model.records.nodes import Inventory, Share
-from fakeslurm.model.running.step_placement import NodesBusy, StepRequest, place_step
+from fakeslurm.model.running.step_placement import place_step
 from fakeslurm.site.description import Gres, Site
 from fakeslurm.vocabulary.errors import SlurmError
+from fakeslurm.vocabulary.step_request import NodesBusy, StepRequest
 
 NODES = list(Inventory(Site(), 0).nodes.values())
 ONE_GPU = (Gres("gpu", None, 1),)

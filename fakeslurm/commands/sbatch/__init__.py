@@ -18,9 +18,8 @@ from fakeslurm.commands.submission import (
     test_only,
     verify,
 )
-from fakeslurm.journal.work import describe_work
-from fakeslurm.model.control import admission
-from fakeslurm.model.records.jobs import Job
+from fakeslurm.releases import changes
+from fakeslurm.rpc.submit_job import SubmitJob, SubmittedJob
 from fakeslurm.rpc.waiting import Run
 from fakeslurm.syntax.integers import leading_integer
 from fakeslurm.vocabulary.errors import NotModelled, SlurmError
@@ -28,7 +27,7 @@ from fakeslurm.vocabulary.job_request import JobRequest
 
 TABLES = {"Options": OPTIONS}
 
-_OLD_PLUGIN_LINES = (
+_PLUGIN_LINES = (
     "select/cons_tres: common_init: select/cons_tres loaded",
     "select/cray_aries: init: Cray/Aries node selection plugin loaded",
     "select/linear: init: Linear node selection plugin loaded with argument 20",
@@ -42,7 +41,7 @@ def main(call: Invocation) -> Run[int]:
     yield from verify(options)
     if "verbose" in options:
         list_options(options)
-        for line in _OLD_PLUGIN_LINES if options.old else ():
+        for line in () if options.has(changes.SBATCH_LOADS_NO_SELECT_PLUGIN) else _PLUGIN_LINES:
             call.info(line)
     request = yield from _request(options, script, operands)
     yield from check_cluster(options)
@@ -50,16 +49,12 @@ def main(call: Invocation) -> Run[int]:
         return (yield from test_only(options, request))
     require_own_identity(options)
     try:
-        job = yield from _submit(call, request)
+        job = yield from call.send(SubmitJob(request))
     except SlurmError as refusal:
         report_refusal(call, refusal, "sbatch: error: Batch job submission failed: ")
         return options.error_status
-    _announce(
-        options,
-        job,
-        "clusters" in options or bool(call.gateway.exchange and call.gateway.exchange.names_cluster),
-    )
-    return (yield from wait_for_end(call, job)) if "wait" in options else 0
+    _announce(options, job)
+    return (yield from wait_for_end(call, job, request.name)) if "wait" in options else 0
 
 
 def _read_input(call: Invocation) -> Run[tuple[Options, Script, list[str]]]:
@@ -109,19 +104,9 @@ def _umask(call: Invocation) -> int:
     return int(digits[0], 8) if digits else call.caller.umask
 
 
-def _submit(call: Invocation, request: JobRequest) -> Run[Job]:
-    def submit() -> Job:
-        job = admission.submit(call.cluster, request)
-        call.record.submitted = str(job.id)
-        return job
-
-    call.record.fingerprint = call.gateway.digest(request.script or "", call.caller.cwd, *call.args)
-    call.record.work = describe_work(request, request.arguments, request.environment, call.gateway.digest)
-    return (yield from call.ask(("REQUEST_SUBMIT_BATCH_JOB",), submit, job_names=lambda: [request.name]))
-
-
-def _announce(options: Options, job: Job, names_cluster: bool) -> None:
+def _announce(options: Options, job: SubmittedJob) -> None:
     call, cluster = options.call, options.call.site.name
+    names_cluster = "clusters" in options or job.names_cluster
     if "quiet" in options:
         return
     if "parsable" in options:

@@ -7,6 +7,7 @@ from fakeslurm.commands.invocation import Invocation
 from fakeslurm.commands.sbatch.foreign import DIALECTS
 from fakeslurm.commands.submission import Options
 from fakeslurm.commands.submission.values import BAD_OPTION
+from fakeslurm.releases import changes
 from fakeslurm.syntax.integers import BLANKS
 from fakeslurm.vocabulary.errors import NotModelled
 
@@ -62,7 +63,7 @@ def _split_words(call: Invocation, line: str, place: str) -> Iterator[str]:
 
 
 def _read_word(call: Invocation, line: str, start: int, place: str) -> tuple[str, int]:
-    escapes_blanks = not call.release.is_old
+    escapes_blanks = call.release.has(changes.DIRECTIVES_ESCAPE_BLANKS)
     word: list[str] = []
     quote, escaped = "", False
     first = next((index for index in range(start, len(line)) if line[index] not in BLANKS), len(line))

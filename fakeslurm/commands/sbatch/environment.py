@@ -2,6 +2,7 @@
 
 from fakeslurm.commands.invocation import read_whole
 from fakeslurm.commands.submission import Options, exported, option_variables
+from fakeslurm.releases import changes
 from fakeslurm.rpc.waiting import Run
 
 # Slurm asks a login shell on the node for these. Here the caller's own stand in, but for the search path.
@@ -23,7 +24,7 @@ def job_environment(options: Options, job_name: str | None) -> Run[dict[str, str
     export = options.get("export", "ALL")
     logs_in = "get-user-env" in options
     if export.upper() != "ALL":
-        logs_in |= options.old or export.upper() != "NIL"
+        logs_in |= export.upper() != "NIL" or not options.has(changes.EXPORT_NIL)
         environment = exported(export, environment | {"SLURM_EXPORT_ENV": export}, always="SLURM_")
     if "export-file" in options:
         environment = (environment if "export" in options else {}) | (yield from _read_file(options))

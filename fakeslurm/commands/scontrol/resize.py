@@ -4,11 +4,11 @@ from collections.abc import Iterator, Mapping
 
 from fakeslurm.commands.console import Console
 from fakeslurm.commands.invocation import WriteFile
-from fakeslurm.model.running.environment import counts_per_node
 from fakeslurm.rpc.job_actions import LookUpAllocation, NodeShare
 from fakeslurm.rpc.waiting import Run
 from fakeslurm.syntax import hostlist
 from fakeslurm.vocabulary.errors import SlurmError
+from fakeslurm.vocabulary.variables import counts_per_node
 
 # By the file's ending, how that shell sets a variable and how it removes one.
 _SHELLS = {"csh": ("setenv {} {}\n", "unsetenv {}\n"), "sh": ("export {}={}\n", "unset {}\n")}

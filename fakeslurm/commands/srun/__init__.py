@@ -3,8 +3,8 @@
 from fakeslurm.commands.invocation import Exit, Invocation
 from fakeslurm.commands.srun import allocation
 from fakeslurm.commands.srun.checks import check_program
-from fakeslurm.commands.srun.console import Console
 from fakeslurm.commands.srun.flags import OPTIONS
+from fakeslurm.commands.srun.process import SrunProcess
 from fakeslurm.commands.srun.programs import Programs
 from fakeslurm.commands.srun.settings import read_options
 from fakeslurm.commands.srun.step import run_step
@@ -17,7 +17,7 @@ from fakeslurm.commands.submission import (
     require_own_identity,
     test_only,
 )
-from fakeslurm.journal.work import describe_work
+from fakeslurm.releases import changes
 from fakeslurm.rpc.waiting import Run
 from fakeslurm.vocabulary.job_request import JobRequest
 
@@ -37,41 +37,37 @@ def main(call: Invocation) -> Run[int]:
     if "test-only" in options:
         return (yield from test_only(options, request))
     require_own_identity(options)
-    console = Console(options)
+    srun = SrunProcess(options)
     if "SLURM_TEST_EXEC" in call.env and "multi-prog" not in options:
-        yield from check_program(console, program)
-    yield from console.borrow()
+        yield from check_program(srun, program)
+    yield from srun.borrow()
     try:
-        return exit_code(
-            (yield from (_in_own_job if console.own_job else _in_job)(console, request, programs))
-        )
+        return exit_code((yield from (_in_own_job if srun.own_job else _in_job)(srun, request, programs)))
     except LaunchFailed as failure:
         for rank in failure.ranks:
             call.error(f"task {rank} launch failed: Slurmd could not connect IO")
-        return 0 if options.old else 1
+        return 1 if options.has(changes.FAILED_LAUNCH_EXITS_ONE) else 0
 
 
-def _in_job(console: Console, request: JobRequest, programs: Programs) -> Run[int]:
-    job = yield from allocation.existing_job(console)
-    return (yield from run_step(console, job, request, programs)).status
+def _in_job(srun: SrunProcess, request: JobRequest, programs: Programs) -> Run[int]:
+    job = yield from allocation.existing_job(srun)
+    return (yield from run_step(srun, job, request, programs)).status
 
 
-def _in_own_job(console: Console, request: JobRequest, programs: Programs) -> Run[int]:
-    call = console.call
-    call.record.work = describe_work(request, programs.command, call.env, call.gateway.digest)
-    job = yield from allocation.submit(console, request)
+def _in_own_job(srun: SrunProcess, request: JobRequest, programs: Programs) -> Run[int]:
+    job = yield from allocation.submit(srun, request, programs.command)
     try:
-        yield from allocation.wait_for_nodes(console, job)
+        yield from allocation.wait_for_nodes(srun, job)
         try:
-            supervisor = yield from run_step(console, job, request, programs)
+            supervisor = yield from run_step(srun, job, request, programs)
         except Exit:
-            if not job.next_step_id:
-                yield from allocation.complete(console, job, _REFUSED_STEP)
+            if not job.has_had_steps:
+                yield from allocation.complete(srun, job, _REFUSED_STEP)
             raise
         except LaunchFailed:
-            yield from allocation.complete(console, job, 0)
+            yield from allocation.complete(srun, job, 0)
             raise
-        yield from allocation.complete(console, job, None if supervisor.interrupted else supervisor.status)
+        yield from allocation.complete(srun, job, None if supervisor.interrupted else supervisor.status)
         return supervisor.status
     finally:
-        allocation.abandon(console, job)
+        job.release(None)

@@ -3,14 +3,12 @@
 import math
 import signal
 
-from fakeslurm.commands.srun.console import Console
-from fakeslurm.model.control import admission, job_control
-from fakeslurm.model.records.jobs import Job
-from fakeslurm.model.records.nodes import node_list
-from fakeslurm.model.scheduling.scheduler import NODES_OUT
+from fakeslurm.commands.srun.process import SrunProcess
+from fakeslurm.releases import changes
+from fakeslurm.rpc.allocations import AllocateResources, CompleteAllocation, ConfirmAllocation, JobLink
 from fakeslurm.rpc.waiting import Run, Wait
+from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.integers import leading_integer
-from fakeslurm.vocabulary import wait_status
 from fakeslurm.vocabulary.errors import SlurmError
 from fakeslurm.vocabulary.job_request import JobRequest
 from fakeslurm.vocabulary.refusals import Refusal
@@ -19,131 +17,79 @@ from fakeslurm.vocabulary.states import LIVE, State
 _REFUSED = "Unable to allocate resources: "
 
 
-def existing_job(console: Console) -> Run[Job]:
-    call = console.call
-    first, rest = leading_integer(console.options.texts["jobid"])
+def existing_job(srun: SrunProcess) -> Run[JobLink]:
+    call = srun.call
+    first, rest = leading_integer(srun.options.texts["jobid"])
     number = first or 0
     task = leading_integer(rest[1:])[0] if rest.startswith("_") else None
-    jobs = call.cluster.controller
-
-    def find() -> Job:
-        job = jobs.jobs.get(number) if task is None else next(iter(jobs.find(number, task)), None)
-        if not job:
-            raise Refusal.JOB_ID.error()
-        if job.background:
-            raise Refusal.ACCESS_DENIED.error()
-        if job_control.is_pending(job):
-            raise Refusal.PENDING.error()
-        return job
-
     try:
-        job = yield from call.ask(
-            ("REQUEST_HET_JOB_ALLOC_INFO",), find, job_names=lambda: _names(console, number)
-        )
+        job = yield from call.send(ConfirmAllocation(number, task))
         if job.state in LIVE:
             return job
         call.error(f"Slurm job {number} has expired")
     except SlurmError as error:
         call.error(f"Unable to confirm allocation for job {number}: {error.reason}")
-    console.info(f"Check SLURM_JOB_ID environment variable. Expired or invalid job {number}")
-    console.options.refuse()
+    srun.info(f"Check SLURM_JOB_ID environment variable. Expired or invalid job {number}")
+    srun.options.refuse()
 
 
-def _names(console: Console, number: int) -> list[str]:
-    return [job.request.name for job in console.call.cluster.controller.find(number)]
-
-
-def submit(console: Console, request: JobRequest) -> Run[Job]:
-    call = console.call
-
-    def queue() -> Job:
-        job = admission.submit(call.cluster, request)
-        call.record.submitted = str(job.id)
-        return job
-
-    call.record.fingerprint = call.gateway.digest(call.caller.cwd, *call.args)
+def submit(srun: SrunProcess, request: JobRequest, command: list[str]) -> Run[JobLink]:
     try:
-        return (
-            yield from call.ask(("REQUEST_RESOURCE_ALLOCATION",), queue, job_names=lambda: [request.name])
-        )
+        return (yield from srun.call.send(AllocateResources(request, tuple(command), srun.call.env)))
     except SlurmError as refusal:
-        console.options.refuse(*refusal.remarks, _REFUSED + refusal.reason)
+        srun.options.refuse(*refusal.remarks, _REFUSED + refusal.reason)
 
 
-def wait_for_nodes(console: Console, job: Job) -> Run[None]:
-    call = console.call
+def wait_for_nodes(srun: SrunProcess, job: JobLink) -> Run[None]:
+    call = srun.call
     yield Wait(timeout=0)  # the scheduler's turn
     if job.state is State.PENDING:
-        patience = console.options.get("immediate", 0)
+        patience = srun.options.get("immediate", 0)
         if patience == 1:
-            _refuse_at_once(console, job)
-        if not job.priority:
-            console.info(Refusal.HELD.reason)
-        elif _lacks_nodes(job):
-            console.info(Refusal.NODE_OUT.reason)
-        console.info(f"job {job.id} queued and waiting for resources")
-        yield from _wait_in_queue(console, job, call.now + (patience or math.inf))
+            _refuse_at_once(srun, job)
+        if job.obstacle in (Refusal.HELD, Refusal.NODE_OUT):
+            srun.info(job.obstacle.reason)
+        srun.info(f"job {job.id} queued and waiting for resources")
+        yield from _wait_in_queue(srun, job, call.now + (patience or math.inf))
         if job.state in LIVE:
-            console.info(f"job {job.id} has been allocated resources")
+            srun.info(f"job {job.id} has been allocated resources")
     if job.state not in LIVE:
         if job.state is State.CANCELLED:
-            console.info("Job has been cancelled")
-        console.options.refuse(_REFUSED + Refusal.ALREADY_DONE.reason)
-    if not console.options.old:
-        console.verbose(f"Nodes {node_list(job.allocation)} are ready for job")
+            srun.info("Job has been cancelled")
+        srun.options.refuse(_REFUSED + Refusal.ALREADY_DONE.reason)
+    if srun.options.has(changes.READY_NODES_ANNOUNCED):
+        srun.verbose(f"Nodes {hostlist.fold(share.node for share in job.shares)} are ready for job")
 
 
-def _lacks_nodes(job: Job) -> bool:
-    return job.reason == NODES_OUT or job.reason.startswith("ReqNodeNotAvail")
+def _refuse_at_once(srun: SrunProcess, job: JobLink) -> None:
+    refusal = Refusal.DEPENDENCY if job.obstacle is Refusal.HELD else job.obstacle
+    job.fail_pending()
+    if refusal is Refusal.BUSY:
+        srun.give_up(_REFUSED + refusal.reason)
+    srun.options.refuse(_REFUSED + refusal.reason)
 
 
-def _refuse_at_once(console: Console, job: Job) -> None:
-    reason = Refusal.BUSY.reason
-    if job.eligible_time is None or job.eligible_time > console.call.now:
-        reason = Refusal.DEPENDENCY.reason
-    elif job.reason.startswith("Partition"):
-        reason = Refusal.PARTITION_NOT_NOW.reason
-    elif _lacks_nodes(job):
-        reason = Refusal.NODE_OUT.reason
-    job.set_status(wait_status.exited(1))
-    console.call.cluster.controller.cancel_pending(job, by=None, state=State.FAILED)
-    if reason == Refusal.BUSY.reason:
-        console.give_up(_REFUSED + reason)
-    console.options.refuse(_REFUSED + reason)
-
-
-def _wait_in_queue(console: Console, job: Job, deadline: float) -> Run[None]:
+def _wait_in_queue(srun: SrunProcess, job: JobLink, deadline: float) -> Run[None]:
     while job.state is State.PENDING:
-        if set(console.signals) - {signal.SIGCONT}:
+        if set(srun.signals) - {signal.SIGCONT}:
             lines = [f"Force Terminated JobId={job.id}", f"Job allocation {job.id} has been revoked"]
-            for line in reversed(lines) if console.options.old else lines:
-                console.info(line)
-            console.options.refuse()
-        console.signals.clear()
-        if console.call.now >= deadline:
-            console.give_up(_REFUSED + Refusal.BUSY.reason)
-        yield Wait(job.id, deadline - console.call.now)
+            for line in (
+                lines if srun.options.has(changes.TERMINATION_TOLD_BEFORE_REVOCATION) else reversed(lines)
+            ):
+                srun.info(line)
+            srun.options.refuse()
+        srun.signals.clear()
+        if srun.call.now >= deadline:
+            srun.give_up(_REFUSED + Refusal.BUSY.reason)
+        yield Wait(job.id, deadline - srun.call.now)
 
 
-def complete(console: Console, job: Job, status: int | None) -> Run[None]:
+def complete(srun: SrunProcess, job: JobLink, status: int | None) -> Run[None]:
     """Give the job back with its tasks' status; None cancels it."""
-    call = console.call
-
-    def end() -> None:
-        if status is None:
-            abandon(console, job)
-        elif job.state in LIVE:
-            call.cluster.execution.complete(job, status)
-        elif job.state is not State.NODE_FAIL:
-            job.shown_status = status
-
+    call = srun.call
     try:
-        yield from call.ask(("REQUEST_COMPLETE_JOB_ALLOCATION",), end, job_names=lambda: [job.request.name])
+        yield from call.send(CompleteAllocation(job.id, status))
     except SlurmError:
-        end()  # a real controller works that out when it is back
+        job.release(status)
     if call.gateway.is_journalled:
-        call.said(job.state, job.labels())
-
-
-def abandon(console: Console, job: Job) -> None:
-    job_control.cancel(console.call.cluster, job, by=console.call.caller.uid)
+        call.said(job.state, job.labels)

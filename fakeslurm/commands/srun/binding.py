@@ -4,6 +4,7 @@ import re
 
 from fakeslurm.commands.invocation import Invocation
 from fakeslurm.commands.submission import Options
+from fakeslurm.releases import changes
 
 _CPU_KINDS = {
     "no": "none",
@@ -20,7 +21,7 @@ _ITEMS = re.compile(r",(?![0-9]|[0-9a-fA-F]+(?:\*|,|$))")  # commas, but not tho
 def read_cpu_binding(call: Invocation, text: str) -> str:
     if text == "help":
         return ""
-    if call.release.is_old and text:
+    if text and not call.release.has(changes.CPU_BINDING_IGNORED_SILENTLY):
         call.info("cluster configuration lacks support for cpu binding")
     for item in filter(None, _ITEMS.split(text)):
         if item.lower() not in _CPU_KINDS | _VERBOSITY and not _LISTED.fullmatch(item):

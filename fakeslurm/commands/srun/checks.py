@@ -1,9 +1,10 @@
 """What srun finds fault with in a step's options before it asks for the step."""
 
-from fakeslurm.commands.srun.console import Console
+from fakeslurm.commands.srun.process import SrunProcess
 from fakeslurm.commands.submission import Options
 from fakeslurm.commands.submission.gres import INVALID_TRES
-from fakeslurm.model.records.jobs import Job
+from fakeslurm.releases import changes
+from fakeslurm.rpc.allocations import JobLink
 from fakeslurm.rpc.waiting import Run
 from fakeslurm.site.description import Gres
 from fakeslurm.site.gres_pools import count
@@ -15,21 +16,21 @@ def named_gres(request: JobRequest) -> tuple[Gres, ...]:
     return request.gres_per_job + request.gres_per_node + request.gres_per_socket + request.gres_per_task
 
 
-def check_program(console: Console, name: str) -> Run[None]:
-    call = console.call
+def check_program(srun: SrunProcess, name: str) -> Run[None]:
+    call = srun.call
     folders = [] if name.startswith(("/", ".")) else call.env.get("PATH", "").split(":")
     for path in *(f"{folder}/{name}" for folder in folders), name:
-        if not (yield from console.why_unreadable(path)):
+        if not (yield from srun.why_unreadable(path)):
             return
     call.fatal(f"Can not execute {name}")
 
 
-def check_gres(console: Console, job: Job, asked: JobRequest, nodes: int) -> None:
-    """22.05 compares the step's request with the job's, and says what is wrong."""
-    options, wanted = console.options, named_gres(asked)
+def check_gres(srun: SrunProcess, job: JobLink, asked: JobRequest, nodes: int) -> None:
+    """srun used to compare the step's request with the job's, and say what is wrong."""
+    options, wanted = srun.options, named_gres(asked)
     if len({gres.type is None for gres in wanted if gres.name == "gpu"}) > 1:
         options.refuse("Invalid GRES specification (with and without type identification)")
-    if not options.old:
+    if options.has(changes.STEP_GRES_LEFT_TO_CONTROLLER):
         return
     if options.get("gres") == "none" and "gpus-per-node" in options:  # it joins the two into one list
         options.refuse(f"Unable to create step for job {job.id}: {INVALID_TRES}")
@@ -56,10 +57,10 @@ def check_gres(console: Console, job: Job, asked: JobRequest, nodes: int) -> Non
         )
 
 
-def check_cpus_per_task(console: Console, job: Job) -> None:
-    cpus, allowed = console.options.get("cpus-per-task", 0), job.request.cpus_per_task
+def check_cpus_per_task(srun: SrunProcess, job: JobLink) -> None:
+    cpus, allowed = srun.options.get("cpus-per-task", 0), job.request.cpus_per_task
     if allowed and cpus > allowed:
-        console.info(
+        srun.info(
             f"Job step's --cpus-per-task value exceeds that of job ({cpus} > {allowed}). "
             "Job step may never run."
         )
@@ -69,12 +70,11 @@ def check_tasks_per_node(options: Options) -> None:
     ntasks, (least, most) = options.get("ntasks", 0), options.get("nodes", (0, 0))
     if not (per_node := options.get("ntasks-per-node")) or ntasks <= per_node or not least or not most:
         return
-    if ntasks // least != per_node if options.old else ntasks > per_node * most:
-        nodes = (
-            f"number of requested nodes {least}"
-            if options.old
-            else f"maximum number of requested nodes {most}"
-        )
+    if options.has(changes.STEP_TASKS_PER_NODE_IS_A_MAXIMUM):
+        fits, nodes = ntasks <= per_node * most, f"maximum number of requested nodes {most}"
+    else:
+        fits, nodes = ntasks // least == per_node, f"number of requested nodes {least}"
+    if not fits:
         options.warn(
             f"can't honor --ntasks-per-node set to {per_node} which doesn't match the requested tasks "
             f"{ntasks} with the {nodes}. Ignoring --ntasks-per-node."

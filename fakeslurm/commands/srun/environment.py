@@ -1,14 +1,16 @@
 """The variables that srun gives its tasks."""
 
 from fakeslurm.commands.srun.binding import binding_variables, bound_gpus, gpu_binding
-from fakeslurm.commands.srun.console import Console
+from fakeslurm.commands.srun.process import SrunProcess
 from fakeslurm.commands.submission import exported, option_variables
 from fakeslurm.commands.submission.environment import export_items
-from fakeslurm.model.control.steps import StepRun
-from fakeslurm.model.records.nodes import Share, node_list
-from fakeslurm.model.running.environment import DEVICE_LISTS, MPI_DEFAULTS, counts_per_node, job_variables
-from fakeslurm.model.running.step_placement import StepRequest
+from fakeslurm.releases import changes
+from fakeslurm.rpc.allocations import JobLink, NodeShare
+from fakeslurm.rpc.create_step import StepLink
 from fakeslurm.site.gres_pools import gpu_indices
+from fakeslurm.syntax import hostlist
+from fakeslurm.vocabulary.step_request import StepRequest
+from fakeslurm.vocabulary.variables import DEVICE_LISTS, MPI_DEFAULTS, counts_per_node
 
 _LOOPBACK = "127.0.0.1"
 _PORT = 40000  # nothing listens there
@@ -16,60 +18,65 @@ _INFO_LEVEL = 3
 _GPU_LISTS = (*DEVICE_LISTS, "SLURM_STEP_GPUS")
 # sbatch passes these options on in variables, and srun does not.
 _WITHHELD = ("ACCTG_FREQ", "HINT", "NTASKS_PER_GPU", "OPEN_MODE", "PROFILE")
-_WITHHELD_WHEN_OLD = (
-    *_WITHHELD, "CPUS_PER_GPU", "GPU_BIND", "GPUS", "GPUS_PER_NODE", "GPUS_PER_TASK", "MEM_PER_GPU",
-)  # fmt: skip
+_GPU_OPTIONS = ("CPUS_PER_GPU", "GPU_BIND", "GPUS", "GPUS_PER_NODE", "GPUS_PER_TASK", "MEM_PER_GPU")
 
 
-def task_environments(console: Console, run: StepRun, request: StepRequest) -> list[dict[str, str]]:
+def task_environments(
+    srun: SrunProcess, job: JobLink, step: StepLink, request: StepRequest
+) -> list[dict[str, str]]:
     """By rank. The machine adds SLURM_TASK_PID and TMPDIR."""
-    variables = _step_variables(console, run) | _option_variables(console, request)
-    everything = job_environment(console, run) | _texts(variables)
-    export = console.options.get("export", "ALL")
+    variables = _step_variables(srun, step) | _option_variables(srun, request)
+    everything = job_environment(srun, job, request.name) | _texts(variables)
+    export = srun.options.get("export", "ALL")
     shared = exported(export, everything, always="SLURM")
     if "ALL" in map(str.upper, export_items(export)):
         shared |= everything  # unlike sbatch, whatever the order
-    if any(share.gres for share in run.job.allocation):
+    if any(share.gres for share in job.shares):
         for name in *_GPU_LISTS, "SLURM_GPUS_ON_NODE":
             shared.pop(name, None)
     environments: dict[int, dict[str, str]] = {}
-    for number, (share, ranks) in enumerate(zip(*run.layout, strict=True)):
+    for number, (share, ranks) in enumerate(zip(step.shares, step.ranks, strict=True)):
         on_node = shared | {
             "SLURM_CPUS_ON_NODE": str(share.cpus),
             "SLURM_GTIDS": ",".join(map(str, ranks)),
             "SLURM_NODEID": str(number),
-            "SLURM_TOPOLOGY_ADDR": share.node.name,
+            "SLURM_TOPOLOGY_ADDR": share.node,
             "SLURM_TOPOLOGY_ADDR_PATTERN": "node",
-            "SLURMD_NODENAME": share.node.name,
+            "SLURMD_NODENAME": share.node,
         }
         for local, rank in enumerate(ranks):
-            own = {"SLURM_LOCALID": local, "SLURM_PROCID": rank, **_gpu_variables(console, share, local)}
+            own = {"SLURM_LOCALID": local, "SLURM_PROCID": rank, **_gpu_variables(srun, share, local)}
             environments[rank] = on_node | _texts(own)
     return [environments[rank] for rank in sorted(environments)]
 
 
-def job_environment(console: Console, run: StepRun) -> dict[str, str]:
+def job_environment(srun: SrunProcess, job: JobLink, step_name: str) -> dict[str, str]:
     """srun's own environment, once it has a job."""
-    call, options = console.call, console.options
-    variables = job_variables(call.cluster, run.job)
+    call, options = srun.call, srun.options
+    variables = job.variables()
     variables["SLURM_PRIO_PROCESS"] = 0
     variables["SLURM_UMASK"] = call.env.get("SLURM_UMASK", f"{call.caller.umask:04o}")
     variables["SRUN_DEBUG"] = _INFO_LEVEL + options.get("verbose", 0) - options.get("quiet", 0)
     if "job-name" in options or "SLURM_JOB_NAME" not in call.env:
-        variables["SLURM_JOB_NAME"] = run.step.name
-    if console.own_job:
+        variables["SLURM_JOB_NAME"] = step_name
+    if srun.own_job:
         variables |= {"SLURM_SUBMIT_DIR": call.caller.cwd, "SLURM_SUBMIT_HOST": call.caller.host}
-    if console.own_job and not options.old:
+    if srun.own_job and options.has(changes.SRUN_EXPORTS_GROUP):
         variables["SLURM_JOB_GROUP"] = call.users.group_name(call.caller.gid) or call.caller.gid
+    if srun.own_job and options.has(changes.SRUN_EXPORTS_MEMORY):
         sizes = {"SLURM_MEM_PER_NODE": options.get("mem"), "SLURM_MEM_PER_CPU": options.get("mem-per-cpu")}
         variables |= {name: size for name, size in sizes.items() if size}
-    if options.old and not console.own_job:
+    if not srun.own_job and not options.has(changes.PACK_GROUP_VARIABLE_REMOVED):
         variables["SLURM_JOB_CPUS_PER_NODE_PACK_GROUP_0"] = variables["SLURM_JOB_CPUS_PER_NODE"]
-    return {**({} if options.old else MPI_DEFAULTS), **call.env, **_texts(variables)}
+    return {
+        **(MPI_DEFAULTS if options.has(changes.EXTERNAL_LAUNCHER) else {}),
+        **call.env,
+        **_texts(variables),
+    }
 
 
-def _step_variables(console: Console, run: StepRun) -> dict[str, object]:
-    step, shares = run.step, run.layout.shares
+def _step_variables(srun: SrunProcess, step: StepLink) -> dict[str, object]:
+    shares, ntasks = step.shares, sum(map(len, step.ranks))
     per_node = counts_per_node(share.tasks for share in shares)
     variables: dict[str, object] = {
         "SLURM_LAUNCH_NODE_IPADDR": _LOOPBACK,
@@ -77,32 +84,32 @@ def _step_variables(console: Console, run: StepRun) -> dict[str, object]:
         "SLURM_SRUN_COMM_PORT": _PORT,
         "SLURM_STEP_ID": step.id,
         "SLURM_STEP_LAUNCHER_PORT": _PORT,
-        "SLURM_STEP_NODELIST": node_list(shares),
+        "SLURM_STEP_NODELIST": hostlist.fold(share.node for share in shares),
         "SLURM_STEP_NUM_NODES": len(shares),
-        "SLURM_STEP_NUM_TASKS": step.ntasks,
+        "SLURM_STEP_NUM_TASKS": ntasks,
         "SLURM_STEP_TASKS_PER_NODE": per_node,
         "SLURM_STEPID": step.id,
     }
-    if "preserve-env" not in console.options:
-        variables["SLURM_NTASKS"] = variables["SLURM_NPROCS"] = step.ntasks
+    if "preserve-env" not in srun.options:
+        variables["SLURM_NTASKS"] = variables["SLURM_NPROCS"] = ntasks
         variables |= {"SLURM_NNODES": len(shares), "SLURM_TASKS_PER_NODE": per_node}
-    if not console.options.old:
+    if srun.options.has(changes.SRUN_EXPORTS_SLURMD_DEBUG):
         variables["SLURMD_DEBUG"] = 2
     return variables
 
 
-def _option_variables(console: Console, request: StepRequest) -> dict[str, object]:
-    options = console.options
-    withheld = _WITHHELD_WHEN_OLD if options.old else _WITHHELD
+def _option_variables(srun: SrunProcess, request: StepRequest) -> dict[str, object]:
+    options = srun.options
+    withheld = _WITHHELD if options.has(changes.SRUN_EXPORTS_GPU_OPTIONS) else _WITHHELD + _GPU_OPTIONS
     variables: dict[str, object] = {
         name: value
         for name, value in (option_variables(options) | binding_variables(options)).items()
         if name.removeprefix("SLURM_") not in withheld
     }
     # Oddly, it depends on the memory request whether Slurm tells of the default distribution.
-    if options.get("mem", options.get("mem-per-cpu", not console.own_job)):
+    if options.get("mem", options.get("mem-per-cpu", not srun.own_job)):
         variables.setdefault("SLURM_DISTRIBUTION", request.distribution)
-    binding = None if options.old else gpu_binding(options)
+    binding = gpu_binding(options) if options.has(changes.TRES_OPTIONS) else None
     optional = {
         "SLURM_LABELIO": int("label" in options),
         "SLURM_MPI_TYPE": options.get("mpi") != "none" and options.get("mpi"),
@@ -113,13 +120,14 @@ def _option_variables(console: Console, request: StepRequest) -> dict[str, objec
     return variables | {name: value for name, value in optional.items() if value}
 
 
-def _gpu_variables(console: Console, share: Share, local_rank: int) -> dict[str, object]:
+def _gpu_variables(srun: SrunProcess, share: NodeShare, local_rank: int) -> dict[str, object]:
     if not (gpus := gpu_indices(share.gres)):
         return {}
     variables: dict[str, object] = {"SLURM_GPUS_ON_NODE": len(gpus)}
-    if share.tasks > 1 and (binding := gpu_binding(console.options)):
+    if share.tasks > 1 and (binding := gpu_binding(srun.options)):
         gpus = bound_gpus(binding, gpus, local_rank)
-        variables["SLURMD_TRES_BIND"] = f"{'' if console.options.old else 'gres/'}gpu:{binding}"
+        prefix = "gres/" if srun.options.has(changes.GRES_SPELT_AS_TRES) else ""
+        variables["SLURMD_TRES_BIND"] = f"{prefix}gpu:{binding}"
     return variables | dict.fromkeys(_GPU_LISTS, ",".join(map(str, gpus)))
 
 

@@ -7,18 +7,18 @@ from fakeslurm.commands.submission import SubmissionTable, SubmitFlag
 from fakeslurm.commands.submission.flags import counted, optional, valued
 from fakeslurm.commands.submission.identity import read_group, read_user
 from fakeslurm.commands.submission.values import number
-from fakeslurm.releases import NEW
+from fakeslurm.releases import changes
 
 _MOST_THREADS = 60
 _MPI_TYPES = ("none", "pmix", "cray_shasta", "pmi2")
 
 
 def _mpi_type(call: Invocation, text: str) -> str:
-    old = call.release.is_old
-    pmix = "pmix_v4" if old else "pmix_v5"
+    has_v5 = call.release.has(changes.PMIX_V5)
+    pmix = "pmix_v5" if has_v5 else "pmix_v4"
     if text == "list":
         call.out("MPI plugin types are...")
-        for name in ("pmix", "none", *_MPI_TYPES[2:]) if old else _MPI_TYPES:
+        for name in _MPI_TYPES if has_v5 else ("pmix", "none", *_MPI_TYPES[2:]):
             call.out(f"\t{name}")
         call.out(f"specific pmix plugin versions available: {pmix}")
         raise Exit(0)
@@ -86,21 +86,24 @@ OPTIONS = SubmissionTable(
     optional("compress", support=ACCEPTED),
     valued("cpu-bind", None, read_cpu_binding, support=ACCEPTED),
     valued("cpu_bind", alias_of="cpu-bind", support=ACCEPTED),
-    # sbatch sets SLURM_CPUS_PER_TASK in both releases, but 22.05's srun does not read it.
-    counted("cpus-per-task", "c", variables=("SRUN_CPUS_PER_TASK",), until=NEW),
-    counted("cpus-per-task", "c", variables=("SLURM_CPUS_PER_TASK",), since=NEW),
+    counted(
+        "cpus-per-task", "c", variables=("SRUN_CPUS_PER_TASK",), until=changes.SRUN_INHERITS_CPUS_PER_TASK
+    ),
+    counted(
+        "cpus-per-task", "c", variables=("SLURM_CPUS_PER_TASK",), since=changes.SRUN_INHERITS_CPUS_PER_TASK
+    ),
     SubmitFlag("debugger-test", support=ACCEPTED),
     SubmitFlag("disable-status", "X"),
     valued("epilog", secret=True),
     SubmitFlag("exact"),
-    SubmitFlag("external-launcher", since=NEW),
-    valued("gid", None, read_group, until=NEW),
-    valued("uid", None, read_user, until=NEW),
+    SubmitFlag("external-launcher", since=changes.EXTERNAL_LAUNCHER),
+    valued("gid", None, read_group, until=changes.SRUN_UID_AND_GID_REMOVED),
+    valued("uid", None, read_user, until=changes.SRUN_UID_AND_GID_REMOVED),
     valued("het-group", support=NOT_MODELLED),
     optional("immediate", "I", number("immediate"), bare=1),
     SubmitFlag("interactive", support=NOT_MODELLED),
-    counted("jobid", until=NEW),
-    valued("jobid", since=NEW),
+    counted("jobid", until=changes.JOBID_TAKES_ARRAY_TASK),
+    valued("jobid", since=changes.JOBID_TAKES_ARRAY_TASK),
     optional("kill-on-bad-exit", "K", number("--kill-on-bad-exit"), bare=1),
     SubmitFlag("label", "l"),
     valued("mpi", None, _mpi_type, support=ACCEPTED),
@@ -111,8 +114,8 @@ OPTIONS = SubmissionTable(
     valued("pack-group", support=NOT_MODELLED),
     SubmitFlag("preserve-env", "E"),
     valued("prolog", secret=True),
-    SubmitFlag("pty", until=NEW),
-    optional("pty", since=NEW),
+    SubmitFlag("pty", until=changes.PTY_TAKES_DESCRIPTOR),
+    optional("pty", since=changes.PTY_TAKES_DESCRIPTOR),
     SubmitFlag("quit-on-interrupt"),
     counted("relative", "r", least=0),
     optional("resv-ports", None, number("--resv-port"), bare=0, support=ACCEPTED),
@@ -121,7 +124,7 @@ OPTIONS = SubmissionTable(
     valued("task-epilog", secret=True),
     valued("task-prolog", secret=True),
     valued("threads", "T", _thread_count, support=ACCEPTED),
-    valued("treewidth", support=ACCEPTED, since=NEW),
+    valued("treewidth", support=ACCEPTED, since=changes.TREEWIDTH_OPTION),
     SubmitFlag("unbuffered", "u"),
     counted("wait", "W", least=0),
     SubmitFlag("whole"),

@@ -4,6 +4,7 @@ import re
 
 from fakeslurm.commands.srun.programs import Programs
 from fakeslurm.commands.submission import Options, list_options, verify
+from fakeslurm.releases import changes
 from fakeslurm.rpc.waiting import Run
 from fakeslurm.vocabulary.errors import NotModelled
 
@@ -41,7 +42,7 @@ def read_options(options: Options) -> Run[Programs]:
 
 def _check_variables(options: Options) -> None:
     call = options.call
-    per_task = "SLURM_GPUS_PER_TASK" if options.old else "SLURM_TRES_PER_TASK"
+    per_task = "SLURM_TRES_PER_TASK" if options.has(changes.TRES_OPTIONS) else "SLURM_GPUS_PER_TASK"
     if options.typed("ntasks-per-gpu") and per_task in call.env:
         call.fatal(f"{per_task} is mutually exclusive with --ntasks-per-gpu and SLURM_NTASKS_PER_GPU")
     if _inherited(options, "cpus-per-task") and _inherited(options, "tres-per-task"):
@@ -55,12 +56,12 @@ def _check_variables(options: Options) -> None:
 
 def _settle_inherited(options: Options) -> None:
     """What the job's variables say gives way to what was typed."""
-    recounted = "ntasks-per-node" in options and options.typed("nodes") and not options.old
+    recounted = "ntasks-per-node" in options and options.typed("nodes")
     overruled = {
         "job-name": True,
-        "gpus-per-node": "gpus" in options and not options.old,
+        "gpus-per-node": "gpus" in options and options.has(changes.GPUS_OVERRULE_INHERITED_GPUS_PER_NODE),
         "nodes": "distribution" in options and options["distribution"].pack,
-        "ntasks": recounted,
+        "ntasks": recounted and options.has(changes.TYPED_NODES_RECOUNT_TASKS),
     }
     for name, gives_way in overruled.items():
         if gives_way and _inherited(options, name):

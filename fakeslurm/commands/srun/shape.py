@@ -3,32 +3,32 @@
 from msgspec.structs import replace
 
 from fakeslurm.commands.srun.checks import check_cpus_per_task, check_gres, check_tasks_per_node, named_gres
-from fakeslurm.commands.srun.console import Console
+from fakeslurm.commands.srun.process import SrunProcess
 from fakeslurm.commands.submission import Options
 from fakeslurm.commands.submission.hosts import named_hosts
-from fakeslurm.model.records.jobs import Job
-from fakeslurm.model.records.nodes import Share
-from fakeslurm.model.running.step_placement import StepRequest
+from fakeslurm.releases import changes
+from fakeslurm.rpc.allocations import JobLink, NodeShare
 from fakeslurm.site.gres_pools import count_gpus
 from fakeslurm.vocabulary.job_request import JobRequest
+from fakeslurm.vocabulary.step_request import StepRequest
 
 # With any of these, even for a count of 0, a step gets only what it asks for and not all that its job has.
 _GRES_OPTIONS = ("gres", "gpus", "gpus-per-node", "gpus-per-socket", "gpus-per-task")
 
 
-def step_request(console: Console, job: Job, asked: JobRequest) -> StepRequest:
+def step_request(srun: SrunProcess, job: JobLink, asked: JobRequest) -> StepRequest:
     """`asked` is what the options would mean for a job."""
-    options = console.options
-    shares = [share for share in job.allocation if share.node.name not in asked.excluded_nodes]
+    options = srun.options
+    shares = [share for share in job.shares if share.node not in asked.excluded_nodes]
     least = most = len(shares)
-    if not console.own_job:
+    if not srun.own_job:
         check_tasks_per_node(options)
         least, most = _node_range(options, shares, asked)
-        check_gres(console, job, asked, least)
-        check_cpus_per_task(console, job)
+        check_gres(srun, job, asked, least)
+        check_cpus_per_task(srun, job)
     task_nodes = tuple(named_hosts(options, "nodelist")) if asked.distribution == "arbitrary" else ()
     ntasks = (
-        options.get("ntasks", len(task_nodes)) if task_nodes else _count_tasks(console, asked, shares[:most])
+        options.get("ntasks", len(task_nodes)) if task_nodes else _count_tasks(srun, asked, shares[:most])
     )
     most = min(most, len(set(task_nodes[:ntasks])) or ntasks)
     request = StepRequest(
@@ -39,29 +39,27 @@ def step_request(console: Console, job: Job, asked: JobRequest) -> StepRequest:
         required_nodes=(task_nodes or asked.required_nodes)[:ntasks],
         excluded_nodes=asked.excluded_nodes,
         relative=options.get("relative", 0),
-        feature=None if console.own_job else asked.constraint,
+        feature=None if srun.own_job else asked.constraint,
         distribution="arbitrary"
         if len(task_nodes) >= ntasks
         else _distribution(options, asked, ntasks, least),
         plane_size=asked.plane_size or 1,
         pack=_packs(options),
-        time_limit=None if console.own_job else asked.time_limit,
+        time_limit=None if srun.own_job else asked.time_limit,
         submit_line=asked.submit_line,
     )
     if "external-launcher" in options:
         return replace(request, overlap=True, overcommit=True, all_gres=True)
-    return _with_resources(console, request, job, asked)
+    return _with_resources(srun, request, job, asked)
 
 
-def _with_resources(console: Console, request: StepRequest, job: Job, asked: JobRequest) -> StepRequest:
-    options = console.options
-    if asked.cpus_per_task and "whole" in options and not options.old:
-        console.info("Ignoring --whole since -c/--cpus-per-task used")
-    cpus_per_gpu = 0 if options.old else asked.cpus_per_gpu or 0
-    exact = "exact" in options or ("exclusive" in options and not console.own_job)
-    chooses_gres = not console.own_job and (
-        named_gres(asked) or any(name in options for name in _GRES_OPTIONS)
-    )
+def _with_resources(srun: SrunProcess, request: StepRequest, job: JobLink, asked: JobRequest) -> StepRequest:
+    options = srun.options
+    if asked.cpus_per_task and "whole" in options and options.has(changes.IGNORED_WHOLE_ANNOUNCED):
+        srun.info("Ignoring --whole since -c/--cpus-per-task used")
+    cpus_per_gpu = (asked.cpus_per_gpu or 0) if options.has(changes.CPUS_PER_GPU_COUNTED) else 0
+    exact = "exact" in options or ("exclusive" in options and not srun.own_job)
+    chooses_gres = not srun.own_job and (named_gres(asked) or any(name in options for name in _GRES_OPTIONS))
     return replace(
         request,
         cpus_per_task=asked.cpus_per_task or 1,
@@ -83,7 +81,7 @@ def _packs(options: Options) -> bool:
     return "distribution" in options and bool(options["distribution"].pack)
 
 
-def _node_range(options: Options, shares: list[Share], asked: JobRequest) -> tuple[int, int]:
+def _node_range(options: Options, shares: list[NodeShare], asked: JobRequest) -> tuple[int, int]:
     if both := [name for name in asked.required_nodes if name in asked.excluded_nodes]:
         options.refuse(f"Requested node {both[0]} is also in the excluded list.")
     if "nodes" not in options:
@@ -97,14 +95,14 @@ def _node_range(options: Options, shares: list[Share], asked: JobRequest) -> tup
     return least or 1, min(most or len(shares), len(shares))
 
 
-def _count_tasks(console: Console, asked: JobRequest, shares: list[Share]) -> int:
+def _count_tasks(srun: SrunProcess, asked: JobRequest, shares: list[NodeShare]) -> int:
     if asked.ntasks_per_gpu:
         wanted = count_gpus(asked.gres_per_job) or count_gpus(asked.gres_per_node) * len(shares)
         gpus = wanted or sum(count_gpus(share.gres) for share in shares)
         return max(gpus * asked.ntasks_per_gpu, asked.ntasks or 1)
     if ntasks := asked.ntasks or (asked.ntasks_per_node or 0) * len(shares):
         return ntasks
-    if console.own_job and asked.gres_per_task:
+    if srun.own_job and asked.gres_per_task:
         return sum(share.tasks for share in shares)
     fitting = sum(share.cpus // asked.cpus_per_task for share in shares) if asked.cpus_per_task else 0
     return max(fitting, len(shares), 1)
@@ -113,5 +111,6 @@ def _count_tasks(console: Console, asked: JobRequest, shares: list[Share]) -> in
 def _distribution(options: Options, asked: JobRequest, ntasks: int, nodes: int) -> str:
     if asked.distribution and asked.distribution != "arbitrary":
         return asked.distribution
-    counted_by_cpus = asked.cpus_per_task and not (asked.ntasks or asked.ntasks_per_node or options.old)
+    counted_by_cpus = asked.cpus_per_task and not (asked.ntasks or asked.ntasks_per_node)
+    counted_by_cpus = counted_by_cpus and options.has(changes.CPUS_PER_TASK_IMPLIES_BLOCK)
     return "block" if (asked.ntasks or ntasks) > nodes or counted_by_cpus else "cyclic"

@@ -4,10 +4,11 @@ import re
 from typing import NamedTuple
 
 from fakeslurm.commands.invocation import WriteFile
-from fakeslurm.commands.srun.console import Console
+from fakeslurm.commands.srun.process import SrunProcess
 from fakeslurm.commands.submission.request import work_dir
-from fakeslurm.model.control.steps import StepRun
 from fakeslurm.releases import changes
+from fakeslurm.rpc.allocations import JobLink
+from fakeslurm.rpc.create_step import StepLink
 from fakeslurm.rpc.waiting import Run
 from fakeslurm.syntax.filenames import expand_pattern, in_folder
 from fakeslurm.vocabulary.machine import Stream
@@ -30,22 +31,20 @@ class LaunchFailed(Exception):
         self.ranks = ranks
 
 
-def open_streams(console: Console, run: StepRun) -> Run[list[Streams]]:
+def open_streams(srun: SrunProcess, job: JobLink, step: StepLink) -> Run[list[Streams]]:
     """Make the output files, and give each task's streams, by rank."""
-    options = console.options
-    stdin, stdout = _resolve(console, run, "input", 0), _resolve(console, run, "output", 1)
-    stderr = stdout if "output" in options and "error" not in options else _resolve(console, run, "error", 2)
+    options = srun.options
+    stdin, stdout = _resolve(srun, job, step, "input", 0), _resolve(srun, job, step, "output", 1)
+    stderr = (
+        stdout if "output" in options and "error" not in options else _resolve(srun, job, step, "error", 2)
+    )
 
     unopened: dict[Stream, str] = {}
     for path in dict.fromkeys(stdin):
-        if (
-            isinstance(path, str)
-            and path != _NOWHERE
-            and (reason := (yield from console.why_unreadable(path)))
-        ):
+        if isinstance(path, str) and path != _NOWHERE and (reason := (yield from srun.why_unreadable(path))):
             unopened[path] = reason
     for path in dict.fromkeys(stdout + stderr):
-        if isinstance(path, str) and not _create(console, path):
+        if isinstance(path, str) and not _create(srun, path):
             unopened[path] = yield from _why_unwritable(path)
 
     for option, name, paths in (
@@ -54,17 +53,17 @@ def open_streams(console: Console, run: StepRun) -> Run[list[Streams]]:
         ("error", "stderr", stderr),
     ):
         if paths[0] in unopened and option in options and not _is_per_task(options[option]):
-            console.options.refuse(f"Could not open {name} file: {unopened[paths[0]]}")
+            srun.options.refuse(f"Could not open {name} file: {unopened[paths[0]]}")
     streams = [Streams(*each) for each in zip(stdin, stdout, stderr, strict=True)]
     if failed := [rank for rank, each in enumerate(streams) if not unopened.keys().isdisjoint(each)]:
         raise LaunchFailed(failed)
     return streams
 
 
-def _create(console: Console, path: str) -> bool:
-    call = console.call
+def _create(srun: SrunProcess, path: str) -> bool:
+    call = srun.call
     append, folders = (
-        console.options.get("open-mode") == "a",
+        srun.options.get("open-mode") == "a",
         call.release.has(changes.OUTPUT_FOLDERS_CREATED),
     )
     return call.gateway.machine.create(path, append=append, make_folders=folders, umask=call.caller.umask)
@@ -83,23 +82,20 @@ def _is_per_task(pattern: str) -> bool:
     return "\\" not in pattern and bool(_PER_TASK.search(pattern.replace("%%", "")))
 
 
-def _resolve(console: Console, run: StepRun, option: str, own: int) -> list[Stream]:
-    ntasks = run.step.ntasks
-    pattern: str = console.options.get(option, "all")
+def _resolve(srun: SrunProcess, job: JobLink, step: StepLink, option: str, own: int) -> list[Stream]:
+    ntasks = sum(map(len, step.ranks))
+    pattern: str = srun.options.get(option, "all")
     if pattern.lower() == "all" or pattern in _OWN_STREAMS:
         return [_OWN_STREAMS.get(pattern, own)] * ntasks
     if re.fullmatch("[0-9]{1,9}", pattern) and int(pattern) < ntasks:
         return [own if rank == int(pattern) else _NOWHERE for rank in range(ntasks)]
 
     # srun itself opens a file that the tasks share, so --chdir does not move that.
-    folder = work_dir(console.options) if _is_per_task(pattern) else console.call.caller.cwd
-    job, step = run.job, run.step
-    user = console.call.users.user_name(job.request.uid) or "nobody"
-    task_digit = console.call.release.has(changes.TASK_DIGIT_IN_FILE_NAMES)
-    values = job.pattern_values(user, task_digit=task_digit) | {"J": f"{job.id}.{step.id}", "s": step.id}
+    folder = work_dir(srun.options) if _is_per_task(pattern) else srun.call.caller.cwd
+    values = job.pattern_values() | {"J": f"{job.id}.{step.id}", "s": step.id}
     paths: list[Stream] = [_NOWHERE] * ntasks
-    for number, (share, ranks) in enumerate(zip(*run.layout, strict=True)):
+    for number, (share, ranks) in enumerate(zip(step.shares, step.ranks, strict=True)):
         for rank in ranks:
-            path = expand_pattern(pattern, values | {"N": share.node.name, "n": number, "t": rank})
+            path = expand_pattern(pattern, values | {"N": share.node, "n": number, "t": rank})
             paths[rank] = in_folder(folder, path)
     return paths

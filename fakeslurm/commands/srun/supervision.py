@@ -4,9 +4,10 @@ import math
 import signal
 from collections.abc import Sequence
 
-from fakeslurm.commands.srun.console import Console
-from fakeslurm.model.control.steps import StepRun
+from fakeslurm.commands.srun.process import SrunProcess
 from fakeslurm.releases import changes
+from fakeslurm.rpc.allocations import JobLink
+from fakeslurm.rpc.create_step import StepLink
 from fakeslurm.rpc.waiting import Run, Wait
 from fakeslurm.syntax.arrays import format_indices
 from fakeslurm.syntax.signals import describe_signal
@@ -28,14 +29,15 @@ def exit_code(status: int) -> int:
 class Supervisor:
     """`status` is the worst of the tasks'. `interrupted` means that the user gave the step up."""
 
-    def __init__(self, console: Console, run: StepRun, launch: Launch) -> None:
-        self._console = console
-        self._call = console.call
-        self._run = run
+    def __init__(self, srun: SrunProcess, job: JobLink, step: StepLink, launch: Launch) -> None:
+        self._srun = srun
+        self._call = srun.call
+        self._job = job
+        self._step = step
         self._launch = launch
-        self._step_name = f"StepId={run.job.id}.{run.step.id}"
+        self._step_name = f"StepId={job.id}.{step.id}"
         self._node_of = {
-            rank: share.node.name for share, ranks in zip(*run.layout, strict=True) for rank in ranks
+            rank: share.node for share, ranks in zip(step.shares, step.ranks, strict=True) for rank in ranks
         }
         self._exited: dict[int, int] = {}
         self._unreported: list[int] = []
@@ -47,18 +49,18 @@ class Supervisor:
 
     @property
     def status(self) -> int:
-        if self._run.step.state is State.OUT_OF_MEMORY:
+        if self._step.is_out_of_memory:
             return wait_status.OUT_OF_MEMORY
-        if self._run.job.state is State.NODE_FAIL:
+        if self._job.state is State.NODE_FAIL:
             return wait_status.exited(int(self._call.release.has(changes.NODE_FAILURE_EXITS_ONE)))
         return max(self._exited.values(), key=lambda status: (wait_status.signal_of(status), status))
 
     def supervise(self) -> Run[None]:
         self._announce()
-        self._run.launch(self._launch, self)
+        self._step.launch(self._launch, self)
         while True:
-            while self._console.signals:
-                self._on_signal(self._console.signals.popleft())
+            while self._srun.signals:
+                self._on_signal(self._srun.signals.popleft())
             self._report_exits()
             if len(self._exited) == len(self._node_of):
                 break
@@ -70,24 +72,21 @@ class Supervisor:
                 yield Wait(timeout=self._give_up_at - self._call.now)
         killed = {signal.SIGKILL, signal.SIGTERM} & set(map(wait_status.signal_of, self._exited.values()))
         if killed and not self._aborted and self.status != wait_status.OUT_OF_MEMORY:
-            self._console.info(f"Force Terminated {self._step_name}")
+            self._srun.info(f"Force Terminated {self._step_name}")
 
     def _announce(self) -> None:
-        console, nodes = self._console, [*zip(*self._run.layout, strict=True)]
-        console.verbose("CpuBindType=(null type)", source="launch_p_step_launch")
+        srun, nodes = self._srun, [*zip(self._step.shares, self._step.ranks, strict=True)]
+        srun.verbose("CpuBindType=(null type)", source="launch_p_step_launch")
         for share, ranks in nodes:
             listed = f"[{format_indices(ranks)}]" if len(ranks) > 1 else ranks[0]
-            console.verbose(
-                f"launching {self._step_name} on host {share.node.name}, {len(ranks)} tasks: {listed}"
-            )
-        old = console.options.old
-        console.verbose(
-            "route/default: init: route default plugin loaded"
-            if old
-            else "topology/default: init: topology Default plugin loaded"
+            srun.verbose(f"launching {self._step_name} on host {share.node}, {len(ranks)} tasks: {listed}")
+        srun.verbose(
+            "topology/default: init: topology Default plugin loaded"
+            if srun.options.has(changes.TOPOLOGY_PLUGIN_ROUTES)
+            else "route/default: init: route default plugin loaded"
         )
         for share, ranks in nodes:
-            console.verbose(f"Node {share.node.name}, {len(ranks)} tasks started", source="_task_start")
+            srun.verbose(f"Node {share.node}, {len(ranks)} tasks started", source="_task_start")
 
     def task_exited(self, rank: int, status: int) -> None:
         self._exited[rank] = status
@@ -97,12 +96,10 @@ class Supervisor:
     def step_aborted(self) -> None:
         if not self._aborted:
             self._aborted = True
-            if self._run.job.state is State.NODE_FAIL:
-                nodes = [share.node for share in self._run.layout.shares]
-                failed = next((node for node in nodes if node.down), nodes[0])
-                self._call.error(f"Node failure on {failed.name}")
+            if self._job.state is State.NODE_FAIL:
+                self._call.error(f"Node failure on {self._step.failed_node}")
             patience = self._call.site.kill_wait + 2
-            self._console.info(f"Job step aborted: Waiting up to {patience} seconds for job step to finish.")
+            self._srun.info(f"Job step aborted: Waiting up to {patience} seconds for job step to finish.")
             self._call.wake()
 
     def write_error(self, line: str) -> None:
@@ -117,7 +114,7 @@ class Supervisor:
 
     def _report_exits(self) -> None:
         ranks, self._unreported = self._unreported, []
-        options = self._console.options
+        options = self._srun.options
         groups: dict[tuple[str, int], list[int]] = {}
         for rank in sorted(ranks):
             groups.setdefault((self._node_of[rank], self._exited[rank]), []).append(rank)
@@ -126,9 +123,9 @@ class Supervisor:
             notice = (
                 f"Received task exit notification for {count} of {self._step_name} (status={status:#06x})."
             )
-            self._console.verbose(notice, source="_task_finish")
+            self._srun.verbose(notice, source="_task_finish")
             if not status:
-                self._console.verbose(f"{node}: {_tasks(group)}: Completed", source="_task_finish")
+                self._srun.verbose(f"{node}: {_tasks(group)}: Completed", source="_task_finish")
             elif not self.interrupted:
                 self._call.error(f"{node}: {_tasks(group)}: {self._describe(status)}")
             if status and options.get("kill-on-bad-exit") and not self._terminating:
@@ -138,8 +135,7 @@ class Supervisor:
             self._give_up_at = min(self._give_up_at, self._call.now + options["wait"])
 
     def _describe(self, status: int) -> str:
-        step = self._run.step
-        if (step.verdict or (step.state,))[0] is State.OUT_OF_MEMORY:
+        if self._step.is_out_of_memory:
             return "Out Of Memory"
         if number := wait_status.signal_of(status):
             return describe_signal(number)
@@ -148,10 +144,10 @@ class Supervisor:
     def _terminate(self) -> None:
         self._terminating = True
         self._give_up_at = math.inf
-        self._console.info(f"Terminating {self._step_name}", source="_step_signal")
+        self._srun.info(f"Terminating {self._step_name}", source="_step_signal")
 
     def _stop_waiting(self) -> None:
-        self._console.info(f"First task exited {self._console.options['wait']}s ago")
+        self._srun.info(f"First task exited {self._srun.options['wait']}s ago")
         self._list_tasks()
         self._terminate()
         self._fatal_signal = signal.SIGKILL
@@ -165,49 +161,43 @@ class Supervisor:
             )
         for state, ranks in by_state.items():
             if ranks:
-                self._console.info(f"{self._step_name} {_tasks(ranks)}: {state}")
+                self._srun.info(f"{self._step_name} {_tasks(ranks)}: {state}")
 
     def _on_signal(self, number: int) -> None:
         if number == signal.SIGCONT:
-            self._console.info("got SIGCONT")
+            self._srun.info("got SIGCONT")
         elif number == signal.SIGINT:
             self._on_interrupt()
         elif number in (signal.SIGQUIT, signal.SIGTERM, signal.SIGHUP):
             if number == signal.SIGQUIT:
-                self._console.info("Quit")
+                self._srun.info("Quit")
             self._force_termination()
         elif number != signal.SIGALRM:
-            self._run.signal(number)
+            self._step.signal(number)
 
     def _on_interrupt(self) -> None:
-        options = self._console.options
+        options = self._srun.options
         again = self._call.now - self._last_interrupt < _SECOND_INTERRUPT
         self._last_interrupt = self._call.now
         if not (again or "disable-status" in options or "quit-on-interrupt" in options):
-            self._console.info("interrupt (one more within 1 sec to abort)")
+            self._srun.info("interrupt (one more within 1 sec to abort)")
             self._list_tasks()
             return
-        self._console.info(f"sending Ctrl-C to {self._step_name}")
-        self._run.signal(signal.SIGINT)
+        self._srun.info(f"sending Ctrl-C to {self._step_name}")
+        self._step.signal(signal.SIGINT)
         if again or "quit-on-interrupt" in options:
             self.interrupted = True
             self._force_termination()
 
     def _force_termination(self) -> None:
-        self._console.info("job abort in progress" if self._forced else "forcing job termination")
+        self._srun.info("job abort in progress" if self._forced else "forcing job termination")
         self._forced = True
         self._fatal_signal = signal.SIGKILL
 
     def _kill(self) -> Run[None]:
-        """Once the job is ending, the controller kills the step in its own time."""
         number, self._fatal_signal = self._fatal_signal, 0
-        yield from self._console.flush()  # so that srun's reasons come before slurmstepd's line
-        job, step, execution = self._run.job, self._run.step, self._call.cluster.execution
-        if step.processes and not job.completing:
-            if number == signal.SIGKILL:
-                execution.signal_step(job, step, number, by=self._call.caller.uid)
-            else:
-                execution.kill_step(job, step)
+        yield from self._srun.flush()  # so that srun's reasons come before slurmstepd's line
+        self._step.kill(number)
 
 
 def _tasks(ranks: Sequence[int]) -> str:

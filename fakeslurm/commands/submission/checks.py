@@ -4,6 +4,7 @@ import re
 
 from fakeslurm.commands.invocation import Invocation
 from fakeslurm.commands.submission.values import BAD_OPTION, Reader
+from fakeslurm.releases import changes
 
 _FREQUENCY = r"(?:[0-9]+|lo\w*|me\w*|hi\w*)"
 _GOVERNOR = r"(?:co|on|perf|pow|user|sche)\w*"
@@ -52,7 +53,7 @@ def cpu_frequency(call: Invocation, text: str) -> str:
         return text
     if not _fits(f"{_FREQUENCY}-{_FREQUENCY}", text):
         call.error(f'unrecognized --cpu-freq argument "{text}"')
-    elif call.release.is_old:
+    elif not call.release.has(changes.FREQUENCY_RANGE_NEEDS_GOVERNOR):
         return text
     else:
         call.error(
@@ -64,12 +65,13 @@ def cpu_frequency(call: Invocation, text: str) -> str:
 
 def gpu_binding(call: Invocation, text: str) -> str:
     if not _fits(_GPU_BINDING, text):
-        call.fail(f"Invalid --gpu-bind argument: {'gpu:' * call.release.is_old}{text}", BAD_OPTION)
+        prefix = "" if call.release.has(changes.TRES_OPTIONS) else "gpu:"
+        call.fail(f"Invalid --gpu-bind argument: {prefix}{text}", BAD_OPTION)
     return text
 
 
 def gres_flags(call: Invocation, text: str) -> object:
-    if call.release.is_old:
+    if not call.release.has(changes.GRES_FLAGS_LIST):
         return matching(_GRES_FLAG)(call, text)
     return matching(_list_of(f"{_GRES_FLAG}|{_SHARING_FLAG}"), "Invalid --gres-flags specification: {}")(
         call, text

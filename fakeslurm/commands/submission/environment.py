@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from fakeslurm.commands.submission.gres import tres_specs
 from fakeslurm.commands.submission.hosts import named_hosts
 from fakeslurm.commands.submission.options import Options
+from fakeslurm.releases import changes
 from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.profiles import FREQUENCY_WORDS, format_profile
 from fakeslurm.vocabulary.job_request import NO_TRES
@@ -16,14 +17,14 @@ _PLAIN = (
     "gpus-per-node", "gpus-per-socket", "hint", "mem-per-gpu", "ntasks-per-core", "ntasks-per-gpu",
     "ntasks-per-node", "ntasks-per-socket", "ntasks-per-tres", "open-mode", "threads-per-core",
 )  # fmt: skip
-_PLAIN_WHEN_OLD = ("gpu-bind", "gpus-per-task")
+_BEFORE_TRES_OPTIONS = ("gpu-bind", "gpus-per-task")
 _EXPORTED_ITEM = re.compile(r"""(?:[^,'"]|'[^']*'?|"[^"]*"?)+""")
 
 
 def option_variables(options: Options) -> dict[str, str]:
-    names = _PLAIN + _PLAIN_WHEN_OLD * options.old
+    names = _PLAIN if options.has(changes.TRES_OPTIONS) else _PLAIN + _BEFORE_TRES_OPTIONS
     variables = {f"SLURM_{n.upper().replace('-', '_')}": str(options[n]) for n in names if n in options}
-    tres = NO_TRES if options.old else tres_specs(options)
+    tres = tres_specs(options) if options.has(changes.TRES_OPTIONS) else NO_TRES
     derived = {
         "SLURM_CPU_FREQ_REQ": re.sub(r"[A-Za-z]\w*", _frequency_word, options.get("cpu-freq", "")),
         "SLURM_JOB_DEPENDENCY": options.get("dependency"),
@@ -70,7 +71,9 @@ def _distribution_variables(options: Options) -> dict[str, str]:
         variables["SLURM_DIST_PLANESIZE"] = str(layout.plane_size)
     if layout.over_nodes == "arbitrary":
         hosts = named_hosts(options, "nodelist")
-        variables["SLURM_ARBITRARY_NODELIST"] = hostlist.fold(sorted(set(hosts)) if options.old else hosts)
+        variables["SLURM_ARBITRARY_NODELIST"] = hostlist.fold(
+            hosts if options.has(changes.ARBITRARY_LIST_KEPT) else sorted(set(hosts))
+        )
     return variables
 
 

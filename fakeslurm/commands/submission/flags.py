@@ -9,7 +9,7 @@ from fakeslurm.commands.options import ACCEPTED, NOT_MODELLED, OPTIONAL_VALUE, V
 from fakeslurm.commands.submission import checks, values
 from fakeslurm.commands.submission.values import BAD_OPTION, Reader, number, one_of
 from fakeslurm.journal.records import looks_secret
-from fakeslurm.releases import NEW, changes
+from fakeslurm.releases import changes
 from fakeslurm.syntax.getopt import GetoptError
 
 
@@ -46,7 +46,7 @@ SHARED = (
     valued("comment", secret=True),
     valued("constraint", "C"),
     valued("container", support=ACCEPTED),
-    valued("container-id", support=ACCEPTED, since=NEW),
+    valued("container-id", support=ACCEPTED, since=changes.CONTAINER_ID_OPTION),
     valued("context", support=ACCEPTED),
     SubmitFlag("contiguous"),
     counted("core-spec", "S", least=0, support=ACCEPTED),
@@ -62,7 +62,7 @@ SHARED = (
     valued("exclude", "x"),
     optional("exclusive", None, values.exclusive, bare="exclusive"),
     valued("export", secret=True),
-    valued("extra", support=ACCEPTED, since=NEW, secret=True),
+    valued("extra", support=ACCEPTED, since=changes.EXTRA_OPTION, secret=True),
     valued("extra-node-info", "B", values.topology),
     valued("gpu-bind", None, checks.gpu_binding, support=ACCEPTED),
     valued("gpu-freq", None, checks.gpu_frequency, support=ACCEPTED),
@@ -98,13 +98,20 @@ SHARED = (
     counted("ntasks-per-node"),
     counted("ntasks-per-socket"),
     counted("ntasks-per-tres"),
-    optional("oom-kill-step", None, one_of("0", "1"), bare="1", support=ACCEPTED, since=NEW),
+    optional(
+        "oom-kill-step",
+        None,
+        one_of("0", "1"),
+        bare="1",
+        support=ACCEPTED,
+        since=changes.OOM_KILL_STEP_OPTION,
+    ),
     valued("open-mode", None, values.open_mode),
     valued("output", "o", values.stream),
     SubmitFlag("overcommit", "O"),
     SubmitFlag("oversubscribe", "s", support=ACCEPTED),
     valued("partition", "p"),
-    valued("power", support=ACCEPTED, until=NEW),
+    valued("power", support=ACCEPTED, until=changes.POWER_OPTION_REMOVED),
     valued("prefer"),
     valued("priority", None, values.priority),
     valued("profile", None, checks.profile, support=ACCEPTED),
@@ -113,12 +120,12 @@ SHARED = (
     SubmitFlag("quiet", "Q"),
     SubmitFlag("reboot", support=ACCEPTED),
     valued("reservation"),
-    optional("resv-ports", None, number("--resv-port"), bare=0, support=ACCEPTED, since=NEW),
-    valued("segment", None, checks.matching("[0-9]+"), support=ACCEPTED, since=NEW),
+    optional("resv-ports", None, number("--resv-port"), bare=0, support=ACCEPTED, since=changes.STEP_MANAGER),
+    valued("segment", None, checks.matching("[0-9]+"), support=ACCEPTED, since=changes.SEGMENT_OPTION),
     valued("signal", None, values.warning_signal),
     counted("sockets-per-node"),
     SubmitFlag("spread-job"),
-    SubmitFlag("stepmgr", support=ACCEPTED, since=NEW),
+    SubmitFlag("stepmgr", support=ACCEPTED, since=changes.STEP_MANAGER),
     valued("switches", None, values.switches, support=ACCEPTED),
     counted("tasks-per-node", alias_of="ntasks-per-node"),
     SubmitFlag("test-only"),
@@ -127,8 +134,8 @@ SHARED = (
     valued("time", "t", values.time_limit),
     valued("time-min", None, values.time_limit),
     valued("tmp", None, values.megabytes),
-    valued("tres-bind", support=ACCEPTED, since=NEW),
-    valued("tres-per-task", since=NEW),
+    valued("tres-bind", support=ACCEPTED, since=changes.TRES_OPTIONS),
+    valued("tres-per-task", since=changes.TRES_OPTIONS),
     SubmitFlag("usage"),
     SubmitFlag("use-min-nodes"),
     SubmitFlag("verbose", "v"),

@@ -3,6 +3,7 @@
 from typing import Any, NoReturn
 
 from fakeslurm.commands.submission.options import Options
+from fakeslurm.releases import changes
 from fakeslurm.site.description import Gres
 from fakeslurm.site.gres_pools import count_gpus
 from fakeslurm.syntax.gres import parse_gres
@@ -14,7 +15,7 @@ SCOPES = ("job", "node", "socket", "task")
 
 
 def tres_specs(options: Options) -> TresSpecs:
-    prefix = "gres:" if options.old else "gres/"
+    prefix = "gres/" if options.has(changes.GRES_SPELT_AS_TRES) else "gres:"
 
     def items(name: str, kind: str = "gpu:") -> list[str]:
         texts = filter(None, str(options.get(name, "")).split(","))
@@ -22,7 +23,7 @@ def tres_specs(options: Options) -> TresSpecs:
 
     per_task = items("gpus-per-task")
     binding = [f"gpu:{options['gpu-bind']}"] if "gpu-bind" in options else []
-    if not options.old:
+    if options.has(changes.TRES_OPTIONS):
         per_task = ["=".join(item.rsplit(":", 1)) for item in per_task]
         per_task += filter(None, options.get("tres-per-task", "").split(","))
         gpus = [item.rpartition("=")[2] for item in per_task if item.startswith("gres/gpu")]
@@ -67,9 +68,11 @@ def _parse(options: Options, text: str) -> tuple[Gres, ...]:
     try:
         wanted = {(gres.name, gres.type): gres.amount for gres in parse_gres(",".join(items)) if gres.amount}
     except ValueError:
-        options.refuse(Refusal.GRES.reason if options.old else INVALID_TRES)
+        options.refuse(INVALID_TRES if options.has(changes.GRES_SPELT_AS_TRES) else Refusal.GRES.reason)
     known = options.call.site.gres_names
-    if (options.old and "=" in text) or any(name not in known for name, _ in wanted):
+    if ("=" in text and not options.has(changes.GRES_SPELT_AS_TRES)) or any(
+        name not in known for name, _ in wanted
+    ):
         options.refuse(Refusal.GRES.reason)
     return tuple(Gres(name, kind, count) for (name, kind), count in wanted.items())
 
@@ -78,7 +81,9 @@ def _check_gpus(options: Options, tres: TresSpecs, gpus: dict[str, int]) -> None
     per_job, per_node, per_socket, per_task = (gpus[scope] for scope in SCOPES)
     known = options.call.site.gres_names
     if not any(gpus.values()) and not ("ntasks-per-gpu" in options and "ntasks" in options):
-        for name in ("mem",) if options.old and known else ("cpus", "mem"):
+        for name in (
+            ("mem",) if known and not options.has(changes.CPUS_PER_GPU_NEEDS_GPUS) else ("cpus", "mem")
+        ):
             if asked := tres.cpus_per if name == "cpus" else tres.memory_per:
                 complaint = f"Requested {name}_per_tres={asked} but did not request any GPU."
                 options.refuse(*[complaint] * ("gpu" in known), Refusal.GRES.reason)
@@ -88,7 +93,11 @@ def _check_gpus(options: Options, tres: TresSpecs, gpus: dict[str, int]) -> None
                 "gres_job_state_validate: --ntasks-per-tres needs either a GRES GPU specification "
                 "or a node/ntask specification",
             )
-    if "cpus-per-gpu" in options and "cpus-per-task" in options and options.old:
+    if (
+        "cpus-per-gpu" in options
+        and "cpus-per-task" in options
+        and not options.has(changes.CPUS_PER_GPU_CONFLICT_IS_FATAL)
+    ):
         _invalid(options, "--cpus-per-gpu is mutually exclusive with --cpus-per-task")
     if 0 < per_job < max(per_node, per_socket) or 0 < per_node < per_socket:
         _invalid(options, "Failed to ensure --gpus >= --gres=gpu/--gpus-per-node >= --gpus-per-socket")
@@ -143,10 +152,13 @@ def _tasks_for_gpus_per_task(options: Options, per_job: int, per_task: int) -> i
                 "differ from -n/--ntasks.",
             )
         return ntasks
-    if "ntasks" in options or ("ntasks-per-node" in options and (options.old or "nodes" in options)):
+    nodes_known = "nodes" in options or not options.has(changes.GPUS_PER_TASK_NEEDS_NODES)
+    if "ntasks" in options or ("ntasks-per-node" in options and nodes_known):
         return None
     if "nodes" not in options:
-        spelling = "--gpus-per-task" if options.old else "--gpus-per-task or --tres-per-task"
+        spelling = (
+            "--gpus-per-task or --tres-per-task" if options.has(changes.TRES_OPTIONS) else "--gpus-per-task"
+        )
         _invalid(
             options,
             f"Failed to validate job spec. {spelling} used without either --gpus or -n/--ntasks "

@@ -5,6 +5,7 @@ import re
 from fakeslurm.commands.invocation import Exit, read_whole
 from fakeslurm.commands.submission.options import Options
 from fakeslurm.commands.submission.values import BAD_OPTION, Distribution
+from fakeslurm.releases import changes
 from fakeslurm.rpc.waiting import Run
 from fakeslurm.syntax import hostlist
 
@@ -15,7 +16,7 @@ def named_hosts(options: Options, name: str) -> list[str]:
     try:
         return hostlist.expand(text, release=options.call.release)
     except ValueError:
-        if name == "nodelist" and not options.old:
+        if name == "nodelist" and options.has(changes.BAD_NODE_LIST_IS_FATAL):
             options.call.fatal("Invalid node list specified")
         return [text]  # which the controller refuses, as it is no node's name
 

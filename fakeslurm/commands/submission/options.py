@@ -6,6 +6,7 @@ from typing import Any, NoReturn
 from fakeslurm.commands.invocation import Exit, Invocation
 from fakeslurm.commands.submission.flags import SubmissionTable, SubmitFlag
 from fakeslurm.commands.submission.values import BAD_OPTION
+from fakeslurm.releases import changes
 from fakeslurm.syntax.getopt import Argument
 from fakeslurm.syntax.integers import leading_integer
 
@@ -27,7 +28,7 @@ class Options(dict[str, Any]):
         super().__init__()
         self.call = call
         self.table = table
-        self.old = call.release.is_old
+        self.has = call.release.has
         self.error_status = leading_integer(call.env.get("SLURM_EXIT_ERROR", ""))[0] or 1
         self.texts: dict[str, str] = {}  # as they were typed
         self.from_environment: set[str] = set()
@@ -75,7 +76,11 @@ class Options(dict[str, Any]):
         elif name == "mail-type":
             value |= self.get(name, value)
         opposite = _OPPOSITES.get(name, "")
-        if self.old or opposite not in ("exclusive", "oversubscribe") or not self.typed(opposite):
+        if (
+            not self.has(changes.EXCLUSIVE_CONFLICTS_WITH_OVERSUBSCRIBE)
+            or opposite not in ("exclusive", "oversubscribe")
+            or not self.typed(opposite)
+        ):
             self.pop(opposite, None)
         self[name] = value
         self.texts[name] = text or ""
@@ -92,7 +97,9 @@ class Options(dict[str, Any]):
 
     def warn(self, message: str) -> None:
         if "quiet" not in self:
-            self.call.info(f"{'Warning' if self.old else 'warning'}: {message}")
+            self.call.info(
+                f"{'warning' if self.has(changes.WARNINGS_IN_LOWER_CASE) else 'Warning'}: {message}"
+            )
 
 
 def _means_yes(text: str) -> bool:

@@ -3,13 +3,11 @@
 from contextlib import suppress
 from typing import Any
 
-from msgspec.structs import replace
-
 from fakeslurm.commands.submission.gres import gres_fields, tres_specs
 from fakeslurm.commands.submission.hosts import named_hosts
 from fakeslurm.commands.submission.options import Options
 from fakeslurm.commands.submission.values import MAIL_TYPES, Distribution, node_counts
-from fakeslurm.model.scheduling.sizing import requested_gpus
+from fakeslurm.releases import changes
 from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.durations import parse_seconds
 from fakeslurm.syntax.filenames import in_folder
@@ -98,10 +96,7 @@ def build_request(options: Options, **own: Any) -> JobRequest:
     }
     if options.get("mem-per-cpu") == 0:  # all of each node's memory
         fields |= {"memory_per_cpu": None, "memory_per_node": 0}
-    request = JobRequest(**fields | _node_fields(options) | gres_fields(options, tres) | own)
-    if request.cpus_per_gpu and not options.old:
-        return replace(request, min_total_cpus=request.cpus_per_gpu * requested_gpus(request))
-    return request
+    return JobRequest(**fields | _node_fields(options) | gres_fields(options, tres) | own)
 
 
 def work_dir(options: Options) -> str:
@@ -121,7 +116,7 @@ def _node_fields(options: Options) -> dict[str, Any]:
     ntasks, per_node = options.get("ntasks"), options.get("ntasks-per-node")
     if ntasks and (most or "spread-job" in options):
         most = min(most or ntasks, ntasks)
-    if least is None and ntasks and per_node and not options.old:
+    if least is None and ntasks and per_node and options.has(changes.NODES_FOLLOW_FROM_TASKS):
         least = max(-(-ntasks // per_node), len(required))
     if least and len(required) > least and (not most or most >= len(required)):
         least = len(required)
@@ -135,7 +130,7 @@ def _node_fields(options: Options) -> dict[str, Any]:
         "plane_size": layout.plane_size,
     }
     if layout.over_nodes == "arbitrary" and hosts:
-        tasks = required if options.old else tuple(hosts)
+        tasks = tuple(hosts) if options.has(changes.ARBITRARY_LIST_KEPT) else required
         fields |= {"task_nodes": tasks, "ntasks": ntasks or len(tasks)}
     return fields
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from fakeslurm.commands.invocation import Exit, Invocation
+from fakeslurm.releases import changes
 from fakeslurm.syntax.arrays import parse_array
 from fakeslurm.syntax.durations import UNLIMITED, parse_minutes, parse_seconds
 from fakeslurm.syntax.integers import as_int32, leading_integer
@@ -66,7 +67,7 @@ def moment(call: Invocation, text: str) -> int:
 
 def node_range(call: Invocation, text: str) -> tuple[int, int]:
     """MIN[-MAX]; a MAX of 0 is none."""
-    if not call.release.is_old and (counts := node_counts(text)):
+    if call.release.has(changes.NODE_COUNT_LISTS) and (counts := node_counts(text)):
         return counts[0], counts[-1]
 
     def count(part: str) -> int:
@@ -172,7 +173,7 @@ def exclusive(call: Invocation, text: str) -> str:
         "oversubscribe",
         "user",
         "mcs",
-        *(() if call.release.is_old else ("topo",)),
+        *(("topo",) if call.release.has(changes.EXCLUSIVE_TOPO) else ()),
     )
     return str(one_of(*words)(call, text))
 

@@ -6,6 +6,7 @@ from math import prod
 from fakeslurm.commands.submission.hosts import named_hosts, read_host_files
 from fakeslurm.commands.submission.options import Options
 from fakeslurm.commands.submission.values import number
+from fakeslurm.releases import changes
 from fakeslurm.rpc.waiting import Run
 from fakeslurm.syntax import hostlist
 
@@ -71,14 +72,16 @@ def _check_conflicts(options: Options) -> None:
         options.refuse("Incompatible begin and deadline time specification")
     if typed("gpus-per-task") and typed("ntasks-per-gpu"):
         call.fatal("--gpus-per-task is mutually exclusive with --ntasks-per-gpu and SLURM_NTASKS_PER_GPU")
-    if options.old:
-        return
     if typed("exclusive") and typed("oversubscribe"):
         call.fatal("--exclusive and --oversubscribe options are mutually exclusive")
-    if typed("cpus-per-task") and typed("cpus-per-gpu"):
+    if (
+        typed("cpus-per-task")
+        and typed("cpus-per-gpu")
+        and options.has(changes.CPUS_PER_GPU_CONFLICT_IS_FATAL)
+    ):
         call.fatal("--cpus-per-task, --tres-per-task=cpu:#, and --cpus-per-gpu are mutually exclusive")
     tasks, threads = options.get("ntasks-per-core", 0), options.get("threads-per-core", float("inf"))
-    if tasks > threads:
+    if tasks > threads and options.has(changes.TASKS_PER_CORE_CHECKED):
         options.refuse(f"--ntasks-per-core ({tasks}) can not be bigger than --threads-per-core ({threads})")
 
 
@@ -95,9 +98,10 @@ def _settle_topology(options: Options) -> None:
         return
     if any(map(options.typed, ("ntasks-per-core", "threads-per-core", "extra-node-info"))):
         if "verbose" in options:
+            than = "than" if options.has(changes.HINT_NOTICE_SPELT_RIGHT) else "then"
             options.call.info(
                 "Following options are mutually exclusive with --hint: --ntasks-per-core, "
-                f"--threads-per-core, -B and --cpu-bind (other {'then' if options.old else 'than'} "
+                f"--threads-per-core, -B and --cpu-bind (other {than} "
                 "--cpu-bind=verbose). Ignoring --hint."
             )
         del options["hint"]
@@ -111,13 +115,13 @@ def _settle_topology(options: Options) -> None:
 def _settle_counts(options: Options) -> None:
     hosts = [] if "jobid" in options else list(dict.fromkeys(named_hosts(options, "nodelist")))
     least, most = options.get("nodes", (len(hosts), 0))
-    if options.old and 0 < most < len(hosts):
+    if 0 < most < len(hosts) and not options.has(changes.NODE_LIST_MAY_EXCEED_NODES):
         options.refuse(f"invalid number of nodes (-N {len(hosts)}-{most})")
     ntasks = options.get("ntasks")
     if ntasks and ntasks < least:
         options.warn(f"can't run {ntasks} processes on {least} nodes, setting nnodes to {ntasks}")
         options["nodes"] = (ntasks, ntasks)
-        if options.old and hosts:
+        if hosts and not options.has(changes.NODE_LIST_MAY_EXCEED_NODES):
             options["nodelist"] = hostlist.fold(hosts[:ntasks])
 
 

@@ -10,14 +10,16 @@ from msgspec.structs import replace
 
 from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.records.jobs import Job, Step, StepBook
-from fakeslurm.model.running.step_placement import Layout, NodesBusy, StepRequest, place_step
+from fakeslurm.model.running.step_placement import Layout, place_step
+from fakeslurm.releases import changes
 from fakeslurm.vocabulary import wait_status
 from fakeslurm.vocabulary.machine import Launch, Processes, Usage
 from fakeslurm.vocabulary.refusals import Refusal
 from fakeslurm.vocabulary.states import State
+from fakeslurm.vocabulary.step_request import NodesBusy, StepRequest
 
 
-class Launcher(Protocol):
+class StepListener(Protocol):
     """The srun that made a step, as the cluster sees it."""
 
     def task_exited(self, rank: int, status: int) -> None: ...
@@ -36,7 +38,7 @@ def create_step(cluster: SimulatedCluster, job: Job, request: StepRequest) -> St
     if job.state is not State.RUNNING:
         raise Refusal.ALREADY_DONE.error()
     nodes = cluster.inventory.nodes.values()
-    checks_feature = request.feature and not cluster.site.release.is_old
+    checks_feature = request.feature and cluster.site.release.has(changes.UNKNOWN_STEP_FEATURE_REFUSED)
     if checks_feature and not any(request.feature in node.features for node in nodes):
         raise Refusal.FEATURE.error()
     if request.feature and not any(request.feature in share.node.features for share in job.allocation):
@@ -45,7 +47,8 @@ def create_step(cluster: SimulatedCluster, job: Job, request: StepRequest) -> St
     book = cluster.execution.step_books.setdefault(job.id, StepBook())
     held = (share for shares in book.held.values() for share in shares)
     layout = place_step(job.allocation, request, held, book.first_choice)
-    if not cluster.site.release.is_old and len(layout.shares) > len(set(request.required_nodes)):
+    takes_turns = cluster.site.release.has(changes.STEPS_TAKE_NODES_IN_TURN)
+    if takes_turns and len(layout.shares) > len(set(request.required_nodes)):
         last = layout.shares[-1].node
         book.first_choice = next(n for n, share in enumerate(job.allocation, 1) if share.node is last)
 
@@ -73,11 +76,11 @@ class StepRun:
         self._statuses: dict[int, int] = {}
         self._usages: list[Usage] = []
         self._processes: Processes | None = None
-        self._launcher: Launcher | None = None
+        self._listener: StepListener | None = None
 
-    def launch(self, launch: Launch, launcher: Launcher) -> None:
+    def launch(self, launch: Launch, listener: StepListener) -> None:
         cluster, step = self._cluster, self.step
-        self._launcher = launcher
+        self._listener = listener
         self._processes = cluster.machine.run(launch, self._task_exited)
         step.processes, step.say = self, self.say
         cluster.execution.begin_step(self.job, step)
@@ -90,23 +93,32 @@ class StepRun:
             self._processes.signal(signal.SIGKILL)
         elif self._processes and not self.job.completing:
             execution.kill_step(self.job, self.step)
-        elif not self._launcher and self.job.state is State.RUNNING:
+        elif not self._listener and self.job.state is State.RUNNING:
             execution.begin_step(self.job, self.step)
             self.step.verdict = (State.CANCELLED, status)
             self._finish(0)
-        elif not self._launcher:
+        elif not self._listener:
             self._release()
 
+    def kill(self, number: int, *, by: int) -> None:
+        """With SIGTERM or SIGKILL. Once the job is ending, the controller does that in its own time."""
+        if not self._processes or self.job.completing:
+            return
+        if number == signal.SIGKILL:
+            self._cluster.execution.signal_step(self.job, self.step, number, by=by)
+        else:
+            self._cluster.execution.kill_step(self.job, self.step)
+
     def signal(self, number: int, *, leaders_only: bool = False) -> None:
-        if self._launcher and self._processes:
+        if self._listener and self._processes:
             if self.job.completing or self.step.cancelled_by is not None:
-                self._launcher.step_aborted()
+                self._listener.step_aborted()
             self._processes.signal(number, leaders_only=leaders_only)
 
     def say(self, line: str) -> None:
         """Only the first node's slurmstepd speaks, and it is gone once its own tasks are."""
-        if self._launcher and (line.startswith("srun: ") or not self._processes):
-            self._launcher.write_error(line)
+        if self._listener and (line.startswith("srun: ") or not self._processes):
+            self._listener.write_error(line)
         elif self._processes and any(rank not in self._statuses for rank in self.layout.ranks[0]):
             self._processes.say(line)
 
@@ -114,18 +126,18 @@ class StepRun:
         self._statuses[rank] = status
         if usage:
             self._usages.append(usage)
-        if self._launcher:
-            self._launcher.task_exited(rank, status)
+        if self._listener:
+            self._listener.task_exited(rank, status)
         if len(self._statuses) == self.step.ntasks:
             self._processes = None
             self.step.usage = _total(self._usages)
             self._finish(max(self._status_on_node(ranks) for ranks in self.layout.ranks))
 
     def _status_on_node(self, ranks: tuple[int, ...]) -> int:
-        """The first death by signal, or else the last task's. If that is 0, 24.11 looks for a failure."""
+        """The first death by signal, or else the last task's. If that is 0, any failure."""
         found = [self._statuses[rank] for rank in ranks]
         plain = found[-1]
-        if not plain and not self._cluster.site.release.is_old:
+        if not plain and self._cluster.site.release.has(changes.ANY_FAILED_TASK_FAILS_STEP):
             plain = next(filter(None, found), 0)
         return next(filter(wait_status.signal_of, found), plain)
 

@@ -1,31 +1,13 @@
 """The variables that Slurm gives a job."""
 
-from collections.abc import Iterable
-from itertools import groupby
-
 from fakeslurm.model.records.jobs import Job
 from fakeslurm.model.records.nodes import Share, node_list
 from fakeslurm.model.scheduling.forecast import longest_run
 from fakeslurm.model.state import ClusterState
+from fakeslurm.releases import Release, changes
 from fakeslurm.site.gres_pools import gpu_indices
 from fakeslurm.syntax.arrays import array_step
-
-DEVICE_LISTS = ("CUDA_VISIBLE_DEVICES", "GPU_DEVICE_ORDINAL", "ROCR_VISIBLE_DEVICES", "ZE_AFFINITY_MASK")
-# So that MPI launchers start their daemons through srun. The user's own settings win.
-MPI_DEFAULTS = {
-    "HYDRA_BOOTSTRAP": "slurm",
-    "HYDRA_LAUNCHER_EXTRA_ARGS": "--external-launcher",
-    "I_MPI_HYDRA_BOOTSTRAP": "slurm",
-    "I_MPI_HYDRA_BOOTSTRAP_EXEC_EXTRA_ARGS": "--external-launcher",
-    "OMPI_MCA_plm_slurm_args": "--external-launcher",
-    "PRTE_MCA_plm_slurm_args": "--external-launcher",
-}
-
-
-def counts_per_node(counts: Iterable[int]) -> str:
-    """4(x2),1"""
-    runs = ((count, len(list(run))) for count, run in groupby(counts))
-    return ",".join(f"{count}(x{times})" if times > 1 else str(count) for count, times in runs)
+from fakeslurm.vocabulary.variables import DEVICE_LISTS, MPI_DEFAULTS, counts_per_node
 
 
 def job_variables(cluster: ClusterState, job: Job) -> dict[str, object]:
@@ -48,13 +30,14 @@ def job_variables(cluster: ClusterState, job: Job) -> dict[str, object]:
     variables |= {name: value for name, value in optional.items() if value}
     if job.restarts:
         variables["SLURM_RESTART_COUNT"] = job.restarts
-    if cluster.site.release.is_old:
-        site = cluster.site
+    site = cluster.site
+    if not site.release.has(changes.WORKING_CLUSTER_VARIABLE_REMOVED):
         variables["SLURM_WORKING_CLUSTER"] = f"{site.name}:127.0.0.1:{site.controller_port}:9728:109"
-    else:
+    if site.release.has(changes.JOB_TIME_VARIABLES):
         start = int(job.start_time or 0)
         variables["SLURM_JOB_START_TIME"] = start
         variables["SLURM_JOB_END_TIME"] = start + int(longest_run(cluster, job, scripted=False))
+    if site.release.has(changes.OOM_KILL_STEP_OPTION):
         variables["SLURM_OOM_KILL_STEP"] = request.details.oom_kill_step
     return variables
 
@@ -71,7 +54,7 @@ def _gres_variables(share: Share) -> dict[str, object]:
 def batch_environment(cluster: ClusterState, job: Job) -> dict[str, str]:
     """The whole environment of a batch script. The machine adds SLURM_TASK_PID and TMPDIR."""
     request, first = job.request, job.allocation[0]
-    old = cluster.site.release.is_old
+    release = cluster.site.release
     variables = job_variables(cluster, job) | {
         "ENVIRONMENT": "BATCH",
         "HOSTNAME": first.node.name,
@@ -85,20 +68,20 @@ def batch_environment(cluster: ClusterState, job: Job) -> dict[str, str]:
         "SLURM_TOPOLOGY_ADDR_PATTERN": "node",
         "SLURMD_NODENAME": first.node.name,
     }
-    variables |= _task_variables(job, old) | _array_variables(job) | _gres_variables(first)
-    if old:
+    variables |= _task_variables(job, release) | _array_variables(job) | _gres_variables(first)
+    if not release.has(changes.NODE_ALIASES_VARIABLE_REMOVED):
         variables["SLURM_NODE_ALIASES"] = "(null)"
-    else:
+    if release.has(changes.NODE_SETS_JOB_NAME):
         variables["SLURM_JOB_NAME"] = request.name
     if request.memory_per_node:
         variables["SLURM_MEM_PER_NODE"] = request.memory_per_node
     elif request.memory_per_node is None and not request.memory_per_gpu:
         variables["SLURM_MEM_PER_CPU"] = request.memory_per_cpu or cluster.site.default_memory_per_cpu
-    defaults = {} if old else MPI_DEFAULTS
+    defaults = MPI_DEFAULTS if release.has(changes.EXTERNAL_LAUNCHER) else {}
     return {**defaults, **request.environment, **{name: str(value) for name, value in variables.items()}}
 
 
-def _task_variables(job: Job, old: bool) -> dict[str, object]:
+def _task_variables(job: Job, release: Release) -> dict[str, object]:
     request, shares = job.request, job.allocation
     per_task = request.cpus_per_task or 1
     variables: dict[str, object] = {}
@@ -112,7 +95,7 @@ def _task_variables(job: Job, old: bool) -> dict[str, object]:
     # A job submitted from inside another inherits these, and has them put right.
     if "SLURM_CPUS_PER_TASK" in request.environment:
         variables["SLURM_CPUS_PER_TASK"] = per_task
-    if not old and "cpu=" in request.environment.get("SLURM_TRES_PER_TASK", ""):
+    if release.has(changes.TRES_OPTIONS) and "cpu=" in request.environment.get("SLURM_TRES_PER_TASK", ""):
         variables["SLURM_TRES_PER_TASK"] = request.tres.per_task or f"cpu={per_task}"
     return variables
 

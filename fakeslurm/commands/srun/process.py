@@ -5,11 +5,12 @@ from typing import NoReturn
 
 from fakeslurm.commands.invocation import Exit, LendStreams, ReadFile
 from fakeslurm.commands.submission import Options
+from fakeslurm.releases import changes
 from fakeslurm.rpc.waiting import Run
 from fakeslurm.syntax.integers import leading_integer
 
 
-class Console:
+class SrunProcess:
     def __init__(self, options: Options) -> None:
         self.options = options
         self.call = options.call
@@ -41,9 +42,10 @@ class Console:
         self.call.wake()
 
     def info(self, message: str, *, source: str = "") -> None:
-        """22.05 names the function, `source`, for the lines that come from its launch plugin."""
+        """`source` is the function that a line names while it comes from a launch plugin."""
         if "quiet" not in self.options:
-            self.call.info(f"launch/slurm: {source}: {message}" if source and self.options.old else message)
+            from_plugin = source and not self.options.has(changes.LAUNCH_PLUGIN_BUILT_IN)
+            self.call.info(f"launch/slurm: {source}: {message}" if from_plugin else message)
 
     def verbose(self, message: str, *, source: str = "") -> None:
         if "verbose" in self.options:

@@ -1,0 +1,175 @@
+"""The job that srun runs its step in: getting one, finding one, and giving it back."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import ClassVar, NamedTuple
+
+from msgspec.structs import replace
+
+from fakeslurm.model.cluster import SimulatedCluster
+from fakeslurm.model.control import job_control
+from fakeslurm.model.records.jobs import Job
+from fakeslurm.model.records.nodes import Allocation
+from fakeslurm.model.running.environment import job_variables
+from fakeslurm.model.scheduling.scheduler import NODES_OUT
+from fakeslurm.releases import changes
+from fakeslurm.rpc.request import Context, Request
+from fakeslurm.rpc.submit_job import queue_job
+from fakeslurm.site.description import Gres
+from fakeslurm.syntax.filenames import Values
+from fakeslurm.vocabulary import wait_status
+from fakeslurm.vocabulary.job_request import JobRequest
+from fakeslurm.vocabulary.refusals import Refusal
+from fakeslurm.vocabulary.states import LIVE, State
+
+
+class NodeShare(NamedTuple):
+    """What a job or a step has of one node."""
+
+    node: str
+    cpus: int
+    tasks: int
+    gres: tuple[Gres, ...]
+
+
+def node_shares(allocation: Allocation) -> list[NodeShare]:
+    return [NodeShare(share.node.name, share.cpus, share.tasks, share.gres) for share in allocation]
+
+
+class JobLink:
+    """srun's live link with its job. In Slurm the controller calls srun back, so this costs no request."""
+
+    def __init__(self, job: Job, context: Context) -> None:
+        self.id = job.id
+        self._job = job
+        self._cluster = context.cluster
+        self._uid = context.caller.uid
+
+    @property
+    def request(self) -> JobRequest:
+        return self._job.request
+
+    @property
+    def labels(self) -> list[str]:
+        return self._job.labels()
+
+    @property
+    def state(self) -> State:
+        return self._job.state
+
+    @property
+    def shares(self) -> list[NodeShare]:
+        return node_shares(self._job.allocation)
+
+    @property
+    def has_had_steps(self) -> bool:
+        return self._job.next_step_id > 0
+
+    @property
+    def obstacle(self) -> Refusal:
+        """Why the job, which is pending, has not started."""
+        job = self._job
+        if not job.priority:
+            return Refusal.HELD
+        if job.eligible_time is None or job.eligible_time > self._cluster.clock.now:
+            return Refusal.DEPENDENCY
+        if job.reason.startswith("Partition"):
+            return Refusal.PARTITION_NOT_NOW
+        if job.reason == NODES_OUT or job.reason.startswith("ReqNodeNotAvail"):
+            return Refusal.NODE_OUT
+        return Refusal.BUSY
+
+    def variables(self) -> dict[str, object]:
+        return job_variables(self._cluster, self._job)
+
+    def pattern_values(self) -> Values:
+        """For the names of output files."""
+        user = self._cluster.users.user_name(self.request.uid) or "nobody"
+        return self._job.pattern_values(
+            user, task_digit=self._cluster.site.release.has(changes.TASK_DIGIT_IN_FILE_NAMES)
+        )
+
+    def fail_pending(self) -> None:
+        """End a job that had to start at once or not at all."""
+        self._job.set_status(wait_status.exited(1))
+        self._cluster.controller.cancel_pending(self._job, by=None, state=State.FAILED)
+
+    def release(self, status: int | None) -> None:
+        """What the controller makes of a job whose srun has gone, once it notices. None cancels the job."""
+        _release(self._cluster, self._job, status, self._uid)
+
+
+def _release(cluster: SimulatedCluster, job: Job, status: int | None, uid: int) -> None:
+    if status is None:
+        job_control.cancel(cluster, job, by=uid)
+    elif job.state in LIVE:
+        cluster.execution.complete(job, status)
+    elif job.state is not State.NODE_FAIL:
+        job.shown_status = status
+
+
+def names_of(cluster: SimulatedCluster, job_id: int) -> Iterable[str]:
+    return [job.request.name for job in cluster.controller.find(job_id)]
+
+
+@dataclass(frozen=True, slots=True)
+class AllocateResources(Request[JobLink]):
+    """Queue a job that has no script."""
+
+    message: ClassVar[str] = "REQUEST_RESOURCE_ALLOCATION"
+
+    job: JobRequest
+    # What will run in it, which tells the journal a retry from other work.
+    command: tuple[str, ...]
+    environment: Mapping[str, str]
+
+    def fingerprinted(self) -> JobRequest:
+        return replace(self.job, arguments=self.command, environment=self.environment)
+
+    def job_names(self, cluster: SimulatedCluster) -> Iterable[str]:
+        return (self.job.name,)
+
+    def serve(self, context: Context) -> JobLink:
+        return JobLink(queue_job(context, self.job), context)
+
+
+@dataclass(frozen=True, slots=True)
+class ConfirmAllocation(Request[JobLink]):
+    """Find a job that has, or has had, its nodes."""
+
+    message: ClassVar[str] = "REQUEST_HET_JOB_ALLOC_INFO"
+
+    job_id: int
+    task_id: int | None = None
+
+    def job_names(self, cluster: SimulatedCluster) -> Iterable[str]:
+        return names_of(cluster, self.job_id)
+
+    def serve(self, context: Context) -> JobLink:
+        controller = context.cluster.controller
+        if self.task_id is None:
+            job = controller.jobs.get(self.job_id)
+        else:
+            job = next(iter(controller.find(self.job_id, self.task_id)), None)
+        if not job:
+            raise Refusal.JOB_ID.error()
+        if job.background:
+            raise Refusal.ACCESS_DENIED.error()
+        if job_control.is_pending(job):
+            raise Refusal.PENDING.error()
+        return JobLink(job, context)
+
+
+@dataclass(frozen=True, slots=True)
+class CompleteAllocation(Request[None]):
+    message: ClassVar[str] = "REQUEST_COMPLETE_JOB_ALLOCATION"
+
+    job_id: int
+    status: int | None  # the worst of the tasks' wait statuses; None cancels the job
+
+    def job_names(self, cluster: SimulatedCluster) -> Iterable[str]:
+        return names_of(cluster, self.job_id)
+
+    def serve(self, context: Context) -> None:
+        if job := context.cluster.controller.jobs.get(self.job_id):
+            _release(context.cluster, job, self.status, context.caller.uid)

@@ -1,0 +1,124 @@
+"""Submitting a batch job, trying one out, and waiting for its end."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import ClassVar, NamedTuple
+
+from msgspec.structs import replace
+
+from fakeslurm.model.cluster import SimulatedCluster
+from fakeslurm.model.control import admission
+from fakeslurm.model.records.jobs import Job
+from fakeslurm.model.records.nodes import node_list
+from fakeslurm.model.scheduling.sizing import requested_gpus
+from fakeslurm.releases import changes
+from fakeslurm.rpc.request import Context, Request
+from fakeslurm.vocabulary.job_request import JobRequest
+from fakeslurm.vocabulary.states import State
+
+
+class JobEnd(NamedTuple):
+    labels: list[str]
+    state: State
+    status: int  # a wait status
+
+
+class SubmittedJob:
+    """A new job's id. It also follows the job, so that a caller who waits need not sleep past the end."""
+
+    __slots__ = ("_job", "_seen", "id", "names_cluster")
+
+    def __init__(self, job: Job, *, names_cluster: bool) -> None:
+        self.id = job.id
+        self.names_cluster = names_cluster  # a fault has the answer read as if --clusters had been given
+        self._job = job
+        self._seen: dict[int, Job] = {}  # an array's tasks can be purged before the last one ends
+
+    def unfinished_id(self) -> int | None:
+        """The id of the job, or of one of its tasks, that is yet to end for good."""
+        return next((each.id for each in reversed(self._records()) if not each.finished), None)
+
+    def ends(self) -> list[JobEnd]:
+        return [JobEnd(each.labels(), each.state, each.shown_status) for each in self._records()]
+
+    def _records(self) -> list[Job]:
+        job = self._job
+        self._seen.update((each.id, each) for each in (job.array.records() if job.array else [job]))
+        return list(self._seen.values())
+
+
+@dataclass(frozen=True, slots=True)
+class SubmitJob(Request[SubmittedJob]):
+    message: ClassVar[str] = "REQUEST_SUBMIT_BATCH_JOB"
+    outlives_timeout: ClassVar[bool] = True
+
+    job: JobRequest
+
+    def fingerprinted(self) -> JobRequest:
+        return self.job
+
+    def job_names(self, cluster: SimulatedCluster) -> Iterable[str]:
+        return (self.job.name,)
+
+    def serve(self, context: Context) -> SubmittedJob:
+        return SubmittedJob(queue_job(context, self.job), names_cluster=context.exchange.names_cluster)
+
+
+def queue_job(context: Context, request: JobRequest) -> Job:
+    job = admission.submit(context.cluster, _as_received(context.cluster, request))
+    context.record.submitted = str(job.id)
+    return job
+
+
+def _as_received(cluster: SimulatedCluster, request: JobRequest) -> JobRequest:
+    if request.cpus_per_gpu and cluster.site.release.has(changes.CPUS_PER_GPU_COUNTED):
+        return replace(request, min_total_cpus=request.cpus_per_gpu * requested_gpus(request))
+    return request
+
+
+class StartEstimate(NamedTuple):
+    job_id: int
+    start: float
+    cpus: int
+    nodes: str  # a host list
+    partition: str
+
+
+@dataclass(frozen=True, slots=True)
+class TestJob(Request[StartEstimate]):
+    """When and where a job would start. It uses up an id, and queues nothing."""
+
+    job: JobRequest
+
+    @property
+    def messages(self) -> tuple[str, ...]:
+        return ("REQUEST_FED_INFO", "REQUEST_JOB_WILL_RUN")
+
+    def job_names(self, cluster: SimulatedCluster) -> Iterable[str]:
+        return (self.job.name,)
+
+    def serve(self, context: Context) -> StartEstimate:
+        cluster = context.cluster
+        job_id, partition, (start, shares) = admission.try_out(cluster, _as_received(cluster, self.job))
+        return StartEstimate(job_id, start, sum(share.cpus for share in shares), node_list(shares), partition)
+
+
+@dataclass(frozen=True, slots=True)
+class PollJob(Request[bool]):
+    """Whether a job, with all its tasks, has ended for good. One that is purged has."""
+
+    message: ClassVar[str] = "REQUEST_JOB_INFO_SINGLE"
+    is_query: ClassVar[bool] = True
+
+    job_id: int
+    name: str  # which the controller forgets when it purges the job
+
+    @property
+    def is_repeat(self) -> bool:
+        return True
+
+    def job_names(self, cluster: SimulatedCluster) -> Iterable[str]:
+        return (self.name,)
+
+    def serve(self, context: Context) -> bool:
+        return all(job.finished for job in context.cluster.controller.find(self.job_id))
