@@ -1,8 +1,8 @@
 """Client: the core, driven by subprocesses and the wall clock."""
 
-import getpass
 import math
 import os
+import pwd
 import signal
 import threading
 import time
@@ -51,8 +51,8 @@ class Client:
         settings = ClientSettings(
             min_interval, max_interval, call_timeout, calls_per_second, patience, cancel_timeout
         )
-        caller = Login(os.getuid(), _user_name(), os.environ if env is None else dict(env))
-        self._core = ClientCore(settings, caller, Random())
+        login = Login(os.getuid(), _user_name(), os.environ if env is None else dict(env), _host_name())
+        self._core = ClientCore(settings, login, Random())
         self._handled: list[signal.Signals] = []
         self._closing = False
 
@@ -73,7 +73,8 @@ class Client:
         array: indexes, or a spec such as "0-99%10".
         retries: how often to submit it, or a task of it, again after a failure that is transient.
 
-        Raises SubmitError if Slurm refuses the job, and TimeoutError after `timeout`.
+        Raises SubmitError if Slurm refuses the job or keeps failing with no known reason, and
+        TimeoutError after `timeout`.
         """
         if isinstance(options, str):
             raise TypeError("options must be a list of words, such as ['--time=10', '--mem=2G']")
@@ -198,6 +199,10 @@ def _array_spec(array: str | Iterable[int]) -> str:
 
 def _user_name() -> str:
     try:
-        return getpass.getuser()
-    except (KeyError, OSError):  # a uid without a name, as in many containers
+        return pwd.getpwuid(os.getuid()).pw_name  # Slurm goes by the uid, whatever USER says
+    except KeyError:  # a uid without a name, as in many containers
         return str(os.getuid())
+
+
+def _host_name() -> str:
+    return os.uname().nodename.partition(".")[0]

@@ -5,12 +5,14 @@ A query returns None when it failed, which is never the same as an empty answer.
 
 import logging
 import math
-import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from random import Random
 
-from . import rows
+from . import environment, refusals, rows
+from .configuration import ClusterConfig, read_config
 from .effects import BookCall, CommandResult, Login, Routine, RunCommand, Sleep, now
+from .filenames import OutputNames
 from .pacing import ClientSettings
 from .records import ListedJob
 from .rows import StatusRow
@@ -21,60 +23,67 @@ log = logging.getLogger("fakeslurm.client")
 QUERY_CHUNK = 5000
 CANCEL_CHUNK = 200
 SHOW_ONE_BY_ONE = 3
-DEFAULT_MIN_JOB_AGE = 300.0
-
-NEVER_SENT = re.compile("connect failure|Protocol authentication error|in standby mode")
-MAYBE_SENT = re.compile(
-    "Socket timed out|Connection reset|Zero Bytes were|Unexpected message received|Broken pipe"
-    "|Communication (?:connection|shutdown) failure|Message (?:send|receive) failure|Insane message length"
-)
-_NO_SUCH_JOB = re.compile("Invalid job id specified")
-_PREFERENCES = ("SQUEUE_", "SACCT_", "SCANCEL_", "SCONTROL_")
-
-
-def query_environment(env: Mapping[str, str]) -> dict[str, str]:
-    """Without the user's display preferences and filters; with whole array ids, and times as numbers."""
-    kept = {name: value for name, value in env.items() if not name.startswith(_PREFERENCES)}
-    return kept | {"SLURM_TIME_FORMAT": "%s", "SLURM_BITSTR_LEN": "0"}
-
-
-def unanswered(reply: CommandResult) -> bool:
-    """The controller's word never came, as opposed to its having said no."""
-    if reply.status is None or reply.status < 0:
-        return True
-    return reply.status != 0 and bool(NEVER_SENT.search(reply.stderr) or MAYBE_SENT.search(reply.stderr))
+_SQUEUE = ("squeue", "--noheader", "--all", "--states=all")
+_SEVERAL_CLUSTERS = "Only one cluster can be used at a time"
 
 
 class SlurmCommands:
-    def __init__(self, settings: ClientSettings, caller: Login, random: Random) -> None:
+    def __init__(self, settings: ClientSettings, login: Login, random: Random) -> None:
         self._settings = settings
-        self._caller = caller
-        self._env = query_environment(caller.env)
+        self._login = login
+        self._env = environment.query_environment(login.env)
+        self._cluster_variables = environment.cluster_variables(login.env)
         self._timeouts: dict[str, float] = {}
         # No job's name or comment holds this, so none can pass for a field or a row.
         self._separator = f"|{random.getrandbits(24):06x}|"
-        self.config_known = False
-        self.has_accounting = True
-        self.min_job_age = DEFAULT_MIN_JOB_AGE  # how long the controller is sure to keep an ended job
+        self._sacct_output_fields: tuple[str, ...] = rows.SACCT_OUTPUT_FIELDS + rows.NEWER_SACCT_OUTPUT_FIELDS
+        self.config = ClusterConfig()
+        self._config_read_at: float | None = None
+        self.config_awaits_controller = False  # the last try to read it met an outage
         self.last_error = ""
 
-    def learn_config(self) -> Routine[None]:
-        if self.config_known:
-            return
+    @property
+    def config_known(self) -> bool:
+        return self._config_read_at is not None
+
+    def adopt_environment(self, following_jobs: bool) -> None:
+        """The process's own environment may have changed. Jobs that are followed stay on their cluster."""
+        if (chosen := environment.cluster_variables(self._login.env)) != self._cluster_variables:
+            if following_jobs:
+                changed = sorted({name for name, _ in chosen.items() ^ self._cluster_variables.items()})
+                raise ValueError(
+                    f"{' and '.join(changed)} changed while jobs are followed: use a client for each cluster"
+                )
+            self._cluster_variables, self.config, self._config_read_at = chosen, ClusterConfig(), None
+        if not following_jobs:
+            self._env = environment.query_environment(self._login.env)
+
+    def learn_config(self, max_age: float = math.inf) -> Routine[bool]:
+        """Returns whether `config` is now at most that old."""
+        moment = yield from now()
+        if self._config_read_at is not None and moment - self._config_read_at < max_age:
+            return True
         reply = yield from self._run(("scontrol", "show", "config"))
-        self.config_known = not unanswered(reply)
-        if age := re.search(r"^MinJobAge\s*= (\d+)", reply.stdout, re.MULTILINE):
-            self.min_job_age = int(age[1]) or math.inf
-        if storage := re.search(r"^AccountingStorageType\s*= (\S+)", reply.stdout, re.MULTILINE):
-            self.has_accounting = storage[1] not in ("accounting_storage/none", "(null)")
+        if _SEVERAL_CLUSTERS in reply.stderr:
+            raise ValueError(f"SLURM_CLUSTERS must name one cluster, not {self._env.get('SLURM_CLUSTERS')!r}")
+        if not refusals.is_answer(reply):
+            self.config_awaits_controller = not self.config_known and refusals.is_outage(reply)
+            return False
+        if reply.status == 0:
+            self.config = read_config(reply.stdout)
+        self._config_read_at, self.config_awaits_controller = moment, False
+        return True
 
     def sbatch(self, argv: tuple[str, ...], stdin: str, cwd: str) -> Routine[CommandResult]:
-        # The job inherits sbatch's environment, so that is left as it is.
-        return (yield from self._run(argv, stdin=stdin, cwd=cwd, env=self._caller.env))
+        env = environment.sbatch_environment(self._login.env, self._env)
+        return (yield from self._run(argv, stdin=stdin, cwd=cwd, env=env))
 
     def release(self, job: str) -> Routine[bool]:
         # A refusal means that the job is held no longer: an earlier try got through.
-        return not unanswered((yield from self._run(("scontrol", "release", job))))
+        return refusals.is_answer((yield from self._run(("scontrol", "release", job))))
+
+    def requeue(self, job: str) -> Routine[bool]:
+        return (yield from self._ask("controller", ("scontrol", "requeue", job))).status == 0
 
     def scancel(self, jobs: Sequence[str]) -> Routine[set[str]]:
         """Returns the ids whose cancellation was acknowledged."""
@@ -83,22 +92,45 @@ class SlurmCommands:
             reply = yield from self._ask("controller", ("scancel", *chunk))
             if reply.status == 0:
                 acknowledged.update(chunk)
-            elif unanswered(reply):
+            elif not refusals.is_answer(reply):
                 break
         return acknowledged
 
-    def squeue(self, jobs: Sequence[str] | None, only_mine: bool = True) -> Routine[list[StatusRow] | None]:
-        """The controller's rows, ended jobs included; for all of the user's jobs if `jobs` is None."""
-        argv = ("squeue", "--noheader", "--all", "--states=all", self._format(rows.SQUEUE_FIELDS))
+    def squeue(
+        self, jobs: Sequence[str] | None, only_mine: bool = True, timeout: float | None = None
+    ) -> Routine[list[StatusRow] | None]:
+        """The controller's rows, ended jobs included; for all jobs if `jobs` is None."""
+        argv = (*_SQUEUE, self._format(rows.SQUEUE_FIELDS))
         owner = ("--me",) if only_mine else ()  # spares the controller from sending everyone's jobs
         filters = [()] if jobs is None else [(f"--jobs={','.join(c)}",) for c in _chunks(jobs, QUERY_CHUNK)]
         found: list[StatusRow] = []
         for selection in filters:
-            reply = yield from self._ask("controller", (*argv, *owner, *selection))
-            if not _answered(reply):
+            reply = yield from self._ask("controller", (*argv, *owner, *selection), timeout)
+            if not refusals.is_listing(reply):
                 return None
             found += rows.read_squeue(reply.stdout, self._separator)
         return found
+
+    def owners_and_sluids(self, raw_ids: Sequence[str]) -> Routine[dict[str, tuple[str, str | None]]]:
+        """Few jobs need these, and a release without SLUID complains of it and prints the rest."""
+        found: dict[str, tuple[str, str | None]] = {}
+        for chunk in _chunks(raw_ids, QUERY_CHUNK):
+            argv = (*_SQUEUE, self._format(("JobID", "UserName", "SLUID")), f"--jobs={','.join(chunk)}")
+            reply = yield from self._ask("controller", argv)
+            for raw_id, user, sluid in rows.split_table(reply.stdout, self._separator, 3):
+                found[raw_id] = user, sluid.strip() or None
+        return found
+
+    def show(self, *what: str) -> Routine[str]:
+        """scontrol's line for each node or partition; nothing if it failed."""
+        reply = yield from self._ask("controller", ("scontrol", "--all", "--oneliner", "show", *what))
+        return reply.stdout if reply.status == 0 else ""
+
+    def batch_script(self, job: str) -> Routine[str | None]:
+        """Empty if the controller will not show it."""
+        reply = yield from self._ask("controller", ("scontrol", "write", "batch_script", job, "-"))
+        # It can fail with a status of 0.
+        return reply.stdout if reply.stdout or not refusals.is_outage(reply) else None
 
     def show_jobs(self, jobs: Sequence[str] | None) -> Routine[list[StatusRow] | None]:
         """The controller's records by way of scontrol: dearer than squeue, but it leaves out nothing."""
@@ -107,24 +139,46 @@ class SlurmCommands:
         for selection in [(job,) for job in jobs or ()] if few else [()]:
             argv = ("scontrol", "--all", "--oneliner", "show", "job", *selection)
             reply = yield from self._ask("controller", argv)
-            if not _answered(reply):
+            if not refusals.is_listing(reply):
                 return None
             found += rows.read_scontrol(reply.stdout)
         return found
 
-    def sacct(self, jobs: Sequence[str], timeout: float | None = None) -> Routine[list[StatusRow] | None]:
+    def sacct(
+        self, jobs: Sequence[str], timeout: float | None = None, *, history: bool = False
+    ) -> Routine[list[StatusRow] | None]:
+        """The latest row of each id; with `history`, also those of earlier attempts and earlier owners."""
         found: list[StatusRow] = []
         for chunk in _chunks(jobs, QUERY_CHUNK):
-            answer = yield from self._sacct((f"--jobs={','.join(chunk)}",), timeout)
-            if answer is None:
+            selection = (f"--jobs={','.join(chunk)}", *(["--duplicates"] if history else []))
+            if (text := (yield from self._sacct(rows.SACCT_FIELDS, selection, timeout))) is None:
                 return None
-            found += answer
+            found += rows.read_sacct(text, self._separator)
         return found
+
+    def recorded_output(self, job: str, timeout: float) -> Routine[dict[tuple[str, int | None], OutputNames]]:
+        selection = ("--allocations", "--duplicates", f"--jobs={job}")
+        text = yield from self._sacct(self._sacct_output_fields, selection, timeout)
+        if text is None and "Invalid field requested" in self.last_error:
+            self._sacct_output_fields = rows.SACCT_OUTPUT_FIELDS
+            text = yield from self._sacct(self._sacct_output_fields, selection, timeout)
+        return rows.read_sacct_output(text or "", self._separator, len(self._sacct_output_fields))
+
+    def sacctmgr(
+        self, entity: str, conditions: Sequence[str], fields: Sequence[str]
+    ) -> Routine[list[dict[str, str]]]:
+        """Nothing if it failed."""
+        argv = ("sacctmgr", "--noheader", "--parsable2", "show", entity, *conditions)
+        reply = yield from self._ask("accounting", (*argv, f"format={','.join(fields)}"))
+        lines = (line.split("|") for line in reply.stdout.splitlines() if reply.status == 0)
+        return [dict(zip(fields, line, strict=True)) for line in lines if len(line) == len(fields)]
 
     def sacct_recent(self, seconds: float) -> Routine[list[StatusRow] | None]:
         """The user's jobs of the last so many seconds."""
         since = f"--starttime=now-{math.ceil(seconds)}seconds"
-        return (yield from self._sacct(("--allocations", f"--user={self._caller.uid}", since), None))
+        selection = ("--allocations", f"--user={self._login.uid}", since)
+        text = yield from self._sacct(rows.SACCT_FIELDS, selection, None)
+        return None if text is None else rows.read_sacct(text, self._separator)
 
     def everyones_jobs(self) -> Routine[list[ListedJob] | None]:
         # squeue looks up each distinct owner once; scontrol and sacct look up the owner of each job.
@@ -140,14 +194,20 @@ class SlurmCommands:
     def _format(self, fields: Sequence[str]) -> str:
         return "--Format=" + f":{self._separator},".join(fields) + ":"
 
-    def _sacct(self, selection: tuple[str, ...], timeout: float | None) -> Routine[list[StatusRow] | None]:
-        layout = (f"--delimiter={self._separator}", f"--format={','.join(rows.SACCT_FIELDS)}")
-        reply = yield from self._ask(
-            "accounting", ("sacct", "--noheader", "--parsable2", *layout, *selection), timeout
+    def _sacct(
+        self, fields: Sequence[str], selection: tuple[str, ...], timeout: float | None
+    ) -> Routine[str | None]:
+        layout = (
+            "--noheader",
+            "--parsable2",
+            f"--delimiter={self._separator}",
+            f"--format={','.join(fields)}",
         )
+        argv = ("sacct", *environment.sacct_options(self._env), *layout, *selection)
+        reply = yield from self._ask("accounting", argv, timeout)
         if reply.status != 0 and "accounting storage is disabled" in reply.stderr:
-            self.has_accounting = False
-        return rows.read_sacct(reply.stdout, self._separator) if reply.status == 0 else None
+            self.config = replace(self.config, has_accounting=False)
+        return reply.stdout if reply.status == 0 else None
 
     def _ask(
         self, daemon: str, argv: tuple[str, ...], timeout: float | None = None
@@ -169,20 +229,16 @@ class SlurmCommands:
         limit = timeout or self._timeouts.get(command, usual)
         started = yield from now()
         reply: CommandResult = yield RunCommand(argv, limit, self._env if env is None else env, stdin, cwd)
-        if reply.status is None and timeout is None:
+        if reply.status is None and timeout is None and not refusals.was_retrying(reply):
             self._timeouts[command] = 2 * limit  # or a slow cluster would never be heard at all
         elif (yield from now()) - started < usual and reply.status == 0:
             self._timeouts.pop(command, None)
         if reply.status != 0:
             timed_out = f"{command} gave no answer in {limit:g} s"
-            self.last_error = timed_out if reply.status is None else reply.stderr.strip()
+            said = reply.stderr.strip()
+            self.last_error = f"{said}\n{timed_out}".strip() if reply.status is None else said
             log.info("%s failed: %s", command, self.last_error)
         return reply
-
-
-def _answered(reply: CommandResult) -> bool:
-    # Asked about one job only, the controller reports as an error that it has none.
-    return reply.status == 0 or bool(_NO_SUCH_JOB.search(reply.stderr))
 
 
 def _chunks(items: Sequence[str], size: int) -> list[Sequence[str]]:

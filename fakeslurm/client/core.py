@@ -12,9 +12,11 @@ from . import diagnosis
 from .calls import SlurmCommands, log
 from .effects import Login, ReadText, Routine, now
 from .evidence import TrackedJob, TrackedTask
+from .identity import Identity
+from .job_spec import JobSpec, is_script_text, make_spec
+from .output import OutputFinder, read_first
 from .pacing import Backoff, ClientSettings
 from .records import CancelError, Diagnosis, Job, ListedJob, Outcome, SlurmError, SubmitError
-from .request import JobSpec, is_script_text, make_spec
 from .submission import Submitter
 from .tracker import OUTAGE_CEILING, TaskEnd, Tracker, want_cancelled
 
@@ -28,8 +30,8 @@ class Submission:
     """What one call of submit or attach stands for, through any resubmissions."""
 
     job: Job
-    request: JobSpec | None  # None if attached
-    copies: list[TrackedJob]
+    spec: JobSpec | None  # None if attached
+    tracked_jobs: list[TrackedJob]
     retries: int = 0
     cancelled: bool = False
     outcomes: dict[str, Outcome] = field(default_factory=dict)
@@ -38,19 +40,20 @@ class Submission:
     endings: dict[str, TaskEnd] = field(default_factory=dict)  # the latest for each id
 
     def id_of(self, task: TrackedTask) -> str:
-        return self.copies[0].name(task)
+        return self.tracked_jobs[0].name(task)
 
 
 class ClientCore:
-    def __init__(self, settings: ClientSettings, caller: Login, random: Random) -> None:
+    def __init__(self, settings: ClientSettings, login: Login, random: Random) -> None:
         self._settings = settings
-        self._caller = caller
+        self._login = login
         self._random = random
-        self._slurm = SlurmCommands(settings, caller, random)
+        self._slurm = SlurmCommands(settings, login, random)
         self._tracker = Tracker(self._slurm, settings, random)
-        self._submitter = Submitter(self._slurm, self._tracker, settings, caller, random)
-        self._works: dict[Job, Submission] = {}
-        self._work_of: dict[TrackedJob, Submission] = {}
+        self._submitter = Submitter(self._slurm, self._tracker, settings, login, random)
+        self._outputs = OutputFinder(self._slurm, login)
+        self._submissions: dict[Job, Submission] = {}
+        self._submission_of: dict[TrackedJob, Submission] = {}
         self._unfinished: dict[Submission, None] = {}  # an ordered set
         self._undecided: deque[TaskEnd] = deque()  # failures that may yet be resubmitted
         self.outcomes: list[Outcome] = []  # as they came
@@ -68,59 +71,69 @@ class ClientCore:
         text = script if is_script_text(script) else (yield ReadText(os.path.join(cwd, script)))
         if text is None:
             raise SubmitError(f"cannot read the script {script!r}; a script given as text must start with #!")
-        request = make_spec(script, text, args, options, cwd, self._caller.env)
+        spec = make_spec(script, text, args, options, cwd, self._login.env)
+        self._adopt_environment()
         deadline = yield from _deadline(timeout)
-        if self._tracker.copies:
+        if self._tracker.tracked_jobs:
             yield from self._tracker.poll_if_due()
         tag = self._submitter.new_tag()
         try:
-            copy = yield from self._submitter.submit(request, tag, deadline)
+            tracked = yield from self._submitter.submit(spec, tag, deadline)
         except (TimeoutError, SubmitError):
             if tag in self._submitter.in_doubt:
                 self._tracker.abandoned.add(tag)
             raise
-        job = self._add(Submission(Job(copy.id, copy.tag), request, [copy], retries))
-        yield from self._tracker.release(copy)
+        job = self._add(Submission(Job(tracked.id, tracked.tag), spec, [tracked], retries))
+        yield from self._tracker.release(tracked)
         return job
 
     def attach(self, job: Job) -> Routine[Job]:
         if not (match := _JOB_ID.fullmatch(job.id)):
             raise ValueError(f"{job.id!r} is not a job id such as '7' or '7_2'")
-        if job not in self._works:
+        if job not in self._submissions:
+            self._adopt_environment()
             indexes = None if match[2] is None else [int(match[2])]
-            copy = TrackedJob.of(match[1], job.tag, indexes, None, mine=False)
-            self._tracker.follow(copy, (yield from now()))
-            self._add(Submission(job, None, [copy]))
+            tracked = TrackedJob.of(match[1], Identity(job.tag), indexes, None, mine=False)
+            self._tracker.follow(tracked, (yield from now()))
+            self._add(Submission(job, None, [tracked]))
         return job
 
     def detach(self, jobs: Sequence[Job]) -> Routine[None]:
         selected = self._select(jobs)
         if any(task_id is not None for _, task_id in selected):
             raise ValueError("an array is detached as a whole, not task by task")
-        while any(copy.held and not copy.cancel_wanted for work, _ in selected for copy in work.copies):
+        while any(
+            tracked.held and not tracked.cancel_wanted
+            for submission, _ in selected
+            for tracked in submission.tracked_jobs
+        ):
             yield from self._tracker.poll_next(math.inf)
-        for work, _ in selected:
-            self._works.pop(work.job, None)
-            self._unfinished.pop(work, None)
-            for copy in work.copies:
-                self._tracker.copies.pop(copy, None)
-                self._work_of.pop(copy, None)
+        for submission, _ in selected:
+            self._submissions.pop(submission.job, None)
+            self._unfinished.pop(submission, None)
+            for tracked in submission.tracked_jobs:
+                self._tracker.tracked_jobs.pop(tracked, None)
+                self._submission_of.pop(tracked, None)
 
     def poll(self) -> Routine[dict[str, str]]:
         yield from self._tracker.poll_if_due()
         yield from self._collect()
         states: dict[str, str] = {}
-        for work in self._works.values():
-            states |= dict.fromkeys(work.endings, "COMPLETING")
-            states |= {work.id_of(task): task.state for copy in work.copies for task in copy.tasks.values()}
-            states |= {name: outcome.state for name, outcome in work.outcomes.items()}
+        for submission in self._submissions.values():
+            states |= dict.fromkeys(submission.endings, "COMPLETING")
+            states |= {
+                submission.id_of(task): task.state
+                for tracked in submission.tracked_jobs
+                for task in tracked.tasks.values()
+            }
+            states |= {name: outcome.state for name, outcome in submission.outcomes.items()}
         return states
 
     def results(self, jobs: Sequence[Job]) -> Iterator[Outcome | None]:
         """Outcomes as they come. None means that there is no new one until after `advance`."""
         wanted: dict[Submission, set[str | None]] = {}
-        for work, task_id in self._select(jobs):
-            wanted.setdefault(work, set()).add(task_id)
+        for submission, task_id in self._select(jobs):
+            wanted.setdefault(submission, set()).add(task_id)
         return self._results(wanted if jobs else None)
 
     def _results(self, wanted: dict[Submission, set[str | None]] | None) -> Iterator[Outcome | None]:
@@ -128,16 +141,16 @@ class ClientCore:
         waiting = dict(wanted or {})
         yield from [
             outcome
-            for work, ids in waiting.items()
-            for outcome in work.outcomes.values()
+            for submission, ids in waiting.items()
+            for outcome in submission.outcomes.values()
             if None in ids or outcome.id in ids
         ]
         while True:
             while position < len(self.outcomes):
                 outcome = self.outcomes[position]
                 position += 1
-                if (work := self._works.get(outcome.job)) is not None:
-                    ids = {None} if wanted is None else wanted.get(work, set())
+                if (submission := self._submissions.get(outcome.job)) is not None:
+                    ids = {None} if wanted is None else wanted.get(submission, set())
                     if None in ids or outcome.id in ids:
                         yield outcome
             waiting = {
@@ -164,56 +177,67 @@ class ClientCore:
 
     def cancel(self, jobs: Sequence[Job], timeout: float | None = None) -> Routine[None]:
         selected = self._select(jobs)
-        for work, task_id in selected:
-            self._want_cancelled(work, task_id)
+        for submission, task_id in selected:
+            self._want_cancelled(submission, task_id)
         deadline = yield from _deadline(self._settings.cancel_timeout if timeout is None else timeout)
-        yield from self._confirm_cancels([copy for work, _ in selected for copy in work.copies], deadline)
+        yield from self._confirm_cancels(
+            [tracked for submission, _ in selected for tracked in submission.tracked_jobs], deadline
+        )
 
     def close(self) -> Routine[None]:
         """Cancel what was submitted here and has not ended, even if its id never came back."""
         deadline = yield from _deadline(self._settings.cancel_timeout)
-        for work in self._unfinished:
-            if work.request is not None:
-                self._want_cancelled(work, None)
+        for submission in self._unfinished:
+            if submission.spec is not None:
+                self._want_cancelled(submission, None)
         # An interrupt may have come between a job's submission and its bookkeeping.
-        for copy in self._tracker.copies:
-            if copy.mine:
-                want_cancelled(copy)
+        for tracked in self._tracker.tracked_jobs:
+            if tracked.mine:
+                want_cancelled(tracked)
         try:
             if self._submitter.in_doubt or self._tracker.doubted:
                 self._tracker.hurry((yield from now()))
                 yield from self._tracker.poll_if_due()
             for attempt in list(self._submitter.in_doubt.values()):
                 if job := (yield from self._submitter.search(attempt, deadline)):
-                    self._tracker.discard(TrackedJob.of(job, attempt.tag, None, attempt.sent_at))
+                    self._tracker.discard(TrackedJob.of(job, Identity(attempt.tag), None, attempt.sent_at))
                 del self._submitter.in_doubt[attempt.tag]
-            yield from self._confirm_cancels([copy for copy in self._tracker.copies if copy.mine], deadline)
+            yield from self._confirm_cancels(
+                [tracked for tracked in self._tracker.tracked_jobs if tracked.mine], deadline
+            )
         except (TimeoutError, CancelError):
             raise CancelError(self.left_behind()) from None
 
     def left_behind(self) -> tuple[str, ...]:
         """What was submitted here and may still be queued or running."""
-        copies = [c for c in self._tracker.copies if c.mine and not all(t.stopped for t in c.tasks.values())]
-        return (*(copy.id for copy in copies), *self._submitter.in_doubt)
+        tracked_jobs = [
+            c for c in self._tracker.tracked_jobs if c.mine and not all(t.stopped for t in c.tasks.values())
+        ]
+        return (*(tracked.id for tracked in tracked_jobs), *self._submitter.in_doubt)
 
     def output(
         self, outcome: Outcome, stderr: bool, timeout: float, tail: int | None = None
     ) -> Routine[str | None]:
-        work = self._works.get(outcome.job)
-        if work is None or outcome.id not in work.outcomes:
-            raise ValueError(f"job {outcome.id} is not one of this client's")
-        if (path := self._output_path(work, work.endings[outcome.id], stderr)) is None:
+        submission = self._submission_with(outcome)
+        if not (
+            paths := (yield from self._outputs.paths(submission.endings[outcome.id], submission.spec, stderr))
+        ):
             return None
         deadline = yield from _deadline(timeout)
         backoff = Backoff(0.25, self._random)
-        while (text := (yield ReadText(path, tail))) is None and (left := deadline - (yield from now())) > 0:
+        while (text := (yield from read_first(paths, tail))) is None and (
+            left := deadline - (yield from now())
+        ) > 0:
             yield from self._tracker.pause(min(left, backoff.next(self._settings.min_interval)))
-        return None if text is None else str(text)
+        return text
 
     def diagnose(self, outcome: Outcome) -> Routine[Diagnosis]:
         timeout = OUTPUT_WAIT if diagnosis.needs_output(outcome) else 0.0
         text = yield from self.output(outcome, True, timeout, DIAGNOSED_BYTES)
-        return diagnosis.diagnose(outcome, text or "")
+        submission = self._submission_with(outcome)
+        return diagnosis.diagnose(
+            outcome, text or "", _circumstances(submission, submission.endings[outcome.id])
+        )
 
     def list_jobs(self, timeout: float) -> Routine[list[ListedJob]]:
         deadline = yield from _deadline(timeout)
@@ -224,53 +248,64 @@ class ClientCore:
             yield from self._tracker.pause(min(left, backoff.next(OUTAGE_CEILING)))
         return jobs
 
-    def _add(self, work: Submission) -> Job:
-        self._works[work.job] = self._work_of[work.copies[0]] = work
-        self._unfinished[work] = None
-        return work.job
+    def _adopt_environment(self) -> None:
+        self._slurm.adopt_environment(
+            following_jobs=bool(self._tracker.tracked_jobs or self._submitter.in_doubt)
+        )
+
+    def _submission_with(self, outcome: Outcome) -> Submission:
+        submission = self._submissions.get(outcome.job)
+        if submission is None or outcome.id not in submission.outcomes:
+            raise ValueError(f"job {outcome.id} is not one of this client's")
+        return submission
+
+    def _add(self, submission: Submission) -> Job:
+        self._submissions[submission.job] = self._submission_of[submission.tracked_jobs[0]] = submission
+        self._unfinished[submission] = None
+        return submission.job
 
     def _select(self, jobs: Sequence[Job]) -> list[tuple[Submission, str | None]]:
         """Each job's work, with the task's id if only one task is meant. No jobs means all."""
         if not jobs:
-            return [(work, None) for work in self._works.values()]
+            return [(submission, None) for submission in self._submissions.values()]
         selected: list[tuple[Submission, str | None]] = []
         for job in jobs:
             if not isinstance(job, Job):
                 raise TypeError(f"expected a Job from submit() or attach(), not {job!r}")
-            if job in self._works:
-                selected.append((self._works[job], None))
+            if job in self._submissions:
+                selected.append((self._submissions[job], None))
                 continue
             array, _, index = job.id.partition("_")
-            work = self._works.get(Job(array, job.tag))
+            submission = self._submissions.get(Job(array, job.tag))
             # The tasks of an attached array are not known beforehand.
             if (
-                work is None
+                submission is None
                 or not index.isdigit()
-                or (work.request and int(index) not in (work.request.indexes or ()))
+                or (submission.spec and int(index) not in (submission.spec.indexes or ()))
             ):
                 raise ValueError(f"job {job.id} is not one of this client's")
-            selected.append((work, job.id))
+            selected.append((submission, job.id))
         return selected
 
-    def _want_cancelled(self, work: Submission, task_id: str | None) -> None:
-        work.cancelled |= task_id is None
-        if task_id is None and "_" not in work.job.id:
-            for copy in work.copies:
-                want_cancelled(copy)
+    def _want_cancelled(self, submission: Submission, task_id: str | None) -> None:
+        submission.cancelled |= task_id is None
+        if task_id is None and "_" not in submission.job.id:
+            for tracked in submission.tracked_jobs:
+                want_cancelled(tracked)
             return
-        task_id = task_id or work.job.id
+        task_id = task_id or submission.job.id
         index = int(task_id.partition("_")[2])
-        if task_id in work.endings:
-            work.endings[task_id].task.cancel_wanted = True  # so that it is not resubmitted
-        for copy in work.copies:
-            copy.want_task_cancelled(index)
+        if task_id in submission.endings:
+            submission.endings[task_id].task.cancel_wanted = True  # so that it is not resubmitted
+        for tracked in submission.tracked_jobs:
+            tracked.want_task_cancelled(index)
 
-    def _confirm_cancels(self, copies: list[TrackedJob], deadline: float) -> Routine[None]:
+    def _confirm_cancels(self, tracked_jobs: list[TrackedJob], deadline: float) -> Routine[None]:
         def unconfirmed() -> tuple[str, ...]:
             names = (
-                copy.id if copy.cancel_wanted else copy.name(task)
-                for copy in copies
-                for task in copy.tasks.values()
+                tracked.id if tracked.cancel_wanted else tracked.name(task)
+                for tracked in tracked_jobs
+                for task in tracked.tasks.values()
                 if task.cancel_wanted and not task.stopped
             )
             return tuple(dict.fromkeys(names))
@@ -293,58 +328,64 @@ class ClientCore:
                 self._undecided.popleft()
             else:
                 self._undecided.rotate(-1)
-        busy = {self._work_of.get(ending.copy) for ending in (*self._undecided, *self._tracker.endings)}
-        busy |= {self._work_of.get(copy) for copy in self._tracker.copies}
-        self._unfinished = {work: None for work in self._unfinished if work in busy}
+        busy = {self._submission_of.get(ending.job) for ending in (*self._undecided, *self._tracker.endings)}
+        busy |= {self._submission_of.get(tracked) for tracked in self._tracker.tracked_jobs}
+        self._unfinished = {submission: None for submission in self._unfinished if submission in busy}
 
     def _decide(self, ending: TaskEnd, deadline: float) -> Routine[bool]:
         """Returns False if that has to wait for the job's output."""
-        if (work := self._work_of.get(ending.copy)) is None:
+        if (submission := self._submission_of.get(ending.job)) is None:
             return True  # detached
-        name, verdict = work.id_of(ending.task), ending.verdict
-        work.endings[name] = ending
+        name, verdict = submission.id_of(ending.task), ending.final
+        submission.endings[name] = ending
         outcome = Outcome(
-            job=work.job,
+            job=submission.job,
             id=name,
             state=verdict.state,
             exit_code=verdict.exit_code,
             signal=verdict.signal,
-            attempts=(*work.earlier_attempts.get(name, ()), ending.copy.name(ending.task)),
+            attempts=(*submission.earlier_attempts.get(name, ()), ending.job.name(ending.task)),
             **(asdict(verdict.usage) if verdict.usage else {}),
         )
-        wanted = not (work.cancelled or ending.task.cancel_wanted)
-        if work.request is not None and wanted and len(outcome.attempts) <= work.retries:
-            text = ""
-            if diagnosis.needs_output(outcome) and (path := self._output_path(work, ending, stderr=True)):
-                text = yield ReadText(path, DIAGNOSED_BYTES)
-                if text is None and (yield from now()) - ending.at < OUTPUT_WAIT:
+        wanted = not (submission.cancelled or ending.task.cancel_wanted)
+        if submission.spec is not None and wanted and len(outcome.attempts) <= submission.retries:
+            text = None
+            if diagnosis.needs_output(outcome):
+                paths = yield from self._outputs.paths(ending, submission.spec, stderr=True)
+                text = yield from read_first(paths, DIAGNOSED_BYTES)
+                if paths and text is None and (yield from now()) - ending.at < OUTPUT_WAIT:
                     return False
-            if diagnosis.diagnose(outcome, text or "").transient:
-                request = work.request.for_task(ending.task.index)
-                tag = work.next_tags.setdefault(name, self._submitter.new_tag())
+            if diagnosis.diagnose(outcome, text or "", _circumstances(submission, ending)).transient:
+                spec = submission.spec.for_task(ending.task.index)
+                tag = submission.next_tags.setdefault(name, self._submitter.new_tag())
                 try:
-                    copy = yield from self._submitter.submit(request, tag, deadline)
+                    tracked = yield from self._submitter.submit(spec, tag, deadline)
                 except SubmitError as error:
                     log.warning(
                         "job %s ended as %s, and cannot be resubmitted: %s", name, outcome.state, error
                     )
                 else:
-                    log.warning("job %s ended as %s, and is resubmitted as %s", name, outcome.state, copy.id)
-                    del work.next_tags[name]
-                    work.copies.append(copy)
-                    work.earlier_attempts[name] = outcome.attempts
-                    self._work_of[copy] = work
+                    log.warning(
+                        "job %s ended as %s, and is resubmitted as %s", name, outcome.state, tracked.id
+                    )
+                    del submission.next_tags[name]
+                    submission.tracked_jobs.append(tracked)
+                    submission.earlier_attempts[name] = outcome.attempts
+                    self._submission_of[tracked] = submission
                     return True
-        work.outcomes[name] = outcome
+        submission.outcomes[name] = outcome
         self.outcomes.append(outcome)
         return True
 
-    def _output_path(self, work: Submission, ending: TaskEnd, stderr: bool) -> str | None:
-        if work.request is None:
-            return None
-        row = ending.task.listed or ending.task.recorded or ending.task.seen
-        raw_id = row.raw_id if row else ending.copy.id
-        return work.request.output_path(self._caller, ending.copy.id, ending.task.index, raw_id, stderr)
+
+def _circumstances(submission: Submission, ending: TaskEnd) -> diagnosis.Circumstances:
+    task = ending.task
+    row = task.listed or task.recorded
+    return diagnosis.Circumstances(
+        raw_id=row.raw_id if row else None,
+        was_requeued=task.seen is not None and task.seen.restarts > 0,
+        warning_signal=submission.spec.warning_signal if submission.spec else None,
+    )
 
 
 def _deadline(timeout: float | None) -> Routine[float]:

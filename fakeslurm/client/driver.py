@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+import shutil
 import struct
 import subprocess
 import tempfile
@@ -45,19 +46,28 @@ def _run(call: RunCommand) -> CommandResult:
     try:
         done = subprocess.run(
             call.argv,
+            executable=_executable(call),
             input=os.fsencode(call.stdin),
             capture_output=True,
             timeout=call.timeout,
             env=call.env,
             cwd=call.cwd,
         )
-    except subprocess.TimeoutExpired:
-        return CommandResult(None)
+    except subprocess.TimeoutExpired as killed:
+        return CommandResult(None, _text(killed.stdout), _text(killed.stderr))
     except OSError as error:
         raise SlurmError(f"cannot run {call.argv[0]}: {error}") from None
-    return CommandResult(
-        done.returncode, done.stdout.decode(errors="replace"), done.stderr.decode(errors="replace")
-    )
+    return CommandResult(done.returncode, _text(done.stdout), _text(done.stderr))
+
+
+def _executable(call: RunCommand) -> str | None:
+    """PATH may hold relative folders, and must mean the same in the job's folder as here."""
+    found = shutil.which(call.argv[0], path=call.env.get("PATH", os.defpath))
+    return os.path.abspath(found) if found else None
+
+
+def _text(printed: bytes | None) -> str:
+    return os.fsdecode(printed or b"")  # it holds paths, which must open again
 
 
 def _read(path: str, tail: int | None) -> str | None:

@@ -22,7 +22,7 @@ class RunCommand:
 
 @dataclass(frozen=True)
 class CommandResult:
-    status: int | None  # None if it ran out of time
+    status: int | None  # None if it ran out of time; what it had printed by then is kept
     stdout: str = ""
     stderr: str = ""
 
@@ -70,3 +70,4 @@ class Login:
     uid: int
     user: str
     env: Mapping[str, str]
+    host: str = "localhost"  # the short name

@@ -5,17 +5,22 @@ behind, by a state, by an attempt, or by a whole job that once had the same id. 
 
     the controller's row    accounting's row             verdict
     live, or unheard of     any                          none yet
-    COMPLETING              final                        that, once it has lingered
+    COMPLETING              final                        that, once it has lingered and no requeue can follow
+    final                        that, once it has lingered
     final                   any                          the controller's
     none                    final for good               that
     none, proved purged     final unless requeued        that, once a later attempt would have shown
     none, proved purged     none, or live                UNKNOWN, once accounting will not catch up
     none, unproved          anything else                none yet
+
+With an exit code that the site's RequeueExit lists, any end counts as "final unless requeued".
 """
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
+from .configuration import ClusterConfig
+from .identity import Identity
 from .pacing import Patience
 from .records import UNKNOWN
 from .rows import AccountedUsage, StatusRow
@@ -26,6 +31,7 @@ FINAL_UNLESS_REQUEUED = frozenset({"NODE_FAIL", "PREEMPTED", "BOOT_FAIL"})
 
 USAGE_WAIT = 4.0  # how long a known outcome is kept back for accounting's figures
 COMPLETING_WAIT = 60.0  # twice the time that Slurm gives a killed job's processes
+LOST_JOB_WAIT = 10.0  # for accounting to store what a controller sent just before it was killed
 
 
 def is_final(state: str) -> bool:
@@ -42,7 +48,9 @@ class FinalState:
     @classmethod
     def of(cls, row: StatusRow) -> "FinalState":
         if row.state in ("COMPLETED", "FAILED") and not row.signal:
-            return cls(row.state, exit_code=row.exit_code, usage=row.usage)
+            # Before 25.11, sacct shows `exit 128` as 0.
+            exit_code = None if row.state == "FAILED" and not row.exit_code else row.exit_code
+            return cls(row.state, exit_code=exit_code, usage=row.usage)
         # In the other states Slurm keeps a number of its own there, such as 125 for OUT_OF_MEMORY.
         signalled = row.state in ("FAILED", "CANCELLED", "TIMEOUT", "PREEMPTED")
         return cls(row.state, signal=row.signal if signalled and row.signal else None, usage=row.usage)
@@ -56,12 +64,14 @@ class TrackedTask:
     alive_at: float | None  # the last time when it surely had not ended
     seen: StatusRow | None = None  # the controller's latest row
     seen_since: float = 0.0  # when that row's state first showed
+    described: StatusRow | None = None  # squeue's latest row, which names the output files
     misses: int = 0  # rounds since the controller last showed it
     recorded: StatusRow | None = None  # accounting's row in this round
     purged: Patience | None = None  # runs from when scontrol proved it gone
     struck_off: bool = False
     cancel_wanted: bool = False
     cancel_acknowledged: bool = False
+    requeued_to_cancel: bool = False
     stopped: bool = False  # its cancellation is confirmed
 
     @property
@@ -81,6 +91,8 @@ class TrackedTask:
         if self.seen is None or self.seen.state != row.state:
             self.seen_since = now
         self.seen, self.misses, self.purged = row, 0, None
+        if row.output is not None:
+            self.described = row
         if not is_final(row.state):
             self.alive_at = asked_at
 
@@ -93,7 +105,9 @@ class TrackedTask:
     def awaits_usage(self, now: float) -> bool:
         return self.listed is not None and is_final(self.listed.state) and now - self.seen_since < USAGE_WAIT
 
-    def verdict(self, now: float, has_accounting: bool, usage_may_come: bool) -> FinalState | None:
+    def verdict(
+        self, now: float, config: ClusterConfig, patience: float, usage_may_come: bool
+    ) -> FinalState | None:
         listed, recorded = self.listed, self.recorded
         if listed is not None and is_final(listed.state):
             if recorded is not None and recorded.state == listed.state:
@@ -101,21 +115,31 @@ class TrackedTask:
             return None if usage_may_come and self.awaits_usage(now) else FinalState.of(listed)
         if not self.needs_accounting(now):
             return None
-        if recorded is not None and self._is_last_word(recorded):
+        if recorded is not None and self._is_last_word(recorded, config, now - self.seen_since >= patience):
             return FinalState.of(recorded)
         if self.seen is not None and is_final(self.seen.state):
             return FinalState.of(self.seen)
         if self.struck_off:
             return FinalState("CANCELLED")
-        if self.purged is not None and (self.purged.spent or not has_accounting):
+        if self.purged is not None and (self.purged.spent or not config.has_accounting):
             return FinalState(UNKNOWN)
         return None
 
-    def _is_last_word(self, recorded: StatusRow) -> bool:
+    def _is_last_word(self, recorded: StatusRow, config: ClusterConfig, stuck: bool) -> bool:
+        if not is_final(recorded.state):
+            return False
+        if self.purged is not None and self.purged.spent:
+            return True
+        if config.requeues(recorded):
+            return False
+        if self.seen is not None and not self.seen.requeueable:
+            return True
         if recorded.state in FINAL_UNLESS_REQUEUED:
-            never_requeued = self.seen is not None and not self.seen.requeueable
-            return never_requeued or (self.purged is not None and self.purged.spent)
-        return recorded.state in FINAL_FOR_GOOD
+            return False
+        if self.purged is None and self.seen is not None and self.seen.state == "COMPLETING":
+            # Its epilog may yet requeue it, or may have; accounting hears of that only afterwards.
+            return stuck or (recorded.state in ("COMPLETED", "CANCELLED") and not self.seen.restarts)
+        return True
 
 
 @dataclass(eq=False)
@@ -123,30 +147,36 @@ class TrackedJob:
     """One job id: a job or an array that Slurm holds."""
 
     id: str
-    tag: str | None
+    identity: Identity
     tasks: dict[int | None, TrackedTask]
     mine: bool
     # If the tasks were not known beforehand, they are discovered from the rows.
     discovered: set[int] | None = None
     counted_by: set[str] = field(default_factory=set)
     count_patience: Patience | None = None
-    first_submitted: int | None = None
     held: bool = False  # by the client, which has yet to release it
     forgotten: bool = False  # scontrol had no record of it
+    id_reused: bool = False  # the controller has given its id to another job
+    unidentified: bool = False  # the controller's latest answer had a row that may or may not be its own
+    needs_history: bool = False  # accounting's latest row of this id is not known to be its own
     cancel_wanted: bool = False
 
     @classmethod
     def of(
         cls,
         job: str,
-        tag: str | None,
+        identity: Identity,
         indexes: Iterable[int] | None,
         sent_at: float | None,
         mine: bool = True,
     ) -> "TrackedJob":
         if indexes is None:
-            return cls(job, tag, {None: TrackedTask(None, sent_at)}, mine, discovered=set())
-        return cls(job, tag, {index: TrackedTask(index, sent_at) for index in indexes}, mine)
+            return cls(job, identity, {None: TrackedTask(None, sent_at)}, mine, discovered=set())
+        return cls(job, identity, {index: TrackedTask(index, sent_at) for index in indexes}, mine)
+
+    @property
+    def tag(self) -> str | None:
+        return self.identity.tag
 
     @property
     def uncounted(self) -> bool:
@@ -172,52 +202,57 @@ class TrackedJob:
             self.tasks[index].cancel_wanted = True
 
     def read_controller(self, rows: Iterable[StatusRow], asked_at: float, now: float) -> None:
-        for row in rows:
-            # A site's plugin may rewrite comments, so only another tag disowns a row.
-            if self._has_other_tag(row):
+        self.unidentified = False
+        for row, owned in [(row, self.identity.owns_listed(row)) for row in rows]:
+            if owned is None:
+                self.unidentified = True
                 continue
-            if row.submitted is not None:
-                self.first_submitted = min(row.submitted, self.first_submitted or row.submitted)
-            for task in self._tasks_in(row):
-                task.see(row, asked_at, now)
+            self.id_reused = not owned
+            if owned:
+                self.identity.remember(row)
+                for task in self._tasks_in(row):
+                    task.see(row, asked_at, now)
 
     def read_scontrol(
         self, rows: list[StatusRow], asked_at: float, now: float, min_job_age: float, patience: float
     ) -> None:
         self.read_controller(rows, asked_at, now)
+        if self.unidentified:
+            return
         self.counted_by.add("controller")
-        self.forgotten = all(self._has_other_tag(row) for row in rows)
+        self.forgotten = not rows or self.id_reused
         for task in self.tasks.values():
             if task.listed is None and task.purged is None:
-                task.purged = Patience(patience, now)
+                too_soon_for_a_purge = task.alive_at is not None and now - task.alive_at < min_job_age
+                lost = self.id_reused and too_soon_for_a_purge  # with a controller that was killed
+                task.purged = Patience(min(patience, LOST_JOB_WAIT) if lost else patience, now)
                 # A waiting task that is cancelled alone is struck off its array's record, and no row
                 # ever tells of it. Had it run instead, the controller would still have it.
                 task.struck_off = (
                     task.index is not None
                     and not self.forgotten
                     and (task.seen is None or task.seen.state == "PENDING")
-                    and task.alive_at is not None
-                    and now - task.alive_at < min_job_age
+                    and too_soon_for_a_purge
                 )
 
     def read_accounting(self, rows: Iterable[StatusRow]) -> None:
-        # A stale row for an array's waiting tasks may still name one that has its own row by now.
-        for row in sorted(rows, key=lambda row: -len(row.indexes or ())):
+        own = []
+        for row in sorted(rows, key=lambda row: row.submitted or 0):
             if self._is_this_job(row):
-                self.counted_by.add("accounting")
-                for task in self._tasks_in(row):
-                    task.recorded = None if _is_earlier_attempt(row, task.seen) else row
-
-    def _has_other_tag(self, row: StatusRow) -> bool:
-        return self.tag is not None and row.tag is not None and row.tag != self.tag
+                own.append(row)
+            elif self.tag is not None or self.identity.submit_times:
+                self.needs_history = True
+        # A stale row for an array's waiting tasks may still name one that has its own row by now.
+        for row in sorted(own, key=lambda row: -len(row.indexes or ())):
+            self.counted_by.add("accounting")
+            for task in self._tasks_in(row):
+                task.recorded = None if _is_earlier_attempt(row, task.seen) else row
 
     def _is_this_job(self, row: StatusRow) -> bool:
-        """Ids are reused, and accounting may still show the id's last owner."""
-        if self.tag is not None and row.tag is not None:
-            return row.tag == self.tag
-        if self.first_submitted is not None:
-            return row.submitted is not None and row.submitted >= self.first_submitted
-        return self.tag is None and self.forgotten
+        """Ids are reused, and accounting may show the id's last owner, or its next."""
+        if self.tag is None and not self.identity.submit_times:
+            return self.forgotten
+        return self.identity.owns_recorded(row)
 
     def _tasks_in(self, row: StatusRow) -> list[TrackedTask]:
         if row.indexes is None or row.job != self.id:  # the latter: a task attached by its own number

@@ -80,7 +80,7 @@ class SlurmError(Exception):
 
 
 class SubmitError(SlurmError):
-    """Slurm refused the job, and trying again would not help."""
+    """Slurm refused the job, or failed every try for no known reason."""
 
 
 class CancelError(SlurmError):

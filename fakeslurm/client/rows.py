@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from .filenames import OutputNames
+
 TAG_PREFIX = "jobtag:"
 _TAG = re.compile(TAG_PREFIX + "[0-9a-f]{16}")
 _TAG_IN_SUBMIT_LINE = re.compile(_TAG.pattern + "(?= --parsable)")  # not one in the script's arguments
 
 # Only fields that every release since 21.08 has: one unknown field fails the whole call.
-# The one field of free text comes last.
 SQUEUE_FIELDS = (
     "JobID",
     "ArrayJobID",
@@ -18,6 +19,12 @@ SQUEUE_FIELDS = (
     "exit_code",
     "SubmitTime",
     "Requeue",
+    "RestartCnt",
+    "BatchHost",
+    "WorkDir",
+    "StdOut",
+    "StdErr",
+    "Name",
     "Comment",
 )
 SACCT_FIELDS = (
@@ -32,7 +39,10 @@ SACCT_FIELDS = (
     "MaxRSS",
     "SubmitLine",
 )
+SACCT_OUTPUT_FIELDS = ("JobIDRaw", "Submit", "User", "NodeList", "WorkDir", "JobName")
+NEWER_SACCT_OUTPUT_FIELDS = ("Restarts", "SLUID", "StdOut", "StdErr")
 
+_FIRST_NODE = re.compile(r"([^\s\[,]+)(?:\[(\d+)[^\]]*\]([^\[,]*))?(?:,.*)?")
 _INDEX_RANGE = re.compile(r"(\d+)(?:-(\d+)(?::([1-9]\d*))?)?")
 _MAX_INDEX = 4_000_000  # Slurm's ceiling on MaxArraySize
 _SACCT_ID = re.compile(r"(\d+)(?:_(\d+|\[.*\]))?(?:\.(.+))?")
@@ -42,7 +52,8 @@ _SCONTROL_START = re.compile(r"^(?=JobId=\d+ )", re.MULTILINE)
 _SCONTROL_JOB = re.compile(
     r"JobId=(?P<raw>\d+) (?:ArrayJobId=(?P<array>\d+) ArrayTaskId=(?P<tasks>\S+) )?"
     r".*? UserId=\S*\((?P<uid>\d+)\) GroupId=\S+ MCS_label=.*? JobState=(?P<state>\S+) Reason="
-    r".*? Requeue=(?P<requeue>\d+) Restarts=.*? ExitCode=(?P<exit>\S+) .*? SubmitTime=(?P<submit>\S+) ",
+    r".*? Requeue=(?P<requeue>\d+) Restarts=(?P<restarts>\d+) .*? ExitCode=(?P<exit>\S+) "
+    r".*? SubmitTime=(?P<submit>\S+) ",
     re.DOTALL,
 )
 
@@ -68,6 +79,10 @@ class StatusRow:
     tag: str | None
     requeueable: bool = True
     uid: int | None = None
+    restarts: int = 0
+    output: OutputNames | None = None  # only from squeue
+    from_sacct: bool = False
+    submit_line: str = ""
     usage: AccountedUsage | None = None
 
 
@@ -86,25 +101,47 @@ def array_indexes(spec: str) -> tuple[int, ...] | None:
 
 
 def split_table(text: str, separator: str, width: int) -> list[list[str]]:
-    """Split output into records. A line without separators continues the last field, or is a banner."""
+    """Split output into records, whose fields may hold line breaks. A line before the first is a banner."""
     records: list[list[str]] = []
     for line in text.removesuffix("\n").split("\n"):
         fields = line.split(separator, width - 1)
-        if len(fields) == width:
+        if records and len(records[-1]) + len(fields) - 1 <= width:
+            records[-1][-1] += "\n" + fields[0]
+            records[-1] += fields[1:]
+        elif len(fields) > 1 or width == 1:
             records.append(fields)
-        elif records:
-            records[-1][-1] += "\n" + line
-    return records
+    return [record for record in records if len(record) == width]
 
 
 def read_squeue(text: str, separator: str) -> Iterator[StatusRow]:
-    for *fields, comment in split_table(text, separator, len(SQUEUE_FIELDS)):
-        raw_id, job, tasks, state, status, submitted, requeue = (field.strip() for field in fields)
-        indexes = None if tasks == "N/A" else array_indexes(tasks) or ()
-        exit_code, signal = _exit_status(status)
+    for *fields, work_dir, stdout, stderr, name, comment in split_table(text, separator, len(SQUEUE_FIELDS)):
+        raw_id, job, tasks, state, status, submitted, requeue, count, node = map(str.strip, fields)
+        restarts = _integer(count) or 0
         yield StatusRow(
-            job, raw_id, indexes, state, exit_code, signal, _epoch(submitted), _tag(comment), requeue != "0"
+            job,
+            raw_id,
+            None if tasks == "N/A" else array_indexes(tasks) or (),
+            state,
+            *_exit_status(status),
+            _integer(submitted),
+            _tag(comment),
+            requeueable=requeue != "0",
+            restarts=restarts,
+            output=OutputNames(work_dir, _given(stdout), _given(stderr), name, None, _given(node), restarts),
         )
+
+
+def read_sacct_output(text: str, separator: str, width: int) -> dict[tuple[str, int | None], OutputNames]:
+    """By raw id and submit time."""
+    found = {}
+    for raw_id, submitted, user, nodes, work_dir, name, *newer in split_table(text, separator, width):
+        restarts, sluid, stdout, stderr = newer or [""] * len(NEWER_SACCT_OUTPUT_FIELDS)
+        first = _FIRST_NODE.fullmatch(nodes)  # which runs the script
+        node = "".join(first.groups("")) if first else None
+        found[raw_id, _integer(submitted)] = OutputNames(
+            work_dir, _given(stdout), _given(stderr), name, user, node, _integer(restarts), _given(sluid)
+        )
+    return found
 
 
 def read_scontrol(text: str) -> Iterator[StatusRow]:
@@ -116,10 +153,11 @@ def read_scontrol(text: str) -> Iterator[StatusRow]:
                 (array_indexes(match["tasks"]) or ()) if match["tasks"] else None,
                 match["state"],
                 *_exit_status(match["exit"]),
-                _epoch(match["submit"]),
+                _integer(match["submit"]),
                 _tag(record.partition(" Comment=")[2]),
                 requeueable=match["requeue"] != "0",
                 uid=int(match["uid"]),
+                restarts=int(match["restarts"]),
             )
 
 
@@ -139,7 +177,19 @@ def read_sacct(text: str, separator: str) -> list[StatusRow]:
             usage = AccountedUsage(float(elapsed) if elapsed.isdigit() else None, _cpu_seconds(cpu))
             tag = _tag(line, _TAG_IN_SUBMIT_LINE)
             rows.append(
-                StatusRow(job, raw_id, indexes, state, exit_code, signal, _epoch(submitted), tag, usage=usage)
+                StatusRow(
+                    job,
+                    raw_id,
+                    indexes,
+                    state,
+                    exit_code,
+                    signal,
+                    _integer(submitted),
+                    tag,
+                    from_sacct=True,
+                    submit_line=line.strip(),
+                    usage=usage,
+                )
             )
         elif rows and rows[-1].raw_id == raw_id.partition(".")[0]:
             if step == "batch":
@@ -153,8 +203,8 @@ def _with_script(row: StatusRow, state: str, exit_code: int, signal: int) -> Sta
         return replace(
             row, state=state if state == "RUNNING" else row.state, exit_code=exit_code, signal=signal
         )
-    if signal and row.state in ("CANCELLED", "TIMEOUT", "PREEMPTED"):
-        return replace(row, signal=signal)  # the row of a job that Slurm ended says 0:0
+    if (exit_code or signal) and row.state in ("CANCELLED", "TIMEOUT", "PREEMPTED"):
+        return replace(row, exit_code=exit_code, signal=signal)  # the row of a job that Slurm ended says 0:0
     return row
 
 
@@ -174,8 +224,12 @@ def _exit_status(text: str) -> tuple[int, int]:
     return int(code) >> 8 & 0xFF, int(code) & 0x7F
 
 
-def _epoch(text: str) -> int | None:
+def _integer(text: str) -> int | None:
     return int(text) if text.isdigit() else None
+
+
+def _given(text: str) -> str | None:
+    return None if text in ("", "(null)", "n/a", "N/A") else text
 
 
 def _tag(text: str, pattern: re.Pattern[str] = _TAG) -> str | None:

@@ -13,12 +13,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from random import Random
 
-from .calls import MAYBE_SENT, NEVER_SENT, SlurmCommands, log
+from .calls import SlurmCommands, log
 from .effects import CommandResult, Login, Routine, now
-from .evidence import TrackedJob, is_final
+from .evidence import TrackedJob
+from .identity import Identity
+from .job_spec import JobSpec
+from .limits import SubmitLimits
 from .pacing import Backoff, ClientSettings, Patience
 from .records import SubmitError
-from .request import JobSpec
+from .refusals import SbatchFailure, classify_sbatch, submit_limit_in
 from .rows import TAG_PREFIX, StatusRow
 from .tracker import OUTAGE_CEILING, Tracker
 
@@ -26,13 +29,19 @@ LATE_ARRIVAL_WAIT = 5.0  # a controller that wakes up may answer a query before 
 CREDENTIAL_LIFE = 300.0  # the controller drops a request that is older
 SHORT_MEMORY = 120.0  # a MinJobAge that one slow call could outlast
 CLOCK_SKEW = 300.0
-HOPELESS_REFUSALS = 4
+CONFIG_MAX_AGE = 60.0  # a restart of the controller is dated by its boot time just before a submission
+HOPELESS_REFUSALS = 6  # in a row, with no job left to make room
+UNEXPLAINED_TRIES = 8
+UNKNOWN_CLUSTER_WAIT = 120.0  # for a first answer from commands that may not work here at all
 
 _JOB_ID = re.compile(r"^(\d+)(?:;\S+)?$", re.MULTILINE)
-_FAILURE = re.compile(r"Batch job submission failed: (.*)")
-_QUEUE_FULL = re.compile("Resource temporarily unavailable|MaxJobCount limit|Unable to create job record")
-_SUBMIT_LIMIT = re.compile(r"error: (?:QOS|Assoc)?(?:Max|Grp)Submit\w*")
-_OWN_SUBMIT_LIMIT = re.compile("QOSMaxSubmitJobPerUserLimit|AssocMaxSubmitJobLimit")
+_MADE_NO_JOB = (
+    SbatchFailure.FINAL,
+    SbatchFailure.SUBMIT_LIMIT,
+    SbatchFailure.TABLE_FULL,
+    SbatchFailure.OUTAGE,
+    SbatchFailure.NO_CLUSTER,
+)
 
 
 @dataclass(frozen=True)
@@ -42,7 +51,16 @@ class SbatchCall:
     tag: str
     sent_at: float
     held: bool
+    boot_time: int | None
     may_arrive_until: float = 0.0
+
+
+@dataclass
+class FailureCounts:
+    """Of one submission."""
+
+    unexplained: int = 0
+    with_nothing_to_wait_for: int = 0
 
 
 def job_id_in(stdout: str) -> str | None:
@@ -51,79 +69,113 @@ def job_id_in(stdout: str) -> str | None:
     return ids[0] if len(ids) == 1 else None
 
 
-def failure_reason(reply: CommandResult) -> str:
-    # Only Slurm's own line counts: a site's banner may mention any error.
-    reasons: list[str] = _FAILURE.findall(reply.stderr)
-    return reasons[-1] if reasons else ""
-
-
-def may_have_made_a_job(reply: CommandResult) -> bool:
-    return reply.status is None or reply.status < 0 or bool(MAYBE_SENT.search(failure_reason(reply)))
-
-
-def is_worth_waiting_out(reply: CommandResult) -> bool:
-    reason = failure_reason(reply)
-    at_limit = "accounting/QOS policy" in reason and _SUBMIT_LIMIT.search(reply.stderr)
-    return bool(at_limit or _QUEUE_FULL.search(reason) or NEVER_SENT.search(reason))
-
-
 class Submitter:
     def __init__(
-        self, slurm: SlurmCommands, tracker: Tracker, settings: ClientSettings, caller: Login, random: Random
+        self, slurm: SlurmCommands, tracker: Tracker, settings: ClientSettings, login: Login, random: Random
     ) -> None:
         self._slurm = slurm
         self._tracker = tracker
         self._settings = settings
-        self._caller = caller
+        self._login = login
         self._random = random
+        self._limits = SubmitLimits(slurm, login)
         # Kept from before sbatch starts, so that clean-up after an interrupt knows what to look for.
         self.in_doubt: dict[str, SbatchCall] = {}
 
     def new_tag(self) -> str:
         return f"{TAG_PREFIX}{self._random.getrandbits(64):016x}"
 
-    def submit(self, request: JobSpec, tag: str, deadline: float) -> Routine[TrackedJob]:
+    def submit(self, spec: JobSpec, tag: str, deadline: float) -> Routine[TrackedJob]:
         """Returns a job that the tracker follows, and will release if it is held.
 
         After a TimeoutError, a call with the same tag goes on where this one stopped.
         """
         backoff = Backoff(self._settings.min_interval, self._random)
-        refusals_with_empty_queue = 0
-        yield from self._slurm.learn_config()
+        counts = FailureCounts()
+        yield from self._slurm.learn_config(CONFIG_MAX_AGE)
         job = (yield from self.search(self.in_doubt[tag], deadline)) if tag in self.in_doubt else None
         while job is None:
             earlier = self.in_doubt.get(tag)
             if earlier is not None:
                 self._tracker.doubted[tag] = None
-            held = self._forgets_quickly() and "hold" not in request.known
-            attempt = self.in_doubt[tag] = SbatchCall(tag, (yield from now()), held)
-            reply = yield from self._slurm.sbatch(request.argv(tag, held), request.stdin, request.cwd)
-            if reply.status is None:  # sbatch was still waiting, so its request may be too
-                until = (yield from now()) + CREDENTIAL_LIFE
-                attempt = self.in_doubt[tag] = replace(attempt, may_arrive_until=until)
+            held = self._forgets_quickly() and "hold" not in spec.known
+            attempt = SbatchCall(tag, (yield from now()), held, self._slurm.config.boot_time)
+            self.in_doubt[tag] = attempt
+            reply = yield from self._slurm.sbatch(spec.argv(tag, held), spec.stdin, spec.cwd)
             if reply.status == 0:
                 job = job_id_in(reply.stdout) or (yield from self.search(attempt, deadline))
                 if job is None:
                     raise SubmitError(f"sbatch succeeded, but no job bears {tag}. It said: {reply.stdout!r}")
-            elif may_have_made_a_job(reply):
-                if (job := (yield from self.search(attempt, deadline))) is None:
-                    log.warning("sbatch failed and no job bears %s, so submitting again", tag)
-                    yield from self._pause(backoff, deadline)
-            else:
-                if earlier is None:
-                    del self.in_doubt[tag]
-                if not is_worth_waiting_out(reply):
-                    raise SubmitError(reply.stderr.strip() or f"sbatch exited with {reply.status}")
-                hopeless = yield from self._exceeds_limit_alone(reply, request)
-                refusals_with_empty_queue = refusals_with_empty_queue + 1 if hopeless else 0
-                if refusals_with_empty_queue == HOPELESS_REFUSALS:
-                    raise SubmitError(f"the array alone is over the submit limit: {reply.stderr.strip()}")
-                yield from self._pause(backoff, deadline)
-        copy = TrackedJob.of(job, tag, request.indexes, self.in_doubt[tag].sent_at)
-        copy.held = self.in_doubt[tag].held
-        self._tracker.follow(copy, (yield from now()))
+                break
+            failure = classify_sbatch(reply)
+            if failure not in _MADE_NO_JOB:
+                if job := (yield from self._search_after(failure, reply, attempt, deadline)):
+                    break
+            elif earlier is None:
+                del self.in_doubt[tag]
+            if why := (yield from self._reason_to_give_up(failure, reply, spec, counts)):
+                raise SubmitError(why)
+            if failure is SbatchFailure.KILLED_AT_FULL_TABLE:
+                backoff.reset()  # sbatch has done the backing off
+            yield from self._pause(backoff, deadline)
+            yield from self._slurm.learn_config(CONFIG_MAX_AGE)
+        attempt = self.in_doubt[tag]
+        identity = Identity(tag, self._login.uid, spec.text, attempt.boot_time)
+        tracked = TrackedJob.of(job, identity, spec.indexes, attempt.sent_at)
+        tracked.held = attempt.held
+        self._tracker.follow(tracked, (yield from now()))
         del self.in_doubt[tag]
-        return copy
+        return tracked
+
+    def _search_after(
+        self, failure: SbatchFailure, reply: CommandResult, attempt: SbatchCall, deadline: float
+    ) -> Routine[str | None]:
+        moment = yield from now()
+        if failure is SbatchFailure.KILLED:  # sbatch was still waiting, so its request may be too
+            attempt = self.in_doubt[attempt.tag] = replace(attempt, may_arrive_until=moment + CREDENTIAL_LIFE)
+        may_never_work = failure is SbatchFailure.UNEXPLAINED and not self._slurm.config_known
+        limit = min(deadline, moment + UNKNOWN_CLUSTER_WAIT) if may_never_work else deadline
+        try:
+            job = yield from self.search(attempt, limit)
+        except TimeoutError:
+            if limit == deadline:
+                raise
+            raise SubmitError(f"sbatch failed, and squeue does not work either: {_words(reply)}") from None
+        if job is None:
+            log.warning("sbatch failed and no job bears %s. It said: %s", attempt.tag, _words(reply))
+        return job
+
+    def _reason_to_give_up(
+        self, failure: SbatchFailure, reply: CommandResult, spec: JobSpec, counts: FailureCounts
+    ) -> Routine[str | None]:
+        if failure is SbatchFailure.FINAL:
+            return _words(reply)
+        if failure is SbatchFailure.SUBMIT_LIMIT:
+            return (yield from self._limit_never_clears(reply, spec, counts))
+        counts.with_nothing_to_wait_for = 0
+        if failure in (SbatchFailure.TABLE_FULL, SbatchFailure.KILLED_AT_FULL_TABLE):
+            most = self._slurm.config.max_job_count
+            if most is not None and _job_count(spec) >= most:  # the table holds one job fewer
+                return f"the array alone is too large for MaxJobCount={most}: {_words(reply)}"
+        # A cluster that has been reached before is only having an outage.
+        never_reached = failure is SbatchFailure.NO_CLUSTER and not self._slurm.config_known
+        if failure is SbatchFailure.UNEXPLAINED or never_reached:
+            counts.unexplained += 1
+            if counts.unexplained == UNEXPLAINED_TRIES:
+                return f"sbatch failed {UNEXPLAINED_TRIES} times, and made no job: {_words(reply)}"
+        return None
+
+    def _limit_never_clears(
+        self, reply: CommandResult, spec: JobSpec, counts: FailureCounts
+    ) -> Routine[str | None]:
+        limit, size = submit_limit_in(reply), _job_count(spec)
+        over = f"the {'array' if size > 1 else 'job'} alone is over the submit limit"
+        if (allowed := (yield from self._limits.value(limit, spec))) is not None and size > allowed:
+            return f"{over} of {allowed}: {_words(reply)}"
+        # A site's plugin may move the job to another account or QOS, so a limit that it fits proves nothing.
+        idle = not self._tracker.tracked_jobs and (yield from self._limits.counts_no_job(limit))
+        counts.with_nothing_to_wait_for = counts.with_nothing_to_wait_for + 1 if idle else 0
+        return f"{over}: {_words(reply)}" if counts.with_nothing_to_wait_for == HOPELESS_REFUSALS else None
 
     def search(self, attempt: SbatchCall, deadline: float) -> Routine[str | None]:
         """The id of the job that an attempt made, or None once there is good reason to think it made none."""
@@ -137,7 +189,7 @@ class Submitter:
                 return job
             moment = yield from now()
             last_look = moment >= max(answering_since + LATE_ARRIVAL_WAIT, attempt.may_arrive_until)
-            if rows is None or last_look or moment - absent_at >= self._slurm.min_job_age / 3:
+            if rows is None or last_look or moment - absent_at >= self._slurm.config.min_job_age / 3:
                 rows = yield from self._slurm.show_jobs(None)
                 if job := _bearer(attempt.tag, rows):
                     return job
@@ -157,10 +209,10 @@ class Submitter:
     ) -> Routine[str | None]:
         """The controller does not have the job. It may have had it, and forgotten."""
         moment = yield from now()
-        could_be_forgotten = not attempt.held and unwatched >= self._slurm.min_job_age
+        could_be_forgotten = not attempt.held and unwatched >= self._slurm.config.min_job_age
         patience = Patience(self._settings.patience, moment)
         backoff = Backoff(self._settings.min_interval, self._random)
-        while self._slurm.has_accounting:
+        while self._slurm.config.has_accounting:
             rows = yield from self._slurm.sacct_recent((yield from now()) - attempt.sent_at + CLOCK_SKEW)
             if job := _bearer(attempt.tag, rows):
                 return job
@@ -171,28 +223,24 @@ class Submitter:
         return None
 
     def _forgets_quickly(self) -> bool:
-        slurm = self._slurm
-        return not (slurm.config_known and slurm.has_accounting and slurm.min_job_age >= SHORT_MEMORY)
-
-    def _exceeds_limit_alone(self, reply: CommandResult, request: JobSpec) -> Routine[bool]:
-        """The user's other jobs, whoever submitted them, are not what fills the limit."""
-        if (
-            len(request.indexes or ()) < 2
-            or self._tracker.copies
-            or not _OWN_SUBMIT_LIMIT.search(reply.stderr)
-        ):
-            return False
-        rows = yield from self._slurm.squeue(None)
-        if rows is None or not all(is_final(row.state) for row in rows):
-            return False
-        rows = yield from self._slurm.show_jobs(None)
-        return rows is not None and all(is_final(row.state) for row in rows if row.uid == self._caller.uid)
+        config = self._slurm.config
+        unknown = self._slurm.config_awaits_controller
+        return unknown or not config.has_accounting or config.min_job_age < SHORT_MEMORY
 
     def _pause(self, backoff: Backoff, deadline: float) -> Routine[None]:
         left = deadline - (yield from now())
         if left <= 0:
             raise TimeoutError(f"the job was not submitted in time: {self._slurm.last_error}")
         yield from self._tracker.pause(min(left, backoff.next(OUTAGE_CEILING)))
+
+
+def _words(reply: CommandResult) -> str:
+    how = "was killed" if reply.status is None else f"exited with {reply.status}"
+    return reply.stderr.strip() or f"sbatch {how}"
+
+
+def _job_count(spec: JobSpec) -> int:
+    return len(spec.indexes or ()) or 1
 
 
 def _bearer(tag: str, rows: Iterable[StatusRow] | None) -> str | None:

@@ -6,25 +6,26 @@ not show, and scontrol only if neither could account for a job twice running.
 
 from collections import defaultdict, deque
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 
 from .calls import SlurmCommands, log
+from .configuration import ClusterConfig
 from .effects import Routine, Sleep, now
 from .evidence import FinalState, TrackedJob, TrackedTask, is_final
+from .identity import SIDE_QUERY_TIMEOUT, Examiner, Identity
 from .pacing import Backoff, ClientSettings, Patience
 from .rows import StatusRow
 
 JOBS_PER_SECOND = 200  # with more jobs than this allows in an interval, rounds are spaced further
-USAGE_TIMEOUT = 10.0
 OUTAGE_CEILING = 30.0
 
 
 @dataclass(frozen=True)
 class TaskEnd:
-    copy: TrackedJob
+    job: TrackedJob
     task: TrackedTask
-    verdict: FinalState
+    final: FinalState
     at: float
 
 
@@ -32,24 +33,25 @@ class Tracker:
     def __init__(self, slurm: SlurmCommands, settings: ClientSettings, random: Random) -> None:
         self._slurm = slurm
         self._settings = settings
+        self._examiner = Examiner(slurm)
         self._pace = Backoff(settings.min_interval, random)
         self._accounting_backoff = Backoff(settings.min_interval, random)
         self._accounting_retry_at = 0.0
         self._last_round = 0.0
         self._next_round = 0.0
-        self.copies: dict[TrackedJob, None] = {}  # an ordered set
+        self.tracked_jobs: dict[TrackedJob, None] = {}  # an ordered set
         self.surplus: dict[TrackedJob, None] = {}
         # Tags that may be on more than one job, with the copy to keep.
         self.doubted: dict[str, TrackedJob | None] = {}
         self.abandoned: set[str] = set()  # tags of submissions that the caller was told had failed
         self.endings: deque[TaskEnd] = deque()
 
-    def follow(self, copy: TrackedJob, now: float) -> None:
-        if not self.copies:
+    def follow(self, tracked: TrackedJob, now: float) -> None:
+        if not self.tracked_jobs:
             self._last_round = now
-        self.copies[copy] = None
-        if copy.tag is not None and copy.tag in self.doubted:
-            self.doubted[copy.tag] = copy
+        self.tracked_jobs[tracked] = None
+        if tracked.tag is not None and tracked.tag in self.doubted:
+            self.doubted[tracked.tag] = tracked
         # A new job is looked at soon, yet a burst of submissions is not interrupted for each.
         self._pace.reset()
         self._next_round = min(now + self._pace.next(self._ceiling()), self._last_round + self._ceiling())
@@ -73,7 +75,7 @@ class Tracker:
     def pause(self, seconds: float) -> Routine[None]:
         """Sleep, without losing sight of the jobs meanwhile."""
         deadline = (yield from now()) + seconds
-        while self.copies and self._next_round <= deadline:
+        while self.tracked_jobs and self._next_round <= deadline:
             yield from self.poll_next(deadline)
         if (left := deadline - (yield from now())) > 0:
             yield Sleep(left)
@@ -81,93 +83,145 @@ class Tracker:
     def _round(self) -> Routine[None]:
         yield from self._cancel_surplus_copies()
         yield from self._send_cancels()
-        for copy in self.copies:
-            if not (yield from self.release(copy)):
-                break
-        copies = list(self.copies)
-        answered = yield from self._ask_squeue(copies)
-        if answered and copies:
+        tracked_jobs = list(self.tracked_jobs)
+        answered = yield from self._ask_squeue(tracked_jobs)
+        if answered and tracked_jobs:
             yield from self._slurm.learn_config()
-        usage_may_come = yield from self._ask_sacct(copies)
-        yield from self._settle(copies, usage_may_come)
-        if unaccounted := [copy for copy in self.copies if self._needs_scontrol(copy)]:
+        for tracked in tracked_jobs:
+            if not (yield from self.release(tracked)):
+                break
+        usage_may_come = yield from self._ask_sacct(tracked_jobs)
+        yield from self._settle(tracked_jobs, usage_may_come)
+        if unaccounted := [tracked for tracked in self.tracked_jobs if self._needs_scontrol(tracked)]:
             yield from self._ask_scontrol(unaccounted)
             yield from self._settle(unaccounted, usage_may_come=False)
         yield from self._schedule(answered)
 
-    def release(self, copy: TrackedJob) -> Routine[bool]:
+    def release(self, tracked: TrackedJob) -> Routine[bool]:
         """Returns False if the controller could not be reached. Each round tries again."""
-        if copy.held and not copy.cancel_wanted:
-            copy.held = not (yield from self._slurm.release(copy.id))
-            return not copy.held
+        if tracked.id_reused:
+            tracked.held = False
+        elif tracked.held and not tracked.cancel_wanted and not tracked.unidentified:
+            tracked.held = not (yield from self._slurm.release(tracked.id))
+            return not tracked.held
         return True
 
     def _cancel_surplus_copies(self) -> Routine[None]:
         if not (self.doubted or self.abandoned) or (rows := (yield from self._slurm.squeue(None))) is None:
             return
-        wanted = {(copy.id, copy.tag) for copy in (*self.copies, *self.doubted.values()) if copy is not None}
+        wanted = {
+            (tracked.id, tracked.tag)
+            for tracked in (*self.tracked_jobs, *self.doubted.values())
+            if tracked is not None
+        }
         unwanted_tags = self.abandoned | {tag for tag, kept in self.doubted.items() if kept is not None}
         for row in rows:
             if row.tag in unwanted_tags and not is_final(row.state) and (row.job, row.tag) not in wanted:
                 log.warning("cancelling job %s, left by a call of sbatch that seemed to fail", row.job)
                 wanted.add((row.job, row.tag))
                 self.abandoned -= {row.tag}
-                self.discard(TrackedJob.of(row.job, row.tag, None, None))
+                self.discard(TrackedJob.of(row.job, Identity(row.tag), None, None))
         self.doubted = {
-            tag: kept for tag, kept in self.doubted.items() if kept is None or kept in self.copies
+            tag: kept for tag, kept in self.doubted.items() if kept is None or kept in self.tracked_jobs
         }
 
-    def discard(self, copy: TrackedJob) -> None:
+    def discard(self, tracked: TrackedJob) -> None:
         """Cancel a job whose outcome nobody wants."""
-        self.copies[copy] = self.surplus[copy] = None
-        want_cancelled(copy)
+        self.tracked_jobs[tracked] = self.surplus[tracked] = None
+        want_cancelled(tracked)
 
     def _send_cancels(self) -> Routine[None]:
+        if not (tracked_jobs := [tracked for tracked in self.tracked_jobs if _uncancelled(tracked)]):
+            return
+        # An id may be another job's by now, even another user's. If squeue fails, they are cancelled unseen.
+        asked_at = yield from now()
+        rows = yield from self._slurm.squeue(_ids(tracked_jobs), only_mine=False, timeout=SIDE_QUERY_TIMEOUT)
+        by_job = yield from self._identified(tracked_jobs, rows or ())
         targets: dict[str, list[TrackedTask]] = defaultdict(list)
-        for copy in self.copies:
-            for task in copy.tasks.values():
-                if task.cancel_wanted and not task.cancel_acknowledged and not task.stopped:
-                    targets[copy.id if copy.cancel_wanted else copy.name(task)].append(task)
+        for tracked in tracked_jobs:
+            tracked.read_controller(by_job[tracked.id], asked_at, (yield from now()))
+            for task in () if tracked.id_reused or tracked.unidentified else _uncancelled(tracked):
+                if _will_be_requeued(task, self._slurm.config) and task.seen and task.seen.requeueable:
+                    # scancel passes over a job that is completing, but not one that is waiting again.
+                    task.requeued_to_cancel = yield from self._slurm.requeue(tracked.name(task))
+                targets[tracked.id if tracked.cancel_wanted else tracked.name(task)].append(task)
         for target in (yield from self._slurm.scancel(list(targets))):
             for task in targets[target]:
                 task.cancel_acknowledged = True
 
-    def _ask_squeue(self, copies: list[TrackedJob]) -> Routine[bool]:
+    def _ask_squeue(self, tracked_jobs: list[TrackedJob]) -> Routine[bool]:
         asked_at = yield from now()
-        ids = _ids(copy for copy in copies if not copy.only_in_accounting)
-        rows = yield from self._slurm.squeue(ids, only_mine=all(copy.mine for copy in copies))
+        ids = _ids(tracked for tracked in tracked_jobs if not tracked.only_in_accounting)
+        rows = yield from self._slurm.squeue(ids, only_mine=all(tracked.mine for tracked in tracked_jobs))
         answered_at = yield from now()
-        by_job = _by_job(rows or ())
-        for copy in copies:
-            for task in copy.tasks.values():
+        by_job = yield from self._identified(tracked_jobs, rows or ())
+        for tracked in tracked_jobs:
+            for task in tracked.tasks.values():
                 task.misses += 1
                 task.recorded = None
-            copy.read_controller(by_job[copy.id], asked_at, answered_at)
+            tracked.read_controller(by_job[tracked.id], asked_at, answered_at)
             if rows is not None:
-                _confirm_cancels(copy)
+                _confirm_cancels(tracked, self._slurm.config)
+        yield from self._complete_output_names(tracked_jobs)
         return rows is not None
 
-    def _ask_sacct(self, copies: list[TrackedJob]) -> Routine[bool]:
+    def _identified(
+        self, tracked_jobs: list[TrackedJob], rows: Iterable[StatusRow]
+    ) -> Routine[dict[str, list[StatusRow]]]:
+        """The rows by job id, after examining those that lack a tag."""
+        by_job = _by_job(rows)
+        doubtful = [
+            (tracked.identity, row)
+            for tracked in tracked_jobs
+            for row in by_job[tracked.id]
+            if tracked.identity.owns_listed(row) is None
+        ]
+        if doubtful:
+            yield from self._examiner.examine(doubtful)
+        return by_job
+
+    def _complete_output_names(self, tracked_jobs: list[TrackedJob]) -> Routine[None]:
+        """Ask for what few patterns need while the controller still has the job."""
+        lacking = [
+            (task, row, row.output)
+            for tracked in tracked_jobs
+            for task in tracked.tasks.values()
+            if (row := task.listed) and is_final(row.state)
+            if row.output and row.output.lacks("S" if tracked.mine else "Su")
+        ]
+        found = yield from self._slurm.owners_and_sluids(list({row.raw_id: None for _, row, _ in lacking}))
+        for task, row, names in lacking:
+            user, sluid = found.get(row.raw_id, (None, None))
+            task.described = replace(row, output=replace(names, user=user, sluid=sluid))
+
+    def _ask_sacct(self, tracked_jobs: list[TrackedJob]) -> Routine[bool]:
         """Returns whether accounting is answering."""
         moment = yield from now()
-        if not self._slurm.has_accounting or moment < self._accounting_retry_at:
+        if not self._slurm.config.has_accounting or moment < self._accounting_retry_at:
             return False
-        copies = [copy for copy in copies if copy not in self.surplus]
+        tracked_jobs = [tracked for tracked in tracked_jobs if tracked not in self.surplus]
         needed = [
-            c for c in copies if c.uncounted or any(t.needs_accounting(moment) for t in c.tasks.values())
+            c
+            for c in tracked_jobs
+            if c.uncounted or any(t.needs_accounting(moment) for t in c.tasks.values())
         ]
-        ended = [c for c in copies if any(t.awaits_usage(moment) for t in c.tasks.values())]
+        ended = [c for c in tracked_jobs if any(t.awaits_usage(moment) for t in c.tasks.values())]
         if not (asked := list(dict.fromkeys(needed + ended))):
             return True
         # Figures alone are not worth waiting out a hung daemon.
-        rows = yield from self._slurm.sacct(_ids(asked), None if needed else USAGE_TIMEOUT)
+        timeout = None if needed else SIDE_QUERY_TIMEOUT
+        rows = yield from self._slurm.sacct(_ids(c for c in asked if not c.needs_history), timeout)
+        if rows is not None:
+            ids = _ids(tracked for tracked in asked if tracked.needs_history)
+            history = yield from self._slurm.sacct(ids, timeout, history=True)
+            rows = None if history is None else rows + history
         moment = yield from now()
         by_job = _by_job(rows or ())
-        for copy in asked:
-            copy.read_accounting(by_job[copy.id])
-            if copy.uncounted and copy.count_patience is None:
-                copy.count_patience = Patience(self._settings.patience, moment)
-            for patience in (copy.count_patience, *(task.purged for task in copy.tasks.values())):
+        for tracked in asked:
+            tracked.read_accounting(by_job[tracked.id])
+            if tracked.uncounted and tracked.count_patience is None:
+                tracked.count_patience = Patience(self._settings.patience, moment)
+            for patience in (tracked.count_patience, *(task.purged for task in tracked.tasks.values())):
                 if patience is not None:
                     patience.note(rows is not None, moment)
         if rows is None:
@@ -176,41 +230,43 @@ class Tracker:
             self._accounting_backoff.reset()
         return rows is not None
 
-    def _needs_scontrol(self, copy: TrackedJob) -> bool:
-        if copy.uncounted and "controller" not in copy.counted_by:
+    def _needs_scontrol(self, tracked: TrackedJob) -> bool:
+        if tracked.uncounted and "controller" not in tracked.counted_by:
             return True
         # One miss is usually a blip. Without accounting, though, the evidence is about to be purged.
-        enough = 2 if self._slurm.has_accounting else 1
-        return any(task.misses >= enough and task.purged is None for task in copy.tasks.values())
+        enough = 2 if self._slurm.config.has_accounting else 1
+        return any(task.misses >= enough and task.purged is None for task in tracked.tasks.values())
 
-    def _ask_scontrol(self, copies: list[TrackedJob]) -> Routine[None]:
+    def _ask_scontrol(self, tracked_jobs: list[TrackedJob]) -> Routine[None]:
         asked_at = yield from now()
-        if (rows := (yield from self._slurm.show_jobs(_ids(copies)))) is None:
+        if (rows := (yield from self._slurm.show_jobs(_ids(tracked_jobs)))) is None:
             return
         answered_at = yield from now()
-        min_job_age = self._slurm.min_job_age if self._slurm.config_known else 0.0
-        by_job = _by_job(rows)
-        for copy in copies:
-            copy.read_scontrol(by_job[copy.id], asked_at, answered_at, min_job_age, self._settings.patience)
-            _confirm_cancels(copy)
+        min_job_age = self._slurm.config.min_job_age if self._slurm.config_known else 0.0
+        by_job = yield from self._identified(tracked_jobs, rows)
+        for tracked in tracked_jobs:
+            tracked.read_scontrol(
+                by_job[tracked.id], asked_at, answered_at, min_job_age, self._settings.patience
+            )
+            _confirm_cancels(tracked, self._slurm.config)
 
-    def _settle(self, copies: list[TrackedJob], usage_may_come: bool) -> Routine[None]:
+    def _settle(self, tracked_jobs: list[TrackedJob], usage_may_come: bool) -> Routine[None]:
         moment = yield from now()
-        has_accounting = self._slurm.has_accounting
-        for copy in copies:
-            for task in list(copy.tasks.values()):
-                verdict = task.verdict(moment, has_accounting, usage_may_come)
-                if copy in self.surplus:
+        config = self._slurm.config
+        for tracked in tracked_jobs:
+            for task in list(tracked.tasks.values()):
+                verdict = task.verdict(moment, config, self._settings.patience, usage_may_come)
+                if tracked in self.surplus:
                     if verdict or task.stopped:
-                        del copy.tasks[task.index]
+                        del tracked.tasks[task.index]
                 elif verdict:
-                    self.endings.append(TaskEnd(copy, task, verdict, moment))
-                    del copy.tasks[task.index]
-            if not has_accounting or (copy.count_patience and copy.count_patience.spent):
-                copy.counted_by.add("accounting")
-            if copy.done or (copy in self.surplus and not copy.tasks):
-                del self.copies[copy]
-                self.surplus.pop(copy, None)
+                    self.endings.append(TaskEnd(tracked, task, verdict, moment))
+                    del tracked.tasks[task.index]
+            if not config.has_accounting or (tracked.count_patience and tracked.count_patience.spent):
+                tracked.counted_by.add("accounting")
+            if tracked.done or (tracked in self.surplus and not tracked.tasks):
+                del self.tracked_jobs[tracked]
+                self.surplus.pop(tracked, None)
 
     def _schedule(self, answered: bool) -> Routine[None]:
         self._last_round = moment = yield from now()
@@ -218,7 +274,7 @@ class Tracker:
             pause = self._pace.next(self._ceiling(), growth=1.5)
         else:
             pause = self._pace.next(self._ceiling(OUTAGE_CEILING))
-        tasks = [task for copy in self.copies for task in copy.tasks.values()]
+        tasks = [task for tracked in self.tracked_jobs for task in tracked.tasks.values()]
         if answered and any(task.awaits_usage(moment) or task.misses == 1 for task in tasks):
             pause = min(pause, self._settings.min_interval)  # an outcome is one round away
         self._next_round = moment + max(pause, min(len(tasks) / JOBS_PER_SECOND, self._longest_safe()))
@@ -226,28 +282,42 @@ class Tracker:
     def _ceiling(self, at_least: float = 0.0) -> float:
         # Rounds are close enough to catch each ended job while the controller still has it.
         usual = max(self._settings.max_interval, at_least)
-        if not all(copy.only_in_accounting for copy in self.copies):
-            usual = min(usual, self._slurm.min_job_age / 3)
-        crowded = min(len(self.copies) / JOBS_PER_SECOND, self._longest_safe())
+        if not all(tracked.only_in_accounting for tracked in self.tracked_jobs):
+            usual = min(usual, self._slurm.config.min_job_age / 3)
+        crowded = min(len(self.tracked_jobs) / JOBS_PER_SECOND, self._longest_safe())
         return max(usual, crowded, self._settings.min_interval)
 
     def _longest_safe(self) -> float:
-        return float("inf") if self._slurm.has_accounting else self._slurm.min_job_age / 3
+        return float("inf") if self._slurm.config.has_accounting else self._slurm.config.min_job_age / 3
 
 
-def want_cancelled(copy: TrackedJob) -> None:
-    copy.cancel_wanted = True
-    for task in copy.tasks.values():
+def want_cancelled(tracked: TrackedJob) -> None:
+    tracked.cancel_wanted = True
+    for task in tracked.tasks.values():
         task.cancel_wanted = True
 
 
-def _confirm_cancels(copy: TrackedJob) -> None:
+def _uncancelled(tracked: TrackedJob) -> list[TrackedTask]:
+    return [
+        t for t in tracked.tasks.values() if t.cancel_wanted and not t.cancel_acknowledged and not t.stopped
+    ]
+
+
+def _will_be_requeued(task: TrackedTask, config: ClusterConfig) -> bool:
+    """By RequeueExit, when its epilog ends."""
+    row = task.seen
+    return bool(row and row.state == "COMPLETING" and config.requeues(row) and not task.requeued_to_cancel)
+
+
+def _confirm_cancels(tracked: TrackedJob, config: ClusterConfig) -> None:
     """To be called with a fresh answer from the controller."""
-    for task in copy.tasks.values():
+    for task in tracked.tasks.values():
         if not task.cancel_wanted:
             continue
         row = task.listed
-        if row is None or row.state == "COMPLETING":
+        if tracked.id_reused:
+            task.stopped = True
+        elif row is None or (row.state == "COMPLETING" and not _will_be_requeued(task, config)):
             # Neither proves anything alone: the row may be missing, the job about to be requeued.
             task.stopped = task.cancel_acknowledged or task.purged is not None
         else:
@@ -255,8 +325,8 @@ def _confirm_cancels(copy: TrackedJob) -> None:
             task.cancel_acknowledged &= task.stopped  # it lives on, so cancel it again
 
 
-def _ids(copies: Iterable[TrackedJob]) -> list[str]:
-    return list(dict.fromkeys(copy.id for copy in copies))
+def _ids(tracked_jobs: Iterable[TrackedJob]) -> list[str]:
+    return list(dict.fromkeys(tracked.id for tracked in tracked_jobs))
 
 
 def _by_job(rows: Iterable[StatusRow]) -> dict[str, list[StatusRow]]:

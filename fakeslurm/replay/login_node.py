@@ -163,4 +163,4 @@ class RunningCommand:
 
     def _time_out(self) -> None:
         self.kill()
-        self._deliver(effects.CommandResult(None))
+        self._deliver(effects.CommandResult(None, self._stdout, self._stderr))

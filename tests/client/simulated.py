@@ -1,5 +1,7 @@
 """The client's core on a simulated host, one call at a time."""
 
+import re
+from dataclasses import replace
 from random import Random
 
 from fakeslurm.client import effects
@@ -16,7 +18,7 @@ DAY = 86400
 
 
 class Simulated:
-    def __init__(self, *faults, settings=None, background=None, **cluster):
+    def __init__(self, *faults, settings=None, background=None, env=None, **cluster):
         definition = {"cluster": cluster, "background": background or {}}
         scenario = amend(from_definition(definition, "test"), faults=faults)
         self.clock = Clock(EPOCH)
@@ -24,7 +26,8 @@ class Simulated:
         machine = SleepingMachine(self.clock)
         self.cluster, self.injector = build(scenario, self.clock, machine, self.journal.append)
         self.host = LoginNode(self.cluster, machine.files)
-        self.core = ClientCore(settings or ClientSettings(), USER, Random(1))
+        self.core = ClientCore(settings or ClientSettings(), replace(USER, env=env or USER.env), Random(1))
+        self.stand_ins = {}
 
     @property
     def elapsed(self):
@@ -33,12 +36,35 @@ class Simulated:
     def inject(self, fault):
         return self.injector.inject(parse_fault(fault))
 
+    def stand_in(self, *words):
+        """Decorates a generator that answers, in Slurm's place, the commands that have all these words."""
+        return lambda answer: self.stand_ins.__setitem__(words, answer)
+
+    def rewrite(self, *words, old, new):
+        """Change what the commands that have all these words print."""
+
+        @self.stand_in(*words)
+        def answer(command):
+            result = yield command
+            return replace(result, stdout=re.sub(old, new, result.stdout, flags=re.MULTILINE))
+
+    def _with_stand_ins(self, steps):
+        answer = None
+        while True:
+            try:
+                effect = steps.send(answer)
+            except StopIteration as stop:
+                return stop.value
+            argv = set(getattr(effect, "argv", ()))
+            found = next((each for words, each in self.stand_ins.items() if argv.issuperset(words)), None)
+            answer = (yield from found(effect)) if found else (yield effect)
+
     def do(self, steps):
         """Run one of the core's generators to its end, and give its result or raise its error."""
         result = []
 
         def program():
-            result.append((yield from steps))
+            result.append((yield from self._with_stand_ins(steps)))
 
         self.host.spawn(program())
         assert self.host.run(lambda: EPOCH + 3 * DAY), "it hangs"

@@ -2,9 +2,8 @@
 
 import pytest
 
-from fakeslurm.client.effects import Login
-from fakeslurm.client.request import make_spec
-from fakeslurm.client.rows import array_indexes, read_sacct
+from fakeslurm.client.job_spec import make_spec
+from fakeslurm.client.rows import array_indexes, read_sacct, split_table
 
 
 def sacct(*lines):
@@ -50,17 +49,22 @@ def test_the_command_line_beats_the_environment_and_the_script():
     assert request(text, ["--arr=3"], env).known == {"array": "3", "job-name": "env", "output": "a b"}
 
 
-@pytest.mark.parametrize(
-    ("options", "path"),
-    [
-        ([], "/work/slurm-9.out"),
-        (["-o%x-%3j-%u%%"], "/work/job.sh-009-ada%"),
-        (["-D", "/data", "--error", "e"], "/data/e"),
-        (["-o", "%N.log"], None),
-    ],
-)
-def test_where_stderr_goes(options, path):
-    assert request(options=options).output_path(Login(1, "ada", {}), "9", None, "9", stderr=True) == path
+def test_other_schedulers_directives_count_unless_they_are_ignored():
+    text = "#!/bin/sh\n#SBATCH -o own\necho\n#PBS -Vh -l mem=1 -opbs -t 1-2\n#BSUB -x -e lsf\n"
+    read = {"output": "pbs", "hold": "", "array": "1-2", "error": "lsf"}
+    assert request(text).known == request(text, env={"SBATCH_IGNORE_PBS": "0"}).known == read
+    assert request(text, ["--ignore-pbs"]).known == {"output": "own", "ignore-pbs": ""}
+
+
+def test_a_variable_that_turns_a_flag_off_is_not_refused():
+    assert request(env={"SBATCH_WAIT": "0"}).known == {}
+    with pytest.raises(ValueError, match="--wait"):
+        request(env={"SBATCH_WAIT": ""})
+
+
+def test_any_field_may_hold_a_line_break():
+    text = "a banner\n1|a\nb|c\n\nd\n2||\n"
+    assert split_table(text, "|", 3) == [["1", "a\nb", "c\n\nd"], ["2", "", ""]]
 
 
 @pytest.mark.parametrize("option", ["--wrap=true", "-W", "--test-only", "-Mother"])

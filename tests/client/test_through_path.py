@@ -202,3 +202,24 @@ with Client(**{QUICK}) as client:
         process.send_signal(number)
         assert process.wait(PATIENCE) == status
     until(lambda: slurm.state(job) == "CANCELLED")
+
+
+def test_a_step_that_the_script_kills_is_not_resubmitted(client):
+    waits = "sh -c 'touch $0; exec sleep 600'"
+    bodies = [
+        "srun -n2 -K sh -c '[ $SLURM_PROCID = 0 ] && exit 3; exec sleep 600'",
+        f"srun {waits} started & until [ -e started ]; do sleep 0.1; done; kill $!; wait $!",
+    ]
+    jobs = [client.submit(f"#!/bin/sh\n{body}\n", options=["-n2"], retries=1) for body in bodies]
+    outcomes = client.wait(*jobs, timeout=2 * PATIENCE)
+    assert [(o.state, len(o.attempts), client.diagnose(o).cause) for o in outcomes] == [
+        ("FAILED", 1, "script")
+    ] * 2
+
+
+def test_output_is_found_however_it_is_named(slurm):
+    directives = ["#SBATCH -o %b-%r-%S-%N-%u", "#PBS -o pbs-%j", "#SBATCH -a 13 -o a-%b-%3a"]
+    with Client(env=slurm.env | {"USER": "someone", "SLURM_CLUSTERS": "fake"}, **QUICK) as client:
+        jobs = [client.submit(f"#!/bin/sh\n{directive}\necho hello\n") for directive in directives]
+        outcomes = client.wait(*jobs, timeout=PATIENCE)
+        assert [client.output(outcome, timeout=0) for outcome in outcomes] == ["hello\n"] * 3

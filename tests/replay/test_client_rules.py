@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from fakeslurm.client import calls, core, diagnosis, evidence, submission, tracker
+from fakeslurm.client import calls, core, diagnosis, environment, evidence, refusals, submission, tracker
 from fakeslurm.client.calls import SlurmCommands
 from fakeslurm.client.core import ClientCore
 from fakeslurm.client.effects import Sleep
@@ -42,7 +42,7 @@ def wrap(patch, owner, name, wrapper):
 
 
 def giving(value):
-    def steps(*_args):
+    def steps(*_args, **_keys):
         yield Sleep(0)
         return value
 
@@ -51,12 +51,12 @@ def giving(value):
 
 @breaks("purged-and-late", "wrong-outcome")
 def any_row_is_final(patch):
-    patch.setattr(TrackedTask, "_is_last_word", lambda task, row: True)
+    patch.setattr(TrackedTask, "_is_last_word", lambda task, row, *_: True)
 
 
 @breaks("no-witness", "wrong-outcome")
 def a_failed_query_is_an_empty_answer(patch):
-    patch.setattr(calls, "_answered", lambda reply: True)
+    patch.setattr(refusals, "is_listing", lambda reply: True)
 
 
 @breaks("squeue-gap", "wrong-outcome")
@@ -88,12 +88,12 @@ def accounting_beats_a_live_row(patch):
 
 @breaks("gap-and-requeue", "wrong-outcome")
 def preempted_is_final(patch):
-    patch.setattr(TrackedTask, "_is_last_word", lambda task, row: evidence.is_final(row.state))
+    patch.setattr(TrackedTask, "_is_last_word", lambda task, row, *_: evidence.is_final(row.state))
 
 
 @breaks("gap-and-old-id", "wrong-outcome")
 def rows_are_matched_by_id_alone(patch):
-    patch.setattr(TrackedJob, "_is_this_job", lambda copy, row: True)
+    patch.setattr(TrackedJob, "_is_this_job", lambda job, row: True)
 
 
 @breaks("no-accounting", "client-timeout")
@@ -124,7 +124,7 @@ def it_retries_without_looking(patch):
 
 @breaks("lost-request", "client-failed")
 def it_never_submits_again(patch):
-    patch.setattr(submission, "may_have_made_a_job", lambda reply: False)
+    patch.setattr(Submitter, "_reason_to_give_up", giving("no job was found"))
 
 
 @breaks("lost-and-forgotten", "duplicate-submit")
@@ -132,14 +132,14 @@ def it_lets_a_job_run_that_could_be_forgotten(patch):
     patch.setattr(Submitter, "_forgets_quickly", lambda submitter: False)
 
 
-def miss_the_first_copy(patch):
+def miss_the_first_job(patch):
     patch.setattr(Submitter, "search", giving(None))
 
 
 @breaks("lost-reply", "duplicate-submit")
-def a_surplus_copy_is_left_to_run(patch):
-    miss_the_first_copy(patch)
-    patch.setattr(Tracker, "discard", lambda tracker, copy: None)
+def a_surplus_job_is_left_to_run(patch):
+    miss_the_first_job(patch)
+    patch.setattr(Tracker, "discard", lambda tracker, job: None)
 
 
 @breaks("submit-banner", "wrong-outcome")
@@ -149,7 +149,7 @@ def the_first_number_is_the_id(patch):
 
 @breaks("submit-limit", "client-failed")
 def a_submit_limit_is_fatal(patch):
-    patch.setattr(submission, "is_worth_waiting_out", lambda reply: False)
+    patch.setattr(refusals, "submit_limit_in", lambda result: "")
 
 
 @breaks("call-budget", "poll-storm")
@@ -179,15 +179,15 @@ def processes_share_no_budget(patch):
 
 @breaks("purged-and-late", "wrong-outcome")
 def the_users_variables_reach_the_queries(patch):
-    patch.setattr(calls, "query_environment", dict)
+    patch.setattr(environment, "query_environment", dict)
 
 
 @breaks("cancel-fails", "unmet-expectation")
 def scancel_is_sent_once(patch):
     def send_once(original, self):
         yield from original(self)
-        for copy in self.copies:
-            for task in copy.tasks.values():
+        for job in self.tracked_jobs:
+            for task in job.tasks.values():
                 task.cancel_wanted = False
 
     wrap(patch, Tracker, "_send_cancels", send_once)
@@ -205,8 +205,8 @@ def nothing_is_cancelled_on_the_way_out(patch):
 
 @breaks("job-crash", "wrong-outcome")
 def noise_is_a_cause(patch):
-    def blame_noise(original, outcome, output):
-        found = original(outcome, output)
+    def blame_noise(original, *args):
+        found = original(*args)
         return dataclasses.replace(found, transient=found.transient or bool(found.harmless))
 
     patch.setattr(diagnosis, "needs_output", lambda outcome: True)
@@ -256,8 +256,8 @@ def test_a_broken_rule_is_noticed(rule, monkeypatch):
     assert finding in errors(scenario)
 
 
-def test_a_surplus_copy_is_cancelled_when_the_search_has_missed_it(monkeypatch):
-    miss_the_first_copy(monkeypatch)
+def test_a_surplus_job_is_cancelled_when_the_search_has_missed_it(monkeypatch):
+    miss_the_first_job(monkeypatch)
     assert errors("lost-reply") == []
 
 

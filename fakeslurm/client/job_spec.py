@@ -3,14 +3,16 @@
 import os.path
 import re
 import shlex
+import signal
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from .effects import Login
+from .filenames import OutputNames
 from .rows import array_indexes
 
 # sbatch takes any unambiguous abbreviation: name -> the shortest one.
 _WITH_VALUE = {
+    "account": "acco",
     "array": "ar",
     "chdir": "ch",
     "clusters": "cluster",
@@ -18,10 +20,14 @@ _WITH_VALUE = {
     "error": "er",
     "job-name": "j",
     "output": "ou",
+    "partition": "part",
+    "qos": "qo",
+    "signal": "sig",
     "wrap": "wr",
 }
-_FLAGS = {"hold": "ho", "test-only": "te", "wait": "wait"}
+_FLAGS = {"hold": "ho", "ignore-pbs": "ig", "test-only": "te", "wait": "wait"}
 _LETTERS = {
+    "A": "account",
     "a": "array",
     "D": "chdir",
     "e": "error",
@@ -29,30 +35,48 @@ _LETTERS = {
     "J": "job-name",
     "M": "clusters",
     "o": "output",
+    "p": "partition",
+    "q": "qos",
     "W": "wait",
 }
 _OTHER_FLAG_LETTERS = "OQsv"
 _VARIABLES = {
+    "SBATCH_ACCOUNT": "account",
     "SBATCH_ARRAY_INX": "array",
     "SBATCH_CLUSTERS": "clusters",
     "SBATCH_ERROR": "error",
+    "SBATCH_IGNORE_PBS": "ignore-pbs",
     "SBATCH_JOB_NAME": "job-name",
     "SBATCH_OUTPUT": "output",
+    "SBATCH_PARTITION": "partition",
+    "SBATCH_QOS": "qos",
+    "SBATCH_SIGNAL": "signal",
     "SBATCH_WAIT": "wait",
 }
+_SETS_A_FLAG = re.compile(r"|yes|[-+]?0*[1-9]\d*", re.IGNORECASE)
+# sbatch also reads other schedulers' directives, after its own: their flags, and their letters that matter.
+_FOREIGN = {
+    "#BSUB": ("x", {"c": "chdir", "e": "error", "J": "job-name", "o": "output", "q": "partition"}),
+    "#PBS": (
+        "hIVz",
+        {"A": "account", "e": "error", "h": "hold", "J": "array", "N": "job-name", "o": "output"}
+        | {"q": "partition", "t": "array"},
+    ),
+}
+_COMMANDS_BEFORE_FOREIGN = 100
 _REFUSED = {
-    "clusters": "--clusters is not supported: set SLURM_CLUSTERS, which every command follows",
+    "clusters": "--clusters is not supported: name the cluster in SLURM_CLUSTERS instead",
     "hetjob": "heterogeneous jobs are not supported",
     "test-only": "--test-only submits nothing, so there would be no job to follow",
     "wait": "--wait is not supported: call wait() on the job",
     "wrap": "--wrap is not supported: pass the script's text, starting with #!/bin/sh",
 }
-_FILE_PATTERN = re.compile(r"%(\d*)(.)")
 
 
 @dataclass(frozen=True)
 class JobSpec:
     script: str  # a path, or the script's text
+    text: str
     args: tuple[str, ...]
     options: tuple[str, ...]
     cwd: str
@@ -84,29 +108,21 @@ class JobSpec:
             self, options=(*self.options, f"--array={index}"), known={**self.known, "array": str(index)}
         )
 
-    def output_path(
-        self, caller: Login, job: str, index: int | None, raw_id: str, stderr: bool
-    ) -> str | None:
-        """Where the job writes; None if the name depends on the node that ran it."""
-        default = "slurm-%j.out" if index is None else "slurm-%A_%a.out"
-        pattern = (self.known.get("error") if stderr else None) or self.known.get("output", default)
+    @property
+    def output_names(self) -> OutputNames:
+        """As far as the options tell."""
+        known = self.known
         script_name = ("stdin" if self.args else "sbatch") if self.stdin else os.path.basename(self.script)
-        numbers = {"A": job, "a": str(0xFFFFFFFE if index is None else index), "j": raw_id, "J": raw_id}
-        numbers |= {"n": "0", "t": "0"}
-        words = {"%": "%", "s": "batch", "u": caller.user, "x": self.known.get("job-name", script_name)}
+        folder = os.path.join(self.cwd, known["chdir"]) if "chdir" in known else self.cwd
+        return OutputNames(
+            folder, known.get("output"), known.get("error"), known.get("job-name", script_name)
+        )
 
-        def expand(match: re.Match[str]) -> str:
-            if match[2] in numbers:
-                return numbers[match[2]].zfill(min(int(match[1] or 0), 10))
-            return words.get(match[2], match[0])
-
-        if "\\" in pattern:  # a backslash turns the patterns off
-            name = pattern.replace("\\", "")
-        elif any(letter == "N" for _, letter in _FILE_PATTERN.findall(pattern)):
-            return None
-        else:
-            name = _FILE_PATTERN.sub(expand, pattern)
-        return os.path.join(self.cwd, self.known.get("chdir", ""), name)
+    @property
+    def warning_signal(self) -> int | None:
+        """What --signal=[B:]NAME[@SECONDS] sends."""
+        name = self.known.get("signal", "").partition("@")[0].rpartition(":")[2].upper().removeprefix("SIG")
+        return int(name) if name.isdigit() else signal.Signals.__members__.get(f"SIG{name}")
 
 
 def is_script_text(script: str) -> bool:
@@ -117,26 +133,48 @@ def make_spec(
     script: str, text: str, args: Sequence[str], options: Sequence[str], cwd: str, env: Mapping[str, str]
 ) -> JobSpec:
     """The command line beats the environment, which beats the script's directives."""
-    known = dict(_scan(_directives(text)))
-    known |= {name: env[variable] for variable, name in _VARIABLES.items() if variable in env}
-    known |= dict(_scan(options))
+    given = {
+        name: env[variable]
+        for variable, name in _VARIABLES.items()
+        if variable in env and (name not in _FLAGS or _SETS_A_FLAG.fullmatch(env[variable]))
+    }
+    given |= dict(_scan(options))
+    known = dict(_scan(_directives(text, "#SBATCH", commands=0)))
+    if "ignore-pbs" not in known | given:
+        for marker, (flags, letters) in _FOREIGN.items():
+            known |= dict(_scan_foreign(_directives(text, marker, _COMMANDS_BEFORE_FOREIGN), flags, letters))
+    known |= given
     for name, why in _REFUSED.items():
         if name in known:
             raise ValueError(why)
-    return JobSpec(script, tuple(args), tuple(options), cwd, known)
+    return JobSpec(script, text, tuple(args), tuple(options), cwd, known)
 
 
-def _directives(text: str) -> list[str]:
+def _directives(text: str, marker: str, commands: int) -> list[str]:
+    """The words after each marker, until more than this many commands have gone by."""
     words: list[str] = []
     for line in text.split("\n"):
-        if line.startswith("#SBATCH"):
+        if line.startswith(marker):
             try:
-                words += shlex.split(line.removeprefix("#SBATCH"), comments=True)
+                words += shlex.split(line.removeprefix(marker), comments=True)
             except ValueError:
                 continue  # an open quote, which sbatch will report
-        elif line.strip() and not line.lstrip().startswith("#"):
+        elif line.strip() and not line.lstrip().startswith("#") and (commands := commands - 1) < 0:
             break
     return words
+
+
+def _scan_foreign(
+    options: Sequence[str], flags: str, letters: Mapping[str, str]
+) -> Iterator[tuple[str, str]]:
+    words = iter(options)
+    for word in words:
+        for position, letter in enumerate(word[1:] if word.startswith("-") else "", start=2):
+            value = "" if letter in flags else word[position:] or next(words, "")
+            if letter in letters:
+                yield letters[letter], value
+            if letter not in flags:
+                break
 
 
 def _scan(options: Sequence[str]) -> Iterator[tuple[str, str]]:
