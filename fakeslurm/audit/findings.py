@@ -1,27 +1,31 @@
 """The audit: every rule applied to one journal, and the verdict that follows."""
 
 import shlex
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from fakeslurm.audit import conduct, outcomes, polling
+import msgspec
+
+from fakeslurm.audit import conduct, duplicates, failures, leaks, outcomes, polling
+from fakeslurm.audit.exposure import why_untested
 from fakeslurm.audit.history import History
 from fakeslurm.audit.kinds import Finding
 from fakeslurm.audit.load import Load, measure
-from fakeslurm.journal.records import Header, Record
+from fakeslurm.journal.records import Header, Record, Sink
 
-__all__ = ["Auditor", "Finding", "Result", "audit"]
+__all__ = ["Auditor", "Finding", "Result", "allowing", "audit"]
 
 Verdict = Literal["pass", "fail", "inconclusive"]
 
 RULES: tuple[Callable[[History], Iterator[Finding]], ...] = (
     conduct.no_calls,
     conduct.unsupported,
-    conduct.duplicates,
+    duplicates.duplicates,
     outcomes.wrong_outcomes,
     conduct.client_ending,
-    conduct.leaked_jobs,
+    failures.missed_failures,
+    leaks.leaked_jobs,
     outcomes.missing_outcomes,
     outcomes.unmet_expectations,
     outcomes.stale_outcomes,
@@ -38,29 +42,47 @@ class Result:
     findings: tuple[Finding, ...]
     load: Load
     history: History = field(repr=False, compare=False)
+    reason: str | None = None  # why the verdict is "inconclusive"
 
 
 class Auditor:
     """A sink that digests records as they come, so that a long run need not keep them."""
 
-    def __init__(self) -> None:
+    def __init__(self, tended: Collection[str] = ()) -> None:
+        """The jobs with the ids in `tended` cannot leak: whoever submitted them is still there."""
+        self._tended = tended
         self._history: History | None = None
 
     def __call__(self, entry: Header | Record) -> None:
         if isinstance(entry, Header):
             self._history = History(entry)
+            self._history.tended = self._tended
         else:
             self._begun().add(entry)
 
     def result(self) -> Result:
         """The verdict so far. What depends on how the client ended is left out until it has."""
         history = self._begun()
-        reproduce = shlex.join(history.header.rerun or _likely_rerun(history.header))
-        findings = [replace(finding, reproduce=reproduce) for rule in RULES for finding in rule(history)]
+        header = history.header
+        reproduce = shlex.join(header.rerun or _likely_rerun(header))
+        findings = [
+            replace(
+                each, reproduce=reproduce, severity="warning" if each.kind in header.allow else each.severity
+            )
+            for rule in RULES
+            for each in rule(history)
+        ]
         findings.sort(key=lambda finding: finding.severity != "error")
-        return Result(
-            history.header.scenario, _verdict(history, findings), (*findings,), measure(history), history
-        )
+        failed = any(finding.severity == "error" for finding in findings)
+        reason = None if failed else why_untested(history)
+        verdict: Verdict = "fail" if failed else "inconclusive" if reason else "pass"
+        return Result(header.scenario, verdict, (*findings,), measure(history), history, reason)
+
+    def needs_baseline(self) -> bool:
+        """Whether it would take a run without faults to tell a retry from other work."""
+        history = self._begun()
+        has_fired = any(fault.firings for fault in history.faults.values())
+        return has_fired and (duplicates.needs_baseline(history) or failures.needs_baseline(history))
 
     def _begun(self) -> History:
         if self._history is None:
@@ -68,18 +90,33 @@ class Auditor:
         return self._history
 
 
-def audit(entries: Iterable[Header | Record]) -> Result:
-    auditor = Auditor()
+def audit(
+    entries: Iterable[Header | Record], allow: Sequence[str] = (), tended: Collection[str] = ()
+) -> Result:
+    auditor = Auditor(tended)
+    sink = allowing(auditor, allow)
     for entry in entries:
-        auditor(entry)
+        sink(entry)
     return auditor.result()
 
 
-def _verdict(history: History, findings: list[Finding]) -> Verdict:
-    if any(finding.severity == "error" for finding in findings):
-        return "fail"
-    declared = history.terms.faults or history.faults
-    return "inconclusive" if declared and not history.fired else "pass"
+def allowing(sink: Sink, kinds: Sequence[str]) -> Sink:
+    """A sink that has the header allow these kinds too, and its command line say so."""
+
+    def write(entry: Header | Record) -> None:
+        if isinstance(entry, Header) and (new := [k for k in dict.fromkeys(kinds) if k not in entry.allow]):
+            rerun = entry.rerun or _likely_rerun(entry)
+            if rerun[0] == "fakeslurm":
+                place = rerun.index("--") if "--" in rerun else len(rerun)
+                rerun = [
+                    *rerun[:place],
+                    *(word for kind in new for word in ("--allow", kind)),
+                    *rerun[place:],
+                ]
+            entry = msgspec.structs.replace(entry, allow=[*entry.allow, *new], rerun=rerun)
+        sink(entry)
+
+    return write
 
 
 def _likely_rerun(header: Header) -> list[str]:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -16,6 +17,7 @@ from msgspec.structs import replace
 
 from fakeslurm.audit.terms import FaultTerms, read_fault, read_terms
 from fakeslurm.journal.records import (
+    Baseline,
     Called,
     Changed,
     Closed,
@@ -27,17 +29,23 @@ from fakeslurm.journal.records import (
     Purged,
     Record,
     Reported,
+    Shown,
     Submitted,
 )
 from fakeslurm.vocabulary.states import ENDED, LIVE, State
 
 FINAL = frozenset(map(str, ENDED - {State.REQUEUED})) | {"BOOT_FAIL"}
+DEADLY_FAULTS = frozenset({"job-crash", "node-failure", "out-of-memory", "preemption", "prolog-failure"})
 # Of a call's long lists, this much is kept for evidence; the rest lives on in each job's answers.
 KEPT_PER_LIST = 12
 
 
 def is_over(change: Changed) -> bool:
     return change.state in FINAL and not change.requeued
+
+
+def has_failed(change: Changed) -> bool:
+    return is_over(change) and change.state != "COMPLETED"
 
 
 class Answer(Struct, gc=False):
@@ -60,6 +68,9 @@ class JobHistory(Struct, eq=False):
     client: int | None = None
     noticed: float | None = None  # when an answer first showed that it was over
     outcome_shown: bool = False  # an answer has shown its true final state
+    submission: Called | None = None  # None until that call has ended
+    last_named: int = 0  # the latest call that gave its id
+    signalled: bool = False  # scancel named it while it lived
     cancelled: bool = False
     purged: bool = False
 
@@ -84,6 +95,7 @@ class FaultHistory:
     injected: float
     healed: float = math.inf
     firings: list[Fired] = field(default_factory=list)
+    shown: bool = False
 
 
 class Report(Struct, gc=False):
@@ -119,6 +131,10 @@ class History:
         self.reports: list[Report] = []
         self.exit: Exited | None = None
         self.closed = False
+        self.tended: Collection[str] = ()  # ids of jobs whose submitter has outlived the client
+        self.baseline: int | None = None  # how many sound jobs the client runs without faults
+        self.asked_after_purge = False  # a query of the controller might have shown a job that was purged
+        self._has_purged = False
         self.end = header.time
         self._arrays: dict[str, list[JobHistory]] = {}
         self._lists: dict[tuple[str, ...], list[str]] = {}
@@ -136,10 +152,6 @@ class History:
         """The client's calls, without those of its jobs, in the order in which they began."""
         return sorted((call for call in self.calls if call.inside is None), key=lambda call: call.id)
 
-    @property
-    def fired(self) -> bool:
-        return any(fault.firings for fault in self.faults.values())
-
     def since_start(self, time: float) -> float:
         return time - self.header.time
 
@@ -153,12 +165,15 @@ class History:
             case Submitted():
                 self._submitted(record)
             case Purged():
+                self._has_purged = True
                 for job in self.find(record.job):
                     job.purged = True
             case Injected(time, number, kind, definition):
                 self.faults[number] = FaultHistory(kind, definition, read_fault(definition), time)
             case Fired():
                 self._fired(record)
+            case Shown() if record.fault in self.faults:
+                self.faults[record.fault].shown = True
             case Healed() if record.fault in self.faults:
                 self.faults[record.fault].healed = record.time
             case Reported():
@@ -168,6 +183,8 @@ class History:
                 self.exit = record
             case Closed():
                 self.closed = True
+            case Baseline():
+                self.baseline = record.jobs
 
     def _submitted(self, record: Submitted) -> None:
         labels = record.labels()
@@ -205,6 +222,7 @@ class History:
                 job.cancelled = True
         if whole.cancelled:
             self.withdrawn.update(whole.asked)
+        self._note_naming(whole)
         for job in self.find(call.submitted) if call.submitted else ():
             self._claim(job, call)
         if call.inside is not None or not is_query(call):
@@ -215,6 +233,15 @@ class History:
             for job, states in self._rows(whole).items():
                 if job.client == call.client:
                     self._answer(job, states, call)
+
+    def _note_naming(self, call: Called) -> None:
+        signals = call.argv[:1] == ["scancel"] and call.status == 0
+        named = [job for label in call.asked for job in self.find(label)]
+        for job in named:
+            job.last_named = max(job.last_named, call.id)
+            job.signalled |= signals and not is_over(job.truth)
+        if self._has_purged and call.controller_rpcs and is_query(call):
+            self.asked_after_purge |= not call.asked or any(job.purged for job in named)
 
     def _shortened(self, call: Called) -> Called:
         """A poller repeats itself, so calls that are alike share their lists."""
@@ -238,7 +265,7 @@ class History:
     def _claim(self, job: JobHistory, call: Called) -> None:
         if self._unlisted[job.client].pop(job.label, None):
             self._unlisted[call.client][job.label] = job
-        job.client = call.client
+        job.client, job.submission = call.client, call
         if call.said and call.status is not None and is_over(job.truth):  # srun, or sbatch --wait
             job.noticed, job.outcome_shown = call.ended, True
 

@@ -10,7 +10,7 @@ from typing import Self
 import msgspec
 
 from fakeslurm.audit.terms import read_fault, read_terms
-from fakeslurm.journal.records import FORMAT, AnyRecord, Closed, Header, Injected, Record, Submitted
+from fakeslurm.journal.records import FORMAT, AnyRecord, Baseline, Closed, Header, Injected, Record, Submitted
 
 MAX_LINE_BYTES = 64 << 20
 MAX_FILE_BYTES = 512 << 20
@@ -88,7 +88,7 @@ def read_journal(
         yield last
     if last is None:
         raise JournalError(f"{path} is empty, so it is not a journal")
-    if not isinstance(last, Closed):
+    if not isinstance(last, Closed | Baseline):
         warn(f"{path} stops before its cluster did: the cluster crashed, or is still running")
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from fakeslurm.audit.findings import Finding, Result
-from fakeslurm.audit.wording import INCONCLUSIVE, visible
+from fakeslurm.audit.wording import visible
 
 
 def render_junit(cases: Sequence[tuple[Result, Sequence[str]]]) -> bytes:
@@ -36,7 +36,7 @@ def _case(result: Result, tail: Sequence[str]) -> Element:
         failure = SubElement(case, "failure", type=kinds, message=visible(f"{kinds}: {errors[0].message}"))
         failure.text = _text(findings)
     elif result.verdict == "inconclusive":
-        SubElement(case, "skipped", message=f"inconclusive: {INCONCLUSIVE}")
+        SubElement(case, "skipped", message=f"inconclusive: {result.reason}")
     if output := tail if result.verdict == "fail" else findings:
         SubElement(case, "system-out").text = _text(output)
     return case

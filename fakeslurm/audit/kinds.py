@@ -1,5 +1,6 @@
 """What a finding is, and each kind's severity and usual fix."""
 
+import difflib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
@@ -42,7 +43,12 @@ KINDS: dict[str, tuple[Severity, str]] = {
     "duplicate-submit": (
         "error",
         "Tag each job with a unique name or comment, and after an sbatch that timed out look for the tag "
-        "before submitting again.",
+        "before submitting again; submit again only after Slurm has said that the job failed for good.",
+    ),
+    "missed-failure": (
+        "error",
+        "Exit 0 only once every submission has made a job and Slurm has called each job COMPLETED; "
+        "for a client that tolerates failures by design, give --allow missed-failure.",
     ),
     "leaked-job": (
         "error",
@@ -63,6 +69,15 @@ KINDS: dict[str, tuple[Severity, str]] = {
     "no-backoff": ("warning", "Double the pause after each failed call, with some jitter."),
     "unbatched-polling": ("warning", "Ask about all jobs in one call: squeue -j 1,2,3 or sacct -j 1,2,3."),
 }
+
+
+def kind_named(word: str) -> str:
+    """The kind that a user means. Raises ValueError."""
+    kind = word.strip().lower().replace("_", "-")
+    if kind not in KINDS:
+        near = "".join(f" (did you mean {match}?)" for match in difflib.get_close_matches(kind, KINDS, 1))
+        raise ValueError(f"{word!r} is not a kind of finding{near}; choose from {', '.join(KINDS)}")
+    return kind
 
 
 def found(kind: str, message: str, jobs: Iterable[str] = (), evidence: Iterable[str] = ()) -> Finding:

@@ -4,7 +4,8 @@ import math
 from collections import Counter
 from collections.abc import Iterator
 
-from fakeslurm.audit.conduct import ended_badly, repeated_submissions
+from fakeslurm.audit.conduct import ended_badly
+from fakeslurm.audit.duplicates import repeated_submissions
 from fakeslurm.audit.history import History, Report, is_over
 from fakeslurm.audit.kinds import Finding, found
 from fakeslurm.audit.load import detection_delays

@@ -12,7 +12,7 @@ from fakeslurm.audit.findings import Result
 from fakeslurm.audit.history import FaultHistory, History, JobHistory
 from fakeslurm.audit.outcomes import is_wrong
 from fakeslurm.audit.terms import seconds
-from fakeslurm.audit.wording import INCONCLUSIVE, describe_load, result_of, span, truth_of
+from fakeslurm.audit.wording import describe_load, result_of, span, truth_of
 from fakeslurm.journal.records import Called
 
 MAX_LANES = 20_000
@@ -21,7 +21,7 @@ MAX_CALLS = 20_000
 
 def render_report(results: Sequence[Result]) -> str:
     timelines = [_timeline(result) for result in results]
-    return _template().render(results=results, timelines=timelines, inconclusive=INCONCLUSIVE)
+    return _template().render(results=results, timelines=timelines)
 
 
 @cache

@@ -1,12 +1,13 @@
 """What the audit needs to know of a scenario, read from the journal's own copy of it."""
 
 import math
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Struct
 
 Seconds = float | Literal["forever"]
+USUAL_MIN_JOB_AGE = 300.0
 
 
 def seconds(value: Seconds) -> float:
@@ -22,6 +23,8 @@ class FaultTerms(Struct, frozen=True):
     probability: float | None = None
     delay: Seconds | None = None
     time_wait: Seconds = 60
+    mode: str | None = None
+    state: str = "CONFIGURING"
 
     @property
     def endless(self) -> bool:
@@ -38,6 +41,13 @@ class Expectations(Struct, frozen=True):
 
 class _ClusterTerms(Struct, frozen=True):
     accounting: bool = True
+    speed: Annotated[float, msgspec.Meta(gt=0)] = 1
+    min_job_age: Seconds = USUAL_MIN_JOB_AGE
+    max_submit_jobs: int | None = None
+
+
+class _BackgroundTerms(Struct, frozen=True):
+    jobs: int = 0
 
 
 class _WorkloadTerms(Struct, frozen=True):
@@ -48,7 +58,7 @@ class _WorkloadTerms(Struct, frozen=True):
 class Terms(Struct, frozen=True):
     description: str = ""
     cluster: _ClusterTerms = _ClusterTerms()
-    faults: list[FaultTerms] = []
+    background: _BackgroundTerms = _BackgroundTerms()
     workload: list[_WorkloadTerms] = []
     expect: Expectations = Expectations()
 

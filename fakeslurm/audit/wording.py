@@ -8,8 +8,6 @@ from fakeslurm.audit.history import Answer, History, JobHistory
 from fakeslurm.audit.load import DaemonLoad, Load
 from fakeslurm.journal.records import Called, Changed
 
-INCONCLUSIVE = "none of the scenario's faults fired, as the client never did what sets them off."
-
 # What a terminal would obey, and what XML cannot hold.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _NAMED = 5

@@ -12,12 +12,13 @@ from fakeslurm.cli.output_files import Output, require_no_loss
 
 @click.command("audit")
 @click.argument("journal", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@verdicts.allow_option
 @verdicts.json_option
 @verdicts.report_option
-def command(journal: Path, as_json: bool, report: Output | None) -> None:
+def command(journal: Path, allow: tuple[str, ...], as_json: bool, report: Output | None) -> None:
     """Say what a client did wrong, from its journal.
 
-    Exits 1 if there is a finding of severity "error".
+    Exits 1 if there is a finding of severity "error". The journal of a run that was killed never passes.
 
     \b
     Example:
@@ -28,7 +29,7 @@ def command(journal: Path, as_json: bool, report: Output | None) -> None:
     from fakeslurm.audit.journal_file import JournalError, read_journal
 
     try:
-        results = [audit(read_journal(journal, lambda text: click.echo(f"Warning: {text}", err=True)))]
+        results = [audit(read_journal(journal, lambda text: click.echo(f"Warning: {text}", err=True)), allow)]
     except JournalError as error:
         raise BadInput(str(error)) from None
     except OSError as error:

@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING
 import click
 
 from fakeslurm.cli import verdicts
-from fakeslurm.cli.common import TAKES_A_COMMAND, BadInput, Duration, complete_scenario
+from fakeslurm.cli.common import TAKES_A_COMMAND, BadInput, Duration, complete_scenario, warn_of_futile_faults
 from fakeslurm.cli.output_files import (
     Output,
     OutputFile,
@@ -32,7 +32,7 @@ from fakeslurm.releases import RELEASES
 
 if TYPE_CHECKING:
     from fakeslurm.audit.findings import Result
-    from fakeslurm.live.checking import Trial
+    from fakeslurm.live.checking import Check, Trial
     from fakeslurm.scenario import Scenario
 
 DEFAULT_TIMEOUT = 300
@@ -69,6 +69,7 @@ MAX_PARALLEL = 64
     metavar="DIR",
     help="Keep each run's output and journal here.  [default: a temporary folder, kept on failure]",
 )
+@verdicts.allow_option
 @verdicts.json_option
 @click.option("--junit", type=OutputFile(JUNIT), metavar="F.xml", help="Write JUnit XML for CI.")
 @click.option(
@@ -82,6 +83,7 @@ def command(
     parallel: int,
     slurm_version: str | None,
     keep: Path | None,
+    allow: tuple[str, ...],
     as_json: bool,
     junit: Output | None,
     junit_output: bool,
@@ -96,9 +98,11 @@ def command(
     \b
     Examples:
       fakeslurm check -- ./my-pipeline.sh
+      fakeslurm check --allow missed-failure -- ./best-effort.sh
       fakeslurm check -s lost-reply --report report.html -- python client.py
     """
     from fakeslurm.faults.keys import format_duration
+    from fakeslurm.live.checking import Check
     from fakeslurm.live.redaction import without_secrets
 
     if junit_output and not junit:
@@ -113,7 +117,8 @@ def command(
         for trial in trials:
             require_no_loss(log=trial.output, journal=trial.journal, junit=junit, report=report)
             require_own_logs(trial.output, trial.journal)
-        results += _run_all(trials, argv, timeout, parallel, cancel)
+        check = Check(argv, timeout, allow, cancel, keep=keep is not None)
+        results += _run_all(check, trials, argv[0], parallel, cancel)
         plain = [result for _, result in results]
         try:
             if as_json:
@@ -135,6 +140,7 @@ def _load(names: Sequence[str], slurm_version: str | None) -> dict[str, Scenario
     from fakeslurm.scenario import amend, library, load_scenario
 
     chosen = {name: load_scenario(name) for name in names} or {each.name: each for each in library()}
+    warn_of_futile_faults(chosen.values())
     return {name: amend(scenario, slurm_version=slurm_version) for name, scenario in chosen.items()}
 
 
@@ -190,15 +196,15 @@ def _logs_folder(keep: Path | None, results: list[tuple[Trial, Result]]) -> Iter
 
 
 def _run_all(
-    trials: list[Trial], argv: Sequence[str], timeout: float, parallel: int, cancel: threading.Event
+    check: Check, trials: list[Trial], program: str, parallel: int, cancel: threading.Event
 ) -> list[tuple[Trial, Result]]:
-    from concurrent.futures import ThreadPoolExecutor, wait
+    from concurrent.futures import Future, ThreadPoolExecutor, wait
 
     from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
     from fakeslurm.audit.wording import span, visible
     from fakeslurm.cli.run import why_not_started
-    from fakeslurm.live.checking import CannotStart
+    from fakeslurm.live.checking import CannotStart, MixedUp
 
     console = verdicts.make_console(stderr=True)
     columns = SpinnerColumn(), TextColumn("{task.description}", markup=False), TimeElapsedColumn()
@@ -209,7 +215,10 @@ def _run_all(
         task = progress.add_task(title)
         try:
             require_own_logs(trial.output, trial.journal)  # again, as the client may have made them
-            result = trial.run(argv, timeout, cancel)
+            result = check.run(trial)
+        except MixedUp:
+            console.print(f"{title}: will run again alone, as it shared a job's output file with another run")
+            raise
         except BaseException:
             cancel.set()
             raise
@@ -219,15 +228,22 @@ def _run_all(
             console.print(f"{title}: {result.verdict} ({span(result.load.duration)})")
         return result
 
-    with progress if console.is_terminal else contextlib.nullcontext(), ThreadPoolExecutor(parallel) as pool:
-        futures = [pool.submit(run, number, trial) for number, trial in enumerate(trials, 1)]
-        # A signal may land on any thread, and its handler runs only when this one wakes.
-        while wait(futures, timeout=0.2).not_done:
-            pass
+    def run_each(numbers: list[int], at_once: int) -> dict[int, Future[Result | None]]:
+        with ThreadPoolExecutor(at_once) as pool:
+            futures = {number: pool.submit(run, number + 1, trials[number]) for number in numbers}
+            # A signal may land on any thread, and its handler runs only when this one wakes.
+            while wait(futures.values(), timeout=0.2).not_done:
+                pass
+        return futures
+
+    numbers = range(len(trials))
+    with progress if console.is_terminal else contextlib.nullcontext():
+        done = run_each([n for n in numbers if parallel == 1 or not trials[n].must_run_alone], parallel)
+        done |= run_each([n for n in numbers if n not in done or isinstance(done[n].exception(), MixedUp)], 1)
     try:
-        return [(t, result) for t, future in zip(trials, futures, strict=True) if (result := future.result())]
+        return [(trials[number], result) for number in numbers if (result := done[number].result())]
     except CannotStart as error:
-        raise BadInput(why_not_started(argv[0], error)) from None
+        raise BadInput(why_not_started(program, error)) from None
     except OSError as error:
         raise BadInput(str(error)) from None
 

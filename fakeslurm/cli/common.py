@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -51,6 +51,12 @@ def print_document(**fields: object) -> None:
     import msgspec
 
     click.echo(msgspec.json.format(msgspec.json.encode({"format": JSON_FORMAT, **fields})))
+
+
+def warn_of_futile_faults(scenarios: Iterable[Scenario]) -> None:
+    for scenario in scenarios:
+        for warning in scenario.futile_faults():
+            click.echo(f"Warning: {warning}", err=True)
 
 
 def complete_scenario(_ctx: click.Context, _param: click.Parameter, start: str) -> list[CompletionItem]:
@@ -106,6 +112,7 @@ def cluster_options(function: Callable[..., None]) -> Callable[..., None]:
 
         changes = {name: others.pop(name) for name in ("faults", "seed", "speed", "slurm_version")}
         chosen: Scenario = amend(load_scenario(scenario), **changes)
+        warn_of_futile_faults([chosen])
         function(scenario=chosen, manual=clock == "manual", **others)
 
     command: Callable[..., None] = with_cluster

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from fakeslurm.cli import verdicts
-from fakeslurm.cli.common import complete_scenario
+from fakeslurm.cli.common import complete_scenario, warn_of_futile_faults
 from fakeslurm.cli.output_files import Output, OutputFile, require_no_loss
 from fakeslurm.cli.output_kinds import JOURNAL
 from fakeslurm.cli.progress import track
@@ -65,6 +65,7 @@ def command(
     if journal and len(names) != 1:
         raise click.UsageError("--journal holds one run, so name exactly one scenario")
     scenarios = [amend(each, seed=seed) for each in [*map(load_scenario, names)] or library()]
+    warn_of_futile_faults(scenarios)
     require_no_loss(scenarios, journal=journal, report=report)
     results = [_replay(each, client, seed, journal) for each in track(scenarios, len(scenarios), "Replaying")]
     (verdicts.print_json if as_json else verdicts.print_results)(results)

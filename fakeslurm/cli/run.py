@@ -25,6 +25,7 @@ from fakeslurm.scenario import Scenario, library
 @cluster_options
 @click.option("--journal", type=OutputFile(JOURNAL), metavar="F", help="Record every call and change.")
 @click.option("--audit", is_flag=True, help="Print findings and load figures on stderr afterwards.")
+@verdicts.allow_option
 @verdicts.report_option
 @click.argument("argv", metavar="-- CMD...", nargs=-1, required=True)
 def command(
@@ -32,6 +33,7 @@ def command(
     manual: bool,
     journal: Output | None,
     audit: bool,
+    allow: tuple[str, ...],
     report: Output | None,
     argv: tuple[str, ...],
 ) -> None:
@@ -46,10 +48,12 @@ def command(
       fakeslurm run --fault squeue-gap:times=2 -- bash
     """
     if not (journal or audit or report):
+        if allow:
+            raise click.UsageError("--allow needs --audit, --journal or --report")
         sys.exit(_run(scenario, manual, argv).shell_status)
 
-    from fakeslurm.audit.conduct import LEAK_GRACE
-    from fakeslurm.audit.findings import Auditor
+    from fakeslurm.audit.findings import Auditor, allowing
+    from fakeslurm.audit.leaks import LEAK_WATCH
 
     require_no_loss([scenario], command=program_file(argv), journal=journal, report=report)
     auditor = Auditor()
@@ -58,9 +62,8 @@ def command(
         sinks: list[Sink] = [auditor] if audit or report else []
         if journal:
             sinks.append(stack.enter_context(journal.journal_writer()))
-        ending = _run(
-            scenario, manual, argv, with_rerun(hiding_arguments(to_all(*sinks), argv), rerun), LEAK_GRACE
-        )
+        sink = with_rerun(allowing(hiding_arguments(to_all(*sinks), argv), allow), rerun)
+        ending = _run(scenario, manual, argv, sink, LEAK_WATCH)
     if journal and not journal.path.exists():
         click.echo(f"Warning: {click.format_filename(journal.path)} was deleted during the run", err=True)
     if audit:

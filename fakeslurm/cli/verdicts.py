@@ -25,6 +25,29 @@ if TYPE_CHECKING:
 _STYLES = {"pass": "green", "fail": "bold red", "inconclusive": "yellow", "error": "red", "warning": "yellow"}
 
 
+def _read_kinds(_ctx: click.Context, _param: click.Parameter, values: tuple[str, ...]) -> tuple[str, ...]:
+    from fakeslurm.audit.kinds import kind_named
+
+    try:
+        return tuple(kind_named(word) for value in values for word in value.split(","))
+    except ValueError as error:
+        raise click.BadParameter(str(error)) from None
+
+
+def _complete_kind(_ctx: click.Context, _param: click.Parameter, start: str) -> list[str]:
+    from fakeslurm.audit.kinds import KINDS
+
+    return [kind for kind in KINDS if kind.startswith(start)]
+
+
+allow_option = click.option(
+    "--allow",
+    metavar="KIND",
+    multiple=True,
+    callback=_read_kinds,
+    shell_complete=_complete_kind,
+    help="Make this kind of finding only a warning; repeats.",
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the results as JSON.")
 report_option = click.option(
     "--report", type=OutputFile(REPORT), metavar="F.html", help="Write an HTML report."
@@ -49,7 +72,11 @@ def write_report(report: Output, results: Sequence[Result]) -> None:
 
 def print_json(results: Sequence[Result]) -> None:
     keys = "scenario", "verdict", "findings", "load"
-    print_document(results=[{key: getattr(result, key) for key in keys} for result in results])
+    entries = [
+        {key: getattr(result, key) for key in keys} | ({"reason": result.reason} if result.reason else {})
+        for result in results
+    ]
+    print_document(results=entries)
 
 
 def make_console(*, stderr: bool = False) -> Console:
@@ -100,7 +127,7 @@ def _print_finding(console: Console, scenario: str, finding: Finding) -> None:
 
 
 def print_summary(console: Console, results: Sequence[Result]) -> None:
-    from fakeslurm.audit.wording import INCONCLUSIVE, describe_load
+    from fakeslurm.audit.wording import describe_load, visible
 
     if len(results) == 1:
         for name, figure in describe_load(results[0].load):
@@ -111,8 +138,11 @@ def print_summary(console: Console, results: Sequence[Result]) -> None:
     if len(results) != 1:
         counts = (f"{verdicts.count(verdict)} {verdict}" for verdict in ("pass", "fail", "inconclusive"))
         console.print(f"\n{', '.join(counts)}")
-    if "inconclusive" in verdicts:
-        console.print(f"Inconclusive: {INCONCLUSIVE}", style="dim", soft_wrap=True)
+    for result in results:
+        if result.reason:
+            console.print(
+                visible(f"{result.scenario}: inconclusive. {result.reason}"), style="dim", soft_wrap=True
+            )
 
 
 def _verdict_table(results: Sequence[Result]) -> Table:

@@ -15,7 +15,7 @@ import msgspec
 from msgspec import Struct
 
 from fakeslurm.faults.keys import Count, Duration, Glob, Probability, plain
-from fakeslurm.journal.records import Fired
+from fakeslurm.journal.records import Fired, Shown
 from fakeslurm.model.clock import Timer
 from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.records.jobs import Job
@@ -62,6 +62,7 @@ class Fault(
         self.counted = 0
         self.fired = 0
         self.is_healed = False
+        self.was_shown = False
         self._salt = msgspec.json.encode([seed, self.definition()], order="sorted")
         self.opens = -math.inf if self.after is None else math.inf
         self.closes = math.inf
@@ -122,6 +123,12 @@ class Fault(
     def journal_firing(self, job: str | None = None, call: int | None = None) -> None:
         if self.cluster.journal:
             self.cluster.journal(Fired(self.clock.now, self.id, self.kind, job, call))
+
+    def journal_showing(self) -> None:
+        """The client has met what the fault did, in a way that the record of its call does not tell."""
+        self.was_shown = True
+        if self.cluster.journal:
+            self.cluster.journal(Shown(self.clock.now, self.id, self.kind))
 
     def hold(self, seconds: float, release: Callable[[], object]) -> Callable[[], None]:
         """Call `release` once: after `seconds`, on healing, or when the returned function is called."""

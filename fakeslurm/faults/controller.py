@@ -61,6 +61,10 @@ class LostReply(ControllerFault, kw_only=True):
     delay: Duration = 0.0
     effect: bool = True
 
+    def concerns(self, exchange: Exchange) -> bool:
+        """--test-only makes no job, so it must not use up the reply that a submission is to lose."""
+        return "REQUEST_JOB_WILL_RUN" not in exchange.rpcs and super().concerns(exchange)
+
     def strike(self, exchange: Exchange) -> None:
         self.block(exchange, self.clock.scaled(self.delay), Refusal.TIMED_OUT.unreachable())
         if self.effect:

@@ -33,7 +33,34 @@ class _Unread:
     release: Callable[[], None]
 
 
-class AccountingLag(JobFault, kw_only=True):
+class _LateRows(JobFault, kw_only=True):
+    """Holds updates on their way to accounting."""
+
+    def arm(self, cluster: SimulatedCluster, fault_id: int, seed: int) -> None:
+        super().arm(cluster, fault_id, seed)
+        self._late: Counter[Update] = Counter()
+
+    def hold_update(self, update: Update, seconds: float) -> Callable[[], None]:
+        def release() -> None:
+            self._late[update] -= 1
+            if not self._late[update]:
+                del self._late[update]
+            self.cluster.accounting_queue.release(update)
+
+        update.holds += 1
+        self._late[update] += 1
+        return self.hold(seconds, release)
+
+    def is_asked_about(self, job: Job, selects: Callable[[JobRow], bool]) -> bool:
+        delivered = self.cluster.accounting.attempts.get(job.id)
+        return selects(JobRow.of(job)) or bool(delivered and selects(delivered[-1].row))
+
+    def accounting_read(self, selects: Callable[[JobRow], bool]) -> None:
+        if not self.was_shown and any(self.is_asked_about(update.job, selects) for update in self._late):
+            self.journal_showing()
+
+
+class AccountingLag(_LateRows, kw_only=True):
     """sacct has no row for a job, or a stale one."""
 
     delay: Duration | None = None
@@ -51,16 +78,15 @@ class AccountingLag(JobFault, kw_only=True):
     def update_queued(self, update: Update) -> None:
         if update.event not in self.events or self.stale_reads == 0 or not self.strikes(update.job):
             return
-        update.holds += 1
         delay = math.inf if self.stale_reads else DEFAULT_LAG if self.delay is None else self.delay
-        release = self.hold(self.clock.scaled(delay), lambda: self.cluster.accounting_queue.release(update))
+        release = self.hold_update(update, self.clock.scaled(delay))
         if self.stale_reads:
             self._unread.setdefault(update.job, []).append(_Unread(self.stale_reads, release))
 
     def accounting_read(self, selects: Callable[[JobRow], bool]) -> None:
+        super().accounting_read(selects)
         for job, updates in list(self._unread.items()):
-            delivered = self.cluster.accounting.attempts.get(job.id)
-            if not (selects(JobRow.of(job)) or (delivered and selects(delivered[-1].row))):
+            if not self.is_asked_about(job, selects):
                 continue
             for unread in updates:
                 unread.reads_left -= 1
@@ -71,19 +97,24 @@ class AccountingLag(JobFault, kw_only=True):
                 del self._unread[job]
 
 
-class StaleId(JobFault, kw_only=True):
+class StaleId(_LateRows, kw_only=True):
     """From submission, sacct shows someone's old COMPLETED job under the new id."""
 
     delay: Duration = 5.0
+    stale_reads: Count = 0  # it lasts for this many reads too, however late they come
 
     def arm(self, cluster: SimulatedCluster, fault_id: int, seed: int) -> None:
         super().arm(cluster, fault_id, seed)
         self._stale_until: dict[int, float] = {}
+        self._reads_left: dict[int, int] = {}
+        self._await_reads: dict[int, list[tuple[Job, Callable[[], None]]]] = {}
 
     def job_submitted(self, job: Job) -> None:
         if job.restarts or job.task_id is not None or not self.strikes(job):
             return
         self._stale_until[job.id] = self.clock.now + self.clock.scaled(self.delay)
+        if self.stale_reads:
+            self._reads_left[job.id], self._await_reads[job.id] = self.stale_reads, []
         old = self._old_job(job)
         step = new_batch_step(old)
         step.state, step.start_time, step.end_time = State.COMPLETED, old.submit_time, old.end_time
@@ -92,10 +123,19 @@ class StaleId(JobFault, kw_only=True):
 
     def update_queued(self, update: Update) -> None:
         job = update.job
-        left = self._stale_until.get(job.array.id if job.array else job.id, 0) - self.clock.now
-        if left > 0:
-            update.holds += 1
-            self.hold(left, lambda: self.cluster.accounting_queue.release(update))
+        job_id = job.array.id if job.array else job.id
+        if (left := self._stale_until.get(job_id, 0) - self.clock.now) > 0:
+            self.hold_update(update, left)
+        if job_id in self._await_reads:
+            self._await_reads[job_id].append((job, self.hold_update(update, math.inf)))
+
+    def accounting_read(self, selects: Callable[[JobRow], bool]) -> None:
+        super().accounting_read(selects)
+        for job_id, held in list(self._await_reads.items()):
+            self._reads_left[job_id] -= any(self.is_asked_about(job, selects) for job, _ in held)
+            if not self._reads_left[job_id]:
+                for _, release in self._await_reads.pop(job_id):
+                    self.clock.after(0, release)  # once this read has been printed
 
     def _old_job(self, job: Job) -> Job:
         then = self.clock.now - STALE_JOB_AGE
@@ -176,9 +216,11 @@ class LateOutput(JobFault, kw_only=True):
         self._writers: Counter[str] = Counter()  # jobs can share a file
 
     def job_starting(self, job: Job) -> None:
-        if job.request.script is None or not self.strikes(job):
+        if job.request.script is None:
             return
         paths = sorted({path for path in output_paths(self.cluster, job) if not path.startswith("/dev/")})
+        if not paths or not self.strikes(job):
+            return
         for path in paths:
             if not self._writers[path]:
                 self.cluster.machine.withhold(path)

@@ -18,10 +18,10 @@ _ATTEMPT = r"(?<![a-z])(?:attempts?|retry|retries|try|tries)(?![a-z])"
 _FRESH = re.compile(
     rf"""
       [\W_]?{_ATTEMPT}[\W_]{{0,3}}\d+
+    | \d{{4}}-?\d\d-?\d\d[T _-]\d\d[:.-]?\d\d[:.-]?\d\d(?:[.,]\d+)?Z?(?![0-9a-f-])  # a date and time
+    | \d\d:\d\d:\d\d(?:[.,]\d+)?
     | (?<![a-z0-9]) (?:
         [0-9a-f]{{8}}(?:-[0-9a-f]{{4}}){{3}}-[0-9a-f]{{12}}            # a UUID
-      | \d{{4}}-?\d\d-?\d\d[T _-]\d\d[:.-]?\d\d[:.-]?\d\d(?:[.,]\d+)?Z?  # a date and time
-      | \d\d:\d\d:\d\d(?:[.,]\d+)?
       | tmp\.?\w{{6,}}                                                 # mktemp, or Python's tempfile
       | [0-9a-f]{{8,}}(?:\.\d+)?                                       # a random id, or a Unix time
     ) (?![a-z0-9])

@@ -5,22 +5,29 @@ from __future__ import annotations
 import contextlib
 import os
 import sys
+import time
+import warnings
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from subprocess import CompletedProcess
 from typing import TYPE_CHECKING, Any, Literal, Self
 
 from fakeslurm.commands import COMMANDS
-from fakeslurm.journal.records import Header, Record, with_rerun
+from fakeslurm.journal.records import Called, Closed, Exited, Header, Record, with_rerun
 from fakeslurm.live import history
 from fakeslurm.live.environment import client_environment
 from fakeslurm.live.local import LocalTerminal
 from fakeslurm.live.server import Server
 from fakeslurm.live.steering import Steering
 from fakeslurm.scenario import amend, load_scenario
+from fakeslurm.vocabulary.states import State
 
 if TYPE_CHECKING:
     from fakeslurm.audit.findings import Finding
+
+
+_WAIT_AT_END = 1.0  # seconds for a job whose result the client has, but which has not quite ended
+_POLL = 0.02
 
 
 class Cluster:
@@ -46,13 +53,17 @@ class Cluster:
         faults = [faults] if isinstance(faults, str) else list(faults)
         base = load_scenario(scenario)
         self._scenario = amend(base, faults=faults, seed=seed, speed=speed, slurm_version=slurm_version)
+        for warning in self._scenario.futile_faults():
+            warnings.warn(warning, stacklevel=2)
+        self._own_calls: set[int] = set()  # the ids of those that `command` made
+        self._ended = 0.0  # when the block did, on the cluster's clock
         self._records: list[Header | Record] = []
         self._server: Server | None = None
 
     def __enter__(self) -> Self:
         if self._server:
             raise RuntimeError("this cluster is already running")
-        self._records = []
+        self._records, self._own_calls = [], set()
         test = os.environ.get("PYTEST_CURRENT_TEST", "").rpartition(" ")[0]
         journal = with_rerun(self._records.append, ["pytest", test] if test else ["python", *sys.argv[:1]])
         self._server = Server(self._scenario, manual=self._manual, journal=journal).__enter__()
@@ -63,9 +74,13 @@ class Cluster:
         self._env = client_environment(self._require_server().folder, os.environ)
         self._first_env = dict(self._env)
 
-    def __exit__(self, *_exception: object) -> None:
-        self._require_server().__exit__()
-        self._server = None
+    def __exit__(self, *exception: object) -> None:
+        server = self._require_server()
+        try:
+            self._ended = self._let_jobs_end(0 if any(exception) else _WAIT_AT_END)
+        finally:
+            server.__exit__()
+            self._server = None
 
     @property
     def env(self) -> dict[str, str]:
@@ -91,9 +106,9 @@ class Cluster:
         if any("\0" in word for word in words):
             raise ValueError("an argument cannot hold a null byte")
         edits = dict(self._env.items() - self._first_env.items())
-        return LocalTerminal(
-            server, words, client_environment(server.folder, os.environ) | edits, stdin
-        ).run()
+        terminal = LocalTerminal(server, words, client_environment(server.folder, os.environ) | edits, stdin)
+        self._own_calls.add(terminal.call_id)
+        return terminal.run()
 
     def inject(self, fault: str, /, **keys: Any) -> Injection:
         """Add a fault, written as for `--fault` or as a kind and its keys."""
@@ -125,11 +140,46 @@ class Cluster:
             raise ValueError(f"{command!r} is not a Slurm command")
         return [call for call in history.calls_in(self._journal()) if command in (None, call.command)]
 
-    def findings(self) -> list[Finding]:
-        """What `fakeslurm audit` would say of the calls so far."""
-        from fakeslurm.audit.findings import audit
+    def findings(self, allow: Iterable[str] = ()) -> list[Finding]:
+        """What `fakeslurm audit` would say if the client ended now, less the kinds in `allow`.
 
-        return list(audit(self._journal()).findings)
+        Jobs that `command` submitted are the test's own, and can leak only once the block has ended.
+        """
+        from fakeslurm.audit.findings import audit
+        from fakeslurm.audit.kinds import kind_named
+        from fakeslurm.audit.leaks import LEAK_GRACE
+
+        allowed = {*map(kind_named, [allow] if isinstance(allow, str) else allow)}
+        if self._records and not self._server:
+            result = audit([*self._records, Exited(self._ended)])
+        else:
+            left = self._jobs_of_other_processes()
+            ended = self._let_jobs_end(LEAK_GRACE)
+            records = self._journal()
+            tended = {job.id.partition("_")[0] for job in history.jobs_in(records)} - left
+            result = audit([*records, Exited(ended), Closed(ended)], tended=tended)
+        return [finding for finding in result.findings if finding.kind not in allowed]
+
+    def _jobs_of_other_processes(self) -> set[str]:
+        """The ids of those whose sbatch or srun has ended."""
+        calls = (record for record in self._journal() if isinstance(record, Called))
+        return {call.submitted for call in calls if call.submitted and call.id not in self._own_calls}
+
+    def _let_jobs_end(self, seconds: float) -> float:
+        """Wait that long at most for the scripts that a client has left running. Gives the time before."""
+        server, left = self._require_server(), self._jobs_of_other_processes()
+        deadline, cluster = time.monotonic() + seconds, server.cluster
+        with server.locked():
+            before = cluster.clock.now
+        while time.monotonic() < deadline:
+            with server.locked():
+                running = (
+                    job for job in cluster.controller.unfinished.values() if job.state is State.RUNNING
+                )
+                if not any(job.label.partition("_")[0] in left and not job.scripted for job in running):
+                    break
+            time.sleep(_POLL)
+        return before
 
     def _require_server(self) -> Server:
         if not self._server:

@@ -35,7 +35,12 @@ class LocalTerminal:
         self._over = threading.Event()
         self._cleanup = contextlib.ExitStack()
         caller = local_caller(env, decode(os.getcwdb()), _UMASK, os.getsid(0))
-        self._runner = Runner(Gateway(server.cluster, caller, argv[0]), argv, self)
+        self._gateway = Gateway(server.cluster, caller, argv[0])
+        self._runner = Runner(self._gateway, argv, self)
+
+    @property
+    def call_id(self) -> int:
+        return self._gateway.record.id
 
     def run(self) -> subprocess.CompletedProcess[str]:
         with self._cleanup:

@@ -9,6 +9,7 @@ import selectors
 import shutil
 import sys
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from functools import cache
 from pathlib import Path
 from typing import TypeVar
@@ -43,6 +44,10 @@ class LiveMachine:
         self._selector = selector
         self._stand_ins: dict[str, str] = {}
         self.warden = Warden(folder, keep_remains=keep_remains)
+        # Entered while a job's output file is made, with its path and the one that is really opened.
+        self.creating: Callable[[str, bytes], AbstractContextManager[None]] = lambda *_: (
+            contextlib.nullcontext()
+        )
 
     def close(self) -> None:
         """Returns when every process of every job is gone."""
@@ -95,6 +100,10 @@ class LiveMachine:
         return encode(os.devnull if path in _OWN_STREAMS else self._stand_ins.get(path, path))
 
     def create(self, path: str, *, append: bool, make_folders: bool, umask: int) -> bool:
+        with self.creating(path, self._real_path(path)):
+            return self._create(path, append, make_folders, umask)
+
+    def _create(self, path: str, append: bool, make_folders: bool, umask: int) -> bool:
         real = self._real_path(path)
         flags = os.O_WRONLY | os.O_CREAT | os.O_NONBLOCK | (0 if append else os.O_TRUNC)
         try:
@@ -102,6 +111,8 @@ class LiveMachine:
                 os.makedirs(os.path.dirname(real), 0o777 & ~umask, exist_ok=True)
             is_new = not os.path.exists(real)
             os.close(os.open(real, flags, 0o666 & ~umask))
+            if path in self._stand_ins and not append and os.path.isfile(encode(path)):
+                os.truncate(encode(path), 0)  # or an earlier job's words would pass for this one's
             if is_new:
                 os.chmod(real, 0o666 & ~umask)  # the job's umask, not the server's
         except OSError as error:

@@ -9,7 +9,7 @@ import signal
 from typing import TYPE_CHECKING, Any
 
 from fakeslurm.model.records.jobs import Job
-from fakeslurm.scenario import parse_duration, parse_fault
+from fakeslurm.scenario import parse_duration, usable_fault
 from fakeslurm.vocabulary import wait_status
 from fakeslurm.vocabulary.states import State, state_named
 
@@ -36,7 +36,8 @@ class Steering:
         self._cluster = server.cluster
 
     def inject(self, fault: str, keys: dict[str, Any] | None = None) -> int:
-        return self._server.injector.inject(parse_fault(fault, **(keys or {})))
+        accounting = self._server.scenario.cluster.accounting
+        return self._server.injector.inject(usable_fault(fault, keys or {}, accounting=accounting))
 
     def heal(self, which: int | str | None) -> int:
         return len(self._server.injector.heal(which))

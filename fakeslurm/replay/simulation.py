@@ -7,8 +7,8 @@ from datetime import UTC, datetime
 from functools import partial
 from random import Random
 
-from fakeslurm.audit.conduct import LEAK_GRACE
 from fakeslurm.audit.findings import Auditor, Result
+from fakeslurm.audit.leaks import LEAK_WATCH
 from fakeslurm.client.effects import Routine
 from fakeslurm.client.pacing import ClientSettings
 from fakeslurm.journal.records import (
@@ -102,7 +102,7 @@ class _Simulation:
         finished = host.run(lambda: self._last_progress + allowance)
         error = next((printable(f"{type(error).__name__}: {error}") for error in host.errors), None)
         self._record(Exited(clock.now, int(bool(error)) if finished else None, not finished, error))
-        clock.advance(LEAK_GRACE)
+        clock.advance(LEAK_WATCH)
         self._record(Closed(clock.now))
         return self._auditor.result()
 

@@ -14,6 +14,7 @@ from fakeslurm.scenario.files import (
     parse_fault,
     to_definition,
     to_toml,
+    usable_fault,
 )
 from fakeslurm.scenario.format import Scenario
 from fakeslurm.scenario.hardware import site_of
@@ -33,6 +34,7 @@ __all__ = [
     "parse_fault",
     "to_definition",
     "to_toml",
+    "usable_fault",
 ]
 
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from msgspec.structs import asdict, replace
 
-from fakeslurm.faults import Fault
+from fakeslurm.faults import Fault, why_futile
 from fakeslurm.faults.keys import plain
 from fakeslurm.scenario.errors import ScenarioError, shown, unknown
 from fakeslurm.scenario.format import ClusterSettings, Scenario, ScenarioFile
@@ -119,6 +119,14 @@ def parse_fault(text: str, /, **keys: object) -> Fault:
         raise ScenarioError(f"fault {shown(text)}: {error}") from None
 
 
+def usable_fault(text: str, keys: dict[str, object], *, accounting: bool) -> Fault:
+    """As `parse_fault`, for a fault that is added to a cluster and so must be able to fire on it."""
+    fault = parse_fault(text, **keys)
+    if reason := why_futile(fault, accounting=accounting):
+        raise ScenarioError(f"fault {shown(text)} can never fire: {reason}")
+    return fault
+
+
 def amend(
     scenario: Scenario,
     *,
@@ -128,7 +136,8 @@ def amend(
     slurm_version: str | None = None,
 ) -> Scenario:
     """Add faults, and replace each setting that is not None."""
-    added = tuple(map(parse_fault, [faults] if isinstance(faults, str) else faults))
+    texts = [faults] if isinstance(faults, str) else faults
+    added = tuple(usable_fault(text, {}, accounting=scenario.cluster.accounting) for text in texts)
     changes: dict[str, Any] = {"faults": scenario.faults + added}
     if seed is not None:
         changes["seed"] = read_table(ScenarioFile, {"seed": seed}).seed

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from fakeslurm.faults import AnyFault
+from fakeslurm.faults import AnyFault, why_futile
 from fakeslurm.faults.keys import BadKey, Count, Duration, Glob, Text
 from fakeslurm.releases import DEFAULT_RELEASE
 from fakeslurm.scenario.errors import unknown
@@ -155,3 +155,11 @@ class ScenarioFile(Table, frozen=True, kw_only=True):
 class Scenario(ScenarioFile, frozen=True, kw_only=True):
     name: str = "default"  # what -s takes to get it again
     path: str | None = None  # of its file
+
+    def futile_faults(self) -> list[str]:
+        """A sentence for each fault that can never fire. A file with one still opens."""
+        return [
+            f"{self.name}: faults[{index}] ({fault.kind}) can never fire: {reason}"
+            for index, fault in enumerate(self.faults)
+            if (reason := why_futile(fault, accounting=self.cluster.accounting))
+        ]

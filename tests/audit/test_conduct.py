@@ -70,12 +70,41 @@ def test_a_hung_client_is_blamed_for_that_alone():
     assert stage.exit(-9, timed_out=True).found == [("client-timeout",)]
 
 
-@pytest.mark.parametrize(("wait", "found"), [(4.9, [("leaked-job", "1")]), (5, [])])
-def test_a_job_leaks_if_it_outlives_the_client_by_five_seconds(wait, found):
+@pytest.mark.parametrize(("wait", "leaks"), [(0, True), (5, True), (7.4, True), (7.5, False), (10, False)])
+def test_a_job_leaks_if_it_outlives_the_client_by_more_than_a_moment(wait, leaks):
     stage = Stage()
     stage.submit()
     stage.advance(wait)
-    assert stage.exit().found == found
+    assert stage.exit().found == ([("leaked-job", "1")] if leaks else [])
+
+
+@pytest.mark.parametrize(("runtime", "leaks"), [(2, True), (1, False)])
+def test_a_short_job_leaks_if_the_client_never_waited(runtime, leaks):
+    stage = Stage(toml=f"outcomes = [{{ runtime = {runtime} }}]")
+    stage.submit()
+    assert stage.exit().found == ([("leaked-job", "1")] if leaks else [])
+
+
+@pytest.mark.parametrize(
+    ("fault", "command", "pause", "leaks"),
+    [
+        ("controller-outage:mode=auth,commands=squeue,delay=0", "squeue", 0, True),
+        ("squeue-gap", "squeue", 1, True),
+        ("odd-state", "squeue", 0, True),
+        ("accounting-outage", "sacct", 0, True),
+        ("stale-id:delay=1m", "sacct", 0, True),
+        ("accounting-outage", "sacct", 1, False),
+        ("squeue-gap", "squeue", 5, False),
+        ("stepd-noise", "squeue", 0, False),
+    ],
+)
+def test_a_client_that_leaves_on_a_bad_answer_gets_no_moment(fault, command, pause, leaks):
+    stage = Stage(fault)
+    stage.submit()
+    stage.advance(9 - pause)
+    stage.run(command, "-j", "1")
+    stage.advance(pause)
+    assert (("leaked-job", "1") in stage.exit().found) == leaks
 
 
 def test_a_job_that_ends_after_the_grace_has_leaked_all_the_same():
@@ -124,7 +153,7 @@ def test_a_journal_that_stops_within_the_grace_proves_no_leak():
     stage = Stage()
     stage.submit("-J", "long")
     stage.exit().journal.pop()
-    assert stage.found == []
+    assert (stage.found, stage.result.verdict) == ([], "inconclusive")
 
 
 def test_a_blind_retry_after_a_lost_reply_is_a_duplicate():
@@ -157,19 +186,6 @@ def test_different_work_after_a_lost_reply_is_no_duplicate():
     stage.try_to_submit()
     stage.output("sbatch", "--parsable", "--wrap", "false")
     assert stage.found == []
-
-
-@pytest.mark.parametrize(
-    ("look", "duplicate"),
-    [(["squeue"], False), (["sacct"], False), (["squeue", "--name=other"], True), (["sinfo"], True)],
-)
-def test_a_client_that_has_seen_the_first_job_means_the_second(look, duplicate):
-    stage = Stage("lost-reply")
-    stage.try_to_submit()
-    stage.advance(1)
-    stage.output(*look)
-    stage.submit()
-    assert bool(stage.found) == duplicate
 
 
 def test_seeing_the_first_job_afterwards_is_too_late():
@@ -213,7 +229,7 @@ def test_giving_up_on_a_hung_sbatch_and_retrying_is_a_duplicate():
     stage = Stage("controller-outage:mode=timeout,times=1,delay=10s")
     hung = stage.try_to_submit()
     stage.advance(1)
-    hung.session.abandon()
+    hung.runner.abandon()
     stage.submit()
     stage.advance(20)
     assert stage.found == [("duplicate-submit", "2", "1")]
@@ -229,21 +245,14 @@ def test_a_requeue_is_no_duplicate():
 def test_faults_that_never_fired_make_it_inconclusive_unless_it_failed():
     stage = Stage("accounting-outage")
     stage.run("squeue")
-    assert stage.result.verdict == "inconclusive"
+    assert stage.exit().result.verdict == "inconclusive"
     assert stage.exit(1).result.verdict == "fail"
 
 
-def test_an_injected_fault_counts_as_declared():
+@pytest.mark.parametrize("fault", ["accounting-outage", "port-exhaustion"])
+@pytest.mark.parametrize(("command", "verdict"), [("squeue", "inconclusive"), ("sacct", "pass")])
+def test_an_injected_fault_counts_and_so_does_a_port_budget_that_was_drawn_on(fault, command, verdict):
     stage = Stage()
-    stage.inject("accounting-outage")
-    assert stage.result.verdict == "inconclusive"
-    stage.run("sacct")
-    assert stage.result.verdict == "pass"
-
-
-def test_a_port_budget_that_was_drawn_on_has_fired():
-    stage = Stage("port-exhaustion")
-    stage.output("squeue")
-    assert stage.result.verdict == "inconclusive"
-    stage.output("sacct")
-    assert stage.result.verdict == "pass"
+    stage.inject(fault)
+    stage.run(command)
+    assert stage.exit().result.verdict == verdict

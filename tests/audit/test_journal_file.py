@@ -45,15 +45,15 @@ def test_format_1_keeps_its_meaning():
     assert (result.load.calls, result.load.name_lookups, result.load.median_detection_delay) == (7, 2, 3)
 
 
-def test_the_sample_and_the_manual_have_every_field_and_no_other():
+def test_the_manual_has_every_field_and_none_of_the_samples_is_gone():
     manual = (Path(__file__).parents[2] / "docs/journal.md").read_text()
     entries = [json.loads(line) for line in LINES]
-    assert set(entries[0]) == set(Header.__struct_fields__)
+    assert set(entries[0]) <= set(Header.__struct_fields__)
+    assert [key for key in Header.__struct_fields__ if f"`{key}`" not in manual] == []
     for kind in typing.get_args(AnyRecord):
-        tag = kind.__struct_config__.tag
-        keys = {key for entry in entries if entry.get("type") == tag for key in entry}
-        assert keys == {"type", *kind.__struct_fields__}
-        assert [key for key in {tag, *keys} if f"`{key}`" not in manual] == []
+        tag, fields = kind.__struct_config__.tag, kind.__struct_fields__
+        assert {key for entry in entries if entry.get("type") == tag for key in entry} <= {"type", *fields}
+        assert [key for key in (tag, *fields) if f"`{key}`" not in manual] == []
 
 
 def test_what_is_written_is_on_disk_at_once_and_reads_back(path):

@@ -16,7 +16,7 @@ def test_stopping_at_a_stale_row_is_a_warning():
     stage = after_the_end(LAG)
     stage.output("squeue", "-j", "1")
     stage.output("sacct", "-j", "1")
-    assert (stage.exit().found, stage.result.verdict) == ([("stale-outcome", "1")], "pass")
+    assert (stage.found, stage.finding("stale-outcome").severity) == ([("stale-outcome", "1")], "warning")
     assert stage.finding("stale-outcome").evidence == (
         "at 20.00 s, call 3 `sacct -j 1` showed job 1 as RUNNING, "
         "which was FAILED (exit code 3) [accounting-lag]",
@@ -26,7 +26,7 @@ def test_stopping_at_a_stale_row_is_a_warning():
 def test_asking_until_the_row_is_final_is_not():
     stage = after_the_end(LAG)
     stage.repeat(2, 60, "sacct", "-j", "1")
-    assert stage.exit().found == []
+    assert stage.found == []
 
 
 def test_a_stale_row_is_harmless_once_the_outcome_has_been_shown():
@@ -60,8 +60,8 @@ def test_an_answer_that_aged_during_slow_lookups_is_not_stale():
 
 
 def test_an_old_row_that_no_fault_caused_is_not_blamed_on_one():
-    stage = Stage("slow-command:commands=sinfo,delay=0")
-    stage.output("sinfo")
+    stage = Stage("controller-outage:commands=sinfo,delay=0")
+    stage.run("sinfo")
     stage.output("scontrol", "requeue", stage.submit())
     assert "REQUEUED" in stage.output("sacct")
     stage.output("scancel", "1")
@@ -232,7 +232,7 @@ def test_a_real_client_owes_no_reports_and_meets_no_expectations():
     toml = "expect = { states = { COMPLETED = 5 }, max_detection_delay = 1 }\n[[workload]]\ncount = 5"
     stage = after_the_end(toml=toml)
     stage.output("sacct")
-    assert stage.exit().found == []
+    assert stage.exit().found == [("missed-failure", "1")]
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from tests.audit.stage import Stage
 def test_a_storm_is_over_fifty_queries_in_ten_seconds(calls, pause, storm):
     stage = Stage()
     stage.repeat(calls, pause, "squeue")
-    assert (stage.found, stage.result.verdict) == ([("poll-storm",)] if storm else [], "pass")
+    assert (stage.exit().found, stage.result.verdict) == ([("poll-storm",)] if storm else [], "pass")
 
 
 def test_a_short_storm_in_a_long_calm_is_found():
@@ -37,7 +37,7 @@ def test_calls_from_inside_jobs_are_not_polling():
 def test_a_budget_makes_a_storm_an_error(pause, verdict):
     stage = Stage(toml="expect.max_calls_per_minute = 10")
     stage.repeat(30, pause, "squeue")
-    assert stage.result.verdict == verdict
+    assert stage.exit().result.verdict == verdict
 
 
 def test_a_generous_budget_replaces_the_usual_limit():

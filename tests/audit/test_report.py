@@ -112,7 +112,7 @@ def test_past_its_limits_it_keeps_what_matters(monkeypatch):
 def test_junit_has_a_case_for_each_verdict_and_keeps_text_as_text():
     passing, idle = Stage(), Stage("lost-reply")
     passing.repeat(60, 0, "squeue")
-    cases = [(leak(HOSTILE), [HOSTILE, "\0\uffff"]), (passing.result, ["unasked"]), (idle.result, [])]
+    cases = [(leak(HOSTILE), [HOSTILE, "\0\uffff"]), (passing.exit().result, ["unasked"]), (idle.result, [])]
     (suite,) = ElementTree.fromstring(render_junit(cases))
     assert [suite.get(key) for key in ("tests", "failures", "skipped")] == ["3", "1", "1"]
     assert [[part.tag for part in case] for case in suite] == [

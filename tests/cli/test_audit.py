@@ -84,7 +84,7 @@ def test_run_audit_and_the_cluster_agree(work, invoke):
         cluster.command(*SUBMIT)
         cluster.command(*SUBMIT)
         (finding,) = cluster.findings()
-    assert (finding.message, list(finding.evidence)) == (findings[0]["message"], findings[0]["evidence"])
+    assert (finding.message, list(finding.jobs)) == (findings[0]["message"], findings[0]["jobs"])
 
 
 def test_a_name_that_the_locale_cannot_print_is_escaped():

@@ -59,7 +59,7 @@ def test_a_client_that_does_well_leaves_nothing_behind(temporary):
 def test_scenarios_run_one_after_another(work):
     script = "mkdir lock && sinfo && squeue && rmdir lock"
     result = fakeslurm("check", "-s", "healthy", "-s", "no-accounting", "--json", "--", "sh", "-c", script)
-    assert verdicts(result) == [("healthy", "pass"), ("no-accounting", "pass")]
+    assert verdicts(result) == [("healthy", "pass"), ("no-accounting", "inconclusive")]
 
 
 def test_in_parallel_each_still_has_its_own_cluster_and_files(work):

@@ -6,8 +6,9 @@ from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
-from fakeslurm.faults import KINDS
+from fakeslurm.faults import KINDS, why_futile
 from fakeslurm.journal.records import Changed
+from fakeslurm.scenario import parse_fault
 from fakeslurm.vocabulary.states import TRANSITIONS, State
 from tests.faults.rig import Rig
 
@@ -41,7 +42,8 @@ SHAPES = [(), ("-N", "4"), ("-n", "6"), ("--mem", "5G"), ("-a", "0-3%2"), ("-t",
 def faults(draw):
     kind = draw(st.sampled_from(sorted(KINDS)))
     keys = [draw(st.sampled_from(["", *choices])) for choices in (OWN_KEYS[kind], TRIGGERS)]
-    return f"{kind}:{','.join(filter(None, keys))}"
+    fault = f"{kind}:{','.join(filter(None, keys))}"
+    return kind if why_futile(parse_fault(fault)) else fault
 
 
 class FaultyCluster(RuleBasedStateMachine):

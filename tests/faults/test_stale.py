@@ -134,3 +134,11 @@ def test_a_shared_file_waits_for_its_last_writer_or_for_healing():
     assert "/log" not in rig.machine.files
     rig.heal()
     assert "/log" in rig.machine.files
+
+
+@pytest.mark.parametrize("options", [[], ["--array=0-1"]])
+def test_a_stale_id_can_wait_for_the_client(options):
+    rig = Rig("stale-id:stale_reads=2")
+    rig.submit("-J", "mine", *options)
+    rig.advance(3600)
+    assert [rig.accounted(fields="jobname")[-1] for _ in range(3)] == ["old-job", "old-job", "mine"]

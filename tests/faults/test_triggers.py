@@ -21,8 +21,6 @@ def failures(rig, calls, command="squeue"):
         ("times=2", "XX..."),
         ("skip=3", "...XX"),
         ("skip=1,times=2", ".XX.."),
-        ("times=0", "....."),
-        ("probability=0", "....."),
     ],
 )
 def test_counting(triggers, expected):
@@ -97,7 +95,7 @@ def test_draws_depend_on_the_seed_and_on_no_other_fault():
     fault = f"{FAILS_AT_ONCE},probability=0.3"
     alone = failures(Rig(fault, seed=1), 200)
     assert 40 <= alone.count("X") <= 80
-    assert failures(Rig("slow-command:delay=0,probability=0.5", fault, seed=1), 200) == alone
+    assert failures(Rig("squeue-gap:probability=0.5", fault, seed=1), 200) == alone
     assert failures(Rig(fault, seed=2), 200) != alone
 
 

@@ -26,6 +26,7 @@ def ping(console: Console, _words: list[str]) -> Run[None]:
 def show_config(console: Console, _value: str | None) -> Run[None]:
     call = console.call
     values = _values(console, (yield from console.request(LoadConfig(), failure="slurm_load_ctl_conf error")))
+    call.record.showed_config = True
     call.out(f"Configuration data as of {console.moment(call.now)}")
     for line in LINES:
         if line.exists_in(call.release):

@@ -1,0 +1,174 @@
+"""Work that ran twice because the client lost sight of its first job."""
+
+from collections import Counter, defaultdict, deque
+from collections.abc import Hashable, Iterator
+from typing import NamedTuple
+
+from fakeslurm.audit.history import History, is_over
+from fakeslurm.audit.kinds import Finding, found
+from fakeslurm.audit.submissions import PARTS, Retry, Submissions, came_after, key, sound_jobs
+from fakeslurm.audit.wording import count, first_lines, name_jobs, tell_answer, tell_call
+from fakeslurm.journal.records import Called
+
+_RECENT = 20  # how many earlier submissions of the same work a retry is compared with
+
+
+class Suspect(NamedTuple):
+    retry: Retry
+    first: Called
+    second: Called
+
+
+def duplicates(history: History) -> Iterator[Finding]:
+    submissions = Submissions(history)
+    for chain in _chains(submissions):
+        ids = [call.submitted for call in chain if call.submitted]
+        if submissions.reply_was_lost(chain[0]):
+            why = f"{chain[0].argv[0]} failed after creating job {ids[0]}, and the client tried again"
+        else:
+            why = f"the client gave up on job {ids[0]}, which had not failed"
+        times = "twice" if len(ids) == 2 else f"{len(ids)} times"
+        yield found(
+            "duplicate-submit",
+            f"The same work was submitted {times}, as {name_jobs(ids)}: {why}.",
+            ids,
+            first_lines(_evidence(submissions, chain)),
+        )
+
+
+def repeated_submissions(history: History) -> list[list[Called]]:
+    """Each submission with its retries, if more than one of their jobs was let run."""
+    return _chains(Submissions(history))
+
+
+def needs_baseline(history: History) -> bool:
+    return any(suspect.retry < Retry.YES for suspect in _suspects(Submissions(history)))
+
+
+def _chains(submissions: Submissions) -> list[list[Called]]:
+    history = submissions.history
+    by_last_call: dict[int, list[Called]] = {}
+    for _, first, second in sorted(_retries(submissions), key=lambda suspect: suspect.second.id):
+        by_last_call[second.id] = chain = by_last_call.pop(first.id, [first])
+        chain.append(second)
+    chains = sorted(by_last_call.values(), key=lambda chain: chain[0].id)
+    survivors = ([call for call in chain if call.submitted not in history.withdrawn] for chain in chains)
+    return [chain for chain in (_overlapping(submissions, chain) for chain in survivors) if chain]
+
+
+def _retries(submissions: Submissions) -> Iterator[Suspect]:
+    """The surest first, with at most one retry for each submission and one original for each retry."""
+    history = submissions.history
+    surplus = None if history.baseline is None else sound_jobs(history) - history.baseline
+    firsts, seconds = set(), set()
+    for suspect in sorted(_suspects(submissions), key=lambda suspect: -suspect.retry):
+        is_believed = suspect.retry >= Retry.LIKELY if surplus is None else surplus > 0
+        is_free = suspect.first.id not in firsts and suspect.second.id not in seconds
+        if is_free and (is_believed or suspect.retry is Retry.YES):
+            firsts.add(suspect.first.id)
+            seconds.add(suspect.second.id)
+            if surplus is not None:
+                surplus -= len(submissions.jobs(suspect.second))
+            yield suspect
+
+
+def _suspects(submissions: Submissions) -> Iterator[Suspect]:
+    """Each submission is set against the one before it, and against earlier ones of the same work."""
+    simulated = submissions.history.header.simulated
+    previous: dict[Hashable, Called] = {}
+    lost: dict[Hashable, deque[Called]] = defaultdict(deque)
+    recent: dict[Hashable, deque[Called]] = defaultdict(lambda: deque(maxlen=_RECENT))
+    for second in submissions.accepted:
+        caller = (second.client, second.inside)
+        # A simulated client keeps its tags, and reports its other resubmissions itself.
+        work = (caller, second.fingerprint if simulated else key(second, *PARTS))
+        earlier = [first for first in lost[work] if came_after(second, first)][:1]
+        if earlier:
+            lost[work].remove(earlier[0])
+        if not simulated:
+            earlier += [*reversed(recent[work]), *([previous[caller]] if caller in previous else [])]
+        for first in {call.id: call for call in earlier}.values():
+            if retry := _judge(submissions, first, second):
+                yield Suspect(retry, first, second)
+        previous[caller] = second
+        (lost if submissions.reply_was_lost(second) else recent)[work].append(second)
+
+
+def _judge(submissions: Submissions, first: Called, second: Called) -> Retry:
+    if not came_after(second, first):
+        return Retry.NO
+    judge = _after_lost_reply if submissions.reply_was_lost(first) else _after_good_reply
+    retry = judge(submissions, first, second)
+    if not retry or _tasks(submissions, first).isdisjoint(_tasks(submissions, second)):
+        return Retry.NO
+    return min(retry, submissions.likeness(first, second))
+
+
+def _after_lost_reply(submissions: Submissions, first: Called, second: Called) -> Retry:
+    answers = [answer for job in submissions.jobs(first) for answer in job.answers if answer.state]
+    looks = [a.first for a in answers if a.first.id < second.id and a.first.ended <= second.time]
+    was_given_up = first.status is None and first.id not in submissions.history.faults_by_call
+    if submissions.had_failed(first, second) and (looks or was_given_up):
+        return Retry.NO
+    if was_given_up:  # with nothing wrong, so the client may have read the id and meant to go on
+        return Retry.NO if _was_followed(submissions, first, second) else Retry.LIKELY
+    if not looks:
+        return Retry.YES
+    # A listing that had the job in it proves little. A client that found the job goes on to ask about it.
+    if submissions.history.header.simulated or _was_followed(submissions, first, second):
+        return Retry.UNLIKELY if key(first, *PARTS) == key(second, *PARTS) else Retry.NO
+    return Retry.YES if first.fingerprint == second.fingerprint else Retry.LIKELY
+
+
+def _after_good_reply(submissions: Submissions, first: Called, second: Called) -> Retry:
+    history, jobs = submissions.history, submissions.jobs(first)
+    if key(first, "program") != key(second, "program") or submissions.had_failed(first, second):
+        return Retry.NO
+    if query := submissions.misleading_query(first, second):
+        is_live = not all(is_over(job.truth_at(second.time)) for job in jobs)
+        was_followed = _was_followed(submissions, first, second)
+        if not is_live or (was_followed and not query.asked):
+            return Retry.UNLIKELY
+        return Retry.YES if query.asked and not was_followed else Retry.LIKELY
+    # A banner can hide the id; a requeue or a late file can make a sound job look like a failure.
+    has_waited = bool(first.said) or any(a.first.id < second.id for job in jobs for a in job.answers)
+    was_struck = "submit-noise" in history.causes(first) or (
+        has_waited and any(job.label in history.faults_by_job for job in jobs)
+    )
+    return Retry.UNLIKELY if was_struck and not _was_followed(submissions, first, second) else Retry.NO
+
+
+def _was_followed(submissions: Submissions, first: Called, second: Called) -> bool:
+    """The client named the first's job in a call after the second."""
+    return any(job.last_named > second.id for job in submissions.jobs(first))
+
+
+def _tasks(submissions: Submissions, call: Called, *, cancelled_too: bool = True) -> set[str]:
+    jobs = submissions.jobs(call)
+    return {job.label.partition("_")[2] for job in jobs if cancelled_too or not job.cancelled}
+
+
+def _overlapping(submissions: Submissions, chain: list[Called]) -> list[Called]:
+    """The submissions with a job, or an array task, that another of them ran as well."""
+    tasks = [_tasks(submissions, call, cancelled_too=False) for call in chain]
+    copies = Counter(task for each in tasks for task in each)
+    return [call for call, each in zip(chain, tasks, strict=True) if any(copies[task] > 1 for task in each)]
+
+
+def _evidence(submissions: Submissions, chain: list[Called]) -> Iterator[str]:
+    history = submissions.history
+    for call, retry in zip(chain, [*chain[1:], None], strict=True):
+        yield tell_submission(submissions, call)
+        if retry and (query := submissions.misleading_query(call, retry)):
+            job = submissions.jobs(call)[0]
+            answers = (answer for answer in job.answers if answer.last.id == query.id)
+            yield next((tell_answer(history, job, answer) for answer in answers), tell_call(history, query))
+    if history.baseline is not None:
+        yield f"without faults it runs {count(history.baseline, 'job')}, and here {sound_jobs(history):,}"
+
+
+def tell_submission(submissions: Submissions, call: Called) -> str:
+    what = f"created job {call.submitted}"
+    if submissions.reply_was_lost(call):
+        what += f", but reported: {call.failure}" if call.status else ", but was killed first"
+    return tell_call(submissions.history, call, what)

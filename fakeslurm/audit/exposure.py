@@ -1,0 +1,113 @@
+"""Whether a run tested anything: a scenario's trouble counts only if it changed what this client saw."""
+
+from collections.abc import Iterator
+
+from fakeslurm.audit.history import DEADLY_FAULTS, FaultHistory, History, JobHistory, is_over, is_query
+from fakeslurm.audit.terms import USUAL_MIN_JOB_AGE, seconds
+
+_DEFAULT_LATENESS = 30.0
+_ASKS_DATABASE = (["sacct"], ["sacctmgr"])
+
+_NEVER_ASKED = "the client never asked sacct about a job while its row was late"
+_WHY_UNSEEN = {
+    "accounting-lag": _NEVER_ASKED,
+    "stale-id": _NEVER_ASKED,
+    "accounting-outage": "sacct had no row to leave out",
+    "squeue-gap": "squeue had no live job to leave out",
+    "submit-noise": "the noise came with no job id",
+    "odd-state": "no answer showed the odd state",
+    "slow-completing": "the client neither saw a job COMPLETING nor waited for one",
+    "late-output": "the client did not wait for a job's output",
+}
+
+
+def why_untested(history: History) -> str | None:
+    """The reason for the verdict `inconclusive`, as a sentence; None if the run can pass."""
+    if not history.exit:
+        return "The journal does not say how the client ended: the run was killed, or is still going."
+    if not history.closed and not all(is_over(job.truth) or job.cancelled for job in history.jobs.values()):
+        return "The journal stops before it says what became of the jobs that the client left."
+    if not history.calls:
+        return "The client never called Slurm."
+    reasons = [*(_fault_reasons(history) if history.faults else _setting_reasons(history))]
+    if not reasons or None in reasons:
+        return None
+    text = "; ".join(dict.fromkeys(filter(None, reasons)))
+    return f"{text[0].upper()}{text[1:]}."
+
+
+def _fault_reasons(history: History) -> Iterator[str | None]:
+    """None for a fault that the client met. Beside one that ends jobs, the others are only trimmings."""
+    faults = [*history.faults.values()]
+    for fault in [fault for fault in faults if fault.kind in DEADLY_FAULTS] or faults:
+        if not fault.firings:
+            yield f"the fault {fault.kind} never fired, as {_why_unfired(history, fault)}"
+        elif _was_seen(history, fault):
+            yield None
+        else:
+            yield _WHY_UNSEEN.get(fault.kind, f"the fault {fault.kind} struck only after the client's exit")
+
+
+def _why_unfired(history: History, fault: FaultHistory) -> str:
+    commands = fault.terms.commands or {"lost-reply": ["sbatch"], "squeue-gap": ["squeue"]}.get(fault.kind)
+    if fault.kind in ("accounting-outage", "port-exhaustion"):
+        commands = commands or ["sacct", "sacctmgr"]
+    if commands and not any(call.argv[0] in commands for call in history.calls if call.argv):
+        return f"the client never called {' or '.join(commands)}"
+    if fault.kind in DEADLY_FAULTS:
+        return "no job met its triggers" if history.jobs else "the client ran no job"
+    return "the client never did what sets it off"
+
+
+def _was_seen(history: History, fault: FaultHistory) -> bool:
+    assert history.exit
+    firings = [firing for firing in fault.firings if firing.time <= history.exit.time]
+    call_ids = {firing.call for firing in firings}
+    calls = [call for call in history.calls if call.id in call_ids]
+    jobs = [job for firing in firings for job in history.find(firing.job or "")]
+    answers = (answer for job in jobs for answer in job.answers)
+    match fault.kind:
+        case "accounting-lag" | "stale-id":  # an older journal has only the answers
+            return fault.shown or any(answer.command == "sacct" and not answer.true for answer in answers)
+        case "squeue-gap":
+            return any(call.hidden for call in calls)
+        case "accounting-outage":
+            return fault.terms.mode != "empty" or any(call.hidden for call in calls)
+        case "submit-noise":
+            return any(call.submitted for call in calls)
+        case "odd-state":
+            return any(answer.state == fault.terms.state for answer in answers)
+        case "slow-completing":
+            has_waited = any(job.submission and job.submission.said for job in jobs)
+            return has_waited or any(answer.state == "COMPLETING" for answer in answers)
+        case "late-output":
+            return any(_could_have_read(history, fault, job) for job in jobs)
+    return bool(firings)
+
+
+def _could_have_read(history: History, fault: FaultHistory, job: JobHistory) -> bool:
+    """Looking for a file leaves no trace, but a client that exits 0 before it appears does not need it.
+
+    A simulated client is judged by what it reports, so there it is enough that the file was missing.
+    """
+    assert history.exit
+    lateness = _DEFAULT_LATENESS if fault.terms.delay is None else seconds(fault.terms.delay)
+    appears = min(job.truth.time + lateness / history.terms.cluster.speed, fault.healed)
+    return history.header.simulated or appears <= history.exit.time
+
+
+def _setting_reasons(history: History) -> Iterator[str | None]:
+    """For a scenario without faults, whose trouble lies in how its cluster is set up."""
+    cluster, calls = history.terms.cluster, history.calls
+    if not cluster.accounting:
+        met = any(call.argv[:1] in _ASKS_DATABASE or call.showed_config for call in calls)
+        yield None if met else "the client never called sacct, so it did not miss accounting"
+    if cluster.max_submit_jobs is not None:
+        met = any(call.fingerprint and not call.submitted and not call.failure for call in calls)
+        yield None if met else f"the client never went over the limit of {cluster.max_submit_jobs:,} jobs"
+    if seconds(cluster.min_job_age) < USUAL_MIN_JOB_AGE:
+        met = history.asked_after_purge or any(call.showed_config for call in calls)
+        yield None if met else "the client never asked the controller about a job that it had purged"
+    if history.terms.background.jobs:
+        met = any(call.lookups or (is_query(call) and not call.asked) for call in calls)
+        yield None if met else "the client never listed other users' jobs or looked up a name"

@@ -1,0 +1,46 @@
+"""The answers that can make a careless client think that a live job is gone."""
+
+from bisect import bisect_left
+
+from fakeslurm.audit.history import Answer, History, JobHistory, is_over, is_query
+from fakeslurm.journal.records import Called
+
+_FAMILIAR_STATES = ("PENDING", "RUNNING", "COMPLETING", "SUSPENDED")
+_LOOKBACK = 20  # queries
+
+
+class Queries:
+    """The client's questions about jobs, in the order in which they began."""
+
+    def __init__(self, history: History) -> None:
+        self._calls = [call for call in history.own_calls if _asks_about_jobs(call)]
+
+    def misleading(self, job: JobHistory, before: Called | None = None) -> Called | None:
+        """The latest query that failed or gave a wrong idea of the job, unless its command did better."""
+        end = bisect_left(self._calls, before.id, key=lambda call: call.id) if before else len(self._calls)
+        heard_from = set()
+        for call in reversed(self._calls[max(0, end - _LOOKBACK) : end]):
+            if job.submission and call.id < job.submission.id:
+                break
+            is_about_job = not call.asked or job.label in call.asked or job.id in call.asked
+            if is_about_job and call.argv[0] not in heard_from and (not before or call.ended <= before.time):
+                if _got_no_answer(call) or any(_misleads(answer, call) for answer in job.answers):
+                    return call
+                heard_from.add(call.argv[0])
+        return None
+
+
+def _asks_about_jobs(call: Called) -> bool:
+    if call.argv[:1] == ["sacct"]:  # with no accounting it fails before it asks anything
+        return bool(call.database_rpcs or call.status)
+    return is_query(call) and call.argv[0] in ("squeue", "scontrol") and not call.showed_config
+
+
+def _got_no_answer(call: Called) -> bool:
+    return bool(call.failure) or call.status is None or (call.argv[0] == "sacct" and call.status != 0)
+
+
+def _misleads(answer: Answer, call: Called) -> bool:
+    if answer.command != call.argv[0] or not answer.first.id <= call.id <= answer.last.id:
+        return False
+    return not answer.true or not (is_over(answer.truth) or answer.state in _FAMILIAR_STATES)

@@ -1,0 +1,96 @@
+"""A client's submissions side by side: how two of them differ, and how its submissions usually do."""
+
+import itertools
+from collections.abc import Hashable
+from enum import IntEnum
+from functools import cached_property
+
+from fakeslurm.audit.history import History, JobHistory, has_failed
+from fakeslurm.audit.misleading import Queries
+from fakeslurm.journal.records import Called
+
+PARTS = ("program", "folder", "environment", "label", "resources", "dependency")
+NO_DIFFERENCE: frozenset[str] = frozenset()
+ONLY_FRESH_WORDS = frozenset({"verbatim"})  # such as a timestamp in the script, or a temporary folder
+
+
+class Retry(IntEnum):
+    """Whether one submission repeats another. A baseline settles UNLIKELY and LIKELY."""
+
+    NO = 0
+    UNLIKELY = 1
+    LIKELY = 2
+    YES = 3
+
+
+def key(call: Called, *parts: str) -> Hashable:
+    """Equal for submissions that agree in these parts. An older journal has only the fingerprint."""
+    return tuple(map(call.work.get, parts)) if call.work else call.fingerprint
+
+
+def difference(first: Called, second: Called) -> frozenset[str]:
+    if parts := frozenset(part for part in PARTS if key(first, part) != key(second, part)):
+        return parts
+    return NO_DIFFERENCE if key(first, "verbatim") == key(second, "verbatim") else ONLY_FRESH_WORDS
+
+
+def came_after(later: Called, earlier: Called) -> bool:
+    """One that began before the other had failed was no answer to that failure.
+
+    A request that lies with a hung controller ends in the journal long after its caller was killed.
+    """
+    was_hung = earlier.status is None and earlier.failure is not None
+    return later.id > earlier.id and (was_hung or earlier.ended <= later.time)
+
+
+def sound_jobs(history: History) -> int:
+    return sum(not job.cancelled and not has_failed(job.truth) for job in history.jobs.values())
+
+
+class Submissions:
+    def __init__(self, history: History) -> None:
+        self.history = history
+        self.queries = Queries(history)
+        self.all = sorted(
+            (call for call in history.calls if call.fingerprint or call.submitted), key=lambda call: call.id
+        )
+        self.accepted = [call for call in self.all if call.submitted]
+
+    def jobs(self, call: Called) -> list[JobHistory]:
+        return self.history.find(call.submitted or "")
+
+    def reply_was_lost(self, call: Called) -> bool:
+        """It made a job, and its caller saw a failure or gave up on it."""
+        if not call.submitted or call.said:  # `said` means that it had its id, and waited for the job
+            return False
+        return call.status is None or (call.failure is not None and call.status != 0)
+
+    def misleading_query(self, first: Called, second: Called) -> Called | None:
+        """What may have made the client think that the first's job was gone when it made the second."""
+        jobs = self.jobs(first)
+        return next(
+            filter(None, (self.queries.misleading(job, second) for job in jobs[:1] + jobs[-1:])), None
+        )
+
+    def had_failed(self, first: Called, second: Called) -> bool:
+        return any(has_failed(job.truth_at(second.time)) for job in self.jobs(first))
+
+    @cached_property
+    def habits(self) -> set[frozenset[str]]:
+        """How one submission differs from the next when nothing is wrong: the mark of a sweep."""
+        return {
+            difference(first, second)
+            for first, second in itertools.pairwise(self.accepted)
+            if not self.reply_was_lost(first)
+            and not self.had_failed(first, second)
+            and not self.misleading_query(first, second)
+        }
+
+    def likeness(self, first: Called, second: Called) -> Retry:
+        """Whether the second is the first over again, going only by what was submitted."""
+        differs = difference(first, second)
+        if differs == NO_DIFFERENCE:  # but a client can submit identical replicates on purpose
+            return Retry.LIKELY if NO_DIFFERENCE in self.habits else Retry.YES
+        if differs == ONLY_FRESH_WORDS:
+            return Retry.UNLIKELY if differs in self.habits else Retry.LIKELY
+        return Retry.NO if differs in self.habits else Retry.UNLIKELY

@@ -1,0 +1,41 @@
+"""Faults that could never change anything. A test with one would pass without having tested."""
+
+import math
+
+from fakeslurm.faults.base import Fault
+from fakeslurm.faults.calls import CallFault
+from fakeslurm.faults.controller import SlowCommand
+from fakeslurm.faults.database import AccountingOutage, DatabaseFault, PortExhaustion
+from fakeslurm.faults.stale import AccountingLag, OddState, SlowCompleting, StaleId
+from fakeslurm.faults.steps import TimedFault
+
+_ABOUT_NO_JOB = frozenset({"sacctmgr", "sinfo", "sshare"})
+_ONLY_A_DELAY = (AccountingLag, OddState, SlowCommand, SlowCompleting, StaleId)
+
+
+def why_futile(fault: Fault, *, accounting: bool = True) -> str | None:
+    """What keeps the fault from ever having an effect, on a cluster with or without accounting."""
+    for key in "times", "probability", "duration":
+        if getattr(fault, key) == 0:
+            return f"{key} is 0"
+    if fault.after == math.inf:
+        return "after is forever"
+    if isinstance(fault, TimedFault) and fault.at == math.inf:
+        return "at is forever"
+    if isinstance(fault, _ONLY_A_DELAY) and fault.delay == 0 and not getattr(fault, "stale_reads", None):
+        return "delay is 0"
+    if isinstance(fault, AccountingLag) and fault.stale_reads == 0:
+        return "stale_reads is 0"
+    if isinstance(fault, OddState) and fault.state == "RUNNING":
+        return "it would show RUNNING for jobs that are running"
+    if isinstance(fault, PortExhaustion) and fault.ports and not fault.time_wait:
+        return "time_wait is 0, so no port stays in use"
+    if isinstance(fault, AccountingOutage) and fault.mode == "empty" and "sacct" not in fault.commands:
+        return "mode=empty strikes only sacct, which is not among its commands"
+    commands = fault.commands if isinstance(fault, CallFault) else None
+    if commands and fault.job_name and _ABOUT_NO_JOB.issuperset(commands):
+        return f"it has a job_name, and no call of {' or '.join(commands)} is about a job"
+    needs_database = isinstance(fault, AccountingLag | DatabaseFault | StaleId) or (
+        commands and {"sacct", "sacctmgr"}.issuperset(commands)
+    )
+    return "the cluster has no accounting" if needs_database and not accounting else None
