@@ -3,6 +3,7 @@
 import re
 import signal
 from collections import defaultdict
+from typing import NamedTuple
 
 from fakeslurm.commands.clusters import choose_cluster
 from fakeslurm.commands.invocation import Exit, Invocation, read_whole
@@ -25,6 +26,12 @@ RETRY_PAUSES = range(5, 15)  # seconds, after each try at a job that cannot take
 _GONE = (Refusal.ALREADY_DONE.errno, Refusal.JOB_ID.errno)
 
 
+class Choice(NamedTuple):
+    targets: list[Target]  # pending jobs first
+    matching: list[JobInfo]  # all that were loaded and pass the filters, named or not
+    has_unknown: bool
+
+
 def main(call: Invocation) -> Run[int]:
     call.journal_args = _journal_args(call)
     settings = read_settings(call)
@@ -42,19 +49,24 @@ def main(call: Invocation) -> Run[int]:
         and call.release.has(changes.SCANCEL_FILTERS_IN_CONTROLLER)
     ):
         return (yield from _leave_to_controller(call, settings, wanted))
-    unknown: list[str] = []
-    if needs_list or settings.filters or settings.signal or "batch" in settings.switches:
-        try:
-            chosen = yield from _choose(call, settings, wanted, unknown)
-        except Unreachable as error:
-            call.err(f"slurm_load_jobs error: {error.reason}")
-            return 1
+    if not (needs_list or settings.filters or settings.signal or "batch" in settings.switches):
+        return (
+            yield from _send_all(call, settings, [Target(each.text, each.text) for each in settings.operands])
+        ) % 256
+    try:
+        choice = yield from _choose(call, settings, wanted)
+    except Unreachable as error:
+        call.err(f"slurm_load_jobs error: {error.reason}")
+        return 1
+    if "interactive" in settings.switches:
+        bystanders = choice.matching if settings.operands else []
+        status = yield from confirm(
+            call, choice.targets, bystanders, lambda target: _send_all(call, settings, [target])
+        )
     else:
-        chosen = [Target(operand.text, operand.text) for operand in settings.operands]
-    has_failed = bool(unknown) and (
-        settings.admin_comment is None or bool(settings.filters or settings.signal)
-    )
-    return max((yield from _send_all(call, settings, chosen)), has_failed) % 256
+        status = yield from _send_all(call, settings, choice.targets)
+    only_comments = settings.admin_comment is not None and not (settings.filters or settings.signal)
+    return max(status, choice.has_unknown and not only_comments) % 256
 
 
 def _journal_args(call: Invocation) -> list[str]:
@@ -103,8 +115,9 @@ def _read_nodes(call: Invocation, settings: Settings) -> Run[set[str]]:
         return set()
 
 
-def _choose(call: Invocation, settings: Settings, wanted: JobFilter, unknown: list[str]) -> Run[list[Target]]:
-    """The targets, with pending jobs first. It says what was not found, and adds that to `unknown`."""
+def _choose(call: Invocation, settings: Settings, wanted: JobFilter) -> Run[Choice]:
+    """It also says what was not found."""
+    unknown: list[str] = []
     checks_filters = settings.verbosity > 0 and bool(settings.filters)  # against all jobs, named or not
     ids = (
         ()
@@ -133,9 +146,7 @@ def _choose(call: Invocation, settings: Settings, wanted: JobFilter, unknown: li
     if checks_filters and not matching:
         call.error(f"No active jobs match ALL job filters, including: {settings.describe_filters()}")
     chosen.sort(key=lambda target: not (target.job and target.job.is_pending))
-    if "interactive" in settings.switches:
-        return (yield from confirm(call, chosen, matching if settings.operands else []))
-    return chosen
+    return Choice(chosen, matching, bool(unknown))
 
 
 def _send_all(call: Invocation, settings: Settings, chosen: list[Target]) -> Run[int]:

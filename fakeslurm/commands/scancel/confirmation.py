@@ -1,5 +1,7 @@
 """The questions of scancel --interactive."""
 
+from collections.abc import Callable
+
 from fakeslurm.commands.invocation import Invocation, read_line
 from fakeslurm.commands.scancel.targets import Target, whole
 from fakeslurm.releases import changes
@@ -7,18 +9,24 @@ from fakeslurm.rpc.job_info import JobInfo
 from fakeslurm.rpc.waiting import Run
 
 
-def confirm(call: Invocation, targets: list[Target], bystanders: list[JobInfo]) -> Run[list[Target]]:
-    """After a no for a plain job, Slurm asks by a slip about the later plain jobs among `bystanders` too."""
-    confirmed, named = [], {target.job.id for target in targets if target.job}
+def confirm(
+    call: Invocation, targets: list[Target], bystanders: list[JobInfo], send: Callable[[Target], Run[int]]
+) -> Run[int]:
+    """Each yes takes effect before the next question. Gives the highest status of `send`.
+
+    After a no for a plain job, Slurm asks by a slip about the later plain jobs among `bystanders` too.
+    """
+    status, named = 0, {target.job.id for target in targets if target.job}
+    slips = call.release.has(changes.SCANCEL_ASKS_ON_AFTER_A_NO)
+    others = [job for job in bystanders if slips and job.array_id is None and job.id not in named]
     for target in targets:
         if (yield from _agrees(call, target)):
-            confirmed.append(target)
-        elif target.job and target.step_id is None and call.release.has(changes.SCANCEL_ASKS_ON_AFTER_A_NO):
-            for job in bystanders if target.job.array_id is None else ():
-                is_asked = job.id > target.job.id and job.array_id is None and job.id not in named
-                if is_asked and (yield from _agrees(call, whole(call, job))):
-                    confirmed.append(whole(call, job))
-    return confirmed
+            status = max(status, (yield from send(target)))
+        elif (job := target.job) and job.array_id is None and target.step_id is None:
+            for other in (whole(call, each) for each in others if each.id > job.id):
+                if (yield from _agrees(call, other)):
+                    status = max(status, (yield from send(other)))
+    return status
 
 
 def _agrees(call: Invocation, target: Target) -> Run[bool]:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from fakeslurm.commands.console import Console
 from fakeslurm.commands.scontrol.configuration_lines import LINES
+from fakeslurm.commands.scontrol.job_actions import tight_failure
 from fakeslurm.releases import changes
 from fakeslurm.rpc.daemons import ControllerConfig, LoadConfig, Ping
 from fakeslurm.rpc.waiting import Run
@@ -25,8 +26,10 @@ def ping(console: Console, _words: list[str]) -> Run[None]:
 
 def show_config(console: Console, _value: str | None) -> Run[None]:
     call = console.call
-    values = _values(console, (yield from console.request(LoadConfig(), failure="slurm_load_ctl_conf error")))
-    call.record.showed_config = True
+    try:
+        values = _values(console, (yield from call.send(LoadConfig())))
+    except Unreachable as error:
+        console.give_up(tight_failure(console, "slurm_load_ctl_conf", error.reason))
     call.out(f"Configuration data as of {console.moment(call.now)}")
     for line in LINES:
         if line.exists_in(call.release):

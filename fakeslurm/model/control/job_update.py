@@ -132,6 +132,8 @@ def _carry_sizes_over(site: Site, before: JobRequest, fields: dict[str, Any]) ->
     nodes = fields.get("min_nodes", sizing.requested_nodes(before))
     if "min_cpus" in fields:
         fields["min_total_cpus"] = fields["min_cpus"] * nodes
+    elif nodes < sizing.requested_nodes(before) and fields.keys().isdisjoint(("ntasks", "min_total_cpus")):
+        fields["min_total_cpus"] = sizing.requested_cpus(before)
     if "memory_per_cpu" in fields or nodes != sizing.requested_nodes(before):
         fields["total_memory"] = None
     elif before.memory_per_node is None:
