@@ -27,7 +27,6 @@ THROTTLE_SET_ONLY_BY_ARRAY_ID = first_seen_on("24.11")
 NO_STEP_FROM_UNLIMITED_TIME = first_seen_on("24.11")  # TimeLimit+= and -=
 NODE_WEIGHT_MUST_BE_A_NUMBER = first_seen_on("24.11")
 NODE_STATE_ERRORS_TOLD_APART = first_seen_on("26.05")
-NODE_STATE_ERROR_REMOVED = first_seen_on("26.05")
 FRONT_END_NODES_REMOVED = first_seen_on("26.05")
 TASK_LISTS_IN_BRACKETS = first_seen_on("26.05")  # in what scontrol says of refused tasks
 NO_BLANK_BEFORE_REASON = first_seen_on("26.05")  # in some of scontrol's errors

@@ -76,11 +76,11 @@ def _field(read: Callable[[AccountedJob], T]) -> T:
 class AccountedJob:
     """One attempt of a job or of an array's task, or all of an array's tasks that still wait."""
 
-    __slots__ = ("_attempt", "_cluster", "_row")
+    __slots__ = ("_attempt", "_cluster", "_row", "_steps")
 
     def __init__(self, attempt: Attempt, cluster: SimulatedCluster) -> None:
         self._attempt = attempt
-        self._row = attempt.row
+        self._row, self._steps = attempt.row, tuple(attempt.steps.values())  # as they are now
         self._cluster = cluster
 
     id: Final[int] = _field(lambda it: it._row.id)
@@ -161,8 +161,7 @@ class AccountedJob:
     @property
     def steps(self) -> list[AccountedStep]:
         """The script's first, and the numbered ones last."""
-        rows = self._attempt.steps.values()
-        return [AccountedStep(row) for row in sorted(rows, key=_step_rank)]
+        return [AccountedStep(row) for row in sorted(self._steps, key=_step_rank)]
 
     @property
     def first_attempt(self) -> AccountedJob:

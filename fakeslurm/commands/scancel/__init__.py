@@ -65,8 +65,7 @@ def main(call: Invocation) -> Run[int]:
         )
     else:
         status = yield from _send_all(call, settings, choice.targets)
-    only_comments = settings.admin_comment is not None and not (settings.filters or settings.signal)
-    return max(status, choice.has_unknown and not only_comments) % 256
+    return max(status, choice.has_unknown) % 256
 
 
 def _journal_args(call: Invocation) -> list[str]:
@@ -141,12 +140,13 @@ def _choose(call: Invocation, settings: Settings, wanted: JobFilter) -> Run[Choi
         chosen = [target for target in dict.fromkeys(found) if target.job and wanted.matches(target.job)]
     else:
         chosen = [targets.whole(call, job) for job in matching]
-    for what in unknown if settings.verbosity >= 0 else ():
+    only_comments = settings.admin_comment is not None and not (settings.filters or settings.signal)
+    for what in unknown if settings.verbosity >= only_comments else ():
         call.error(f"Kill job error on {what}")
     if checks_filters and not matching:
         call.error(f"No active jobs match ALL job filters, including: {settings.describe_filters()}")
     chosen.sort(key=lambda target: not (target.job and target.job.is_pending))
-    return Choice(chosen, matching, bool(unknown))
+    return Choice(chosen, matching, bool(unknown) and not only_comments)
 
 
 def _send_all(call: Invocation, settings: Settings, chosen: list[Target]) -> Run[int]:

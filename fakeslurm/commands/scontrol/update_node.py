@@ -20,7 +20,7 @@ from fakeslurm.vocabulary.updates import NodeChanges
 _NODE_STATES = {
     "NORESP": 3, "CANCEL_REBOOT": 3, "DRAIN": 3, "FAIL": 3, "FUTURE": 3, "RESUME": 3, "POWER_DOWN": 7,
     "POWER_DOWN_ASAP": 12, "POWER_DOWN_FORCE": 12, "POWER_UP": 7, "UNDRAIN": 3, "DOWN": 3, "IDLE": 3,
-    "ALLOCATED": 3, "MIXED": 3, "UNKNOWN": 3, "ERROR": 3,
+    "ALLOCATED": 3, "MIXED": 3, "UNKNOWN": 3,
 }  # fmt: skip
 
 
@@ -30,7 +30,7 @@ def _unquoted(text: str) -> str:
 
 def _node_state(console: Console, text: str) -> Changes:
     state = next((name for name, shortest in _NODE_STATES.items() if abbreviates(text, name, shortest)), None)
-    if state is None or (state == "ERROR" and console.has(changes.NODE_STATE_ERROR_REMOVED)):
+    if state is None:
         console.abort(
             f"Invalid input: {console.word}",
             "Request aborted",
