@@ -42,6 +42,7 @@ class LoadConfig(Request[ControllerConfig]):
     message: ClassVar[str] = "REQUEST_BUILD_INFO"
 
     def serve(self, context: Context) -> ControllerConfig:
+        context.record.showed_config = True
         cluster, age = context.cluster, context.cluster.site.min_job_age
         scaled_age = max(int(cluster.clock.scaled(age)), int(age > 0))
         return ControllerConfig(

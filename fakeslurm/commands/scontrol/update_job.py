@@ -21,7 +21,7 @@ from fakeslurm.commands.scontrol.settings import (
     yes_or_no,
 )
 from fakeslurm.commands.submission.values import MAIL_TYPES, mail_types
-from fakeslurm.releases import NEW, changes
+from fakeslurm.releases import changes
 from fakeslurm.rpc.job_actions import UpdateJob
 from fakeslurm.rpc.job_info import JobInfo
 from fakeslurm.rpc.load_jobs import JobId, LoadJob
@@ -132,7 +132,7 @@ def _mail_type(console: Console, text: str) -> Changes:
 
 
 def _gres(console: Console, text: str) -> Changes:
-    prefix = "gres/" if console.has(NEW) else "gres:"
+    prefix = "gres/" if console.has(changes.GRES_SPELT_AS_TRES) else "gres:"
     return {"per_node": ",".join(prefix + re.sub("^gres[:/]", "", item) for item in comma_tuple(text))}
 
 
