@@ -1,6 +1,7 @@
 """How listings spell resources and the sharing of them."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from fakeslurm.commands.layout import NULL
 from fakeslurm.releases import Release, changes
@@ -11,6 +12,7 @@ from fakeslurm.syntax.sizes import format_size
 from fakeslurm.vocabulary.partition_settings import Sharing
 
 
+@lru_cache(256)  # a long queue is mostly jobs of a few sizes
 def format_tres(tres: Tres | None, *, by_name: bool = False) -> str:
     if tres is None:
         return NULL

@@ -21,7 +21,6 @@ from fakeslurm.live.server import Server
 from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.records.jobs import Job
 from fakeslurm.model.seams import Seams
-from fakeslurm.releases import changes
 
 SET_ASIDE = ".before-check"
 
@@ -58,11 +57,10 @@ class JobOutput(Seams):
         if job.request.script is None:
             return
         user = self._cluster.users.user_name(job.request.uid) or "nobody"
-        task_digit = self._cluster.site.release.has(changes.TASK_DIGIT_IN_FILE_NAMES)
         for task in [replace(job, task_id=task) for task in job.waiting_tasks or ()] or [job]:
             for pattern in {job.stdout_pattern, job.stderr_pattern}:
                 with _lock:
-                    self._claim(task.output_path(pattern, user, task_digit=task_digit))
+                    self._claim(task.output_path(pattern, user, self._cluster.site))
 
     @contextlib.contextmanager
     def _creating(self, path: str, real_path: bytes) -> Iterator[None]:

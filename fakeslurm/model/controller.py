@@ -132,7 +132,7 @@ class Controller(JobTable):
         job.restarts += 1
         job.submit_time = now
         job.begin_time = now + cluster.clock.scaled(cluster.site.requeue_delay)
-        job.eligible_time = job.start_time = job.end_time = job.suspend_time = None
+        job.eligible_time = job.accrue_time = job.start_time = job.end_time = job.suspend_time = None
         job.cancelled_by = job.requeuing = job.false_state = None
         job.ran_before_suspend = job.derived_status = job.next_step_id = 0
         job.allocation = ()

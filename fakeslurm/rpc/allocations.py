@@ -12,7 +12,6 @@ from fakeslurm.model.records.jobs import Job
 from fakeslurm.model.records.nodes import Allocation
 from fakeslurm.model.running.environment import job_variables
 from fakeslurm.model.scheduling.scheduler import NODES_OUT
-from fakeslurm.releases import changes
 from fakeslurm.rpc.request import Context, Request
 from fakeslurm.rpc.submit_job import queue_job
 from fakeslurm.site.description import Gres
@@ -85,9 +84,7 @@ class JobLink:
     def pattern_values(self) -> Values:
         """For the names of output files."""
         user = self._cluster.users.user_name(self.request.uid) or "nobody"
-        return self._job.pattern_values(
-            user, task_digit=self._cluster.site.release.has(changes.TASK_DIGIT_IN_FILE_NAMES)
-        )
+        return self._job.pattern_values(user, self._cluster.site)
 
     def fail_pending(self) -> None:
         """End a job that had to start at once or not at all."""

@@ -2,17 +2,42 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import Final, TypeVar
+from collections.abc import Callable, Iterable
+from typing import Final, NamedTuple, TypeVar
 
-from fakeslurm.model.cluster import SimulatedCluster
+from msgspec.structs import replace
+
 from fakeslurm.model.control import job_control
 from fakeslurm.model.records.jobs import Job
+from fakeslurm.model.records.nodes import Share
+from fakeslurm.model.scheduling import sizing
 from fakeslurm.releases import changes
-from fakeslurm.rpc.info import lazy
-from fakeslurm.vocabulary.states import State
+from fakeslurm.rpc.info import Tres, lazy
+from fakeslurm.rpc.job_sizes import JobSizes, first_partition
+from fakeslurm.site.billing import billing
+from fakeslurm.site.description import Gres
+from fakeslurm.site.gres_pools import count_gpus
+from fakeslurm.syntax import hostlist
+from fakeslurm.syntax.dependencies import DependencySpec
+from fakeslurm.syntax.durations import UNLIMITED, YEAR
+from fakeslurm.syntax.filenames import Values
+from fakeslurm.vocabulary.job_request import JobDetails, TresSpecs
+from fakeslurm.vocabulary.partition_settings import Exclusive, Memory, PartitionSettings
+from fakeslurm.vocabulary.states import LIVE, State
 
 T = TypeVar("T")
+ACCRUAL_LAG = 2  # seconds until the scheduler has had its first look at a job
+_NO_SETTINGS = PartitionSettings()
+_EXCLUSIVE_TO: dict[str | None, Exclusive] = {"user": "USER", "mcs": "MCS", "topo": "TOPO"}
+
+
+class NodeResources(NamedTuple):
+    """What a job has of one node."""
+
+    node: str
+    cpu_ids: range
+    memory: int
+    gres: tuple[Gres, ...]
 
 
 def _field(read: Callable[[JobInfo], T]) -> T:
@@ -20,47 +45,325 @@ def _field(read: Callable[[JobInfo], T]) -> T:
 
 
 class JobInfo:
-    """A job, a task of an array, or all of an array's tasks that still wait."""
+    """A job, a task of an array, or all of an array's tasks that still wait. None is "not set"."""
 
-    __slots__ = ("_cluster", "_job")
+    __slots__ = ("_job", "_sizes")
 
-    def __init__(self, job: Job, cluster: SimulatedCluster) -> None:
+    def __init__(self, job: Job, sizes: JobSizes) -> None:
         self._job = job
-        self._cluster = cluster
+        self._sizes = sizes
+
+    # Which job it is, and whose
 
     id: Final[int] = _field(lambda it: it._job.id)
     label: Final[str] = _field(lambda it: it._job.label)  # 7, or 7_2 for an array's task
+    labels: Final[list[str]] = _field(lambda it: it._job.labels())  # of each job that the record stands for
+    sluid: Final[int] = _field(lambda it: it._job.sluid(it._sizes.cluster.site))
     array_id: Final[int | None] = _field(lambda it: it._job.array.id if it._job.array else None)
     task_id: Final[int | None] = _field(lambda it: it._job.task_id)
     waiting_tasks: Final[tuple[int, ...]] = _field(lambda it: tuple(it._job.waiting_tasks or ()))
     array_throttle: Final[int | None] = _field(lambda it: it._job.array.throttle if it._job.array else None)
     name: Final[str] = _field(lambda it: it._job.request.name)
     uid: Final[int] = _field(lambda it: it._job.request.uid)
+    gid: Final[int] = _field(lambda it: it._job.request.gid)
     account: Final[str] = _field(lambda it: it._job.request.account)
     wckey: Final[str | None] = _field(lambda it: it._job.request.details.wckey)
-    partition: Final[str] = _field(lambda it: it._job.partition)  # while it waits, several with commas
-    time_limit: Final[int] = _field(lambda it: it._job.time_limit)  # minutes
+    comment: Final[str | None] = _field(lambda it: it._job.request.comment)
+    details: Final[JobDetails] = _field(lambda it: it._job.request.details)
     is_background: Final[bool] = _field(lambda it: it._job.background)  # someone else's, and never journalled
-
-    state: Final[State] = _field(lambda it: it._job.state)
-    shown_state: Final[str] = _field(lambda it: it._job.shown_state)  # that, or a flag such as COMPLETING
-    is_pending: Final[bool] = _field(lambda it: job_control.is_pending(it._job))  # or on its way back there
-    is_over: Final[bool] = _field(lambda it: job_control.is_over(it._job))  # perhaps still completing
-    is_finished: Final[bool] = _field(lambda it: it._job.finished)  # over, and off its nodes
-
-    @property
-    def labels(self) -> list[str]:
-        """The label of each job that this record stands for."""
-        return self._job.labels()
 
     @property
     def qos(self) -> str | None:
-        job, site = self._job, self._cluster.site
+        job, site = self._job, self._sizes.cluster.site
+        if job.request.qos:
+            return job.request.qos
         shows_asked = job.state is State.PENDING and site.release.has(changes.ASKED_QOS_SHOWN)
-        asked = job.request.details.asked_qos if shows_asked else None
-        return job.request.qos or asked or ("" if site.accounting else None)
+        return (job.request.details.asked_qos if shows_asked else None) or ("" if site.accounting else None)
 
     @property
-    def allocated_nodes(self) -> tuple[str, ...]:
-        """Those that it has or had."""
-        return tuple(share.node.name for share in self._job.allocation)
+    def association_id(self) -> int:
+        site = self._sizes.cluster.site
+        return site.association_of(self.uid).id if site.accounting else 0
+
+    # Where it stands
+
+    state: Final[State] = _field(lambda it: it._job.state)
+    shown_state: Final[str] = _field(lambda it: it._job.shown_state)  # that, or a flag such as COMPLETING
+    reason: Final[str] = _field(lambda it: it._job.reason)
+    is_pending: Final[bool] = _field(lambda it: job_control.is_pending(it._job))  # or on its way back there
+    is_over: Final[bool] = _field(lambda it: job_control.is_over(it._job))  # perhaps still completing
+    is_completing: Final[bool] = _field(lambda it: it._job.completing)
+    is_finished: Final[bool] = _field(lambda it: it._job.finished)  # over, and off its nodes
+    exit_status: Final[int] = _field(lambda it: it._job.shown_status)  # a wait status
+    derived_exit_status: Final[int] = _field(lambda it: it._job.derived_status)
+    restarts: Final[int] = _field(lambda it: it._job.restarts + (it._job.requeuing is not None))
+    may_requeue: Final[bool] = _field(lambda it: it._job.request.requeue)
+    dependency: Final[DependencySpec | None] = _field(lambda it: it._job.dependency)  # what is not yet met
+    kill_on_invalid_dependency: Final[bool | None] = _field(
+        lambda it: it._job.request.kill_on_invalid_dependency
+    )
+    partition: Final[str] = _field(lambda it: it._job.partition)  # while it waits, several with commas
+    partition_tier: Final[int] = _field(lambda it: it._partition_settings.priority_tier)
+    priority: Final[int] = _field(lambda it: it._job.priority)
+    nice: Final[int] = _field(lambda it: it._job.request.nice)
+
+    # Times
+
+    time_limit: Final[int] = _field(lambda it: it._job.time_limit)
+    time_min: Final[int | None] = _field(lambda it: it._job.request.time_min)
+    deadline: Final[float | None] = _field(lambda it: it._job.request.deadline)
+    submit_time: Final[float] = _field(lambda it: it._job.submit_time)
+    eligible_time: Final[float | None] = _field(lambda it: it._job.eligible_time or it._job.begin_time)
+    resize_time: Final[float | None] = _field(lambda it: it._job.resize_time)
+    suspend_time: Final[float | None] = _field(lambda it: it._job.suspend_time)  # or that of the last resume
+    preempt_time: Final[float | None] = _field(
+        lambda it: it._job.end_time if it._job.state is State.PREEMPTED else None
+    )
+    run_time: Final[int] = _field(lambda it: it._job.run_time(it._sizes.cluster.clock.now))  # seconds
+    run_time_before_suspend: Final[int] = _field(lambda it: int(it._job.ran_before_suspend))
+
+    @property
+    def accrue_time(self) -> float | None:
+        """Since when the job gains priority by waiting. A later hold does not move it."""
+        job, clock = self._job, self._sizes.cluster.clock
+        if job.request.script is None and job.start_time == job.submit_time:  # an srun that never waited
+            return None
+        since = job.accrue_time or job.eligible_time or job.begin_time
+        is_new = clock.now - job.submit_time < clock.scaled(ACCRUAL_LAG) and not (
+            job.restarts or job.end_time
+        )
+        return None if since and since > clock.now and is_new else since
+
+    @property
+    def last_evaluation_time(self) -> float:
+        job = self._job
+        return (job.start_time if job.allocation else None) or job.submit_time
+
+    @property
+    def start_time(self) -> float | None:
+        """When the job started, or else the begin time that it still waits for."""
+        job = self._job
+        if job.start_time is None and job.begin_time and job.begin_time > self._sizes.cluster.clock.now:
+            return job.begin_time
+        return job.start_time
+
+    @property
+    def end_time(self) -> float | None:
+        """When the job ended, or else when its limit will run out. Without one, that is a year on."""
+        job = self._job
+        if job.state not in LIVE:
+            return job.end_time
+        start = self.start_time
+        if start is None:
+            return None
+        if job.time_limit == UNLIMITED:
+            return start + YEAR
+        if job.state is State.RUNNING and job.suspend_time is not None:
+            start = int(job.suspend_time) - int(job.ran_before_suspend)
+        return start + job.time_limit * 60
+
+    # What it asks for
+
+    required_nodes: Final[tuple[str, ...]] = _field(lambda it: _sorted(it._job.request.required_nodes))
+    excluded_nodes: Final[tuple[str, ...]] = _field(lambda it: _sorted(it._job.request.excluded_nodes))
+    allowed_node_counts: Final[tuple[int, ...]] = _field(lambda it: it._job.request.node_counts)
+    features: Final[str | None] = _field(lambda it: it._job.request.constraint)
+    preferred_features: Final[str | None] = _field(lambda it: it._job.request.prefer)
+    is_contiguous: Final[bool] = _field(lambda it: it._job.request.contiguous)
+    is_spread: Final[bool] = _field(lambda it: it._job.request.spread)
+    cpus_per_task: Final[int] = _field(lambda it: it._job.request.cpus_per_task or 1)
+    sockets_per_node: Final[int | None] = _field(lambda it: it._job.request.sockets_per_node)
+    cores_per_socket: Final[int | None] = _field(lambda it: it._job.request.cores_per_socket)
+    threads_per_core: Final[int | None] = _field(lambda it: it._job.request.threads_per_core)
+    tasks_per_node: Final[int | None] = _field(lambda it: it._job.request.ntasks_per_node)
+    tasks_per_socket: Final[int | None] = _field(lambda it: it._job.request.ntasks_per_socket)
+    tasks_per_core: Final[int | None] = _field(lambda it: it._job.request.ntasks_per_core)
+    tasks_per_gpu: Final[int | None] = _field(lambda it: it._job.request.ntasks_per_gpu)
+    min_tmp_disk: Final[int] = _field(lambda it: it._job.request.tmp_disk)
+    tres_specs: Final[TresSpecs] = _field(lambda it: it._job.request.tres)
+    switch_wait: Final[int] = _field(
+        lambda it: min(it.details.switch_wait, it._sizes.cluster.site.max_switch_wait)
+    )
+
+    @property
+    def min_cpus_per_node(self) -> int:
+        request = self._job.request
+        tasks = 1 if request.overcommit or request.ntasks == 1 else request.ntasks_per_node or 1
+        return max(request.min_cpus or 1, (request.cpus_per_task or 1) * tasks)
+
+    @property
+    def min_memory(self) -> Memory:
+        request, site = self._job.request, self._sizes.cluster.site
+        if request.memory_per_gpu and site.release.has(changes.MEMORY_PER_GPU_SHOWN):
+            return Memory(request.memory_per_gpu, "TRES")
+        if request.memory_per_gpu and self._job.allocation:
+            return Memory(0, "Node")
+        if request.memory_per_node is not None:
+            return Memory(request.memory_per_node, "Node")
+        per_cpu = request.memory_per_cpu
+        return Memory(site.default_memory_per_cpu if per_cpu is None else per_cpu, "CPU")
+
+    @property
+    def exclusive(self) -> Exclusive:
+        """What the job asked for, or else what its partition imposes."""
+        request, imposed = self._job.request, self._partition_settings.exclusive
+        if request.exclusive or request.details.reboot:
+            return "TOPO" if imposed == "TOPO" else "NODE"
+        return _EXCLUSIVE_TO.get(
+            request.details.exclusive_to, "NO" if request.details.oversubscribe else imposed
+        )
+
+    @property
+    def oversubscribe(self) -> str:
+        """YES, NO or OK. Before jobs had the field Exclusive, it could also be USER, MCS or TOPO."""
+        request, settings = self._job.request, self._partition_settings
+        details, sharing = request.details, settings.sharing
+        if request.exclusive or details.reboot:
+            return "NO"
+        if self._sizes.cluster.site.release.has(changes.EXCLUSIVE_APART_FROM_OVERSUBSCRIBE):
+            if details.oversubscribe:
+                return "YES"
+            return "OK" if sharing.jobs > 1 or (sharing.jobs and sharing.is_forced) else "NO"
+        if details.exclusive_to:
+            return _EXCLUSIVE_TO[details.exclusive_to]
+        if details.oversubscribe:
+            return "YES"
+        if settings.exclusive_topo or settings.exclusive_user:
+            return "TOPO" if settings.exclusive_topo else "USER"
+        return "YES" if sharing.is_forced and sharing.jobs > 1 else "OK" if sharing.jobs else "NO"
+
+    @property
+    def requested_tres(self) -> Tres:
+        request, cluster = self._job.request, self._sizes.cluster
+        node_memory = 0
+        if request.memory_per_node == 0 and (partition := first_partition(self._job, cluster)):
+            node_memory = next((node.config.memory for node in partition.nodes), 0)
+        return self._tres(
+            sizing.requested_cpus(request),
+            sizing.requested_memory(request, node_memory, cluster.site),
+            sizing.requested_nodes(request),
+            sizing.requested_gres(request),
+        )
+
+    # What it has or had; before it starts, the counts are of what it would get
+
+    allocated_nodes: Final[tuple[str, ...]] = _field(lambda it: _names(it._job.allocation))
+    # A completing job leaves each node as soon as its processes there have gone.
+    nodes: Final[tuple[str, ...]] = _field(lambda it: _names(it._job.current_shares()))
+    down_nodes: Final[tuple[str, ...]] = _field(
+        lambda it: _names(share for share in it._job.allocation if share.node.down)
+    )
+    batch_host: Final[str | None] = _field(
+        lambda it: it._job.allocation[0].node.name if it._job.allocation else None
+    )
+    max_nodes: Final[int | None] = _field(lambda it: None if it._job.allocation else it._sizes.most(it._job))
+    max_cpus: Final[int | None] = _field(
+        lambda it: None if it._job.allocation else it._job.request.max_total_cpus
+    )
+
+    @property
+    def node_count(self) -> int:
+        job = self._job
+        return len(job.current_shares()) if job.allocation else self._sizes.least(job)
+
+    @property
+    def cpu_count(self) -> int:
+        job = self._job
+        return (
+            sum(share.cpus for share in job.allocation)
+            if job.allocation
+            else sizing.requested_cpus(job.request)
+        )
+
+    @property
+    def task_count(self) -> int | None:
+        """The controller fills in a count that nobody asked for only while the job waits, or once it runs."""
+        job, request = self._job, self._job.request
+        if job.allocation:
+            return sum(share.tasks for share in job.allocation) or sizing.requested_tasks(request)
+        is_known = job.state is State.PENDING or request.ntasks or request.ntasks_per_node
+        return sizing.requested_tasks(request) if is_known else None
+
+    @property
+    def allocated_tres(self) -> Tres | None:
+        if not (shares := self._job.allocation):
+            return None
+        gres = (each for share in shares for each in share.gres)
+        return self._tres(self.cpu_count, sum(share.memory for share in shares), len(shares), gres)
+
+    @property
+    def resources(self) -> tuple[NodeResources, ...]:
+        return tuple(
+            NodeResources(share.node.name, self._cpu_ids(share), share.memory, share.gres)
+            for share in self._job.allocation
+        )
+
+    # What it runs
+
+    is_batch: Final[bool] = _field(lambda it: it._job.request.script is not None)
+    submit_line: Final[str] = _field(lambda it: it._job.request.submit_line)
+    submit_host: Final[str] = _field(lambda it: it._job.request.submit_host)
+    submit_session: Final[int] = _field(lambda it: it._job.request.submit_session)
+    # The host that the submission's connection came from, and ours are all local.
+    alloc_node: Final[str] = _field(lambda it: it.submit_host if it._job.background else "localhost")
+    work_dir: Final[str] = _field(lambda it: it._job.request.work_dir)
+    # Patterns, as they were given.
+    stdin: Final[str | None] = _field(lambda it: it._job.request.stdin)
+    stdout: Final[str | None] = _field(lambda it: it._job.request.stdout)
+    stderr: Final[str | None] = _field(lambda it: it._job.request.stderr)
+    stdout_or_default: Final[str] = _field(lambda it: it._job.stdout_pattern)
+
+    @property
+    def command(self) -> str | None:
+        request = self._job.request
+        if request.command and not self._sizes.cluster.site.release.has(changes.COMMAND_WITHOUT_ARGUMENTS):
+            return " ".join((request.command, *request.arguments))
+        return request.command
+
+    def pattern_values(self, user: str) -> Values:
+        """What the letters of a file's pattern stand for. The caller looks up the user's name."""
+        return self._job.pattern_values(user, self._sizes.cluster.site)
+
+    # Slurm's commands split and join the records that they were sent. The controller's stay as they are.
+
+    def as_task(self, task_id: int) -> JobInfo:
+        return JobInfo(replace(self._job, task_id=task_id, waiting_tasks=None), self._sizes)
+
+    def with_tasks(self, tasks: Iterable[int], reason: str) -> JobInfo:
+        return JobInfo(replace(self._job, waiting_tasks=sorted(tasks), reason=reason), self._sizes)
+
+    def in_partition(self, name: str) -> JobInfo:
+        return JobInfo(replace(self._job, partition=name), self._sizes)
+
+    @property
+    def _partition_settings(self) -> PartitionSettings:
+        partition = first_partition(self._job, self._sizes.cluster)
+        return partition.settings if partition else _NO_SETTINGS
+
+    def _tres(self, cpus: int, memory: int, nodes: int, gres: Iterable[Gres]) -> Tres:
+        gpus = count_gpus(gres)
+        amounts = {"cpu": cpus, "mem": memory, "node": nodes, "gres/gpu": gpus}
+        cost = billing(self._partition_settings.billing_weights, self._sizes.cluster.site, amounts)
+        return Tres(cpus, memory or None, nodes, cost or None, gpus or None)
+
+    def _cpu_ids(self, share: Share) -> range:
+        """The model counts CPUs and does not number them, so jobs get theirs in order of starting."""
+        job, jobs = self._job, self._sizes.cluster.controller.jobs
+        first = sum(
+            theirs.cpus
+            for other in map(jobs.__getitem__, share.node.job_ids)
+            if (other.start_time or 0, other.id) < (job.start_time or 0, job.id)
+            and other.state is State.RUNNING
+            for theirs in other.allocation
+            if theirs.node is share.node
+        )
+        first = max(min(first, share.node.config.cpus - share.cpus), 0)
+        return range(first, first + share.cpus)
+
+
+def _names(shares: Iterable[Share]) -> tuple[str, ...]:
+    return tuple([share.node.name for share in shares])
+
+
+def _sorted(names: tuple[str, ...]) -> tuple[str, ...]:
+    return names and tuple(sorted(names, key=hostlist.sort_key))

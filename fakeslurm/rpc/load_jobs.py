@@ -4,11 +4,20 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
+from msgspec.structs import replace
+
 from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.records.jobs import Job
 from fakeslurm.rpc.job_info import JobInfo
+from fakeslurm.rpc.job_sizes import JobSizes
 from fakeslurm.rpc.request import Context, Request
+from fakeslurm.vocabulary.job_request import JobRequest
 from fakeslurm.vocabulary.refusals import Refusal
+
+_NULL = "(null)"
+_NO_REQUEST = JobRequest(
+    name=_NULL, uid=0, gid=0, account=_NULL, qos=_NULL, min_nodes=0, memory_per_node=0, work_dir=_NULL
+)
 
 
 class JobId(NamedTuple):
@@ -16,10 +25,17 @@ class JobId(NamedTuple):
 
     job_id: int
     task_id: int | None = None
+    sluid: int | None = None  # in place of both
 
-    @property
-    def label(self) -> str:
-        return str(self.job_id) if self.task_id is None else f"{self.job_id}_{self.task_id}"
+    def records(self, cluster: SimulatedCluster) -> list[Job]:
+        if self.sluid is None:
+            return cluster.controller.find(self.job_id)
+        return [job for job in cluster.controller.jobs.values() if job.sluid(cluster.site) == self.sluid]
+
+    def labels(self, cluster: SimulatedCluster) -> list[str]:
+        if self.sluid is not None:
+            return [job.label for job in self.records(cluster)]
+        return [str(self.job_id) if self.task_id is None else f"{self.job_id}_{self.task_id}"]
 
 
 class LoadedJobs:
@@ -54,25 +70,27 @@ class LoadJobs(Request[LoadedJobs]):
     name: str | None = None
     finished: bool = True  # whether to include the jobs that have ended and left their nodes
     asks_federation: bool = False  # first, as scancel does
+    with_partitions: bool = False  # it asks for them afterwards, as squeue does
 
     @property
     def messages(self) -> tuple[str, ...]:
         return ("REQUEST_FED_INFO", "REQUEST_JOB_INFO") if self.asks_federation else ("REQUEST_JOB_INFO",)
 
     def asked(self, cluster: SimulatedCluster) -> Iterable[str]:
-        return (each.label for each in self.ids)
+        return (label for each in self.ids for label in each.labels(cluster))
 
     def job_names(self, cluster: SimulatedCluster) -> Iterable[str]:
         return _names(self._records(cluster)) if self.name is None else (self.name,)
 
     def serve(self, context: Context) -> LoadedJobs:
-        return _reply(in_table_order(self._records(context.cluster)), context)
+        jobs = in_table_order(self._records(context.cluster))
+        return _reply(jobs, context, with_partitions=self.with_partitions)
 
     def _records(self, cluster: SimulatedCluster) -> list[Job]:
         controller = cluster.controller
         controller.dependencies.split_corresponding()
         if self.ids:
-            found = {job.id: job for each in self.ids for job in controller.find(each.job_id)}
+            found = {job.id: job for each in self.ids for job in each.records(cluster)}
             jobs = [job for _, job in sorted(found.items()) if self.finished or not job.finished]
         elif self.finished:
             jobs = list(controller.jobs.values())
@@ -90,34 +108,60 @@ class LoadJob(Request[LoadedJobs]):
     is_query: ClassVar[bool] = True
 
     id: JobId
+    with_partitions: bool = False
 
     @property
     def messages(self) -> tuple[str, ...]:
         return ("REQUEST_FED_INFO", "REQUEST_JOB_INFO_SINGLE")
 
     def asked(self, cluster: SimulatedCluster) -> Iterable[str]:
-        return (self.id.label,)
+        return self.id.labels(cluster)
 
     def job_names(self, cluster: SimulatedCluster) -> Iterable[str]:
-        return _names(cluster.controller.find(self.id.job_id))
+        return _names(self.id.records(cluster))
 
     def serve(self, context: Context) -> LoadedJobs:
         """Of an array, the record that has its id comes first, and then the newest."""
-        controller = context.cluster.controller
-        controller.dependencies.split_corresponding()
-        jobs = controller.find(self.id.job_id)
+        context.cluster.controller.dependencies.split_corresponding()
+        jobs = self.id.records(context.cluster)
         if not jobs:
             raise Refusal.JOB_ID.error()
-        return _reply(sorted(jobs, key=lambda job: job.id == self.id.job_id)[::-1], context)
+        jobs = sorted(jobs, key=lambda job: job.id == self.id.job_id)[::-1]
+        return _reply(jobs, context, with_partitions=self.with_partitions)
+
+
+@dataclass(frozen=True, slots=True)
+class LoadJobStates(LoadJobs):
+    """A lighter answer, whose records have only their ids and states."""
+
+    @property
+    def messages(self) -> tuple[str, ...]:
+        return ("REQUEST_JOB_STATE",)
+
+    def serve(self, context: Context) -> LoadedJobs:
+        return _reply([*map(_state_alone, in_table_order(self._records(context.cluster)))], context)
+
+
+def _state_alone(job: Job) -> Job:
+    times = dict.fromkeys(("begin_time", "eligible_time", "accrue_time", "start_time", "end_time"))
+    bare = replace(job, request=_NO_REQUEST, partition=_NULL, allocation=(), dependency=None, **times)
+    bare.submit_time = bare.time_limit = bare.priority = 0
+    bare.reason = "None"
+    return bare
 
 
 def _names(jobs: list[Job]) -> Iterable[str]:
     return (job.request.name for job in jobs if not job.background)
 
 
-def _reply(jobs: list[Job], context: Context) -> LoadedJobs:
-    cluster = context.cluster
-    return LoadedJobs([JobInfo(job, cluster) for job in jobs], context)
+def _reply(jobs: list[Job], context: Context, *, with_partitions: bool = False) -> LoadedJobs:
+    context.record.controller_rpcs += with_partitions  # the listing is right even if that message fails
+    return LoadedJobs(describe(jobs, context.cluster), context)
+
+
+def describe(jobs: list[Job], cluster: SimulatedCluster) -> list[JobInfo]:
+    sizes = JobSizes(cluster)
+    return [JobInfo(job, sizes) for job in jobs]
 
 
 def in_table_order(jobs: list[Job]) -> list[Job]:

@@ -12,11 +12,6 @@ class _Load(Request[Reply]):
     __slots__ = ()
 
     is_query: ClassVar[bool] = True
-    message: ClassVar[str]
-
-    @property
-    def messages(self) -> tuple[str, ...]:
-        return (self.message,)
 
 
 @dataclass(frozen=True, slots=True)

@@ -85,3 +85,18 @@ def _task_ids(text: str | None) -> tuple[int | None, ...]:
 
 def _number(text: str) -> int:
     return (leading_integer(text)[0] or 0) % 2**32
+
+
+def format_dependency(spec: DependencySpec | None) -> str | None:
+    """As the controller shows it: afterok:1(unfulfilled),afterany:2_*(failed)."""
+    if not spec:
+        return None
+    parts = []
+    for condition in spec.conditions:
+        text = condition.kind + (f":{condition.job_id}" if condition.job_id else "")
+        if condition.task_id is not None:
+            text += "_*" if condition.task_id == ALL_TASKS else f"_{condition.task_id}"
+        if condition.delay_minutes:
+            text += f"+{condition.delay_minutes}"
+        parts.append(text + ("(failed)" if condition.failed else "(unfulfilled)"))
+    return ("?" if spec.any_of else ",").join(parts)

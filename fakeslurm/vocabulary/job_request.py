@@ -45,6 +45,7 @@ class JobDetails(Struct, frozen=True, kw_only=True, gc=False):
     batch_features: str | None = None
     cluster_features: str | None = None
     network: str | None = None
+    segment_size: int | None = None
     switches: int = 0
     switch_wait: int = 0  # seconds
     oversubscribe: bool = False

@@ -37,3 +37,6 @@ class StepRequest(Struct, frozen=True, kw_only=True):
     pack: bool = False
     time_limit: int | None = None
     submit_line: str = ""
+    stdin: str | None = None  # patterns, for listings
+    stdout: str | None = None
+    stderr: str | None = None

@@ -1,16 +1,13 @@
 """The fields whose text takes more than a line to work out."""
 
-import zlib
-
 from fakeslurm.commands.sacct.lines import Line, View
 from fakeslurm.releases import changes
 from fakeslurm.rpc.accounted_job import AccountedJob
 from fakeslurm.syntax.durations import UNLIMITED, format_duration
 from fakeslurm.syntax.filenames import batch_values, expand_pattern, in_folder, job_values
+from fakeslurm.syntax.sluids import format_sluid, make_sluid
 from fakeslurm.vocabulary import wait_status
 from fakeslurm.vocabulary.states import State
-
-_BASE_32 = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
 
 
 def with_step(line: Line, job: str) -> str:
@@ -99,16 +96,13 @@ def exclusive(line: Line) -> str:
 
 
 def database_index(view: View, job: AccountedJob) -> int:
-    """A SLUID has 12 bits for the cluster, 42 for the millisecond and 10 for a counter."""
     if not view.has(changes.SLUIDS):
         return job.index
-    cluster = zlib.crc32(view.call.site.name.encode()) % 2**12
-    return cluster << 52 | int(job.submit_time * 1000) % 2**42 << 10 | job.index % 2**10
+    return make_sluid(view.call.site.name, job.submit_time, job.id)
 
 
 def sluid(view: View, job: AccountedJob) -> str:
-    number = database_index(view, job)
-    return "s" + "".join(_BASE_32[number >> shift & 31] for shift in range(60, -1, -5))
+    return format_sluid(database_index(view, job))
 
 
 def output_path(line: Line) -> str:

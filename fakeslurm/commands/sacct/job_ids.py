@@ -7,13 +7,8 @@ from fakeslurm.commands.invocation import Invocation
 from fakeslurm.releases import changes
 from fakeslurm.rpc.accounting_query import Selector
 from fakeslurm.syntax.integers import as_int32, leading_integer
+from fakeslurm.syntax.step_ids import NAMED_STEPS, mistake_in_step_id
 from fakeslurm.vocabulary.errors import NotModelled
-
-_NAMED_STEPS = ("batch", "extern", "interactive")
-_PARTS = re.compile(r"([0-9]+)(?:_([0-9]*))?(?:\+([0-9]*))?([^.]*)(?:\.(.*))?", re.DOTALL)
-_NOT_NUMERIC = "includes unexpected non-numeric characters"
-_TOO_LARGE = "larger than acceptable range"
-_LARGEST_JOB, _LARGEST_COMPONENT, _LARGEST_STEP = 2**26, 128, 2**32 - 17
 
 
 def read_selector(call: Invocation, item: str) -> Selector:
@@ -25,7 +20,7 @@ def read_selector(call: Invocation, item: str) -> Selector:
 def _loosely(call: Invocation, item: str) -> Selector:
     """As with atoi, whatever follows a number's digits is ignored."""
     job, dot, step_text = item.partition(".")
-    step = _number(step_text) if step_text not in _NAMED_STEPS else step_text
+    step = _number(step_text) if step_text not in NAMED_STEPS else step_text
     if dot and step is None:
         call.fatal(f"Bad step specified: {job}")
     task = component = None
@@ -50,25 +45,10 @@ def _strictly(call: Invocation, item: str) -> Selector:
         raise NotModelled("a SLUID in place of a job id")
     if item.startswith("s"):
         refuse("SLUID is invalid")
-    match = _PARTS.fullmatch(item) or call.fatal(f"Bad job/step specified: {item}")
-    job, task, component, rest, step = match.groups()
-    if not 0 < _exact(job) <= _LARGEST_JOB:
-        refuse(f"JobID {_TOO_LARGE if _exact(job) else 'can not be zero'}")
-    if task == "" and not rest.startswith("["):
-        refuse(f"Job Array ID {_NOT_NUMERIC if rest or step is not None else 'must not be an empty string'}")
-    if task and component is not None:
-        refuse("Unknown error 2145")
-    if component == "":
-        refuse("Unknown error 2149" if rest else "HetJob component must not be an empty string")
-    if component and _exact(component) > _LARGEST_COMPONENT:
-        refuse(f"HetJob component {_TOO_LARGE}")
-    if rest:
-        refuse(f"JobID {_NOT_NUMERIC}")
-    if step is not None and step.lower() not in _NAMED_STEPS:
-        if not re.fullmatch("[0-9]+", step):
-            refuse(f"StepID {_NOT_NUMERIC if step else 'must not be an empty string'}")
-        if _exact(step) > _LARGEST_STEP:
-            refuse(f"StepID {_TOO_LARGE}")
+    if not re.match("[0-9]", item):
+        call.fatal(f"Bad job/step specified: {item}")
+    if mistake := mistake_in_step_id(item):
+        refuse(mistake)
     return _loosely(call, item.lower())
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from fakeslurm.commands.invocation import Invocation
-from fakeslurm.commands.job_view import format_task_list
+from fakeslurm.commands.task_lists import format_task_list
 from fakeslurm.releases import changes
 from fakeslurm.releases.dating import Change
 from fakeslurm.rpc.accounted_job import AccountedJob, AccountedStep

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from fakeslurm.commands.invocation import Invocation
-from fakeslurm.commands.job_view import format_task_list
 from fakeslurm.commands.scancel.options import Operand
+from fakeslurm.commands.task_lists import format_task_list
 from fakeslurm.releases import changes
 from fakeslurm.rpc.job_info import JobInfo
 from fakeslurm.vocabulary.refusals import Refusal

@@ -9,7 +9,7 @@ from fakeslurm.commands.clusters import choose_cluster
 from fakeslurm.commands.console import Abandon, Console, Keyword, abbreviates
 from fakeslurm.commands.invocation import Invocation
 from fakeslurm.commands.options import ACCEPTED, NOT_MODELLED, OPTIONAL_VALUE, VALUE, Flag, OptionTable
-from fakeslurm.commands.scontrol import administration, configuration, job_actions, show
+from fakeslurm.commands.scontrol import administration, configuration, job_actions, show, show_jobs
 from fakeslurm.commands.scontrol.update_job import SETTINGS
 from fakeslurm.commands.scontrol.update_node import NODE_SETTINGS
 from fakeslurm.commands.scontrol.update_partition import PARTITION_SETTINGS
@@ -97,7 +97,7 @@ COMMANDS = {
     "abort": Command(5, NOT_MODELLED),
     "all": Command(2, ACCEPTED, run=_switch()),
     "cancel_reboot": Command(3, run=administration.cancel_reboot, least=1, most=1, too_few=_MISSING),
-    "completing": Command(2, run=show.completing, most=0),
+    "completing": Command(2, run=show_jobs.completing, most=0),
     "cluster": Command(2, run=_cluster),
     "create": Command(2, run=administration.create, least=1, too_few=_SHORT),
     "details": Command(1, run=_switch(details=True), most=0),

@@ -1,12 +1,9 @@
 """scontrol's commands that act on jobs: hold, release, requeue, suspend, top and their kin."""
 
 import re
-from collections.abc import Collection
 
 from fakeslurm.commands.console import Console, abbreviates
 from fakeslurm.commands.invocation import WriteFile
-from fakeslurm.commands.listing import load_jobs
-from fakeslurm.model.records.jobs import Job
 from fakeslurm.releases import changes
 from fakeslurm.rpc.job_actions import (
     GetBatchScript,
@@ -65,13 +62,6 @@ def tight_failure(console: Console, caller: str, reason: str) -> str:
 
 def _sent_nothing(error: SlurmError) -> bool:
     return isinstance(error, Unreachable) and error.reason == Refusal.NO_CONTACT.reason
-
-
-def jobs_or_give_up(console: Console, ids: Collection[int] = ()) -> Run[list[Job]]:  # TRANSITIONAL
-    try:
-        return (yield from load_jobs(console.call, ids))
-    except SlurmError as error:
-        console.give_up(f"slurm_load_jobs error: {error.reason}")
 
 
 def namesakes(console: Console, name: str) -> Run[list[JobInfo]]:

@@ -3,252 +3,232 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import chain, groupby
 
-from fakeslurm.commands import job_view
 from fakeslurm.commands.console import Console, or_null
-from fakeslurm.model.records.jobs import Job
-from fakeslurm.model.records.nodes import Share, node_list
-from fakeslurm.site.description import Gres
+from fakeslurm.commands.layout import NULL
+from fakeslurm.commands.resource_text import format_tres, gres_name
+from fakeslurm.commands.task_lists import format_task_list
+from fakeslurm.releases import changes
+from fakeslurm.rpc.job_info import JobInfo, NodeResources
+from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.arrays import format_indices
+from fakeslurm.syntax.dependencies import format_dependency
 from fakeslurm.syntax.durations import UNLIMITED, format_duration
-from fakeslurm.syntax.filenames import NO_TASK, in_folder
+from fakeslurm.syntax.filenames import NO_TASK, batch_values, expand_pattern, in_folder
 from fakeslurm.syntax.profiles import FREQUENCY_WORDS, GOVERNORS
 from fakeslurm.syntax.sizes import format_size
+from fakeslurm.syntax.sluids import format_sluid
 from fakeslurm.vocabulary import wait_status
+from fakeslurm.vocabulary.job_request import NO_TRES
 from fakeslurm.vocabulary.states import LIVE, State
 
 _FREQUENCY_WORDS = {word.lower(): word for word in FREQUENCY_WORDS}
+_GRES_FLAGS = {
+    "disable-binding": "GresEnforceBind=No",
+    "enforce-binding": "GresEnforceBind=Yes",
+    "multiple-tasks-per-sharing": "GresOneTaskPerSharing=No",
+    "one-task-per-sharing": "GresOneTaskPerSharing=Yes",
+}
 
 
-def limit_text(minutes: int | None) -> str:
-    return "UNLIMITED" if minutes is None or minutes == UNLIMITED else format_duration(minutes * 60)
+def limit_text(minutes: int) -> str:
+    return "UNLIMITED" if minutes == UNLIMITED else format_duration(minutes * 60)
 
 
-def job_lines(console: Console, job: Job, task_id: int | None = None) -> Iterator[str]:
-    """With `task_id`, a waiting record is shown as that one of its tasks."""
-    yield from _identity(console, job, task_id)
-    yield from _times(console, job)
-    yield from _resources(console, job)
-    yield from _files(console, job, task_id)
-    yield from _extras(console, job)
-    yield ""
+def job_lines(console: Console, job: JobInfo) -> Iterator[str]:
+    return chain(*(part(console, job) for part in (_identity, _times, _size, _demands, _files, _extras)))
 
 
-def _identity(console: Console, job: Job, task_id: int | None) -> Iterator[str]:
-    call, request = console.call, job.request
-    array = ""
-    if job.array:
-        task = job.task_id if task_id is None else task_id
-        tasks = job_view.task_list(job, call.env) if task is None else task
-        tasks = NO_TASK if job.forgotten_tasks else tasks
-        array = f" ArrayJobId={job.array.id} ArrayTaskId={tasks}"
-        array += f" ArrayTaskThrottle={job.array.throttle}" if job.array.throttle else ""
-    yield f"JobId={job.id}{array} JobName={request.name}"
+def _identity(console: Console, job: JobInfo) -> Iterator[str]:
+    call, details, uid, gid = console.call, job.details, job.uid, job.gid
+    yield f"JobId={job.id}{_array(console, job) if job.array_id else ''} JobName={job.name}"
+    if console.details and console.has(changes.SLUID_SHOWN):
+        yield f"SLUID={format_sluid(job.sluid)}"
     yield (
-        f"UserId={call.user_name(request.uid)}({request.uid}) "
-        f"GroupId={call.group_name(request.gid)}({request.gid}) "
-        f"MCS_label={'N/A' if request.details.mcs_label is None else request.details.mcs_label}"
+        f"UserId={call.user_name(uid)}({uid}) GroupId={call.group_name(gid)}({gid}) "
+        f"MCS_label={'N/A' if details.mcs_label is None else details.mcs_label}"
     )
-    account, qos = request.account or "(null)", job_view.qos(job, call.cluster)
-    yield f"Priority={job.priority} Nice={request.nice} Account={account} QOS={qos}"
-    dependency = or_null(call.cluster.controller.dependencies.describe(job))
+    yield f"Priority={job.priority} Nice={job.nice} Account={job.account or NULL} QOS={or_null(job.qos)}"
+    dependency = format_dependency(job.dependency) or NULL
     yield f"JobState={job.shown_state} Reason={job.reason.replace(' ', '_')} Dependency={dependency}"
     yield (
-        f"Requeue={request.requeue:d} Restarts={job.restarts + (job.requeuing is not None)} "
-        f"BatchFlag={request.script is not None:d} Reboot={request.details.reboot:d} "
-        f"ExitCode={wait_status.format_status(job.shown_status)}"
+        f"Requeue={job.may_requeue:d} Restarts={job.restarts} BatchFlag={job.is_batch:d} "
+        f"Reboot={details.reboot:d} ExitCode={wait_status.format_status(job.exit_status)}"
     )
     if console.details:
-        yield f"DerivedExitCode={wait_status.format_status(job.derived_status)}"
+        yield f"DerivedExitCode={wait_status.format_status(job.derived_exit_status)}"
 
 
-def _times(console: Console, job: Job) -> Iterator[str]:
-    request, now, moment = job.request, console.call.now, console.moment
-    minimum = limit_text(request.time_min) if request.time_min else "N/A"
-    ran = format_duration(job.run_time(now))
-    yield f"RunTime={ran} TimeLimit={limit_text(job.time_limit)} TimeMin={minimum}"
-    yield f"SubmitTime={moment(job.submit_time)} EligibleTime={moment(job.eligible_time or job.begin_time)}"
-    yield f"AccrueTime={moment(_accrue_time(job, now))}"
+def _array(console: Console, job: JobInfo) -> str:
+    tasks: object = NO_TASK if job.task_id is None else job.task_id
+    if job.waiting_tasks:
+        tasks = format_task_list(job.waiting_tasks, job.array_throttle, console.call.env)
+    throttle = f" ArrayTaskThrottle={job.array_throttle}" if job.array_throttle else ""
+    return f" ArrayJobId={job.array_id} ArrayTaskId={tasks}{throttle}"
+
+
+def _times(console: Console, job: JobInfo) -> Iterator[str]:
+    moment, limit = console.moment, job.time_limit
+    minimum = limit_text(job.time_min) if job.time_min else "N/A"
+    yield f"RunTime={format_duration(job.run_time)} TimeLimit={limit_text(limit)} TimeMin={minimum}"
+    yield f"SubmitTime={moment(job.submit_time)} EligibleTime={moment(job.eligible_time)}"
+    yield f"AccrueTime={moment(job.accrue_time)}"
     if job.resize_time:
         yield f"ResizeTime={moment(job.resize_time)}"
-    end = None if job.time_limit == UNLIMITED and job.state in LIVE else job_view.end_time(job, now)
+    end = None if limit == UNLIMITED and job.state in LIVE else job.end_time
+    yield f"StartTime={moment(job.start_time)} EndTime={moment(end)} Deadline={moment(job.deadline, 'N/A')}"
     yield (
-        f"StartTime={moment(job_view.start_time(job, now))} EndTime={moment(end)} "
-        f"Deadline={moment(request.deadline, 'N/A')}"
-    )
-    looked_at = job.start_time if job.allocation else job.submit_time
-    yield (
-        f"SuspendTime={moment(job.suspend_time, 'None')} SecsPreSuspend={int(job.ran_before_suspend)} "
-        f"LastSchedEval={moment(looked_at)} Scheduler=Main"
+        f"SuspendTime={moment(job.suspend_time, 'None')} SecsPreSuspend={job.run_time_before_suspend} "
+        f"LastSchedEval={moment(job.last_evaluation_time)} Scheduler=Main"
     )
 
 
-def _resources(console: Console, job: Job) -> Iterator[str]:
-    cluster, request, details = console.call.cluster, job.request, job.request.details
-    yield f"Partition={job.partition} AllocNode:Sid={job_view.alloc_node(job)}:{request.submit_session}"
-    required, excluded = (
-        job_view.host_names(names) or "(null)" for names in (request.required_nodes, request.excluded_nodes)
-    )
-    yield f"ReqNodeList={required} ExcNodeList={excluded}"
-    yield f"NodeList={node_list(job.current_shares())}"
-    if host := job_view.batch_host(job):
+def _size(console: Console, job: JobInfo) -> Iterator[str]:
+    yield f"Partition={job.partition} AllocNode:Sid={job.alloc_node}:{job.submit_session}"
+    required, excluded = hostlist.fold(job.required_nodes), hostlist.fold(job.excluded_nodes)
+    yield f"ReqNodeList={required or NULL} ExcNodeList={excluded or NULL}"
+    yield f"NodeList={hostlist.fold(job.nodes)}"
+    if host := job.batch_host:
         yield f"BatchHost={host}"
-    most_cpus = "" if request.max_total_cpus is None or job.allocation else f"-{request.max_total_cpus}"
+    most_cpus = "" if job.max_cpus is None else f"-{job.max_cpus}"
     yield (
-        f"NumNodes={_node_range(console, job)} "
-        f"NumCPUs={job_view.cpu_count(job)}{most_cpus} "
-        f"NumTasks={job_view.task_count(job)} CPUs/Task={request.cpus_per_task or 1} "
-        f"ReqB:S:C:T=0:0:{request.cores_per_socket or '*'}:{request.threads_per_core or '*'}"
+        f"NumNodes={_node_range(job)} NumCPUs={job.cpu_count}{most_cpus} NumTasks={job.task_count or 'N/A'} "
+        f"CPUs/Task={job.cpus_per_task} "
+        f"ReqB:S:C:T=0:0:{job.cores_per_socket or '*'}:{job.threads_per_core or '*'}"
     )
-    requested, allocated = (
-        job_view.requested_tres(job, cluster.inventory, cluster.site),
-        job_view.allocated_tres(job),
-    )
-    if console.old:
-        yield f"TRES={allocated or requested}"
+    if console.has(changes.REQUESTED_AND_ALLOCATED_TRES_SHOWN):
+        yield f"ReqTRES={format_tres(job.requested_tres)}"
+        yield f"AllocTRES={format_tres(job.allocated_tres)}"
     else:
-        yield f"ReqTRES={requested}"
-        yield f"AllocTRES={or_null(allocated)}"
+        yield f"TRES={format_tres(job.allocated_tres or job.requested_tres)}"
     yield (
-        f"Socks/Node={request.sockets_per_node or '*'} NtasksPerN:B:S:C={request.ntasks_per_node or 0}:0:"
-        f"{request.ntasks_per_socket or '*'}:{request.ntasks_per_core or '*'} CoreSpec=*"
+        f"Socks/Node={job.sockets_per_node or '*'} NtasksPerN:B:S:C={job.tasks_per_node or 0}:0:"
+        f"{job.tasks_per_socket or '*'}:{job.tasks_per_core or '*'} CoreSpec=*"
     )
-    if console.details and job.allocation:
-        yield from _layout(console, job)
-    yield (
-        f"MinCPUsNode={job_view.min_cpus_per_node(job)} MinMemory{_least_memory(console, job)} "
-        f"MinTmpDiskNode={format_size(request.tmp_disk)}"
-    )
-    delay = format_duration(details.delay_boot)
-    yield f"Features={or_null(request.constraint)} DelayBoot={delay}"
-    if details.cluster_features is not None:
-        yield f"ClusterFeatures={details.cluster_features}"
-    if request.prefer:
-        yield f"Prefer={request.prefer}"
-    yield (
-        f"OverSubscribe={job_view.oversubscribe(job, cluster.inventory)} Contiguous={request.contiguous:d} "
-        f"Licenses={or_null(details.licenses)} Network={or_null(details.network)}"
-    )
+    if console.details and host:
+        yield from _layout(job.resources)
 
 
-def _accrue_time(job: Job, now: float) -> float | None:
-    if job.restarts:
-        return job.eligible_time or job.begin_time
-    if job.request.script is None and job.start_time == job.submit_time:  # an srun that never waited
-        return None
-    return job.eligible_time if job.eligible_time and job.eligible_time <= now else None
+def _node_range(job: JobInfo) -> object:
+    least = job.node_count
+    if job.state is not State.PENDING:
+        return least
+    if job.allowed_node_counts:
+        return format_indices(job.allowed_node_counts)
+    return f"{min(least, most)}-{most}" if (most := job.max_nodes) else least
 
 
-def _node_range(console: Console, job: Job) -> str:
-    if job.request.node_counts and not job.allocation:
-        return format_indices(job.request.node_counts)
-    least, most = job_view.node_range(job, console.call.cluster)
-    return f"{min(least, most)}-{most}" if most else str(least)
-
-
-def _least_memory(console: Console, job: Job) -> str:
-    if job.request.memory_per_gpu and not console.old:
-        return f"TRES={format_size(job.request.memory_per_gpu)}"
-    amount, per_cpu = job_view.min_memory(job, console.call.site)
-    return f"{'CPU' if per_cpu else 'Node'}={format_size(amount)}"
-
-
-def _layout(console: Console, job: Job) -> Iterator[str]:
+def _layout(shares: tuple[NodeResources, ...]) -> Iterator[str]:
     totals: Counter[str] = Counter()
-    for share in job.allocation:
+    for share in shares:
         for gres in share.gres:
-            totals[_gres_name(gres)] += gres.count
-    yield "JOB_GRES=" + (",".join(f"{name}:{count}" for name, count in totals.items()) or "(null)")
-    for text, shares in groupby(job.allocation, lambda share: _share_text(console, job, share)):
-        yield f"  Nodes={node_list(tuple(shares))} {text}"
+            totals[gres_name(gres)] += gres.count
+    yield "JOB_GRES=" + (",".join(f"{name}:{count}" for name, count in totals.items()) or NULL)
+    for text, alike in groupby(shares, _share_text):
+        yield f"  Nodes={hostlist.fold(share.node for share in alike)} {text}"
 
 
-def _gres_name(gres: Gres) -> str:
-    return f"{gres.name}:{gres.type}" if gres.type else gres.name
-
-
-def _share_text(console: Console, job: Job, share: Share) -> str:
-    """The model counts CPUs and does not number them, so a node's jobs get theirs in order of starting."""
-    neighbours = (console.call.cluster.controller.jobs[job_id] for job_id in share.node.job_ids)
-    first = sum(
-        theirs.cpus
-        for other in neighbours
-        if (other.start_time or 0, other.id) < (job.start_time or 0, job.id) and other.state is State.RUNNING
-        for theirs in other.allocation
-        if theirs.node is share.node
-    )
-    first = max(min(first, share.node.config.cpus - share.cpus), 0)
+def _share_text(share: NodeResources) -> str:
     gres = ",".join(
-        f"{_gres_name(each)}:{each.count}(IDX:{format_indices(each.indices)})"
+        f"{gres_name(each)}:{each.count}(IDX:{format_indices(each.indices)})"
         if each.indices
-        else f"{_gres_name(each)}(CNT:{each.count})"
+        else f"{gres_name(each)}(CNT:{each.count})"
         for each in share.gres
     )
-    return f"CPU_IDs={format_indices(range(first, first + share.cpus))} Mem={share.memory} GRES={gres}"
+    return f"CPU_IDs={format_indices(share.cpu_ids)} Mem={share.memory} GRES={gres}"
 
 
-def _files(console: Console, job: Job, task_id: int | None) -> Iterator[str]:
-    request = job.request
-    yield f"Command={or_null(job_view.command(job, console.call.release))}"
-    yield f"WorkDir={request.work_dir}"
-    details = request.details
-    comments = {"AdminComment": details.admin_comment, "Comment": request.comment, "Extra": details.extra}
-    for label, text in comments.items():
+def _demands(console: Console, job: JobInfo) -> Iterator[str]:
+    details, memory = job.details, job.min_memory
+    yield (
+        f"MinCPUsNode={job.min_cpus_per_node} MinMemory{memory.per}={format_size(memory.megabytes)} "
+        f"MinTmpDiskNode={format_size(job.min_tmp_disk)}"
+    )
+    yield f"Features={or_null(job.features)} DelayBoot={format_duration(details.delay_boot)}"
+    if details.batch_features:
+        yield f"BatchFeatures={details.batch_features}"
+    if details.cluster_features is not None:
+        yield f"ClusterFeatures={details.cluster_features}"
+    if job.preferred_features:
+        yield f"Prefer={job.preferred_features}"
+    exclusive = (
+        f" Exclusive={job.exclusive}" if console.has(changes.EXCLUSIVE_APART_FROM_OVERSUBSCRIBE) else ""
+    )
+    allocated = " LicensesAlloc=(null)" if console.has(changes.ALLOCATED_LICENSES_SHOWN) else ""
+    yield (
+        f"OverSubscribe={job.oversubscribe}{exclusive} Contiguous={job.is_contiguous:d} "
+        f"Licenses={or_null(details.licenses)}{allocated} Network={or_null(details.network)}"
+    )
+
+
+def _files(console: Console, job: JobInfo) -> Iterator[str]:
+    yield f"Command={or_null(job.command)}"
+    if console.has(changes.SUBMIT_LINE_SHOWN):
+        yield f"SubmitLine={job.submit_line}"
+    yield f"WorkDir={job.work_dir}"
+    details = job.details
+    for label, text in (
+        ("AdminComment", details.admin_comment),
+        ("Comment", job.comment),
+        ("Extra", details.extra),
+    ):
         if text is not None:
-            yield f"{label}={text} "
-    if request.script is not None:
-        patterns = {
-            "StdErr": job.stderr_pattern,
-            "StdIn": request.stdin or "/dev/null",
-            "StdOut": job.stdout_pattern,
-        }
-        for label, pattern in patterns.items():
-            yield f"{label}={_path(console, job, pattern, task_id)}"
+            yield f"{label}={text}{'' if console.has(changes.NO_BLANK_AFTER_COMMENTS) else ' '}"
+    if job.is_batch:
+        stdout = _path(console, job, job.stdout_or_default)
+        unset = "" if console.has(changes.UNSET_FILE_NAMES_LEFT_ALONE) else stdout
+        yield f"StdErr={_path(console, job, job.stderr) if job.stderr else unset}"
+        yield f"StdIn={_path(console, job, job.stdin) if job.stdin else '/dev/null'}"
+        yield f"StdOut={stdout}"
 
 
-def _path(console: Console, job: Job, pattern: str, task_id: int | None) -> str:
-    if task_id is not None:
-        pattern = pattern.replace("%a", str(task_id))
-    user = console.call.user_name(job.request.uid) if "%u" in pattern else ""
-    if console.old:  # knows five letters, and neither widths nor %%
-        whole = {letter: job.output_path(f"/%{letter}", user)[1:] for letter in "Aajux"}
-        for letter, value in whole.items():
-            pattern = pattern.replace(f"%{letter}", value)
-        return in_folder(job.request.work_dir, pattern)
-    return job.output_path(pattern, user, task_digit=True)
+def _path(console: Console, job: JobInfo, pattern: str) -> str:
+    values = job.pattern_values(console.call.user_name(job.uid) if "%u" in pattern else "")
+    if console.has(changes.FILE_NAMES_EXPANDED_IN_FULL):
+        values |= batch_values(job.id, job.batch_host or NULL)
+    if console.has(changes.SHOWN_FILE_NAMES_TAKE_WIDTHS):
+        return in_folder(job.work_dir, expand_pattern(pattern, values))
+    for letter, value in values.items():  # nor is %% known
+        pattern = pattern.replace(f"%{letter}", str(value))
+    return in_folder(job.work_dir, pattern)
 
 
-def _extras(console: Console, job: Job) -> Iterator[str]:
-    request, details, tres = job.request, job.request.details, job.request.tres
-    if count := details.switches:
-        wait = min(details.switch_wait, console.call.site.max_switch_wait)
-        yield f"Switches={count}@{format_duration(wait)}"
+def _extras(console: Console, job: JobInfo) -> Iterator[str]:
+    details, tres = job.details, job.tres_specs
+    if details.segment_size and console.has(changes.SEGMENT_SIZE_SHOWN):
+        yield f"SegmentSize={details.segment_size}"
+    if details.switches:
+        yield f"Switches={details.switches}@{format_duration(job.switch_wait)}"
     if details.cpu_frequency is not None:
         yield _frequency(console, details.cpu_frequency)
-    if console.old:
+    if not console.has(changes.POWER_CAPS_AND_SENSORS_GONE):
         yield "Power="
-    if flags := list(_flags(job)):
-        yield ("" if console.old else ",").join(flags)
-    specs = {
-        "CpusPerTres": tres.cpus_per,
-        "MemPerTres": tres.memory_per,
-        "TresBind": tres.binding,
-        "TresFreq": tres.frequency,
-        "TresPerJob": tres.per_job,
-        "TresPerNode": tres.per_node,
-        "TresPerSocket": tres.per_socket,
-        "TresPerTask": tres.per_task,
-    }
-    yield from (f"{label}={spec}" for label, spec in specs.items() if spec is not None)
+    if details.gres_flags or job.kill_on_invalid_dependency is not None or job.is_spread:
+        yield from _flags(console, job)
+    if tres is not NO_TRES:
+        specs = {
+            "CpusPerTres": tres.cpus_per,
+            "MemPerTres": tres.memory_per,
+            "TresBind": tres.binding,
+            "TresFreq": tres.frequency,
+            "TresPerJob": tres.per_job,
+            "TresPerNode": tres.per_node,
+            "TresPerSocket": tres.per_socket,
+            "TresPerTask": tres.per_task,
+        }
+        yield from (f"{label}={spec}" for label, spec in specs.items() if spec is not None)
     if details.mail_types:
-        user = details.mail_user or console.call.user_name(request.uid)
+        user = details.mail_user or console.call.user_name(job.uid)
         yield f"MailUser={user} MailType={','.join(details.mail_types)}"
-    if request.ntasks_per_gpu:
-        yield f"NtasksPerTRES={request.ntasks_per_gpu}"
+    if job.tasks_per_gpu:
+        yield f"NtasksPerTRES={job.tasks_per_gpu}"
     if details.container is not None:
-        identity = "" if console.old else f" ContainerID={or_null(details.container_id)}"
-        yield f"Container={details.container}{identity}"
+        kind = "ContainerType=(null) " * console.has(changes.CONTAINER_TYPE_SHOWN)
+        identity = f" ContainerID={or_null(details.container_id)}" * console.has(changes.CONTAINER_ID_SHOWN)
+        yield f"{kind}Container={details.container}{identity}"
+    if not console.has(changes.NO_EMPTY_LINE_IN_RECORDS):
+        yield ""
 
 
 def _frequency(console: Console, text: str) -> str:
@@ -258,14 +238,17 @@ def _frequency(console: Console, text: str) -> str:
         return " ".join(map("{}={}".format, ("CPU_min_freq", "CPU_max_freq", "Governor"), words))
     if words[0] in GOVERNORS:
         return f"Governor={words[0]}"
-    return f"CPU_max_freq={words[0]} {'' if console.old else 'Governor=UserSpace'}"
+    return f"CPU_max_freq={words[0]} " + "Governor=UserSpace" * console.has(
+        changes.GOVERNOR_SHOWN_WITH_FREQUENCY
+    )
 
 
-def _flags(job: Job) -> Iterator[str]:
-    for word, shown in ("disable-binding", "No"), ("enforce-binding", "Yes"):
-        if word in job.request.details.gres_flags:
-            yield f"GresEnforceBind={shown}"
-    if job.request.kill_on_invalid_dependency is not None:
-        yield f"KillOInInvalidDependent={'Yes' if job.request.kill_on_invalid_dependency else 'No'}"
-    if job.request.spread:
-        yield "SpreadJob=Yes"
+def _flags(console: Console, job: JobInfo) -> Iterator[str]:
+    as_fields = console.has(changes.JOB_FLAGS_AS_FIELDS)
+    flags = [shown for word, shown in _GRES_FLAGS.items() if word in job.details.gres_flags]
+    if (kills := job.kill_on_invalid_dependency) is not None:
+        flags.append(f"Kill{'On' if as_fields else 'OIn'}InvalidDependent={'Yes' if kills else 'No'}")
+    if job.is_spread:
+        flags.append("SpreadJob=Yes")
+    if flags:
+        yield (" " if as_fields else "," * console.has(changes.JOB_FLAGS_SEPARATED)).join(flags)

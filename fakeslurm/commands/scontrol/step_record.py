@@ -1,36 +1,34 @@
 """The lines of `scontrol show step`."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
-from fakeslurm.commands import job_view
-from fakeslurm.commands.console import Console
+from fakeslurm.commands.console import Console, or_null
+from fakeslurm.commands.job_listing import step_file
+from fakeslurm.commands.resource_text import format_tres
 from fakeslurm.commands.scontrol.job_record import limit_text
-from fakeslurm.model.records.jobs import Job, Step
-from fakeslurm.model.records.nodes import Share, node_list
-from fakeslurm.syntax.sizes import format_size
+from fakeslurm.releases import changes
+from fakeslurm.rpc.step_info import StepInfo
+from fakeslurm.syntax import hostlist
+from fakeslurm.syntax.sluids import format_sluid
 
 
-def step_lines(console: Console, job: Job, step: Step) -> Iterator[str]:
-    launched = isinstance(step.id, int)
+def step_lines(console: Console, step: StepInfo) -> Iterator[str]:
+    job, nodes = step.job, step.nodes
     yield (
-        f"StepId={job.label}.{step.id} UserId={job.request.uid} StartTime={console.moment(step.start_time)} "
+        f"StepId={step.label} UserId={job.uid} StartTime={console.moment(step.start_time)} "
         f"TimeLimit={limit_text(step.time_limit)}"
     )
-    yield f"State={step.state} Partition={job.partition} NodeList={node_list(step.allocation)}"
-    cpus = sum(share.cpus for share in step.allocation) if launched else 0
-    yield f"Nodes={len(step.allocation)} CPUs={cpus} Tasks={step.ntasks} Name={step.name} Network=(null)"
-    yield f"TRES={_step_tres(step.allocation) if launched else '(null)'}"
+    if console.details and console.has(changes.SLUID_SHOWN):
+        yield f"SLUID={format_sluid(job.sluid)}"
+    yield f"State={step.state} Partition={job.partition} NodeList={hostlist.fold(nodes)}"
+    yield f"Nodes={len(nodes)} CPUs={step.cpu_count} Tasks={step.task_count} Name={step.name} Network=(null)"
+    yield f"TRES={format_tres(step.tres, by_name=True)}"
     yield "ResvPorts=(null)"
-    spread = (step.distribution or ("cyclic" if step.ntasks <= len(step.allocation) else "block")).title()
-    yield f"CPUFreqReq=Default Dist={spread}" if launched else "CPUFreqReq=Default"
-    yield f"SrunHost:Pid={job.request.submit_host if launched else '(null)'}:0"
-    if launched and job.request.tres.per_node:
-        yield f"TresPerNode={job.request.tres.per_node}"
-
-
-def _step_tres(shares: Iterable[Share]) -> str:
-    shares = list(shares)
-    parts = [f"cpu={sum(share.cpus for share in shares)}"]
-    parts += job_view.gres_tres(gres for share in shares for gres in share.gres)
-    memory = sum(share.memory for share in shares)
-    return ",".join([*parts, f"mem={format_size(memory)}", f"node={len(shares)}"])
+    yield "CPUFreqReq=Default" + (f" Dist={step.distribution.title()}" if step.distribution else "")
+    yield f"SrunHost:Pid={or_null(step.srun_host)}:0"
+    if step.tres_per_node:
+        yield f"TresPerNode={step.tres_per_node}"
+    if console.has(changes.STEP_FILES_SHOWN):
+        for label, pattern in ("StdIn", step.stdin), ("StdErr", step.stderr), ("StdOut", step.stdout):
+            if pattern:
+                yield f"{label}={step_file(step, pattern, console.call.user_name)}"

@@ -1,8 +1,10 @@
 """squeue: the controller's jobs, or their steps."""
 
+from functools import partial
+
 from fakeslurm.commands.invocation import Exit, Invocation
+from fakeslurm.commands.job_listing import journal_states
 from fakeslurm.commands.layout import render
-from fakeslurm.commands.listing import fetch_jobs, in_lookup_order, in_table_order, unless_hidden
 from fakeslurm.commands.squeue.formats import compile_layout
 from fakeslurm.commands.squeue.job_fields import JOB_FIELDS
 from fakeslurm.commands.squeue.options import OPTIONS, Query, read_query
@@ -11,7 +13,9 @@ from fakeslurm.commands.squeue.selection import by_task, select_jobs, select_ste
 from fakeslurm.commands.squeue.step_fields import STEP_FIELDS
 from fakeslurm.commands.squeue.view import View
 from fakeslurm.commands.viewing import repeat_listing
-from fakeslurm.model.records.jobs import Job
+from fakeslurm.rpc.load_jobs import LoadedJobs, LoadJob, LoadJobs, LoadJobStates
+from fakeslurm.rpc.load_steps import LoadSteps
+from fakeslurm.rpc.request import Request
 from fakeslurm.rpc.waiting import Run
 
 TABLES = {
@@ -26,59 +30,41 @@ TABLES = {
 def main(call: Invocation) -> Run[int]:
     query = read_query(call)
     given = query.given
-    call.record.asked = [
-        str(each.job_id) if each.task_id is None else f"{each.job_id}_{each.task_id}"
-        for each in query.jobs or ()
-    ]
     listing, failure = _list_jobs, "slurm_load_jobs error"
     if "steps" in given:
         listing, failure = _list_steps, "slurm_get_job_steps error"
     return (yield from repeat_listing(call, given, query.iterate, failure, lambda: listing(call, query)))
 
 
-def _view(call: Invocation, query: Query) -> View:
-    return View(
-        call, convert="noconvert" not in query.given, expand_patterns="expand-patterns" in query.given
-    )
+def _request(query: Query) -> Request[LoadedJobs]:
+    ids, finished = tuple(query.jobs or ()), query.states is not None
+    if "only-job-state" in query.given:
+        return LoadJobStates(ids, finished=finished)
+    if len(ids) == 1:
+        return LoadJob(ids[0], with_partitions=True)
+    return LoadJobs(ids, finished=finished, with_partitions=True)
 
 
 def _list_jobs(call: Invocation, query: Query) -> Run[None]:
     given = query.given
-    ids = [each.job_id for each in query.jobs or ()]
-    only_states = "only-job-state" in given
-    records = yield from fetch_jobs(call, ids, finished=query.states is not None, lenient=only_states)
-    call.record.controller_rpcs += not only_states  # for the partitions; the listing is right even without
-    view = _view(call, query)
+    loaded = yield from call.send(_request(query))
+    view = View(call, given)
     layout = compile_layout(call, query, JOB_FIELDS)
-    if len(ids) == 1 and not only_states:
-        records = in_lookup_order(records)
-    else:
-        records = in_table_order(sorted(records, key=lambda job: job.id) if ids else records)
-    jobs = unless_hidden(call, select_jobs(view, query, records))
+    jobs = loaded.select(partial(select_jobs, view, query))
     try:
         jobs = sort_jobs(view, jobs, given.get("sort", DEFAULT_JOB_ORDER))
     except Exit:  # Slurm has printed the header by then
         call.stdout.append(render(layout, view, [], header="noheader" not in given))
         raise
     rows = list(by_task(view, jobs)) if "array" in given else jobs
-    if call.gateway.is_journalled:
-        _journal(call, rows)
+    journal_states(call, rows)
     call.stdout.append(render(layout, view, rows, header="noheader" not in given))
 
 
 def _list_steps(call: Invocation, query: Query) -> Run[None]:
-    unfinished = call.cluster.controller.unfinished
-    records = yield from call.ask(("REQUEST_JOB_STEP_INFO",), lambda: list(unfinished.values()))
-    view = _view(call, query)
+    steps = yield from call.send(LoadSteps(tuple(query.jobs or ())))
+    view = View(call, query.given)
     layout = compile_layout(call, query, STEP_FIELDS)
-    rows = select_steps(call, query, in_table_order(records))
-    rows = sort_steps(view, rows, query.given.get("sort", DEFAULT_STEP_ORDER))
-    if call.gateway.is_journalled:
-        _journal(call, list(dict.fromkeys(row.job for row in rows)))
-    call.stdout.append(render(layout, view, rows, header="noheader" not in query.given))
-
-
-def _journal(call: Invocation, jobs: list[Job]) -> None:
-    for job in jobs:
-        if not job.background:
-            call.said(job.shown_state, job.labels())
+    steps = sort_steps(view, select_steps(call, query, steps), query.given.get("sort", DEFAULT_STEP_ORDER))
+    journal_states(call, dict.fromkeys(step.job for step in steps))
+    call.stdout.append(render(layout, view, steps, header="noheader" not in query.given))

@@ -7,6 +7,7 @@ from fakeslurm.commands.invocation import Invocation
 from fakeslurm.commands.layout import Column, FieldTable, Layout, split_letters, split_names
 from fakeslurm.commands.squeue.options import Query
 from fakeslurm.commands.squeue.view import View
+from fakeslurm.releases import changes
 from fakeslurm.syntax.columns import first_byte
 
 Row = TypeVar("Row")
@@ -41,7 +42,7 @@ def _from_letters(
     layout: Layout[View, Row] = [prefix]
     for item in items:
         field = table.by_letter(item.key, call.release)
-        if not item.key and not call.release.is_old:
+        if not item.key and call.release.has(changes.FIELDS_AND_LETTERS_IN_ONE_TABLE):
             field = next(field for field in table.fields if not field.letter)  # no letter matches no letter
         if field:
             layout += (Column(field, item.width, item.right), item.suffix)

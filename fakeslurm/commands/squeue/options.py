@@ -1,5 +1,6 @@
 """squeue's options, and what a command line asks for."""
 
+import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -15,10 +16,13 @@ from fakeslurm.commands.options import (
 )
 from fakeslurm.commands.squeue.job_fields import JOB_FIELDS
 from fakeslurm.commands.viewing import print_choices, refuse_long_with_format
-from fakeslurm.model.records.jobs import StepId
-from fakeslurm.releases import NEW, changes
+from fakeslurm.releases import changes
+from fakeslurm.rpc.load_jobs import JobId
 from fakeslurm.syntax import hostlist
+from fakeslurm.syntax.durations import format_duration, parse_seconds
+from fakeslurm.syntax.filenames import NO_TASK
 from fakeslurm.syntax.integers import as_int32, leading_integer
+from fakeslurm.syntax.sluids import parse_sluid
 from fakeslurm.vocabulary.states import STATE_CODES, state_named
 
 # In Slurm's order, which shows when an abbreviation is ambiguous.
@@ -27,15 +31,15 @@ OPTIONS = OptionTable(
     Flag("accounts", "A", VALUE, variables=("SQUEUE_ACCOUNT",)),
     Flag("all", "a", support=ACCEPTED, variables=("SQUEUE_ALL",)),
     Flag("array", "r", variables=("SQUEUE_ARRAY",)),
-    Flag("array-unique", until=NEW, variables=("SQUEUE_ARRAY_UNIQUE",)),
-    Flag("expand-patterns", since=NEW),
+    Flag("array-unique", until=changes.ARRAY_UNIQUE_OPTION_REMOVED, variables=("SQUEUE_ARRAY_UNIQUE",)),
+    Flag("expand-patterns", since=changes.EXPAND_PATTERNS_OPTION),
     Flag("Format", "O", VALUE, variables=("SQUEUE_FORMAT2",)),
     Flag("format", "o", VALUE, variables=("SQUEUE_FORMAT",)),
     Flag("federation", support=ACCEPTED, variables=("SQUEUE_FEDERATION",)),
     Flag("help"),
-    Flag("helpstate", since=NEW),
-    Flag("helpformat", since=NEW),
-    Flag("helpFormat", since=NEW),
+    Flag("helpstate", since=changes.OPTIONS_LIST_FIELDS_AND_STATES),
+    Flag("helpformat", since=changes.OPTIONS_LIST_FIELDS_AND_STATES),
+    Flag("helpFormat", since=changes.OPTIONS_LIST_FIELDS_AND_STATES),
     Flag("hide", support=ACCEPTED),
     Flag("iterate", "i", VALUE),
     Flag("jobs", "j", OPTIONAL_VALUE),
@@ -51,12 +55,14 @@ OPTIONS = OptionTable(
     Flag("nodes", "w", VALUE, alias_of="nodelist"),
     Flag("nodelist", "w", VALUE),
     Flag("noheader", "h"),
-    Flag("notme", since=NEW),
-    Flag("only-job-state", since=NEW),
+    Flag("notme", since=changes.NOT_ME_OPTION),
+    Flag("only-job-state", since=changes.ONLY_JOB_STATE_OPTION),
     Flag("partitions", "p", VALUE, variables=("SQUEUE_PARTITION",)),
     Flag("priority", "P", variables=("SQUEUE_PRIORITY",)),
     Flag("qos", "q", VALUE, variables=("SQUEUE_QOS",)),
     Flag("reservation", "R", VALUE),
+    Flag("running-over", None, VALUE, since=changes.RUN_TIME_FILTERS),
+    Flag("running-under", None, VALUE, since=changes.RUN_TIME_FILTERS),
     Flag("sib", support=ACCEPTED, alias_of="sibling"),
     Flag("sibling", support=ACCEPTED, variables=("SQUEUE_SIB", "SQUEUE_SIBLING")),
     Flag("sort", "S", VALUE, variables=("SQUEUE_SORT",)),
@@ -74,12 +80,17 @@ OPTIONS = OptionTable(
 )
 
 
-class Wanted(NamedTuple):
-    """One item of --jobs or --steps."""
+# What --only-job-state cannot go with: these as options, and the first two also as variables.
+NEEDS_WHOLE_RECORDS = (
+    "all", "priority", "accounts", "licenses", "long", "me", "name", "nodelist", "notme", "partitions", "qos",
+    "reservation", "running-over", "running-under", "start", "steps", "user",
+)  # fmt: skip
+_JOB_ID = re.compile(r"\s*\+?([0-9]+)(?:_([0-9]+)|\+[0-9]+)?(?:\.(?:[0-9]+|batch|extern|interactive))?")
 
-    job_id: int
-    task_id: int | None = None
-    step_id: StepId | None = None
+
+class WantedStep(NamedTuple):
+    job: JobId
+    step_id: int
 
 
 @dataclass(slots=True)
@@ -87,11 +98,13 @@ class Query:
     """A filter that is None lets everything through; an empty one, nothing."""
 
     given: dict[str, str] = field(default_factory=dict)  # the last value of each option; "" for a switch
-    jobs: list[Wanted] | None = None
-    steps: list[Wanted] | None = None
+    jobs: list[JobId] | None = None
+    steps: list[WantedStep] | None = None
     states: set[str] | None = None
     users: set[int] | None = None
     nodes: set[str] | None = None
+    running_over: int = 0  # seconds
+    running_under: int = 0
     iterate: int = 0
 
     def names(self, option: str) -> list[str] | None:
@@ -116,6 +129,11 @@ def read_query(call: Invocation) -> Query:
 
     refuse_long_with_format(call, given)
     variables = dict(OPTIONS.from_environment(call))
+    if "only-job-state" in given and call.release.has(changes.ONLY_JOB_STATE_REFUSES_FILTERS):
+        _refuse_filters(call, given.keys() | (variables.keys() & NEEDS_WHOLE_RECORDS[:2]))
+    if 0 < query.running_under <= query.running_over:
+        over, under = format_duration(query.running_over), format_duration(query.running_under)
+        call.fatal(f"--running-over={over} and --running-under={under} will return 0 jobs.")
     if given.keys() & {"format", "Format", "long", "start", "steps"}:
         variables.pop("format", None)
         variables.pop("Format", None)
@@ -124,13 +142,21 @@ def read_query(call: Invocation) -> Query:
     for name, value in variables.items():
         if name not in given:
             _apply(call, query, name, value)
-    if query.nodes and (unknown := sorted(query.nodes - call.cluster.inventory.nodes.keys())):
+    if query.nodes and (unknown := sorted(query.nodes - {node.name for node in call.site.nodes})):
         call.fail(f"Invalid node name {unknown[0]}")
     if "start" in given and "steps" not in given:
         given.setdefault("sort", "S")
         if query.states is None:
             _apply(call, query, "states", "PD")
     return query
+
+
+def _refuse_filters(call: Invocation, options: set[str]) -> None:
+    if options.intersection(NEEDS_WHOLE_RECORDS):
+        call.fatal(
+            "Option --only-job-state only works alone, with -j (--jobs) and/or -t (--states) parameters, "
+            "parameters for cluster/federation selection, and the printing options."
+        )
 
 
 def _apply(call: Invocation, query: Query, name: str, value: str | None) -> None:
@@ -158,12 +184,16 @@ def _apply(call: Invocation, query: Query, name: str, value: str | None) -> None
                 query.nodes = set(hostlist.expand(text, release=call.release))
             except ValueError:
                 call.fail(f"'{text}' invalid entry for --nodelist")
+        case "running-over":
+            query.running_over = _read_run_time(call, text)
+        case "running-under":
+            query.running_under = _read_run_time(call, text)
         case "iterate":
             query.iterate = as_int32(_number(text)[0])
             if query.iterate <= 0:
                 call.fail(f"--iterate={text}\n")
         case "helpstate" | "helpformat" | "helpFormat":
-            print_choices(call, name, STATE_CODES, JOB_FIELDS)
+            print_choices(call, name, _state_names(call), JOB_FIELDS)
     given[name] = text
 
 
@@ -172,14 +202,19 @@ def _number(text: str) -> tuple[int, str]:
     return number or 0, rest
 
 
-def _read_job(call: Invocation, item: str) -> Wanted:
+def _read_job(call: Invocation, item: str) -> JobId:
+    if call.release.has(changes.SLUIDS_AS_JOB_IDS) and (sluid := parse_sluid(item)) is not None:
+        return JobId(0, sluid=sluid)
     number, rest = _number(item)
+    if call.release.has(changes.SQUEUE_CHECKS_JOB_IDS) and not (_JOB_ID.fullmatch(item) and number < 2**31):
+        number = 0
     if as_int32(number) <= 0:
         call.fail(f"Invalid job id: {item}")
-    return Wanted(as_int32(number), _number(rest[1:])[0] % 2**32 if rest.startswith("_") else None)
+    task_id = _number(rest[1:])[0] % 2**32 if rest.startswith("_") else NO_TASK
+    return JobId(as_int32(number), None if task_id == NO_TASK else task_id)
 
 
-def _read_step(call: Invocation, item: str) -> Wanted:
+def _read_step(call: Invocation, item: str) -> WantedStep:
     job, _, step = item.lstrip(".").partition(".")
     if not step:
         call.fail(f"Invalid job_step id: {job}.??")
@@ -187,18 +222,36 @@ def _read_step(call: Invocation, item: str) -> Wanted:
     step_id = as_int32(_number(step)[0])
     if as_int32(number) <= 0 or step_id < 0:
         call.fail(f"Invalid job_step id: {job}.{step}")
-    return Wanted(as_int32(number), _number(rest[1:])[0] if rest.startswith("_") else None, step_id)
+    return WantedStep(
+        JobId(as_int32(number), _number(rest[1:])[0] if rest.startswith("_") else None), step_id
+    )
+
+
+def _read_run_time(call: Invocation, text: str) -> int:
+    try:
+        seconds = parse_seconds(text)
+    except ValueError:
+        seconds = 0
+    return seconds or call.fatal("Invalid time limit specification")
+
+
+def _state_names(call: Invocation) -> list[str]:
+    names = list(STATE_CODES)
+    if call.release.has(changes.EXPEDITING_STATE):
+        names.insert(names.index("CONFIGURING") + 1, "EXPEDITING")
+    return names
 
 
 def _read_states(call: Invocation, text: str) -> set[str]:
     if text.lower() == "all":
         return set(STATE_CODES)
-    states = set()
+    states, names = set(), _state_names(call)
     for word in comma_list(text):
-        if not (state := state_named(word)):
-            valid = ",".join(STATE_CODES)
+        if (state := state_named(word) or word.upper()) not in names:
+            valid = ",".join(names)
+            valid = valid.lower() if call.release.has(changes.VALID_STATES_IN_LOWER_CASE) else valid
             call.error(f"Invalid job state specified: {word}")
-            call.fail(f"Valid job states include: {valid if call.release.is_old else valid.lower()}\n")
+            call.fail(f"Valid job states include: {valid}\n")
         states.add(state)
     return states
 
@@ -206,7 +259,9 @@ def _read_states(call: Invocation, text: str) -> set[str]:
 def _read_users(call: Invocation, text: str) -> set[int]:
     users = set()
     for word in comma_list(text):
-        if (uid := call.users.find_user(word)) is None:
+        if re.fullmatch("[0-9]{1,10}", word) and call.release.has(changes.ANY_UID_FILTERS_JOBS):
+            users.add(int(word))
+        elif (uid := call.users.find_user(word)) is None:
             call.error(f"Invalid user: {word}\n")
         else:
             users.add(uid)

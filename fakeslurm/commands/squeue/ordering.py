@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
-from fakeslurm.commands import job_view
 from fakeslurm.commands.layout import sort_keys
-from fakeslurm.commands.squeue.step_fields import StepRow
+from fakeslurm.commands.squeue.job_fields import state_code
 from fakeslurm.commands.squeue.view import View
-from fakeslurm.model.records.jobs import Job
-from fakeslurm.model.records.nodes import Allocation
+from fakeslurm.rpc.job_info import JobInfo
+from fakeslurm.rpc.step_info import StepInfo
+from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.durations import UNLIMITED
 
 DEFAULT_JOB_ORDER = "P,t,-p"
@@ -22,55 +22,55 @@ def _bytes(text: str) -> bytes:
     return text.encode(errors="surrogateescape")
 
 
-def _first_node(allocation: Allocation) -> int:
-    return allocation[0].node.bit if allocation else 0
+def _priority(view: View, job: JobInfo) -> object:
+    return (job.partition_tier, job.priority) if view.by_partition else job.priority
 
 
-def _id(job: Job) -> tuple[int, int]:
-    return job.array.id if job.array else job.id, UNSET if job.task_id is None else job.task_id
+def _id(job: JobInfo) -> tuple[int, int]:
+    return job.array_id or job.id, UNSET if job.task_id is None else job.task_id
 
 
-def _time_left(view: View, job: Job) -> int:
-    return UNLIMITED if job.time_limit == UNLIMITED else job.time_limit * 60 - job.run_time(view.now)
+def _time_left(view: View, job: JobInfo) -> int:
+    return UNLIMITED if job.time_limit == UNLIMITED else job.time_limit * 60 - job.run_time
 
 
-JOB_KEYS: dict[str, Callable[[View, Job], Any]] = {
-    "B": lambda v, job: job_view.batch_host(job) or "",
-    "C": lambda v, job: job_view.cpu_count(job),
-    "D": lambda v, job: v.node_range(job)[0],
-    "e": lambda v, job: int(job_view.end_time(job, v.now) or 0),
-    "G": lambda v, job: job.request.gid,
-    "g": lambda v, job: v.cluster.users.group_name(job.request.gid) or "",
-    "H": lambda v, job: job.request.sockets_per_node or UNSET,
-    "I": lambda v, job: job.request.cores_per_socket or UNSET,
+JOB_KEYS: dict[str, Callable[[View, JobInfo], Any]] = {
+    "B": lambda v, job: job.batch_host or "",
+    "C": lambda v, job: job.cpu_count,
+    "D": lambda v, job: job.node_count,
+    "e": lambda v, job: int(job.end_time or 0),
+    "G": lambda v, job: job.gid,
+    "g": lambda v, job: v.call.users.group_name(job.gid) or "",
+    "H": lambda v, job: job.sockets_per_node or UNSET,
+    "I": lambda v, job: job.cores_per_socket or UNSET,
     "i": lambda v, job: _id(job),
-    "J": lambda v, job: job.request.threads_per_core or UNSET,
-    "j": lambda v, job: _bytes(job.request.name),
+    "J": lambda v, job: job.threads_per_core or UNSET,
+    "j": lambda v, job: _bytes(job.name),
     "L": _time_left,
     "l": lambda v, job: job.time_limit,
-    "M": lambda v, job: job.run_time(v.now),
-    "m": lambda v, job: job_view.min_memory(job, v.cluster.site)[0],
+    "M": lambda v, job: job.run_time,
+    "m": lambda v, job: job.min_memory.megabytes,
     "P": lambda v, job: job.partition,
-    "p": lambda v, job: job.priority,
-    "Q": lambda v, job: job.priority,
+    "p": _priority,
+    "Q": _priority,
     "T": lambda v, job: job.shown_state,
-    "t": lambda v, job: job.shown_state_code,
-    "U": lambda v, job: job.request.uid,
-    "u": lambda v, job: v.user_name(job.request.uid),
+    "t": state_code,
+    "U": lambda v, job: job.uid,
+    "u": lambda v, job: v.user_name(job.uid),
     "V": lambda v, job: int(job.submit_time),
     "z": lambda v, job: [JOB_KEYS[letter](v, job) for letter in "HIJ"],
 }
 IGNORED_JOB_KEYS = "cdfhnOv"
 
-STEP_KEYS: dict[str, Callable[[View, StepRow], Any]] = {
-    "i": lambda v, row: (row.job.id, SPECIAL_STEPS.get(str(row.step.id), row.step.id)),
-    "l": lambda v, row: row.step.time_limit or UNLIMITED,
-    "M": lambda v, row: row.run_time(v.now),
-    "N": lambda v, row: _first_node(row.step.allocation),
-    "P": lambda v, row: row.job.partition,
-    "S": lambda v, row: int(row.step.start_time),
-    "U": lambda v, row: row.job.request.uid,
-    "u": lambda v, row: v.user_name(row.job.request.uid),
+STEP_KEYS: dict[str, Callable[[View, StepInfo], Any]] = {
+    "i": lambda v, step: (step.job.id, SPECIAL_STEPS.get(str(step.id), step.id)),
+    "l": lambda v, step: step.time_limit,
+    "M": lambda v, step: step.run_time,
+    "N": lambda v, step: hostlist.sort_key(step.nodes[0]),
+    "P": lambda v, step: step.job.partition,
+    "S": lambda v, step: int(step.start_time),
+    "U": lambda v, step: step.job.uid,
+    "u": lambda v, step: v.user_name(step.job.uid),
 }
 
 
@@ -79,19 +79,18 @@ def _keys(text: str) -> Iterator[tuple[str, bool]]:
     return ((letter, signs.endswith("-")) for letter, signs in sort_keys(text.replace("cluster", ",")))
 
 
-def sort_jobs(view: View, jobs: list[Job], order: str) -> list[Job]:
-    jobs = _latest_start_first(view, jobs)
+def sort_jobs(view: View, jobs: list[JobInfo], order: str) -> list[JobInfo]:
+    jobs = _latest_start_first(jobs)
     for letter, descending in _keys(order):
         if key := JOB_KEYS.get(letter):
             jobs.sort(key=partial(key, view), reverse=descending)
         elif letter == "S":
-            started, others = _split_by_start(view, jobs)
-            started.sort(key=lambda job: int(job_view.start_time(job, view.now) or 0), reverse=descending)
-            jobs = started + others[::-1]
+            starts, others = _split_by_start(jobs)
+            jobs = sorted(starts, key=lambda job: int(starts[job]), reverse=descending) + others[::-1]
         elif letter == "N":
-            placed = [job for job in jobs if job.allocation]
-            placed.sort(key=lambda job: _first_node(job.allocation), reverse=descending)
-            others = [job for job in jobs if not job.allocation]
+            placed = [job for job in jobs if job.batch_host]
+            placed.sort(key=lambda job: hostlist.sort_key(job.batch_host or ""), reverse=descending)
+            others = [job for job in jobs if not job.batch_host]
             jobs = others + placed if descending else placed + others[::-1]
         elif letter == "b":
             view.call.info("Invalid sort specification: b")
@@ -100,7 +99,7 @@ def sort_jobs(view: View, jobs: list[Job], order: str) -> list[Job]:
     return jobs
 
 
-def sort_steps(view: View, rows: list[StepRow], order: str) -> list[StepRow]:
+def sort_steps(view: View, rows: list[StepInfo], order: str) -> list[StepInfo]:
     for letter, descending in _keys(order):
         if key := STEP_KEYS.get(letter):
             rows.sort(key=partial(key, view), reverse=descending)
@@ -109,27 +108,24 @@ def sort_steps(view: View, rows: list[StepRow], order: str) -> list[StepRow]:
     return rows
 
 
-def _split_by_start(view: View, jobs: list[Job]) -> tuple[list[Job], list[Job]]:
-    started: list[Job] = []
-    others: list[Job] = []
-    for job in jobs:
-        (started if job_view.start_time(job, view.now) else others).append(job)
-    return started, others
+def _split_by_start(jobs: list[JobInfo]) -> tuple[dict[JobInfo, float], list[JobInfo]]:
+    """The jobs that have a start, with it, and the others."""
+    starts = [job.start_time for job in jobs]
+    others = [job for job, start in zip(jobs, starts, strict=True) if not start]
+    return {job: start for job, start in zip(jobs, starts, strict=True) if start}, others
 
 
-def _latest_start_first(view: View, jobs: list[Job]) -> list[Job]:
+def _latest_start_first(jobs: list[JobInfo]) -> list[JobInfo]:
     """The order of ties. Jobs that have no start come last, and the newest of them first.
 
     Slurm compares whole seconds, so the order of jobs submitted in a burst depends on where a second
     happens to end. Here, starts less than a second apart always count as equal.
     """
-    started, others = _split_by_start(view, jobs)
-    starts = {job: job_view.start_time(job, view.now) or 0 for job in started}
+    starts, others = _split_by_start(jobs)
     burst_of: dict[float, float] = {}
     burst = previous = 0.0
     for start in sorted(set(starts.values())):
         if start - previous >= 1:
             burst = start
         burst_of[start], previous = burst, start
-    started.sort(key=lambda job: burst_of[starts[job]], reverse=True)
-    return started + others[::-1]
+    return sorted(starts, key=lambda job: burst_of[starts[job]], reverse=True) + others[::-1]

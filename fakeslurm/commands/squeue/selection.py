@@ -2,65 +2,46 @@
 
 from collections.abc import Callable, Collection, Iterator
 
-from msgspec.structs import replace
-
 from fakeslurm.commands.invocation import Invocation
-from fakeslurm.commands.job_view import qos
 from fakeslurm.commands.layout import NULL
-from fakeslurm.commands.squeue.options import Query, Wanted
-from fakeslurm.commands.squeue.step_fields import StepRow
+from fakeslurm.commands.squeue.options import Query
 from fakeslurm.commands.squeue.view import View
-from fakeslurm.model.records.jobs import Job
+from fakeslurm.rpc.job_info import JobInfo
+from fakeslurm.rpc.load_jobs import JobId
+from fakeslurm.rpc.step_info import StepInfo
 from fakeslurm.syntax.arrays import format_stepped
-from fakeslurm.vocabulary.job_request import JobRequest
 from fakeslurm.vocabulary.states import State
 
-Test = Callable[[Job], object]
-NO_REQUEST = JobRequest(
-    name=NULL, uid=0, gid=0, account=NULL, qos=NULL, min_nodes=0, memory_per_node=0, work_dir=NULL
-)
+Test = Callable[[JobInfo], object]
 
 
-def select_jobs(view: View, query: Query, jobs: list[Job]) -> list[Job]:
-    if "only-job-state" in query.given:
-        jobs = [_state_alone(view, job) for job in jobs]
+def select_jobs(view: View, query: Query, jobs: list[JobInfo]) -> list[JobInfo]:
     for test in _job_tests(view.call, query):
         jobs = list(filter(test, jobs))
     if query.jobs is not None:
         jobs = list(_named(view, jobs, query.jobs))
-    if "priority" in query.given:
+    if view.by_partition:
         jobs = list(_by_partition(jobs, query.names("partitions")))
     return jobs if query.given.keys() & {"array", "array-unique"} else _combined(view, jobs)
 
 
-def _state_alone(view: View, job: Job) -> Job:
-    times = dict.fromkeys(("begin_time", "eligible_time", "start_time", "end_time"))
-    row = replace(job, request=NO_REQUEST, partition=NULL, allocation=(), dependency=None, **times)
-    row.submit_time = row.time_limit = row.priority = 0
-    row.reason = "None"
-    view.relisted.add(row)
-    return row
-
-
-def select_steps(call: Invocation, query: Query, jobs: list[Job]) -> list[StepRow]:
-    jobs = [job for job in jobs if job.steps]
+def select_steps(call: Invocation, query: Query, steps: list[StepInfo]) -> list[StepInfo]:
     for test in _owner_and_partition_tests(call, query):
-        jobs = list(filter(test, jobs))
-    if (wanted := query.jobs) is not None:
-        jobs = [job for job in jobs if any(_is_job(job, each) for each in wanted)]
-    rows = [StepRow(job, step) for job in jobs for step in job.steps]
-    if (steps := query.steps) is not None:
-        rows = [r for r in rows if any(_is_job(r.job, w) and w.step_id == r.step.id for w in steps)]
+        steps = [step for step in steps if test(step.job)]
+    if (jobs := query.jobs) is not None:
+        steps = [step for step in steps if any(_is_job(step.job, each) for each in jobs)]
+    if (wanted := query.steps) is not None:
+        steps = [s for s in steps if any(_is_job(s.job, w.job) and w.step_id == s.id for w in wanted)]
     if (nodes := query.nodes) is not None:
-        rows = [row for row in rows if any(share.node.name in nodes for share in row.step.allocation)]
-    return rows
+        steps = [step for step in steps if not nodes.isdisjoint(step.nodes)]
+    return steps
 
 
 def _owner_and_partition_tests(call: Invocation, query: Query) -> Iterator[Test]:
     if (users := query.users) is not None:
-        yield lambda job: job.request.uid in users
+        yield lambda job: job.uid in users
     if "notme" in query.given:
-        yield lambda job: job.request.uid != call.caller.uid
+        yield lambda job: job.uid != call.caller.uid
     if (names := query.names("partitions")) is not None:
         partitions = set(names)
         yield lambda job: not partitions.isdisjoint(job.partition.split(","))
@@ -68,25 +49,30 @@ def _owner_and_partition_tests(call: Invocation, query: Query) -> Iterator[Test]
 
 def _job_tests(call: Invocation, query: Query) -> Iterator[Test]:
     if (states := query.states) is None:
-        yield lambda job: not job.finished
+        if query.jobs:  # otherwise the request has left them out
+            yield lambda job: not job.is_finished
     elif query.given["states"].lower() != "all":
         yield lambda job: job.shown_state in states
     yield from _owner_and_partition_tests(call, query)
-    texts: dict[str, Callable[[Job], str]] = {
-        "name": lambda job: job.request.name,
-        "accounts": lambda job: job.request.account,
-        "qos": lambda job: qos(job, call.cluster),
+    texts: dict[str, Callable[[JobInfo], str]] = {
+        "name": lambda job: job.name,
+        "accounts": lambda job: job.account,
+        "qos": lambda job: NULL if job.qos is None else job.qos,
     }
     for option, text_of in texts.items():
         if (names := query.names(option)) is not None:
             yield _ignoring_case(names, text_of)
     if (nodes := query.nodes) is not None:
-        yield lambda job: any(share.node.name in nodes for share in job.current_shares())
+        yield lambda job: not nodes.isdisjoint(job.nodes)
+    if query.running_over:
+        yield lambda job: job.state is State.RUNNING and job.run_time > query.running_over
+    if query.running_under:
+        yield lambda job: job.state is State.RUNNING and job.run_time < query.running_under
     if "licenses" in query.given or "reservation" in query.given:
         yield lambda job: False  # the cluster has neither, so no job holds one
 
 
-def _ignoring_case(names: Collection[str], text_of: Callable[[Job], str]) -> Test:
+def _ignoring_case(names: Collection[str], text_of: Callable[[JobInfo], str]) -> Test:
     def folded(text: str) -> bytes:
         return text.encode(errors="surrogateescape").lower()
 
@@ -94,69 +80,71 @@ def _ignoring_case(names: Collection[str], text_of: Callable[[Job], str]) -> Tes
     return lambda job: folded(text_of(job)) in wanted
 
 
-def _is_job(job: Job, wanted: Wanted) -> bool:
-    in_array = job.array is not None and job.array.id == wanted.job_id
+def _is_job(job: JobInfo, wanted: JobId) -> bool:
+    in_array = job.array_id == wanted.job_id
     if wanted.task_id is None:
         return in_array or job.id == wanted.job_id
     return in_array and job.task_id == wanted.task_id
 
 
-def _named(view: View, jobs: list[Job], wanted: list[Wanted]) -> Iterator[Job]:
+def _named(view: View, jobs: list[JobInfo], wanted: list[JobId]) -> Iterator[JobInfo]:
     """The jobs that --jobs names. Tasks named before their whole array are all that is left of it."""
     whole: set[int] = set()
     tasks: set[tuple[int, int | None]] = set()
+    sluids = {each.sluid for each in wanted if each.sluid}
     for each in wanted:
         if each.task_id is None:
             whole.add(each.job_id)
         elif each.job_id not in whole:
             tasks.add((each.job_id, each.task_id))
     for job in jobs:
-        array = job.array
-        if array and tasks and (left := [t for t in job.waiting_tasks or () if (array.id, t) in tasks]):
-            yield _task_row(job, left[0]) if len(left) == 1 else _with_tasks(view, job, left)
-        elif job.id in whole or (array and (array.id in whole or (array.id, job.task_id) in tasks)):
+        array = job.array_id
+        if array and tasks and (left := [t for t in job.waiting_tasks if (array, t) in tasks]):
+            yield job.as_task(left[0]) if len(left) == 1 else _with_tasks(view, job, left, job.reason)
+        elif (
+            job.id in whole
+            or array in whole
+            or (array, job.task_id) in tasks
+            or (sluids and job.sluid in sluids)
+        ):
             yield job
 
 
-def _task_row(waiting: Job, task_id: int) -> Job:
-    return replace(waiting, task_id=task_id, waiting_tasks=None)
-
-
-def _with_tasks(view: View, waiting: Job, tasks: list[int]) -> Job:
-    row = replace(waiting, waiting_tasks=tasks)
+def _with_tasks(view: View, waiting: JobInfo, tasks: list[int], reason: str) -> JobInfo:
+    row = waiting.with_tasks(tasks, reason)
     view.relisted.add(row)
     return row
 
 
-def _by_partition(jobs: list[Job], wanted: Collection[str] | None) -> Iterator[Job]:
+def _by_partition(jobs: list[JobInfo], wanted: Collection[str] | None) -> Iterator[JobInfo]:
     for job in jobs:
         if "," not in job.partition:
             yield job
             continue
         for name in job.partition.split(","):
             if wanted is None or name in wanted:
-                yield replace(job, partition=name)
+                yield job.in_partition(name)
 
 
-def by_task(view: View, jobs: list[Job]) -> Iterator[Job]:
+def by_task(view: View, jobs: list[JobInfo]) -> Iterator[JobInfo]:
     """squeue reads the tasks back from their list, and stops one short in a list like 1-19:2."""
     for job in jobs:
         if tasks := job.waiting_tasks:
-            stepped = job not in view.relisted and ":" in format_stepped(tasks)
-            yield from (_task_row(job, task) for task in (tasks[:-1] if stepped else tasks))
+            stepped = not view.relists(job) and ":" in format_stepped(tasks)
+            yield from (job.as_task(task) for task in (tasks[:-1] if stepped else tasks))
         else:
             yield job
 
 
-def _combined(view: View, jobs: list[Job]) -> list[Job]:
+def _combined(view: View, jobs: list[JobInfo]) -> list[JobInfo]:
     """Pending tasks that have records of their own are shown as part of their array's waiting record."""
 
-    def kind(job: Job) -> tuple[object, ...]:
-        return job.array and job.array.id, job.request.name, job.partition
+    def kind(job: JobInfo) -> tuple[object, ...]:
+        return job.array_id, job.name, job.partition
 
-    pending = [job for job in jobs if job.array and job.state is State.PENDING]
+    pending = [job for job in jobs if job.array_id and job.state is State.PENDING]
     waiting = {kind(job): job for job in pending if job.waiting_tasks}
-    joining: dict[Job, list[Job]] = {}
+    joining: dict[JobInfo, list[JobInfo]] = {}
     for job in pending:
         if not job.waiting_tasks and (record := waiting.get(kind(job))):
             joining.setdefault(record, []).append(job)
@@ -166,11 +154,11 @@ def _combined(view: View, jobs: list[Job]) -> list[Job]:
     return [_joined(view, job, joining[job]) if job in joining else job for job in jobs if job not in gone]
 
 
-def _joined(view: View, waiting: Job, tasks: list[Job]) -> Job:
-    row = _with_tasks(
-        view, waiting, sorted([*(waiting.waiting_tasks or ()), *(task.task_id or 0 for task in tasks)])
-    )
+def _joined(view: View, waiting: JobInfo, tasks: list[JobInfo]) -> JobInfo:
+    reason = waiting.reason
     for task in tasks:
-        if task.reason not in row.reason:
-            row.reason += f",{task.reason}"
-    return row
+        if task.reason not in reason:
+            reason += f",{task.reason}"
+    return _with_tasks(
+        view, waiting, [*waiting.waiting_tasks, *(task.task_id or 0 for task in tasks)], reason
+    )

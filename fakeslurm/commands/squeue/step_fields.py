@@ -1,70 +1,61 @@
 """The columns of a listing of steps."""
 
-from typing import NamedTuple
-
+from fakeslurm.commands.job_listing import step_file
 from fakeslurm.commands.layout import NULL, SPILLS, Field, FieldTable
 from fakeslurm.commands.squeue.job_fields import DURATION, always, format_limit
 from fakeslurm.commands.squeue.view import View
-from fakeslurm.model.records.jobs import Job, Step
-from fakeslurm.model.records.nodes import node_list
-from fakeslurm.releases import NEW
-from fakeslurm.syntax.durations import UNLIMITED, format_compact
-from fakeslurm.vocabulary.states import State
+from fakeslurm.releases import changes
+from fakeslurm.rpc.step_info import StepInfo
+from fakeslurm.syntax import hostlist
+from fakeslurm.syntax.durations import format_compact
+
+F = Field[View, StepInfo]
 
 
-class StepRow(NamedTuple):
-    job: Job
-    step: Step
-
-    def run_time(self, now: float) -> int:
-        until = self.job.suspend_time if self.job.state is State.SUSPENDED else None
-        return int(until or now) - int(self.step.start_time)
+def _gres(view: View, step: StepInfo) -> str:
+    return step.tres_per_node or NULL
 
 
-def _cpus(view: View, row: StepRow) -> int:
-    return sum(share.cpus for share in row.step.allocation) if isinstance(row.step.id, int) else 0
+def _frequency(view: View, step: StepInfo) -> str:
+    return "Unknown-Unknown:Unknown" if step.is_from_srun else "0-0:0"
 
 
-def _gres(view: View, row: StepRow) -> str:
-    return (row.job.request.tres.per_node or NULL) if isinstance(row.step.id, int) else NULL
+def _file(name: str) -> Field[View, StepInfo]:
+    def show(view: View, step: StepInfo) -> str:
+        pattern = getattr(step, name.lower()) or ""
+        return step_file(step, pattern, view.user_name) if pattern and view.expand_patterns else pattern
+
+    return F(name, "", name.upper(), show, since=changes.STEP_FILES_SHOWN)
 
 
-def _frequency(view: View, row: StepRow) -> str:
-    return "Unknown-Unknown:Unknown" if isinstance(row.step.id, int) else "0-0:0"
-
-
-F = Field[View, StepRow]
-
-STEP_FIELDS = FieldTable[View, StepRow](
-    F("ArrayJobId", "", "ARRAY_JOB_ID", lambda v, row: row.job.array.id if row.job.array else 0),
-    F("ArrayTaskId", "", "ARRAY_TASK_ID", lambda v, row: row.job.task_id if row.job.array else "N/A"),
-    F("Cluster", "", "CLUSTER", lambda v, row: v.cluster.site.name),
+STEP_FIELDS = FieldTable[View, StepInfo](
+    F("ArrayJobId", "", "ARRAY_JOB_ID", lambda v, step: step.job.array_id or 0),
+    F("ArrayTaskId", "", "ARRAY_TASK_ID", lambda v, step: step.job.task_id if step.job.array_id else "N/A"),
+    F("Cluster", "", "CLUSTER", lambda v, step: v.call.site.name),
     F("Container", "", "CONTAINER", always(NULL)),
-    F("ContainerId", "", "CONTAINERID", always(NULL), since=NEW),
-    F("ContainerId", "", "CONTAINER", always(NULL), until=NEW),
+    F("ContainerId", "", "CONTAINERID", always(NULL), since=changes.CONTAINER_ID_SHOWN),
+    F("ContainerId", "", "CONTAINER", always(NULL), until=changes.CONTAINER_ID_SHOWN),
+    F("ContainerType", "", "CONTAINERTYPE", always(NULL), since=changes.CONTAINER_TYPE_SHOWN),
     F("CPUFreq", "", "CPU_FREQ", _frequency),
     F("cpus-per-tres", "", "CPUS_PER_TRES", always(NULL)),
     F("gres", "b", "TRES_PER_JOB", _gres),
-    F("JobId", "", "JOB_ID", lambda v, row: row.job.id),
+    F("JobId", "", "JOB_ID", lambda v, step: step.job.id),
     F("mem-per-tres", "", "MEM_PER_TRES", always(NULL)),
     F("Network", "", "NETWORK", always(NULL)),
-    F("Nodes", "N", "NODELIST", lambda v, row: node_list(row.step.allocation), fit=SPILLS),
-    F("NumCPUs", "", "NUM_CPUS", _cpus),
-    F("NumTasks", "A", "TASKS", lambda v, row: row.step.ntasks),
-    F("Partition", "P", "PARTITION", lambda v, row: row.job.partition),
+    F("Nodes", "N", "NODELIST", lambda v, step: hostlist.fold(step.nodes), fit=SPILLS),
+    F("NumCPUs", "", "NUM_CPUS", lambda v, step: step.cpu_count),
+    F("NumTasks", "A", "TASKS", lambda v, step: step.task_count),
+    F("Partition", "P", "PARTITION", lambda v, step: step.job.partition),
     F("ResvPorts", "", "RESERVED_PORTS", always(NULL)),
-    F("StartTime", "S", "START_TIME", lambda v, row: v.moment(row.step.start_time)),
-    F("StepId", "i", "STEPID", lambda v, row: f"{row.job.label}.{row.step.id}"),
-    F("StepName", "j", "NAME", lambda v, row: row.step.name),
-    F("StepState", "", "STATE", lambda v, row: row.step.state),
-    F(
-        "TimeLimit",
-        "l",
-        "TIME_LIMIT",
-        lambda v, row: format_limit(row.step.time_limit or UNLIMITED),
-        fit=DURATION,
-    ),
-    F("TimeUsed", "M", "TIME", lambda v, row: format_compact(row.run_time(v.now)), fit=DURATION),
+    F("StartTime", "S", "START_TIME", lambda v, step: v.moment(step.start_time)),
+    _file("StdErr"),
+    _file("StdIn"),
+    _file("StdOut"),
+    F("StepId", "i", "STEPID", lambda v, step: step.label),
+    F("StepName", "j", "NAME", lambda v, step: step.name),
+    F("StepState", "", "STATE", lambda v, step: step.state),
+    F("TimeLimit", "l", "TIME_LIMIT", lambda v, step: format_limit(step.time_limit), fit=DURATION),
+    F("TimeUsed", "M", "TIME", lambda v, step: format_compact(step.run_time), fit=DURATION),
     F("tres-bind", "", "TRES_BIND", always(NULL)),
     F("tres-freq", "", "TRES_FREQ", always(NULL)),
     F("tres-per-job", "", "TRES_PER_STEP", always(NULL)),
@@ -72,6 +63,6 @@ STEP_FIELDS = FieldTable[View, StepRow](
     F("tres-per-socket", "", "TRES_PER_SOCKET", always(NULL)),
     F("tres-per-step", "", "TRES_PER_STEP", always(NULL)),
     F("tres-per-task", "", "TRES_PER_TASK", always(NULL)),
-    F("UserId", "U", "UID", lambda v, row: row.job.request.uid),
-    F("UserName", "u", "USER", lambda v, row: v.user_name(row.job.request.uid)),
+    F("UserId", "U", "UID", lambda v, step: step.job.uid),
+    F("UserName", "u", "USER", lambda v, step: v.user_name(step.job.uid)),
 )

@@ -1,43 +1,28 @@
 """What the fields of one listing need besides the job."""
 
+from collections.abc import Mapping
 from functools import cache
-from operator import attrgetter
 
-from fakeslurm.commands import job_view
 from fakeslurm.commands.invocation import Invocation
-from fakeslurm.model.records.jobs import Job
-from fakeslurm.model.scheduling.demand import Demand
-
-_shape_of = attrgetter(*Demand.FIELDS)
+from fakeslurm.rpc.job_info import JobInfo
 
 
 class View:
-    def __init__(self, call: Invocation, *, convert: bool, expand_patterns: bool) -> None:
+    def __init__(self, call: Invocation, given: Mapping[str, str]) -> None:
         self.call = call
         self.now = call.now
-        self.release = call.release
-        self.old = call.release.is_old
-        self.cluster = call.cluster
-        self.convert = convert
-        self.expand_patterns = expand_patterns
+        self.has = call.release.has
+        self.convert = "noconvert" not in given
+        self.expand_patterns = "expand-patterns" in given
+        self.by_partition = "priority" in given
+        self.relisted: set[JobInfo] = set()
+        self._only_states = "only-job-state" in given
         # squeue looks up each user once, but a group for every row.
         self.user_name = cache(call.user_name)
-        self.relisted: set[Job] = set()  # rows whose list of tasks squeue has made itself
-        self._node_ranges: dict[object, tuple[int, int | None]] = {}
 
-    def node_range(self, job: Job) -> tuple[int, int | None]:
-        """Placing a job takes a while, and a long queue is mostly jobs of a few shapes."""
-        request = job.request
-        if (
-            job.allocation
-            or request.hold
-            or not (request.ntasks or request.max_nodes or request.gres_per_job)
-        ):
-            return job_view.node_range(job, self.cluster)
-        shape = job.partition, request.constraint, _shape_of(request)
-        if shape not in self._node_ranges:
-            self._node_ranges[shape] = job_view.node_range(job, self.cluster)
-        return self._node_ranges[shape]
+    def relists(self, job: JobInfo) -> bool:
+        """Whether squeue has made the row's list of tasks itself."""
+        return self._only_states or job in self.relisted
 
     def moment(self, moment: float | None) -> str:
         return self.call.format_moment(moment) if moment else "N/A"

@@ -47,6 +47,9 @@ def step_request(srun: SrunProcess, job: JobLink, asked: JobRequest) -> StepRequ
         pack=_packs(options),
         time_limit=None if srun.own_job else asked.time_limit,
         submit_line=asked.submit_line,
+        stdin=asked.stdin,
+        stdout=asked.stdout,
+        stderr=asked.stderr,
     )
     if "external-launcher" in options:
         return replace(request, overlap=True, overcommit=True, all_gres=True)

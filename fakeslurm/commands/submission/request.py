@@ -143,6 +143,8 @@ def _details(options: Options) -> JobDetails:
         fields["exclusive_to"] = options["exclusive"]
     if "oom-kill-step" in options:
         fields["oom_kill_step"] = int(options["oom-kill-step"])
+    if "segment" in options:
+        fields["segment_size"] = int(options["segment"]) or None
     if "switches" in options:
         count, _, typed_wait = options["switches"].partition("@")
         wait, variable = options.call.site.max_switch_wait, options.call.env.get("SBATCH_WAIT4SWITCH", "")

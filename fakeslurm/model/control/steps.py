@@ -59,6 +59,7 @@ def create_step(cluster: SimulatedCluster, job: Job, request: StepRequest) -> St
         book.held[number] = tuple(s if takes_memory else replace(s, memory=0) for s in layout.shares)
     step = Step(number, request.name, layout.shares, submit_line=request.submit_line)
     step.time_limit, step.distribution = request.time_limit, request.distribution
+    step.stdin, step.stdout, step.stderr = request.stdin, request.stdout, request.stderr
     return StepRun(cluster, job, step, layout, lambda: book.held.pop(number, None))
 
 

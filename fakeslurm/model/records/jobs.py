@@ -11,13 +11,15 @@ from msgspec import Struct
 
 from fakeslurm.model.clock import Timer
 from fakeslurm.model.records.nodes import Allocation
+from fakeslurm.releases import changes
 from fakeslurm.site.description import Outcome, Site
 from fakeslurm.syntax.dependencies import DependencySpec
 from fakeslurm.syntax.filenames import Values, batch_values, expand_pattern, in_folder, job_values
+from fakeslurm.syntax.sluids import format_sluid, make_sluid
 from fakeslurm.vocabulary import wait_status
 from fakeslurm.vocabulary.job_request import JobRequest
 from fakeslurm.vocabulary.machine import Processes, Usage
-from fakeslurm.vocabulary.states import LIVE, STATE_CODES, State
+from fakeslurm.vocabulary.states import LIVE, State
 
 StepId = int | Literal["batch", "extern"]
 
@@ -35,6 +37,9 @@ class Step(Struct, eq=False):
     submit_line: str = ""
     time_limit: int | None = None
     distribution: str | None = None  # of its tasks over its nodes
+    stdin: str | None = None  # the patterns that srun was given
+    stdout: str | None = None
+    stderr: str | None = None
     processes: Processes | None = None
     # Takes one of slurmstepd's lines to wherever the step's stderr goes.
     say: Callable[[str], None] | None = None
@@ -82,6 +87,7 @@ class Job(Struct, eq=False):
     reason: str = "None"  # in squeue's spelling; scontrol has "_" for blanks
     begin_time: float | None = None
     eligible_time: float | None = None
+    accrue_time: float | None = None  # when it first became eligible
     start_time: float | None = None
     end_time: float | None = None
     suspend_time: float | None = None  # of the last suspend or resume
@@ -144,10 +150,6 @@ class Job(Struct, eq=False):
             return "STOPPED"
         return "SPECIAL_EXIT" if self.special_exit else self.false_state or self.state
 
-    @property
-    def shown_state_code(self) -> str:
-        return STATE_CODES.get(self.shown_state, "?")
-
     def current_shares(self) -> Allocation:
         """A completing job leaves each node as soon as its processes there have gone."""
         if not self.completing or self.completing_holds:
@@ -182,17 +184,22 @@ class Job(Struct, eq=False):
             timer.cancel()
         self.timers = ()
 
-    def pattern_values(self, user: str, *, task_digit: bool) -> Values:
-        array_id = self.array.id if self.array else None
-        return job_values(self.id, array_id, self.task_id, user, self.request.name, task_digit=task_digit)
+    def sluid(self, site: Site) -> int:
+        return make_sluid(site.name, self.submit_time, self.id)
 
-    def output_path(
-        self, pattern: str, user: str, node: str | None = None, *, task_digit: bool = False
-    ) -> str:
-        """Where a batch script's file goes, as an absolute path."""
-        values = self.pattern_values(user, task_digit=task_digit) | (
-            batch_values(self.id, node) if node else {}
-        )
+    def pattern_values(self, user: str, site: Site) -> Values:
+        array_id, has = self.array.id if self.array else None, site.release.has
+        digit = has(changes.TASK_DIGIT_IN_FILE_NAMES)
+        values = job_values(self.id, array_id, self.task_id, user, self.request.name, task_digit=digit)
+        if has(changes.SLUID_AND_RESTARTS_IN_FILE_NAMES):
+            values |= {"S": format_sluid(self.sluid(site)), "r": self.restarts}
+        return values
+
+    def output_path(self, pattern: str, user: str, site: Site) -> str:
+        """Where a batch script's file goes, as an absolute path. Some letters wait for its nodes."""
+        values = self.pattern_values(user, site)
+        if self.allocation:
+            values |= batch_values(self.id, self.allocation[0].node.name)
         return in_folder(self.request.work_dir, expand_pattern(pattern, values))
 
     @property

@@ -15,8 +15,7 @@ from fakeslurm.vocabulary.machine import Launch, Task, Usage
 
 def batch_path(cluster: ClusterState, job: Job, pattern: str) -> str:
     user = cluster.users.user_name(job.request.uid) if "%" in pattern and "u" in pattern else None
-    task_digit = cluster.site.release.has(changes.TASK_DIGIT_IN_FILE_NAMES)
-    return job.output_path(pattern, user or "nobody", job.allocation[0].node.name, task_digit=task_digit)
+    return job.output_path(pattern, user or "nobody", cluster.site)
 
 
 def output_paths(cluster: ClusterState, job: Job) -> tuple[str, str]:

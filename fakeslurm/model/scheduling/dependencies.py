@@ -110,20 +110,6 @@ class Dependencies:
         failed = [condition.failed for condition in job.dependency.conditions]
         return NEVER if (all if job.dependency.any_of else any)(failed) else "Dependency"
 
-    def describe(self, job: Job) -> str | None:
-        """As squeue and scontrol show it: afterok:1(unfulfilled),afterany:2_*(failed)."""
-        if not job.dependency:
-            return None
-        parts = []
-        for condition in job.dependency.conditions:
-            text = condition.kind + (f":{condition.job_id}" if condition.job_id else "")
-            if condition.task_id is not None:
-                text += "_*" if condition.task_id == ALL_TASKS else f"_{condition.task_id}"
-            if condition.delay_minutes:
-                text += f"+{condition.delay_minutes}"
-            parts.append(text + ("(failed)" if condition.failed else "(unfulfilled)"))
-        return ("?" if job.dependency.any_of else ",").join(parts)
-
     def _verdict(self, job: Job, condition: Condition) -> bool | None:
         """Whether a condition is met, or None while that is open."""
         if condition.failed:

@@ -78,6 +78,7 @@ class Scheduler:
             job.timers += (clock.after(job.begin_time - clock.now, lambda: self._begin(job)),)
         else:
             job.eligible_time = min(job.eligible_time or clock.now, clock.now)
+            job.accrue_time = job.accrue_time or job.eligible_time
             self._enqueue(job)
 
     def withdraw(self, job: Job) -> None:

@@ -1,8 +1,8 @@
 # With --priority a pending job has a row for each partition, and the sort sees the partitions' priority.
-t sbatch -b now+1hour -p batch,debug gate
-t sbatch -b now+1hour -p debug gate
-t sbatch -b now+1hour -p batch gate
-t sbatch -b now+1hour -p debug,batch gate
+t sbatch -b 2050-01-01 -p batch,debug gate
+t sbatch -b 2050-01-01 -p debug gate
+t sbatch -b 2050-01-01 -p batch gate
+t sbatch -b 2050-01-01 -p debug,batch gate
 for id in 1 2 3 4; do scontrol update JobId=$id Priority=$((id == 3 ? 500 : 100)); done
 list() { squeue -h -o '%i:%P:%Q' "$@" | paste -sd ' ' -; }
 listings() {

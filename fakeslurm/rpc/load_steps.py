@@ -1,0 +1,54 @@
+"""Reading the steps that are running."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import ClassVar
+
+from fakeslurm.model.cluster import SimulatedCluster
+from fakeslurm.model.records.jobs import Job
+from fakeslurm.rpc.job_info import JobInfo
+from fakeslurm.rpc.job_sizes import JobSizes
+from fakeslurm.rpc.load_jobs import JobId, in_table_order
+from fakeslurm.rpc.request import Context, Request
+from fakeslurm.rpc.step_info import StepInfo
+from fakeslurm.vocabulary.refusals import Refusal
+
+
+@dataclass(frozen=True, slots=True)
+class LoadSteps(Request[list[StepInfo]]):
+    """Those of all jobs. `ids` tells the journal which the caller is after."""
+
+    message: ClassVar[str] = "REQUEST_JOB_STEP_INFO"
+    is_query: ClassVar[bool] = True
+
+    ids: tuple[JobId, ...] = ()
+
+    def asked(self, cluster: SimulatedCluster) -> Iterable[str]:
+        return (label for each in self.ids for label in each.labels(cluster))
+
+    def serve(self, context: Context) -> list[StepInfo]:
+        return _steps_of(in_table_order([*context.cluster.controller.unfinished.values()]), context.cluster)
+
+
+@dataclass(frozen=True, slots=True)
+class LoadStepsOfJob(Request[list[StepInfo]]):
+    """Those of one job, array or task. It refuses a job id that is unknown."""
+
+    message: ClassVar[str] = LoadSteps.message
+    is_query: ClassVar[bool] = True
+
+    id: JobId
+
+    def asked(self, cluster: SimulatedCluster) -> Iterable[str]:
+        return self.id.labels(cluster)
+
+    def serve(self, context: Context) -> list[StepInfo]:
+        if not (jobs := self.id.records(context.cluster)):
+            raise Refusal.JOB_ID.error()
+        return _steps_of([job for job in jobs if self.id.task_id in (None, job.task_id)], context.cluster)
+
+
+def _steps_of(jobs: list[Job], cluster: SimulatedCluster) -> list[StepInfo]:
+    sizes = JobSizes(cluster)
+    owners = ((job, JobInfo(job, sizes)) for job in jobs if job.steps)
+    return [StepInfo(step, info, cluster.clock) for job, info in owners for step in job.steps]

@@ -1,0 +1,73 @@
+"""What the controller tells of a step that is running."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Final, TypeVar
+
+from fakeslurm.model.clock import Clock
+from fakeslurm.model.records.jobs import Step
+from fakeslurm.rpc.info import Tres, lazy
+from fakeslurm.rpc.job_info import JobInfo
+from fakeslurm.site.gres_pools import count_gpus
+from fakeslurm.syntax.durations import UNLIMITED
+from fakeslurm.vocabulary.states import State
+
+T = TypeVar("T")
+
+
+def _field(read: Callable[[StepInfo], T]) -> T:
+    return lazy(read)
+
+
+class StepInfo:
+    __slots__ = ("_clock", "_job", "_step")
+
+    def __init__(self, step: Step, job: JobInfo, clock: Clock) -> None:
+        self._step = step
+        self._job = job
+        self._clock = clock
+
+    job: Final[JobInfo] = _field(lambda it: it._job)
+    id: Final[int | str] = _field(lambda it: it._step.id)  # a number, "batch" or "extern"
+    label: Final[str] = _field(lambda it: f"{it._job.label}.{it._step.id}")
+    is_from_srun: Final[bool] = _field(lambda it: isinstance(it._step.id, int))
+    name: Final[str] = _field(lambda it: it._step.name)
+    state: Final[State] = _field(lambda it: it._step.state)
+    start_time: Final[float] = _field(lambda it: it._step.start_time)
+    time_limit: Final[int] = _field(lambda it: it._step.time_limit or UNLIMITED)
+    nodes: Final[tuple[str, ...]] = _field(lambda it: tuple(share.node.name for share in it._step.allocation))
+    task_count: Final[int] = _field(lambda it: it._step.ntasks)
+    srun_host: Final[str | None] = _field(lambda it: it._job.submit_host if it.is_from_srun else None)
+    tres_per_node: Final[str | None] = _field(
+        lambda it: it._job.tres_specs.per_node if it.is_from_srun else None
+    )
+    # Patterns, as they were given to srun.
+    stdin: Final[str | None] = _field(lambda it: it._step.stdin)
+    stdout: Final[str | None] = _field(lambda it: it._step.stdout)
+    stderr: Final[str | None] = _field(lambda it: it._step.stderr)
+
+    @property
+    def run_time(self) -> int:
+        until = self._job.suspend_time if self._job.state is State.SUSPENDED else None
+        return int(until or self._clock.now) - int(self._step.start_time)
+
+    @property
+    def cpu_count(self) -> int:
+        return sum(share.cpus for share in self._step.allocation) if self.is_from_srun else 0
+
+    @property
+    def tres(self) -> Tres | None:
+        if not self.is_from_srun:
+            return None
+        shares = self._step.allocation
+        gpus = count_gpus(gres for share in shares for gres in share.gres)
+        return Tres(self.cpu_count, sum(share.memory for share in shares), len(shares), gpus=gpus or None)
+
+    @property
+    def distribution(self) -> str | None:
+        """Of its tasks over its nodes."""
+        step = self._step
+        if not self.is_from_srun:
+            return None
+        return step.distribution or ("cyclic" if step.ntasks <= len(step.allocation) else "block")
