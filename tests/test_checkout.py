@@ -109,6 +109,12 @@ def test_it_uses_the_cluster_that_the_environment_names_also_through_a_link(
     assert [job.id for job in fake_slurm.jobs()] == ["1"]
 
 
+def test_an_exported_function_reaches_the_job(installs):
+    script = "greet() { echo hello; }; export -f greet; sbatch -QW <<<$'#!/bin/bash\\ngreet'"
+    script += "; srun bash -c greet"
+    assert output("bash", "-c", script) == Path("slurm-1.out").read_text() == "hello\n"
+
+
 def test_a_start_whose_environment_cannot_be_built_leaves_the_shell_refusing(clone, installs, decoys):
     next(clone.glob(".venv/lib/*/site-packages/pip.py")).write_text("raise SystemExit(1)")
     result = run("sh", "-c", 'eval "$("$0" start)"; echo $?; sbatch', clone / "bin/fakeslurm")

@@ -25,7 +25,7 @@ def packages_imported_by(*arguments):
 
 def test_the_shim_imports_only_what_is_built_in(fake_slurm):
     extra = imported_by("-IS", fake_slurm.bin / "squeue") - imported_by("-IS", "-c", "")
-    assert extra <= {"shim", "_socket", "marshal"}
+    assert extra <= {"shim", "_socket"}
     assert "shim" in extra
 
 

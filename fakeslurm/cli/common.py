@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 from click.shell_completion import CompletionItem
 
+from fakeslurm.live.clocks import CLOCKS, DEFAULT_CLOCK
 from fakeslurm.live.shim import SCENARIO_VARIABLE
 from fakeslurm.releases import RELEASES
 
@@ -94,8 +95,8 @@ _CLUSTER_OPTIONS = (
     click.option("--speed", type=float, metavar="N", help="Divide modelled delays by N."),
     click.option(
         "--clock",
-        type=click.Choice(["real", "manual"]),
-        default="real",
+        type=click.Choice(list(CLOCKS)),
+        default=DEFAULT_CLOCK,
         show_default=True,
         help="A manual clock moves by `fakeslurm advance`.",
     ),
@@ -104,16 +105,16 @@ _CLUSTER_OPTIONS = (
 
 
 def cluster_options(function: Callable[..., None]) -> Callable[..., None]:
-    """Adds the options, and passes what they come to as `scenario` and `manual`."""
+    """Adds the options, and passes what they come to as `scenario` and `clock`."""
 
     @functools.wraps(function)
-    def with_cluster(scenario: str | None, clock: str, **others: Any) -> None:
+    def with_cluster(scenario: str | None, **others: Any) -> None:
         from fakeslurm.scenario import amend, load_scenario
 
         changes = {name: others.pop(name) for name in ("faults", "seed", "speed", "slurm_version")}
         chosen: Scenario = amend(load_scenario(scenario), **changes)
         warn_of_futile_faults([chosen])
-        function(scenario=chosen, manual=clock == "manual", **others)
+        function(scenario=chosen, **others)
 
     command: Callable[..., None] = with_cluster
     for option in reversed(_CLUSTER_OPTIONS):

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 @click.command()
 @cluster_options
-def start(scenario: Scenario, manual: bool) -> None:
+def start(scenario: Scenario, clock: str) -> None:
     """Start a cluster that stays, and print the lines that select it.
 
     It stops the cluster that this shell started before. If it fails, the lines make `eval` fail, and
@@ -35,7 +35,7 @@ def start(scenario: Scenario, manual: bool) -> None:
     """
     shell_lines.check_github_files()
     try:
-        folder = detached.start(scenario, manual=manual)
+        folder = detached.start(scenario, clock=clock)
     except detached.NoCluster as error:
         raise click.ClickException(str(error)) from None
     try:

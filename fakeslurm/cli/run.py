@@ -15,6 +15,7 @@ from fakeslurm.cli.common import TAKES_A_COMMAND, BadInput, cluster_options
 from fakeslurm.cli.output_files import Output, OutputFile, program_file, require_no_loss
 from fakeslurm.cli.output_kinds import JOURNAL
 from fakeslurm.journal.records import Sink, to_all, with_rerun
+from fakeslurm.live.clocks import DEFAULT_CLOCK
 from fakeslurm.live.launch import Ending, run_command
 from fakeslurm.live.redaction import hiding_arguments, without_secrets
 from fakeslurm.live.server import Server
@@ -30,7 +31,7 @@ from fakeslurm.scenario import Scenario, library
 @click.argument("argv", metavar="-- CMD...", nargs=-1, required=True)
 def command(
     scenario: Scenario,
-    manual: bool,
+    clock: str,
     journal: Output | None,
     audit: bool,
     allow: tuple[str, ...],
@@ -50,7 +51,7 @@ def command(
     if not (journal or audit or report):
         if allow:
             raise click.UsageError("--allow needs --audit, --journal or --report")
-        sys.exit(_run(scenario, manual, argv).shell_status)
+        sys.exit(_run(scenario, clock, argv).shell_status)
 
     from fakeslurm.audit.findings import Auditor, allowing
     from fakeslurm.audit.leaks import LEAK_WATCH
@@ -63,7 +64,7 @@ def command(
         if journal:
             sinks.append(stack.enter_context(journal.journal_writer()))
         sink = with_rerun(allowing(hiding_arguments(to_all(*sinks), argv), allow), rerun)
-        ending = _run(scenario, manual, argv, sink, LEAK_WATCH)
+        ending = _run(scenario, clock, argv, sink, LEAK_WATCH)
     if journal and not journal.path.exists():
         click.echo(f"Warning: {click.format_filename(journal.path)} was deleted during the run", err=True)
     if audit:
@@ -74,10 +75,10 @@ def command(
 
 
 def _run(
-    scenario: Scenario, manual: bool, argv: tuple[str, ...], journal: Sink | None = None, linger: float = 0
+    scenario: Scenario, clock: str, argv: tuple[str, ...], journal: Sink | None = None, linger: float = 0
 ) -> Ending:
     try:
-        server = Server(scenario, manual=manual, journal=journal)
+        server = Server(scenario, clock=clock, journal=journal)
     except OSError as error:
         raise BadInput(f"the cluster could not start: {error}") from None
     with server:
@@ -124,7 +125,7 @@ def _cluster_arguments() -> list[str]:
         *(("--fault", fault) for fault in given["faults"]),
         ("--seed", given["seed"]),
         ("--speed", given["speed"]),
-        ("--clock", "manual" if given["clock"] == "manual" else None),
+        ("--clock", None if given["clock"] == DEFAULT_CLOCK else given["clock"]),
         ("--slurm-version", given["slurm_version"]),
     ]
     return [word for option, value in options if value is not None for word in (option, str(value))]

@@ -9,8 +9,8 @@ import subprocess
 from collections.abc import Iterator, Sequence
 from typing import IO
 
+from fakeslurm.live.plans import frame, receive
 from fakeslurm.live.server import Server
-from fakeslurm.live.shim import frame, receive
 
 _FOLDER_ONLY = getattr(os, "O_PATH", os.O_RDONLY)  # which needs no right to list it
 

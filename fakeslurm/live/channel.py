@@ -1,13 +1,12 @@
-"""The server's end of a socket. It never blocks, so a caller that stalls holds up nobody else."""
+"""The server's end of a socket. It never blocks, so a caller that stalls holds up nobody else.
 
-import marshal
+Each message goes after its length, which takes four bytes, the most significant first.
+"""
+
 import os
 import selectors
 import socket
 from collections.abc import Callable
-from typing import Any
-
-from fakeslurm.live.shim import frame
 
 
 class Channel:
@@ -15,7 +14,7 @@ class Channel:
         self,
         selector: selectors.BaseSelector,
         link: socket.socket,
-        on_message: Callable[..., None],
+        on_message: Callable[[bytes], None],
         on_close: Callable[[], None],
     ) -> None:
         self._selector = selector
@@ -30,9 +29,10 @@ class Channel:
         link.setblocking(False)
         selector.register(link, self._events, self)
 
-    def send(self, *message: Any) -> None:
+    def send(self, message: bytes) -> None:
         if not self.closed:
-            self._unsent += frame(message)
+            self._unsent += len(message).to_bytes(4)
+            self._unsent += message
             self._write()
 
     def ready(self, events: int) -> None:
@@ -83,10 +83,10 @@ class Channel:
             self.close()
         self._received += data
         while not self.closed and len(self._received) >= (end := 4 + int.from_bytes(self._received[:4])):
-            body = self._received[4:end]
+            message = bytes(self._received[4:end])
             del self._received[:end]
             try:
-                self._on_message(*marshal.loads(body))
+                self._on_message(message)
             except BaseException:
                 self.close()  # so that the peer does not wait for ever
                 raise

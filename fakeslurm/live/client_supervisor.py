@@ -9,8 +9,8 @@ import os
 import select
 import socket
 
+from fakeslurm.live.plans import frame, receive
 from fakeslurm.live.processes import MARK, Family, child_alarm
-from fakeslurm.live.shim import frame, receive
 from fakeslurm.live.tasks import ALL_SIGNALS
 
 

@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any, Literal, Self
 from fakeslurm.commands import COMMANDS
 from fakeslurm.journal.records import Called, Closed, Exited, Header, Record, with_rerun
 from fakeslurm.live import history
+from fakeslurm.live.clocks import CLOCKS
 from fakeslurm.live.environment import client_environment
 from fakeslurm.live.local import LocalTerminal
 from fakeslurm.live.server import Server
@@ -47,9 +48,9 @@ class Cluster:
         clock: Literal["real", "manual"] = "real",
         slurm_version: str | None = None,
     ) -> None:
-        if clock not in ("real", "manual"):
-            raise ValueError(f'clock must be "real" or "manual", not {clock!r}')
-        self._manual = clock == "manual"
+        if clock not in tuple(CLOCKS):
+            raise ValueError(f"clock must be {' or '.join(map(repr, CLOCKS))}, not {clock!r}")
+        self._clock = clock
         faults = [faults] if isinstance(faults, str) else list(faults)
         base = load_scenario(scenario)
         self._scenario = amend(base, faults=faults, seed=seed, speed=speed, slurm_version=slurm_version)
@@ -66,7 +67,7 @@ class Cluster:
         self._records, self._own_calls = [], set()
         test = os.environ.get("PYTEST_CURRENT_TEST", "").rpartition(" ")[0]
         journal = with_rerun(self._records.append, ["pytest", test] if test else ["python", *sys.argv[:1]])
-        self._server = Server(self._scenario, manual=self._manual, journal=journal).__enter__()
+        self._server = Server(self._scenario, clock=self._clock, journal=journal).__enter__()
         self._take_environment()
         return self
 

@@ -1,97 +1,121 @@
-"""One caller on the cluster's socket: a shim with a Slurm command, or `fakeslurm` with an order."""
+"""One caller on the cluster's socket: a launcher with a Slurm command, or `fakeslurm` with an order."""
 
-from __future__ import annotations
-
+import json
 import os
+import selectors
 import socket
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable
+from functools import partial
+from typing import Protocol
 
-from fakeslurm.commands.invocation import LocalAction, ReadFile, ReadLine, WriteFile
+from fakeslurm.commands import COMMANDS
+from fakeslurm.commands.invocation import LocalAction
 from fakeslurm.commands.runner import Runner
 from fakeslurm.live import descriptors
 from fakeslurm.live.channel import Channel
 from fakeslurm.live.environment import without_emptied
+from fakeslurm.live.launcher.protocol import VERSION, FromCaller, ToCaller, pack, unpack
+from fakeslurm.live.local_actions import local_caller, order_for, result_of
+from fakeslurm.live.steering import ORDERS, Steering
 from fakeslurm.live.text import decode, encode, parse_environment
+from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.rpc.gateway import Gateway
-from fakeslurm.rpc.request import Caller
-
-if TYPE_CHECKING:
-    from fakeslurm.live.server import Server
 
 
-def local_caller(env: dict[str, str], cwd: str, umask: int, session: int) -> Caller:
-    """Only the cluster's owner can reach it, so every caller is this process's user."""
-    return Caller(env, cwd, umask, os.getuid(), os.getgid(), os.uname().nodename, session)
-
-
-def file_order(request: ReadFile | ReadLine | WriteFile) -> tuple[str, bytes | None, object]:
-    """A request in the shim's terms."""
-    if isinstance(request, WriteFile):
-        return "install" if request.executable else "save", encode(request.path), encode(request.text)
-    if isinstance(request, ReadLine):
-        return "line", None, request.limit
-    return "read", None if request.path is None else encode(request.path), request.limit
-
-
-def file_result(outcome: str, value: Any) -> object:
-    """The shim's answer in the command's terms."""
-    if outcome == "failed":
-        return OSError(value, os.strerror(value))
-    if isinstance(value, tuple):
-        return decode(value[0]), value[1]
-    return decode(value) if isinstance(value, bytes) else None
+class WaitingCaller(Protocol):
+    def abandon(self) -> None:
+        """Its call ends with no answer."""
 
 
 class Connection:
-    def __init__(self, server: Server, link: socket.socket) -> None:
-        self._server = server
+    def __init__(
+        self,
+        selector: selectors.BaseSelector,
+        link: socket.socket,
+        cluster: SimulatedCluster,
+        steering: Steering,
+        callers: set[WaitingCaller],
+    ) -> None:
+        self._cluster = cluster
+        self._steering = steering
+        self._callers = callers
         self._runner: Runner | None = None
+        self._awaited: ToCaller | None = None  # the order that the launcher has yet to reply to
         self._has_room = descriptors.have_room()
-        self.channel = Channel(server.selector, link, self._on_message, self.abandon)
-        server.callers.add(self)
+        self.channel = Channel(selector, link, self._on_message, self.abandon)
+        callers.add(self)
 
     def write(self, stdout: str, stderr: str) -> None:
-        self.channel.send("write", encode(stdout), encode(stderr))
+        self.channel.send(pack(ToCaller.PRINT, encode(stdout), encode(stderr)))
 
     def fulfil(self, request: LocalAction, runner: Runner) -> None:
-        self.channel.send(
-            *(file_order(request) if isinstance(request, ReadFile | ReadLine | WriteFile) else ("lend",))
-        )
+        self._awaited, fields = order_for(request)
+        self.channel.send(pack(self._awaited, *fields))
 
     def exit(self, status: int) -> None:
-        self.channel.send("exit", status & 0xFF)
-
-    def _on_message(self, kind: str, *details: Any) -> None:
-        if kind in ("steer", "command") and self.channel.peer_has_gone():
-            self.channel.close()  # it gave up on a suspended server, and has reported a failure
-        elif kind == "steer":
-            self._steer(*details)
-        elif kind == "command" and not self._has_room:
-            self.write("", f"{details[0]}: {descriptors.SHORTAGE}\n")
-            self.exit(os.EX_UNAVAILABLE)
-            self.channel.close()
-        elif kind == "command":
-            command, args, environment, cwd, umask, session = details
-            caller = local_caller(
-                without_emptied(parse_environment(environment)), decode(cwd), umask, session
-            )
-            argv = [command, *map(decode, args)]
-            self._runner = Runner(Gateway(self._server.cluster, caller, argv[0]), argv, self)
-            self._runner.resume()
-        elif self._runner and kind == "signal":
-            self._runner.signal(*details)
-        elif self._runner and kind == "lent":
-            self._runner.resume(self.channel.descriptors)
-        elif self._runner:
-            self._runner.resume(file_result(kind, *details))
-
-    def _steer(self, order: str, *arguments: object) -> None:
-        try:
-            self.channel.send("done", getattr(self._server.steering, order)(*arguments))
-        except ValueError as error:
-            self.channel.send("failed", str(error))
+        self.channel.send(pack(ToCaller.EXIT, status & 0xFF))
 
     def abandon(self) -> None:
-        self._server.callers.discard(self)
+        self._callers.discard(self)
         if self._runner:
             self._runner.abandon()
+
+    def _on_message(self, message: bytes) -> None:
+        try:
+            kind, fields = unpack(message)
+            act = (
+                self._during_call(self._runner, kind, fields) if self._runner else self._opening(kind, fields)
+            )
+        except (ValueError, OverflowError) as error:
+            self._turn_away(f"fakeslurm: the cluster cannot understand its caller: {error}")
+        else:
+            act()
+
+    def _opening(self, kind: bytes, fields: list[bytes]) -> Callable[[], None]:
+        if self.channel.peer_has_gone():  # it gave up on a suspended server, and has reported a failure
+            return self.channel.close
+        if fields[:1] != [b"%d" % VERSION]:
+            raise ValueError(
+                "they are of different versions of fakeslurm; stop the cluster, and start another"
+            )
+        if kind == FromCaller.STEER:
+            _, order, as_json = fields
+            if decode(order) not in ORDERS:
+                raise ValueError(f"there is no order {decode(order)!r}")
+            return partial(self._steer, decode(order), json.loads(as_json))
+        if kind != FromCaller.CALL:
+            raise ValueError(f"a call cannot begin with {kind!r}")
+        _, cwd, umask, session, environment, command, *arguments = fields
+        argv = [*map(decode, [command, *arguments])]
+        if argv[0] not in COMMANDS:
+            raise ValueError(f"{argv[0]!r} is not a Slurm command")
+        if not self._has_room:
+            return partial(self._turn_away, f"{argv[0]}: {descriptors.SHORTAGE}")
+        env = without_emptied(parse_environment(environment))
+        caller = local_caller(env, decode(cwd), int(umask), int(session))
+        self._runner = Runner(Gateway(self._cluster, caller, argv[0]), argv, self)
+        return self._runner.resume
+
+    def _during_call(self, runner: Runner, kind: bytes, fields: list[bytes]) -> Callable[[], None]:
+        if kind == FromCaller.SIGNAL:
+            [number] = fields
+            return partial(runner.signal, int(number))
+        order, self._awaited = self._awaited, None
+        if order is None:
+            raise ValueError(f"nothing asked for {kind!r}")
+        if order is ToCaller.LEND_STREAMS and kind == FromCaller.LENT and len(self.channel.descriptors) == 3:
+            return partial(runner.resume, self.channel.descriptors)
+        return partial(runner.resume, result_of(order, kind, fields))
+
+    def _steer(self, order: str, arguments: list[object]) -> None:
+        try:
+            result = getattr(self._steering, order)(*arguments)
+        except ValueError as error:
+            self.channel.send(pack(ToCaller.REFUSAL, encode(str(error))))
+        else:
+            self.channel.send(pack(ToCaller.ANSWER, json.dumps(result).encode()))
+
+    def _turn_away(self, reason: str) -> None:
+        self.write("", f"{reason}\n")
+        self.exit(os.EX_UNAVAILABLE)
+        self.channel.close()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import fcntl
+import json
 import math
 import os
 import signal
@@ -14,7 +15,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from fakeslurm.live import shim
+from fakeslurm.live.clocks import DEFAULT_CLOCK
 from fakeslurm.live.folder import is_cluster_folder, remove_folder
+from fakeslurm.live.launcher.protocol import VERSION, FromCaller, ToCaller
+from fakeslurm.live.text import decode
 
 if TYPE_CHECKING:
     from fakeslurm.scenario import Scenario
@@ -27,12 +31,12 @@ class NoCluster(Exception):
 
 
 def start(
-    scenario: Scenario, *, manual: bool, folder: Path | None = None, idle_limit: float = math.inf
+    scenario: Scenario, *, clock: str, folder: Path | None = None, idle_limit: float = math.inf
 ) -> Path:
     """Fork a server, and give its folder once it listens. Call this before starting any thread."""
     reader, writer = os.pipe()
     if not os.fork():
-        _serve(writer, scenario, manual, folder, idle_limit)
+        _serve(writer, scenario, clock, folder, idle_limit)
     os.close(writer)
     with open(reader, "rb") as pipe:
         answer = os.fsdecode(pipe.read())
@@ -41,7 +45,7 @@ def start(
     return Path(answer)
 
 
-def _serve(writer: int, scenario: Scenario, manual: bool, folder: Path | None, idle_limit: float) -> NoReturn:
+def _serve(writer: int, scenario: Scenario, clock: str, folder: Path | None, idle_limit: float) -> NoReturn:
     try:
         from fakeslurm.live.server import Server
 
@@ -53,7 +57,7 @@ def _serve(writer: int, scenario: Scenario, manual: bool, folder: Path | None, i
         _redirect(os.devnull, 0, 1, 2)
         with open(writer, "wb", buffering=0) as pipe:
             try:
-                server = Server(scenario, manual=manual, folder=folder, detached=True)
+                server = Server(scenario, clock=clock, folder=folder, detached=True)
             except Exception as error:
                 pipe.write(os.fsencode(f"could not start: {error}"))
                 raise
@@ -96,7 +100,7 @@ def start_checkout_cluster() -> None:
             from fakeslurm.scenario import load_scenario
 
             scenario = load_scenario(os.environ.get(shim.SCENARIO_VARIABLE) or None)
-            start(scenario, manual=False, folder=Path(folder), idle_limit=IDLE_HOUR)
+            start(scenario, clock=DEFAULT_CLOCK, folder=Path(folder), idle_limit=IDLE_HOUR)
     finally:
         os.close(lock)
 
@@ -105,13 +109,15 @@ def steer(folder: str, order: str, *arguments: object) -> Any:
     """Call a method of the cluster's `Steering`. Raises its ValueError."""
     try:
         with contextlib.closing(shim.ServerLink(folder)) as link:
-            link.sendall(shim.frame(("steer", order, *arguments)))
-            outcome, value = shim.receive(link)
+            link.send(FromCaller.STEER, b"%d" % VERSION, order.encode(), json.dumps(arguments).encode())
+            kind, fields = link.receive()
     except OSError as error:
         raise NoCluster(shim.explain(folder, error)) from error
-    if outcome == "failed":
-        raise ValueError(value)
-    return value
+    if kind == ToCaller.REFUSAL:
+        raise ValueError(decode(fields[0]))
+    if kind != ToCaller.ANSWER:  # it has turned us away as it would a launcher
+        raise NoCluster(decode(fields[-1]).removeprefix("fakeslurm: ").strip())
+    return json.loads(fields[0])
 
 
 def stop(folder: str) -> None:

@@ -87,8 +87,7 @@ def _watch_jobs(server: Server, seconds: float, cancelled: Callable[[], bool]) -
             if not any(cluster.controller.unfinished_by_user.values()):
                 return
             if overdue:
-                if server.manual:
-                    cluster.clock.advance(seconds)
+                server.clock_driver.have_waited(seconds)
                 return
         if cancelled():
             raise KeyboardInterrupt

@@ -1,6 +1,4 @@
-"""Running a Slurm command in this process, with no shim between."""
-
-from __future__ import annotations
+"""Running a Slurm command in this process, with no launcher between."""
 
 import contextlib
 import io
@@ -9,17 +7,15 @@ import subprocess
 import tempfile
 import threading
 from collections.abc import Sequence
-from typing import IO, TYPE_CHECKING
+from typing import IO
 
 from fakeslurm.commands.invocation import LocalAction, ReadFile, ReadLine, WriteFile
 from fakeslurm.commands.runner import Runner
-from fakeslurm.live.connection import file_order, file_result, local_caller
-from fakeslurm.live.shim import do_file_request
+from fakeslurm.live.local_actions import local_caller, order_for, result_of
+from fakeslurm.live.server import Server
+from fakeslurm.live.shim import do_file_order
 from fakeslurm.live.text import decode, encode
 from fakeslurm.rpc.gateway import Gateway
-
-if TYPE_CHECKING:
-    from fakeslurm.live.server import Server
 
 _UMASK = 0o022  # the process's own cannot be read without changing it under other threads
 
@@ -73,7 +69,8 @@ class LocalTerminal:
         elif isinstance(request, ReadLine):
             runner.resume((self._stdin.readline(request.limit), False))
         elif isinstance(request, ReadFile | WriteFile):
-            runner.resume(file_result(*do_file_request(*file_order(request))))
+            order, fields = order_for(request)
+            runner.resume(result_of(order, *do_file_order(order, fields)))
         else:
             for _ in range(3):
                 self._files.append(self._cleanup.enter_context(tempfile.TemporaryFile("a+b", 0)))  # noqa: SIM115

@@ -74,7 +74,7 @@ class LiveMachine:
         plan = StepPlan(
             script, shell, work_dir, launch.umask, launch.unbuffered, launch.interactive, prolog, epilog
         )
-        body.channel.send(tuple(plan), tasks)
+        body.send(tuple(plan), tasks)
         return body
 
     def _refuse(self, launch: Launch, on_exit: OnExit) -> Processes:

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+import marshal
 import selectors
 import signal
 import socket
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 from fakeslurm.live.channel import Channel
 from fakeslurm.live.text import encode
@@ -33,22 +33,26 @@ class ProcessBody:
         self._script = script
         self._signals_on_their_way = 0  # only a script's supervisor says when it has passed one on
         self._followers: list[Callable[[], None]] = []
-        self.channel = Channel(selector, link, self._on_message, self._supervisor_gone)
+        self._channel = Channel(selector, link, self._on_message, self._supervisor_gone)
+
+    def send(self, *message: object) -> None:
+        self._channel.send(marshal.dumps(message))  # type: ignore[arg-type]
 
     def signal(self, number: int, *, leaders_only: bool = False) -> None:
-        if self.channel.closed:
+        if self._channel.closed:
             return
         self._signals_on_their_way += 1
-        send = partial(self.channel.send, "signal", int(number), leaders_only)
+        send = partial(self.send, "signal", int(number), leaders_only)
         if self._script and self._script._signals_on_their_way:
             self._script._followers.append(send)
         else:
             send()
 
     def say(self, line: str) -> None:
-        self.channel.send("say", encode(f"{line}\n"))
+        self.send("say", encode(f"{line}\n"))
 
-    def _on_message(self, kind: str, *details: Any) -> None:
+    def _on_message(self, message: bytes) -> None:
+        kind, *details = marshal.loads(message)
         if kind == "exited":
             self._task_exited(*details)
         else:
@@ -58,7 +62,7 @@ class ProcessBody:
         self._running.discard(rank)
         self._on_exit(rank, status, Usage(user, system, kilobytes))
         if not self._running:
-            self.channel.close()
+            self._channel.close()
 
     def _note_delivered(self, signals: int) -> None:
         self._signals_on_their_way -= signals

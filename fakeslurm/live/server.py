@@ -15,10 +15,10 @@ from pathlib import Path
 from fakeslurm.commands import COMMANDS
 from fakeslurm.journal.records import Closed, Sink
 from fakeslurm.live.channel import Channel
-from fakeslurm.live.connection import Connection
+from fakeslurm.live.clocks import CLOCKS, DEFAULT_CLOCK
+from fakeslurm.live.connection import Connection, WaitingCaller
 from fakeslurm.live.environment import path_without_cluster
 from fakeslurm.live.folder import add_fakeslurm, furnish, make_folder, public_guard, remove_folder
-from fakeslurm.live.local import LocalTerminal
 from fakeslurm.live.machine import LiveMachine
 from fakeslurm.live.steering import Steering
 from fakeslurm.model.clock import Clock
@@ -26,7 +26,6 @@ from fakeslurm.scenario import Scenario, build
 
 _LONGEST_SLEEP = 86400.0  # select refuses timeouts of years
 _FOLDER_CHECK = 2.0  # seconds; without its folder, a detached cluster could never be stopped
-_LONGEST_CATCH_UP = 0.25  # seconds of CPU
 
 
 class Server:
@@ -39,17 +38,17 @@ class Server:
         self,
         scenario: Scenario,
         *,
-        manual: bool = False,
+        clock: str = DEFAULT_CLOCK,
         journal: Sink | None = None,
         folder: Path | None = None,
         detached: bool = False,
     ) -> None:
         self.scenario = scenario
-        self.manual = manual
         self.detached = detached
         self.stopping = False
-        self.callers: set[Connection | LocalTerminal] = set()
+        self.callers: set[WaitingCaller] = set()
         self._clock = Clock(time.time(), scenario.cluster.speed)
+        self.clock_driver = CLOCKS[clock](self._clock)
         self._lock = threading.RLock()
         self._thread = threading.Thread(target=self.serve, name="fakeslurm", daemon=True)
         with contextlib.ExitStack() as stack:
@@ -74,7 +73,9 @@ class Server:
             self.selector.register(self._listener, selectors.EVENT_READ)
             self.selector.register(self._wakeup, selectors.EVENT_READ)
             self.cluster, self.injector = build(scenario, self._clock, self.machine, journal)
-            self.steering = Steering(self)
+            self.steering = Steering(
+                scenario, self.cluster, self.injector, self.clock_driver, self.stop if detached else None
+            )
             self._resources = stack.pop_all()
 
     def __enter__(self) -> "Server":
@@ -111,7 +112,7 @@ class Server:
             while not self.stopping and (not self.detached or (self.folder / "socket").exists()):
                 with self._lock:
                     self._catch_up()
-                    due = math.inf if self.manual else self._clock.env.peek() - time.time()
+                    due = self.clock_driver.seconds_until_due()
                 ready = self.selector.select(min(due, longest_sleep))
                 with self._lock:
                     if ready or due < longest_sleep:
@@ -139,32 +140,15 @@ class Server:
             link, _ = self._listener.accept()
         except OSError:  # the caller has gone, or must wait until a descriptor is free
             return
-        Connection(self, link).channel.ready(selectors.EVENT_READ)
+        connection = Connection(self.selector, link, self.cluster, self.steering, self.callers)
+        connection.channel.ready(selectors.EVENT_READ)
 
     def _catch_up(self) -> None:
         """Play what is due, going on after any event that fails."""
-        play = self._pay_owed_time if self.manual else self._follow_wall_clock
         while True:
             with _survive():
-                play()
+                self.clock_driver.catch_up()
                 return
-
-    def _pay_owed_time(self) -> None:
-        """Playing what is due can block a call, and so owe a manual clock more time."""
-        clock = self._clock
-        clock.advance(0)
-        while clock.owed_until > clock.now:
-            clock.run_until(clock.owed_until)
-
-    def _follow_wall_clock(self) -> None:
-        """At a high `speed` events can come faster than they are played. Then time lags, and calls get in."""
-        clock, now = self._clock, time.time()
-        give_way_at = time.thread_time() + _LONGEST_CATCH_UP
-        while (due := clock.env.peek()) <= now:
-            clock.run_until(due)
-            if time.thread_time() > give_way_at:
-                return
-        clock.run_until(max(now, clock.now))
 
     def _is_idle(self) -> bool:
         return not self._channels() and not any(

@@ -1,12 +1,11 @@
 """What `sbatch`, `squeue` and the rest really run: hand the call to the server, and do as it says.
 
 This starts thousands of times in a test run, under `python -IS`, so it imports only modules that
-are built in. The frames are marshalled tuples, each after its length.
+are built in. It is one file, with its own side of the protocol in docs/launcher.md.
 """
 
 import _signal  # type: ignore[import-not-found]
 import _socket
-import marshal
 import posix
 import sys
 
@@ -21,26 +20,20 @@ VARIABLE = "FAKESLURM_CLUSTER"
 SCENARIO_VARIABLE = "FAKESLURM_SCENARIO"
 FAMILY_VARIABLE = "FAKESLURM_FAMILY"  # set for the processes that a cluster supervises
 EX_UNAVAILABLE = 69
+PROTOCOL = b"1"
 LOOK_EVERY = 0.5  # seconds of silence, after which a caller looks whether the server is suspended
 LOOKS = 10  # in a row that find it so, after which the caller gives up
 FORWARDED_SIGNALS = ("SIGHUP", "SIGINT", "SIGQUIT", "SIGTERM", "SIGUSR1", "SIGUSR2", "SIGALRM", "SIGCONT")
 
 
-def frame(message: tuple[object, ...]) -> bytes:
-    data = marshal.dumps(message)  # type: ignore[arg-type]
-    return len(data).to_bytes(4) + data
+def receive_message(recv: "Callable[[int], bytes]") -> bytes:
+    return _exactly(recv, int.from_bytes(_exactly(recv, 4)))
 
 
-def receive(link: "_socket.socket | ServerLink") -> tuple:  # type: ignore[type-arg]
-    """The next message from a blocking socket."""
-    message: tuple[object, ...] = marshal.loads(_exactly(link, int.from_bytes(_exactly(link, 4))))
-    return message
-
-
-def _exactly(link: "_socket.socket | ServerLink", size: int) -> bytes:
+def _exactly(recv: "Callable[[int], bytes]", size: int) -> bytes:
     pieces = []
     while size:
-        if not (more := link.recv(min(size, 1 << 20))):
+        if not (more := recv(min(size, 1 << 20))):
             raise ConnectionResetError
         pieces.append(more)
         size -= len(more)
@@ -61,24 +54,34 @@ class ServerLink:
         if {posix.lstat(folder).st_uid, posix.stat(folder).st_uid} != {posix.geteuid()}:
             raise PermissionError
         self._folder = folder
-        self.socket = _socket.socket(_socket.AF_UNIX)
-        self.socket.settimeout(LOOK_EVERY)
+        self._socket = _socket.socket(_socket.AF_UNIX)
+        self._socket.settimeout(LOOK_EVERY)
         try:
-            self._patiently(self.socket.connect, f"{folder}/socket")
+            self._patiently(self._socket.connect, f"{folder}/socket")
         except OSError:
             self.close()
             raise
 
     def close(self) -> None:
-        self.socket.close()
+        self._socket.close()
 
-    def recv(self, size: int) -> bytes:
-        return self._patiently(self.socket.recv, size)
+    def receive(self) -> tuple[bytes, list[bytes]]:
+        """The next message's kind and fields."""
+        message = receive_message(lambda size: self._patiently(self._socket.recv, size))
+        fields, end = [], 1
+        while (start := end + 4) <= len(message):
+            end = start + int.from_bytes(message[end:start])
+            fields.append(message[start:end])
+        return message[:1], fields
 
-    def sendall(self, data: bytes) -> None:
-        rest = memoryview(data)
+    def send(self, kind: bytes, *fields: bytes, descriptors: tuple[int, ...] = ()) -> None:
+        message = kind + b"".join(len(field).to_bytes(4) + field for field in fields)
+        rest = memoryview(len(message).to_bytes(4) + message)
+        packed = b"".join(descriptor.to_bytes(4, sys.byteorder) for descriptor in descriptors)
+        rights = [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, packed)] if descriptors else []
         while rest:
-            rest = rest[self._patiently(self.socket.send, rest, getattr(_socket, "MSG_NOSIGNAL", 0)) :]
+            sent = self._patiently(self._socket.sendmsg, [rest], rights, getattr(_socket, "MSG_NOSIGNAL", 0))
+            rest, rights = rest[sent:], []
 
     def _patiently(self, operation: "Callable[..., T]", *arguments: object) -> "T":
         looks, last_seen = 0, None
@@ -135,10 +138,10 @@ def explain(folder: str, error: OSError) -> str:
     return f"the cluster {folder} has stopped; {advice}"
 
 
-def original_environment() -> bytes:
+def original_environment(process: str = "self") -> bytes:
     """NAME=VALUE entries between NULs, if possible without the LC_CTYPE that Python may have added."""
     try:
-        with open("/proc/self/environ", "rb", buffering=0) as file:
+        with open(f"/proc/{process}/environ", "rb", buffering=0) as file:
             return file.read()
     except OSError:
         return b"\0".join(name + b"=" + value for name, value in posix.environ.items())
@@ -153,18 +156,25 @@ def checkout_cluster(venv: str) -> str | None:
         return None
 
 
-def main_in_checkout(venv: str, command: str, args: list[str]) -> None:
-    """For a checkout's bin/, where the first call starts the cluster."""
+def main_in_checkout(venv: str, witness: str, command: str, args: list[str]) -> None:
+    """For a checkout's bin/, where the first call starts the cluster.
+
+    The shell that started us may have dropped variables. If so, `witness` is a fork of it that has them all.
+    """
+    environment = original_environment(witness or "self")
+    if witness:
+        posix.kill(int(witness), _signal.SIGKILL)
+        posix.waitpid(int(witness), 0)
     named = posix.environ.get(VARIABLE.encode())
     folder = named.decode(sys.getfilesystemencoding(), "surrogateescape") if named else checkout_cluster(venv)
     if not named and not posix.access(f"{folder}/ready", posix.F_OK):
         starter = [sys.executable, "-Im", "fakeslurm.cli.first_call"]
         if status := posix.waitpid(posix.posix_spawn(starter[0], starter, posix.environ), 0)[1]:
             posix._exit(status >> 8 or EX_UNAVAILABLE)
-    main(folder or "", command, args)
+    main(folder or "", command, args, environment)
 
 
-def main(folder: str, command: str, args: list[str]) -> None:
+def main(folder: str, command: str, args: list[str], environment: bytes | None = None) -> None:
     _signal.signal(_signal.SIGPIPE, _signal.SIG_DFL)
     if _signal.getsignal(_signal.SIGINT) != _signal.SIG_IGN:
         _signal.signal(_signal.SIGINT, _signal.SIG_DFL)
@@ -176,19 +186,15 @@ def main(folder: str, command: str, args: list[str]) -> None:
         cwd = b""
     umask = posix.umask(0)
     posix.umask(umask)
-    argv = [*map(_bytes, args)]
+    facts = cwd, b"%d" % umask, b"%d" % posix.getsid(0), environment or original_environment()
     try:
         link = ServerLink(folder)
-        _send(link, "command", command, argv, original_environment(), cwd, umask, posix.getsid(0))
+        link.send(b"C", PROTOCOL, *facts, *map(_bytes, [command, *args]))
         while True:
-            _obey(link, *receive(link))
+            _obey(link, *link.receive())
     except OSError as error:
         _write(2, f"{command}: fakeslurm: {explain(folder, error)}\n".encode(errors="surrogateescape"))
         posix._exit(EX_UNAVAILABLE)
-
-
-def _send(link: ServerLink, *message: object) -> None:
-    link.sendall(frame(message))
 
 
 def write_all(descriptor: int, data: bytes) -> None:
@@ -208,32 +214,38 @@ def _write(descriptor: int, data: bytes) -> None:
         return
 
 
-def _obey(link: ServerLink, order: str, *details) -> None:  # type: ignore[no-untyped-def]
-    if order == "write":
-        _write(2, details[1])  # first, as when libc buffers stdout
-        _write(1, details[0])
-    elif order == "exit":
-        posix._exit(details[0])
-    elif order == "lend":
-        for name in FORWARDED_SIGNALS:
-            _signal.signal(getattr(_signal, name), lambda number, _frame: _send(link, "signal", number))
-        streams = b"".join(descriptor.to_bytes(4, sys.byteorder) for descriptor in range(3))
-        link.socket.sendmsg([frame(("lent",))], [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, streams)])
+def _obey(link: ServerLink, order: bytes, fields: list[bytes]) -> None:
+    if order == b"p":
+        _write(2, fields[1])  # first, as when libc buffers stdout
+        _write(1, fields[0])
+    elif order == b"x":
+        posix._exit(int(fields[0]))
+    elif order == b"s":
+        _lend_streams(link)
     else:
-        _send(link, *do_file_request(order, *details))
+        reply, details = do_file_order(order, fields)
+        link.send(reply, *details)
 
 
-def do_file_request(order: str, path: bytes | None, detail) -> tuple[str, object]:  # type: ignore[no-untyped-def]
-    """Read up to `detail` bytes of a file, of stdin or of its next line, or save or install `detail`."""
+def _lend_streams(link: ServerLink) -> None:
+    for name in FORWARDED_SIGNALS:
+        _signal.signal(getattr(_signal, name), lambda number, _frame: link.send(b"S", b"%d" % number))
+    link.send(b"L", descriptors=(0, 1, 2))
+
+
+def do_file_order(order: bytes, fields: list[bytes]) -> tuple[bytes, list[bytes]]:
+    """Gives the reply's kind and fields."""
     try:
-        if order == "line":
+        if order == b"w":
+            with open(fields[0], "wb") as output:
+                if mode := int(fields[1]):
+                    posix.fchmod(output.fileno(), mode)
+                output.write(fields[2])
+            return b"D", []
+        if order == b"l":
             with open(0, "rb", buffering=0, closefd=False) as stdin:  # what follows is the next reader's
-                return "done", (stdin.readline(detail), stdin.isatty())
-        with open(
-            0 if path is None else path, "rb" if order == "read" else "wb", closefd=path is not None
-        ) as file:
-            if order == "install":
-                posix.fchmod(file.fileno(), 0o700)
-            return "done", file.read(detail) if order == "read" else file.write(detail)
+                return b"D", [stdin.readline(int(fields[0])), b"%d" % stdin.isatty()]
+        with open(fields[1] if order == b"r" else 0, "rb", closefd=order == b"r") as file:
+            return b"D", [file.read(int(fields[0])) or b""]  # None from a stdin that does not block
     except OSError as error:
-        return "failed", error.errno
+        return b"F", [b"%d" % (error.errno or 0)]

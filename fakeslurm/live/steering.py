@@ -1,20 +1,18 @@
 """What a user can do to a running cluster. A ValueError leaves the cluster as it was."""
 
-from __future__ import annotations
-
-import math
 import os
 import re
 import signal
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable
+from typing import Any
 
+from fakeslurm.faults.injector import Injector
+from fakeslurm.live.clocks.driver import ClockDriver
+from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.records.jobs import Job
-from fakeslurm.scenario import parse_duration, usable_fault
+from fakeslurm.scenario import Scenario, parse_duration, usable_fault
 from fakeslurm.vocabulary import wait_status
 from fakeslurm.vocabulary.states import State, state_named
-
-if TYPE_CHECKING:
-    from fakeslurm.live.server import Server
 
 # How the script seems to have ended, for the states that come from a script and not from a kill.
 _OWN_ENDINGS = {State.COMPLETED: 0, State.FAILED: wait_status.exited(1)}
@@ -26,31 +24,36 @@ END_STATES = (
     State.PREEMPTED,
     State.OUT_OF_MEMORY,
 )
+ORDERS = ("inject", "heal", "advance", "end", "status", "stop")  # the methods that callers may name
 
 
 class Steering:
     """Arguments and results are plain values, as they may cross the socket."""
 
-    def __init__(self, server: Server) -> None:
-        self._server = server
-        self._cluster = server.cluster
+    def __init__(
+        self,
+        scenario: Scenario,
+        cluster: SimulatedCluster,
+        injector: Injector,
+        driver: ClockDriver,
+        stop: Callable[[], None] | None,
+    ) -> None:
+        """Without `stop`, the cluster is not the caller's to stop."""
+        self._scenario = scenario
+        self._cluster = cluster
+        self._injector = injector
+        self._driver = driver
+        self._stop = stop
 
     def inject(self, fault: str, keys: dict[str, Any] | None = None) -> int:
-        accounting = self._server.scenario.cluster.accounting
-        return self._server.injector.inject(usable_fault(fault, keys or {}, accounting=accounting))
+        accounting = self._scenario.cluster.accounting
+        return self._injector.inject(usable_fault(fault, keys or {}, accounting=accounting))
 
     def heal(self, which: int | str | None) -> int:
-        return len(self._server.injector.heal(which))
+        return len(self._injector.heal(which))
 
     def advance(self, duration: str | float) -> float:
-        seconds = parse_duration(duration)
-        if not self._server.manual:
-            raise ValueError(
-                "this cluster follows the wall clock; start it with a manual clock to advance it"
-            )
-        if self._cluster.clock.now + seconds > _LAST_PRINTABLE_TIME or math.isnan(seconds):
-            raise ValueError(f"the clock cannot advance by {duration}: that is past the year 9000")
-        self._cluster.clock.advance(seconds)
+        self._driver.advance(parse_duration(duration))
         return self._cluster.clock.now
 
     def end(self, label: str, state_name: str) -> None:
@@ -85,12 +88,12 @@ class Steering:
         self._cluster.execution.end(job, state, status=status or 0, by=by)
 
     def status(self) -> dict[str, Any]:
-        cluster, server = self._cluster, self._server
+        cluster = self._cluster
         return {
-            "scenario": server.scenario.name,
+            "scenario": self._scenario.name,
             "version": cluster.site.release.name,
             "now": cluster.clock.now,
-            "clock": "manual" if server.manual else "real",
+            "clock": self._driver.name,
             "speed": cluster.clock.speed,
             "pid": os.getpid(),
             "jobs": [
@@ -99,17 +102,14 @@ class Steering:
                 if not job.background
                 for label in job.labels()
             ],
-            "faults": [tuple(fault) for fault in server.injector.active()],
+            "faults": [tuple(fault) for fault in self._injector.active()],
         }
 
     def stop(self) -> int:
-        if not self._server.detached:
+        if not self._stop:
             raise ValueError("this cluster belongs to `fakeslurm run` or to a test, and ends with it")
-        self._server.stopping = True
+        self._stop()
         return os.getpid()
-
-
-_LAST_PRINTABLE_TIME = (9000 - 1970) * 365 * 86400
 
 
 def _parse_label(label: str) -> tuple[int, int | None]:

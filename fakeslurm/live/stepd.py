@@ -13,9 +13,8 @@ import time
 from typing import TYPE_CHECKING
 
 from fakeslurm.live import descriptors
-from fakeslurm.live.plans import StepPlan, TaskPlan
+from fakeslurm.live.plans import StepPlan, TaskPlan, frame, receive
 from fakeslurm.live.processes import Family, child_alarm
-from fakeslurm.live.shim import frame, receive
 from fakeslurm.live.tasks import start_task
 
 if TYPE_CHECKING:

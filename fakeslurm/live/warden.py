@@ -12,9 +12,8 @@ import sys
 from collections.abc import Callable
 
 from fakeslurm.live import client_supervisor, stepd
-from fakeslurm.live.plans import CLIENT, GOODBYE, GROUP, STEP
+from fakeslurm.live.plans import CLIENT, GOODBYE, GROUP, STEP, receive
 from fakeslurm.live.processes import Family
-from fakeslurm.live.shim import receive
 
 
 def main(descriptor: int, folder: str, keep_remains: bool) -> None:

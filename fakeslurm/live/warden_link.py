@@ -9,8 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import fakeslurm
-from fakeslurm.live.plans import CLIENT, GOODBYE, GROUP, STEP
-from fakeslurm.live.shim import frame
+from fakeslurm.live.plans import CLIENT, GOODBYE, GROUP, STEP, frame
 
 
 class Warden:

@@ -118,7 +118,7 @@ def test_callers_that_stall_or_die_hold_up_nobody(fake_slurm, capfd):
     ]
     with socket.socket(socket.AF_UNIX) as silent:
         silent.connect(f"{fake_slurm.bin.parent}/socket")
-        silent.sendall(shim.frame(("command",))[:-1])
+        silent.sendall(b"\0\0\0\x09C")
         until(lambda: fake_slurm.calls("squeue") and "slow-command" in output("fakeslurm", "status"))
         assert output("squeue", "-ho", "%i") == "1_[0-1000]\n"
     for process in stalled:

@@ -1,0 +1,8 @@
+"""What moves the model's time in a live cluster. To add a kind, write a `ClockDriver` and list it here."""
+
+from fakeslurm.live.clocks.driver import ClockDriver
+from fakeslurm.live.clocks.manual import ManualClock
+from fakeslurm.live.clocks.wall import WallClock
+
+CLOCKS: dict[str, type[ClockDriver]] = {kind.name: kind for kind in (WallClock, ManualClock)}
+DEFAULT_CLOCK = WallClock.name

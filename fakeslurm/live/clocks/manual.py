@@ -1,0 +1,29 @@
+"""The model's time stands still, but for `advance` and for what a blocked call costs."""
+
+import math
+
+from fakeslurm.live.clocks.driver import ClockDriver
+
+_LAST_PRINTABLE_TIME = (9000 - 1970) * 365 * 86400
+
+
+class ManualClock(ClockDriver):
+    name = "manual"
+
+    def catch_up(self) -> None:
+        """Playing what is due can block a call, and so owe the clock more time."""
+        clock = self.clock
+        clock.advance(0)
+        while clock.owed_until > clock.now:
+            clock.run_until(clock.owed_until)
+
+    def seconds_until_due(self) -> float:
+        return math.inf
+
+    def advance(self, seconds: float) -> None:
+        if not self.clock.now + seconds <= _LAST_PRINTABLE_TIME:
+            raise ValueError("the clock cannot advance so far: that is past the year 9000")
+        self.clock.advance(seconds)
+
+    def have_waited(self, seconds: float) -> None:
+        self.clock.advance(seconds)
