@@ -17,11 +17,14 @@ class ClusterConfig:
     min_job_age: float = DEFAULT_MIN_JOB_AGE  # how long the controller is sure to keep an ended job
     max_job_count: int | None = None
     requeue_codes: frozenset[int] = frozenset()
+    requeues_every_failure: bool = False  # for a job that was submitted with --requeue=expedite
     hides_jobs: bool = False  # other users'
     boot_time: int | None = None  # the controller's
 
     def requeues(self, row: StatusRow) -> bool:
-        """The script's exit code may be one that RequeueExit or RequeueExitHold lists."""
+        """Whether the way that the script ended may bring a requeue, as by RequeueExit."""
+        if self.requeues_every_failure and row.state != "CANCELLED" and (row.exit_code or row.signal):
+            return True
         if row.signal or row.state == "CANCELLED":
             return False
         # Before 25.11, sacct takes 128 off an exit code that has it.

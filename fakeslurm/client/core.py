@@ -10,6 +10,7 @@ from random import Random
 
 from . import diagnosis
 from .calls import SlurmCommands, log
+from .cancellation import want_cancelled
 from .effects import Login, ReadText, Routine, now
 from .evidence import TrackedJob, TrackedTask
 from .identity import Identity
@@ -18,7 +19,7 @@ from .output import OutputFinder, read_first
 from .pacing import Backoff, ClientSettings
 from .records import CancelError, Diagnosis, Job, ListedJob, Outcome, SlurmError, SubmitError
 from .submission import Submitter
-from .tracker import OUTAGE_CEILING, TaskEnd, Tracker, want_cancelled
+from .tracker import OUTAGE_CEILING, TaskEnd, Tracker
 
 OUTPUT_WAIT = 60.0  # how long NFS may cache that a file does not exist
 DIAGNOSED_BYTES = 1 << 20

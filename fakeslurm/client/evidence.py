@@ -155,6 +155,7 @@ class TrackedJob:
     counted_by: set[str] = field(default_factory=set)
     count_patience: Patience | None = None
     held: bool = False  # by the client, which has yet to release it
+    expedited: bool = False  # submitted with --requeue=expedite
     forgotten: bool = False  # scontrol had no record of it
     id_reused: bool = False  # the controller has given its id to another job
     unidentified: bool = False  # the controller's latest answer had a row that may or may not be its own
@@ -191,6 +192,10 @@ class TrackedJob:
     def only_in_accounting(self) -> bool:
         """The controller has purged every task that still lacks an outcome."""
         return not self.uncounted and all(task.purged is not None for task in self.tasks.values())
+
+    def under(self, config: ClusterConfig) -> ClusterConfig:
+        """The settings as they apply to this job."""
+        return replace(config, requeues_every_failure=True) if self.expedited else config
 
     def name(self, task: TrackedTask) -> str:
         return self.id if task.index is None else f"{self.id}_{task.index}"

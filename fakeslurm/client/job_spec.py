@@ -25,7 +25,7 @@ _WITH_VALUE = {
     "signal": "sig",
     "wrap": "wr",
 }
-_FLAGS = {"hold": "ho", "ignore-pbs": "ig", "test-only": "te", "wait": "wait"}
+_FLAGS = {"hold": "ho", "ignore-pbs": "ig", "requeue": "req", "test-only": "te", "wait": "wait"}
 _LETTERS = {
     "A": "account",
     "a": "array",
@@ -50,6 +50,7 @@ _VARIABLES = {
     "SBATCH_OUTPUT": "output",
     "SBATCH_PARTITION": "partition",
     "SBATCH_QOS": "qos",
+    "SBATCH_REQUEUE": "requeue",
     "SBATCH_SIGNAL": "signal",
     "SBATCH_WAIT": "wait",
 }
@@ -136,7 +137,8 @@ def make_spec(
     given = {
         name: env[variable]
         for variable, name in _VARIABLES.items()
-        if variable in env and (name not in _FLAGS or _SETS_A_FLAG.fullmatch(env[variable]))
+        if variable in env
+        and (name not in _FLAGS or name == "requeue" or _SETS_A_FLAG.fullmatch(env[variable]))
     }
     given |= dict(_scan(options))
     known = dict(_scan(_directives(text, "#SBATCH", commands=0)))

@@ -123,6 +123,7 @@ class Submitter:
         identity = Identity(tag, self._login.uid, spec.text, attempt.boot_time)
         tracked = TrackedJob.of(job, identity, spec.indexes, attempt.sent_at)
         tracked.held = attempt.held
+        tracked.expedited = spec.known.get("requeue", "").lower() == "expedite"
         self._tracker.follow(tracked, (yield from now()))
         del self.in_doubt[tag]
         return tracked
@@ -152,17 +153,28 @@ class Submitter:
             return _words(reply)
         if failure is SbatchFailure.SUBMIT_LIMIT:
             return (yield from self._limit_never_clears(reply, spec, counts))
-        counts.with_nothing_to_wait_for = 0
         if failure in (SbatchFailure.TABLE_FULL, SbatchFailure.KILLED_AT_FULL_TABLE):
-            most = self._slurm.config.max_job_count
-            if most is not None and _job_count(spec) >= most:  # the table holds one job fewer
-                return f"the array alone is too large for MaxJobCount={most}: {_words(reply)}"
+            return (yield from self._table_never_has_room(reply, spec, counts))
+        counts.with_nothing_to_wait_for = 0
         # A cluster that has been reached before is only having an outage.
         never_reached = failure is SbatchFailure.NO_CLUSTER and not self._slurm.config_known
         if failure is SbatchFailure.UNEXPLAINED or never_reached:
             counts.unexplained += 1
             if counts.unexplained == UNEXPLAINED_TRIES:
                 return f"sbatch failed {UNEXPLAINED_TRIES} times, and made no job: {_words(reply)}"
+        return None
+
+    def _table_never_has_room(
+        self, reply: CommandResult, spec: JobSpec, counts: FailureCounts
+    ) -> Routine[str | None]:
+        if (most := self._slurm.config.max_job_count) is None:
+            return None
+        # 24.11 holds one job fewer than MaxJobCount, and 26.05 does not, so there only an empty table tells.
+        size = _job_count(spec)
+        empty = size == most and (yield from self._slurm.show_jobs(None)) == []
+        counts.with_nothing_to_wait_for = counts.with_nothing_to_wait_for + 1 if empty else 0
+        if size > most or counts.with_nothing_to_wait_for > 1:
+            return f"the array alone is too large for MaxJobCount={most}: {_words(reply)}"
         return None
 
     def _limit_never_clears(

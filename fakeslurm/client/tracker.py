@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from random import Random
 
 from .calls import SlurmCommands, log
-from .configuration import ClusterConfig
+from .cancellation import confirm_cancels, send_cancels, uncancelled, want_cancelled
 from .effects import Routine, Sleep, now
 from .evidence import FinalState, TrackedJob, TrackedTask, is_final
 from .identity import SIDE_QUERY_TIMEOUT, Examiner, Identity
@@ -131,23 +131,15 @@ class Tracker:
         want_cancelled(tracked)
 
     def _send_cancels(self) -> Routine[None]:
-        if not (tracked_jobs := [tracked for tracked in self.tracked_jobs if _uncancelled(tracked)]):
+        if not (tracked_jobs := [tracked for tracked in self.tracked_jobs if uncancelled(tracked)]):
             return
         # An id may be another job's by now, even another user's. If squeue fails, they are cancelled unseen.
         asked_at = yield from now()
         rows = yield from self._slurm.squeue(_ids(tracked_jobs), only_mine=False, timeout=SIDE_QUERY_TIMEOUT)
         by_job = yield from self._identified(tracked_jobs, rows or ())
-        targets: dict[str, list[TrackedTask]] = defaultdict(list)
         for tracked in tracked_jobs:
             tracked.read_controller(by_job[tracked.id], asked_at, (yield from now()))
-            for task in () if tracked.id_reused or tracked.unidentified else _uncancelled(tracked):
-                if _will_be_requeued(task, self._slurm.config) and task.seen and task.seen.requeueable:
-                    # scancel passes over a job that is completing, but not one that is waiting again.
-                    task.requeued_to_cancel = yield from self._slurm.requeue(tracked.name(task))
-                targets[tracked.id if tracked.cancel_wanted else tracked.name(task)].append(task)
-        for target in (yield from self._slurm.scancel(list(targets))):
-            for task in targets[target]:
-                task.cancel_acknowledged = True
+        yield from send_cancels(self._slurm, tracked_jobs)
 
     def _ask_squeue(self, tracked_jobs: list[TrackedJob]) -> Routine[bool]:
         asked_at = yield from now()
@@ -161,7 +153,7 @@ class Tracker:
                 task.recorded = None
             tracked.read_controller(by_job[tracked.id], asked_at, answered_at)
             if rows is not None:
-                _confirm_cancels(tracked, self._slurm.config)
+                confirm_cancels(tracked, self._slurm.config)
         yield from self._complete_output_names(tracked_jobs)
         return rows is not None
 
@@ -201,16 +193,16 @@ class Tracker:
             return False
         tracked_jobs = [tracked for tracked in tracked_jobs if tracked not in self.surplus]
         needed = [
-            c
-            for c in tracked_jobs
-            if c.uncounted or any(t.needs_accounting(moment) for t in c.tasks.values())
+            job
+            for job in tracked_jobs
+            if job.uncounted or any(task.needs_accounting(moment) for task in job.tasks.values())
         ]
-        ended = [c for c in tracked_jobs if any(t.awaits_usage(moment) for t in c.tasks.values())]
+        ended = [job for job in tracked_jobs if any(task.awaits_usage(moment) for task in job.tasks.values())]
         if not (asked := list(dict.fromkeys(needed + ended))):
             return True
         # Figures alone are not worth waiting out a hung daemon.
         timeout = None if needed else SIDE_QUERY_TIMEOUT
-        rows = yield from self._slurm.sacct(_ids(c for c in asked if not c.needs_history), timeout)
+        rows = yield from self._slurm.sacct(_ids(job for job in asked if not job.needs_history), timeout)
         if rows is not None:
             ids = _ids(tracked for tracked in asked if tracked.needs_history)
             history = yield from self._slurm.sacct(ids, timeout, history=True)
@@ -248,14 +240,14 @@ class Tracker:
             tracked.read_scontrol(
                 by_job[tracked.id], asked_at, answered_at, min_job_age, self._settings.patience
             )
-            _confirm_cancels(tracked, self._slurm.config)
+            confirm_cancels(tracked, self._slurm.config)
 
     def _settle(self, tracked_jobs: list[TrackedJob], usage_may_come: bool) -> Routine[None]:
         moment = yield from now()
         config = self._slurm.config
         for tracked in tracked_jobs:
             for task in list(tracked.tasks.values()):
-                verdict = task.verdict(moment, config, self._settings.patience, usage_may_come)
+                verdict = task.verdict(moment, tracked.under(config), self._settings.patience, usage_may_come)
                 if tracked in self.surplus:
                     if verdict or task.stopped:
                         del tracked.tasks[task.index]
@@ -289,40 +281,6 @@ class Tracker:
 
     def _longest_safe(self) -> float:
         return float("inf") if self._slurm.config.has_accounting else self._slurm.config.min_job_age / 3
-
-
-def want_cancelled(tracked: TrackedJob) -> None:
-    tracked.cancel_wanted = True
-    for task in tracked.tasks.values():
-        task.cancel_wanted = True
-
-
-def _uncancelled(tracked: TrackedJob) -> list[TrackedTask]:
-    return [
-        t for t in tracked.tasks.values() if t.cancel_wanted and not t.cancel_acknowledged and not t.stopped
-    ]
-
-
-def _will_be_requeued(task: TrackedTask, config: ClusterConfig) -> bool:
-    """By RequeueExit, when its epilog ends."""
-    row = task.seen
-    return bool(row and row.state == "COMPLETING" and config.requeues(row) and not task.requeued_to_cancel)
-
-
-def _confirm_cancels(tracked: TrackedJob, config: ClusterConfig) -> None:
-    """To be called with a fresh answer from the controller."""
-    for task in tracked.tasks.values():
-        if not task.cancel_wanted:
-            continue
-        row = task.listed
-        if tracked.id_reused:
-            task.stopped = True
-        elif row is None or (row.state == "COMPLETING" and not _will_be_requeued(task, config)):
-            # Neither proves anything alone: the row may be missing, the job about to be requeued.
-            task.stopped = task.cancel_acknowledged or task.purged is not None
-        else:
-            task.stopped = is_final(row.state)
-            task.cancel_acknowledged &= task.stopped  # it lives on, so cancel it again
 
 
 def _ids(tracked_jobs: Iterable[TrackedJob]) -> list[str]:

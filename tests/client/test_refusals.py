@@ -193,6 +193,7 @@ def test_an_array_that_the_job_table_can_never_hold_is_refused(reason):
     slurm = Simulated()
     slurm.rewrite("scontrol", "config", old="^MaxJobCount .*", new="MaxJobCount = 5")
     fail(slurm, FAILED + reason, times=20)
-    with pytest.raises(SubmitError, match="too large for MaxJobCount=5"):
-        slurm.submit(10, 0, "--array=1-5")
+    for array in ("1-6", "1-5"):
+        with pytest.raises(SubmitError, match="too large for MaxJobCount=5"):
+            slurm.submit(10, 0, f"--array={array}")
     assert len(slurm.wait(slurm.submit(10, 0, "--array=1-4"))) == 4

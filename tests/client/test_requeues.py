@@ -58,6 +58,21 @@ def test_close_stops_a_job_that_would_be_requeued_after_its_epilog():
     assert slurm.true_states() == {"1": "CANCELLED"}
 
 
+def test_close_stops_a_failed_job_whose_requeue_is_expedited():
+    slurm = Simulated("slow-completing:delay=200")
+
+    @slurm.stand_in("sbatch")
+    def plain_requeue(command):
+        return (yield replace(command, argv=tuple(word.removesuffix("=expedite") for word in command.argv)))
+
+    slurm.submit(10, 5, "--requeue=expedite")
+    slurm.submit(10, 5)
+    slurm.clock.advance(20)
+    slurm.do(slurm.core.close())
+    slurm.clock.advance(200)
+    assert slurm.true_states() == {"1": "CANCELLED", "2": "FAILED"}
+
+
 def test_an_expedited_requeue_is_live():
     slurm = Simulated("node-failure:at=1,requeue=true,times=1")
     slurm.rewrite("squeue", old="PENDING", new="EXPEDITING")
