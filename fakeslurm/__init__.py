@@ -6,17 +6,17 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from fakeslurm.audit.findings import Finding
     from fakeslurm.live.cluster import Cluster, Injection
-    from fakeslurm.live.history import Call, Job
+    from fakeslurm.live.jobs_and_calls import Call, Job
 
 __all__ = ["Call", "Cluster", "Finding", "Injection", "Job"]
 
 # Loaded on first use, so that `import fakeslurm.client` needs only the standard library.
 _MODULES = {
-    "Call": "live.history",
+    "Call": "live.jobs_and_calls",
     "Cluster": "live.cluster",
     "Finding": "audit.findings",
     "Injection": "live.cluster",
-    "Job": "live.history",
+    "Job": "live.jobs_and_calls",
 }
 
 if not TYPE_CHECKING:  # so that a type checker still catches a misspelt name

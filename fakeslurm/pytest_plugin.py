@@ -15,7 +15,7 @@ import pytest
 
 if TYPE_CHECKING:
     from fakeslurm import Cluster
-    from fakeslurm.live.own_environment import EnvironmentChange
+    from fakeslurm.live.isolation.own_environment import EnvironmentChange
 
     Node = pytest.Item | pytest.Collector
     AddFinalizer = Callable[[Callable[[], None]], object]
@@ -79,7 +79,7 @@ def pytest_fixture_setup(
 
 def _around_wider_fixture(request: pytest.FixtureRequest) -> Generator[None, object, None]:
     """It outlives the test, and unmarked tests may follow, so only its setup and teardown see its cluster."""
-    from fakeslurm.live.own_environment import has_cluster
+    from fakeslurm.live.isolation.own_environment import has_cluster
 
     node = request.node
     changes = [] if has_cluster() else [_select(node)]
@@ -102,8 +102,8 @@ def _around_wider_fixture(request: pytest.FixtureRequest) -> Generator[None, obj
 
 def _select(node: Node, at_end: AddFinalizer | None = None) -> EnvironmentChange:
     """If the cluster cannot start, Slurm commands refuse. A fixture may yet write its scenario's file."""
-    from fakeslurm.live.environment import client_environment, refusing
-    from fakeslurm.live.own_environment import EnvironmentChange
+    from fakeslurm.live.isolation.environment import client_environment, refusing
+    from fakeslurm.live.isolation.own_environment import EnvironmentChange
 
     try:
         return EnvironmentChange(client_environment(_cluster_of(node, at_end).bin.parent, os.environ))
@@ -134,7 +134,7 @@ def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, object, None
     if not (cluster := item.stash.get(_TO_REPORT, None)):
         return
     if report.failed:
-        from fakeslurm.live.history import recap
+        from fakeslurm.live.jobs_and_calls import recap
 
         report.sections.append(("fakeslurm", recap(cluster._journal())))
     if report.when == "teardown":

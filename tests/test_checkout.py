@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from fakeslurm.live.server import Server
+from fakeslurm.live.server.loop import Server
 from fakeslurm.scenario import load_scenario
 from tests.shell import ROOT, is_alive, output, run, until
 

@@ -23,10 +23,10 @@ def packages_imported_by(*arguments):
     return {name for name in names - sys.stdlib_module_names if not name.startswith("_") and find_spec(name)}
 
 
-def test_the_shim_imports_only_what_is_built_in(fake_slurm):
+def test_the_launcher_imports_only_what_is_built_in(fake_slurm):
     extra = imported_by("-IS", fake_slurm.bin / "squeue") - imported_by("-IS", "-c", "")
-    assert extra <= {"shim", "_socket"}
-    assert "shim" in extra
+    assert extra <= {"python_launcher", "_socket"}
+    assert "python_launcher" in extra
 
 
 @pytest.mark.parametrize(

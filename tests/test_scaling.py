@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from fakeslurm.live.server import Server
+from fakeslurm.live.server.loop import Server
 from fakeslurm.model.control import admission
 from fakeslurm.scenario import load_scenario
 from fakeslurm.vocabulary.job_request import JobRequest

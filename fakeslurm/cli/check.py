@@ -27,12 +27,12 @@ from fakeslurm.cli.output_files import (
     writing,
 )
 from fakeslurm.cli.output_kinds import JUNIT
-from fakeslurm.live.scratch import removed_if_killed
+from fakeslurm.live.under_test.scratch import removed_if_killed
 from fakeslurm.releases import RELEASES
 
 if TYPE_CHECKING:
     from fakeslurm.audit.findings import Result
-    from fakeslurm.live.checking import Check, Trial
+    from fakeslurm.live.under_test.check_runs import Check, ScenarioRun
     from fakeslurm.scenario import Scenario
 
 DEFAULT_TIMEOUT = 300
@@ -102,8 +102,8 @@ def command(
       fakeslurm check -s lost-reply --report report.html -- python client.py
     """
     from fakeslurm.faults.keys import format_duration
-    from fakeslurm.live.checking import Check
-    from fakeslurm.live.redaction import without_secrets
+    from fakeslurm.live.under_test.check_runs import Check
+    from fakeslurm.live.under_test.redaction import without_secrets
 
     if junit_output and not junit:
         raise click.UsageError("--junit-output needs --junit")
@@ -111,14 +111,14 @@ def command(
     require_no_loss(scenarios.values(), command=program_file(argv), junit=junit, report=report)
     options = [] if timeout == DEFAULT_TIMEOUT else ["--timeout", format_duration(timeout)]
     options += ["--slurm-version", slurm_version] if slurm_version else []
-    results: list[tuple[Trial, Result]] = []
+    results: list[tuple[ScenarioRun, Result]] = []
     with _interruptible() as (cancel, caught), _logs_folder(keep, results) as folder:
-        trials = _plan(scenarios, folder, [*options, "--", *without_secrets(argv)])
-        for trial in trials:
-            require_no_loss(log=trial.output, journal=trial.journal, junit=junit, report=report)
-            require_own_logs(trial.output, trial.journal)
+        runs = _plan(scenarios, folder, [*options, "--", *without_secrets(argv)])
+        for planned in runs:
+            require_no_loss(log=planned.output, journal=planned.journal, junit=junit, report=report)
+            require_own_logs(planned.output, planned.journal)
         check = Check(argv, timeout, allow, cancel, keep=keep is not None)
-        results += _run_all(check, trials, argv[0], parallel, cancel)
+        results += _run_all(check, runs, argv[0], parallel, cancel)
         plain = [result for _, result in results]
         try:
             if as_json:
@@ -131,7 +131,7 @@ def command(
             if report:
                 verdicts.write_report(report, plain)
         if caught:
-            click.echo(f"Interrupted: {len(results)} of {len(trials)} scenarios have a verdict.", err=True)
+            click.echo(f"Interrupted: {len(results)} of {len(runs)} scenarios have a verdict.", err=True)
     sys.exit(128 + caught[0] if caught else verdicts.exit_status(plain))
 
 
@@ -144,18 +144,18 @@ def _load(names: Sequence[str], slurm_version: str | None) -> dict[str, Scenario
     return {name: amend(scenario, slurm_version=slurm_version) for name, scenario in chosen.items()}
 
 
-def _plan(scenarios: dict[str, Scenario], folder: Path, arguments: list[str]) -> list[Trial]:
-    from fakeslurm.live.checking import Trial
+def _plan(scenarios: dict[str, Scenario], folder: Path, arguments: list[str]) -> list[ScenarioRun]:
+    from fakeslurm.live.under_test.check_runs import ScenarioRun
 
-    trials = []
+    runs = []
     namesakes: Counter[str] = Counter()
     for name, scenario in scenarios.items():
         stem = Path(scenario.name).name.removesuffix(".toml")
         namesakes[stem] += 1
         stem += f"~{namesakes[stem]}" if namesakes[stem] > 1 else ""
         rerun = ["fakeslurm", "check", "-s", name, *arguments]
-        trials.append(Trial(scenario, rerun, folder / f"{stem}.log", folder / f"{stem}.jsonl"))
-    return trials
+        runs.append(ScenarioRun(scenario, rerun, folder / f"{stem}.log", folder / f"{stem}.jsonl"))
+    return runs
 
 
 @contextlib.contextmanager
@@ -179,7 +179,7 @@ def _interruptible() -> Iterator[tuple[threading.Event, list[int]]]:
 
 
 @contextlib.contextmanager
-def _logs_folder(keep: Path | None, results: list[tuple[Trial, Result]]) -> Iterator[Path]:
+def _logs_folder(keep: Path | None, results: list[tuple[ScenarioRun, Result]]) -> Iterator[Path]:
     """A temporary one goes again unless `results` has come to hold a failure."""
     if keep:
         with writing(keep):
@@ -196,26 +196,26 @@ def _logs_folder(keep: Path | None, results: list[tuple[Trial, Result]]) -> Iter
 
 
 def _run_all(
-    check: Check, trials: list[Trial], program: str, parallel: int, cancel: threading.Event
-) -> list[tuple[Trial, Result]]:
+    check: Check, runs: list[ScenarioRun], program: str, parallel: int, cancel: threading.Event
+) -> list[tuple[ScenarioRun, Result]]:
     from concurrent.futures import Future, ThreadPoolExecutor, wait
 
     from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
     from fakeslurm.audit.wording import span, visible
     from fakeslurm.cli.run import why_not_started
-    from fakeslurm.live.checking import CannotStart, MixedUp
+    from fakeslurm.live.under_test.check_runs import CannotStart, MixedUp
 
     console = verdicts.make_console(stderr=True)
     columns = SpinnerColumn(), TextColumn("{task.description}", markup=False), TimeElapsedColumn()
     progress = Progress(*columns, console=console, transient=True)
 
-    def run(number: int, trial: Trial) -> Result | None:
-        title = f"[{number}/{len(trials)}] {visible(trial.scenario.name)}"
+    def run(number: int, planned: ScenarioRun) -> Result | None:
+        title = f"[{number}/{len(runs)}] {visible(planned.scenario.name)}"
         task = progress.add_task(title)
         try:
-            require_own_logs(trial.output, trial.journal)  # again, as the client may have made them
-            result = check.run(trial)
+            require_own_logs(planned.output, planned.journal)  # again, as the client may have made them
+            result = check.run(planned)
         except MixedUp:
             console.print(f"{title}: will run again alone, as it shared a job's output file with another run")
             raise
@@ -230,41 +230,43 @@ def _run_all(
 
     def run_each(numbers: list[int], at_once: int) -> dict[int, Future[Result | None]]:
         with ThreadPoolExecutor(at_once) as pool:
-            futures = {number: pool.submit(run, number + 1, trials[number]) for number in numbers}
+            futures = {number: pool.submit(run, number + 1, runs[number]) for number in numbers}
             # A signal may land on any thread, and its handler runs only when this one wakes.
             while wait(futures.values(), timeout=0.2).not_done:
                 pass
         return futures
 
-    numbers = range(len(trials))
+    numbers = range(len(runs))
     with progress if console.is_terminal else contextlib.nullcontext():
-        done = run_each([n for n in numbers if parallel == 1 or not trials[n].must_run_alone], parallel)
+        done = run_each([n for n in numbers if parallel == 1 or not runs[n].must_run_alone], parallel)
         done |= run_each([n for n in numbers if n not in done or isinstance(done[n].exception(), MixedUp)], 1)
     try:
-        return [(trials[number], result) for number in numbers if (result := done[number].result())]
+        return [(runs[number], result) for number in numbers if (result := done[number].result())]
     except CannotStart as error:
         raise BadInput(why_not_started(program, error)) from None
     except OSError as error:
         raise BadInput(str(error)) from None
 
 
-def _print(results: list[tuple[Trial, Result]], argv: Sequence[str]) -> None:
+def _print(results: list[tuple[ScenarioRun, Result]], argv: Sequence[str]) -> None:
     from fakeslurm.audit.wording import visible
 
     console = verdicts.make_console()
     # A client that never calls Slurm does the same in every scenario, so once is enough to say so.
-    silent = [trial for trial, result in results if not result.load.calls]
-    for trial, result in results:
-        if trial in silent[1:]:
+    silent = [planned for planned, result in results if not result.load.calls]
+    for planned, result in results:
+        if planned in silent[1:]:
             continue
         verdicts.print_findings(console, verdicts.with_command(result, argv))
-        if result.verdict == "fail" and (tail := trial.tail()):
-            console.print(f"  The client's output ends ({visible(str(trial.output))}):", soft_wrap=True)
+        if result.verdict == "fail" and (tail := planned.tail()):
+            console.print(f"  The client's output ends ({visible(str(planned.output))}):", soft_wrap=True)
             console.print("".join(f"    | {visible(line)}\n" for line in tail), soft_wrap=True)
     verdicts.print_summary(console, [result for _, result in results])
 
 
-def _write_junit(junit: Output, results: list[tuple[Trial, Result]], *, with_output: bool) -> None:
+def _write_junit(junit: Output, results: list[tuple[ScenarioRun, Result]], *, with_output: bool) -> None:
     from fakeslurm.audit.junit import render_junit
 
-    junit.write(render_junit([(result, trial.tail() if with_output else []) for trial, result in results]))
+    junit.write(
+        render_junit([(result, planned.tail() if with_output else []) for planned, result in results])
+    )

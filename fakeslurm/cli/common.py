@@ -10,7 +10,7 @@ import click
 from click.shell_completion import CompletionItem
 
 from fakeslurm.live.clocks import CLOCKS, DEFAULT_CLOCK
-from fakeslurm.live.shim import SCENARIO_VARIABLE
+from fakeslurm.live.launcher.python_launcher import SCENARIO_VARIABLE
 from fakeslurm.releases import RELEASES
 
 if TYPE_CHECKING:

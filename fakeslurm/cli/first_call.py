@@ -3,7 +3,7 @@
 import sys
 
 from fakeslurm.cli.streams import plain_warnings
-from fakeslurm.live.detached import NoCluster, start_checkout_cluster
+from fakeslurm.live.server.daemon import NoCluster, start_checkout_cluster
 from fakeslurm.scenario import ScenarioError
 
 if __name__ == "__main__":

@@ -12,8 +12,8 @@ import click
 
 from fakeslurm.cli import shell_lines
 from fakeslurm.cli.common import cluster_options
-from fakeslurm.live import detached, holders
-from fakeslurm.live.shim import VARIABLE
+from fakeslurm.live.launcher.python_launcher import CLUSTER_VARIABLE
+from fakeslurm.live.server import daemon, holders
 
 if TYPE_CHECKING:
     from fakeslurm.scenario import Scenario
@@ -35,16 +35,16 @@ def start(scenario: Scenario, clock: str) -> None:
     """
     shell_lines.check_github_files()
     try:
-        folder = detached.start(scenario, clock=clock)
-    except detached.NoCluster as error:
+        folder = daemon.start(scenario, clock=clock)
+    except daemon.NoCluster as error:
         raise click.ClickException(str(error)) from None
     try:
         holders.note_holder(folder)
         shell_lines.select(folder)
     except BaseException:  # nobody would know what to stop
-        detached.stop(str(folder))
+        daemon.stop(str(folder))
         raise
-    if (earlier := os.environ.get(VARIABLE)) and holders.has_holder(Path(earlier)):
+    if (earlier := os.environ.get(CLUSTER_VARIABLE)) and holders.has_holder(Path(earlier)):
         _leave(earlier)
     if sys.stdout.isatty():
         click.echo(
@@ -55,11 +55,11 @@ def start(scenario: Scenario, clock: str) -> None:
 def _leave(earlier: str) -> None:
     """At a terminal nothing reads our lines, so the shell goes on using the earlier cluster."""
     if not sys.stdout.isatty() and holders.is_being_forgotten(Path(earlier)):
-        with contextlib.suppress(detached.NoCluster):
-            detached.stop(earlier)
+        with contextlib.suppress(daemon.NoCluster):
+            daemon.stop(earlier)
             click.echo(f"Stopped the earlier cluster, {earlier}.", err=True)
             return
-    order = f"{VARIABLE}={earlier} fakeslurm stop"
+    order = f"{CLUSTER_VARIABLE}={earlier} fakeslurm stop"
     click.echo(f"# The earlier cluster is left as it is. To end it: {order}", err=True)
 
 
@@ -73,17 +73,17 @@ def stop() -> None:
     Example:
       fakeslurm stop
     """
-    folder = detached.named_cluster()
+    folder = daemon.named_cluster()
     if not folder or not os.path.lexists(folder):
         click.echo("No cluster is running.", err=True)
         return
     try:
-        detached.stop(folder)
-    except (detached.NoCluster, ValueError) as error:
+        daemon.stop(folder)
+    except (daemon.NoCluster, ValueError) as error:
         raise click.ClickException(str(error)) from None
-    if os.environ.get(VARIABLE):
+    if os.environ.get(CLUSTER_VARIABLE):
         shell_lines.guard_later_steps()
-    if os.environ.get(VARIABLE) and sys.stderr.isatty():
+    if os.environ.get(CLUSTER_VARIABLE) and sys.stderr.isatty():
         click.echo(
             "Stopped. Slurm commands now refuse in this shell: open a new one to use another Slurm.", err=True
         )

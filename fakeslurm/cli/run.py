@@ -16,9 +16,9 @@ from fakeslurm.cli.output_files import Output, OutputFile, program_file, require
 from fakeslurm.cli.output_kinds import JOURNAL
 from fakeslurm.journal.records import Sink, to_all, with_rerun
 from fakeslurm.live.clocks import DEFAULT_CLOCK
-from fakeslurm.live.launch import Ending, run_command
-from fakeslurm.live.redaction import hiding_arguments, without_secrets
-from fakeslurm.live.server import Server
+from fakeslurm.live.server.loop import Server
+from fakeslurm.live.under_test.command import Ending, run_command
+from fakeslurm.live.under_test.redaction import hiding_arguments, without_secrets
 from fakeslurm.scenario import Scenario, library
 
 

@@ -10,8 +10,8 @@ from pathlib import Path
 import click
 
 from fakeslurm.cli.common import BadInput
-from fakeslurm.live import environment
-from fakeslurm.live.folder import GUARD
+from fakeslurm.live.isolation import environment
+from fakeslurm.live.isolation.folder import GUARD
 
 _GITHUB_FILES = ("GITHUB_PATH", "GITHUB_ENV")
 # Without checkhash, Bash would look for a command only where it last found it, also after `stop`.

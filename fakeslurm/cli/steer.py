@@ -9,19 +9,19 @@ from typing import Any
 import click
 
 from fakeslurm.cli.common import BadInput, complete_fault
-from fakeslurm.live import detached
-from fakeslurm.live.shim import VARIABLE
+from fakeslurm.live.launcher.python_launcher import CLUSTER_VARIABLE
+from fakeslurm.live.server import daemon
 
 _JOBS_SHOWN = 50
 
 
 def _steer(order: str, *arguments: object) -> Any:
-    folder = detached.named_cluster()
-    if not folder or not (os.environ.get(VARIABLE) or os.path.lexists(folder)):
+    folder = daemon.named_cluster()
+    if not folder or not (os.environ.get(CLUSTER_VARIABLE) or os.path.lexists(folder)):
         raise click.ClickException('no cluster is running; start one with: eval "$(fakeslurm start)"')
     try:
-        return detached.steer(folder, order, *arguments)
-    except detached.NoCluster as error:
+        return daemon.steer(folder, order, *arguments)
+    except daemon.NoCluster as error:
         raise click.ClickException(str(error)) from None
     except ValueError as error:
         raise BadInput(str(error)) from None
@@ -36,14 +36,14 @@ def inject(fault: str) -> None:
     Example:
       fakeslurm inject accounting-lag:events=start+end,stale_reads=3
     """
-    folder = detached.named_cluster()
+    folder = daemon.named_cluster()
     if folder and not os.path.lexists(folder):
         from fakeslurm.scenario import parse_fault
 
         parse_fault(fault)  # so that a mistake starts nothing
         try:
-            detached.start_checkout_cluster()
-        except detached.NoCluster as error:
+            daemon.start_checkout_cluster()
+        except daemon.NoCluster as error:
             raise click.ClickException(str(error)) from None
     click.echo(_steer("inject", fault))
 
@@ -106,7 +106,7 @@ def status() -> None:
     jobs, faults = facts["jobs"], facts["faults"]
     states = ", ".join(f"{count} {state}" for state, count in Counter(job[-1] for job in jobs).items())
     moment = datetime.fromtimestamp(facts["now"]).isoformat(timespec="seconds")
-    click.echo(f"Cluster:  {detached.named_cluster()} (process {facts['pid']})")
+    click.echo(f"Cluster:  {daemon.named_cluster()} (process {facts['pid']})")
     click.echo(f"Scenario: {facts['scenario']}, as Slurm {facts['version']}")
     click.echo(f"Clock:    {moment}, {facts['clock']}, speed {facts['speed']:g}")
     click.echo(f"Jobs:     {states or 'none'}")

@@ -1,7 +1,7 @@
 """One run of a Slurm command: who called, what it prints, and what it needs from outside.
 
 A command is a generator function `main(call) -> Run[int]`. It never blocks and does no I/O: it
-yields an effect, and whoever runs it (a shim, a test, a simulated client) sends back the result.
+yields an effect, and whoever runs it (a launcher, a test, a simulated client) sends back the result.
 """
 
 from __future__ import annotations

@@ -1,4 +1,4 @@
-"""Runs one command to its end. This is the one path, for shims, tests and simulated clients alike."""
+"""Runs one command to its end. This is the one path, for launchers, tests and simulated clients alike."""
 
 import traceback
 from collections.abc import Sequence

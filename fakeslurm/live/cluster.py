@@ -14,12 +14,12 @@ from typing import TYPE_CHECKING, Any, Literal, Self
 
 from fakeslurm.commands import COMMANDS
 from fakeslurm.journal.records import Called, Closed, Exited, Header, Record, with_rerun
-from fakeslurm.live import history
+from fakeslurm.live import jobs_and_calls
 from fakeslurm.live.clocks import CLOCKS
-from fakeslurm.live.environment import client_environment
-from fakeslurm.live.local import LocalTerminal
-from fakeslurm.live.server import Server
-from fakeslurm.live.steering import Steering
+from fakeslurm.live.isolation.environment import client_environment
+from fakeslurm.live.server.in_process import InProcessCaller
+from fakeslurm.live.server.loop import Server
+from fakeslurm.live.server.steering import Steering
 from fakeslurm.scenario import amend, load_scenario
 from fakeslurm.vocabulary.states import State
 
@@ -107,7 +107,9 @@ class Cluster:
         if any("\0" in word for word in words):
             raise ValueError("an argument cannot hold a null byte")
         edits = dict(self._env.items() - self._first_env.items())
-        terminal = LocalTerminal(server, words, client_environment(server.folder, os.environ) | edits, stdin)
+        terminal = InProcessCaller(
+            server, words, client_environment(server.folder, os.environ) | edits, stdin
+        )
         self._own_calls.add(terminal.call_id)
         return terminal.run()
 
@@ -131,15 +133,15 @@ class Cluster:
         with self._steering() as steering:
             steering.end(str(job).strip(), state)
 
-    def jobs(self) -> list[history.Job]:
+    def jobs(self) -> list[jobs_and_calls.Job]:
         """Every job and array task that was submitted, purged or not, in order of submission."""
-        return history.jobs_in(self._journal())
+        return jobs_and_calls.jobs_in(self._journal())
 
-    def calls(self, command: str | None = None) -> list[history.Call]:
+    def calls(self, command: str | None = None) -> list[jobs_and_calls.Call]:
         """The calls of one Slurm command, or of all, in the order in which they began."""
         if command not in (None, *COMMANDS):
             raise ValueError(f"{command!r} is not a Slurm command")
-        return [call for call in history.calls_in(self._journal()) if command in (None, call.command)]
+        return [call for call in jobs_and_calls.calls_in(self._journal()) if command in (None, call.command)]
 
     def findings(self, allow: Iterable[str] = ()) -> list[Finding]:
         """What `fakeslurm audit` would say if the client ended now, less the kinds in `allow`.
@@ -157,7 +159,7 @@ class Cluster:
             left = self._jobs_of_other_processes()
             ended = self._let_jobs_end(LEAK_GRACE)
             records = self._journal()
-            tended = {job.id.partition("_")[0] for job in history.jobs_in(records)} - left
+            tended = {job.id.partition("_")[0] for job in jobs_and_calls.jobs_in(records)} - left
             result = audit([*records, Exited(ended), Closed(ended)], tended=tended)
         return [finding for finding in result.findings if finding.kind not in allowed]
 

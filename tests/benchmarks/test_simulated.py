@@ -37,7 +37,7 @@ def clusters():
 @both_sides
 @pytest.mark.parametrize("command", ["squeue -j 2", "sacct -j 3", "sbatch --wrap true"])
 def test_call_among_many_jobs(benchmark, row, clusters, side, command):
-    """In process, as starting a shim would hide any growth."""
+    """In process, as starting a launcher would hide any growth."""
     benchmark.pedantic(clusters[side].output, command.split(), rounds=200, warmup_rounds=3)
     row(f"{command} with 100,000 jobs, against 10", 2, side)
 

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import pytest
 
 from fakeslurm.journal.records import Called
-from fakeslurm.live.redaction import hiding_arguments
+from fakeslurm.live.under_test.redaction import hiding_arguments
 from tests.shell import fakeslurm
 
 CLIENT = """

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 
-from fakeslurm.live.folder import furnish, remove_folder
+from fakeslurm.live.isolation.folder import furnish, remove_folder
 from tests.shell import PATIENCE, run
 
 # Each makes FOLDER/bin/sbatch, a launcher for the cluster in FOLDER.

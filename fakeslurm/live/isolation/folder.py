@@ -1,0 +1,114 @@
+"""A cluster's private folder: its socket, its own `bin`, and a guard for those who cannot enter it."""
+
+import contextlib
+import errno
+import os
+import shlex
+import shutil
+import stat
+import sys
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+
+from fakeslurm.live.launcher import python_launcher
+
+_LONGEST_PARENT = 60  # a socket's path must fit in about 100 bytes
+# Not in the cluster's folder, so that it still guards a shell whose cluster has stopped.
+GUARD = Path(__file__).with_name("guard")
+SLURM_CONF = GUARD / "slurm.conf"
+_OWNER_ONLY = """\
+#!{interpreter}
+import posix, sys
+del sys.argv[0]
+if posix.geteuid():
+    posix.execv({copy} + "/" + sys.argv[0].rpartition("/")[2], sys.argv)
+exec(open(sys.argv[0], "rb", 0).read())
+"""
+
+
+def make_folder(path: Path | None = None) -> Path:
+    if path:
+        path.mkdir(mode=0o700)
+        return path
+    parent = tempfile.gettempdir()
+    # The folder goes into a socket's address, a #! line and PATH.
+    usable = len(os.fsencode(parent)) <= _LONGEST_PARENT and not set(parent) & set(" \t\n:")
+    return Path(tempfile.mkdtemp(prefix="fakeslurm-", dir=parent if usable else "/tmp"))
+
+
+def furnish(path: Path, commands: Iterable[str]) -> None:
+    for folder in path, path / "spool", path / "bin":
+        folder.mkdir(exist_ok=True)
+        folder.chmod(0o700)  # whatever the umask
+    shutil.copyfile(SLURM_CONF, path / "slurm.conf")  # by which `stop` knows what it may remove
+    (path / "pid").write_text(str(os.getpid()))  # by which callers see that the server is suspended
+    # A #! line cannot hold a path with a blank, but it can hold a link to one.
+    (path / "python").symlink_to(getattr(sys, "_base_executable", sys.executable))
+    interpreter = f"{path}/python -IS"
+    if os.geteuid() == 0:
+        interpreter = _copy_guard(path, interpreter)
+    load = (
+        f"import sys; sys.path.append({os.path.dirname(python_launcher.__file__)!a}); import python_launcher"
+    )
+    for command in commands:
+        call = f"python_launcher.main({str(path)!a}, {command!r}, sys.argv[1:])"
+        _write_program(path / "bin" / command, f"#!{interpreter}\n{load}\n{call}\n")
+    if not os.access(path / "bin/sbatch", os.X_OK):  # a search of PATH would go on to the real one
+        problem = f"programs cannot run from {path.parent}; set TMPDIR to a short path not mounted noexec"
+        raise PermissionError(errno.EACCES, problem)
+
+
+def is_open_to_all(path: Path) -> bool:
+    return all(each.stat().st_mode & stat.S_IXOTH for each in (path, *path.parents, *path.resolve().parents))
+
+
+def _copy_guard(folder: Path, interpreter: str) -> str:
+    """Root's client may drop its privileges, and the package often lies in root's home.
+
+    Gives the interpreter for the cluster's commands. setpriv has root's rights until one of them has started,
+    and then cannot read it. So on Linux, where an interpreter may be a script, they start from the copy.
+    """
+    parent = folder.parent if is_open_to_all(folder.parent) else "/tmp"
+    copy = Path(tempfile.mkdtemp(prefix="fakeslurm-guard-", dir=parent))
+    (folder / "guard").symlink_to(copy)
+    for name in "refuse", "bash_env":
+        shutil.copyfile(GUARD / name, copy / name)
+        (copy / name).chmod(0o755 if name == "refuse" else 0o644)
+    for name in set(os.listdir(GUARD)) - {"refuse", "bash_env", SLURM_CONF.name}:
+        os.link(copy / "refuse", copy / name)
+    gate = copy / "owner_only"
+    _write_program(gate, _OWNER_ONLY.format(interpreter=interpreter, copy=ascii(str(copy))))
+    for path in gate, copy:
+        path.chmod(0o755)
+    return str(gate) if sys.platform == "linux" and os.access(gate, os.X_OK) else interpreter
+
+
+def public_guard(folder: Path) -> Path | None:
+    """The copy of the guard that a cluster of root's has."""
+    with contextlib.suppress(OSError):
+        return (folder / "guard").readlink()
+    return None
+
+
+def remove_folder(folder: Path) -> None:
+    for path in filter(None, [public_guard(folder), folder]):
+        shutil.rmtree(path, ignore_errors=True)
+
+
+def add_fakeslurm(folder: Path) -> None:
+    """So that whatever runs on the cluster can steer it."""
+    program = f'#!/bin/sh\nexec {shlex.quote(sys.executable)} -Pm fakeslurm "$@"\n'
+    _write_program(folder / "bin/fakeslurm", program)
+
+
+def _write_program(path: Path, text: str) -> None:
+    path.write_bytes(os.fsencode(text))
+    path.chmod(0o700)
+
+
+def is_cluster_folder(path: Path) -> bool:
+    try:
+        return (path / "slurm.conf").read_bytes() == SLURM_CONF.read_bytes()
+    except OSError:
+        return False

@@ -1,0 +1,72 @@
+"""The server's side of the warden: starting it, giving it orders, and waiting for it to clean up."""
+
+import contextlib
+import signal
+import socket
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from fakeslurm.live.jobs.messages import CLIENT, GOODBYE, GROUP, STEP, frame
+
+
+class Warden:
+    """With `keep_remains`, the folder of a cluster that dies stays, so that its users are told."""
+
+    def __init__(self, folder: Path, *, keep_remains: bool) -> None:
+        self._folder = folder
+        self._keep_remains = keep_remains
+        self._guarded_group = 0
+        self._start()
+
+    def _start(self) -> None:
+        self._link, theirs = socket.socketpair()
+        with theirs:
+            search_path = [str(Path(__file__).parents[3]), *filter(None, sys.path)]
+            code = (
+                f"import sys; sys.path += {search_path!a}; from fakeslurm.live.jobs.warden import main;"
+                f"main({theirs.fileno()}, {str(self._folder)!a}, {self._keep_remains})"
+            )
+            self._process = subprocess.Popen(
+                [sys.executable, "-IS", "-c", code],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                pass_fds=[theirs.fileno()],
+                cwd="/",
+                start_new_session=True,
+            )
+
+    def close(self) -> None:
+        """Returns when every process of every job is gone."""
+        with self._link, contextlib.suppress(OSError):
+            self._link.sendall(GOODBYE)
+        self._process.send_signal(signal.SIGCONT)  # whoever suspended the server may have caught it too
+        self._process.wait()
+
+    def guard_group(self, group: int) -> None:
+        """Have a process group killed if this process is; 0 takes that back."""
+        self._guarded_group = group
+        self._tell(GROUP + frame((group,)))
+
+    def supervise_step(self, streams: Sequence[int]) -> socket.socket:
+        """Gives the link to a new stepd."""
+        return self._fork(STEP, streams)
+
+    def supervise_client(self, output: int, work_dir: int) -> socket.socket:
+        """Gives the link to a new supervisor for the command under test."""
+        return self._fork(CLIENT, [output, work_dir])
+
+    def _fork(self, order: bytes, descriptors: Sequence[int]) -> socket.socket:
+        if self._process.poll() is not None:  # the OOM killer, say
+            self._link.close()
+            self._start()
+            self.guard_group(self._guarded_group)
+        ours, theirs = socket.socketpair()
+        with theirs, contextlib.suppress(OSError):  # with no warden, the link is found closed
+            socket.send_fds(self._link, [order], [theirs.fileno(), *descriptors])
+        return ours
+
+    def _tell(self, order: bytes) -> None:
+        with contextlib.suppress(OSError):
+            self._link.sendall(order)

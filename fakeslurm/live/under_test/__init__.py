@@ -1,0 +1,1 @@
+"""Running the user's own command beside a cluster, for `run` and `check`."""

@@ -1,0 +1,138 @@
+"""The runs of a client under `fakeslurm check`, each with its output and journal kept."""
+
+import os
+import threading
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO
+
+from msgspec.structs import replace
+
+from fakeslurm.audit.findings import Auditor, Result, allowing
+from fakeslurm.audit.journal_file import JournalWriter
+from fakeslurm.audit.leaks import LEAK_WATCH
+from fakeslurm.audit.submissions import sound_jobs
+from fakeslurm.journal.records import Baseline, to_all, with_rerun
+from fakeslurm.live.server.loop import Server
+from fakeslurm.live.under_test.command import run_command
+from fakeslurm.live.under_test.job_output import JobOutput
+from fakeslurm.live.under_test.redaction import hiding_arguments
+from fakeslurm.scenario import Scenario
+
+TAIL_LINES = 15
+_TAIL_BYTES = 4096
+
+
+class CannotStart(OSError):
+    """The client's command is missing, or is not a program."""
+
+
+class MixedUp(Exception):
+    """The client may have read the job output of a run beside it, so its verdict would mean nothing."""
+
+
+class Check:
+    """What the runs of one `fakeslurm check` share."""
+
+    def __init__(
+        self,
+        argv: Sequence[str],
+        timeout: float,
+        allow: Sequence[str],
+        cancel: threading.Event,
+        *,
+        keep: bool,
+    ) -> None:
+        self._argv = argv
+        self._timeout = timeout
+        self._allow = allow
+        self._cancel = cancel
+        self._keep = keep
+        self._baselines: dict[Hashable, int | None] = {}
+
+    def run(self, planned: "ScenarioRun") -> Result | None:
+        """Once cancelled there is no result, unless the client had already gone wrong. Raises MixedUp."""
+        if self._cancel.is_set():
+            return None
+        planned.journal.parent.mkdir(parents=True, exist_ok=True)  # an earlier run may have tidied it away
+        auditor, job_output, keep = Auditor(), JobOutput(), self._keep
+        with JournalWriter(planned.journal) as writer:
+            sink = to_all(writer, auditor)
+            journal = with_rerun(allowing(hiding_arguments(sink, self._argv), self._allow), planned.rerun)
+            try:
+                with planned.output.open("wb") as output, Server(planned.scenario, journal=journal) as server:
+                    if not self._run_client(server, output, job_output):
+                        with server.locked():
+                            known = auditor.result()
+                        return known if known.verdict == "fail" and not auditor.needs_baseline() else None
+                if job_output.was_mixed_up():
+                    keep = False
+                    raise MixedUp
+                result = auditor.result()
+                keep |= result.verdict == "fail"
+            finally:
+                job_output.clear_away(planned.journal.with_suffix(".jobs") if keep else None)
+            if not auditor.needs_baseline():
+                return result
+            if (jobs := self._baseline(planned.scenario)) is not None:
+                sink(Baseline(result.history.end, jobs))
+        return None if self._cancel.is_set() else auditor.result()
+
+    def _baseline(self, scenario: Scenario) -> int | None:
+        """How many sound jobs the client runs without the faults. None if it fails even then."""
+        cluster = (scenario.cluster, scenario.background, scenario.outcomes)
+        if cluster not in self._baselines:
+            auditor, job_output = Auditor(), JobOutput()
+            try:
+                with (
+                    open(os.devnull, "wb") as output,
+                    Server(replace(scenario, faults=()), journal=auditor) as server,
+                ):
+                    self._run_client(server, output, job_output)
+            finally:
+                job_output.clear_away(None)
+            history = auditor.result().history
+            self._baselines[cluster] = (
+                sound_jobs(history) if history.exit and history.exit.status == 0 else None
+            )
+        return self._baselines[cluster]
+
+    def _run_client(self, server: Server, output: IO[bytes], job_output: JobOutput) -> bool:
+        """False if it was cancelled."""
+        job_output.watch(server)
+        try:
+            run_command(
+                server,
+                self._argv,
+                output=output,
+                timeout=self._timeout,
+                linger=LEAK_WATCH,
+                cancelled=self._cancel.is_set,
+            )
+        except OSError as error:
+            raise CannotStart(error.errno, error.strerror) from None
+        except KeyboardInterrupt:
+            return False
+        return True
+
+
+@dataclass(frozen=True)
+class ScenarioRun:
+    scenario: Scenario
+    rerun: list[str]
+    output: Path
+    journal: Path
+
+    @property
+    def must_run_alone(self) -> bool:
+        """Beside another run, it would find that run's file where its own is meant to be missing."""
+        return any(fault.kind == "late-output" for fault in self.scenario.faults)
+
+    def tail(self) -> list[str]:
+        try:
+            with self.output.open("rb") as file:
+                file.seek(max(0, file.seek(0, os.SEEK_END) - _TAIL_BYTES))
+                return file.read(_TAIL_BYTES).decode(errors="replace").splitlines()[-TAIL_LINES:]
+        except OSError as error:  # the client may have tidied it away
+            return [f"({error.strerror})"]

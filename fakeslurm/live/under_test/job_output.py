@@ -1,0 +1,143 @@
+"""Keeps the output files of one run's jobs from the next run, and from the user's own files.
+
+Every cluster counts from the same job id, so each run's first job writes slurm-1.out. A file that is
+already there waits under another name until the run is over, and what the jobs made goes with the run.
+"""
+
+import contextlib
+import itertools
+import os
+import shutil
+import stat
+import threading
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from fakeslurm.live.server.loop import Server
+from fakeslurm.model.cluster import SimulatedCluster
+from fakeslurm.model.records.jobs import Job
+from fakeslurm.model.seams import Seams
+
+SET_ASIDE = ".before-check"
+
+
+@dataclass(eq=False)
+class _Claim:
+    """A path that jobs write to. Under --parallel it can belong to several runs at once."""
+
+    set_aside: str | None
+    runs: set["JobOutput"] = field(default_factory=set)
+    made: os.stat_result | None = None  # of the file, if a job made it
+    was_shared: bool = False
+
+
+_claims: dict[str, _Claim] = {}
+_lock = threading.Lock()
+
+
+class JobOutput(Seams):
+    """The files that the jobs of one run write their stdout and stderr to."""
+
+    def __init__(self) -> None:
+        self._began = time.time()
+        self._paths: set[str] = set()
+
+    def watch(self, server: Server) -> None:
+        with server.locked():
+            self._cluster: SimulatedCluster = server.cluster
+            server.cluster.seams.append(self)
+            server.machine.creating = self._creating
+
+    def job_submitted(self, job: Job) -> None:
+        """A client may look for the file while the job still waits."""
+        if job.request.script is None:
+            return
+        user = self._cluster.users.user_name(job.request.uid) or "nobody"
+        for task in [replace(job, task_id=task) for task in job.waiting_tasks or ()] or [job]:
+            for pattern in {job.stdout_pattern, job.stderr_pattern}:
+                with _lock:
+                    self._claim(task.output_path(pattern, user, self._cluster.site))
+
+    @contextlib.contextmanager
+    def _creating(self, path: str, real_path: bytes) -> Iterator[None]:
+        """`real_path` differs while a fault holds the file back."""
+        with _lock:
+            claim = self._claim(path)
+            is_new = not _status(path) and not _status(real_path)
+            yield
+            if is_new and (status := _status(real_path)):
+                with contextlib.suppress(OSError):  # an old access time shows whether anyone reads it
+                    os.utime(real_path, ns=(status.st_mtime_ns - 10**10, status.st_mtime_ns))
+                claim.made = _status(real_path)
+
+    def _claim(self, path: str) -> _Claim:
+        path = os.path.normpath(path) if "/../" not in path else path
+        if not (claim := _claims.get(path)):
+            claim = _claims[path] = _Claim(self._set_aside(path))
+        claim.runs.add(self)
+        claim.was_shared |= len(claim.runs) > 1
+        self._paths.add(path)
+        return claim
+
+    def _set_aside(self, path: str) -> str | None:
+        """A file that the client has written during this run is part of the run, and stays."""
+        status = _status(path)
+        if not status or not stat.S_ISREG(status.st_mode) or self._began <= status.st_mtime <= time.time():
+            return None
+        names = (f"{path}{SET_ASIDE}{number or ''}" for number in itertools.count())
+        aside = next(name for name in names if not _status(name))
+        try:
+            os.rename(path, aside)
+        except OSError:
+            return None
+        return aside
+
+    def was_mixed_up(self) -> bool:
+        """Whether a file that another run's jobs wrote to as well has been read, or taken away."""
+        with _lock:
+            return any(
+                not (status := _status(path)) or status.st_atime_ns != claim.made.st_atime_ns
+                for path in self._paths
+                if (claim := _claims[path]).was_shared and claim.made
+            )
+
+    def clear_away(self, keep_in: Path | None) -> None:
+        """Call once the cluster has stopped. Files that hold anything move to `keep_in`, if it is given."""
+        with _lock:
+            for path in sorted(self._paths):
+                claim = _claims[path]
+                claim.runs.remove(self)
+                if not claim.runs:
+                    del _claims[path]
+                    _release(path, claim, keep_in)
+            self._paths.clear()
+
+
+def _release(path: str, claim: _Claim, keep_in: Path | None) -> None:
+    status = _status(path)
+    if status and claim.made and os.path.samestat(status, claim.made):
+        if keep_in and status.st_size:
+            with contextlib.suppress(OSError):
+                keep_in.mkdir(exist_ok=True)
+                shutil.copy(path, _free_name(keep_in, os.path.basename(path)))
+        with contextlib.suppress(OSError):
+            os.unlink(path)
+    if claim.set_aside and not _status(path):
+        with contextlib.suppress(OSError):
+            os.rename(claim.set_aside, path)
+
+
+def _free_name(folder: Path, name: str) -> Path:
+    paths = (folder / (f"{name}~{number}" if number > 1 else name) for number in itertools.count(1))
+    return next(path for path in paths if not path.exists())
+
+
+def _status(path: str | bytes) -> os.stat_result | None:
+    try:
+        return os.lstat(path)
+    except (OSError, ValueError):
+        return None

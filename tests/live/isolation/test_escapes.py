@@ -1,0 +1,125 @@
+"""The real cluster is never reached, and no other user reaches ours."""
+
+import os
+import shlex
+import shutil
+import stat
+import sys
+import tempfile
+from pathlib import Path
+
+import pytest
+
+import fakeslurm
+from fakeslurm.commands import COMMANDS, SHADOWED
+from fakeslurm.live.isolation.folder import GUARD
+from fakeslurm.live.launcher import python_launcher
+from tests.shell import ROOT, on_cluster, output, run
+
+NOBODY = 65534
+needs_root = pytest.mark.skipif(os.geteuid() != 0, reason="only root can act as another user")
+
+
+def test_no_decoy_runs_from_the_client_or_from_a_job(work, decoys):
+    (work / "all.sh").write_text(f"#!/bin/sh\nfor command in {' '.join(COMMANDS)}; do $command -V; done\n")
+    result = on_cluster("""
+        sh all.sh
+        for export in ALL NONE NIL HOME "PATH=$HOME:/usr/bin:/bin"; do
+          sbatch -W -o jobs.out --open-mode append --export "$export" all.sh >/dev/null
+        done
+        srun --export NONE /bin/sh all.sh
+        cat jobs.out
+        srun --export "PATH=$HOME" sbatch -V
+    """)
+    assert not decoys.exists()
+    assert result.stdout.splitlines() == ["slurm 24.11.5"] * (len(COMMANDS) * 7 + 1)
+
+
+def test_the_checkouts_bin_shadows_the_same_commands():
+    programs = {path.name for path in (ROOT / "bin").iterdir() if path.is_file()}
+    assert programs == {"fakeslurm", *COMMANDS}
+
+
+def test_the_guard_shadows_the_same_commands():
+    assert {path.name for path in GUARD.iterdir() if os.access(path, os.X_OK)} == {"refuse", *COMMANDS}
+
+
+def test_an_environment_that_outlives_its_cluster_gets_a_refusal(decoys):
+    with fakeslurm.Cluster() as cluster:
+        env = cluster.env
+    for argv in ["sbatch"], ["bash", "-lc", "sbatch"]:
+        result = run(*argv, env=env)
+        assert result.returncode == 69
+        assert f"sbatch: fakeslurm: the cluster {env['FAKESLURM_CLUSTER']} has stopped" in result.stderr
+    assert not decoys.exists()
+
+
+@needs_root
+@pytest.mark.parametrize("private_temporary_folder", [False, True])
+def test_a_client_that_drops_its_privileges_is_refused(decoys, work, private_temporary_folder):
+    """The package is out of that user's reach too, as it is in root's home."""
+    work.chmod(0o700)
+    shutil.copytree(ROOT / "fakeslurm", work / "fakeslurm", symlinks=True)
+    become = f"import os, warnings; os.setuid({NOBODY}); os.execvp('sbatch', ['sbatch'])"
+    ways = [
+        f"setpriv --reuid {NOBODY} sbatch",
+        f"setpriv --reuid {NOBODY} bash -lc sbatch",
+        "su -m -s /bin/sh nobody -c sbatch",
+        "su -m -s /bin/bash nobody -c sbatch",
+        shlex.join([sys.executable, "-c", become]),
+    ]
+    script = "echo $PATH; cd /; " + "; ".join(f"{way}; echo $?" for way in ways)
+    env = {**os.environ, "TMPDIR": str(work)} if private_temporary_folder else None
+    result = on_cluster(script, env=env)
+    search_path, *statuses = result.stdout.splitlines()
+    assert statuses == ["69"] * len(ways)
+    assert ["belongs to another user" in line for line in result.stderr.splitlines()] == [True] * len(ways)
+    assert not decoys.exists()
+    assert not any(map(os.path.exists, search_path.split(":")[:2]))
+
+
+def test_a_command_that_is_not_modelled_says_so(fake_slurm):
+    for command in SHADOWED:
+        result = fake_slurm.command(command)
+        assert (result.returncode, result.stderr) == (70, f"{command}: fakeslurm does not model {command}\n")
+
+
+def test_a_real_command_would_find_only_an_invalid_configuration(work):
+    env = {**os.environ, "SLURM_CONF": "/etc/slurm/slurm.conf", "SLURM_JOB_ID": "9", "SLURM_NTASKS": "64"}
+    result = on_cluster('echo "$SLURM_JOB_ID$SLURM_NTASKS"; cat "$SLURM_CONF"', env=env)
+    assert result.stdout.startswith("\n# Invalid on purpose")
+
+
+def test_commands_work_in_an_empty_environment_and_add_nothing_to_it(fake_slurm, work):
+    (work / "job").write_text(f"#!{shutil.which('printenv')} LC_CTYPE\n")
+    assert run("env", "-i", fake_slurm.bin / "sbatch", "--wait", "job").stdout == "Submitted batch job 1\n"
+    assert fake_slurm.jobs()[0].state == "FAILED"
+    assert (work / "slurm-1.out").read_text() == ""
+
+
+def test_the_folder_is_private(fake_slurm):
+    assert stat.S_IMODE(fake_slurm.bin.parent.stat().st_mode) == 0o700
+
+
+@needs_root
+def test_another_user_cannot_connect(fake_slurm):
+    connect = 'socket(S, AF_UNIX, SOCK_STREAM, 0); print connect(S, sockaddr_un(shift)) ? "in" : $!'
+    command = "perl", "-MSocket", "-e", connect, fake_slurm.bin.parent / "socket"
+    assert output(*command, cwd="/", env={"PATH": os.defpath}) == "in"
+    assert output(*command, cwd="/", env={"PATH": os.defpath}, user=NOBODY) == "Permission denied"
+
+
+@needs_root
+@pytest.mark.parametrize("kind", ["folder", "link"])
+def test_what_another_user_has_planted_is_not_used(fake_slurm, kind):
+    with tempfile.TemporaryDirectory(dir="/tmp") as parent:
+        planted = Path(parent, "planted")
+        if kind == "link":
+            planted.symlink_to(fake_slurm.bin.parent)
+        else:
+            planted.mkdir()
+            (planted / "socket").symlink_to(fake_slurm.bin.parent / "socket")
+        python_launcher.ServerLink(str(planted)).close()
+        os.lchown(planted, NOBODY, NOBODY)
+        with pytest.raises(PermissionError):
+            python_launcher.ServerLink(str(planted))
