@@ -10,6 +10,7 @@ from fakeslurm.model.records.jobs import Job, Requeue
 from fakeslurm.model.scheduling.dependencies import Dependencies
 from fakeslurm.model.scheduling.scheduler import Scheduler, StartJob
 from fakeslurm.model.state import ClusterState
+from fakeslurm.releases import changes
 from fakeslurm.vocabulary import wait_status
 from fakeslurm.vocabulary.states import TRANSITIONS, State
 
@@ -39,13 +40,17 @@ class Controller(JobTable):
         self.file(job)
         self._after_min_job_age(job, self._forget)
 
-    def split(self, waiting: Job, task_id: int) -> Job:
-        """Give a waiting task a record of its own. The caller starts it, or calls `reconsider`."""
-        array, tasks = waiting.array, waiting.waiting_tasks
+    def split(self, waiting: Job, task_id: int, *, to_start: bool = False) -> Job:
+        """Give a waiting task a record of its own. The caller starts it, or calls `reconsider`.
+
+        After its last split, it also calls `report_waiting_tasks`.
+        """
+        array, tasks, release = waiting.array, waiting.waiting_tasks, self._cluster.site.release
         assert array and tasks
         tasks.remove(task_id)
         if tasks:
             job = replace(waiting, id=self.next_id(), waiting_tasks=None, timers=(), watchers=())
+            job.is_accounted = to_start or not release.has(changes.SPLIT_TASKS_RECORDED_ONLY_WHEN_CHANGED)
             self.file(job)
             self.dependencies.watch(job)
         else:
@@ -57,11 +62,17 @@ class Controller(JobTable):
             for seams in self._cluster.seams:
                 seams.job_submitted(job)
         self._cluster.accounting_queue.send(job, "submit")
-        # A task that is left alone takes the record over. Under aftercorr, `dependencies` sees to that.
-        conditions = waiting.dependency.conditions if waiting.dependency else ()
-        if len(tasks) == 1 and all(condition.kind != "aftercorr" for condition in conditions):
-            self.split(waiting, tasks[0])
+        if len(tasks) == 1 and not release.has(changes.LAST_TASK_STAYS_IN_ARRAY_RECORD):
+            # It takes the record over. Under aftercorr, `dependencies` sees to that.
+            conditions = waiting.dependency.conditions if waiting.dependency else ()
+            if all(condition.kind != "aftercorr" for condition in conditions):
+                self.split(waiting, tasks[0])
         return job
+
+    def report_waiting_tasks(self, waiting: Job) -> None:
+        """Tell accounting which tasks an array's record still stands for, if any."""
+        if waiting.waiting_tasks and waiting.state is State.PENDING:
+            self._cluster.accounting_queue.send(waiting, "change")
 
     def reconsider(self, job: Job) -> None:
         """Call after changing a pending job: it works out anew why the job waits, and tells accounting."""
@@ -90,6 +101,7 @@ class Controller(JobTable):
         job.start_time = job.end_time = self._cluster.clock.now
         job.cancelled_by = by
         job.special_exit = False
+        job.set_status(job.shown_status)
         self.set_state(job, state)
         self._cluster.accounting_queue.send(job, "end")
         self.retire(job)
@@ -124,7 +136,8 @@ class Controller(JobTable):
         cluster, now = self._cluster, self._cluster.clock.now
         if job.id in self.unfinished:
             job.set_status(0)
-        else:  # it shows its last exit status until it starts again
+        else:  # the controller shows its last exit status until it starts again
+            job.recorded_status = 0
             job.disarm()  # the purge
             job.waiting_tasks, job.forgotten_tasks = job.waiting_tasks or job.forgotten_tasks, None
             self._list_as_unfinished(job)

@@ -24,7 +24,7 @@ class ClusterState:
         self.seams: list[Seams] = []  # shared with the parts: change it in place
         self.users = Users(machine, site.users, site.release)
         self.inventory = Inventory(site, clock.now)
-        self.accounting = Accounting(site.release, enabled=site.accounting)
+        self.accounting = Accounting(site.release, enabled=site.accounting, speed=clock.speed)
         self.accounting_queue = AccountingQueue(self.accounting, self.seams)
 
     @property

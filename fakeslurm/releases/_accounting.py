@@ -15,7 +15,6 @@ SACCT_HIDES_PLUGIN_LOADING = first_seen_on("24.11")  # under --verbose
 SACCT_SCRIPT_HEADING_IS_A_HEADER = first_seen_on("24.11")  # --noheader drops it, and no blank line follows
 SACCT_CHECKS_FILTERS = first_seen_on("24.11")  # a bad association or node list is an error, and not a miss
 START_RECEIVED_SPELT_RIGHT = first_seen_on("24.11")
-NO_START_FOR_JOB_THAT_NEVER_RAN = first_seen_on("24.11")  # one that failed showed its end
 NO_ALLOCATED_CPUS_BEFORE_START = first_seen_on("24.11")  # it showed those that were asked for
 CPUS_PER_GPU_COUNTED = first_seen_on("24.11")
 LONG_DATES_HATCHED_OUT = first_seen_on("24.11")  # in tables; they were cut, even between delimiters

@@ -112,6 +112,7 @@ class AccountedJob:
     submit_time: Final[float] = _field(lambda it: it._row.submit_time)
     eligible_time: Final[float | None] = _field(lambda it: it._row.eligible_time)
     start_time: Final[float | None] = _field(lambda it: it._row.start_time if it._row.allocation else None)
+    starts_at_its_end: Final[bool] = _field(lambda it: it._attempt.starts_at_its_end)  # though it never ran
     end_time: Final[float | None] = _field(lambda it: it._row.end_time)
     suspensions: Final[tuple[tuple[float, float | None], ...]] = _field(lambda it: it._attempt.suspensions)
 

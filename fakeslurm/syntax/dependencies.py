@@ -40,6 +40,8 @@ def parse_dependency(text: str, *, release: Release = DEFAULT_RELEASE) -> Depend
     conditions = list(islice(_parse_conditions(text, release), MAX_CONDITIONS + 1))
     if len(conditions) > MAX_CONDITIONS:
         raise ValueError(f"a dependency has more than {MAX_CONDITIONS} conditions")
+    if release.has(changes.MIXED_DEPENDENCY_SEPARATORS_REFUSED) and len(set(_SEPARATOR.findall(text))) > 1:
+        raise ValueError('a dependency mixes "," and "?"')
     return DependencySpec("?" in text, tuple(dict.fromkeys(conditions)))
 
 

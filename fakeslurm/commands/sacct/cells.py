@@ -39,11 +39,7 @@ def moment(line: Line, time: float | None) -> str:
 def start(line: Line) -> str:
     if line.start is not None or line.step or line.job.end_time is None:
         return moment(line, line.start)
-    return (
-        moment(line, line.end)
-        if line.state is State.FAILED and not line.view.has(changes.NO_START_FOR_JOB_THAT_NEVER_RAN)
-        else "None"
-    )
+    return moment(line, line.end) if line.job.starts_at_its_end else "None"
 
 
 def waited(line: Line) -> int:

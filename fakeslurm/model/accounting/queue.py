@@ -38,7 +38,7 @@ class AccountingQueue:
         self._queues: dict[int, deque[Update]] = {}
 
     def send(self, job: Job, event: Event, step: Step | None = None) -> None:
-        if not self._accounting.enabled:
+        if not (self._accounting.enabled and job.is_accounted):
             return
         row = StepRow.of(step) if step else JobRow.of(job)
         if not self._watchers and not self._queues:
@@ -56,6 +56,7 @@ class AccountingQueue:
 
     def note_read(self, selects: Callable[[JobRow], bool]) -> None:
         """Tell faults of a successful query, and of which jobs it asked for, delivered or not."""
+        self._accounting.note_read()
         for watcher in self._watchers:
             watcher.accounting_read(selects)
 

@@ -12,6 +12,7 @@ from fakeslurm.releases import Release, changes
 from fakeslurm.syntax.columns import byte_length, fit
 from fakeslurm.vocabulary.states import State
 
+_SEND_INTERVAL = 5  # seconds between the controller's batches of new jobs, where it has them
 _MAX_NAME_BYTES = 255
 _QUEUEING = frozenset({"None", "Priority", "Resources"})
 
@@ -25,6 +26,7 @@ class Attempt(Struct, eq=False, gc=False):
     blocked_by: str = "None"  # the last reason for waiting other than the queue itself
     # When each suspension began and ended.
     suspensions: tuple[tuple[float, float | None], ...] = ()
+    starts_at_its_end: bool = False  # it never ran, and was over before its first record was sent
     is_resized: bool = False  # the job has shrunk, and goes on in the next
 
     def update(self, row: JobRow) -> None:
@@ -51,7 +53,7 @@ class NodeEvent(Struct, gc=False):
 
 
 class Accounting:
-    def __init__(self, release: Release, *, enabled: bool) -> None:
+    def __init__(self, release: Release, *, enabled: bool, speed: float) -> None:
         self._release = release
         self.enabled = enabled
         # By job id, oldest first. A waiting record's row still lists tasks that have since got their own.
@@ -59,7 +61,9 @@ class Accounting:
         self.array_tasks: dict[int, dict[int, int]] = {}  # array id -> task id -> job id
         # Every id that has borne a name, in lower case as the database compares names.
         self.ids_by_name: dict[str, list[int]] = {}
-        self._indices = itertools.count(1)
+        self._count = 0  # of attempts
+        self._count_when_read = 0
+        self._send_interval = 0 if release.has(changes.NEW_JOBS_RECORDED_AT_ONCE) else _SEND_INTERVAL / speed
         self.node_events: list[NodeEvent] = []
         self._open_events: dict[str, NodeEvent] = {}
 
@@ -92,15 +96,25 @@ class Accounting:
             not (last and last.restarts == row.restarts and last.submit_time == row.submit_time)
             or attempts[-1].is_resized
         ):
-            attempts.append(Attempt(row, {}, next(self._indices)))
+            self._count += 1
+            attempts.append(Attempt(row, {}, self._count))
             # A task has waited for whatever its array has.
             if not row.restarts and (of_array := self.attempts.get(row.array_id or 0)):
                 attempts[-1].blocked_by = of_array[-1].blocked_by
         attempts[-1].update(row)
+        if self._send_interval and row.end_time is not None and not row.allocation:
+            attempts[-1].starts_at_its_end |= self._is_unsent(attempts[-1], row.end_time)
         if not last or last.request.name != row.request.name:
             self.ids_by_name.setdefault(stored_name(row.request.name).lower(), []).append(job_id)
         if row.array_id is not None and row.task_id is not None:
             self.array_tasks.setdefault(row.array_id, {})[row.task_id] = job_id
+
+    def note_read(self) -> None:
+        self._count_when_read = self._count
+
+    def _is_unsent(self, attempt: Attempt, now: float) -> bool:
+        """Here a new record shows at once. It counts as sent when its turn has come, or sacct has run."""
+        return attempt.index > self._count_when_read and now - attempt.row.submit_time < self._send_interval
 
     def _store_step(self, attempts: list[Attempt], row: StepRow) -> None:
         """A step stays with the record under which it began."""

@@ -14,7 +14,7 @@ from fakeslurm.model.records.jobs import Array, Job
 from fakeslurm.model.records.nodes import Partition
 from fakeslurm.model.scheduling.forecast import Forecast
 from fakeslurm.model.scheduling.scheduler import default_time_limit, obstacle
-from fakeslurm.releases import changes
+from fakeslurm.releases import Release, changes
 from fakeslurm.site import policy
 from fakeslurm.site.description import Site
 from fakeslurm.syntax.arrays import ArraySpec, parse_array
@@ -57,6 +57,9 @@ def try_out(cluster: SimulatedCluster, request: JobRequest) -> ExpectedStart:
     usable = reduce(or_, cluster.scheduler.placement.constraint(request.constraint).choices)
     usable &= cluster.inventory.in_service
     request = replace(request, constraint=None)
+    is_open = request.min_nodes is None and not (request.required_nodes or request.ntasks_per_node)
+    if is_open and cluster.site.release.has(changes.TEST_ONLY_TAKES_A_NODE_FOR_EACH_TASK):
+        request = replace(request, max_nodes=request.ntasks)
     starts = [
         ExpectedStart(job.id, partition.name, plan._replace(start=max(plan.start, request.begin or 0)))
         for partition in partitions
@@ -193,13 +196,23 @@ def _check_size(cluster: SimulatedCluster, job: Job, partitions: list[Partition]
     request, placement = job.request, cluster.scheduler.placement
     if request.min_nodes == 0:
         raise Refusal.NODE_COUNT.error()
-    for partition in partitions:
-        if placement.fits_when_idle(request, partition.bits):
-            return
-        if not cluster.site.release.has(changes.JOB_BEYOND_PARTITION_REFUSED) and obstacle(job, partition):
-            return
+    if any(placement.fits_when_idle(request, partition.bits) for partition in partitions):
+        return
+    tolerated = _tolerated_obstacles(cluster.site.release, several_partitions=len(partitions) > 1)
+    if all(obstacle(job, partition) in tolerated for partition in partitions):
+        return
     complaint = placement.complaint(request, partitions[-1].bits)
     raise Refusal.UNAVAILABLE.error(*[f"{complaint} can not be satisfied"] if complaint else [])
+
+
+def _tolerated_obstacles(release: Release, *, several_partitions: bool) -> set[str]:
+    """The reasons for which a job waits in the queue before Slurm finds out that no nodes can hold it."""
+    tolerated = {"PartitionDown"} if release.has(changes.ANY_JOB_WAITS_FOR_DOWN_PARTITION) else set()
+    if release.has(changes.JOB_LARGER_THAN_PARTITION_WAITS_AGAIN):
+        tolerated |= {"PartitionConfig", "PartitionNodeLimit"}
+    elif not release.has(changes.JOB_BEYOND_PARTITION_REFUSED) and not several_partitions:
+        tolerated |= {"PartitionConfig", "PartitionNodeLimit", "PartitionTimeLimit"}
+    return tolerated
 
 
 def _keep_as_failed(cluster: SimulatedCluster, job: Job) -> None:

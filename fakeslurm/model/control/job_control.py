@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.records.jobs import Job, Requeue
+from fakeslurm.releases import changes
 from fakeslurm.vocabulary.refusals import Refusal
 from fakeslurm.vocabulary.states import HELD_BY_ADMINISTRATOR, HELD_BY_USER, LIVE, State
 
@@ -103,7 +104,8 @@ def requeue(cluster: SimulatedCluster, job: Job, requeuing: Requeue) -> None:
     job.requeuing = requeuing
     job.set_status(job.shown_status)
     cluster.controller.set_state(job, State.REQUEUED)  # the attempt is renamed, however it ended
-    cluster.accounting_queue.send(job, "change")
+    if not cluster.site.release.has(changes.REQUEUE_KEEPS_RECORDED_END):
+        cluster.accounting_queue.send(job, "change")
     if not job.completing:
         cluster.controller.return_to_queue(job, requeuing)
 

@@ -71,6 +71,7 @@ def apply(
             for task in waiting_tasks:
                 jobs.append(controller.split(waiting, task))
                 controller.reconsider(jobs[-1])
+            controller.report_waiting_tasks(waiting)
         else:
             jobs.insert(0, waiting)
     outcomes: Outcomes = {Refusal.JOB_ID.reason: missing} if missing else {}

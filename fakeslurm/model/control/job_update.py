@@ -34,6 +34,7 @@ _REFUSED = {
     "cluster_features": Refusal.UNSPECIFIED,
     "core_spec": Refusal.ACCESS_DENIED,
 }
+_NOT_TOLD_TO_ACCOUNTING = frozenset({"comment", "release"})  # of a task that it has not heard of
 _PASSED_OVER = frozenset({"hold", "licenses", "mcs_label", "priority", "reservation", "wckey"})
 
 
@@ -232,6 +233,7 @@ def _commit(cluster: SimulatedCluster, job: Job, changes: JobChanges, request: J
     if "throttle" in changes and job.array:
         job.array.throttle = changes["throttle"] or None
         cluster.scheduler.array_has_room(job.array)
+    job.is_accounted |= bool(changes.keys() - _NOT_TOLD_TO_ACCOUNTING)
     _reprioritise(cluster, job, changes, before.nice)
     if job.state is State.PENDING:
         controller.reconsider(job)

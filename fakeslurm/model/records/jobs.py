@@ -105,6 +105,7 @@ class Job(Struct, eq=False):
     task_id: int | None = None
     waiting_tasks: list[int] | None = None  # only on an array's waiting record; ascending
     forgotten_tasks: list[int] | None = None  # those, once all have been cancelled by their indices
+    is_accounted: bool = True  # false while accounting has not heard of a task that got its own record
 
     steps: tuple[Step, ...] = ()  # the running ones
     next_step_id: int = 0

@@ -13,6 +13,7 @@ from fakeslurm.model.controller import Controller
 from fakeslurm.model.records.jobs import Job, Requeue, Step, StepBook
 from fakeslurm.model.records.nodes import Allocation
 from fakeslurm.model.running.batch import new_batch_step, start_script
+from fakeslurm.model.running.kill_lines import KILL_CAUSES, kill_line
 from fakeslurm.model.state import ClusterState
 from fakeslurm.releases import changes
 from fakeslurm.syntax.durations import UNLIMITED
@@ -20,12 +21,6 @@ from fakeslurm.syntax.signals import describe_signal
 from fakeslurm.vocabulary import wait_status
 from fakeslurm.vocabulary.states import State
 
-KILL_CAUSES = {
-    State.TIMEOUT: " DUE TO TIME LIMIT",
-    State.PREEMPTED: " DUE TO PREEMPTION",
-    State.NODE_FAIL: " DUE TO NODE FAILURE, SEE SLURMCTLD LOG FOR DETAILS",
-    State.REQUEUED: " DUE TO JOB REQUEUE",
-}
 _ANNOUNCED = (signal.SIGTERM, signal.SIGKILL)
 END_REASONS = {
     State.FAILED: "NonZeroExitCode",
@@ -46,6 +41,7 @@ class Execution:
         cluster = self._cluster
         job.scripted = job.outcome(cluster.site) is not None
         job.allocation = allocation
+        job.is_accounted = True
         job.start_time = cluster.clock.now
         job.reason = "None"
         cluster.inventory.take(job.id, allocation)
@@ -137,7 +133,7 @@ class Execution:
     ) -> None:
         """End a running or suspended job. With `requeuing`, it then returns to the queue."""
         cluster = self._cluster
-        if job.state is State.SUSPENDED:
+        if was_suspended := job.state is State.SUSPENDED:
             self._use_cpus(job, 1)
             job.suspend_time = cluster.clock.now
         job.disarm()
@@ -156,7 +152,10 @@ class Execution:
         for step in job.steps:
             if state is State.NODE_FAIL and step.id != "extern":
                 step.verdict = (State.CANCELLED, None)
-            self.kill_step(job, step, KILL_CAUSES.get(state, ""))
+            if was_suspended and step.processes:  # it is not woken to clean up, and gets no kill line
+                step.processes.signal(signal.SIGKILL)
+            else:
+                self.kill_step(job, step, KILL_CAUSES.get(state, ""))
         self._leave_if_done(job)
 
     def kill_step(self, job: Job, step: Step, cause: str = "", number: int = signal.SIGTERM) -> None:
@@ -164,7 +163,7 @@ class Execution:
         processes = step.processes
         if not processes:
             return
-        self.say_cancelled(job, step, cause)
+        self._say_cancelled(job, step, number, cause)
         processes.signal(signal.SIGCONT)
         processes.signal(number)
         if not job.scripted:
@@ -173,22 +172,18 @@ class Execution:
                 lambda: processes.signal(signal.SIGKILL) if step.processes else None,
             )
 
-    def say_cancelled(self, job: Job, step: Step, cause: str = "") -> None:
+    def _say_cancelled(self, job: Job, step: Step, number: int, cause: str = "") -> None:
         """Write slurmstepd's kill line, which a step gets only once."""
         if step.say and step not in self._told:
             self._told.add(step)
-            what = f"JOB {job.id}" if step.id == "batch" else f"STEP {job.id}.{step.id}"
-            fate = f"CANCELLED AT {self._cluster.node_time:%Y-%m-%dT%H:%M:%S}{cause}"
-            if job.state is State.FAILED:
-                fate = "FAILED (non-zero exit code or other failure mode)"
-            step.say(self._cluster.stepd_error(f"*** {what} ON {step.allocation[0].node.name} {fate} ***"))
+            step.say(kill_line(self._cluster, job, step, number, cause))
 
     def signal(self, job: Job, number: int, *, batch: bool = False, full: bool = False) -> None:
         """Signal the job's steps; with `batch` only its shell; with `full` every process."""
         for step in job.steps:
             if step.processes and (full or batch == (step.id == "batch")):
                 if number in _ANNOUNCED:
-                    self.say_cancelled(job, step)
+                    self._say_cancelled(job, step, number)
                 step.processes.signal(number, leaders_only=batch and not full)
 
     def signal_step(self, job: Job, step: Step, number: int, *, by: int | None) -> None:
@@ -197,7 +192,7 @@ class Execution:
         if cancels:
             step.cancelled_by = by
         if cancels or number == signal.SIGTERM:
-            self.say_cancelled(job, step)
+            self._say_cancelled(job, step, number)
         if step.processes:
             step.processes.signal(number)
 

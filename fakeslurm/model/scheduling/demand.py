@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from fakeslurm.model.records.nodes import Allocation, Node, Share
 from fakeslurm.model.scheduling.sizing import requested_nodes
-from fakeslurm.releases import changes
+from fakeslurm.releases import Release, changes
 from fakeslurm.site import gres_pools
 from fakeslurm.site.description import Gres, NodeConfig, Site
 from fakeslurm.vocabulary.job_request import JobRequest
@@ -63,14 +63,27 @@ class Demand:
         self.needs_one_node = (
             self.max_nodes == 1 and self.ntasks <= 1 and not (self.wants or request.node_counts)
         )
-        self._fills_nodes = bool(request.ntasks_per_node) and (
-            not site.release.has(changes.TASKS_PER_NODE_IS_A_MAXIMUM) or not self.ntasks
+        self._heed_tasks_per_node(site.release)
+
+    def _heed_tasks_per_node(self, release: Release) -> None:
+        """The releases differ on what --ntasks-per-node means beside a smaller --ntasks."""
+        request = self.request
+        per_node = request.ntasks_per_node or 0
+        is_maximum = bool(self.ntasks) and release.has(changes.TASKS_PER_NODE_IS_A_MAXIMUM)
+        self._fills_nodes = bool(per_node) and not is_maximum
+        self._reserved_tasks = per_node if release.has(changes.TASKS_PER_NODE_RESERVES_CPUS_AGAIN) else 0
+        # A lone task gets only its own CPUs, though it needs a node with room for the others.
+        self._is_lone = self.ntasks == 1 and per_node > 1
+        self.never_starts = (
+            self._is_lone
+            and not (request.exclusive or request.overcommit)
+            and release.has(changes.LONE_TASK_WAITS_FOR_TASKS_PER_NODE)
         )
 
     def complaint(self, node: NodeConfig) -> str | None:
         """What rules this kind of node out at a glance, in the words of the controller's remark."""
         request = self.request
-        if self.least_cpus > node.cpus:
+        if (max(self.per_task, request.min_cpus or 1) if self._is_lone else self.least_cpus) > node.cpus:
             return "CPU count per node"
         if (request.memory_per_node or request.memory_per_cpu or 0) > node.memory:
             return "Memory specification"
@@ -151,14 +164,16 @@ class Demand:
         room = [offer.tasks for offer in offers]
         if self._fills_nodes:
             return room
-        deal = _deal if request.exclusive or request.overcommit else _fill
+        deal = _deal if request.exclusive or request.overcommit or request.ntasks_per_node else _fill
         return deal([1] * len(offers), room, self.ntasks)
 
     def _share(self, offer: Offer, tasks: int, amounts: list[int]) -> Share:
         request, config = self.request, offer.node.config
         gres = _pick_gres(self.wants, amounts, offer.free) if amounts else ()
         gpus = gres_pools.count_gpus(gres) if gres else 0
-        cpus = (1 if request.overcommit else tasks) * self.per_task
+        cpus = (
+            1 if request.overcommit or self._is_lone else max(tasks, self._reserved_tasks)
+        ) * self.per_task
         cpus = max(cpus, (request.min_cpus or 0) // self.per_task * self.per_task)
         cpus = max(cpus, gpus * (request.cpus_per_gpu or 0))
         if request.exclusive:

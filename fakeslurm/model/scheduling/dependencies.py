@@ -175,6 +175,7 @@ class Dependencies:
 
     def _review(self, job: Job) -> None:
         if job.state is State.PENDING and self._update(job):
+            job.is_accounted |= not job.dependency
             self._controller.reconsider(job)
             self._doom_if_hopeless(job)
 

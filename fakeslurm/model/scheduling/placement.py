@@ -94,6 +94,8 @@ class Placement:
             self._note_relief()
         if bits:
             search = self._search_for(request)
+            if search.demand.never_starts and not idle:
+                return None
             for constraint in self._constraints(request):
                 for light in self._lightest_first:
                     if offers := self._choose(search, bits & light, constraint, idle=idle):

@@ -235,9 +235,7 @@ class Scheduler:
         for name, entry in passed_over:
             heapq.heappush(self._queues[name], entry)
         while self._shrunk:
-            _, waiting = self._shrunk.popitem()
-            if waiting.waiting_tasks and waiting.state is State.PENDING:
-                self._cluster.accounting_queue.send(waiting, "change")
+            self._controller.report_waiting_tasks(self._shrunk.popitem()[1])
 
     def _is_throttled(self, job: Job) -> bool:
         """If so, the job leaves the queue until its array has room."""
@@ -253,7 +251,7 @@ class Scheduler:
         cluster = self._cluster
         if job.waiting_tasks:
             self._shrunk[job.id] = job
-            job = self._controller.split(job, job.waiting_tasks[0])
+            job = self._controller.split(job, job.waiting_tasks[0], to_start=True)
         self.withdraw(job)
         if job.partition != partition and not job.request.time_limit:
             job.time_limit = default_time_limit(cluster.inventory.partitions[partition])
@@ -284,12 +282,12 @@ def obstacle(job: Job, partition: Partition) -> str | None:
     request = job.request
     if partition.state in ("DOWN", "INACTIVE"):
         return f"Partition{partition.state.title()}"
+    cpus = requested_cpus(request)
+    if cpus > len(partition.nodes) and cpus > sum(node.config.cpus for node in partition.nodes):
+        return "PartitionConfig"
     most = min(len(partition.nodes), partition.max_nodes or len(partition.nodes))
     if requested_nodes(request) > most or (request.max_nodes or most) < partition.min_nodes:
         return "PartitionNodeLimit"
     if request.time_limit and request.time_limit > partition.max_time:
         return "PartitionTimeLimit"
-    cpus = requested_cpus(request)
-    if cpus > len(partition.nodes) and cpus > sum(node.config.cpus for node in partition.nodes):
-        return "PartitionConfig"
     return None
