@@ -24,7 +24,7 @@ def duplicates(history: History) -> Iterator[Finding]:
     for chain in _chains(submissions):
         ids = [call.submitted for call in chain if call.submitted]
         if submissions.reply_was_lost(chain[0]):
-            why = f"{chain[0].argv[0]} failed after creating job {ids[0]}, and the client tried again"
+            why = f"{chain[0].command} failed after creating job {ids[0]}, and the client tried again"
         else:
             why = f"the client gave up on job {ids[0]}, which had not failed"
         times = "twice" if len(ids) == 2 else f"{len(ids)} times"

@@ -6,7 +6,6 @@ from fakeslurm.audit.history import DEADLY_FAULTS, FaultHistory, History, JobHis
 from fakeslurm.audit.terms import USUAL_MIN_JOB_AGE, seconds
 
 _DEFAULT_LATENESS = 30.0
-_ASKS_DATABASE = (["sacct"], ["sacctmgr"])
 
 _NEVER_ASKED = "the client never asked sacct about a job while its row was late"
 _WHY_UNSEEN = {
@@ -52,7 +51,7 @@ def _why_unfired(history: History, fault: FaultHistory) -> str:
     commands = fault.terms.commands or {"lost-reply": ["sbatch"], "squeue-gap": ["squeue"]}.get(fault.kind)
     if fault.kind in ("accounting-outage", "port-exhaustion"):
         commands = commands or ["sacct", "sacctmgr"]
-    if commands and not any(call.argv[0] in commands for call in history.calls if call.argv):
+    if commands and not any(call.command in commands for call in history.calls):
         return f"the client never called {' or '.join(commands)}"
     if fault.kind in DEADLY_FAULTS:
         return "no job met its triggers" if history.jobs else "the client ran no job"
@@ -68,7 +67,9 @@ def _was_seen(history: History, fault: FaultHistory) -> bool:
     answers = (answer for job in jobs for answer in job.answers)
     match fault.kind:
         case "accounting-lag" | "stale-id":  # an older journal has only the answers
-            return fault.shown or any(answer.command == "sacct" and not answer.true for answer in answers)
+            return fault.shown or any(
+                answer.first.purpose == "accounting" and not answer.true for answer in answers
+            )
         case "squeue-gap":
             return any(call.hidden for call in calls)
         case "accounting-outage":
@@ -100,13 +101,13 @@ def _setting_reasons(history: History) -> Iterator[str | None]:
     """For a scenario without faults, whose trouble lies in how its cluster is set up."""
     cluster, calls = history.terms.cluster, history.calls
     if not cluster.accounting:
-        met = any(call.argv[:1] in _ASKS_DATABASE or call.showed_config for call in calls)
+        met = any(call.purpose in ("accounting", "database", "config") for call in calls)
         yield None if met else "the client never called sacct, so it did not miss accounting"
     if cluster.max_submit_jobs is not None:
         met = any(call.fingerprint and not call.submitted and not call.failure for call in calls)
         yield None if met else f"the client never went over the limit of {cluster.max_submit_jobs:,} jobs"
     if seconds(cluster.min_job_age) < USUAL_MIN_JOB_AGE:
-        met = history.asked_after_purge or any(call.showed_config for call in calls)
+        met = history.asked_after_purge or any(call.purpose == "config" for call in calls)
         yield None if met else "the client never asked the controller about a job that it had purged"
     if history.terms.background.jobs:
         met = any(call.lookups or (is_query(call) and not call.asked) for call in calls)

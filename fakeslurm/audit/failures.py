@@ -115,7 +115,7 @@ class _Ledger:
             if call.fingerprint:
                 if first_lost.get(key(call, *PARTS), call.id) >= call.id:
                     yield Failure(call, None)
-            elif call.argv[:1] == ["sbatch"] and not call.controller_rpcs:  # a bad option, or no script
+            elif call.purpose == "submit" and not call.controller_rpcs:  # a bad option, or no script
                 later = submissions.accepted[-1:]
                 if not later or later[0].id < call.id:
                     yield Failure(call, None)
@@ -177,7 +177,9 @@ def _ended_by_client(history: History, job: JobHistory) -> bool:
     if job.signalled:
         return job.truth.state in ("FAILED", "CANCELLED")
     # Killing srun is how its job is cancelled.
-    return job.truth.state == "CANCELLED" and job.submission is not None and job.submission.argv[0] == "srun"
+    return (
+        job.truth.state == "CANCELLED" and job.submission is not None and job.submission.purpose == "allocate"
+    )
 
 
 def _lost_its_dependency(job: JobHistory) -> bool:

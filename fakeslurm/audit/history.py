@@ -17,6 +17,7 @@ from msgspec.structs import replace
 
 from fakeslurm.audit.terms import FaultTerms, read_fault, read_terms
 from fakeslurm.journal.records import (
+    READING,
     Baseline,
     Called,
     Changed,
@@ -235,7 +236,7 @@ class History:
                     self._answer(job, states, call)
 
     def _note_naming(self, call: Called) -> None:
-        signals = call.argv[:1] == ["scancel"] and call.status == 0
+        signals = call.purpose == "signal" and call.status == 0
         named = [job for label in call.asked for job in self.find(label)]
         for job in named:
             job.last_named = max(job.last_named, call.id)
@@ -278,10 +279,10 @@ class History:
                     rows.setdefault(job, []).append(state)
         silent = [job for label in call.hidden for job in self.find(label)]
         asked = [job for label in call.asked for job in self.find(label) if job not in rows]
-        if call.argv[0] == "sacct":
+        if call.purpose == "accounting":
             silent += [job for job in asked if call.status == 0 and self._row_is_withheld(job, call)]
         else:
-            if not call.asked and call.argv[0] == "squeue" and call.status == 0:
+            if not call.asked and call.purpose == "queue" and call.status == 0:
                 unlisted = self._unlisted[call.client]
                 asked = [unlisted.pop(label) for label, job in [*unlisted.items()] if job not in rows]
             silent += [job for job in asked if is_over(job.truth)]
@@ -289,7 +290,7 @@ class History:
 
     def _row_is_withheld(self, job: JobHistory, call: Called) -> bool:
         """As opposed to being left out by the caller's own filter, or never having existed."""
-        if any(word.startswith(("-s", "--state")) for word in call.argv):
+        if call.by_state:
             return False
         if job.label != job.id and [change.state for change in job.changes] == ["PENDING", "CANCELLED"]:
             return False
@@ -303,12 +304,12 @@ class History:
         return list(dict.fromkeys(struck))
 
     def _answer(self, job: JobHistory, states: list[str], call: Called) -> None:
-        command, truth = call.argv[0], job.truth
+        command, truth = call.command, job.truth
         if states:
             fitting = [state for state in states if _fits(state, job, call)]
             state, true = (fitting or states)[-1], bool(fitting)
         else:
-            state, true = None, command != "sacct" and is_over(truth)
+            state, true = None, call.purpose != "accounting" and is_over(truth)
         answer = next((answer for answer in reversed(job.answers) if answer.command == command), None)
         if answer and (answer.state, answer.true) == (state, true):
             answer.last, answer.truth = call, truth
@@ -323,12 +324,7 @@ class History:
 
 def is_query(call: Called) -> bool:
     """The call asked a daemon something and was not meant to change anything."""
-    if not call.argv or not (call.controller_rpcs or call.database_rpcs):
-        return False
-    if call.argv[0] == "scontrol":
-        verb = next((word for word in call.argv[1:] if not word.startswith("-")), "").lower()
-        return verb.startswith(("sho", "pi"))
-    return call.argv[0] in ("squeue", "sacct", "sinfo", "sacctmgr", "sshare")
+    return call.purpose in READING and bool(call.controller_rpcs or call.database_rpcs)
 
 
 def _fits(state: str, job: JobHistory, call: Called) -> bool:

@@ -66,7 +66,9 @@ def _leaked(submissions: Submissions, job: JobHistory, exited: float) -> bool:
 
 def _parting_query(submissions: Submissions, job: JobHistory, exited: float) -> Called | None:
     query = submissions.queries.misleading(job)
-    if query and exited - query.ended <= (_RIGHT_AFTER_SACCT if query.argv[0] == "sacct" else _RIGHT_AFTER):
+    if query and exited - query.ended <= (
+        _RIGHT_AFTER_SACCT if query.purpose == "accounting" else _RIGHT_AFTER
+    ):
         return query
     return None
 

@@ -23,24 +23,24 @@ class Queries:
             if job.submission and call.id < job.submission.id:
                 break
             is_about_job = not call.asked or job.label in call.asked or job.id in call.asked
-            if is_about_job and call.argv[0] not in heard_from and (not before or call.ended <= before.time):
+            if is_about_job and call.command not in heard_from and (not before or call.ended <= before.time):
                 if _got_no_answer(call) or any(_misleads(answer, call) for answer in job.answers):
                     return call
-                heard_from.add(call.argv[0])
+                heard_from.add(call.command)
         return None
 
 
 def _asks_about_jobs(call: Called) -> bool:
-    if call.argv[:1] == ["sacct"]:  # with no accounting it fails before it asks anything
+    if call.purpose == "accounting":  # with no accounting it fails before it asks anything
         return bool(call.database_rpcs or call.status)
-    return is_query(call) and call.argv[0] in ("squeue", "scontrol") and not call.showed_config
+    return is_query(call) and call.purpose == "queue"
 
 
 def _got_no_answer(call: Called) -> bool:
-    return bool(call.failure) or call.status is None or (call.argv[0] == "sacct" and call.status != 0)
+    return bool(call.failure) or call.status is None or (call.purpose == "accounting" and call.status != 0)
 
 
 def _misleads(answer: Answer, call: Called) -> bool:
-    if answer.command != call.argv[0] or not answer.first.id <= call.id <= answer.last.id:
+    if answer.command != call.command or not answer.first.id <= call.id <= answer.last.id:
         return False
     return not answer.true or not (is_over(answer.truth) or answer.state in _FAMILIAR_STATES)

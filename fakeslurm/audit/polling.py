@@ -57,7 +57,7 @@ def no_backoff(history: History) -> Iterator[Finding]:
         pauses = _pauses(hasty)
         yield found(
             "no-backoff",
-            f"The client retried a failed {hasty[0].argv[0]} {len(pauses):,} times in a row, "
+            f"The client retried a failed {hasty[0].command} {len(pauses):,} times in a row, "
             f"pausing {span(sum(pauses) / len(pauses))} on average.",
             dict.fromkeys(hasty[0].asked),
             first_lines(tell_call(history, call) for call in hasty),
@@ -69,13 +69,13 @@ def _quick_retries(history: History) -> list[list[Called]]:
     runs: list[list[Called]] = []
     latest: dict[Hashable, list[Called]] = {}
     for call in history.own_calls:
-        question = (call.client, call.fingerprint, *call.argv[:1], *call.asked)
+        question = (call.client, call.fingerprint, call.command, *call.asked)
         run = latest.pop(question, None)
         if run and 0 <= call.time - run[-1].ended < HASTY_PAUSE:
             run.append(call)
         elif call.failure:
             runs.append(run := [call])
-        if run and call.failure and call.argv:
+        if run and call.failure:
             latest[question] = run
     return runs
 
@@ -96,7 +96,7 @@ def _lacks_backoff(run: list[Called]) -> bool:
 def unbatched_polling(history: History) -> Iterator[Finding]:
     streams: dict[Hashable, list[Poll]] = defaultdict(list)
     for poll in history.single_polls:
-        streams[poll.call.client, poll.call.argv[0]].append(poll)
+        streams[poll.call.client, poll.call.command].append(poll)
     worst: list[Poll] = []
     for polls in streams.values():
         jobs = _polled_in_rounds(polls) or _swept(polls)
@@ -105,7 +105,7 @@ def unbatched_polling(history: History) -> Iterator[Finding]:
         labels = list(dict.fromkeys(poll.job for poll in worst))
         yield found(
             "unbatched-polling",
-            f"The client asked {worst[0].call.argv[0]} about {name_jobs(labels)} one at a time, "
+            f"The client asked {worst[0].call.command} about {name_jobs(labels)} one at a time, "
             f"in {count(len(worst), 'call')}.",
             labels,
             first_lines(tell_call(history, poll.call) for poll in worst),

@@ -6,6 +6,8 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Struct
 
+from fakeslurm.journal.records import Header, Injected, Record
+
 Seconds = float | Literal["forever"]
 USUAL_MIN_JOB_AGE = 300.0
 
@@ -69,3 +71,10 @@ def read_terms(definition: dict[str, Any]) -> Terms:
 
 def read_fault(definition: dict[str, Any]) -> FaultTerms:
     return msgspec.convert(definition, FaultTerms)
+
+
+def check_definition(entry: Header | Record) -> None:
+    if isinstance(entry, Header):
+        read_terms(entry.definition)
+    elif isinstance(entry, Injected):
+        read_fault(entry.definition)

@@ -26,10 +26,14 @@ def command(journal: Path, allow: tuple[str, ...], as_json: bool, report: Output
       fakeslurm audit run.jsonl --report run.html
     """
     from fakeslurm.audit.findings import audit
-    from fakeslurm.audit.journal_file import JournalError, read_journal
+    from fakeslurm.audit.terms import check_definition
+    from fakeslurm.journal.file import JournalError, read_journal
 
     try:
-        results = [audit(read_journal(journal, lambda text: click.echo(f"Warning: {text}", err=True)), allow)]
+        entries = read_journal(
+            journal, lambda text: click.echo(f"Warning: {text}", err=True), check_definition
+        )
+        results = [audit(entries, allow)]
     except JournalError as error:
         raise BadInput(str(error)) from None
     except OSError as error:

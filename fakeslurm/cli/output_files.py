@@ -17,7 +17,7 @@ from fakeslurm.cli.common import BadInput
 from fakeslurm.cli.output_kinds import JOURNAL, JOURNAL_OF_CHECK, Kind
 
 if TYPE_CHECKING:
-    from fakeslurm.audit.journal_file import JournalWriter
+    from fakeslurm.journal.file import JournalWriter
     from fakeslurm.scenario import Scenario
 
 _MOST_LINKS = 40
@@ -42,7 +42,7 @@ class Output:
 
     @contextlib.contextmanager
     def journal_writer(self) -> Iterator[JournalWriter]:
-        from fakeslurm.audit.journal_file import JournalWriter
+        from fakeslurm.journal.file import JournalWriter
 
         with writing(self.path), JournalWriter(self._target()) as writer:
             yield writer

@@ -178,6 +178,8 @@ class Invocation:
             return (yield from self.gateway.send(request))
         finally:
             if exchange := self.gateway.exchange:
+                for message in exchange.errors:
+                    self.error(message)
                 self.stderr += (f"{line}\n" for line in exchange.stderr)
                 if not exchange.failure:
                     self.stdout += (f"{line}\n" for line in exchange.stdout)
@@ -197,6 +199,7 @@ class Invocation:
 
 @dataclass(frozen=True)
 class _Closure(Request[T]):  # TRANSITIONAL
+    purpose = "queue"
     rpcs: tuple[str, ...]
     action: Callable[[], T]
     names: Callable[[], Iterable[str]]

@@ -6,7 +6,7 @@ from typing import Protocol
 
 from fakeslurm.commands import SECRETIVE, find_command
 from fakeslurm.commands.invocation import Exit, Invocation, LocalAction
-from fakeslurm.journal.records import printable
+from fakeslurm.journal.records import USUAL_PURPOSES, printable
 from fakeslurm.rpc.gateway import Gateway
 from fakeslurm.rpc.waiting import Block, Run, Wait
 from fakeslurm.vocabulary.errors import NotModelled
@@ -97,6 +97,8 @@ class Runner:
         self.over = True
         call = self.call
         if call.gateway.is_journalled:
+            if status and not call.record.purpose:
+                call.record.purpose = USUAL_PURPOSES.get(call.command)
             args = call.journal_args
             if args is None:
                 args = (

@@ -38,6 +38,7 @@ def repeat_listing(
             return status
         call.out("")
         yield Wait(timeout=interval)
+        call.gateway.begin_round()
 
 
 def print_choices(

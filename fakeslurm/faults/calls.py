@@ -20,7 +20,7 @@ class CallFault(Fault, kw_only=True):
     """A call that an earlier stage has made fail never reaches this fault, and is not counted."""
 
     daemon: ClassVar[Daemon | None] = None
-    meets_waiting_sbatch: ClassVar[bool] = False
+    meets_repeats: ClassVar[bool] = False
 
     commands: Annotated[tuple[AnyCommand, ...], NOT_EMPTY] | None = None
 
@@ -39,9 +39,8 @@ class CallFault(Fault, kw_only=True):
     def exchange_begins(self, exchange: Exchange) -> None:
         if not self.concerns(exchange):
             return
-        if exchange.command == "sbatch" and "REQUEST_JOB_INFO_SINGLE" in exchange.rpcs:
-            # --wait asks again and again. That is no new call, but it does meet a lasting fault.
-            if self.is_steady and self.meets_waiting_sbatch:
+        if exchange.is_repeat:  # that is no new call, but it does meet a lasting fault
+            if self.is_steady and self.meets_repeats:
                 if not exchange.verdicts.get(self.id):
                     exchange.verdicts[self.id] = True
                     self.fire(call=exchange.call_id)
@@ -66,8 +65,7 @@ class CallFault(Fault, kw_only=True):
         self, exchange: Exchange, seconds: float, failure: Unreachable | None = None, *lines: str
     ) -> None:
         """Make the caller wait, and then fail with these errors. Healing lets it through instead."""
-        stderr = [f"{exchange.command}: error: {line}" for line in lines]
-        exchange.stderr += stderr
+        exchange.errors += lines
         if failure:  # it also decides the request's fate, whatever a fault that only delayed it had in mind
             exchange.failure, exchange.acts = failure, "never"
         if not seconds:
@@ -81,7 +79,7 @@ class CallFault(Fault, kw_only=True):
             del exchange.delays[self.id]
             if failure:
                 exchange.failure = None
-                exchange.stderr[:] = [line for line in exchange.stderr if line not in stderr]
+                exchange.errors[:] = [line for line in exchange.errors if line not in lines]
             left = began + exchange.delay - self.clock.now
             self.clock.after(left, lambda: exchange.cut_short and exchange.cut_short())
 

@@ -8,8 +8,6 @@ from fakeslurm.model.seams import Daemon, Exchange
 from fakeslurm.vocabulary.refusals import Refusal
 
 SECONDS_PER_MESSAGE = {"down": 9, "timeout": 10, "auth": 2}
-# A hung controller finds these in its socket when it wakes, and carries them out.
-ORDERS = frozenset({"REQUEST_SUBMIT_BATCH_JOB", "REQUEST_KILL_JOB"})
 DEFAULT_NOTICE = "sbatch: Your job has been given the default memory limit of 1000 MB per CPU"
 
 
@@ -23,7 +21,7 @@ class ControllerOutage(ControllerFault, kw_only=True):
     """Calls block, then fail."""
 
     stage: ClassVar[int] = 1
-    meets_waiting_sbatch: ClassVar[bool] = True
+    meets_repeats: ClassVar[bool] = True
 
     mode: Literal["down", "timeout", "auth"] = "down"
     delay: Duration | None = None
@@ -38,7 +36,7 @@ class ControllerOutage(ControllerFault, kw_only=True):
             self.block_while_out(exchange, seconds, Refusal.NO_CONTACT.unreachable())
         else:
             self.block_while_out(exchange, seconds, Refusal.TIMED_OUT.unreachable())
-            if not ORDERS.isdisjoint(exchange.rpcs):
+            if exchange.outlives_timeout:
                 exchange.acts = "after_delay"
 
     def _munge_errors(self, rpc: str) -> tuple[str, ...]:
@@ -63,7 +61,7 @@ class LostReply(ControllerFault, kw_only=True):
 
     def concerns(self, exchange: Exchange) -> bool:
         """--test-only makes no job, so it must not use up the reply that a submission is to lose."""
-        return "REQUEST_JOB_WILL_RUN" not in exchange.rpcs and super().concerns(exchange)
+        return exchange.purpose != "test" and super().concerns(exchange)
 
     def strike(self, exchange: Exchange) -> None:
         self.block(exchange, self.clock.scaled(self.delay), Refusal.TIMED_OUT.unreachable())

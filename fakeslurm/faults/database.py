@@ -42,7 +42,7 @@ class AccountingOutage(DatabaseFault, kw_only=True):
     delay: Duration | None = None
 
     def concerns(self, exchange: Exchange) -> bool:
-        return (self.mode != "empty" or exchange.command == "sacct") and super().concerns(exchange)
+        return (self.mode != "empty" or exchange.purpose == "accounting") and super().concerns(exchange)
 
     def strike(self, exchange: Exchange) -> None:
         usual = HANG_SECONDS if self.mode == "hung" else 0

@@ -8,7 +8,7 @@ import hmac
 import re
 import secrets
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Literal, get_args
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -16,6 +16,23 @@ from msgspec.structs import replace
 from fakeslurm.vocabulary.job_request import JobRequest
 
 FORMAT = 1
+
+# What a call was for. One that sends several kinds of request has the last of their purposes in this order.
+Reading = Literal["read", "database", "config", "queue", "accounting"]
+Purpose = Literal[Reading, "test", "change", "signal", "allocate", "submit"]
+PURPOSES: tuple[Purpose, ...] = get_args(Purpose)
+READING = frozenset(get_args(Reading))
+# For a command that failed before its first request.
+USUAL_PURPOSES: dict[str, Purpose] = {
+    "sacct": "accounting",
+    "sacctmgr": "database",
+    "sbatch": "submit",
+    "scancel": "signal",
+    "sinfo": "read",
+    "squeue": "queue",
+    "srun": "allocate",
+    "sshare": "read",
+}
 
 
 class Header(Struct, kw_only=True):
@@ -64,6 +81,8 @@ class Called(Record, tag="called"):
     ended: float = 0
     argv: list[str] = []
     status: int | None = None  # None when the caller was killed
+    purpose: str | None = None  # a `Purpose`, or one that a later release has added
+    by_state: bool = False  # it asked accounting only for jobs in certain states
     inside: str | None = None  # the job that made the call
     client: int | None = None  # which simulated client made it
     controller_rpcs: int = 0
@@ -78,7 +97,11 @@ class Called(Record, tag="called"):
     fingerprint: str | None = None  # a digest of a submission's script, arguments and folder
     work: dict[str, str] = {}  # digests of a submission's parts, from `describe_work`
     cancelled: list[str] = []
-    showed_config: bool = False  # the answer held the cluster's settings
+
+    @property
+    def command(self) -> str:
+        """Its name, for people. What it did is in the other fields."""
+        return self.argv[0] if self.argv else ""
 
 
 class Injected(Record, tag="injected"):

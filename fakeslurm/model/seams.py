@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
+from fakeslurm.journal.records import Purpose
 from fakeslurm.model.accounting.queue import Update
 from fakeslurm.model.accounting.rows import JobRow
 from fakeslurm.model.records.jobs import Job, Step
@@ -16,22 +17,25 @@ Daemon = Literal["controller", "database"]
 
 @dataclass(slots=True, eq=False)
 class Exchange:
-    """One request from a command to a daemon. Faults fill in how it goes."""
+    """One request to a daemon. Faults fill in how it goes."""
 
     call_id: int  # one call can make several requests, as `scancel 1 2` does
-    command: str
+    command: str  # only for a fault's `commands` key
     daemon: Daemon
+    purpose: Purpose
     rpcs: tuple[str, ...]  # Slurm's names for the messages; an outage costs each its own timeout
+    is_repeat: bool  # the caller only asks again while it waits
+    outlives_timeout: bool  # a hung controller finds it when it wakes, and carries it out
     job_names: Callable[[], Iterable[str]]  # of the jobs that the request is about
-    # Shared by a call's requests: whether each fault, by its id, chose the call.
-    verdicts: dict[int, bool] = field(default_factory=dict)
+    verdicts: dict[int, bool]  # shared by a call's requests: whether each fault, by its id, chose the call
 
     delays: dict[int, float] = field(default_factory=dict)  # by fault; model seconds, already scaled
     failure: Unreachable | None = None  # read when the delay is over
     # When the daemon acts on a request whose caller is told of a failure.
     acts: Literal["never", "before_delay", "after_delay"] = "never"
     blind: bool = False  # the answer is a success that leaves jobs out
-    stdout: list[str] = field(default_factory=list)  # lines before the command's own
+    errors: list[str] = field(default_factory=list)  # what Slurm's library logs on the way to a failure
+    stdout: list[str] = field(default_factory=list)  # a site's notices, before the command's own lines
     stderr: list[str] = field(default_factory=list)
     names_cluster: bool = False  # sbatch answers as if given --clusters
     cut_short: Callable[[], None] | None = None  # set while the caller waits; ends the delay
@@ -40,17 +44,12 @@ class Exchange:
     def delay(self) -> float:
         return sum(self.delays.values())
 
-    def follow(self, previous: Exchange | None) -> None:
-        """Share the fate of the call's previous request. Each round of --iterate is a call of its own."""
-        if previous and not (self.command in ("squeue", "sinfo") and self.rpcs == previous.rpcs):
-            self.verdicts = previous.verdicts
-
 
 class Seams:
     """Override what a fault needs. Background jobs pass through none of these."""
 
     def exchange_begins(self, exchange: Exchange) -> None:
-        """A command is about to ask a daemon."""
+        """A caller is about to ask a daemon."""
 
     def update_queued(self, update: Update) -> None:
         """An update is on its way to accounting, and can be held."""

@@ -6,6 +6,7 @@ from typing import ClassVar, NamedTuple
 
 from msgspec.structs import replace
 
+from fakeslurm.journal.records import Purpose
 from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.control import job_control
 from fakeslurm.model.records.jobs import Job
@@ -113,6 +114,7 @@ def names_of(cluster: SimulatedCluster, job_id: int) -> Iterable[str]:
 class AllocateResources(Request[JobLink]):
     """Queue a job that has no script."""
 
+    purpose: ClassVar[Purpose] = "allocate"
     message: ClassVar[str] = "REQUEST_RESOURCE_ALLOCATION"
 
     job: JobRequest

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import ClassVar, Literal, NamedTuple
 
+from fakeslurm.journal.records import Purpose
 from fakeslurm.model.seams import Daemon
 from fakeslurm.rpc.request import Context, Request
 from fakeslurm.site.description import Site
@@ -11,7 +12,7 @@ from fakeslurm.vocabulary.refusals import Refusal
 
 @dataclass(frozen=True, slots=True)
 class Ping(Request[None]):
-    is_query: ClassVar[bool] = True
+    purpose: ClassVar[Purpose] = "read"
     message: ClassVar[str] = "REQUEST_PING"
 
     def serve(self, context: Context) -> None:
@@ -23,6 +24,7 @@ class FindClusters(Request[tuple[str, ...]]):
     """The names that --clusters can take."""
 
     daemon: ClassVar[Daemon] = "database"
+    purpose: ClassVar[Purpose] = "read"
     message: ClassVar[str] = "DBD_GET_CLUSTERS"
 
     def serve(self, context: Context) -> tuple[str, ...]:
@@ -38,11 +40,10 @@ class ControllerConfig(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class LoadConfig(Request[ControllerConfig]):
-    is_query: ClassVar[bool] = True
+    purpose: ClassVar[Purpose] = "config"
     message: ClassVar[str] = "REQUEST_BUILD_INFO"
 
     def serve(self, context: Context) -> ControllerConfig:
-        context.record.showed_config = True
         cluster, age = context.cluster, context.cluster.site.min_job_age
         scaled_age = max(int(cluster.clock.scaled(age)), int(age > 0))
         return ControllerConfig(

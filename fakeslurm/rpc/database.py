@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
+from fakeslurm.journal.records import Purpose
 from fakeslurm.model.seams import Daemon
 from fakeslurm.rpc.request import Context, Request
 from fakeslurm.site.accounts import Association, walk_tree
@@ -39,7 +40,7 @@ class OpenDatabase(Request[DatabaseContents]):
     """A caller connects once, and a fault meets it only then, so it gets everything at once."""
 
     daemon: ClassVar[Daemon] = "database"
-    is_query: ClassVar[bool] = True
+    purpose: ClassVar[Purpose] = "database"
     message: ClassVar[str] = "REQUEST_PERSIST_INIT"
 
     def serve(self, context: Context) -> DatabaseContents:
@@ -55,7 +56,7 @@ class OpenDatabase(Request[DatabaseContents]):
 class LoadShares(Request[list[Association]]):
     """Names are in lower case."""
 
-    is_query: ClassVar[bool] = True
+    purpose: ClassVar[Purpose] = "read"
     message: ClassVar[str] = "REQUEST_SHARE_INFO"
 
     accounts: Collection[str]  # none means all

@@ -3,13 +3,15 @@
 from collections.abc import Callable
 from functools import partial
 
-from fakeslurm.journal.records import Called, printable
+from fakeslurm.journal.records import PURPOSES, Called, Purpose, printable
 from fakeslurm.journal.work import describe_work
 from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.seams import Exchange
 from fakeslurm.rpc.request import Caller, Context, Reply, Request
 from fakeslurm.rpc.waiting import Block, Run, Sleeper
 from fakeslurm.vocabulary.errors import SlurmError
+
+_RANKS: dict[str, int] = {purpose: rank for rank, purpose in enumerate(PURPOSES)}
 
 
 class Gateway:
@@ -28,6 +30,7 @@ class Gateway:
         self.digest = cluster.digest
         self.record = Called(cluster.clock.now, next(cluster.call_ids), client=caller.client)
         self.exchange: Exchange | None = None  # the latest
+        self._verdicts: dict[int, bool] = {}
 
     @property
     def now(self) -> float:
@@ -44,13 +47,32 @@ class Gateway:
     def sleeper(self, resume: Callable[[], None]) -> Sleeper:
         return Sleeper(self._cluster, resume)
 
+    def note_purpose(self, purpose: Purpose) -> None:
+        """Each request does this. A front end adds what it set out to do, if it may not get that far."""
+        known = self.record.purpose
+        if known is None or _RANKS[purpose] > _RANKS[known]:
+            self.record.purpose = purpose
+
+    def begin_round(self) -> None:
+        """From here on, faults count this as a new call. Until then its requests share one fate."""
+        self._verdicts = {}
+
     def send(self, request: Request[Reply]) -> Run[Reply]:
         """Raises the daemon's SlurmError, or Unreachable if a fault gets in the way."""
         cluster, record, messages = self._cluster, self.record, request.messages
         job_names = partial(request.job_names, cluster)
-        exchange = Exchange(record.id, self._command, request.daemon, messages, job_names)
-        exchange.follow(self.exchange)
-        self.exchange = exchange
+        exchange = self.exchange = Exchange(
+            record.id,
+            self._command,
+            request.daemon,
+            request.purpose,
+            messages,
+            request.is_repeat,
+            request.outlives_timeout,
+            job_names,
+            self._verdicts,
+        )
+        self.note_purpose(request.purpose)
         if request.daemon == "controller":
             record.controller_rpcs += len(messages)
         else:

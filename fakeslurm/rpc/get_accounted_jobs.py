@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import ClassVar
 
+from fakeslurm.journal.records import Purpose
 from fakeslurm.model.accounting.rows import JobRow
 from fakeslurm.model.accounting.store import Accounting, Attempt
 from fakeslurm.model.cluster import SimulatedCluster
@@ -17,7 +18,7 @@ from fakeslurm.rpc.request import Context, Request
 @dataclass(frozen=True, slots=True)
 class GetAccountedJobs(Request[list[AccountedJob]]):
     daemon: ClassVar[Daemon] = "database"
-    is_query: ClassVar[bool] = True
+    purpose: ClassVar[Purpose] = "accounting"
     message: ClassVar[str] = "REQUEST_PERSIST_INIT"
 
     query: Query
@@ -34,6 +35,7 @@ class GetAccountedJobs(Request[list[AccountedJob]]):
 
     def serve(self, context: Context) -> list[AccountedJob]:
         cluster = context.cluster
+        context.record.by_state = bool(self.query.states)
         jobs = sorted(self._found(cluster), key=_listing_order) if self._is_about(cluster) else []
         cluster.accounting_queue.note_read(lambda row: self._asks_about(cluster, row))
         if not context.exchange.blind:

@@ -6,6 +6,7 @@ from typing import ClassVar, NamedTuple
 
 from msgspec.structs import replace
 
+from fakeslurm.journal.records import Purpose
 from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.records.jobs import Job
 from fakeslurm.rpc.job_info import JobInfo
@@ -64,7 +65,7 @@ class LoadedJobs:
 class LoadJobs(Request[LoadedJobs]):
     """Slurm sends its whole table. `ids`, `name` and `finished` only spare what the caller would drop."""
 
-    is_query: ClassVar[bool] = True
+    purpose: ClassVar[Purpose] = "queue"
 
     ids: tuple[JobId, ...] = ()
     name: str | None = None
@@ -105,7 +106,7 @@ class LoadJobs(Request[LoadedJobs]):
 class LoadJob(Request[LoadedJobs]):
     """One job, or the records of one array. Unlike `LoadJobs`, it refuses an id that is unknown."""
 
-    is_query: ClassVar[bool] = True
+    purpose: ClassVar[Purpose] = "queue"
 
     id: JobId
     with_partitions: bool = False

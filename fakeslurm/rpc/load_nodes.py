@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
+from fakeslurm.journal.records import Purpose
 from fakeslurm.rpc.node_info import NodeInfo
 from fakeslurm.rpc.partition_info import PartitionInfo
 from fakeslurm.rpc.request import Context, Reply, Request
@@ -11,7 +12,7 @@ from fakeslurm.rpc.request import Context, Reply, Request
 class _Load(Request[Reply]):
     __slots__ = ()
 
-    is_query: ClassVar[bool] = True
+    purpose: ClassVar[Purpose] = "read"
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import ClassVar, Generic, TypeVar
 
-from fakeslurm.journal.records import Called
+from fakeslurm.journal.records import Called, Purpose
 from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.seams import Daemon, Exchange
 from fakeslurm.vocabulary.job_request import JobRequest
@@ -41,7 +41,7 @@ class Request(Generic[Reply]):
 
     message: ClassVar[str]  # unless `messages` has more to say
     daemon: ClassVar[Daemon] = "controller"
-    is_query: ClassVar[bool] = False  # it is not meant to change anything
+    purpose: ClassVar[Purpose] = "change"
     outlives_timeout: ClassVar[bool] = False  # a hung controller finds it when it wakes, and carries it out
 
     @property

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
+from fakeslurm.journal.records import Purpose
 from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.control import job_control, job_selection
 from fakeslurm.rpc.job_actions import JobAction, names_behind
@@ -54,6 +55,7 @@ class SignalJob(JobAction[None]):
     """Signals all that `jobs` stands for, and only then raises the gravest refusal."""
 
     outlives_timeout: ClassVar[bool] = True
+    purpose: ClassVar[Purpose] = "signal"
     message: ClassVar[str] = "REQUEST_KILL_JOB"
 
     signal: Signal
@@ -64,6 +66,7 @@ class SignalJob(JobAction[None]):
 
 @dataclass(frozen=True, slots=True)
 class SignalStep(JobAction[None]):
+    purpose: ClassVar[Purpose] = "signal"
     message: ClassVar[str] = "REQUEST_CANCEL_JOB_STEP"
 
     step_id: int
@@ -83,6 +86,7 @@ class SignalStep(JobAction[None]):
 class SignalJobs(Request[list[tuple[str, SlurmError]]]):
     """The controller chooses the jobs, among `jobs` if there are any, and replies with its refusals."""
 
+    purpose: ClassVar[Purpose] = "signal"
     message: ClassVar[str] = "REQUEST_KILL_JOBS"
 
     jobs: tuple[str, ...]

@@ -6,6 +6,7 @@ from typing import ClassVar, NamedTuple
 
 from msgspec.structs import replace
 
+from fakeslurm.journal.records import Purpose
 from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.control import admission
 from fakeslurm.model.records.jobs import Job
@@ -49,6 +50,7 @@ class SubmittedJob:
 
 @dataclass(frozen=True, slots=True)
 class SubmitJob(Request[SubmittedJob]):
+    purpose: ClassVar[Purpose] = "submit"
     message: ClassVar[str] = "REQUEST_SUBMIT_BATCH_JOB"
     outlives_timeout: ClassVar[bool] = True
 
@@ -88,6 +90,8 @@ class StartEstimate(NamedTuple):
 class TestJob(Request[StartEstimate]):
     """When and where a job would start. It uses up an id, and queues nothing."""
 
+    purpose: ClassVar[Purpose] = "test"
+
     job: JobRequest
 
     @property
@@ -108,7 +112,7 @@ class PollJob(Request[bool]):
     """Whether a job, with all its tasks, has ended for good. One that is purged has."""
 
     message: ClassVar[str] = "REQUEST_JOB_INFO_SINGLE"
-    is_query: ClassVar[bool] = True
+    purpose: ClassVar[Purpose] = "queue"
 
     job_id: int
     name: str  # which the controller forgets when it purges the job

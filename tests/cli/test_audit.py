@@ -12,7 +12,7 @@ from tests.shell import fakeslurm
 
 pytestmark = pytest.mark.usefixtures("work")
 
-SAMPLE = Path(__file__).parents[1] / "audit/format-1.jsonl"
+SAMPLE = Path(__file__).parents[1] / "journal/format-1.jsonl"
 SUBMIT = ["sbatch", "--hold", "--wrap", "true"]
 
 

@@ -11,7 +11,7 @@ from tests.shell import FAKESLURM, PATIENCE, ROOT, fakeslurm, run
 
 pytestmark = pytest.mark.usefixtures("work")
 
-JOURNAL = ROOT / "tests/audit/format-1.jsonl"
+JOURNAL = ROOT / "tests/journal/format-1.jsonl"
 SCRIPT = b"#!/bin/sh\nsqueue\n"
 POLL = "bench poll --clients 1 --jobs 1 --strategy fixed --interval 10s --plot"
 USERS = "bench users --users 2 --jobs 2 --plot"

@@ -12,8 +12,8 @@ from datetime import UTC
 import msgspec
 
 from fakeslurm.audit.findings import audit
-from fakeslurm.audit.journal_file import JournalError, read_journal
 from fakeslurm.audit.report import render_report
+from fakeslurm.journal.file import JournalError, read_journal
 from fakeslurm.scenario import ScenarioError, load_scenario, parse_fault, to_definition, to_toml
 from fakeslurm.site.description import Gres, NodeConfig
 from fakeslurm.syntax import (

@@ -28,7 +28,7 @@ def test_a_bug_is_noticed(monkeypatch):
         (targets.syntax, "scenarios/healthy.toml"),
         (targets.fault_text, "scenarios/healthy.toml"),
         (targets.scenario_file, "tests/scenario/format-1.toml"),
-        (targets.journal_file, "tests/audit/format-1.jsonl"),
+        (targets.journal_file, "tests/journal/format-1.jsonl"),
     ],
 )
 def test_a_file_that_is_whole_cut_short_or_not_utf_8_raises_nothing_unexpected(target, sample):

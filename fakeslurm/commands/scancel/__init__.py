@@ -35,6 +35,7 @@ class Choice(NamedTuple):
 def main(call: Invocation) -> Run[int]:
     call.journal_args = _journal_args(call)
     settings = read_settings(call)
+    call.gateway.note_purpose("signal")
     wanted = yield from _read_filter(call, settings)
     if settings.clusters is not None:
         yield from choose_cluster(call, settings.clusters)

@@ -65,6 +65,7 @@ def _sent_nothing(error: SlurmError) -> bool:
 
 
 def namesakes(console: Console, name: str) -> Run[list[JobInfo]]:
+    console.call.gateway.note_purpose("change")
     loaded = yield from console.request(LoadJobs(name=name), failure="slurm_load_jobs error")
     return [job for job in loaded.select() if not job.is_background]
 

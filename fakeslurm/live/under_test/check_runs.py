@@ -10,9 +10,9 @@ from typing import IO
 from msgspec.structs import replace
 
 from fakeslurm.audit.findings import Auditor, Result, allowing
-from fakeslurm.audit.journal_file import JournalWriter
 from fakeslurm.audit.leaks import LEAK_WATCH
 from fakeslurm.audit.submissions import sound_jobs
+from fakeslurm.journal.file import JournalWriter
 from fakeslurm.journal.records import Baseline, to_all, with_rerun
 from fakeslurm.live.server.loop import Server
 from fakeslurm.live.under_test.command import run_command

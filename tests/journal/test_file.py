@@ -8,11 +8,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from fakeslurm.audit import journal_file
 from fakeslurm.audit.findings import audit
-from fakeslurm.audit.journal_file import JournalError, JournalWriter, read_journal
 from fakeslurm.audit.junit import render_junit
 from fakeslurm.audit.report import render_report
+from fakeslurm.journal import file
+from fakeslurm.journal.file import JournalError, JournalWriter, read_journal
 from fakeslurm.journal.records import AnyRecord, Closed, Header
 from tests.audit.stage import Stage
 
@@ -149,7 +149,7 @@ def test_what_is_no_journal_is_refused(path, content, words):
     ("limit", "value"), [("MAX_LINE_BYTES", 100), ("MAX_FILE_BYTES", 1000), ("MAX_JOBS", 3)]
 )
 def test_limits(monkeypatch, limit, value):
-    monkeypatch.setattr(journal_file, limit, value)
+    monkeypatch.setattr(file, limit, value)
     with pytest.raises(JournalError, match="at most"):
         read(SAMPLE)
 

@@ -9,8 +9,18 @@ from typing import Self
 
 import msgspec
 
-from fakeslurm.audit.terms import read_fault, read_terms
-from fakeslurm.journal.records import FORMAT, AnyRecord, Baseline, Closed, Header, Injected, Record, Submitted
+from fakeslurm.journal.records import (
+    FORMAT,
+    AnyRecord,
+    Baseline,
+    Called,
+    Closed,
+    Header,
+    Record,
+    Sink,
+    Submitted,
+)
+from fakeslurm.journal.upgrade import upgrade_call
 
 MAX_LINE_BYTES = 64 << 20
 MAX_FILE_BYTES = 512 << 20
@@ -66,16 +76,21 @@ class _Versioned(msgspec.Struct):
 
 
 def read_journal(
-    path: str | os.PathLike[str], warn: Callable[[str], object] = warnings.warn
+    path: str | os.PathLike[str],
+    warn: Callable[[str], object] = warnings.warn,
+    check: Sink = lambda _entry: None,
 ) -> Iterator[Header | Record]:
-    """The header, then each record. A journal that was cut short is read to its last whole line."""
+    """The header, then each record. A journal that was cut short is read to its last whole line.
+
+    `check` raises ValueError for an entry that its reader cannot use, which is then reported with its line.
+    """
     decode_record = msgspec.json.Decoder(AnyRecord).decode
     last: Header | Record | None = None
     jobs = 0
     for number, line in _lines(path):
         try:
             entry = _decode_header(line) if last is None else decode_record(line)
-            _check_definition(entry)
+            check(entry)
             last = entry
         except _UNREADABLE as error:
             if last is None or not _is_cut_short(line):
@@ -85,6 +100,8 @@ def read_journal(
             return
         if isinstance(last, Submitted) and (jobs := jobs + (len(last.tasks) or 1)) > MAX_JOBS:
             raise JournalError(f"{path}, line {number}: a journal may hold at most {MAX_JOBS:,} jobs")
+        if isinstance(last, Called):
+            upgrade_call(last)
         yield last
     if last is None:
         raise JournalError(f"{path} is empty, so it is not a journal")
@@ -113,13 +130,6 @@ def _is_cut_short(line: bytes) -> bool:
     except _UNREADABLE:
         return not line.endswith(b"\n")
     return False
-
-
-def _check_definition(entry: Header | Record) -> None:
-    if isinstance(entry, Header):
-        read_terms(entry.definition)
-    elif isinstance(entry, Injected):
-        read_fault(entry.definition)
 
 
 def _decode_header(line: bytes) -> Header:
