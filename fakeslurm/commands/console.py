@@ -44,10 +44,6 @@ class Console:
     status: int = 0
     finished: bool = False
 
-    @property
-    def old(self) -> bool:  # TRANSITIONAL
-        return self.call.release.is_old
-
     def converse(self, execute: Callable[[Self, list[str]], Run[None]]) -> Run[None]:
         """Take commands from stdin. With input that is no terminal, readline echoes each after the prompt."""
         call, previous = self.call, ""
@@ -106,15 +102,6 @@ class Console:
         """If the controller refuses or cannot be reached, give up with `failure` and the reason."""
         try:
             return (yield from self.call.send(request))
-        except SlurmError as error:
-            self.give_up(f"{failure}: {error.reason}")
-
-    def send(
-        self, rpc: str, action: Callable[[], None] = lambda: None, *, failure: str
-    ) -> Run[None]:  # TRANSITIONAL
-        """Have the controller do `action`. If it does not, give up with `failure` and the reason."""
-        try:
-            yield from self.call.ask((rpc,), action)
         except SlurmError as error:
             self.give_up(f"{failure}: {error.reason}")
 

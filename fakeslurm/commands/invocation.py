@@ -13,11 +13,9 @@ from datetime import tzinfo
 from functools import cached_property
 from typing import NoReturn, TypeVar
 
-from fakeslurm.model.cluster import SimulatedCluster
-from fakeslurm.model.seams import Daemon
 from fakeslurm.releases import changes
 from fakeslurm.rpc.gateway import Gateway
-from fakeslurm.rpc.request import Context, Request
+from fakeslurm.rpc.request import Request
 from fakeslurm.rpc.waiting import Effect, Run
 from fakeslurm.syntax.columns import byte_length
 from fakeslurm.syntax.times import is_valid_time_format, moment_formatter
@@ -93,7 +91,6 @@ class Exit(Exception):
 class Invocation:
     def __init__(self, gateway: Gateway, argv: Sequence[str]) -> None:
         self.gateway = gateway
-        self.cluster = gateway._cluster  # TRANSITIONAL
         self.site = gateway.site
         self.release = gateway.site.release
         self.users = gateway.users
@@ -183,37 +180,3 @@ class Invocation:
                 self.stderr += (f"{line}\n" for line in exchange.stderr)
                 if not exchange.failure:
                     self.stdout += (f"{line}\n" for line in exchange.stdout)
-
-    def ask(  # TRANSITIONAL
-        self,
-        rpcs: tuple[str, ...],
-        action: Callable[[], T],
-        *,
-        daemon: Daemon = "controller",
-        job_names: Callable[[], Iterable[str]] = tuple,
-    ) -> Run[T]:
-        """Have a daemon do `action`. Raises its SlurmError, or Unreachable if a fault gets in the way."""
-        kind = _DatabaseClosure if daemon == "database" else _Closure
-        return self.send(kind(rpcs, action, job_names))
-
-
-@dataclass(frozen=True)
-class _Closure(Request[T]):  # TRANSITIONAL
-    purpose = "queue"
-    rpcs: tuple[str, ...]
-    action: Callable[[], T]
-    names: Callable[[], Iterable[str]]
-
-    @property
-    def messages(self) -> tuple[str, ...]:
-        return self.rpcs
-
-    def job_names(self, cluster: SimulatedCluster) -> Iterable[str]:
-        return self.names()
-
-    def serve(self, context: Context) -> T:
-        return self.action()
-
-
-class _DatabaseClosure(_Closure[T]):  # TRANSITIONAL
-    daemon = "database"

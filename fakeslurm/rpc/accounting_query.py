@@ -38,7 +38,7 @@ class Selector(NamedTuple):
 
 
 @dataclass(slots=True)
-class Query:
+class AccountingQuery:
     """Text is in lower case. What is None or empty lets any job through."""
 
     selectors: dict[int, list[Selector]] = field(default_factory=dict)  # by job or array id

@@ -11,7 +11,7 @@ from fakeslurm.model.accounting.store import Accounting, Attempt
 from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.seams import Daemon
 from fakeslurm.rpc.accounted_job import AccountedJob
-from fakeslurm.rpc.accounting_query import Query
+from fakeslurm.rpc.accounting_query import AccountingQuery
 from fakeslurm.rpc.request import Context, Request
 
 
@@ -21,7 +21,7 @@ class GetAccountedJobs(Request[list[AccountedJob]]):
     purpose: ClassVar[Purpose] = "accounting"
     message: ClassVar[str] = "REQUEST_PERSIST_INIT"
 
-    query: Query
+    query: AccountingQuery
 
     def asked(self, cluster: SimulatedCluster) -> Iterable[str]:
         selectors = itertools.chain.from_iterable(self.query.selectors.values())

@@ -4,12 +4,13 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
-from typing import ClassVar, NamedTuple
+from typing import ClassVar
 
 from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.control import job_control, job_selection, job_update
 from fakeslurm.model.records.jobs import Job, Requeue
 from fakeslurm.releases import changes
+from fakeslurm.rpc.allocations import NodeShare, node_shares
 from fakeslurm.rpc.request import Context, Reply, Request
 from fakeslurm.syntax.durations import UNLIMITED
 from fakeslurm.syntax.integers import leading_integer
@@ -145,11 +146,6 @@ class IsJobReady(JobAction[bool]):
         return self._record(context.cluster).state in (State.RUNNING, State.SUSPENDED)
 
 
-class NodeShare(NamedTuple):
-    node: str
-    cpus: int
-
-
 @dataclass(frozen=True, slots=True)
 class LookUpAllocation(JobAction[list[NodeShare]]):
     message: ClassVar[str] = "REQUEST_JOB_ALLOCATION_INFO"
@@ -158,7 +154,7 @@ class LookUpAllocation(JobAction[list[NodeShare]]):
         job = self._record(context.cluster)
         if job_control.is_pending(job):
             raise Refusal.PENDING.error()
-        return [NodeShare(share.node.name, share.cpus) for share in job.allocation]
+        return node_shares(job.allocation)
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import ClassVar
 
+from fakeslurm.journal.records import Purpose
 from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.records.jobs import Job
 from fakeslurm.rpc.job_info import JobInfo
@@ -19,7 +20,7 @@ class LoadSteps(Request[list[StepInfo]]):
     """Those of all jobs. `ids` tells the journal which the caller is after."""
 
     message: ClassVar[str] = "REQUEST_JOB_STEP_INFO"
-    is_query: ClassVar[bool] = True
+    purpose: ClassVar[Purpose] = "read"
 
     ids: tuple[JobId, ...] = ()
 
@@ -35,7 +36,7 @@ class LoadStepsOfJob(Request[list[StepInfo]]):
     """Those of one job, array or task. It refuses a job id that is unknown."""
 
     message: ClassVar[str] = LoadSteps.message
-    is_query: ClassVar[bool] = True
+    purpose: ClassVar[Purpose] = "read"
 
     id: JobId
 

@@ -13,6 +13,7 @@ import msgspec
 
 from fakeslurm.audit.findings import audit
 from fakeslurm.audit.report import render_report
+from fakeslurm.audit.terms import check_definition
 from fakeslurm.journal.file import JournalError, read_journal
 from fakeslurm.scenario import ScenarioError, load_scenario, parse_fault, to_definition, to_toml
 from fakeslurm.site.description import Gres, NodeConfig
@@ -145,7 +146,7 @@ def fault_text(data):
 
 def journal_file(data):
     with _saved(data) as path, contextlib.suppress(JournalError):
-        render_report([audit(read_journal(path, warn=lambda _message: None))])
+        render_report([audit(read_journal(path, lambda _message: None, check_definition))])
 
 
 def syntax(data):

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from fakeslurm.audit.findings import audit
 from fakeslurm.audit.junit import render_junit
 from fakeslurm.audit.report import render_report
+from fakeslurm.audit.terms import check_definition
 from fakeslurm.journal import file
 from fakeslurm.journal.file import JournalError, JournalWriter, read_journal
 from fakeslurm.journal.records import AnyRecord, Closed, Header
@@ -24,7 +25,7 @@ def read(path, content=None):
     if content is not None:
         path.write_bytes(content)
     warnings = []
-    return list(read_journal(path, warnings.append)), warnings
+    return list(read_journal(path, warnings.append, check_definition)), warnings
 
 
 @pytest.fixture

@@ -17,7 +17,7 @@ from fakeslurm.commands.sacct.reasons import reasons_of
 from fakeslurm.commands.table import BadField, print_table
 from fakeslurm.releases import changes
 from fakeslurm.rpc.accounted_job import AccountedJob
-from fakeslurm.rpc.accounting_query import Query
+from fakeslurm.rpc.accounting_query import AccountingQuery
 from fakeslurm.rpc.get_accounted_jobs import GetAccountedJobs
 from fakeslurm.rpc.waiting import Run
 from fakeslurm.syntax.times import format_date_line
@@ -81,13 +81,13 @@ def _check_combinations(call: Invocation, arguments: Arguments) -> None:
         call.fatal("Options --batch-script and --env-vars are mutually exclusive")
 
 
-def _check_window(call: Invocation, query: Query) -> None:
+def _check_window(call: Invocation, query: AccountingQuery) -> None:
     if query.start > query.end:
         start, end = call.format_moment(query.start), call.format_moment(query.end)
         call.fail(f"Start time ({start}) requested is after end time ({end}).")
 
 
-def _describe_window(call: Invocation, query: Query) -> None:
+def _describe_window(call: Invocation, query: AccountingQuery) -> None:
     start = format_date_line(query.start, call.zone) if query.start else "Epoch 0"
     end = format_date_line(query.end, call.zone)
     call.info(f"Jobs {','.join(query.states) or 'Eligible'} in the time window from {start} to {end}")
@@ -133,7 +133,7 @@ def _print_vocabulary(call: Invocation, switches: set[str]) -> bool:
     return bool(call.stdout)
 
 
-def _fetch(call: Invocation, query: Query) -> Run[list[AccountedJob]]:
+def _fetch(call: Invocation, query: AccountingQuery) -> Run[list[AccountedJob]]:
     try:
         return (yield from call.send(GetAccountedJobs(query)))
     except Unreachable as error:

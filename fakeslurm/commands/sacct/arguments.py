@@ -12,7 +12,7 @@ from fakeslurm.commands.sacct.job_ids import read_selector
 from fakeslurm.commands.sacct.options import OPTIONS
 from fakeslurm.commands.table import Style
 from fakeslurm.releases import changes
-from fakeslurm.rpc.accounting_query import Query
+from fakeslurm.rpc.accounting_query import AccountingQuery
 from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.moments import MomentError, parse_moment
 from fakeslurm.vocabulary.states import state_named
@@ -26,7 +26,7 @@ _UNITS = "KMGTP"
 
 @dataclass(slots=True)
 class Arguments:
-    query: Query = field(default_factory=Query)
+    query: AccountingQuery = field(default_factory=AccountingQuery)
     style: Style = field(default_factory=Style)
     switches: set[str] = field(default_factory=set)  # the options given that take no value
     formats: list[str] = field(default_factory=list)
@@ -68,7 +68,7 @@ def complete_query(call: Invocation, arguments: Arguments) -> None:
         narrow(query, filters)
 
 
-def _settle_window(query: Query, now: int, zone: tzinfo) -> None:
+def _settle_window(query: AccountingQuery, now: int, zone: tzinfo) -> None:
     if not query.start and not query.selectors:
         midnight = datetime.fromtimestamp(now, zone).replace(hour=0, minute=0, second=0)
         query.start = now if query.states else int(midnight.timestamp())

@@ -8,7 +8,7 @@ from fakeslurm.commands.invocation import Exit, Invocation
 from fakeslurm.commands.sacct import lines
 from fakeslurm.commands.sacct.reasons import reasons_of
 from fakeslurm.releases import changes
-from fakeslurm.rpc.accounting_query import Choice, Measure, Query
+from fakeslurm.rpc.accounting_query import AccountingQuery, Choice, Measure
 from fakeslurm.syntax.durations import parse_minutes
 from fakeslurm.syntax.integers import leading_integer
 from fakeslurm.syntax.sizes import parse_count
@@ -138,7 +138,7 @@ _CHOICES: dict[str, Choice] = {
 }
 
 
-def narrow(query: Query, given: Mapping[str, list[Any]]) -> None:
+def narrow(query: AccountingQuery, given: Mapping[str, list[Any]]) -> None:
     """`given` has the values of every use of each option. None among them stands for any."""
     given = {name: values for name, values in given.items() if None not in values}
     query.one_of = {_CHOICES[name]: set(values) for name, values in given.items() if name in _CHOICES}

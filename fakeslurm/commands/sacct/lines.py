@@ -8,7 +8,7 @@ from fakeslurm.commands.task_lists import format_task_list
 from fakeslurm.releases import changes
 from fakeslurm.releases.dating import Change
 from fakeslurm.rpc.accounted_job import AccountedJob, AccountedStep
-from fakeslurm.rpc.accounting_query import Query
+from fakeslurm.rpc.accounting_query import AccountingQuery
 from fakeslurm.syntax.sizes import format_size
 from fakeslurm.vocabulary.states import State
 
@@ -18,7 +18,7 @@ class View:
     """What all lines of one listing share."""
 
     call: Invocation
-    query: Query
+    query: AccountingQuery
     unit: str | None = None
     convert: bool = True
     steps: bool = True
@@ -50,7 +50,7 @@ class Line:
         if view.truncate:
             self._truncate(view.query)
 
-    def _truncate(self, query: Query) -> None:
+    def _truncate(self, query: AccountingQuery) -> None:
         self.end = min(self.end or int(self.view.call.now), query.end)
         self.start = self.end if self.start is None else max(self.start, query.start)
         if self.step and self.start > self.end:

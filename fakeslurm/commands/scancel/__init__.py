@@ -26,7 +26,7 @@ RETRY_PAUSES = range(5, 15)  # seconds, after each try at a job that cannot take
 _GONE = (Refusal.ALREADY_DONE.errno, Refusal.JOB_ID.errno)
 
 
-class Choice(NamedTuple):
+class Found(NamedTuple):
     targets: list[Target]  # pending jobs first
     matching: list[JobInfo]  # all that were loaded and pass the filters, named or not
     has_unknown: bool
@@ -55,18 +55,18 @@ def main(call: Invocation) -> Run[int]:
             yield from _send_all(call, settings, [Target(each.text, each.text) for each in settings.operands])
         ) % 256
     try:
-        choice = yield from _choose(call, settings, wanted)
+        found = yield from _choose(call, settings, wanted)
     except Unreachable as error:
         call.err(f"slurm_load_jobs error: {error.reason}")
         return 1
     if "interactive" in settings.switches:
-        bystanders = choice.matching if settings.operands else []
+        bystanders = found.matching if settings.operands else []
         status = yield from confirm(
-            call, choice.targets, bystanders, lambda target: _send_all(call, settings, [target])
+            call, found.targets, bystanders, lambda target: _send_all(call, settings, [target])
         )
     else:
-        status = yield from _send_all(call, settings, choice.targets)
-    return max(status, choice.has_unknown) % 256
+        status = yield from _send_all(call, settings, found.targets)
+    return max(status, found.has_unknown) % 256
 
 
 def _journal_args(call: Invocation) -> list[str]:
@@ -115,7 +115,7 @@ def _read_nodes(call: Invocation, settings: Settings) -> Run[set[str]]:
         return set()
 
 
-def _choose(call: Invocation, settings: Settings, wanted: JobFilter) -> Run[Choice]:
+def _choose(call: Invocation, settings: Settings, wanted: JobFilter) -> Run[Found]:
     """It also says what was not found."""
     unknown: list[str] = []
     checks_filters = settings.verbosity > 0 and bool(settings.filters)  # against all jobs, named or not
@@ -133,12 +133,12 @@ def _choose(call: Invocation, settings: Settings, wanted: JobFilter) -> Run[Choi
         for job in active:
             for number in {job.id, job.array_id}:
                 by_id[number].append(job)
-        found = [
+        named = [
             target
             for each in settings.operands
             for target in targets.named(call, each, by_id[each.job_id], unknown)
         ]
-        chosen = [target for target in dict.fromkeys(found) if target.job and wanted.matches(target.job)]
+        chosen = [target for target in dict.fromkeys(named) if target.job and wanted.matches(target.job)]
     else:
         chosen = [targets.whole(call, job) for job in matching]
     only_comments = settings.admin_comment is not None and not (settings.filters or settings.signal)
@@ -147,7 +147,7 @@ def _choose(call: Invocation, settings: Settings, wanted: JobFilter) -> Run[Choi
     if checks_filters and not matching:
         call.error(f"No active jobs match ALL job filters, including: {settings.describe_filters()}")
     chosen.sort(key=lambda target: not (target.job and target.job.is_pending))
-    return Choice(chosen, matching, bool(unknown) and not only_comments)
+    return Found(chosen, matching, bool(unknown) and not only_comments)
 
 
 def _send_all(call: Invocation, settings: Settings, chosen: list[Target]) -> Run[int]:

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Mapping
 
 from fakeslurm.commands.console import Console
 from fakeslurm.commands.invocation import WriteFile
-from fakeslurm.rpc.job_actions import LookUpAllocation, NodeShare
+from fakeslurm.rpc.allocations import NodeShare
+from fakeslurm.rpc.job_actions import LookUpAllocation
 from fakeslurm.rpc.waiting import Run
 from fakeslurm.syntax import hostlist
 from fakeslurm.vocabulary.errors import SlurmError

@@ -3,51 +3,43 @@
 import re
 
 from fakeslurm.commands.console import Console
+from fakeslurm.commands.scontrol.machine_settings import UPDATE_FAILED
 from fakeslurm.commands.scontrol.settings import Changes, Setting, sets, unsupported
 from fakeslurm.commands.scontrol.update_job import read_time_limit, step_from
-from fakeslurm.model.control import job_control
-from fakeslurm.rpc.job_actions import names_behind
+from fakeslurm.rpc.job_actions import UpdateStep
+from fakeslurm.rpc.load_jobs import JobId
+from fakeslurm.rpc.load_steps import LoadStepsOfJob
 from fakeslurm.rpc.waiting import Run
-from fakeslurm.syntax.durations import UNLIMITED
-from fakeslurm.vocabulary.errors import SlurmError
 from fakeslurm.vocabulary.refusals import Refusal
 
 STEP_SETTINGS = {"StepId": Setting(4, read=sets("id")), "TimeLimit": Setting(2, read=read_time_limit)}
 
 
 def update_step(console: Console, words: list[str]) -> Run[None]:
-    call = console.call
-    changes: Changes = {}
+    update: Changes = {}
     for word in words:
         key, equals, text = word.partition("=")
         if not equals:
             console.abort(f"Invalid input: {word}", "Request aborted")
-        changes |= (console.look_up(key, STEP_SETTINGS) or unsupported(console, word))[1].read(console, text)
-        if "id" in changes and not re.fullmatch(r"[0-9]{1,10}(\..*)?", changes["id"]):
+        update |= (console.look_up(key, STEP_SETTINGS) or unsupported(console, word))[1].read(console, text)
+        if "id" in update and not re.fullmatch(r"[0-9]{1,10}(\..*)?", update["id"]):
             console.abort(f"Invalid StepID parameter: {word}", "Request aborted")
-    if len(changes) < 2:
+    if len(update) < 2:
         console.abort("No changes specified")
-    job_id, _, step_name = changes["id"].partition(".")
-
-    def request() -> None:
-        job = call.cluster.controller.jobs.get(int(job_id))
-        steps = [step for step in job.steps if step_name in ("", str(step.id))] if job else []
-        if not job or (step_name and not steps):
-            raise Refusal.JOB_ID.error()
-        job_control.check_owner(job)
-        for step in steps:
-            present = UNLIMITED if step.time_limit is None else step.time_limit
-            limit = (
-                changes["time_limit"]
-                if "time_limit" in changes
-                else step_from(console, present, changes["time_step"])
-            )
-            step.time_limit = None if limit == UNLIMITED else limit
-            call.cluster.execution.arm_step_timer(job, step)
-
-    try:
-        yield from call.ask(
-            ("REQUEST_UPDATE_JOB_STEP",), request, job_names=lambda: names_behind(call.cluster, job_id)
+    job_id, _, step_name = update["id"].partition(".")
+    if "time_step" in update:
+        limit = step_from(
+            console, (yield from _present_limit(console, int(job_id), step_name)), update["time_step"]
         )
-    except SlurmError as error:
-        console.complain(f"slurm_update error: {error.reason}")
+    else:
+        limit = update["time_limit"]
+    yield from console.request(UpdateStep(job_id, step_name, limit), failure=UPDATE_FAILED)
+
+
+def _present_limit(console: Console, job_id: int, step_name: str) -> Run[int]:
+    console.call.gateway.note_purpose("change")
+    steps = yield from console.request(LoadStepsOfJob(JobId(job_id)), failure=UPDATE_FAILED)
+    step = next((step for step in steps if step_name in ("", str(step.id))), None)
+    if step is None:
+        console.give_up(f"{UPDATE_FAILED}: {Refusal.JOB_ID.reason}")
+    return step.time_limit
