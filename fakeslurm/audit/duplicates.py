@@ -4,10 +4,10 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
-from fakeslurm.audit.history import History, is_over
+from fakeslurm.audit.history import History, has_failed, is_over
 from fakeslurm.audit.kinds import Finding, found
-from fakeslurm.audit.submissions import PARTS, Retry, Submissions, came_after, key, sound_jobs
-from fakeslurm.audit.wording import count, first_lines, name_jobs, tell_answer, tell_call
+from fakeslurm.audit.submissions import PARTS, Retry, Submissions, came_after, key, sound_jobs, tell_baseline
+from fakeslurm.audit.wording import first_lines, name_jobs, tell_answer, tell_call
 from fakeslurm.journal.records import Called
 
 _RECENT = 20  # how many earlier submissions of the same work a retry is compared with
@@ -42,7 +42,7 @@ def repeated_submissions(history: History) -> list[list[Called]]:
 
 
 def needs_baseline(history: History) -> bool:
-    return any(suspect.retry < Retry.YES for suspect in _suspects(Submissions(history)))
+    return any(_suspects(Submissions(history)))
 
 
 def _chains(submissions: Submissions) -> list[list[Called]]:
@@ -59,17 +59,28 @@ def _chains(submissions: Submissions) -> list[list[Called]]:
 def _retries(submissions: Submissions) -> Iterator[Suspect]:
     """The surest first, with at most one retry for each submission and one original for each retry."""
     history = submissions.history
-    surplus = None if history.baseline is None else sound_jobs(history) - history.baseline
+    surplus = _surplus(history)
     firsts, seconds = set(), set()
     for suspect in sorted(_suspects(submissions), key=lambda suspect: -suspect.retry):
         is_believed = suspect.retry >= Retry.LIKELY if surplus is None else surplus > 0
         is_free = suspect.first.id not in firsts and suspect.second.id not in seconds
-        if is_free and (is_believed or suspect.retry is Retry.YES):
+        if is_free and is_believed:
             firsts.add(suspect.first.id)
             seconds.add(suspect.second.id)
             if surplus is not None:
                 surplus -= len(submissions.jobs(suspect.second))
             yield suspect
+
+
+def _surplus(history: History) -> int | None:
+    """How many more jobs the client ran than it does without faults, if that can be told."""
+    if history.baseline is None:
+        return None
+    surplus = sound_jobs(history) - history.baseline
+    # A run that stopped early, or lost jobs, can have a duplicate and yet no more jobs than usual.
+    is_whole = history.exit and history.exit.status == 0
+    has_lost_jobs = any(has_failed(job.truth) and not job.cancelled for job in history.jobs.values())
+    return surplus if surplus > 0 or (is_whole and not has_lost_jobs) else None
 
 
 def _suspects(submissions: Submissions) -> Iterator[Suspect]:
@@ -112,12 +123,10 @@ def _after_lost_reply(submissions: Submissions, first: Called, second: Called) -
         return Retry.NO
     if was_given_up:  # with nothing wrong, so the client may have read the id and meant to go on
         return Retry.NO if _was_followed(submissions, first, second) else Retry.LIKELY
-    if not looks:
-        return Retry.YES
     # A listing that had the job in it proves little. A client that found the job goes on to ask about it.
-    if submissions.history.header.simulated or _was_followed(submissions, first, second):
+    if looks and (submissions.history.header.simulated or _was_followed(submissions, first, second)):
         return Retry.UNLIKELY if key(first, *PARTS) == key(second, *PARTS) else Retry.NO
-    return Retry.YES if first.fingerprint == second.fingerprint else Retry.LIKELY
+    return Retry.LIKELY
 
 
 def _after_good_reply(submissions: Submissions, first: Called, second: Called) -> Retry:
@@ -126,10 +135,8 @@ def _after_good_reply(submissions: Submissions, first: Called, second: Called) -
         return Retry.NO
     if query := submissions.misleading_query(first, second):
         is_live = not all(is_over(job.truth_at(second.time)) for job in jobs)
-        was_followed = _was_followed(submissions, first, second)
-        if not is_live or (was_followed and not query.asked):
-            return Retry.UNLIKELY
-        return Retry.YES if query.asked and not was_followed else Retry.LIKELY
+        is_in_passing = not query.asked and _was_followed(submissions, first, second)
+        return Retry.LIKELY if is_live and not is_in_passing else Retry.UNLIKELY
     # A banner can hide the id; a requeue or a late file can make a sound job look like a failure.
     has_waited = bool(first.said) or any(a.first.id < second.id for job in jobs for a in job.answers)
     was_struck = "submit-noise" in history.causes(first) or (
@@ -163,8 +170,7 @@ def _evidence(submissions: Submissions, chain: list[Called]) -> Iterator[str]:
             job = submissions.jobs(call)[0]
             answers = (answer for answer in job.answers if answer.last.id == query.id)
             yield next((tell_answer(history, job, answer) for answer in answers), tell_call(history, query))
-    if history.baseline is not None:
-        yield f"without faults it runs {count(history.baseline, 'job')}, and here {sound_jobs(history):,}"
+    yield from tell_baseline(history)
 
 
 def tell_submission(submissions: Submissions, call: Called) -> str:

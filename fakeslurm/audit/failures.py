@@ -8,7 +8,16 @@ from typing import NamedTuple
 from fakeslurm.audit.history import DEADLY_FAULTS, History, JobHistory, has_failed
 from fakeslurm.audit.kinds import Finding, found
 from fakeslurm.audit.leaks import leaks
-from fakeslurm.audit.submissions import PARTS, Retry, Submissions, came_after, difference, key, sound_jobs
+from fakeslurm.audit.submissions import (
+    PARTS,
+    Retry,
+    Submissions,
+    came_after,
+    difference,
+    key,
+    sound_jobs,
+    tell_baseline,
+)
 from fakeslurm.audit.wording import at, count, first_lines, name_jobs, tell_answer, tell_call, truth_of
 from fakeslurm.journal.records import Called
 
@@ -41,7 +50,7 @@ def missed_failures(history: History) -> Iterator[Finding]:
         "missed-failure",
         f"The client exited 0, though {' and '.join(troubles)}, and no later job made that good.",
         labels,
-        first_lines(line for failure in missed for line in _evidence(history, failure)),
+        (*first_lines(line for each in missed for line in _evidence(history, each)), *tell_baseline(history)),
     )
 
 
@@ -76,7 +85,8 @@ class _Ledger:
             if not remedy or _name(remedy.failure) in lost:
                 lost.add(_name(failure))
             elif shortfall is not None and self.is_in_doubt(failure):
-                lost.update([_name(failure)] if shortfall > 0 else [])
+                if shortfall > 0:
+                    lost.add(_name(failure))
             elif remedy.retry < Retry.LIKELY:
                 lost.add(_name(failure))
         return [failure for failure in self.failures if _name(failure) in lost]
@@ -85,10 +95,10 @@ class _Ledger:
         """Whether a run without faults would settle it. That has a client's own failures too."""
         remedy, history = self._remedies.get(_name(failure)), self._history
         if failure.job:
-            is_our_doing = has_been_harmed(history, failure.job)
+            is_our_doing = _has_been_harmed(history, failure.job)
         else:
             is_our_doing = failure.submission.failure is not None
-        return remedy is not None and remedy.retry < Retry.YES and is_our_doing
+        return remedy is not None and is_our_doing
 
     def _failed_jobs(self) -> Iterator[Failure]:
         leaked = set(leaks(self._submissions))
@@ -155,14 +165,14 @@ class _Ledger:
     def _likeness(self, failure: Failure, attempt: Failure) -> Retry:
         first, second = failure.submission, attempt.submission
         if not first.work:  # an older journal cannot tell a retry under a new name from other work
-            return Retry.YES
+            return Retry.LIKELY
         retry = self._submissions.likeness(first, second)
         if retry is Retry.UNLIKELY and difference(first, second) <= _FREE_TO_CHANGE:
             return Retry.LIKELY
         return retry
 
 
-def has_been_harmed(history: History, job: JobHistory) -> bool:
+def _has_been_harmed(history: History, job: JobHistory) -> bool:
     """A fault ended it, or the node that it shared with the fault's victim."""
     return job.truth.state == "NODE_FAIL" or not DEADLY_FAULTS.isdisjoint(
         history.faults_by_job.get(job.label, ())
@@ -172,7 +182,7 @@ def has_been_harmed(history: History, job: JobHistory) -> bool:
 def _ended_by_client(history: History, job: JobHistory) -> bool:
     if job.cancelled:
         return True
-    if has_been_harmed(history, job):
+    if _has_been_harmed(history, job):
         return False
     if job.signalled:
         return job.truth.state in ("FAILED", "CANCELLED")

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from fakeslurm.audit.history import History, JobHistory, has_failed
 from fakeslurm.audit.misleading import Queries
+from fakeslurm.audit.wording import count
 from fakeslurm.journal.records import Called
 
 PARTS = ("program", "folder", "environment", "label", "resources", "dependency")
@@ -15,12 +16,11 @@ ONLY_FRESH_WORDS = frozenset({"verbatim"})  # such as a timestamp in the script,
 
 
 class Retry(IntEnum):
-    """Whether one submission repeats another. A baseline settles UNLIKELY and LIKELY."""
+    """Whether one submission repeats another. Without a baseline, LIKELY is taken for yes."""
 
     NO = 0
     UNLIKELY = 1
     LIKELY = 2
-    YES = 3
 
 
 def key(call: Called, *parts: str) -> Hashable:
@@ -45,6 +45,14 @@ def came_after(later: Called, earlier: Called) -> bool:
 
 def sound_jobs(history: History) -> int:
     return sum(not job.cancelled and not has_failed(job.truth) for job in history.jobs.values())
+
+
+def tell_baseline(history: History) -> list[str]:
+    if history.baseline is None:
+        return []
+    return [
+        f"without faults the client runs {count(history.baseline, 'job')}, and here {sound_jobs(history):,}"
+    ]
 
 
 class Submissions:
@@ -89,8 +97,8 @@ class Submissions:
     def likeness(self, first: Called, second: Called) -> Retry:
         """Whether the second is the first over again, going only by what was submitted."""
         differs = difference(first, second)
-        if differs == NO_DIFFERENCE:  # but a client can submit identical replicates on purpose
-            return Retry.LIKELY if NO_DIFFERENCE in self.habits else Retry.YES
+        if differs == NO_DIFFERENCE:  # not certain, as a client can submit identical replicates on purpose
+            return Retry.LIKELY
         if differs == ONLY_FRESH_WORDS:
             return Retry.UNLIKELY if differs in self.habits else Retry.LIKELY
         return Retry.NO if differs in self.habits else Retry.UNLIKELY

@@ -215,7 +215,7 @@ def _run_all(
         task = progress.add_task(title)
         try:
             require_own_logs(planned.output, planned.journal)  # again, as the client may have made them
-            result = check.run(planned)
+            result = check.run(planned, lambda news: console.print(f"{title}: {news}"))
         except MixedUp:
             console.print(f"{title}: will run again alone, as it shared a job's output file with another run")
             raise

@@ -55,7 +55,11 @@ def test_an_unknown_kind_is_refused(invoke, command):
 @pytest.mark.parametrize(
     ("script", "verdict"),
     [
-        ("for i in 1 2 3; do sbatch --wrap true; done", ("pass",)),
+        ("for i in 1 2; do sbatch --wrap true; done", ("pass",)),
+        (
+            "sbatch --wrap true || { sbatch --wrap true; exit 1; }; sbatch --wrap true",
+            ("fail", "duplicate-submit", "client-failed"),
+        ),
         ("for i in 1 2; do until sbatch --wrap true; do :; done; done", ("fail", "duplicate-submit")),
         ("for i in 1 2; do N=$i sbatch --wrap true; done", ("pass",)),
         ("for i in 1 2; do N=$i sbatch --wrap true && break; done", ("fail", "duplicate-submit")),
@@ -70,6 +74,7 @@ def test_a_run_without_faults_tells_a_retry_from_its_lookalike(invoke, script, v
 @pytest.mark.parametrize(
     ("script", "verdict"),
     [
+        ("for i in 1 2; do sbatch -W --wrap 'sleep 0.2'; done", ("fail", "missed-failure")),
         ("sbatch -W --wrap 'sleep 0.2' || sbatch -W --wrap 'sleep 0.1'", ("pass",)),
         ("sbatch -W --wrap 'sleep 0.2' ; sbatch -W --wrap 'sleep 0.1'", ("fail", "missed-failure")),
     ],

@@ -2,7 +2,7 @@
 
 import os
 import threading
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
@@ -51,7 +51,7 @@ class Check:
         self._keep = keep
         self._baselines: dict[Hashable, int | None] = {}
 
-    def run(self, planned: "ScenarioRun") -> Result | None:
+    def run(self, planned: "ScenarioRun", say: Callable[[str], object]) -> Result | None:
         """Once cancelled there is no result, unless the client had already gone wrong. Raises MixedUp."""
         if self._cancel.is_set():
             return None
@@ -73,16 +73,18 @@ class Check:
                 keep |= result.verdict == "fail"
             finally:
                 job_output.clear_away(planned.journal.with_suffix(".jobs") if keep else None)
+            if not planned.scenario.faults:
+                self._note_baseline(planned.scenario, result)
             if not auditor.needs_baseline():
                 return result
-            if (jobs := self._baseline(planned.scenario)) is not None:
+            if (jobs := self._baseline(planned.scenario, say)) is not None:
                 sink(Baseline(result.history.end, jobs))
         return None if self._cancel.is_set() else auditor.result()
 
-    def _baseline(self, scenario: Scenario) -> int | None:
+    def _baseline(self, scenario: Scenario, say: Callable[[str], object]) -> int | None:
         """How many sound jobs the client runs without the faults. None if it fails even then."""
-        cluster = (scenario.cluster, scenario.background, scenario.outcomes)
-        if cluster not in self._baselines:
+        if _cluster_of(scenario) not in self._baselines:
+            say("running once more without faults, to tell a retry from other work")
             auditor, job_output = Auditor(), JobOutput()
             try:
                 with (
@@ -92,11 +94,14 @@ class Check:
                     self._run_client(server, output, job_output)
             finally:
                 job_output.clear_away(None)
-            history = auditor.result().history
-            self._baselines[cluster] = (
-                sound_jobs(history) if history.exit and history.exit.status == 0 else None
-            )
-        return self._baselines[cluster]
+            self._note_baseline(scenario, auditor.result())
+        return self._baselines[_cluster_of(scenario)]
+
+    def _note_baseline(self, scenario: Scenario, result: Result) -> None:
+        end = result.history.exit
+        self._baselines[_cluster_of(scenario)] = (
+            sound_jobs(result.history) if end and end.status == 0 else None
+        )
 
     def _run_client(self, server: Server, output: IO[bytes], job_output: JobOutput) -> bool:
         """False if it was cancelled."""
@@ -115,6 +120,10 @@ class Check:
         except KeyboardInterrupt:
             return False
         return True
+
+
+def _cluster_of(scenario: Scenario) -> Hashable:
+    return scenario.cluster, scenario.background, scenario.outcomes
 
 
 @dataclass(frozen=True)

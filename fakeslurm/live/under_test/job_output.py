@@ -67,7 +67,7 @@ class JobOutput(Seams):
         """`real_path` differs while a fault holds the file back."""
         with _lock:
             claim = self._claim(path)
-            is_new = not _status(path) and not _status(real_path)
+            is_new = not _status(path)
             yield
             if is_new and (status := _status(real_path)):
                 with contextlib.suppress(OSError):  # an old access time shows whether anyone reads it
