@@ -97,10 +97,16 @@ class SlurmCommands:
         return acknowledged
 
     def squeue(
-        self, jobs: Sequence[str] | None, only_mine: bool = True, timeout: float | None = None
+        self,
+        jobs: Sequence[str] | None,
+        only_mine: bool = True,
+        timeout: float | None = None,
+        *,
+        with_output: bool = False,
     ) -> Routine[list[StatusRow] | None]:
         """The controller's rows, ended jobs included; for all jobs if `jobs` is None."""
-        argv = (*_SQUEUE, self._format(rows.SQUEUE_FIELDS))
+        fields = rows.SQUEUE_FIELDS + (rows.SQUEUE_OUTPUT_FIELDS if with_output else ())
+        argv = (*_SQUEUE, self._format(fields))
         owner = ("--me",) if only_mine else ()  # spares the controller from sending everyone's jobs
         filters = [()] if jobs is None else [(f"--jobs={','.join(c)}",) for c in _chunks(jobs, QUERY_CHUNK)]
         found: list[StatusRow] = []
@@ -108,7 +114,7 @@ class SlurmCommands:
             reply = yield from self._ask("controller", (*argv, *owner, *selection), timeout)
             if not refusals.is_listing(reply):
                 return None
-            found += rows.read_squeue(reply.stdout, self._separator)
+            found += rows.read_squeue(reply.stdout, self._separator, len(fields))
         return found
 
     def owners_and_sluids(self, raw_ids: Sequence[str]) -> Routine[dict[str, tuple[str, str | None]]]:

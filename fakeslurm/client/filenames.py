@@ -33,13 +33,13 @@ class OutputNames:
     def pattern(self, stderr: bool) -> str | None:
         return (self.stderr if stderr else None) or self.stdout
 
-    def uses(self, letters: str) -> bool:
-        patterns = (os.path.join(self.work_dir, name) for name in (self.stdout, self.stderr) if name)
-        return any(letter and letter in letters for each in patterns for _, letter in _FIELD.findall(each))
+    def uses(self, letter: str) -> bool:
+        patterns = f"{self.work_dir}/{self.stdout}/{self.stderr}"
+        return any(found == letter for _, found in _FIELD.findall(patterns))
 
     def lacks(self, letters: str) -> bool:
         """A pattern has one of these letters, and its value is not known."""
-        return self.uses("".join(letter for letter in letters if self.told[letter] is None))
+        return any(self.uses(letter) and self.told[letter] is None for letter in letters)
 
     @property
     def told(self) -> dict[str, str | int | None]:

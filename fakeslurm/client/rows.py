@@ -20,13 +20,9 @@ SQUEUE_FIELDS = (
     "SubmitTime",
     "Requeue",
     "RestartCnt",
-    "BatchHost",
-    "WorkDir",
-    "StdOut",
-    "StdErr",
-    "Name",
     "Comment",
 )
+SQUEUE_OUTPUT_FIELDS = ("BatchHost", "WorkDir", "StdOut", "StdErr", "Name")
 SACCT_FIELDS = (
     "JobID",
     "JobIDRaw",
@@ -113,10 +109,14 @@ def split_table(text: str, separator: str, width: int) -> list[list[str]]:
     return [record for record in records if len(record) == width]
 
 
-def read_squeue(text: str, separator: str) -> Iterator[StatusRow]:
-    for *fields, work_dir, stdout, stderr, name, comment in split_table(text, separator, len(SQUEUE_FIELDS)):
-        raw_id, job, tasks, state, status, submitted, requeue, count, node = map(str.strip, fields)
-        restarts = _integer(count) or 0
+def read_squeue(text: str, separator: str, width: int) -> Iterator[StatusRow]:
+    for fields in split_table(text, separator, width):
+        raw_id, job, tasks, state, status, submitted, requeue, count = map(str.strip, fields[:8])
+        comment, *names = fields[8:]
+        restarts, output = _integer(count) or 0, None
+        if names:
+            node, work_dir, stdout, stderr, name = names
+            output = OutputNames(work_dir, _given(stdout), _given(stderr), name, None, _given(node), restarts)
         yield StatusRow(
             job,
             raw_id,
@@ -127,7 +127,7 @@ def read_squeue(text: str, separator: str) -> Iterator[StatusRow]:
             _tag(comment),
             requeueable=requeue != "0",
             restarts=restarts,
-            output=OutputNames(work_dir, _given(stdout), _given(stderr), name, None, _given(node), restarts),
+            output=output,
         )
 
 

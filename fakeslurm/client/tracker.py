@@ -19,6 +19,7 @@ from .rows import StatusRow
 
 JOBS_PER_SECOND = 200  # with more jobs than this allows in an interval, rounds are spaced further
 OUTAGE_CEILING = 30.0
+FEW_JOBS = 200  # up to this many, longer rows in every round cost less than a second call
 
 
 @dataclass(frozen=True)
@@ -144,7 +145,9 @@ class Tracker:
     def _ask_squeue(self, tracked_jobs: list[TrackedJob]) -> Routine[bool]:
         asked_at = yield from now()
         ids = _ids(tracked for tracked in tracked_jobs if not tracked.only_in_accounting)
-        rows = yield from self._slurm.squeue(ids, only_mine=all(tracked.mine for tracked in tracked_jobs))
+        only_mine = all(tracked.mine for tracked in tracked_jobs)
+        few = sum(len(tracked.tasks) for tracked in tracked_jobs) <= FEW_JOBS
+        rows = yield from self._slurm.squeue(ids, only_mine, with_output=few)
         answered_at = yield from now()
         by_job = yield from self._identified(tracked_jobs, rows or ())
         for tracked in tracked_jobs:
@@ -154,7 +157,7 @@ class Tracker:
             tracked.read_controller(by_job[tracked.id], asked_at, answered_at)
             if rows is not None:
                 confirm_cancels(tracked, self._slurm.config)
-        yield from self._complete_output_names(tracked_jobs)
+        yield from self._ask_output_names(tracked_jobs, only_mine)
         return rows is not None
 
     def _identified(
@@ -172,14 +175,26 @@ class Tracker:
             yield from self._examiner.examine(doubtful)
         return by_job
 
-    def _complete_output_names(self, tracked_jobs: list[TrackedJob]) -> Routine[None]:
-        """Ask for what few patterns need while the controller still has the job."""
-        lacking = [
-            (task, row, row.output)
+    def _ask_output_names(self, tracked_jobs: list[TrackedJob], only_mine: bool) -> Routine[None]:
+        """Of the jobs that have ended, while the controller still has them."""
+        ended = {
+            (row.raw_id, row.submitted): (tracked, task)
             for tracked in tracked_jobs
             for task in tracked.tasks.values()
-            if (row := task.listed) and is_final(row.state)
-            if row.output and row.output.lacks("S" if tracked.mine else "Su")
+            if (row := task.listed) and is_final(row.state) and len(row.indexes or ()) < 2
+        }
+        undescribed = [
+            tracked.name(task)
+            for tracked, task in ended.values()
+            if task.described is None or not is_final(task.described.state)
+        ]
+        for row in (yield from self._slurm.squeue(undescribed, only_mine, with_output=True)) or ():
+            if (row.raw_id, row.submitted) in ended:
+                ended[row.raw_id, row.submitted][1].described = row
+        lacking = [
+            (task, row, row.output)
+            for tracked, task in ended.values()
+            if (row := task.described) and row.output and row.output.lacks("S" if tracked.mine else "Su")
         ]
         found = yield from self._slurm.owners_and_sluids(list({row.raw_id: None for _, row, _ in lacking}))
         for task, row, names in lacking:

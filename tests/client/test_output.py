@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from fakeslurm.client import Job
+from fakeslurm.client import Job, tracker
 from fakeslurm.client.filenames import OutputNames, candidates
 from fakeslurm.releases import RELEASES
 from fakeslurm.replay.login_node import HOME
@@ -61,6 +61,14 @@ def test_a_name_that_the_site_chose_is_found(purged):
     job = slurm.submit()
     slurm.clock.advance(600 * purged)
     assert output_of(slurm, job, stderr=True) == SAID
+
+
+def test_many_jobs_are_asked_for_their_names_once_each(monkeypatch):
+    monkeypatch.setattr(tracker, "FEW_JOBS", 0)
+    slurm = Simulated("stepd-noise:message=hello", accounting=False)
+    outcomes = slurm.wait(slurm.submit(100, 0, "--array=1-2", "--output=%N-%j"), slurm.submit(50))
+    assert [slurm.do(slurm.core.output(outcome, False, 0)) for outcome in outcomes] == [SAID] * 3
+    assert sum(len(call.asked) for call in slurm.calls("squeue") if "StdOut" in " ".join(call.argv)) == 3
 
 
 def test_an_attached_jobs_output_is_found():
