@@ -1,4 +1,4 @@
-from fakeslurm.releases.dating import first_seen_on
+from fakeslurm.releases.dating import brought_by, first_seen_on
 
 # Options of sbatch and srun
 CPUS_PER_GPU_COUNTED = first_seen_on("24.11")  # in a waiting job's size, and in a step's
@@ -28,6 +28,26 @@ NODE_LIST_MAY_EXCEED_NODES = first_seen_on("24.11")  # --nodelist may name more 
 SBATCH_LOADS_NO_SELECT_PLUGIN = first_seen_on("24.11")  # so -v lists none
 DIRECTIVES_ESCAPE_BLANKS = first_seen_on("24.11")
 EXPORT_NIL = first_seen_on("24.11")
+CONTAINER_TYPE_OPTION = first_seen_on("26.05")
+SEGMENT_PLACEMENT_OPTIONS = first_seen_on("26.05")  # --consolidate-segments and --spread-segments
+MEM_UPDATE_OPTION = brought_by("26.05")
+RESOURCES_OPTION = first_seen_on("26.05")
+MEM_BIND_SORT_REMOVED = first_seen_on("26.05")
+EXCLUSIVE_ALLOCATION = first_seen_on("26.05")  # whole nodes, without --exact for the step
+LATER_MAIL_TYPE_WINS = brought_by("25.05")  # they used to add up
+EMPTY_PARTITION_MEANS_DEFAULT = first_seen_on("26.05")
+GPUS_PER_TASK_TAKES_SEVERAL_TYPES = brought_by("25.05")  # only the first used to count
+GPUS_PER_NODE_CONFLICTS_WITH_GRES = first_seen_on("26.05")
+SEGMENT_SIZE_CHECKED = first_seen_on("26.05")
+HINT_YIELDS_TO_SOCKET_OPTIONS = first_seen_on("26.05")  # --cores-per-socket and --sockets-per-node
+SEGMENT_SIZE_VARIABLES = brought_by("25.05")
+# It names the cluster that was asked for, and has a stray "a".
+TEST_ONLY_LINE_REWORDED = first_seen_on("26.05")
+EXTERNAL_JOBS = first_seen_on("26.05")
+GET_USER_ENV_TAKES_NO_VALUE = first_seen_on("26.05")
+EXPEDITED_REQUEUE = first_seen_on("26.05")  # --requeue=expedite; SBATCH_REQUEUE=1 is now a bad value
+SBATCH_EXPORTS_NETWORK = brought_by("25.05")
+EXPORT_FILE_NEEDS_EXPORT = first_seen_on("26.05")  # alone, it passes nothing on
 
 # srun
 FAILED_LAUNCH_EXITS_ONE = first_seen_on("24.11")
@@ -56,6 +76,19 @@ SRUN_EXPORTS_GROUP = first_seen_on("24.11")
 SRUN_EXPORTS_MEMORY = first_seen_on("24.11")
 PACK_GROUP_VARIABLE_REMOVED = first_seen_on("24.11")
 SRUN_EXPORTS_SLURMD_DEBUG = first_seen_on("24.11")
+PMIX_NOT_BUILT = first_seen_on("26.05")  # in the build that was recorded
+PLUGIN_SEARCH_IS_SILENT = first_seen_on("26.05")  # when --mpi names none
+SRUN_CHECKS_JOB_ID = first_seen_on("26.05")  # the value of --jobid
+ASYNC_STEPS = brought_by("26.05")
+IGNORE_SIGNALS_OPTION = first_seen_on("26.05")
+WAIT_FOR_CHILDREN_OPTION = brought_by("25.05")
+RANK_BINDING_OBSOLETE = first_seen_on("24.11")
+PARTITION_TIME_LIMIT_WAITS_SILENTLY = first_seen_on("24.11")
+NEW_JOB_ANNOUNCED = first_seen_on("26.05")  # under -v
+TOPOLOGY_PLUGIN_LOADS_SILENTLY = first_seen_on("26.05")
+EVERY_STEP_GETS_GROUP = first_seen_on("26.05")  # SLURM_JOB_GROUP
+LONE_TASK_BOUND_TO_GPUS = first_seen_on("26.05")
+STEP_OUTSIDE_ARRAY_IS_TASK_ZERO = first_seen_on("26.05")  # for %a and %b in the names of its files
 
 # Steps, and the variables of a job
 UNKNOWN_STEP_FEATURE_REFUSED = first_seen_on("24.11")
@@ -65,3 +98,10 @@ WORKING_CLUSTER_VARIABLE_REMOVED = first_seen_on("24.11")
 JOB_TIME_VARIABLES = first_seen_on("24.11")
 NODE_ALIASES_VARIABLE_REMOVED = first_seen_on("24.11")
 NODE_SETS_JOB_NAME = first_seen_on("24.11")  # in the environment, even if sbatch had no name to pass on
+SLUID_VARIABLE = first_seen_on("26.05")
+SHARING_VARIABLES = first_seen_on("26.05")  # SLURM_JOB_EXCLUSIVE and SLURM_JOB_OVERSUBSCRIBE
+BATCH_STEP_ID_VARIABLES = first_seen_on("26.05")
+ARBITRARY_JOB_GETS_TASKS_PER_NODE = first_seen_on("26.05")
+STEP_WAITS_FOR_CPUS_PER_TASK = first_seen_on("24.11")  # that its job's nodes do not have
+STEP_WAITS_FOR_MEMORY = first_seen_on("26.05")  # that its job does not have, unless both count by node
+STEP_TURNS_WRAP_AROUND = first_seen_on("26.05")  # and nodes that a step names take no turn

@@ -58,6 +58,10 @@ class JobLink:
         return self._job.state
 
     @property
+    def reason(self) -> str:
+        return self._job.reason
+
+    @property
     def shares(self) -> list[NodeShare]:
         return node_shares(self._job.allocation)
 

@@ -1,5 +1,6 @@
 """Submitting a batch job, trying one out, and waiting for its end."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
@@ -15,7 +16,11 @@ from fakeslurm.model.scheduling.sizing import requested_gpus
 from fakeslurm.releases import changes
 from fakeslurm.rpc.request import Context, Request
 from fakeslurm.vocabulary.job_request import JobRequest
+from fakeslurm.vocabulary.refusals import Refusal
 from fakeslurm.vocabulary.states import State
+
+_BINDING = r"gres/[^:+]+:(?:verbose|(?:verbose,)?(?:closest|none|(?:single|per_task|map\w*|mask\w*):[^+]+))"
+_BINDINGS = re.compile(rf"{_BINDING}(?:\+{_BINDING})*", re.IGNORECASE)
 
 
 class JobEnd(NamedTuple):
@@ -73,6 +78,11 @@ def queue_job(context: Context, request: JobRequest) -> Job:
 
 
 def _as_received(cluster: SimulatedCluster, request: JobRequest) -> JobRequest:
+    if request.details.expedited_requeue:  # which the site has not switched on
+        raise Refusal.NOT_SUPPORTED.error()
+    binding = cluster.site.release.has(changes.TRES_OPTIONS) and request.tres.binding
+    if binding and not _BINDINGS.fullmatch(binding):
+        raise Refusal.TRES.error()
     if request.cpus_per_gpu and cluster.site.release.has(changes.CPUS_PER_GPU_COUNTED):
         return replace(request, min_total_cpus=request.cpus_per_gpu * requested_gpus(request))
     return request

@@ -53,6 +53,7 @@ class Refusal(Enum):
     NOT_SUSPENDED = 2087, "Job is not suspended"
     BILLING_WEIGHTS = 2116, "Invalid TRESBillingWeights specification"
     JOB_DEFAULTS = 2117, "Invalid JobDefaults specification"
+    TRES = 2115, "Invalid Trackable RESource (TRES) specification"
     TIME_MIN = 2124, "Invalid time-min specification (exceeds job's time or other limits)"
     PREFERRED_FEATURE = 2133, "Invalid preferred feature specification"
     TOPOLOGY = 2178, "Requested topology configuration is not available"

@@ -35,6 +35,7 @@ class StepRequest(Struct, frozen=True, kw_only=True):
     distribution: str = "block"
     plane_size: int = 1
     pack: bool = False
+    is_async: bool = False  # for the job's step manager to launch
     time_limit: int | None = None
     submit_line: str = ""
     stdin: str | None = None  # patterns, for listings

@@ -18,6 +18,7 @@ from fakeslurm.commands.submission import (
     test_only,
     verify,
 )
+from fakeslurm.commands.submission.options import means_yes
 from fakeslurm.releases import changes
 from fakeslurm.rpc.submit_job import SubmitJob, SubmittedJob
 from fakeslurm.rpc.waiting import Run
@@ -73,7 +74,7 @@ def _read_input(call: Invocation) -> Run[tuple[Options, Script, list[str]]]:
         call.journal_args[-len(operands)] = name  # now known to be a file's name
 
     options = Options(call, OPTIONS)
-    foreign = "ignore-pbs" not in typed and "SBATCH_IGNORE_PBS" not in call.env
+    foreign = "ignore-pbs" not in typed and not means_yes(call.env.get("SBATCH_IGNORE_PBS", "no"))
     read_directives(options, script.text, name or "stdin", foreign=foreign)
     options.read_environment()
     options.read_arguments(call.args)

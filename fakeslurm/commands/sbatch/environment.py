@@ -12,22 +12,27 @@ _LOGIN_PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
 
 def job_environment(options: Options, job_name: str | None) -> Run[dict[str, str]]:
     call = options.call
-    environment = {**call.env, **option_variables(options)}
-    environment.pop("SLURM_UMASK", None)
-    environment |= {
+    own = option_variables(options) | {
         "SLURM_PRIO_PROCESS": "0",
         "SLURM_SUBMIT_DIR": call.caller.cwd,
         "SLURM_SUBMIT_HOST": call.caller.host,
     }
     if job_name is not None:
-        environment["SLURM_JOB_NAME"] = job_name
+        own["SLURM_JOB_NAME"] = job_name
+    if "network" in options and options.has(changes.SBATCH_EXPORTS_NETWORK):
+        own["SLURM_NETWORK"] = options["network"]
     export = options.get("export", "ALL")
-    logs_in = "get-user-env" in options
+    environment = {**call.env, **own}
+    environment.pop("SLURM_UMASK", None)
     if export.upper() != "ALL":
-        logs_in |= export.upper() != "NIL" or not options.has(changes.EXPORT_NIL)
         environment = exported(export, environment | {"SLURM_EXPORT_ENV": export}, always="SLURM_")
+    is_nil = export.upper() == "NIL" and options.has(changes.EXPORT_NIL)
     if "export-file" in options:
-        environment = (environment if "export" in options else {}) | (yield from _read_file(options))
+        stored = yield from _read_file(options)  # in place of the caller's variables
+        stands_alone = "export" not in options and options.has(changes.EXPORT_FILE_NEEDS_EXPORT)
+        is_dropped = stands_alone or is_nil or export.upper() == "NONE"
+        environment = ({} if is_dropped else stored) | own | exported(export, {}, always="SLURM_")
+    logs_in = "get-user-env" in options or not (export.upper() == "ALL" or is_nil)
     if not logs_in:
         return environment
     login = {name: call.env[name] for name in _LOGIN_VARIABLES if name in call.env}

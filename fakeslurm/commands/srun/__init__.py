@@ -30,10 +30,14 @@ def main(call: Invocation) -> Run[int]:
     options = Options(call, OPTIONS)
     programs = yield from read_options(options)
     program = "".join(programs.command[:1])
-    request = build_request(
-        options, name=options.get("job-name", program.rpartition("/")[2]), command=program
-    )
-    yield from check_cluster(options)
+    try:
+        name = options.get("job-name", program.rpartition("/")[2])
+        request = build_request(options, name=name, command=program)
+        yield from check_cluster(options)
+    except Exit:
+        if "test-only" in options:
+            call.err("allocation failure: No error")
+        raise
     if "test-only" in options:
         return (yield from test_only(options, request))
     require_own_identity(options)

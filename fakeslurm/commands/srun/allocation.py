@@ -42,12 +42,14 @@ def submit(srun: SrunProcess, request: JobRequest, command: list[str]) -> Run[Jo
 
 def wait_for_nodes(srun: SrunProcess, job: JobLink) -> Run[None]:
     call = srun.call
+    if srun.options.has(changes.NEW_JOB_ANNOUNCED):
+        srun.verbose(f"JobId={job.id} returned by the controller")
     yield Wait(timeout=0)  # the scheduler's turn
     if job.state is State.PENDING:
         patience = srun.options.get("immediate", 0)
         if patience == 1:
             _refuse_at_once(srun, job)
-        if job.obstacle in (Refusal.HELD, Refusal.NODE_OUT):
+        if _is_announced(srun, job):
             srun.info(job.obstacle.reason)
         srun.info(f"job {job.id} queued and waiting for resources")
         yield from _wait_in_queue(srun, job, call.now + (patience or math.inf))
@@ -59,6 +61,15 @@ def wait_for_nodes(srun: SrunProcess, job: JobLink) -> Run[None]:
         srun.options.refuse(_REFUSED + Refusal.ALREADY_DONE.reason)
     if srun.options.has(changes.READY_NODES_ANNOUNCED):
         srun.verbose(f"Nodes {hostlist.fold(share.node for share in job.shares)} are ready for job")
+
+
+def _is_announced(srun: SrunProcess, job: JobLink) -> bool:
+    """Whether srun tells why its job must wait."""
+    if job.obstacle is not Refusal.PARTITION_NOT_NOW:
+        return job.obstacle in (Refusal.HELD, Refusal.NODE_OUT)
+    if job.reason == "PartitionTimeLimit":
+        return not srun.options.has(changes.PARTITION_TIME_LIMIT_WAITS_SILENTLY)
+    return True
 
 
 def _refuse_at_once(srun: SrunProcess, job: JobLink) -> None:

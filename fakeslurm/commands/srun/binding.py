@@ -24,6 +24,8 @@ def read_cpu_binding(call: Invocation, text: str) -> str:
     if text and not call.release.has(changes.CPU_BINDING_IGNORED_SILENTLY):
         call.info("cluster configuration lacks support for cpu binding")
     for item in filter(None, _ITEMS.split(text)):
+        if item.lower() == "rank" and call.release.has(changes.RANK_BINDING_OBSOLETE):
+            call.info("Ignoring --cpu-bind=rank. Rank binding is obsolete.")
         if item.lower() not in _CPU_KINDS | _VERBOSITY and not _LISTED.fullmatch(item):
             call.error(f'unrecognized --cpu-bind argument "{item}"')
             call.fatal("Failed to parse --cpu-bind= values.")
@@ -34,7 +36,7 @@ def binding_variables(options: Options) -> dict[str, str]:
     cpu_binding = options.get("cpu-bind", "")
     if "threads-per-core" in options or options.get("hint", "").endswith("multithread"):
         cpu_binding = f"threads,{cpu_binding}"
-    elif "ntasks-per-socket" in options:
+    elif options.typed("ntasks-per-socket"):
         cpu_binding = f"sockets,{cpu_binding}"
     elif "ntasks-per-core" in options:
         cpu_binding = f"cores,{cpu_binding}"

@@ -2,7 +2,6 @@
 
 from fakeslurm.commands.srun.process import SrunProcess
 from fakeslurm.commands.submission import Options
-from fakeslurm.commands.submission.gres import INVALID_TRES
 from fakeslurm.releases import changes
 from fakeslurm.rpc.allocations import JobLink
 from fakeslurm.rpc.waiting import Run
@@ -33,9 +32,10 @@ def check_gres(srun: SrunProcess, job: JobLink, asked: JobRequest, nodes: int) -
     if options.has(changes.STEP_GRES_LEFT_TO_CONTROLLER):
         return
     if options.get("gres") == "none" and "gpus-per-node" in options:  # it joins the two into one list
-        options.refuse(f"Unable to create step for job {job.id}: {INVALID_TRES}")
+        options.refuse(f"Unable to create step for job {job.id}: {Refusal.TRES.reason}")
     kinds = {(gres.name, gres.type) for gres in named_gres(job.request)}
-    complaints = [
+    complaints = ["GRES but job doesn't have GRES"] if wanted and not kinds else []
+    complaints += [
         f"GRES ({gres.name}:{gres.type}) not found in the job"
         for gres in wanted
         if gres.type and (gres.name, gres.type) not in kinds
@@ -68,15 +68,17 @@ def check_cpus_per_task(srun: SrunProcess, job: JobLink) -> None:
 
 def check_tasks_per_node(options: Options) -> None:
     ntasks, (least, most) = options.get("ntasks", 0), options.get("nodes", (0, 0))
-    if not (per_node := options.get("ntasks-per-node")) or ntasks <= per_node or not least or not most:
+    if not (per_node := options.get("ntasks-per-node")) or not ntasks or not least or not most:
         return
     if options.has(changes.STEP_TASKS_PER_NODE_IS_A_MAXIMUM):
         fits, nodes = ntasks <= per_node * most, f"maximum number of requested nodes {most}"
     else:
         fits, nodes = ntasks // least == per_node, f"number of requested nodes {least}"
-    if not fits:
+    if fits:
+        return
+    del options["ntasks-per-node"]
+    if ntasks > per_node:
         options.warn(
             f"can't honor --ntasks-per-node set to {per_node} which doesn't match the requested tasks "
             f"{ntasks} with the {nodes}. Ignoring --ntasks-per-node."
         )
-        del options["ntasks-per-node"]

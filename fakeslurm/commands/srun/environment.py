@@ -61,7 +61,7 @@ def job_environment(srun: SrunProcess, job: JobLink, step_name: str) -> dict[str
         variables["SLURM_JOB_NAME"] = step_name
     if srun.own_job:
         variables |= {"SLURM_SUBMIT_DIR": call.caller.cwd, "SLURM_SUBMIT_HOST": call.caller.host}
-    if srun.own_job and options.has(changes.SRUN_EXPORTS_GROUP):
+    if options.has(changes.SRUN_EXPORTS_GROUP if srun.own_job else changes.EVERY_STEP_GETS_GROUP):
         variables["SLURM_JOB_GROUP"] = call.users.group_name(call.caller.gid) or call.caller.gid
     if srun.own_job and options.has(changes.SRUN_EXPORTS_MEMORY):
         sizes = {"SLURM_MEM_PER_NODE": options.get("mem"), "SLURM_MEM_PER_CPU": options.get("mem-per-cpu")}
@@ -124,7 +124,8 @@ def _gpu_variables(srun: SrunProcess, share: NodeShare, local_rank: int) -> dict
     if not (gpus := gpu_indices(share.gres)):
         return {}
     variables: dict[str, object] = {"SLURM_GPUS_ON_NODE": len(gpus)}
-    if share.tasks > 1 and (binding := gpu_binding(srun.options)):
+    is_bound = share.tasks > 1 or srun.options.has(changes.LONE_TASK_BOUND_TO_GPUS)
+    if is_bound and (binding := gpu_binding(srun.options)):
         gpus = bound_gpus(binding, gpus, local_rank)
         prefix = "gres/" if srun.options.has(changes.GRES_SPELT_AS_TRES) else ""
         variables["SLURMD_TRES_BIND"] = f"{prefix}gpu:{binding}"

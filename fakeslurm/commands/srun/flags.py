@@ -1,42 +1,14 @@
 """srun's own options, and the variables that stand for options."""
 
-from fakeslurm.commands.invocation import Exit, Invocation
 from fakeslurm.commands.options import ACCEPTED, NOT_MODELLED
+from fakeslurm.commands.srun import values
 from fakeslurm.commands.srun.binding import read_cpu_binding
 from fakeslurm.commands.submission import SubmissionTable, SubmitFlag
-from fakeslurm.commands.submission.flags import counted, optional, valued
+from fakeslurm.commands.submission.checks import matching
+from fakeslurm.commands.submission.flags import counted, optional, segment_flag, valued
 from fakeslurm.commands.submission.identity import read_group, read_user
 from fakeslurm.commands.submission.values import number
 from fakeslurm.releases import changes
-
-_MOST_THREADS = 60
-_MPI_TYPES = ("none", "pmix", "cray_shasta", "pmi2")
-
-
-def _mpi_type(call: Invocation, text: str) -> str:
-    has_v5 = call.release.has(changes.PMIX_V5)
-    pmix = "pmix_v5" if has_v5 else "pmix_v4"
-    if text == "list":
-        call.out("MPI plugin types are...")
-        for name in _MPI_TYPES if has_v5 else ("pmix", "none", *_MPI_TYPES[2:]):
-            call.out(f"\t{name}")
-        call.out(f"specific pmix plugin versions available: {pmix}")
-        raise Exit(0)
-    if text not in (*_MPI_TYPES, pmix):
-        call.error(f"Couldn't find the specified plugin name for mpi/{text} looking at all files")
-        call.error(f"cannot find mpi plugin for mpi/{text}")
-        call.error(f"MPI: Cannot create context for mpi/{text}")
-        call.error("MPI: Unable to load any plugin")
-        call.fail(f"Invalid MPI type '{text}', --mpi=list for acceptable types")
-    return text
-
-
-def _thread_count(call: Invocation, text: str) -> object:
-    count = number("--threads", least=1)(call, text)
-    if isinstance(count, int) and count > _MOST_THREADS:
-        call.error(f"Thread value --threads={count} exceeds recommended limit of {_MOST_THREADS}")
-    return count
-
 
 # SLURM_ and the option's name in capitals.
 _PLAIN_VARIABLES = (
@@ -48,6 +20,7 @@ _PLAIN_VARIABLES = (
     "open-mode", "overcommit", "overlap", "partition", "power", "profile", "prolog", "qos", "reservation",
     "resv-ports", "send-libs", "signal", "spread-job", "task-epilog", "task-prolog", "thread-spec", "threads",
     "threads-per-core", "tres-bind", "tres-per-task", "use-min-nodes", "wait", "wckey",
+    "consolidate-segments", "spread-segments",
 )  # fmt: skip
 _VARIABLES = {
     "SLURM_NPROCS": "ntasks",
@@ -74,6 +47,7 @@ _VARIABLES = {
     "SLURMD_DEBUG": "slurmd-debug",
     "SRUN_CONTAINER": "container",
     "SRUN_CONTAINER_ID": "container-id",
+    "SRUN_CONTAINER_TYPE": "container-type",
     "SRUN_ERROR": "error",
     "SRUN_EXPORT_ENV": "export",
     "SRUN_INPUT": "input",
@@ -81,9 +55,11 @@ _VARIABLES = {
 }
 
 OPTIONS = SubmissionTable(
+    valued("accel-bind", None, matching(".*[gnv].*"), support=ACCEPTED),
+    SubmitFlag("async", since=changes.ASYNC_STEPS),
     optional("bcast", support=ACCEPTED),
     valued("bcast-exclude", support=ACCEPTED),
-    optional("compress", support=ACCEPTED),
+    optional("compress", None, values.compression, support=ACCEPTED),
     valued("cpu-bind", None, read_cpu_binding, support=ACCEPTED),
     valued("cpu_bind", alias_of="cpu-bind", support=ACCEPTED),
     counted(
@@ -100,18 +76,20 @@ OPTIONS = SubmissionTable(
     valued("gid", None, read_group, until=changes.SRUN_UID_AND_GID_REMOVED),
     valued("uid", None, read_user, until=changes.SRUN_UID_AND_GID_REMOVED),
     valued("het-group", support=NOT_MODELLED),
+    valued("ignore-signals", None, values.ignored_signals, since=changes.IGNORE_SIGNALS_OPTION),
     optional("immediate", "I", number("immediate"), bare=1),
     SubmitFlag("interactive", support=NOT_MODELLED),
     counted("jobid", until=changes.JOBID_TAKES_ARRAY_TASK),
-    valued("jobid", since=changes.JOBID_TAKES_ARRAY_TASK),
+    valued("jobid", None, values.job_id, since=changes.JOBID_TAKES_ARRAY_TASK),
     optional("kill-on-bad-exit", "K", number("--kill-on-bad-exit"), bare=1),
     SubmitFlag("label", "l"),
-    valued("mpi", None, _mpi_type, support=ACCEPTED),
+    valued("mpi", None, values.mpi_type, support=ACCEPTED),
     counted("msg-timeout", support=ACCEPTED),
     SubmitFlag("multi-prog"),
     SubmitFlag("no-allocate", "Z", support=NOT_MODELLED),
     SubmitFlag("overlap"),
     valued("pack-group", support=NOT_MODELLED),
+    SubmitFlag("parsable", since=changes.ASYNC_STEPS),
     SubmitFlag("preserve-env", "E"),
     valued("prolog", secret=True),
     SubmitFlag("pty", until=changes.PTY_TAKES_DESCRIPTOR),
@@ -119,14 +97,23 @@ OPTIONS = SubmissionTable(
     SubmitFlag("quit-on-interrupt"),
     counted("relative", "r", least=0),
     optional("resv-ports", None, number("--resv-port"), bare=0, support=ACCEPTED),
-    optional("send-libs", support=ACCEPTED),
-    valued("slurmd-debug", support=ACCEPTED),
+    segment_flag(until=changes.SEGMENT_SIZE_VARIABLES),
+    segment_flag(since=changes.SEGMENT_SIZE_VARIABLES, variables=("SRUN_SEGMENT_SIZE",)),
+    optional("send-libs", None, matching("y|yes|n|no"), support=ACCEPTED),
+    valued("slurmd-debug", None, values.debug_level, support=ACCEPTED),
     valued("task-epilog", secret=True),
     valued("task-prolog", secret=True),
-    valued("threads", "T", _thread_count, support=ACCEPTED),
-    valued("treewidth", support=ACCEPTED, since=changes.TREEWIDTH_OPTION),
+    valued("threads", "T", values.thread_count, support=ACCEPTED),
+    valued(
+        "treewidth",
+        None,
+        matching("off|[0-9]+", "Invalid --treewidth value: {}"),
+        support=ACCEPTED,
+        since=changes.TREEWIDTH_OPTION,
+    ),
     SubmitFlag("unbuffered", "u"),
     counted("wait", "W", least=0),
+    SubmitFlag("wait-for-children", since=changes.WAIT_FOR_CHILDREN_OPTION),
     SubmitFlag("whole"),
     optional("x11", support=NOT_MODELLED),
     variables=_VARIABLES,

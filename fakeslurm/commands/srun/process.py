@@ -38,8 +38,9 @@ class SrunProcess:
         yield from self.why_unreadable("/dev/null")
 
     def _signalled(self, number: int) -> None:
-        self.signals.append(number)
-        self.call.wake()
+        if number not in self.options.get("ignore-signals", ()):
+            self.signals.append(number)
+            self.call.wake()
 
     def info(self, message: str, *, source: str = "") -> None:
         """`source` is the function that a line names while it comes from a launch plugin."""

@@ -2,6 +2,7 @@
 
 import re
 
+from fakeslurm.commands.srun.checks import check_tasks_per_node
 from fakeslurm.commands.srun.programs import Programs
 from fakeslurm.commands.submission import Options, list_options, verify
 from fakeslurm.releases import changes
@@ -10,6 +11,8 @@ from fakeslurm.vocabulary.errors import NotModelled
 
 _CONFLICTS = (
     ("exclusive", "overlap", "--exclusive and --overlap are mutually exclusive"),
+    ("async", "pty", "--async and --pty are mutually exclusive."),
+    ("immediate", "async", "--immediate and --async are mutually exclusive."),
     ("exact", "whole", "--exact and --whole are mutually exclusive."),
     ("relative", "nodelist", "-r,--relative not allowed with -w,--nodelist or -x,--exclude."),
     ("relative", "exclude", "-r,--relative not allowed with -w,--nodelist or -x,--exclude."),
@@ -27,17 +30,35 @@ def read_options(options: Options) -> Run[Programs]:
     _check_variables(options)
     if "jobid" in options:
         _settle_inherited(options)
-    elif "relative" in options:
+    elif "relative" in options and "test-only" not in options:
         call.fatal("--relative option invalid for job allocation request")
     if "multi-prog" in options and programs.command:
         yield from programs.read_file(options)
     for first, second, complaint in _CONFLICTS:
         if first in options and second in options:
             options.refuse(complaint)
+    _check_async(options)
+    if "wait-for-children" in options:
+        call.fatal("--wait-for-children only compatible with proctrack/cgroup plugin")
     yield from verify(options)
+    if "jobid" not in options and not options.has(changes.STEP_TASKS_PER_NODE_IS_A_MAXIMUM):
+        check_tasks_per_node(options)
     if "verbose" in options:
         list_options(options)
     return programs
+
+
+def _check_async(options: Options) -> None:
+    if "async" not in options:
+        if "parsable" in options:
+            options.refuse("--parsable requires --async.")
+    elif "jobid" not in options:
+        options.refuse("--async is only valid for steps submitted within an existing job allocation.")
+    elif options.get("mpi", "none") != "none":
+        options.refuse(
+            f"--async does not support MPI type '{options['mpi']}' (set by --mpi, SLURM_MPI_TYPE or "
+            "MpiDefault). Use --mpi=none to run a non-MPI program."
+        )
 
 
 def _check_variables(options: Options) -> None:

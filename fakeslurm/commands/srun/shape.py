@@ -45,6 +45,7 @@ def step_request(srun: SrunProcess, job: JobLink, asked: JobRequest) -> StepRequ
         else _distribution(options, asked, ntasks, least),
         plane_size=asked.plane_size or 1,
         pack=_packs(options),
+        is_async="async" in options,
         time_limit=None if srun.own_job else asked.time_limit,
         submit_line=asked.submit_line,
         stdin=asked.stdin,
@@ -52,6 +53,7 @@ def step_request(srun: SrunProcess, job: JobLink, asked: JobRequest) -> StepRequ
         stderr=asked.stderr,
     )
     if "external-launcher" in options:
+        request = replace(request, ntasks=most)  # a launcher's daemon on each node
         return replace(request, overlap=True, overcommit=True, all_gres=True)
     return _with_resources(srun, request, job, asked)
 
@@ -61,7 +63,8 @@ def _with_resources(srun: SrunProcess, request: StepRequest, job: JobLink, asked
     if asked.cpus_per_task and "whole" in options and options.has(changes.IGNORED_WHOLE_ANNOUNCED):
         srun.info("Ignoring --whole since -c/--cpus-per-task used")
     cpus_per_gpu = (asked.cpus_per_gpu or 0) if options.has(changes.CPUS_PER_GPU_COUNTED) else 0
-    exact = "exact" in options or ("exclusive" in options and not srun.own_job)
+    counts_tasks = not srun.own_job or asked.ntasks or asked.ntasks_per_node
+    exact = "exact" in options or bool(options.get("exclusive") == "exclusive" and counts_tasks)
     chooses_gres = not srun.own_job and (named_gres(asked) or any(name in options for name in _GRES_OPTIONS))
     return replace(
         request,

@@ -10,7 +10,7 @@ from fakeslurm.releases import changes
 from fakeslurm.rpc.allocations import JobLink
 from fakeslurm.rpc.create_step import StepLink
 from fakeslurm.rpc.waiting import Run
-from fakeslurm.syntax.filenames import expand_pattern, in_folder
+from fakeslurm.syntax.filenames import NO_TASK, expand_pattern, in_folder
 from fakeslurm.vocabulary.machine import Stream
 
 _NOWHERE = "/dev/null"
@@ -93,6 +93,8 @@ def _resolve(srun: SrunProcess, job: JobLink, step: StepLink, option: str, own: 
     # srun itself opens a file that the tasks share, so --chdir does not move that.
     folder = work_dir(srun.options) if _is_per_task(pattern) else srun.call.caller.cwd
     values = job.pattern_values() | {"J": f"{job.id}.{step.id}", "s": step.id}
+    if values["a"] == NO_TASK and srun.options.has(changes.STEP_OUTSIDE_ARRAY_IS_TASK_ZERO):
+        values |= {"a": 0, "b": 0}
     paths: list[Stream] = [_NOWHERE] * ntasks
     for number, (share, ranks) in enumerate(zip(step.shares, step.ranks, strict=True)):
         for rank in ranks:

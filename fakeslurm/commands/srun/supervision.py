@@ -80,11 +80,10 @@ class Supervisor:
         for share, ranks in nodes:
             listed = f"[{format_indices(ranks)}]" if len(ranks) > 1 else ranks[0]
             srun.verbose(f"launching {self._step_name} on host {share.node}, {len(ranks)} tasks: {listed}")
-        srun.verbose(
-            "topology/default: init: topology Default plugin loaded"
-            if srun.options.has(changes.TOPOLOGY_PLUGIN_ROUTES)
-            else "route/default: init: route default plugin loaded"
-        )
+        if not srun.options.has(changes.TOPOLOGY_PLUGIN_ROUTES):
+            srun.verbose("route/default: init: route default plugin loaded")
+        elif not srun.options.has(changes.TOPOLOGY_PLUGIN_LOADS_SILENTLY):
+            srun.verbose("topology/default: init: topology Default plugin loaded")
         for share, ranks in nodes:
             srun.verbose(f"Node {share.node}, {len(ranks)} tasks started", source="_task_start")
 

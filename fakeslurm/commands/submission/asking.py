@@ -3,6 +3,7 @@
 from fakeslurm.commands.clusters import reaches_cluster
 from fakeslurm.commands.invocation import Invocation
 from fakeslurm.commands.submission.options import Options
+from fakeslurm.releases import changes
 from fakeslurm.rpc.submit_job import TestJob
 from fakeslurm.rpc.waiting import Run
 from fakeslurm.vocabulary.errors import SlurmError
@@ -28,8 +29,11 @@ def test_only(options: Options, request: JobRequest) -> Run[int]:
         report_refusal(call, refusal, "allocation failure: ")
         return 1
     if "quiet" not in options:
+        when = call.format_moment(estimate.start)
+        if options.has(changes.TEST_ONLY_LINE_REWORDED):
+            when += f" on cluster {call.site.name} a" if "clusters" in options else " a"
         call.info(
-            f"Job {estimate.job_id} to start at {call.format_moment(estimate.start)} using {estimate.cpus} "
+            f"Job {estimate.job_id} to start at {when} using {estimate.cpus} "
             f"processors on nodes {estimate.nodes} in partition {estimate.partition}"
         )
     return 0

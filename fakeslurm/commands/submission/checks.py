@@ -5,14 +5,13 @@ import re
 from fakeslurm.commands.invocation import Invocation
 from fakeslurm.commands.submission.values import BAD_OPTION, Reader
 from fakeslurm.releases import changes
+from fakeslurm.syntax.durations import parse_minutes
 
 _FREQUENCY = r"(?:[0-9]+|lo\w*|me\w*|hi\w*)"
 _GOVERNOR = r"(?:co|on|perf|pow|user|sche)\w*"
 _GPU_BINDING = "verbose|(?:verbose,)?(?:closest|none|(?:single|per_task):[0-9]+|(?:map|mask)_gpu:.+)"
 # A bare number goes on with the list of a map or a mask.
-_MEMORY_BINDING = (
-    "q|quiet|v|verbose|p|prefer|no|none|rank|local|sort|nosort|(?:(?:map|mask)_?mem[:=]|[0-9]).*"
-)
+_MEMORY_BINDING = "q|quiet|v|verbose|p|prefer|no|none|rank|local|(?:(?:map|mask)_?mem[:=]|[0-9]).*"
 _GRES_FLAG = "(?:disable|enforce)-binding"
 _SHARING_FLAG = "(?:one-task|multiple-tasks)-per-sharing|allow-task-sharing"
 
@@ -78,8 +77,18 @@ def gres_flags(call: Invocation, text: str) -> object:
     )
 
 
+def memory_update(call: Invocation, text: str) -> str:
+    margin, at, delay = text.partition("@")
+    if not at:
+        call.fail("--mem-update requires MARGIN@DELAY format", BAD_OPTION)
+    if not (_fits("0*[1-9][0-9]{0,4}", margin) and parse_minutes(delay)):
+        raise ValueError(text)
+    return text
+
+
 def memory_binding(call: Invocation, text: str) -> str:
     for word in filter(None, text.split(",")):
-        if not _fits(_MEMORY_BINDING, word):
+        sorts = _fits("sort|nosort", word) and not call.release.has(changes.MEM_BIND_SORT_REMOVED)
+        if not (sorts or _fits(_MEMORY_BINDING, word)):
             call.fail(f'unrecognized --mem-bind argument "{word}"', BAD_OPTION)
     return text

@@ -13,7 +13,8 @@ from fakeslurm.vocabulary.job_request import NO_TRES
 
 # SLURM_ and the option's name in capitals.
 _PLAIN = (
-    "acctg-freq", "container", "container-id", "cpus-per-gpu", "cpus-per-task", "gpu-freq", "gpus",
+    "acctg-freq", "container", "container-id", "container-type",
+    "cpus-per-gpu", "cpus-per-task", "gpu-freq", "gpus",
     "gpus-per-node", "gpus-per-socket", "hint", "mem-per-gpu", "ntasks-per-core", "ntasks-per-gpu",
     "ntasks-per-node", "ntasks-per-socket", "ntasks-per-tres", "open-mode", "threads-per-core",
 )  # fmt: skip
@@ -27,6 +28,7 @@ def option_variables(options: Options) -> dict[str, str]:
     tres = tres_specs(options) if options.has(changes.TRES_OPTIONS) else NO_TRES
     derived = {
         "SLURM_CPU_FREQ_REQ": re.sub(r"[A-Za-z]\w*", _frequency_word, options.get("cpu-freq", "")),
+        "SLURM_JOB_SEGMENT_SIZE": options.has(changes.SEGMENT_SIZE_VARIABLES) and options.get("segment"),
         "SLURM_JOB_DEPENDENCY": options.get("dependency"),
         "SLURM_NTASKS_PER_CORE": "65535" if options.get("hint") == "multithread" else None,
         "SLURM_OVERCOMMIT": "1" if "overcommit" in options else None,

@@ -10,6 +10,7 @@ from fakeslurm.commands.submission import checks, values
 from fakeslurm.commands.submission.values import BAD_OPTION, Reader, number, one_of
 from fakeslurm.journal.records import looks_secret
 from fakeslurm.releases import changes
+from fakeslurm.releases.dating import Change
 from fakeslurm.syntax.getopt import GetoptError
 
 
@@ -32,6 +33,11 @@ def counted(long: str, short: str | None = None, *, least: int = 1, **more: Any)
     return valued(long, short, number(f"--{more.get('alias_of', long)}", least=least), **more)
 
 
+def segment_flag(since: Change = changes.SEGMENT_OPTION, **more: Any) -> SubmitFlag:
+    """Each command has a row with a variable of its own, and one for the releases without."""
+    return valued("segment", None, checks.matching("[0-9]{1,9}"), support=ACCEPTED, since=since, **more)
+
+
 SHARED = (
     valued("account", "A"),
     valued("acctg-freq", None, checks.gather_frequency, support=ACCEPTED),
@@ -44,9 +50,11 @@ SHARED = (
     valued("cluster-constraint", support=ACCEPTED),
     valued("clusters", "M"),
     valued("comment", secret=True),
+    SubmitFlag("consolidate-segments", support=ACCEPTED, since=changes.SEGMENT_PLACEMENT_OPTIONS),
     valued("constraint", "C"),
     valued("container", support=ACCEPTED),
     valued("container-id", support=ACCEPTED, since=changes.CONTAINER_ID_OPTION),
+    valued("container-type", support=ACCEPTED, since=changes.CONTAINER_TYPE_OPTION),
     valued("context", support=ACCEPTED),
     SubmitFlag("contiguous"),
     counted("core-spec", "S", least=0, support=ACCEPTED),
@@ -85,6 +93,7 @@ SHARED = (
     valued("mem-bind", None, checks.memory_binding, support=ACCEPTED),
     valued("mem-per-cpu", None, values.megabytes),
     valued("mem-per-gpu", None, values.megabytes),
+    valued("mem-update", None, checks.memory_update, support=ACCEPTED, since=changes.MEM_UPDATE_OPTION),
     counted("mincpus"),
     valued("network", support=ACCEPTED),
     optional("nice", None, values.nice, bare=100),
@@ -120,11 +129,12 @@ SHARED = (
     SubmitFlag("quiet", "Q"),
     SubmitFlag("reboot", support=ACCEPTED),
     valued("reservation"),
+    valued("resources", since=changes.RESOURCES_OPTION),
     optional("resv-ports", None, number("--resv-port"), bare=0, support=ACCEPTED, since=changes.STEP_MANAGER),
-    valued("segment", None, checks.matching("[0-9]+"), support=ACCEPTED, since=changes.SEGMENT_OPTION),
     valued("signal", None, values.warning_signal),
     counted("sockets-per-node"),
     SubmitFlag("spread-job"),
+    SubmitFlag("spread-segments", support=ACCEPTED, since=changes.SEGMENT_PLACEMENT_OPTIONS),
     SubmitFlag("stepmgr", support=ACCEPTED, since=changes.STEP_MANAGER),
     valued("switches", None, values.switches, support=ACCEPTED),
     counted("tasks-per-node", alias_of="ntasks-per-node"),
@@ -145,12 +155,15 @@ SHARED = (
 
 # The message for an ambiguous abbreviation lists options in Slurm's order: by the alphabet, but for these.
 _SORTED_AS = {
+    "bcast": "bb ",
+    "bcast-exclude": "bb -",
     "begin": "bb!",
     "bb": "bb#",
     "cluster-constraint": "chd",
     "constraint": "contiguous~",
     "cpu_bind": "cpu-bind~",
     "jobid": "job",
+    "resources": "requeue~",
     "threads": "mcs",
     "usage": "version~",
 }

@@ -7,10 +7,10 @@ from fakeslurm.releases import changes
 from fakeslurm.site.description import Gres
 from fakeslurm.site.gres_pools import count_gpus
 from fakeslurm.syntax.gres import parse_gres
+from fakeslurm.syntax.integers import leading_integer
 from fakeslurm.vocabulary.job_request import NO_TRES, TresSpecs
 from fakeslurm.vocabulary.refusals import Refusal
 
-INVALID_TRES = "Invalid Trackable RESource (TRES) specification"
 SCOPES = ("job", "node", "socket", "task")
 
 
@@ -24,9 +24,12 @@ def tres_specs(options: Options) -> TresSpecs:
     per_task = items("gpus-per-task")
     binding = [f"gpu:{options['gpu-bind']}"] if "gpu-bind" in options else []
     if options.has(changes.TRES_OPTIONS):
-        per_task = ["=".join(item.rsplit(":", 1)) for item in per_task]
+        has_types = options.has(changes.GPUS_PER_TASK_TAKES_SEVERAL_TYPES)
+        per_task = ["=".join(item.rsplit(":", 1)) for item in (per_task[::-1] if has_types else per_task[:1])]
         per_task += filter(None, options.get("tres-per-task", "").split(","))
         gpus = [item.rpartition("=")[2] for item in per_task if item.startswith("gres/gpu")]
+        if has_types and len(gpus) > 1:
+            gpus = [str(sum(leading_integer(count)[0] or 0 for count in gpus))]
         binding = [prefix + each for each in binding or [f"gpu:per_task:{count}" for count in gpus[:1]]]
         if "cpus-per-task" in options:
             per_task.insert(0, f"cpu={options['cpus-per-task']}")
@@ -68,7 +71,9 @@ def _parse(options: Options, text: str) -> tuple[Gres, ...]:
     try:
         wanted = {(gres.name, gres.type): gres.amount for gres in parse_gres(",".join(items)) if gres.amount}
     except ValueError:
-        options.refuse(INVALID_TRES if options.has(changes.GRES_SPELT_AS_TRES) else Refusal.GRES.reason)
+        options.refuse(
+            Refusal.TRES.reason if options.has(changes.GRES_SPELT_AS_TRES) else Refusal.GRES.reason
+        )
     known = options.call.site.gres_names
     if ("=" in text and not options.has(changes.GRES_SPELT_AS_TRES)) or any(
         name not in known for name, _ in wanted

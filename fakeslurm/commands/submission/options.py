@@ -22,7 +22,7 @@ _OPPOSITES = {
 
 
 class Options(dict[str, Any]):
-    """Values by long name. A later one replaces an earlier one, except that -v, -Q and --mail-type add up."""
+    """Values by long name. A later one replaces an earlier one, except that -v and -Q add up."""
 
     def __init__(self, call: Invocation, table: SubmissionTable) -> None:
         super().__init__()
@@ -47,13 +47,13 @@ class Options(dict[str, Any]):
         for name, text in self.table.from_environment(self.call):
             argument = self.table.flag(self.call, name).argument
             if name == "verbose":
-                self[name] = leading_integer(text)[0]
+                self[name] = _whole_number(text)
                 self.texts[name] = text
                 if not self[name]:
                     del self[name]
             elif argument is not Argument.NONE:
                 self.set(name, text if text or argument is Argument.REQUIRED else None)
-            elif _means_yes(text):
+            elif means_yes(text):
                 self.set(name, None)
             else:
                 self.pop(name, None)
@@ -73,7 +73,7 @@ class Options(dict[str, Any]):
                 self.call.fail(f"Invalid --{name} specification", BAD_OPTION)
         if name in ("verbose", "quiet"):
             value = self.get(name, 0) + 1
-        elif name == "mail-type":
+        elif name == "mail-type" and not self.has(changes.LATER_MAIL_TYPE_WINS):
             value |= self.get(name, value)
         opposite = _OPPOSITES.get(name, "")
         if (
@@ -96,11 +96,18 @@ class Options(dict[str, Any]):
         raise Exit(self.error_status)
 
     def warn(self, message: str) -> None:
-        if "quiet" not in self:
+        if "quiet" not in self or self.call.command == "srun":  # which goes quiet only later
             self.call.info(
                 f"{'warning' if self.has(changes.WARNINGS_IN_LOWER_CASE) else 'Warning'}: {message}"
             )
 
 
-def _means_yes(text: str) -> bool:
-    return text.lower() in ("", "yes") or bool(leading_integer(text)[0])
+def _whole_number(text: str) -> int:
+    """0 for anything else."""
+    number, rest = leading_integer(text)
+    return 0 if rest else number or 0
+
+
+def means_yes(text: str) -> bool:
+    """Whether this value of a variable turns on an option that takes none. "true" and "on" do not."""
+    return text.lower() in ("", "yes") or bool(_whole_number(text))

@@ -83,8 +83,8 @@ def build_request(options: Options, **own: Any) -> JobRequest:
         "uid": options.get("uid", call.caller.uid),
         "gid": options.get("gid", call.caller.gid),
         "account": options.get("account", ""),
-        "partitions": _partitions(options["partition"]) if "partition" in options else (),
-        "exclusive": options.get("exclusive") == "exclusive",
+        "partitions": _partitions(options),
+        "exclusive": options.get("exclusive") in ("exclusive", "allocation"),
         "append": options.get("open-mode") == "a",
         "work_dir": work_dir(options),
         "umask": call.caller.umask,
@@ -104,8 +104,11 @@ def work_dir(options: Options) -> str:
     return cwd if given is None else in_folder(cwd, given)
 
 
-def _partitions(text: str) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(filter(None, text.split(",")))) or ("",)
+def _partitions(options: Options) -> tuple[str, ...]:
+    if "partition" not in options:
+        return ()
+    names = tuple(dict.fromkeys(filter(None, options["partition"].split(","))))
+    return names if names or options.has(changes.EMPTY_PARTITION_MEANS_DEFAULT) else ("",)
 
 
 def _node_fields(options: Options) -> dict[str, Any]:
@@ -137,6 +140,10 @@ def _node_fields(options: Options) -> dict[str, Any]:
 
 def _details(options: Options) -> JobDetails:
     fields = {_DETAILS[name]: value for name, value in options.items() if name in _DETAILS}
+    if resources := options.get("resources"):
+        fields["licenses"] = ",".join(filter(None, (options.get("licenses"), resources)))
+    if options.get("requeue") == "expedite":
+        fields["expedited_requeue"] = True
     if types := options.get("mail-type"):
         fields["mail_types"] = tuple(name for name in MAIL_TYPES if name in types)
     if options.get("exclusive") in ("user", "mcs", "topo"):

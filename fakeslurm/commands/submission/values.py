@@ -168,13 +168,9 @@ def open_mode(_call: Invocation, text: str) -> str:
 
 
 def exclusive(call: Invocation, text: str) -> str:
-    words = (
-        "exclusive",
-        "oversubscribe",
-        "user",
-        "mcs",
-        *(("topo",) if call.release.has(changes.EXCLUSIVE_TOPO) else ()),
-    )
+    words = ["exclusive", "oversubscribe", "user", "mcs"]
+    words += ["topo"] * call.release.has(changes.EXCLUSIVE_TOPO)
+    words += ["allocation"] * call.release.has(changes.EXCLUSIVE_ALLOCATION)
     return str(one_of(*words)(call, text))
 
 

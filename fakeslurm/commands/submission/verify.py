@@ -30,6 +30,7 @@ def verify(options: Options) -> Run[None]:
     yield from read_host_files(options)
     _settle_counts(options)
     _check_distribution(options)
+    _check_segments(options)
     _check_site_features(options)
 
 
@@ -58,6 +59,8 @@ def _settle_tres_per_task(options: Options) -> None:
                 "You can not have --tres-per-task=cpu= and --cpus-per-task please use one or the other"
             )
         if not options.typed("cpus-per-task"):
+            if cpus[1] == "0":
+                options.call.fatal("Invalid --tres-per-task=cpu=0")
             options["cpus-per-task"] = number("--tres-per-task=cpu", least=1)(options.call, cpus[1])
             if not options.typed("tres-per-task"):
                 options.from_environment.add("cpus-per-task")
@@ -70,8 +73,12 @@ def _check_conflicts(options: Options) -> None:
         options.refuse("don't specify both --verbose (-v) and --quiet (-Q)")
     if options.get("begin", 0) > options.get("deadline", float("inf")):
         options.refuse("Incompatible begin and deadline time specification")
-    if typed("gpus-per-task") and typed("ntasks-per-gpu"):
-        call.fatal("--gpus-per-task is mutually exclusive with --ntasks-per-gpu and SLURM_NTASKS_PER_GPU")
+    for name in "gpus-per-task", "ntasks-per-node":
+        if typed(name) and typed("ntasks-per-gpu"):
+            call.fatal(f"--{name} is mutually exclusive with --ntasks-per-gpu and SLURM_NTASKS_PER_GPU")
+    names_gpus = "gpus-per-node" in options and re.search("(^|[,/])gpu([:=,]|$)", options.get("gres", ""))
+    if names_gpus and options.has(changes.GPUS_PER_NODE_CONFLICTS_WITH_GRES):
+        call.fatal("--gpus-per-node and --gres=gpu are mutually exclusive.")
     if typed("exclusive") and typed("oversubscribe"):
         call.fatal("--exclusive and --oversubscribe options are mutually exclusive")
     if (
@@ -96,13 +103,15 @@ def _settle_topology(options: Options) -> None:
             options["ntasks"] = options.get("nodes", (1, 1))[0] * prod(counts.values())
     if "hint" not in options:
         return
-    if any(map(options.typed, ("ntasks-per-core", "threads-per-core", "extra-node-info"))):
+    rivals = ["ntasks-per-core", "threads-per-core"]
+    if options.has(changes.HINT_YIELDS_TO_SOCKET_OPTIONS):
+        rivals = ["ntasks-per-core", "cores-per-socket", "threads-per-core", "sockets-per-node"]
+    if any(map(options.typed, (*rivals, "extra-node-info"))):
         if "verbose" in options:
             than = "than" if options.has(changes.HINT_NOTICE_SPELT_RIGHT) else "then"
             options.call.info(
-                "Following options are mutually exclusive with --hint: --ntasks-per-core, "
-                f"--threads-per-core, -B and --cpu-bind (other {than} "
-                "--cpu-bind=verbose). Ignoring --hint."
+                f"Following options are mutually exclusive with --hint: --{', --'.join(rivals)}, "
+                f"-B and --cpu-bind (other {than} --cpu-bind=verbose). Ignoring --hint."
             )
         del options["hint"]
         return
@@ -116,7 +125,13 @@ def _settle_counts(options: Options) -> None:
     hosts = [] if "jobid" in options else list(dict.fromkeys(named_hosts(options, "nodelist")))
     least, most = options.get("nodes", (len(hosts), 0))
     if 0 < most < len(hosts) and not options.has(changes.NODE_LIST_MAY_EXCEED_NODES):
-        options.refuse(f"invalid number of nodes (-N {len(hosts)}-{most})")
+        if options.call.command == "sbatch":
+            options.refuse(f"invalid number of nodes (-N {len(hosts)}-{most})")
+        options.call.error(
+            "Required nodelist includes more nodes than permitted by max-node count "
+            f"({len(hosts)} > {most}). Eliminating nodes from the nodelist."
+        )
+        options["nodelist"] = hostlist.fold(hosts[:most])
     ntasks = options.get("ntasks")
     if ntasks and ntasks < least:
         options.warn(f"can't run {ntasks} processes on {least} nodes, setting nnodes to {ntasks}")
@@ -134,8 +149,18 @@ def _check_distribution(options: Options) -> None:
             "With Arbitrary distribution you need to specify a nodelist or hostfile with the -w option"
         )
     nodes, ntasks = options.get("nodes", (1, 1))[0], options.get("ntasks")
-    if layout.plane_size and ntasks and (nodes - 1) * layout.plane_size >= ntasks:
+    too_few = layout.plane_size and ntasks and (nodes - 1) * layout.plane_size >= ntasks
+    if too_few and options.call.command == "sbatch":
         options.refuse("Too few processes for the requested {plane,node} distribution")
+
+
+def _check_segments(options: Options) -> None:
+    size, nodes = int(options.get("segment", 0)), options.get("nodes", (1, 1))[0]
+    if 0 < size < nodes and nodes % size and options.has(changes.SEGMENT_SIZE_CHECKED):
+        options.call.fatal(
+            f"--segment={size} does not fit the job size ({nodes}): "
+            "node count must be evenly divisible by segment size"
+        )
 
 
 def _check_site_features(options: Options) -> None:
@@ -145,7 +170,7 @@ def _check_site_features(options: Options) -> None:
             options.call.error(
                 f"Ignoring {spelling} since it's not allowed by configuration (AllowSpecResourcesUsage = No)"
             )
-    if "resv-ports" in options and not {"stepmgr", "jobid"} & options.keys():
+    if "resv-ports" in options and "stepmgr" not in options and options.call.command == "sbatch":
         options.refuse("Slurmstepd step management must be enabled to use --resv-ports for job allocations")
     limits = options.get("propagate", "ALL")
     for limit in () if limits.upper() in ("ALL", "NONE") else filter(None, limits.split(",")):

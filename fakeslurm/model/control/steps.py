@@ -10,8 +10,8 @@ from msgspec.structs import replace
 
 from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.records.jobs import Job, Step, StepBook
-from fakeslurm.model.running.step_placement import Layout, place_step
-from fakeslurm.releases import changes
+from fakeslurm.model.running.step_placement import Layout, Patience, place_step
+from fakeslurm.releases import Release, changes
 from fakeslurm.vocabulary import wait_status
 from fakeslurm.vocabulary.machine import Launch, Processes, Usage
 from fakeslurm.vocabulary.refusals import Refusal
@@ -37,6 +37,8 @@ def create_step(cluster: SimulatedCluster, job: Job, request: StepRequest) -> St
         raise NodesBusy(Refusal.DISABLED.reason)
     if job.state is not State.RUNNING:
         raise Refusal.ALREADY_DONE.error()
+    if request.is_async:  # no job here has a step manager
+        raise Refusal.FEATURE.error()
     nodes = cluster.inventory.nodes.values()
     checks_feature = request.feature and cluster.site.release.has(changes.UNKNOWN_STEP_FEATURE_REFUSED)
     if checks_feature and not any(request.feature in node.features for node in nodes):
@@ -46,11 +48,15 @@ def create_step(cluster: SimulatedCluster, job: Job, request: StepRequest) -> St
 
     book = cluster.execution.step_books.setdefault(job.id, StepBook())
     held = (share for shares in book.held.values() for share in shares)
-    layout = place_step(job.allocation, request, held, book.first_choice)
-    takes_turns = cluster.site.release.has(changes.STEPS_TAKE_NODES_IN_TURN)
-    if takes_turns and len(layout.shares) > len(set(request.required_nodes)):
-        last = layout.shares[-1].node
-        book.first_choice = next(n for n, share in enumerate(job.allocation, 1) if share.node is last)
+    release = cluster.site.release
+    per_node = request.memory_per_node is not None and job.request.memory_per_node is not None
+    patience = Patience(
+        cpus=release.has(changes.STEP_WAITS_FOR_CPUS_PER_TASK),
+        memory=release.has(changes.STEP_WAITS_FOR_MEMORY) and not per_node,
+    )
+    first_choice = 0 if request.excluded_nodes else book.first_choice
+    layout = place_step(job.allocation, request, held, first_choice, patience)
+    book.first_choice = _next_first_choice(release, job, request, layout, book.first_choice)
 
     number = job.next_step_id
     job.next_step_id += 1
@@ -61,6 +67,18 @@ def create_step(cluster: SimulatedCluster, job: Job, request: StepRequest) -> St
     step.time_limit, step.distribution = request.time_limit, request.distribution
     step.stdin, step.stdout, step.stderr = request.stdin, request.stdout, request.stderr
     return StepRun(cluster, job, step, layout, lambda: book.held.pop(number, None))
+
+
+def _next_first_choice(release: Release, job: Job, request: StepRequest, layout: Layout, first: int) -> int:
+    """Among the job's nodes, the number of the one from which the next step's are chosen."""
+    if not release.has(changes.STEPS_TAKE_NODES_IN_TURN):
+        return 0
+    names = {share.node.name for share in layout.shares}
+    if not release.has(changes.STEP_TURNS_WRAP_AROUND):
+        return max(n for n, share in enumerate(job.allocation, 1) if share.node.name in names)
+    chosen = set() if request.excluded_nodes else names.difference(request.required_nodes)
+    after = [n for n, share in enumerate(job.allocation, 1) if share.node.name in chosen]
+    return max(after, key=lambda n: (n <= first, n), default=first)
 
 
 class StepRun:

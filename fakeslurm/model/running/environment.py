@@ -7,7 +7,10 @@ from fakeslurm.model.state import ClusterState
 from fakeslurm.releases import Release, changes
 from fakeslurm.site.gres_pools import gpu_indices
 from fakeslurm.syntax.arrays import array_step
+from fakeslurm.syntax.sluids import format_sluid
 from fakeslurm.vocabulary.variables import DEVICE_LISTS, MPI_DEFAULTS, counts_per_node
+
+BATCH_STEP_NUMBER = -5
 
 
 def job_variables(cluster: ClusterState, job: Job) -> dict[str, object]:
@@ -39,6 +42,8 @@ def job_variables(cluster: ClusterState, job: Job) -> dict[str, object]:
         variables["SLURM_JOB_END_TIME"] = start + int(longest_run(cluster, job, scripted=False))
     if site.release.has(changes.OOM_KILL_STEP_OPTION):
         variables["SLURM_OOM_KILL_STEP"] = request.details.oom_kill_step
+    if site.release.has(changes.SLUID_VARIABLE):
+        variables["SLURM_JOB_SLUID"] = format_sluid(job.sluid(site))
     return variables
 
 
@@ -73,6 +78,12 @@ def batch_environment(cluster: ClusterState, job: Job) -> dict[str, str]:
         variables["SLURM_NODE_ALIASES"] = "(null)"
     if release.has(changes.NODE_SETS_JOB_NAME):
         variables["SLURM_JOB_NAME"] = request.name
+    if release.has(changes.SHARING_VARIABLES):
+        exclusive = request.details.exclusive_to or ("node" if request.exclusive else "no")
+        variables["SLURM_JOB_EXCLUSIVE"] = exclusive.upper()
+        variables["SLURM_JOB_OVERSUBSCRIBE"] = "YES" if request.details.oversubscribe else "NO"
+    if release.has(changes.BATCH_STEP_ID_VARIABLES):
+        variables["SLURM_STEP_ID"] = variables["SLURM_STEPID"] = BATCH_STEP_NUMBER
     if request.memory_per_node:
         variables["SLURM_MEM_PER_NODE"] = request.memory_per_node
     elif request.memory_per_node is None and not request.memory_per_gpu:
@@ -90,7 +101,7 @@ def _task_variables(job: Job, release: Release) -> dict[str, object]:
         variables["SLURM_NTASKS"] = variables["SLURM_NPROCS"] = request.ntasks or sum(tasks)
     else:
         tasks = [max(share.cpus // per_task, 1) for share in shares]
-    if not request.task_nodes:
+    if not request.task_nodes or release.has(changes.ARBITRARY_JOB_GETS_TASKS_PER_NODE):
         variables["SLURM_TASKS_PER_NODE"] = counts_per_node(tasks)
     # A job submitted from inside another inherits these, and has them put right.
     if "SLURM_CPUS_PER_TASK" in request.environment:

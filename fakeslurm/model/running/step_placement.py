@@ -31,25 +31,39 @@ class _Offer(NamedTuple):
     free_gres: list[Gres]
 
 
+class Patience(NamedTuple):
+    """Whether a step waits, for as long as its job lasts, for what too few of the job's nodes have at all."""
+
+    cpus: bool = False
+    memory: bool = False
+
+
+_IMPATIENT = Patience()
+
+
 def place_step(
-    allocation: Allocation, request: StepRequest, held: Iterable[Share], first_choice: int = 0
+    allocation: Allocation,
+    request: StepRequest,
+    held: Iterable[Share],
+    first_choice: int = 0,
+    patience: Patience = _IMPATIENT,
 ) -> Layout:
     """`held` is what other steps have. The search starts at the job's node number `first_choice`."""
     eligible = _eligible(allocation, request)
-    _check_possible(eligible, request)
+    _check_possible(eligible, request, patience)
     held_on: dict[str, list[Share]] = {}
-    for share in () if request.overlap else held:
+    for share in held:
         held_on.setdefault(share.node.name, []).append(share)
     offers = [_offer(index, share, request, held_on.get(share.node.name, ())) for index, share in eligible]
     if not (chosen := _choose(offers, request, first_choice)):
-        raise NodesBusy(Refusal.BUSY.reason)
+        raise Refusal.TOO_MUCH_MEMORY.error() if request.overlap else NodesBusy(Refusal.BUSY.reason)
     ranks = _lay_out(chosen, request)
     tasks = [len(each) for each in ranks]
     shares = map(partial(_take, request), chosen, tasks, _divide_gres(chosen, tasks, request))
     return Layout(tuple(shares), ranks)
 
 
-def _check_possible(eligible: list[tuple[int, Share]], request: StepRequest) -> None:
+def _check_possible(eligible: list[tuple[int, Share]], request: StepRequest, patience: Patience) -> None:
     """Raise the reason why the step would not fit even if it were the job's only one."""
 
     def fits(wish: StepRequest) -> bool:
@@ -62,12 +76,14 @@ def _check_possible(eligible: list[tuple[int, Share]], request: StepRequest) -> 
     one_each = replace(request, overcommit=True, memory_per_node=None, memory_per_cpu=None)
     if not fits(one_each):
         raise Refusal.GRES.error()
-    if not fits(replace(request, overcommit=True, memory_per_node=None)):
-        raise Refusal.TOO_MUCH_MEMORY.error()
-    if not fits(replace(one_each, overcommit=request.overcommit, gres_per_task=())):
-        raise Refusal.TOO_MANY_CPUS.error()
-    memory_is_short = fits(replace(one_each, overcommit=request.overcommit))
-    raise (Refusal.TOO_MUCH_MEMORY if memory_is_short else Refusal.GRES).error()
+    if not fits(replace(request, overcommit=True)):
+        raise NodesBusy(Refusal.BUSY.reason) if patience.memory else Refusal.TOO_MUCH_MEMORY.error()
+    by_cpus = replace(one_each, overcommit=request.overcommit, gres_per_task=())
+    nodes = max(request.min_nodes, len(set(request.required_nodes)))
+    if patience.cpus and not fits(replace(by_cpus, ntasks=nodes)):
+        raise NodesBusy(Refusal.BUSY.reason)
+    lacks_gres = fits(by_cpus) and not fits(replace(one_each, overcommit=request.overcommit))
+    raise (Refusal.GRES if lacks_gres else Refusal.TOO_MANY_CPUS).error()
 
 
 def _eligible(allocation: Allocation, request: StepRequest) -> list[tuple[int, Share]]:
@@ -85,8 +101,12 @@ def _eligible(allocation: Allocation, request: StepRequest) -> list[tuple[int, S
 
 
 def _offer(index: int, share: Share, request: StepRequest, held: Sequence[Share]) -> _Offer:
-    cpus = share.cpus - sum(other.cpus for other in held)
     memory = share.memory - sum(other.memory for other in held)
+    if request.overlap and held:
+        # It shares everything, yet Slurm wants the memory for one CPU to be free.
+        offer = _offer(index, share, request, ())
+        return offer if memory >= (request.memory_per_cpu or 0) else offer._replace(room=0)
+    cpus = share.cpus - sum(other.cpus for other in held)
     if held and not request.exact:
         cpus = 0
     if request.memory_per_cpu:
