@@ -91,6 +91,9 @@ LONE_TASK_BOUND_TO_GPUS = first_seen_on("26.05")
 STEP_OUTSIDE_ARRAY_IS_TASK_ZERO = first_seen_on("26.05")  # for %a and %b in the names of its files
 
 # Steps, and the variables of a job
+TASK_EPILOG_REWORKED = first_seen_on("24.11")  # its path may be relative, and its status is an exit code
+PROLOG_PATH_ERROR_HAS_ARTICLE = first_seen_on("24.11")
+KILL_LINE_NAMES_TASK_FAILURE = brought_by("25.05")  # under --kill-on-bad-exit
 UNKNOWN_STEP_FEATURE_REFUSED = first_seen_on("24.11")
 STEPS_TAKE_NODES_IN_TURN = first_seen_on("24.11")
 ANY_FAILED_TASK_FAILS_STEP = first_seen_on("24.11")

@@ -36,7 +36,7 @@ def node_shares(allocation: Allocation) -> list[NodeShare]:
     return [NodeShare(share.node.name, share.cpus, share.tasks, share.gres) for share in allocation]
 
 
-class JobLink:
+class JobHandle:
     """srun's live link with its job. In Slurm the controller calls srun back, so this costs no request."""
 
     def __init__(self, job: Job, context: Context) -> None:
@@ -115,7 +115,7 @@ def names_of(cluster: SimulatedCluster, job_id: int) -> Iterable[str]:
 
 
 @dataclass(frozen=True, slots=True)
-class AllocateResources(Request[JobLink]):
+class AllocateResources(Request[JobHandle]):
     """Queue a job that has no script."""
 
     purpose: ClassVar[Purpose] = "allocate"
@@ -132,12 +132,12 @@ class AllocateResources(Request[JobLink]):
     def job_names(self, cluster: SimulatedCluster) -> Iterable[str]:
         return (self.job.name,)
 
-    def serve(self, context: Context) -> JobLink:
-        return JobLink(queue_job(context, self.job), context)
+    def serve(self, context: Context) -> JobHandle:
+        return JobHandle(queue_job(context, self.job), context)
 
 
 @dataclass(frozen=True, slots=True)
-class ConfirmAllocation(Request[JobLink]):
+class ConfirmAllocation(Request[JobHandle]):
     """Find a job that has, or has had, its nodes."""
 
     message: ClassVar[str] = "REQUEST_HET_JOB_ALLOC_INFO"
@@ -148,7 +148,7 @@ class ConfirmAllocation(Request[JobLink]):
     def job_names(self, cluster: SimulatedCluster) -> Iterable[str]:
         return names_of(cluster, self.job_id)
 
-    def serve(self, context: Context) -> JobLink:
+    def serve(self, context: Context) -> JobHandle:
         controller = context.cluster.controller
         if self.task_id is None:
             job = controller.jobs.get(self.job_id)
@@ -160,7 +160,7 @@ class ConfirmAllocation(Request[JobLink]):
             raise Refusal.ACCESS_DENIED.error()
         if job_control.is_pending(job):
             raise Refusal.PENDING.error()
-        return JobLink(job, context)
+        return JobHandle(job, context)
 
 
 @dataclass(frozen=True, slots=True)

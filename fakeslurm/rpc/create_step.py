@@ -14,7 +14,7 @@ from fakeslurm.vocabulary.states import State
 from fakeslurm.vocabulary.step_request import StepRequest
 
 
-class StepLink:
+class StepHandle:
     """srun's live link with its step's nodes. srun launches the step or not, and in the end abandons it."""
 
     def __init__(self, run: StepRun, uid: int) -> None:
@@ -55,7 +55,7 @@ class StepLink:
 
 
 @dataclass(frozen=True, slots=True)
-class CreateStep(Request[StepLink]):
+class CreateStep(Request[StepHandle]):
     """Raises NodesBusy while the job's other steps leave no room."""
 
     message: ClassVar[str] = "REQUEST_JOB_STEP_CREATE"
@@ -66,7 +66,7 @@ class CreateStep(Request[StepLink]):
     def job_names(self, cluster: SimulatedCluster) -> Iterable[str]:
         return names_of(cluster, self.job_id)
 
-    def serve(self, context: Context) -> StepLink:
+    def serve(self, context: Context) -> StepHandle:
         if not (job := context.cluster.controller.jobs.get(self.job_id)):
             raise Refusal.ALREADY_DONE.error()
-        return StepLink(create_step(context.cluster, job, self.step), context.caller.uid)
+        return StepHandle(create_step(context.cluster, job, self.step), context.caller.uid)

@@ -64,7 +64,8 @@ def test_parallel_steps_get_different_gpus_until_there_are_none():
         (step(5), "More processors"),
         (step(1, cpus_per_task=5), "More processors"),
         (step(1, memory_per_node=4001), "Memory required"),
-        (step(3, memory_per_cpu=1500), "Memory required"),
+        (step(1, memory_per_cpu=4001), "Memory required"),
+        (step(3, memory_per_cpu=1500), "More processors"),
         (step(1, gres_per_node=(Gres("gpu", None, 3),)), "Invalid generic resource"),
         (step(3, gres_per_task=ONE_GPU), "Invalid generic resource"),
         (step(1, required_nodes=("node2",)), "Requested node configuration"),
@@ -96,7 +97,7 @@ def test_steps_never_hold_more_than_their_job_and_every_task_has_a_place(cpus, w
             ntasks, min(nodes, ntasks), cpus_per_task=per_task, exact=exact, distribution=distribution
         )
         try:
-            shares, ranks = place_step(allocation, request, held)
+            shares, ranks, _ = place_step(allocation, request, held)
         except SlurmError:
             continue
         held += shares

@@ -5,7 +5,7 @@ import signal
 
 from fakeslurm.commands.srun.process import SrunProcess
 from fakeslurm.releases import changes
-from fakeslurm.rpc.allocations import AllocateResources, CompleteAllocation, ConfirmAllocation, JobLink
+from fakeslurm.rpc.allocations import AllocateResources, CompleteAllocation, ConfirmAllocation, JobHandle
 from fakeslurm.rpc.waiting import Run, Wait
 from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.integers import leading_integer
@@ -17,7 +17,7 @@ from fakeslurm.vocabulary.states import LIVE, State
 _REFUSED = "Unable to allocate resources: "
 
 
-def existing_job(srun: SrunProcess) -> Run[JobLink]:
+def existing_job(srun: SrunProcess) -> Run[JobHandle]:
     call = srun.call
     first, rest = leading_integer(srun.options.texts["jobid"])
     number = first or 0
@@ -33,14 +33,14 @@ def existing_job(srun: SrunProcess) -> Run[JobLink]:
     srun.options.refuse()
 
 
-def submit(srun: SrunProcess, request: JobRequest, command: list[str]) -> Run[JobLink]:
+def submit(srun: SrunProcess, request: JobRequest, command: list[str]) -> Run[JobHandle]:
     try:
         return (yield from srun.call.send(AllocateResources(request, tuple(command), srun.call.env)))
     except SlurmError as refusal:
         srun.options.refuse(*refusal.remarks, _REFUSED + refusal.reason)
 
 
-def wait_for_nodes(srun: SrunProcess, job: JobLink) -> Run[None]:
+def wait_for_nodes(srun: SrunProcess, job: JobHandle) -> Run[None]:
     call = srun.call
     if srun.options.has(changes.NEW_JOB_ANNOUNCED):
         srun.verbose(f"JobId={job.id} returned by the controller")
@@ -63,7 +63,7 @@ def wait_for_nodes(srun: SrunProcess, job: JobLink) -> Run[None]:
         srun.verbose(f"Nodes {hostlist.fold(share.node for share in job.shares)} are ready for job")
 
 
-def _is_announced(srun: SrunProcess, job: JobLink) -> bool:
+def _is_announced(srun: SrunProcess, job: JobHandle) -> bool:
     """Whether srun tells why its job must wait."""
     if job.obstacle is not Refusal.PARTITION_NOT_NOW:
         return job.obstacle in (Refusal.HELD, Refusal.NODE_OUT)
@@ -72,7 +72,7 @@ def _is_announced(srun: SrunProcess, job: JobLink) -> bool:
     return True
 
 
-def _refuse_at_once(srun: SrunProcess, job: JobLink) -> None:
+def _refuse_at_once(srun: SrunProcess, job: JobHandle) -> None:
     refusal = Refusal.DEPENDENCY if job.obstacle is Refusal.HELD else job.obstacle
     job.fail_pending()
     if refusal is Refusal.BUSY:
@@ -80,7 +80,7 @@ def _refuse_at_once(srun: SrunProcess, job: JobLink) -> None:
     srun.options.refuse(_REFUSED + refusal.reason)
 
 
-def _wait_in_queue(srun: SrunProcess, job: JobLink, deadline: float) -> Run[None]:
+def _wait_in_queue(srun: SrunProcess, job: JobHandle, deadline: float) -> Run[None]:
     while job.state is State.PENDING:
         if set(srun.signals) - {signal.SIGCONT}:
             lines = [f"Force Terminated JobId={job.id}", f"Job allocation {job.id} has been revoked"]
@@ -95,7 +95,7 @@ def _wait_in_queue(srun: SrunProcess, job: JobLink, deadline: float) -> Run[None
         yield Wait(job.id, deadline - srun.call.now)
 
 
-def complete(srun: SrunProcess, job: JobLink, status: int | None) -> Run[None]:
+def complete(srun: SrunProcess, job: JobHandle, status: int | None) -> Run[None]:
     """Give the job back with its tasks' status; None cancels it."""
     call = srun.call
     try:

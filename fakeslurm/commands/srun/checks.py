@@ -3,7 +3,7 @@
 from fakeslurm.commands.srun.process import SrunProcess
 from fakeslurm.commands.submission import Options
 from fakeslurm.releases import changes
-from fakeslurm.rpc.allocations import JobLink
+from fakeslurm.rpc.allocations import JobHandle
 from fakeslurm.rpc.waiting import Run
 from fakeslurm.site.description import Gres
 from fakeslurm.site.gres_pools import count
@@ -24,7 +24,7 @@ def check_program(srun: SrunProcess, name: str) -> Run[None]:
     call.fatal(f"Can not execute {name}")
 
 
-def check_gres(srun: SrunProcess, job: JobLink, asked: JobRequest, nodes: int) -> None:
+def check_gres(srun: SrunProcess, job: JobHandle, asked: JobRequest, nodes: int) -> None:
     """srun used to compare the step's request with the job's, and say what is wrong."""
     options, wanted = srun.options, named_gres(asked)
     if len({gres.type is None for gres in wanted if gres.name == "gpu"}) > 1:
@@ -57,7 +57,7 @@ def check_gres(srun: SrunProcess, job: JobLink, asked: JobRequest, nodes: int) -
         )
 
 
-def check_cpus_per_task(srun: SrunProcess, job: JobLink) -> None:
+def check_cpus_per_task(srun: SrunProcess, job: JobHandle) -> None:
     cpus, allowed = srun.options.get("cpus-per-task", 0), job.request.cpus_per_task
     if allowed and cpus > allowed:
         srun.info(

@@ -5,8 +5,8 @@ from fakeslurm.commands.srun.process import SrunProcess
 from fakeslurm.commands.submission import exported, option_variables
 from fakeslurm.commands.submission.environment import export_items
 from fakeslurm.releases import changes
-from fakeslurm.rpc.allocations import JobLink, NodeShare
-from fakeslurm.rpc.create_step import StepLink
+from fakeslurm.rpc.allocations import JobHandle, NodeShare
+from fakeslurm.rpc.create_step import StepHandle
 from fakeslurm.site.gres_pools import gpu_indices
 from fakeslurm.syntax import hostlist
 from fakeslurm.vocabulary.step_request import StepRequest
@@ -22,7 +22,7 @@ _GPU_OPTIONS = ("CPUS_PER_GPU", "GPU_BIND", "GPUS", "GPUS_PER_NODE", "GPUS_PER_T
 
 
 def task_environments(
-    srun: SrunProcess, job: JobLink, step: StepLink, request: StepRequest
+    srun: SrunProcess, job: JobHandle, step: StepHandle, request: StepRequest
 ) -> list[dict[str, str]]:
     """By rank. The machine adds SLURM_TASK_PID and TMPDIR."""
     variables = _step_variables(srun, step) | _option_variables(srun, request)
@@ -50,7 +50,7 @@ def task_environments(
     return [environments[rank] for rank in sorted(environments)]
 
 
-def job_environment(srun: SrunProcess, job: JobLink, step_name: str) -> dict[str, str]:
+def job_environment(srun: SrunProcess, job: JobHandle, step_name: str) -> dict[str, str]:
     """srun's own environment, once it has a job."""
     call, options = srun.call, srun.options
     variables = job.variables()
@@ -75,7 +75,7 @@ def job_environment(srun: SrunProcess, job: JobLink, step_name: str) -> dict[str
     }
 
 
-def _step_variables(srun: SrunProcess, step: StepLink) -> dict[str, object]:
+def _step_variables(srun: SrunProcess, step: StepHandle) -> dict[str, object]:
     shares, ntasks = step.shares, sum(map(len, step.ranks))
     per_node = counts_per_node(share.tasks for share in shares)
     variables: dict[str, object] = {

@@ -7,7 +7,7 @@ from fakeslurm.commands.srun.process import SrunProcess
 from fakeslurm.commands.submission import Options
 from fakeslurm.commands.submission.hosts import named_hosts
 from fakeslurm.releases import changes
-from fakeslurm.rpc.allocations import JobLink, NodeShare
+from fakeslurm.rpc.allocations import JobHandle, NodeShare
 from fakeslurm.site.gres_pools import count_gpus
 from fakeslurm.vocabulary.job_request import JobRequest
 from fakeslurm.vocabulary.step_request import StepRequest
@@ -16,7 +16,7 @@ from fakeslurm.vocabulary.step_request import StepRequest
 _GRES_OPTIONS = ("gres", "gpus", "gpus-per-node", "gpus-per-socket", "gpus-per-task")
 
 
-def step_request(srun: SrunProcess, job: JobLink, asked: JobRequest) -> StepRequest:
+def step_request(srun: SrunProcess, job: JobHandle, asked: JobRequest) -> StepRequest:
     """`asked` is what the options would mean for a job."""
     options = srun.options
     shares = [share for share in job.shares if share.node not in asked.excluded_nodes]
@@ -58,7 +58,9 @@ def step_request(srun: SrunProcess, job: JobLink, asked: JobRequest) -> StepRequ
     return _with_resources(srun, request, job, asked)
 
 
-def _with_resources(srun: SrunProcess, request: StepRequest, job: JobLink, asked: JobRequest) -> StepRequest:
+def _with_resources(
+    srun: SrunProcess, request: StepRequest, job: JobHandle, asked: JobRequest
+) -> StepRequest:
     options = srun.options
     if asked.cpus_per_task and "whole" in options and options.has(changes.IGNORED_WHOLE_ANNOUNCED):
         srun.info("Ignoring --whole since -c/--cpus-per-task used")

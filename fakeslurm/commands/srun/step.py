@@ -13,8 +13,8 @@ from fakeslurm.commands.srun.streams import LaunchFailed, open_streams
 from fakeslurm.commands.srun.supervision import Supervisor
 from fakeslurm.commands.submission.request import work_dir
 from fakeslurm.releases import changes
-from fakeslurm.rpc.allocations import JobLink
-from fakeslurm.rpc.create_step import CreateStep, StepLink
+from fakeslurm.rpc.allocations import JobHandle
+from fakeslurm.rpc.create_step import CreateStep, StepHandle
 from fakeslurm.rpc.waiting import Run, Wait
 from fakeslurm.syntax import hostlist
 from fakeslurm.vocabulary import wait_status
@@ -27,7 +27,7 @@ from fakeslurm.vocabulary.step_request import NodesBusy, StepRequest
 from fakeslurm.vocabulary.variables import counts_per_node
 
 
-def _obtain(srun: SrunProcess, job: JobLink, request: StepRequest) -> Run[StepLink]:
+def _obtain(srun: SrunProcess, job: JobHandle, request: StepRequest) -> Run[StepHandle]:
     """Wait, if need be, until the job's other steps leave room for this one."""
     call = srun.call
     patience = srun.options.get("immediate", 0)
@@ -59,7 +59,7 @@ def _obtain(srun: SrunProcess, job: JobLink, request: StepRequest) -> Run[StepLi
     return step
 
 
-def run_step(srun: SrunProcess, job: JobLink, asked: JobRequest, programs: Programs) -> Run[Supervisor]:
+def run_step(srun: SrunProcess, job: JobHandle, asked: JobRequest, programs: Programs) -> Run[Supervisor]:
     counts = counts_per_node(share.cpus for share in job.shares)
     counts = re.sub(r"(?<![0-9x])([0-9]+)(?![0-9(])", r"\1(x1)", counts)
     nodes = hostlist.fold(share.node for share in job.shares)
@@ -87,7 +87,7 @@ def run_step(srun: SrunProcess, job: JobLink, asked: JobRequest, programs: Progr
 
 
 def _prepare(
-    srun: SrunProcess, job: JobLink, step: StepLink, request: StepRequest, programs: Programs
+    srun: SrunProcess, job: JobHandle, step: StepHandle, request: StepRequest, programs: Programs
 ) -> Run[Launch]:
     options = srun.options
     streams = yield from open_streams(srun, job, step)
@@ -110,7 +110,7 @@ def _prepare(
     )
 
 
-def _run_hook(srun: SrunProcess, job: JobLink, name: str, option: str, programs: Programs) -> Run[None]:
+def _run_hook(srun: SrunProcess, job: JobHandle, name: str, option: str, programs: Programs) -> Run[None]:
     """--prolog and --epilog run beside srun, with the command as their arguments, and are no steps."""
     call = srun.call
     program = srun.options.get(option, "none")

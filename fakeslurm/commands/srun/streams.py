@@ -7,8 +7,8 @@ from fakeslurm.commands.invocation import WriteFile
 from fakeslurm.commands.srun.process import SrunProcess
 from fakeslurm.commands.submission.request import work_dir
 from fakeslurm.releases import changes
-from fakeslurm.rpc.allocations import JobLink
-from fakeslurm.rpc.create_step import StepLink
+from fakeslurm.rpc.allocations import JobHandle
+from fakeslurm.rpc.create_step import StepHandle
 from fakeslurm.rpc.waiting import Run
 from fakeslurm.syntax.filenames import NO_TASK, expand_pattern, in_folder
 from fakeslurm.vocabulary.machine import Stream
@@ -31,7 +31,7 @@ class LaunchFailed(Exception):
         self.ranks = ranks
 
 
-def open_streams(srun: SrunProcess, job: JobLink, step: StepLink) -> Run[list[Streams]]:
+def open_streams(srun: SrunProcess, job: JobHandle, step: StepHandle) -> Run[list[Streams]]:
     """Make the output files, and give each task's streams, by rank."""
     options = srun.options
     stdin, stdout = _resolve(srun, job, step, "input", 0), _resolve(srun, job, step, "output", 1)
@@ -82,7 +82,7 @@ def _is_per_task(pattern: str) -> bool:
     return "\\" not in pattern and bool(_PER_TASK.search(pattern.replace("%%", "")))
 
 
-def _resolve(srun: SrunProcess, job: JobLink, step: StepLink, option: str, own: int) -> list[Stream]:
+def _resolve(srun: SrunProcess, job: JobHandle, step: StepHandle, option: str, own: int) -> list[Stream]:
     ntasks = sum(map(len, step.ranks))
     pattern: str = srun.options.get(option, "all")
     if pattern.lower() == "all" or pattern in _OWN_STREAMS:

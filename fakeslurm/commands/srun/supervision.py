@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from fakeslurm.commands.srun.process import SrunProcess
 from fakeslurm.releases import changes
-from fakeslurm.rpc.allocations import JobLink
-from fakeslurm.rpc.create_step import StepLink
+from fakeslurm.rpc.allocations import JobHandle
+from fakeslurm.rpc.create_step import StepHandle
 from fakeslurm.rpc.waiting import Run, Wait
 from fakeslurm.syntax.arrays import format_indices
 from fakeslurm.syntax.signals import describe_signal
@@ -29,7 +29,7 @@ def exit_code(status: int) -> int:
 class Supervisor:
     """`status` is the worst of the tasks'. `interrupted` means that the user gave the step up."""
 
-    def __init__(self, srun: SrunProcess, job: JobLink, step: StepLink, launch: Launch) -> None:
+    def __init__(self, srun: SrunProcess, job: JobHandle, step: StepHandle, launch: Launch) -> None:
         self._srun = srun
         self._call = srun.call
         self._job = job

@@ -24,6 +24,7 @@ from fakeslurm.live.jobs.warden_link import Warden
 from fakeslurm.live.text import encode
 from fakeslurm.model.clock import Clock
 from fakeslurm.model.running.scripted import exit_at_once
+from fakeslurm.releases import Release
 from fakeslurm.syntax.zones import zone_from_tz
 from fakeslurm.vocabulary.machine import Launch, OnExit, Processes, Task
 
@@ -34,11 +35,18 @@ _OWN_STREAMS = ("/dev/stdout", "/dev/stderr")  # in the server, these would be t
 
 class LiveMachine:
     def __init__(
-        self, folder: Path, selector: selectors.BaseSelector, clock: Clock, *, keep_remains: bool
+        self,
+        folder: Path,
+        selector: selectors.BaseSelector,
+        clock: Clock,
+        release: Release,
+        *,
+        keep_remains: bool,
     ) -> None:
         self.zone = zone_from_tz(os.environ.get("TZ"))
         self._folder = folder
         self._clock = clock
+        self._release = release
         self._has_refused = False
         self._scripts: WeakValueDictionary[str, StepLink] = WeakValueDictionary()  # by job id
         self._selector = selector
@@ -72,7 +80,15 @@ class LiveMachine:
         work_dir = encode(launch.work_dir)
         shell = interpreter_for(script or b"")
         plan = StepPlan(
-            script, shell, work_dir, launch.umask, launch.unbuffered, launch.interactive, prolog, epilog
+            script,
+            shell,
+            work_dir,
+            launch.umask,
+            launch.unbuffered,
+            launch.interactive,
+            prolog,
+            epilog,
+            self._release.name,
         )
         step.send(tuple(plan), tasks)
         return step

@@ -36,6 +36,7 @@ class StepPlan(NamedTuple):
     interactive: bool
     task_prolog: bytes | None
     task_epilog: bytes | None
+    release: str  # its name
 
 
 class TaskPlan(NamedTuple):

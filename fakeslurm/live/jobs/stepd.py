@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING
 from fakeslurm.live import open_files
 from fakeslurm.live.jobs.family import Family, child_alarm
 from fakeslurm.live.jobs.messages import StepPlan, TaskPlan, frame, receive
+from fakeslurm.live.jobs.stepd_errors import error_line
 from fakeslurm.live.jobs.tasks import start_task
 
 if TYPE_CHECKING:
@@ -22,7 +23,6 @@ if TYPE_CHECKING:
 
 _GATHER_EXITS = 0.2  # seconds; as in Slurm, tasks that end together are reported together
 _LAST_OUTPUT = 2.0  # how long a killed step waits for someone to read what it wrote
-_LONGEST_EPILOG = 5.0
 _LAST_OF_SRUN = 35.0  # a little more than KillWait
 _DUMPED_CORE = 0x80
 _NO_TERMINAL = b"""\
@@ -169,17 +169,11 @@ class _Supervisor:
             self._report_at = min(self._report_at, time.monotonic() + _GATHER_EXITS)
 
     def _run_epilog(self, task: TaskPlan) -> None:
-        if program := self._step.task_epilog:
-            import subprocess
+        if (program := self._step.task_epilog) and self._relay:
+            from fakeslurm.live.jobs.task_hooks import run_epilog
 
-            with contextlib.suppress(OSError, subprocess.TimeoutExpired):
-                subprocess.run(
-                    [program],
-                    env=task.environment,
-                    cwd=self._step.work_dir,
-                    stderr=subprocess.DEVNULL,
-                    timeout=_LONGEST_EPILOG,
-                )
+            for message in run_epilog(self._step, program, task):
+                self._relay.say(error_line(self._step, message))
 
     def _report(self, *, last: bool) -> None:
         """Tell the server of exits, but only once srun has had what those tasks wrote."""

@@ -22,6 +22,7 @@ from fakeslurm.live.jobs.machine import LiveMachine
 from fakeslurm.live.server.connection import Connection, WaitingCaller
 from fakeslurm.live.server.steering import Steering
 from fakeslurm.model.clock import Clock
+from fakeslurm.releases import RELEASES
 from fakeslurm.scenario import Scenario, build
 
 _LONGEST_SLEEP = 86400.0  # select refuses timeouts of years
@@ -59,7 +60,13 @@ class Server:
             furnish(self.folder, COMMANDS)
             if copy := public_guard(self.folder):  # the link to it goes if someone deletes the folder
                 stack.callback(shutil.rmtree, copy, ignore_errors=True)
-            self.machine = LiveMachine(self.folder, self.selector, self._clock, keep_remains=detached)
+            self.machine = LiveMachine(
+                self.folder,
+                self.selector,
+                self._clock,
+                RELEASES[scenario.cluster.slurm_version],
+                keep_remains=detached,
+            )
             stack.callback(self.machine.close)
             # A shell remembers where it found a command, and would look for ours there after `stop`.
             if not (detached and shutil.which("fakeslurm", path=path_without_cluster(os.environ))):

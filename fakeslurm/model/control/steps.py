@@ -60,6 +60,8 @@ def create_step(cluster: SimulatedCluster, job: Job, request: StepRequest) -> St
 
     number = job.next_step_id
     job.next_step_id += 1
+    if layout.lacks_memory:  # Slurm finds that out only once the step has its number
+        raise Refusal.TOO_MUCH_MEMORY.error()
     if not request.overlap:
         takes_memory = request.memory_per_node or request.memory_per_cpu or request.memory_per_gpu
         book.held[number] = tuple(s if takes_memory else replace(s, memory=0) for s in layout.shares)
@@ -120,13 +122,14 @@ class StepRun:
             self._release()
 
     def kill(self, number: int, *, by: int) -> None:
-        """With SIGTERM or SIGKILL. Once the job is ending, the controller does that in its own time."""
+        """With SIGKILL, or SIGTERM since a task has failed. The controller sees to a job that is ending."""
         if not self._processes or self.job.completing:
             return
         if number == signal.SIGKILL:
             self._cluster.execution.signal_step(self.job, self.step, number, by=by)
         else:
-            self._cluster.execution.kill_step(self.job, self.step)
+            is_named = self._cluster.site.release.has(changes.KILL_LINE_NAMES_TASK_FAILURE)
+            self._cluster.execution.kill_step(self.job, self.step, "TASK FAILURE" if is_named else "")
 
     def signal(self, number: int, *, leaders_only: bool = False) -> None:
         if self._listener and self._processes:

@@ -19,6 +19,7 @@ MAX_TASKS_PER_NODE = 512
 class Layout(NamedTuple):
     shares: Allocation
     ranks: tuple[tuple[int, ...], ...]  # for each share
+    lacks_memory: bool = False  # so the step is refused after all
 
 
 class _Offer(NamedTuple):
@@ -56,11 +57,11 @@ def place_step(
         held_on.setdefault(share.node.name, []).append(share)
     offers = [_offer(index, share, request, held_on.get(share.node.name, ())) for index, share in eligible]
     if not (chosen := _choose(offers, request, first_choice)):
-        raise Refusal.TOO_MUCH_MEMORY.error() if request.overlap else NodesBusy(Refusal.BUSY.reason)
+        raise NodesBusy(Refusal.BUSY.reason)
     ranks = _lay_out(chosen, request)
     tasks = [len(each) for each in ranks]
     shares = map(partial(_take, request), chosen, tasks, _divide_gres(chosen, tasks, request))
-    return Layout(tuple(shares), ranks)
+    return Layout(tuple(shares), ranks, request.overlap and any(offer.busy for offer in chosen))
 
 
 def _check_possible(eligible: list[tuple[int, Share]], request: StepRequest, patience: Patience) -> None:
@@ -104,8 +105,7 @@ def _offer(index: int, share: Share, request: StepRequest, held: Sequence[Share]
     memory = share.memory - sum(other.memory for other in held)
     if request.overlap and held:
         # It shares everything, yet Slurm wants the memory for one CPU to be free.
-        offer = _offer(index, share, request, ())
-        return offer if memory >= (request.memory_per_cpu or 0) else offer._replace(room=0)
+        return _offer(index, share, request, ())._replace(busy=memory < (request.memory_per_cpu or 0))
     cpus = share.cpus - sum(other.cpus for other in held)
     if held and not request.exact:
         cpus = 0
