@@ -5,9 +5,10 @@ from typing import Annotated, ClassVar, Literal
 from fakeslurm.faults.calls import NOT_EMPTY, CallFault, ControllerCommand
 from fakeslurm.faults.keys import Count, Duration, Text
 from fakeslurm.model.seams import Daemon, Exchange
+from fakeslurm.releases import changes
 from fakeslurm.vocabulary.refusals import Refusal
 
-SECONDS_PER_MESSAGE = {"down": 9, "timeout": 10, "auth": 2}
+MUNGE_SECONDS = 2  # for which a command tries munged's socket
 DEFAULT_NOTICE = "sbatch: Your job has been given the default memory limit of 1000 MB per CPU"
 
 
@@ -27,7 +28,7 @@ class ControllerOutage(ControllerFault, kw_only=True):
     delay: Duration | None = None
 
     def strike(self, exchange: Exchange) -> None:
-        usual = SECONDS_PER_MESSAGE[self.mode] * len(exchange.rpcs)
+        usual = sum(map(self._seconds_for, exchange.rpcs))
         seconds = self.clock.scaled(usual if self.delay is None else self.delay)
         if self.mode == "auth":
             lines = [line for rpc in exchange.rpcs for line in self._munge_errors(rpc)]
@@ -39,8 +40,19 @@ class ControllerOutage(ControllerFault, kw_only=True):
             if exchange.outlives_timeout:
                 exchange.acts = "after_delay"
 
+    def _seconds_for(self, rpc: str) -> int:
+        site = self.cluster.site
+        if self.mode == "auth":
+            return MUNGE_SECONDS
+        if self.mode == "down" and rpc == "REQUEST_PING":  # the one message that is not tried again
+            return 0
+        if self.mode == "down" and not site.release.has(changes.CONNECTING_LASTS_WHOLE_TIMEOUT):
+            return site.message_timeout - 1
+        return site.message_timeout
+
     def _munge_errors(self, rpc: str) -> tuple[str, ...]:
-        function = "slurm_send_node_msg" if self.cluster.site.release.is_old else "slurm_buffers_pack_msg"
+        renamed = self.cluster.site.release.has(changes.AUTHENTICATION_FAILS_IN_PACK_MSG)
+        function = "slurm_buffers_pack_msg" if renamed else "slurm_send_node_msg"
         return (
             "If munged is up, restart with --num-threads=10",
             'Munge encode failed: Failed to access "/run/munge/munge.socket.2": '

@@ -9,11 +9,11 @@ from fakeslurm.faults.keys import Count, Duration
 from fakeslurm.model.accounting.queue import Update
 from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.seams import Daemon, Exchange
+from fakeslurm.releases import changes
 from fakeslurm.vocabulary.errors import Unreachable
 
-ADDRESS = "localhost:6819"
 NO_PORTS = "Cannot assign requested address"
-HANG_SECONDS = 45
+HANG_SECONDS = 35  # beyond MessageTimeout
 DRAIN_SECONDS = 2  # from slurmdbd's return until the controller has noticed
 
 
@@ -22,10 +22,14 @@ class DatabaseFault(CallFault, kw_only=True):
 
     commands: Annotated[tuple[DatabaseCommand, ...], NOT_EMPTY] = ("sacct", "sacctmgr")
 
+    @property
+    def address(self) -> str:
+        return f"localhost:{self.cluster.site.database_port}"
+
     def refuse(self, exchange: Exchange, reason: str, seconds: float = 0) -> None:
-        is_old = self.cluster.site.release.is_old
-        function = "slurm_persist_conn_open_without_init" if is_old else "_open_persist_conn"
-        first = f"{function}: failed to open persistent connection to host:{ADDRESS}: {reason}"
+        renamed = self.cluster.site.release.has(changes.OPEN_PERSIST_CONN_RENAMED)
+        function = "_open_persist_conn" if renamed else "slurm_persist_conn_open_without_init"
+        first = f"{function}: failed to open persistent connection to host:{self.address}: {reason}"
         self.block(exchange, seconds, Unreachable(reason), *_opening_errors(first, reason))
 
 
@@ -45,7 +49,7 @@ class AccountingOutage(DatabaseFault, kw_only=True):
         return (self.mode != "empty" or exchange.purpose == "accounting") and super().concerns(exchange)
 
     def strike(self, exchange: Exchange) -> None:
-        usual = HANG_SECONDS if self.mode == "hung" else 0
+        usual = self.cluster.site.message_timeout + HANG_SECONDS if self.mode == "hung" else 0
         seconds = self.clock.scaled(usual if self.delay is None else self.delay)
         if self.mode == "empty":
             exchange.blind = True
@@ -58,7 +62,7 @@ class AccountingOutage(DatabaseFault, kw_only=True):
             reason = "Unable to connect to database"
             first = (
                 "slurm_persist_conn_open: Something happened with the receiving/processing of the "
-                f"persistent connection init message to {ADDRESS}: {reason}"
+                f"persistent connection init message to {self.address}: {reason}"
             )
             self.block(exchange, seconds, Unreachable(reason), *_opening_errors(first, reason))
         else:

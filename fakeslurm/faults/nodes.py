@@ -10,6 +10,7 @@ from fakeslurm.model.control import job_control, node_control
 from fakeslurm.model.records.jobs import Job, Requeue
 from fakeslurm.model.records.nodes import Node
 from fakeslurm.model.running.batch import create_output, new_batch_step, output_paths
+from fakeslurm.releases import changes
 from fakeslurm.syntax.durations import YEAR
 from fakeslurm.vocabulary.states import State
 
@@ -118,7 +119,7 @@ class PrologFailure(Eviction, kw_only=True):
         step.state, step.status = State.CANCELLED, None
         step.start_time, step.end_time = job.start_time or 0, self.clock.now
         self.cluster.accounting_queue.send(job, "end", step)
-        if self.cluster.site.release.is_old:
+        if not self.cluster.site.release.has(changes.PROLOG_FAILURE_LEAVES_NO_OUTPUT):
             path = output_paths(self.cluster, job)[1]
             if create_output(self.cluster, job, path):
                 self.cluster.machine.append(path, "Error running slurm prolog: 1\n")

@@ -1,5 +1,6 @@
 """Faults inside a job's steps: slurmstepd's noise, crashes and the OOM killer."""
 
+import re
 import signal
 from functools import partial
 from typing import Annotated, Literal
@@ -12,6 +13,8 @@ from fakeslurm.model.records.jobs import Job, Step
 from fakeslurm.releases import changes
 from fakeslurm.vocabulary import wait_status
 from fakeslurm.vocabulary.states import State
+
+_HAS_PREFIX = re.compile(r"slurmstepd|srun: |\[\d{4}-\d\d-\d\dT")
 
 
 class StepdNoise(JobFault, kw_only=True):
@@ -35,7 +38,7 @@ class StepdNoise(JobFault, kw_only=True):
         for line in range(self.lines):
             pid = 1000 + int(self.draw(job.id, step.id, line) * 300_000)
             text = self.message or f"_is_a_lwp: open() /proc/{pid}/status failed: No such file or directory"
-            step.say(text if text.startswith(("slurmstepd", "srun: ")) else self.cluster.stepd_error(text))
+            step.say(text if _HAS_PREFIX.match(text) else self.cluster.stepd_error(text))
 
 
 class TimedFault(JobFault, kw_only=True):

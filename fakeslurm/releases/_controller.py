@@ -30,3 +30,9 @@ REQUEUE_KEEPS_RECORDED_END = first_seen_on("26.05")  # a job that had ended was 
 OOM_KILL_LINE_REWORDED = brought_by("23.02")
 STEPD_LINES_START_WITH_TIME = brought_by("25.05")  # and no longer with the program's name
 KILL_LINE_NAMES_SIGNAL = brought_by("25.05")
+PROLOG_FAILURE_LEAVES_NO_OUTPUT = first_seen_on("24.11")
+
+# How commands fail to reach a daemon
+CONNECTING_LASTS_WHOLE_TIMEOUT = first_seen_on("26.05")  # they gave up on a controller a second sooner
+AUTHENTICATION_FAILS_IN_PACK_MSG = first_seen_on("24.11")  # the function that the error names
+OPEN_PERSIST_CONN_RENAMED = brought_by("24.05")

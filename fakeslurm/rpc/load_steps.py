@@ -14,15 +14,20 @@ from fakeslurm.rpc.request import Context, Request
 from fakeslurm.rpc.step_info import StepInfo
 from fakeslurm.vocabulary.refusals import Refusal
 
+_MESSAGES = ("REQUEST_FED_INFO", "REQUEST_JOB_STEP_INFO")
+
 
 @dataclass(frozen=True, slots=True)
 class LoadSteps(Request[list[StepInfo]]):
     """Those of all jobs. `ids` tells the journal which the caller is after."""
 
-    message: ClassVar[str] = "REQUEST_JOB_STEP_INFO"
     purpose: ClassVar[Purpose] = "read"
 
     ids: tuple[JobId, ...] = ()
+
+    @property
+    def messages(self) -> tuple[str, ...]:
+        return _MESSAGES
 
     def asked(self, cluster: SimulatedCluster) -> Iterable[str]:
         return (label for each in self.ids for label in each.labels(cluster))
@@ -35,10 +40,13 @@ class LoadSteps(Request[list[StepInfo]]):
 class LoadStepsOfJob(Request[list[StepInfo]]):
     """Those of one job, array or task. It refuses a job id that is unknown."""
 
-    message: ClassVar[str] = LoadSteps.message
     purpose: ClassVar[Purpose] = "read"
 
     id: JobId
+
+    @property
+    def messages(self) -> tuple[str, ...]:
+        return _MESSAGES
 
     def asked(self, cluster: SimulatedCluster) -> Iterable[str]:
         return self.id.labels(cluster)

@@ -1,5 +1,6 @@
 import pytest
 
+from fakeslurm.releases import RELEASES
 from tests.faults.rig import Rig
 
 DOWN = "Unable to contact slurm controller (connect failure)"
@@ -15,8 +16,15 @@ def with_a_job(fault, **settings):
     return rig
 
 
-@pytest.mark.parametrize("version", ["22.05", "24.11"])
-@pytest.mark.parametrize(("mode", "reason", "each"), [("down", DOWN, 9), ("timeout", TIMEOUT, 10)])
+@pytest.mark.parametrize(
+    ("version", "mode", "reason", "each"),
+    [
+        ("22.05", "down", DOWN, 9),
+        ("24.11", "down", DOWN, 9),
+        ("26.05", "down", DOWN, 10),
+        *((version, "timeout", TIMEOUT, 10) for version in RELEASES),
+    ],
+)
 @pytest.mark.parametrize(
     ("argv", "prefix", "messages"),
     [
@@ -25,6 +33,7 @@ def with_a_job(fault, **settings):
         (("squeue", "-j", "1"), "slurm_load_jobs error: ", 2),
         (("scontrol", "show", "job", "1"), "slurm_load_jobs error: ", 2),
         (("scancel", "-n", "long"), "slurm_load_jobs error: ", 2),
+        (("squeue", "--steps"), "slurm_get_job_steps error: ", 2),
         (("sinfo",), "slurm_load_partitions: ", 1),
         (("sbatch", "--test-only", "--wrap", "true"), "allocation failure: ", 2),
         (("srun", "true"), "srun: error: Unable to allocate resources: ", 1),
@@ -53,7 +62,12 @@ def test_scancel_exits_with_the_errno_and_acts_only_on_a_hung_controller(mode, r
 
 
 @pytest.mark.parametrize(
-    ("version", "function"), [("22.05", "slurm_send_node_msg"), ("24.11", "slurm_buffers_pack_msg")]
+    ("version", "function"),
+    [
+        ("22.05", "slurm_send_node_msg"),
+        ("24.11", "slurm_buffers_pack_msg"),
+        ("26.05", "slurm_buffers_pack_msg"),
+    ],
 )
 def test_without_munge_each_message_prints_three_lines(version, function):
     result, seconds = with_a_job("controller-outage:mode=auth", version=version).finish("squeue", "-j", "1")
@@ -65,6 +79,32 @@ def test_without_munge_each_message_prints_three_lines(version, function):
         for rpc in ("REQUEST_FED_INFO", "REQUEST_JOB_INFO_SINGLE")
     ]
     assert (lines[6:], seconds) == (["slurm_load_jobs error: Protocol authentication error"], 4)
+
+
+@pytest.mark.parametrize("mode", ["down", "timeout", "auth"])
+@pytest.mark.parametrize(("version", "blank"), [("22.05", " "), ("24.11", " "), ("26.05", "")])
+def test_scontrol_hides_why_it_could_not_change_a_job(mode, version, blank):
+    result, _ = with_a_job(f"controller-outage:mode={mode}", version=version).finish("scontrol", "hold", "1")
+    assert result.stderr.splitlines()[-2:] == [
+        "Unexpected message received for job 1",
+        f"slurm_suspend error:{blank}Unexpected message received",
+    ]
+
+
+@pytest.mark.parametrize(("mode", "wait"), [("down", 0), ("timeout", 10)])
+def test_a_ping_waits_only_for_a_hung_controller(mode, wait):
+    result, seconds = Rig(f"controller-outage:mode={mode}").finish("scontrol", "ping")
+    assert (result.stdout.splitlines()[0].split()[-1], result.status, seconds) == ("DOWN", 1, wait)
+
+
+@pytest.mark.parametrize("version", ["24.11", "26.05"])
+def test_newer_queries_fail_in_words_of_their_own(version):
+    rig = with_a_job("controller-outage:mode=timeout", version=version)
+    states, steps = rig.finish("squeue", "--only-job-state"), rig.finish("scontrol", "show", "step")
+    assert [(result.stderr, result.status, seconds) for result, seconds in (states, steps)] == [
+        ("squeue: error: slurm_load_job_state: Unable to query jobs state: Unspecified error\n", 1, 10),
+        (f"scontrol: error: scontrol_print_step: slurm_get_job_steps((null)) failed: {TIMEOUT}\n", 1, 20),
+    ]
 
 
 def test_a_timed_out_sbatch_creates_its_job_as_it_fails_even_if_the_caller_has_gone():

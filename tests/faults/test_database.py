@@ -14,6 +14,7 @@ NO_DATABASE = (
     [
         ("refused", "24.11", f"_open_persist_conn: {OPEN}: %s", "Connection refused", 0),
         ("refused", "22.05", f"slurm_persist_conn_open_without_init: {OPEN}: %s", "Connection refused", 0),
+        ("refused", "26.05", f"_open_persist_conn: {OPEN}: %s", "Connection refused", 0),
         ("no-ports", "24.11", f"_open_persist_conn: {OPEN}: %s", "Cannot assign requested address", 0),
         (
             "hung",
@@ -23,6 +24,7 @@ NO_DATABASE = (
             45,
         ),
         ("database", "22.05", NO_DATABASE, "Unable to connect to database", 0),
+        ("database", "26.05", NO_DATABASE, "Unable to connect to database", 0),
         ("database,delay=30s", "24.11", NO_DATABASE, "Unable to connect to database", 30),
     ],
 )

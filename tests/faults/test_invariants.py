@@ -8,6 +8,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, pr
 
 from fakeslurm.faults import KINDS, why_futile
 from fakeslurm.journal.records import Changed
+from fakeslurm.releases import RELEASES
 from fakeslurm.scenario import parse_fault
 from fakeslurm.vocabulary.states import TRANSITIONS, State
 from tests.faults.rig import Rig
@@ -51,7 +52,7 @@ class FaultyCluster(RuleBasedStateMachine):
 
     @initialize(
         first=st.lists(faults(), max_size=3),
-        version=st.sampled_from(["22.05", "24.11"]),
+        version=st.sampled_from(list(RELEASES)),
         extern=st.booleans(),
     )
     def start(self, first, version, extern):

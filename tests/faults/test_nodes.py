@@ -27,6 +27,30 @@ def test_the_fault_or_else_the_job_decides_whether_it_comes_back(kind, key, opti
     assert rig.accounted("1", "-DX") == ([ENDINGS[kind], "COMPLETED"] if returns else [for_good])
 
 
+@pytest.mark.parametrize(
+    ("version", "prefix", "lost_node"),
+    [
+        ("22.05", "slurmstepd: ", "0:0"),
+        ("24.11", "slurmstepd: ", "1:0"),
+        ("26.05", "[2030-01-07T12:00:05.250] ", "1:0"),
+    ],
+)
+def test_the_kill_line_and_the_rows_on_each_release(version, prefix, lost_node):
+    for kind, cause, rows in [
+        ("preemption", "PREEMPTION", ["PREEMPTED|0:0", "CANCELLED|0:15"]),
+        (
+            "node-failure",
+            "NODE FAILURE, SEE SLURMCTLD LOG FOR DETAILS",
+            [f"NODE_FAIL|{lost_node}", "CANCELLED|"],
+        ),
+    ]:
+        rig = Rig(f"{kind}:at=5.25s,requeue=false", version=version)
+        rig.submit("-J", "long")
+        rig.advance(6)
+        line = f"error: *** JOB 1 ON node1 CANCELLED AT 2030-01-07T12:00:05 DUE TO {cause} ***\n"
+        assert (rig.log(), rig.accounted("1", "-D", fields="state,exitcode")) == (prefix + line, rows)
+
+
 def test_a_node_takes_its_other_jobs_with_it_and_returns_on_healing():
     rig = Rig("node-failure:job_name=long-b,requeue=false,delay=forever", version="22.05")
     for name, node in ("long-a", "node1"), ("long-c", "node2"), ("long-b", "node1"):
@@ -66,7 +90,9 @@ def test_healing_ends_a_preemption():
     assert rig.queue() == ["1 RUNNING"]
 
 
-@pytest.mark.parametrize(("version", "log"), [("22.05", "Error running slurm prolog: 1\n"), ("24.11", None)])
+@pytest.mark.parametrize(
+    ("version", "log"), [("22.05", "Error running slurm prolog: 1\n"), ("24.11", None), ("26.05", None)]
+)
 def test_a_failed_prolog_drains_the_node_and_holds_the_job(version, log):
     rig = Rig("prolog-failure:times=1,delay=10m", version=version)
     rig.submit("-J", "long")

@@ -1,5 +1,7 @@
 import re
 
+import pytest
+
 from tests.faults.rig import Rig
 
 
@@ -13,10 +15,34 @@ def test_noise_on_failure_spares_healthy_jobs_and_changes_no_outcome():
     assert rig.accounted("2", fields="state,exitcode") == ["FAILED|3:0"]
 
 
-def test_a_message_that_has_a_prefix_gets_no_second_one():
-    rig = Rig('stepd-noise:message="srun: got SIGCONT"')
+@pytest.mark.parametrize(
+    "message", ["srun: got SIGCONT", "slurmstepd-n1: odd", "[2026-01-02T03:04:05.678] odd"]
+)
+def test_a_message_that_has_a_prefix_gets_no_second_one(message):
+    rig = Rig(f'stepd-noise:message="{message}"')
     rig.submit()
-    assert rig.log() == "srun: got SIGCONT\n"
+    assert rig.log() == f"{message}\n"
+
+
+@pytest.mark.parametrize(
+    ("version", "prefix"),
+    [("22.05", "slurmstepd: "), ("24.11", "slurmstepd: "), ("26.05", "[2030-01-07T12:00:00.000] ")],
+)
+def test_noise_starts_as_the_releases_own_lines_do(version, prefix):
+    rig = Rig("stepd-noise:message=[odd]", version=version)
+    rig.submit()
+    assert rig.log() == f"{prefix}error: [odd]\n"
+
+
+@pytest.mark.parametrize(
+    ("version", "ending"), [("22.05", ""), ("24.11", ""), ("26.05", " DUE to SIGNAL Killed")]
+)
+def test_a_crash_leaves_the_releases_kill_line(version, ending):
+    rig = Rig("job-crash:at=5s", version=version)
+    rig.submit("-J", "long")
+    rig.advance(5)
+    assert rig.log().endswith(f" error: *** JOB 1 ON node1 CANCELLED AT 2030-01-07T12:00:05{ending} ***\n")
+    assert rig.accounted("1", "-D", fields="state,exitcode") == ["FAILED|0:9", "CANCELLED|0:9"]
 
 
 def test_a_job_that_ends_before_at_is_neither_struck_nor_counted():
@@ -63,15 +89,29 @@ def test_per_node_each_node_has_the_chance():
     assert 110 <= crashes("node", "4") <= 170  # 400 * (1 - 0.9**4) is 138
 
 
-def test_the_oom_killer_in_the_old_words():
-    rig = Rig("out-of-memory:at=5s", version="22.05")
+OOM_KILLED = (
+    "error: Detected 1 oom_kill event in StepId=1.batch. Some of the step tasks have been OOM Killed."
+)
+
+
+@pytest.mark.parametrize(
+    ("version", "line"),
+    [
+        (
+            "22.05",
+            "slurmstepd: error: Detected 1 oom-kill event(s) in StepId=1.batch. "
+            "Some of your processes may have been killed by the cgroup out-of-memory handler.",
+        ),
+        ("24.11", f"slurmstepd: {OOM_KILLED}"),
+        ("26.05", f"[2030-01-07T12:00:05.000] {OOM_KILLED}"),
+    ],
+)
+def test_the_oom_killer_in_each_releases_words(version, line):
+    rig = Rig("out-of-memory:at=5s", version=version)
     rig.submit("-J", "long")
     rig.advance(5)
     assert rig.output("squeue", "-h", "-t", "all", "-o", "%t %r") == "OOM OutOfMemory\n"
-    assert rig.log() == (
-        "slurmstepd: error: Detected 1 oom-kill event(s) in StepId=1.batch. "
-        "Some of your processes may have been killed by the cgroup out-of-memory handler.\n"
-    )
+    assert (rig.log(), rig.accounted(fields="exitcode")) == (f"{line}\n", ["0:125"])
 
 
 def test_without_kill_the_script_runs_to_its_end():

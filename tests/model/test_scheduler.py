@@ -5,6 +5,7 @@ from collections import Counter
 
 import pytest
 
+from fakeslurm.releases import RELEASES
 from fakeslurm.site.description import Gres, NodeConfig, Outcome, PartitionConfig
 from tests.harness import Harness
 
@@ -116,7 +117,7 @@ SHAPES = (
 )
 
 
-@pytest.mark.parametrize("version", ["22.05", "24.11"])
+@pytest.mark.parametrize("version", RELEASES)
 def test_any_mix_of_jobs_shares_nothing_twice_and_all_of_it_runs(version):
     gres = (Gres("gpu", "small", 2), Gres("gpu", "big", 1), Gres("disk", None, 3))
     nodes = tuple(

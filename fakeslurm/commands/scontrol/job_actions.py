@@ -41,7 +41,7 @@ def act_on(
     try:
         outcomes = yield from console.call.send(request)
     except SlurmError as error:
-        reason = Refusal.UNEXPECTED_MESSAGE.reason if _sent_nothing(error) else error.reason
+        reason = Refusal.UNEXPECTED_MESSAGE.reason if isinstance(error, Unreachable) else error.reason
         for remark in error.remarks:
             console.call.error(remark)
         console.complain(f"{reason} for job {request.jobs}")
@@ -58,10 +58,6 @@ def act_on(
 def tight_failure(console: Console, caller: str, reason: str) -> str:
     """One of the messages that have lost the blank after their colon."""
     return f"{caller} error:{'' if console.has(changes.NO_BLANK_BEFORE_REASON) else ' '}{reason}"
-
-
-def _sent_nothing(error: SlurmError) -> bool:
-    return isinstance(error, Unreachable) and error.reason == Refusal.NO_CONTACT.reason
 
 
 def namesakes(console: Console, name: str) -> Run[list[JobInfo]]:

@@ -58,9 +58,10 @@ def show_steps(console: Console, text: str | None) -> Run[None]:
     wanted, rest = _read_id(console, text or "")
     is_strict = console.has(changes.SHOW_STEP_CHECKS_IDS)
     failure = "slurm_get_job_steps error"
-    if is_strict and text is not None:
-        failure = f"scontrol: error: scontrol_print_step: slurm_get_job_steps({text}) failed"
-        if mistake := mistake_in_step_id(f"1{rest}" if wanted.sluid else text):
+    if is_strict:
+        asked = "(null)" if text is None else text
+        failure = f"scontrol: error: scontrol_print_step: slurm_get_job_steps({asked}) failed"
+        if text is not None and (mistake := mistake_in_step_id(f"1{rest}" if wanted.sluid else text)):
             console.abort(f"{failure}: {mistake}")
     step_id: int | str | None = None
     if rest.startswith(".") and (is_strict or wanted.task_id is None):

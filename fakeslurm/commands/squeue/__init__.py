@@ -17,6 +17,8 @@ from fakeslurm.rpc.load_jobs import LoadedJobs, LoadJob, LoadJobs, LoadJobStates
 from fakeslurm.rpc.load_steps import LoadSteps
 from fakeslurm.rpc.request import Request
 from fakeslurm.rpc.waiting import Run
+from fakeslurm.vocabulary.errors import Unreachable
+from fakeslurm.vocabulary.refusals import Refusal
 
 TABLES = {
     "Options": OPTIONS,
@@ -33,6 +35,8 @@ def main(call: Invocation) -> Run[int]:
     listing, failure = _list_jobs, "slurm_load_jobs error"
     if "steps" in given:
         listing, failure = _list_steps, "slurm_get_job_steps error"
+    elif "only-job-state" in given:
+        failure = "squeue: error: slurm_load_job_state: Unable to query jobs state"
     return (yield from repeat_listing(call, given, query.iterate, failure, lambda: listing(call, query)))
 
 
@@ -47,7 +51,10 @@ def _request(query: Query) -> Request[LoadedJobs]:
 
 def _list_jobs(call: Invocation, query: Query) -> Run[None]:
     given = query.given
-    loaded = yield from call.send(_request(query))
+    try:
+        loaded = yield from call.send(_request(query))
+    except Unreachable as error:
+        raise (Refusal.UNSPECIFIED.unreachable() if "only-job-state" in given else error) from None
     view = View(call, given)
     layout = compile_layout(call, query, JOB_FIELDS)
     jobs = loaded.select(partial(select_jobs, view, query))
