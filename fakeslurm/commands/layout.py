@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Generic, NamedTuple, TypeVar
 
 from fakeslurm.commands.invocation import Invocation
@@ -31,9 +32,15 @@ class Field(Dated, Generic[View, Row]):
     name: str
     letter: str
     header: str
-    value: Callable[[View, Row], object]
+    value: Callable[[View, Row], object] | str  # or, which is faster, the name of the row's attribute
     listed: bool = True  # in --helpFormat
     fit: Fit | None = None  # for a field that is not simply cut to its width
+
+    def values(self, view: View, rows: Sequence[Row]) -> list[object]:
+        value = self.value
+        if isinstance(value, str):
+            return [*map(attrgetter(value), rows)]
+        return [value(view, row) for row in rows]
 
 
 def spilling(when: Callable[[str], object]) -> Fit:
@@ -128,30 +135,33 @@ def render(layout: Layout[View, Row], view: View, rows: Sequence[Row], *, header
     columns = [part for part in layout if not isinstance(part, str)]
     padded = sum(len(part) if isinstance(part, str) else max(part.width, 0) for part in layout)
     limit_listing((padded + len(columns)) * (len(rows) + 1))
+    cells = [[column.field.header] * header + column.field.values(view, rows) for column in columns]
+    count = len(rows) + header
+    table = _join(layout, cells, count, is_ascii=True)
+    return table if table.isascii() else _join(layout, cells, count, is_ascii=False)
+
+
+def _join(layout: Layout[View, Row], cells: list[list[object]], count: int, *, is_ascii: bool) -> str:
+    """Widths count bytes, which Python's own padding gets right only for ASCII."""
     template = ""
-    cells: list[list[str]] = []
+    fitted: list[Sequence[object]] = []
     for part in layout:
         if isinstance(part, str):
             template += part.replace("%", "%%")
             continue
-        value = part.field.value
-        texts = [part.field.header] * header + [str(value(view, row)) for row in rows]
-        if 0 < part.width < len(NULL) and not part.right:
-            texts = ["" if text == NULL else text for text in texts]  # C prints all of it or nothing
-        if part.width <= 0:
-            template += "%s " if part.width else "%s"
-        elif part.field.fit and (
-            max(map(len, texts), default=0) > part.width or not "".join(texts).isascii()
-        ):
+        values, (field, width, right) = cells[len(fitted)], part
+        if 0 < width < len(NULL) and not right:
+            values = ["" if value == NULL else value for value in values]  # C prints all of it or nothing
+        if width <= 0:
+            template += "%s " if width else "%s"
+        elif not is_ascii or (field.fit and max(map(len, map(str, values)), default=0) > width):
             template += "%s"
-            texts = [part.field.fit(text, part.width, part.right) for text in texts]
-        elif "".join(texts).isascii():
-            template += f"%{'' if part.right else '-'}{part.width}.{part.width}s"
+            texts = map(str, values)
+            values = [field.fit(t, width, right) if field.fit else fit(t, width, right=right) for t in texts]
         else:
-            template += "%s"
-            texts = [fit(text, part.width, right=part.right) for text in texts]
-        cells.append(texts)
-    lines = zip(*cells, strict=True) if cells else [()] * (len(rows) + header)
+            template += f"%{'' if right else '-'}{width}.{width}s"
+        fitted.append(values)
+    lines = zip(*fitted, strict=True) if fitted else [()] * count
     return "".join(map(f"{template}\n".__mod__, lines))
 
 

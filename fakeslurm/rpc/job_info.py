@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from typing import Final, NamedTuple, TypeVar
+from typing import ClassVar, NamedTuple, TypeVar
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from fakeslurm.model.control import job_control
@@ -44,33 +45,43 @@ def _field(read: Callable[[JobInfo], T]) -> T:
     return lazy(read)
 
 
-class JobInfo:
-    """A job, a task of an array, or all of an array's tasks that still wait. None is "not set"."""
+class JobInfo(Struct, frozen=True, eq=False, gc=False):
+    """A job, a task of an array, or all of an array's tasks that still wait. None is "not set".
 
-    __slots__ = ("_job", "_sizes")
+    The first few fields are copied, because every listing filters, sorts and prints by them. The others are
+    lazy; ClassVar only tells msgspec not to store them.
+    """
 
-    def __init__(self, job: Job, sizes: JobSizes) -> None:
-        self._job = job
-        self._sizes = sizes
+    _job: Job
+    _sizes: JobSizes
+    id: int
+    array_id: int | None
+    name: str
+    uid: int
+    partition: str  # while it waits, several with commas
+    priority: int
+    state: State
+    shown_state: str  # that, or a flag such as COMPLETING
+    reason: str
+    is_completing: bool
+    is_background: bool  # someone else's, and never journalled
 
     # Which job it is, and whose
 
-    id: Final[int] = _field(lambda it: it._job.id)
-    label: Final[str] = _field(lambda it: it._job.label)  # 7, or 7_2 for an array's task
-    labels: Final[list[str]] = _field(lambda it: it._job.labels())  # of each job that the record stands for
-    sluid: Final[int] = _field(lambda it: it._job.sluid(it._sizes.cluster.site))
-    array_id: Final[int | None] = _field(lambda it: it._job.array.id if it._job.array else None)
-    task_id: Final[int | None] = _field(lambda it: it._job.task_id)
-    waiting_tasks: Final[tuple[int, ...]] = _field(lambda it: tuple(it._job.waiting_tasks or ()))
-    array_throttle: Final[int | None] = _field(lambda it: it._job.array.throttle if it._job.array else None)
-    name: Final[str] = _field(lambda it: it._job.request.name)
-    uid: Final[int] = _field(lambda it: it._job.request.uid)
-    gid: Final[int] = _field(lambda it: it._job.request.gid)
-    account: Final[str] = _field(lambda it: it._job.request.account)
-    wckey: Final[str | None] = _field(lambda it: it._job.request.details.wckey)
-    comment: Final[str | None] = _field(lambda it: it._job.request.comment)
-    details: Final[JobDetails] = _field(lambda it: it._job.request.details)
-    is_background: Final[bool] = _field(lambda it: it._job.background)  # someone else's, and never journalled
+    label: ClassVar[str] = _field(lambda it: it._job.label)  # 7, or 7_2 for an array's task
+    # Of each job that the record stands for.
+    labels: ClassVar[list[str]] = _field(lambda it: it._job.labels() if it.array_id else [str(it.id)])
+    sluid: ClassVar[int] = _field(lambda it: it._job.sluid(it._sizes.cluster.site))
+    task_id: ClassVar[int | None] = _field(lambda it: it._job.task_id)
+    waiting_tasks: ClassVar[tuple[int, ...]] = _field(lambda it: tuple(it._job.waiting_tasks or ()))
+    array_throttle: ClassVar[int | None] = _field(
+        lambda it: it._job.array.throttle if it._job.array else None
+    )
+    gid: ClassVar[int] = _field(lambda it: it._job.request.gid)
+    account: ClassVar[str] = _field(lambda it: it._job.request.account)
+    wckey: ClassVar[str | None] = _field(lambda it: it._job.request.details.wckey)
+    comment: ClassVar[str | None] = _field(lambda it: it._job.request.comment)
+    details: ClassVar[JobDetails] = _field(lambda it: it._job.request.details)
 
     @property
     def qos(self) -> str | None:
@@ -87,40 +98,40 @@ class JobInfo:
 
     # Where it stands
 
-    state: Final[State] = _field(lambda it: it._job.state)
-    shown_state: Final[str] = _field(lambda it: it._job.shown_state)  # that, or a flag such as COMPLETING
-    reason: Final[str] = _field(lambda it: it._job.reason)
-    is_pending: Final[bool] = _field(lambda it: job_control.is_pending(it._job))  # or on its way back there
-    is_over: Final[bool] = _field(lambda it: job_control.is_over(it._job))  # perhaps still completing
-    is_completing: Final[bool] = _field(lambda it: it._job.completing)
-    is_finished: Final[bool] = _field(lambda it: it._job.finished)  # over, and off its nodes
-    exit_status: Final[int] = _field(lambda it: it._job.shown_status)  # a wait status
-    derived_exit_status: Final[int] = _field(lambda it: it._job.derived_status)
-    restarts: Final[int] = _field(lambda it: it._job.restarts + (it._job.requeuing is not None))
-    may_requeue: Final[bool] = _field(lambda it: it._job.request.requeue)
-    dependency: Final[DependencySpec | None] = _field(lambda it: it._job.dependency)  # what is not yet met
-    kill_on_invalid_dependency: Final[bool | None] = _field(
+    is_pending: ClassVar[bool] = _field(
+        lambda it: job_control.is_pending(it._job)
+    )  # or on its way back there
+    is_over: ClassVar[bool] = _field(lambda it: job_control.is_over(it._job))  # perhaps still completing
+    is_finished: ClassVar[bool] = _field(lambda it: it._job.finished)  # over, and off its nodes
+    exit_status: ClassVar[int] = _field(lambda it: it._job.shown_status)  # a wait status
+    derived_exit_status: ClassVar[int] = _field(lambda it: it._job.derived_status)
+    restarts: ClassVar[int] = _field(lambda it: it._job.restarts + (it._job.requeuing is not None))
+    may_requeue: ClassVar[bool] = _field(lambda it: it._job.request.requeue)
+    dependency: ClassVar[DependencySpec | None] = _field(lambda it: it._job.dependency)  # what is not yet met
+    kill_on_invalid_dependency: ClassVar[bool | None] = _field(
         lambda it: it._job.request.kill_on_invalid_dependency
     )
-    partition: Final[str] = _field(lambda it: it._job.partition)  # while it waits, several with commas
-    partition_tier: Final[int] = _field(lambda it: it._partition_settings.priority_tier)
-    priority: Final[int] = _field(lambda it: it._job.priority)
-    nice: Final[int] = _field(lambda it: it._job.request.nice)
+    partition_tier: ClassVar[int] = _field(lambda it: it._partition_settings.priority_tier)
+    nice: ClassVar[int] = _field(lambda it: it._job.request.nice)
 
     # Times
 
-    time_limit: Final[int] = _field(lambda it: it._job.time_limit)
-    time_min: Final[int | None] = _field(lambda it: it._job.request.time_min)
-    deadline: Final[float | None] = _field(lambda it: it._job.request.deadline)
-    submit_time: Final[float] = _field(lambda it: it._job.submit_time)
-    eligible_time: Final[float | None] = _field(lambda it: it._job.eligible_time or it._job.begin_time)
-    resize_time: Final[float | None] = _field(lambda it: it._job.resize_time)
-    suspend_time: Final[float | None] = _field(lambda it: it._job.suspend_time)  # or that of the last resume
-    preempt_time: Final[float | None] = _field(
+    time_limit: ClassVar[int] = _field(lambda it: it._job.time_limit)
+    time_min: ClassVar[int | None] = _field(lambda it: it._job.request.time_min)
+    deadline: ClassVar[float | None] = _field(lambda it: it._job.request.deadline)
+    submit_time: ClassVar[float] = _field(lambda it: it._job.submit_time)
+    eligible_time: ClassVar[float | None] = _field(lambda it: it._job.eligible_time or it._job.begin_time)
+    resize_time: ClassVar[float | None] = _field(lambda it: it._job.resize_time)
+    suspend_time: ClassVar[float | None] = _field(
+        lambda it: it._job.suspend_time
+    )  # or that of the last resume
+    preempt_time: ClassVar[float | None] = _field(
         lambda it: it._job.end_time if it._job.state is State.PREEMPTED else None
     )
-    run_time: Final[int] = _field(lambda it: it._job.run_time(it._sizes.cluster.clock.now))  # seconds
-    run_time_before_suspend: Final[int] = _field(lambda it: int(it._job.ran_before_suspend))
+    run_time: ClassVar[int] = _field(  # seconds
+        lambda it: it._job.run_time(it._sizes.cluster.clock.now) if it._job.allocation else 0
+    )
+    run_time_before_suspend: ClassVar[int] = _field(lambda it: int(it._job.ran_before_suspend))
 
     @property
     def accrue_time(self) -> float | None:
@@ -164,24 +175,24 @@ class JobInfo:
 
     # What it asks for
 
-    required_nodes: Final[tuple[str, ...]] = _field(lambda it: _sorted(it._job.request.required_nodes))
-    excluded_nodes: Final[tuple[str, ...]] = _field(lambda it: _sorted(it._job.request.excluded_nodes))
-    allowed_node_counts: Final[tuple[int, ...]] = _field(lambda it: it._job.request.node_counts)
-    features: Final[str | None] = _field(lambda it: it._job.request.constraint)
-    preferred_features: Final[str | None] = _field(lambda it: it._job.request.prefer)
-    is_contiguous: Final[bool] = _field(lambda it: it._job.request.contiguous)
-    is_spread: Final[bool] = _field(lambda it: it._job.request.spread)
-    cpus_per_task: Final[int] = _field(lambda it: it._job.request.cpus_per_task or 1)
-    sockets_per_node: Final[int | None] = _field(lambda it: it._job.request.sockets_per_node)
-    cores_per_socket: Final[int | None] = _field(lambda it: it._job.request.cores_per_socket)
-    threads_per_core: Final[int | None] = _field(lambda it: it._job.request.threads_per_core)
-    tasks_per_node: Final[int | None] = _field(lambda it: it._job.request.ntasks_per_node)
-    tasks_per_socket: Final[int | None] = _field(lambda it: it._job.request.ntasks_per_socket)
-    tasks_per_core: Final[int | None] = _field(lambda it: it._job.request.ntasks_per_core)
-    tasks_per_gpu: Final[int | None] = _field(lambda it: it._job.request.ntasks_per_gpu)
-    min_tmp_disk: Final[int] = _field(lambda it: it._job.request.tmp_disk)
-    tres_specs: Final[TresSpecs] = _field(lambda it: it._job.request.tres)
-    switch_wait: Final[int] = _field(
+    required_nodes: ClassVar[tuple[str, ...]] = _field(lambda it: _sorted(it._job.request.required_nodes))
+    excluded_nodes: ClassVar[tuple[str, ...]] = _field(lambda it: _sorted(it._job.request.excluded_nodes))
+    allowed_node_counts: ClassVar[tuple[int, ...]] = _field(lambda it: it._job.request.node_counts)
+    features: ClassVar[str | None] = _field(lambda it: it._job.request.constraint)
+    preferred_features: ClassVar[str | None] = _field(lambda it: it._job.request.prefer)
+    is_contiguous: ClassVar[bool] = _field(lambda it: it._job.request.contiguous)
+    is_spread: ClassVar[bool] = _field(lambda it: it._job.request.spread)
+    cpus_per_task: ClassVar[int] = _field(lambda it: it._job.request.cpus_per_task or 1)
+    sockets_per_node: ClassVar[int | None] = _field(lambda it: it._job.request.sockets_per_node)
+    cores_per_socket: ClassVar[int | None] = _field(lambda it: it._job.request.cores_per_socket)
+    threads_per_core: ClassVar[int | None] = _field(lambda it: it._job.request.threads_per_core)
+    tasks_per_node: ClassVar[int | None] = _field(lambda it: it._job.request.ntasks_per_node)
+    tasks_per_socket: ClassVar[int | None] = _field(lambda it: it._job.request.ntasks_per_socket)
+    tasks_per_core: ClassVar[int | None] = _field(lambda it: it._job.request.ntasks_per_core)
+    tasks_per_gpu: ClassVar[int | None] = _field(lambda it: it._job.request.ntasks_per_gpu)
+    min_tmp_disk: ClassVar[int] = _field(lambda it: it._job.request.tmp_disk)
+    tres_specs: ClassVar[TresSpecs] = _field(lambda it: it._job.request.tres)
+    switch_wait: ClassVar[int] = _field(
         lambda it: min(it.details.switch_wait, it._sizes.cluster.site.max_switch_wait)
     )
 
@@ -247,17 +258,19 @@ class JobInfo:
 
     # What it has or had; before it starts, the counts are of what it would get
 
-    allocated_nodes: Final[tuple[str, ...]] = _field(lambda it: _names(it._job.allocation))
+    allocated_nodes: ClassVar[tuple[str, ...]] = _field(lambda it: _names(it._job.allocation))
     # A completing job leaves each node as soon as its processes there have gone.
-    nodes: Final[tuple[str, ...]] = _field(lambda it: _names(it._job.current_shares()))
-    down_nodes: Final[tuple[str, ...]] = _field(
+    nodes: ClassVar[tuple[str, ...]] = _field(lambda it: _names(it._job.current_shares()))
+    down_nodes: ClassVar[tuple[str, ...]] = _field(
         lambda it: _names(share for share in it._job.allocation if share.node.down)
     )
-    batch_host: Final[str | None] = _field(
+    batch_host: ClassVar[str | None] = _field(
         lambda it: it._job.allocation[0].node.name if it._job.allocation else None
     )
-    max_nodes: Final[int | None] = _field(lambda it: None if it._job.allocation else it._sizes.most(it._job))
-    max_cpus: Final[int | None] = _field(
+    max_nodes: ClassVar[int | None] = _field(
+        lambda it: None if it._job.allocation else it._sizes.most(it._job)
+    )
+    max_cpus: ClassVar[int | None] = _field(
         lambda it: None if it._job.allocation else it._job.request.max_total_cpus
     )
 
@@ -300,18 +313,18 @@ class JobInfo:
 
     # What it runs
 
-    is_batch: Final[bool] = _field(lambda it: it._job.request.script is not None)
-    submit_line: Final[str] = _field(lambda it: it._job.request.submit_line)
-    submit_host: Final[str] = _field(lambda it: it._job.request.submit_host)
-    submit_session: Final[int] = _field(lambda it: it._job.request.submit_session)
+    is_batch: ClassVar[bool] = _field(lambda it: it._job.request.script is not None)
+    submit_line: ClassVar[str] = _field(lambda it: it._job.request.submit_line)
+    submit_host: ClassVar[str] = _field(lambda it: it._job.request.submit_host)
+    submit_session: ClassVar[int] = _field(lambda it: it._job.request.submit_session)
     # The host that the submission's connection came from, and ours are all local.
-    alloc_node: Final[str] = _field(lambda it: it.submit_host if it._job.background else "localhost")
-    work_dir: Final[str] = _field(lambda it: it._job.request.work_dir)
+    alloc_node: ClassVar[str] = _field(lambda it: it.submit_host if it._job.background else "localhost")
+    work_dir: ClassVar[str] = _field(lambda it: it._job.request.work_dir)
     # Patterns, as they were given.
-    stdin: Final[str | None] = _field(lambda it: it._job.request.stdin)
-    stdout: Final[str | None] = _field(lambda it: it._job.request.stdout)
-    stderr: Final[str | None] = _field(lambda it: it._job.request.stderr)
-    stdout_or_default: Final[str] = _field(lambda it: it._job.stdout_pattern)
+    stdin: ClassVar[str | None] = _field(lambda it: it._job.request.stdin)
+    stdout: ClassVar[str | None] = _field(lambda it: it._job.request.stdout)
+    stderr: ClassVar[str | None] = _field(lambda it: it._job.request.stderr)
+    stdout_or_default: ClassVar[str] = _field(lambda it: it._job.stdout_pattern)
 
     @property
     def command(self) -> str | None:
@@ -327,13 +340,13 @@ class JobInfo:
     # Slurm's commands split and join the records that they were sent. The controller's stay as they are.
 
     def as_task(self, task_id: int) -> JobInfo:
-        return JobInfo(replace(self._job, task_id=task_id, waiting_tasks=None), self._sizes)
+        return describe([replace(self._job, task_id=task_id, waiting_tasks=None)], self._sizes)[0]
 
     def with_tasks(self, tasks: Iterable[int], reason: str) -> JobInfo:
-        return JobInfo(replace(self._job, waiting_tasks=sorted(tasks), reason=reason), self._sizes)
+        return describe([replace(self._job, waiting_tasks=sorted(tasks), reason=reason)], self._sizes)[0]
 
     def in_partition(self, name: str) -> JobInfo:
-        return JobInfo(replace(self._job, partition=name), self._sizes)
+        return describe([replace(self._job, partition=name)], self._sizes)[0]
 
     @property
     def _partition_settings(self) -> PartitionSettings:
@@ -359,6 +372,27 @@ class JobInfo:
         )
         first = max(min(first, share.node.config.cpus - share.cpus), 0)
         return range(first, first + share.cpus)
+
+
+def describe(jobs: Iterable[Job], sizes: JobSizes) -> list[JobInfo]:
+    return [
+        JobInfo(
+            job,
+            sizes,
+            job.id,
+            job.array.id if job.array else None,
+            job.request.name,
+            job.request.uid,
+            job.partition,
+            job.priority,
+            job.state,
+            job.shown_state,
+            job.reason,
+            job.completing,
+            job.background,
+        )
+        for job in jobs
+    ]
 
 
 def _names(shares: Iterable[Share]) -> tuple[str, ...]:

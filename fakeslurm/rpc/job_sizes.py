@@ -28,11 +28,11 @@ class JobSizes:
 
     def least(self, job: Job) -> int:
         request = job.request
+        least = sizing.requested_nodes(request)
         if not (request.ntasks or request.max_nodes or request.gres_per_job):
-            return sizing.requested_nodes(request)
+            return least
         if _was_never_placed(job):
             return self._estimate(request)
-        least = sizing.requested_nodes(request)
         may_grow = (request.ntasks or 1) > 1 or request.gres_per_job or request.max_nodes
         if not may_grow or request.max_nodes == least:
             return least

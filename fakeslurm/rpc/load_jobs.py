@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from operator import attrgetter, itemgetter
 from typing import ClassVar, NamedTuple
 
 from msgspec.structs import replace
@@ -9,7 +10,7 @@ from msgspec.structs import replace
 from fakeslurm.journal.records import Purpose
 from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.records.jobs import Job
-from fakeslurm.rpc.job_info import JobInfo
+from fakeslurm.rpc.job_info import JobInfo, describe
 from fakeslurm.rpc.job_sizes import JobSizes
 from fakeslurm.rpc.request import Context, Request
 from fakeslurm.vocabulary.job_request import JobRequest
@@ -157,12 +158,7 @@ def _names(jobs: list[Job]) -> Iterable[str]:
 
 def _reply(jobs: list[Job], context: Context, *, with_partitions: bool = False) -> LoadedJobs:
     context.record.controller_rpcs += with_partitions  # the listing is right even if that message fails
-    return LoadedJobs(describe(jobs, context.cluster), context)
-
-
-def describe(jobs: list[Job], cluster: SimulatedCluster) -> list[JobInfo]:
-    sizes = JobSizes(cluster)
-    return [JobInfo(job, sizes) for job in jobs]
+    return LoadedJobs(describe(jobs, JobSizes(context.cluster)), context)
 
 
 def in_table_order(jobs: list[Job]) -> list[Job]:
@@ -171,9 +167,8 @@ def in_table_order(jobs: list[Job]) -> list[Job]:
     There a task that leaves its array takes the place of the waiting record, which moves to the end.
     """
     places: dict[int, list[int]] = {}
-    for place, job in enumerate(jobs):
-        if job.array:
-            places.setdefault(job.array.id, []).append(place)
+    for place, array in filter(itemgetter(1), enumerate(map(attrgetter("array"), jobs))):
+        places.setdefault(array.id, []).append(place)
     ordered = list(jobs)
     for array_id, taken in places.items():
         records = sorted((jobs[place] for place in taken), key=lambda job: job.id == array_id)

@@ -7,7 +7,7 @@ from typing import ClassVar
 from fakeslurm.journal.records import Purpose
 from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.records.jobs import Job
-from fakeslurm.rpc.job_info import JobInfo
+from fakeslurm.rpc.job_info import describe
 from fakeslurm.rpc.job_sizes import JobSizes
 from fakeslurm.rpc.load_jobs import JobId, in_table_order
 from fakeslurm.rpc.request import Context, Request
@@ -58,6 +58,6 @@ class LoadStepsOfJob(Request[list[StepInfo]]):
 
 
 def _steps_of(jobs: list[Job], cluster: SimulatedCluster) -> list[StepInfo]:
-    sizes = JobSizes(cluster)
-    owners = ((job, JobInfo(job, sizes)) for job in jobs if job.steps)
+    jobs = [job for job in jobs if job.steps]
+    owners = zip(jobs, describe(jobs, JobSizes(cluster)), strict=True)
     return [StepInfo(step, info, cluster.clock) for job, info in owners for step in job.steps]

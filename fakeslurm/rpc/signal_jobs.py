@@ -9,8 +9,9 @@ from fakeslurm.journal.records import Purpose
 from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.control import job_control, job_selection
 from fakeslurm.rpc.job_actions import JobAction, names_behind
-from fakeslurm.rpc.job_info import JobInfo
-from fakeslurm.rpc.load_jobs import describe, in_table_order
+from fakeslurm.rpc.job_info import JobInfo, describe
+from fakeslurm.rpc.job_sizes import JobSizes
+from fakeslurm.rpc.load_jobs import in_table_order
 from fakeslurm.rpc.request import Context, Request
 from fakeslurm.vocabulary.errors import SlurmError
 from fakeslurm.vocabulary.refusals import Refusal
@@ -113,7 +114,7 @@ class SignalJobs(Request[list[tuple[str, SlurmError]]]):
     def _matching(self, cluster: SimulatedCluster, wanted: JobFilter) -> Iterator[str]:
         """Pending jobs come first, so that none starts in the room that another leaves."""
         named = set(self.asked(cluster))
-        records = describe(in_table_order([*cluster.controller.unfinished.values()]), cluster)
+        records = describe(in_table_order([*cluster.controller.unfinished.values()]), JobSizes(cluster))
         for job in sorted(records, key=lambda job: not job.is_pending):
             if job.is_background or job.is_over or not wanted.matches(job):
                 continue

@@ -34,7 +34,7 @@ def widened(layout: Layout[View, Row], view: View, rows: list[Row]) -> Layout[Vi
     parts: Layout[View, Row] = []
     for part in layout:
         if isinstance(part, Column) and part.width and part.field.letter in "PN":
-            longest = max((byte_length(str(part.field.value(view, row))) for row in rows), default=0)
+            longest = max((byte_length(str(each)) for each in part.field.values(view, rows)), default=0)
             part = part._replace(width=max(part.width, longest))
         parts.append(part)
     return parts

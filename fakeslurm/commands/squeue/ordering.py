@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from operator import attrgetter
 from typing import Any
 
 from fakeslurm.commands.layout import sort_keys
@@ -22,10 +23,6 @@ def _bytes(text: str) -> bytes:
     return text.encode(errors="surrogateescape")
 
 
-def _priority(view: View, job: JobInfo) -> object:
-    return (job.partition_tier, job.priority) if view.by_partition else job.priority
-
-
 def _id(job: JobInfo) -> tuple[int, int]:
     return job.array_id or job.id, UNSET if job.task_id is None else job.task_id
 
@@ -34,12 +31,13 @@ def _time_left(view: View, job: JobInfo) -> int:
     return UNLIMITED if job.time_limit == UNLIMITED else job.time_limit * 60 - job.run_time
 
 
-JOB_KEYS: dict[str, Callable[[View, JobInfo], Any]] = {
+# A key is the name of a field, or a function.
+JOB_KEYS: dict[str, Callable[[View, JobInfo], Any] | str] = {
     "B": lambda v, job: job.batch_host or "",
-    "C": lambda v, job: job.cpu_count,
-    "D": lambda v, job: job.node_count,
+    "C": "cpu_count",
+    "D": "node_count",
     "e": lambda v, job: int(job.end_time or 0),
-    "G": lambda v, job: job.gid,
+    "G": "gid",
     "g": lambda v, job: v.call.users.group_name(job.gid) or "",
     "H": lambda v, job: job.sockets_per_node or UNSET,
     "I": lambda v, job: job.cores_per_socket or UNSET,
@@ -47,18 +45,20 @@ JOB_KEYS: dict[str, Callable[[View, JobInfo], Any]] = {
     "J": lambda v, job: job.threads_per_core or UNSET,
     "j": lambda v, job: _bytes(job.name),
     "L": _time_left,
-    "l": lambda v, job: job.time_limit,
-    "M": lambda v, job: job.run_time,
-    "m": lambda v, job: job.min_memory.megabytes,
-    "P": lambda v, job: job.partition,
-    "p": _priority,
-    "Q": _priority,
-    "T": lambda v, job: job.shown_state,
+    "l": "time_limit",
+    "M": "run_time",
+    "m": "min_memory.megabytes",
+    "P": "partition",
+    "p": "priority",
+    "Q": "priority",
+    "T": "shown_state",
     "t": state_code,
-    "U": lambda v, job: job.uid,
+    "U": "uid",
     "u": lambda v, job: v.user_name(job.uid),
     "V": lambda v, job: int(job.submit_time),
-    "z": lambda v, job: [JOB_KEYS[letter](v, job) for letter in "HIJ"],
+    "z": lambda v, job: [
+        count or UNSET for count in (job.sockets_per_node, job.cores_per_socket, job.threads_per_core)
+    ],
 }
 IGNORED_JOB_KEYS = "cdfhnOv"
 
@@ -82,8 +82,10 @@ def _keys(text: str) -> Iterator[tuple[str, bool]]:
 def sort_jobs(view: View, jobs: list[JobInfo], order: str) -> list[JobInfo]:
     jobs = _latest_start_first(jobs)
     for letter, descending in _keys(order):
-        if key := JOB_KEYS.get(letter):
-            jobs.sort(key=partial(key, view), reverse=descending)
+        if letter in "pQ" and view.by_partition:
+            jobs.sort(key=attrgetter("partition_tier", "priority"), reverse=descending)
+        elif key := JOB_KEYS.get(letter):
+            jobs.sort(key=attrgetter(key) if isinstance(key, str) else partial(key, view), reverse=descending)
         elif letter == "S":
             starts, others = _split_by_start(jobs)
             jobs = sorted(starts, key=lambda job: int(starts[job]), reverse=descending) + others[::-1]
@@ -110,9 +112,8 @@ def sort_steps(view: View, rows: list[StepInfo], order: str) -> list[StepInfo]:
 
 def _split_by_start(jobs: list[JobInfo]) -> tuple[dict[JobInfo, float], list[JobInfo]]:
     """The jobs that have a start, with it, and the others."""
-    starts = [job.start_time for job in jobs]
-    others = [job for job, start in zip(jobs, starts, strict=True) if not start]
-    return {job: start for job, start in zip(jobs, starts, strict=True) if start}, others
+    starts = {job: start for job in jobs if (start := job.start_time)}
+    return starts, [job for job in jobs if job not in starts]
 
 
 def _latest_start_first(jobs: list[JobInfo]) -> list[JobInfo]:

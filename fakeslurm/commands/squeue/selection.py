@@ -1,6 +1,7 @@
 """Which of the controller's records become rows. A row may be a changed copy of its record."""
 
 from collections.abc import Callable, Collection, Iterator
+from operator import attrgetter
 
 from fakeslurm.commands.invocation import Invocation
 from fakeslurm.commands.layout import NULL
@@ -142,7 +143,7 @@ def _combined(view: View, jobs: list[JobInfo]) -> list[JobInfo]:
     def kind(job: JobInfo) -> tuple[object, ...]:
         return job.array_id, job.name, job.partition
 
-    pending = [job for job in jobs if job.array_id and job.state is State.PENDING]
+    pending = [job for job in filter(attrgetter("array_id"), jobs) if job.state is State.PENDING]
     waiting = {kind(job): job for job in pending if job.waiting_tasks}
     joining: dict[JobInfo, list[JobInfo]] = {}
     for job in pending:
