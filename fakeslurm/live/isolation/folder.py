@@ -17,14 +17,7 @@ _LONGEST_PARENT = 60  # a socket's path must fit in about 100 bytes
 # Not in the cluster's folder, so that it still guards a shell whose cluster has stopped.
 GUARD = Path(__file__).with_name("guard")
 SLURM_CONF = GUARD / "slurm.conf"
-_OWNER_ONLY = """\
-#!{interpreter}
-import posix, sys
-del sys.argv[0]
-if posix.geteuid():
-    posix.execv({copy} + "/" + sys.argv[0].rpartition("/")[2], sys.argv)
-exec(open(sys.argv[0], "rb", 0).read())
-"""
+_LOAD = f"import sys; sys.path.append({os.path.dirname(python_launcher.__file__)!a}); import python_launcher"
 
 
 def make_folder(path: Path | None = None) -> Path:
@@ -45,15 +38,11 @@ def furnish(path: Path, commands: Iterable[str]) -> None:
     (path / "pid").write_text(str(os.getpid()))  # by which callers see that the server is suspended
     # A #! line cannot hold a path with a blank, but it can hold a link to one.
     (path / "python").symlink_to(getattr(sys, "_base_executable", sys.executable))
-    interpreter = f"{path}/python -IS"
-    if os.geteuid() == 0:
-        interpreter = _copy_guard(path, interpreter)
-    load = (
-        f"import sys; sys.path.append({os.path.dirname(python_launcher.__file__)!a}); import python_launcher"
-    )
+    gate = _make_gate(path, _copy_guard(path)) if os.geteuid() == 0 else None
     for command in commands:
+        interpreter = f"{gate} {command}" if gate else f"{path}/python -IS"
         call = f"python_launcher.main({str(path)!a}, {command!r}, sys.argv[1:])"
-        _write_program(path / "bin" / command, f"#!{interpreter}\n{load}\n{call}\n")
+        _write_program(path / "bin" / command, f"#!{interpreter}\n{_LOAD}\n{call}\n")
     if not os.access(path / "bin/sbatch", os.X_OK):  # a search of PATH would go on to the real one
         problem = f"programs cannot run from {path.parent}; set TMPDIR to a short path not mounted noexec"
         raise PermissionError(errno.EACCES, problem)
@@ -63,12 +52,8 @@ def is_open_to_all(path: Path) -> bool:
     return all(each.stat().st_mode & stat.S_IXOTH for each in (path, *path.parents, *path.resolve().parents))
 
 
-def _copy_guard(folder: Path, interpreter: str) -> str:
-    """Root's client may drop its privileges, and the package often lies in root's home.
-
-    Gives the interpreter for the cluster's commands. setpriv has root's rights until one of them has started,
-    and then cannot read it. So on Linux, where an interpreter may be a script, they start from the copy.
-    """
+def _copy_guard(folder: Path) -> Path:
+    """Root's client may drop its privileges, and the package often lies in root's home."""
     parent = folder.parent if is_open_to_all(folder.parent) else "/tmp"
     copy = Path(tempfile.mkdtemp(prefix="fakeslurm-guard-", dir=parent))
     (folder / "guard").symlink_to(copy)
@@ -77,11 +62,24 @@ def _copy_guard(folder: Path, interpreter: str) -> str:
         (copy / name).chmod(0o755 if name == "refuse" else 0o644)
     for name in set(os.listdir(GUARD)) - {"refuse", "bash_env", SLURM_CONF.name}:
         os.link(copy / "refuse", copy / name)
-    gate = copy / "owner_only"
-    _write_program(gate, _OWNER_ONLY.format(interpreter=interpreter, copy=ascii(str(copy))))
-    for path in gate, copy:
-        path.chmod(0o755)
-    return str(gate) if sys.platform == "linux" and os.access(gate, os.X_OK) else interpreter
+    copy.chmod(0o755)
+    return copy
+
+
+def _make_gate(folder: Path, copy: Path) -> Path | None:
+    """An interpreter for root's commands that every user can read, and that sends the others to the guard.
+
+    setpriv keeps root's rights until a command has started, so it finds ours, and then cannot read it.
+    Only Linux takes a script as an interpreter. Its arguments are the name, the command's file and the rest.
+    """
+    gate = copy / "gate"
+    refuse = f"posix.execv({f'{copy}/'!a} + sys.argv[1], sys.argv[2:])"
+    call = f"python_launcher.main({str(folder)!a}, sys.argv[1], sys.argv[3:])"
+    _write_program(
+        gate, f"#!{folder}/python -IS\nimport posix, sys\nif posix.geteuid(): {refuse}\n{_LOAD}\n{call}\n"
+    )
+    gate.chmod(0o755)
+    return gate if sys.platform == "linux" and os.access(gate, os.X_OK) else None
 
 
 def public_guard(folder: Path) -> Path | None:

@@ -153,6 +153,7 @@ class LiveMachine:
         # In the same folder, so that it can be renamed while the job still writes to it.
         folder, name = os.path.split(path)
         self._stand_ins[path] = f"{folder}/.{name}.late"
+        self.warden.rename_if_killed(self._real_path(path), encode(path))
         with contextlib.suppress(OSError):
             shutil.copy(real, self._real_path(path))
 

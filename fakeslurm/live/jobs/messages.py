@@ -13,6 +13,7 @@ from fakeslurm.live.launcher.python_launcher import receive_message
 STEP = b"s"
 CLIENT = b"c"  # comes with a socket, and the output and the folder of the command under test
 GROUP = b"g"  # then a frame: a process group that must not outlive a killed server, or 0
+RENAME = b"r"  # then a frame: a file under a passing name, its own name, and the inode that it may replace
 GOODBYE = b"q"
 
 

@@ -13,10 +13,10 @@ from collections.abc import Callable
 
 from fakeslurm.live.jobs import client_supervisor, stepd
 from fakeslurm.live.jobs.family import Family
-from fakeslurm.live.jobs.messages import CLIENT, GOODBYE, GROUP, STEP, receive
+from fakeslurm.live.jobs.messages import CLIENT, GOODBYE, GROUP, RENAME, STEP, receive
 
 
-def main(descriptor: int, folder: str, keep_remains: bool) -> None:
+def main(descriptor: int, folder: str, guard_copy: str, keep_remains: bool) -> None:
     """With `keep_remains`, the folder of a cluster that died stays, so that its users are told."""
     link = socket.socket(fileno=descriptor)
     family = Family(f"{folder}:")
@@ -24,6 +24,7 @@ def main(descriptor: int, folder: str, keep_remains: bool) -> None:
     for number in signal.SIGINT, signal.SIGTERM, signal.SIGHUP:
         signal.signal(number, signal.SIG_IGN)
     group, order = 0, b""
+    renames: list[tuple[bytes, bytes, int | None]] = []
     with contextlib.suppress(ConnectionError):
         while True:
             order, descriptors, _, _ = socket.recv_fds(link, 1, 4)
@@ -33,20 +34,35 @@ def main(descriptor: int, folder: str, keep_remains: bool) -> None:
                 _fork(client_supervisor.main, link, folder, descriptors)
             elif order == GROUP:
                 [group] = receive(link)
+            elif order == RENAME:
+                renames.append(receive(link))
             else:
                 break
     if group:
         with contextlib.suppress(OSError):
             os.killpg(group, signal.SIGKILL)
     family.extinguish()
+    if order != GOODBYE:
+        for rename in sorted(renames, key=lambda rename: rename[2] is not None):
+            _rename(*rename)
     if order == GOODBYE or not keep_remains:
-        # Not before, since the first job waits for this process to start.
-        from pathlib import Path
-
-        from fakeslurm.live.isolation.folder import remove_folder
-
-        remove_folder(Path(folder))
+        for path in filter(None, [guard_copy, folder]):
+            _remove(path)
     os._exit(0)
+
+
+def _rename(source: bytes, target: bytes, replaceable: int | None) -> None:
+    with contextlib.suppress(OSError):
+        if replaceable is None or not os.path.lexists(target) or os.lstat(target).st_ino == replaceable:
+            os.replace(source, target)
+
+
+def _remove(folder: str) -> None:
+    """Not with shutil, whose import every `run` would wait for."""
+    with contextlib.suppress(OSError):
+        for entry in list(os.scandir(folder)):
+            (_remove if entry.is_dir(follow_symlinks=False) else os.unlink)(entry.path)
+        os.rmdir(folder)
 
 
 def _fork(

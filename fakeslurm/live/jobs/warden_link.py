@@ -8,15 +8,15 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from fakeslurm.live.jobs.messages import CLIENT, GOODBYE, GROUP, STEP, frame
+from fakeslurm.live.isolation.folder import public_guard
+from fakeslurm.live.jobs.messages import CLIENT, GOODBYE, GROUP, RENAME, STEP, frame
 
 
 class Warden:
     """With `keep_remains`, the folder of a cluster that dies stays, so that its users are told."""
 
     def __init__(self, folder: Path, *, keep_remains: bool) -> None:
-        self._folder = folder
-        self._keep_remains = keep_remains
+        self._arguments = str(folder), str(public_guard(folder) or ""), keep_remains
         self._guarded_group = 0
         self._start()
 
@@ -26,7 +26,7 @@ class Warden:
             search_path = [str(Path(__file__).parents[3]), *filter(None, sys.path)]
             code = (
                 f"import sys; sys.path += {search_path!a}; from fakeslurm.live.jobs.warden import main;"
-                f"main({theirs.fileno()}, {str(self._folder)!a}, {self._keep_remains})"
+                f"main({theirs.fileno()}, *{self._arguments!a})"
             )
             self._process = subprocess.Popen(
                 [sys.executable, "-IS", "-c", code],
@@ -48,6 +48,10 @@ class Warden:
         """Have a process group killed if this process is; 0 takes that back."""
         self._guarded_group = group
         self._tell(GROUP + frame((group,)))
+
+    def rename_if_killed(self, source: bytes, target: bytes, replaceable: int | None = None) -> None:
+        """With `replaceable`, this is done after the others, and replaces only the file with that inode."""
+        self._tell(RENAME + frame((source, target, replaceable)))
 
     def supervise_step(self, streams: Sequence[int]) -> socket.socket:
         """Gives the link to a new stepd."""

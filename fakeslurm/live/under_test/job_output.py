@@ -49,6 +49,7 @@ class JobOutput(Seams):
     def watch(self, server: Server) -> None:
         with server.locked():
             self._cluster: SimulatedCluster = server.cluster
+            self._warden = server.machine.warden
             server.cluster.seams.append(self)
             server.machine.creating = self._creating
 
@@ -73,15 +74,22 @@ class JobOutput(Seams):
                 with contextlib.suppress(OSError):  # an old access time shows whether anyone reads it
                     os.utime(real_path, ns=(status.st_mtime_ns - 10**10, status.st_mtime_ns))
                 claim.made = _status(real_path)
+                self._restore_if_killed(path, claim)
 
     def _claim(self, path: str) -> _Claim:
         path = os.path.normpath(path) if "/../" not in path else path
         if not (claim := _claims.get(path)):
             claim = _claims[path] = _Claim(self._set_aside(path))
+            self._restore_if_killed(path, claim)
         claim.runs.add(self)
         claim.was_shared |= len(claim.runs) > 1
         self._paths.add(path)
         return claim
+
+    def _restore_if_killed(self, path: str, claim: _Claim) -> None:
+        if claim.set_aside:
+            of_the_job = claim.made.st_ino if claim.made else 0
+            self._warden.rename_if_killed(os.fsencode(claim.set_aside), os.fsencode(path), of_the_job)
 
     def _set_aside(self, path: str) -> str | None:
         """A file that the client has written during this run is part of the run, and stays."""
