@@ -136,7 +136,7 @@ def test_squeue_in_a_loop_eats_no_input_and_sbatch_reads_a_pipe(fake_slurm):
 
 def test_an_internal_error_fails_one_call_loudly(fake_slurm, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr("fakeslurm.model.controller.Controller.submit", lambda *_: 1 / 0)
+        patch.setattr("fakeslurm.rpc.submit_job.SubmitJob.serve", lambda *_: 1 / 0)
         result = run("sbatch", "--wrap", "true")
     assert result.returncode == 70
     assert "fakeslurm had an internal error" in result.stderr
