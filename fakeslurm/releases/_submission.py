@@ -108,3 +108,5 @@ ARBITRARY_JOB_GETS_TASKS_PER_NODE = first_seen_on("26.05")
 STEP_WAITS_FOR_CPUS_PER_TASK = first_seen_on("24.11")  # that its job's nodes do not have
 STEP_WAITS_FOR_MEMORY = first_seen_on("26.05")  # that its job does not have, unless both count by node
 STEP_TURNS_WRAP_AROUND = first_seen_on("26.05")  # and nodes that a step names take no turn
+INHERITED_TRES_PER_TASK_KEPT = first_seen_on("26.05")  # by a job that does not count its own CPUs per task
+SPREAD_JOB_DEALS_TASKS = brought_by("25.05")  # evenly over its nodes

@@ -85,7 +85,8 @@ def test_only_a_job_that_has_had_nodes_is_confirmed(slurm):
 
 
 @pytest.mark.parametrize(
-    ("status", "state"), [(0, State.COMPLETED), (wait_status.exited(2), State.FAILED), (None, State.CANCELLED)]
+    ("status", "state"),
+    [(0, State.COMPLETED), (wait_status.exited(2), State.FAILED), (None, State.CANCELLED)],
 )
 def test_an_allocation_ends_as_its_tasks_did(slurm, status, state):
     allocation = allocate(slurm)

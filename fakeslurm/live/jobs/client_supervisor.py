@@ -9,9 +9,8 @@ import os
 import select
 import socket
 
-from fakeslurm.live.jobs.family import Family, child_alarm
+from fakeslurm.live.jobs.family import ALL_SIGNALS, Family, child_alarm
 from fakeslurm.live.jobs.messages import frame, receive
-from fakeslurm.live.jobs.tasks import ALL_SIGNALS
 from fakeslurm.live.launcher.python_launcher import FAMILY_VARIABLE
 
 

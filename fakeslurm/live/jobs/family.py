@@ -11,8 +11,17 @@ from collections.abc import Iterable, Iterator
 
 from fakeslurm.live.launcher.python_launcher import FAMILY_VARIABLE, read_or_empty
 
+ALL_SIGNALS = signal.valid_signals() - {signal.SIGKILL, signal.SIGSTOP}
 _PR_SET_CHILD_SUBREAPER = 36
 _LONGEST_DEATH = 10.0  # seconds; a process that is stuck in the kernel is left behind after that
+
+
+def reset_signals() -> None:
+    """For a newly forked process, which would inherit what its supervisor ignores or blocks."""
+    signal.set_wakeup_fd(-1)
+    for number in ALL_SIGNALS:
+        signal.signal(number, signal.SIG_DFL)
+    signal.pthread_sigmask(signal.SIG_SETMASK, ())
 
 
 def adopt_orphans() -> bool:

@@ -7,6 +7,7 @@ import signal
 import subprocess
 from collections.abc import Iterator
 
+from fakeslurm.live.jobs.family import reset_signals
 from fakeslurm.live.jobs.messages import StepPlan, TaskPlan
 from fakeslurm.live.jobs.stepd_errors import complain, reason_for, release_of
 from fakeslurm.releases import changes
@@ -87,6 +88,7 @@ def _run_briefly(path: bytes, task: TaskPlan, folder: bytes) -> int:
         stdout=quiet,
         stderr=quiet,
         process_group=0,
+        preexec_fn=reset_signals,
     ) as epilog:
         with contextlib.suppress(subprocess.TimeoutExpired):
             epilog.wait(_LONGEST_EPILOG)

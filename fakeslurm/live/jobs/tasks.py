@@ -9,11 +9,10 @@ import termios
 from collections.abc import Sequence
 from typing import NoReturn
 
+from fakeslurm.live.jobs.family import ALL_SIGNALS, reset_signals
 from fakeslurm.live.jobs.messages import StepPlan, TaskPlan
 from fakeslurm.live.jobs.stepd_errors import complain, reason_for
 from fakeslurm.live.launcher.python_launcher import FAMILY_VARIABLE
-
-ALL_SIGNALS = signal.valid_signals() - {signal.SIGKILL, signal.SIGSTOP}
 
 
 def open_stream(path: bytes, *, writing: bool) -> int:
@@ -36,10 +35,7 @@ def _become_task(step: StepPlan, task: TaskPlan, streams: Sequence[bytes | int],
     status = 1
     try:
         os.setsid()
-        signal.set_wakeup_fd(-1)
-        for number in ALL_SIGNALS:
-            signal.signal(number, signal.SIG_DFL)
-        signal.pthread_sigmask(signal.SIG_SETMASK, ())
+        reset_signals()
         for target in 2, 1, 0:
             stream = streams[target]
             os.dup2(stream if isinstance(stream, int) else open_stream(stream, writing=target > 0), target)

@@ -1,5 +1,7 @@
 """The variables that Slurm gives a job."""
 
+import re
+
 from fakeslurm.model.records.jobs import Job
 from fakeslurm.model.records.nodes import Share, node_list
 from fakeslurm.model.scheduling.forecast import longest_run
@@ -106,8 +108,11 @@ def _task_variables(job: Job, release: Release) -> dict[str, object]:
     # A job submitted from inside another inherits these, and has them put right.
     if "SLURM_CPUS_PER_TASK" in request.environment:
         variables["SLURM_CPUS_PER_TASK"] = per_task
-    if release.has(changes.TRES_OPTIONS) and "cpu=" in request.environment.get("SLURM_TRES_PER_TASK", ""):
-        variables["SLURM_TRES_PER_TASK"] = request.tres.per_task or f"cpu={per_task}"
+    follows = request.cpus_per_task or not release.has(changes.INHERITED_TRES_PER_TASK_KEPT)
+    inherited = request.environment.get("SLURM_TRES_PER_TASK", "")
+    if follows and "cpu=" in inherited and release.has(changes.TRES_OPTIONS):
+        cpus = f"cpu={per_task}"
+        variables["SLURM_TRES_PER_TASK"] = re.sub("cpu=[0-9]+", cpus, request.tres.per_task or cpus)
     return variables
 
 

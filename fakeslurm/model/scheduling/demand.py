@@ -63,6 +63,7 @@ class Demand:
         self.needs_one_node = (
             self.max_nodes == 1 and self.ntasks <= 1 and not (self.wants or request.node_counts)
         )
+        self._spreads_tasks = request.spread and site.release.has(changes.SPREAD_JOB_DEALS_TASKS)
         self._heed_tasks_per_node(site.release)
 
     def _heed_tasks_per_node(self, release: Release) -> None:
@@ -164,7 +165,8 @@ class Demand:
         room = [offer.tasks for offer in offers]
         if self._fills_nodes:
             return room
-        deal = _deal if request.exclusive or request.overcommit or request.ntasks_per_node else _fill
+        is_even = request.exclusive or request.overcommit or request.ntasks_per_node or self._spreads_tasks
+        deal = _deal if is_even else _fill
         return deal([1] * len(offers), room, self.ntasks)
 
     def _share(self, offer: Offer, tasks: int, amounts: list[int]) -> Share:
