@@ -75,7 +75,7 @@ SRUN_EXPORTS_GPU_OPTIONS = first_seen_on("24.11")
 SRUN_EXPORTS_GROUP = first_seen_on("24.11")
 SRUN_EXPORTS_MEMORY = first_seen_on("24.11")
 PACK_GROUP_VARIABLE_REMOVED = first_seen_on("24.11")
-SRUN_EXPORTS_SLURMD_DEBUG = first_seen_on("24.11")
+SLURMD_DEBUG_REWORKED = first_seen_on("24.11")  # tasks get the variable, and the highest level has a name
 PMIX_NOT_BUILT = first_seen_on("26.05")  # in the build that was recorded
 PLUGIN_SEARCH_IS_SILENT = first_seen_on("26.05")  # when --mpi names none
 SRUN_CHECKS_JOB_ID = first_seen_on("26.05")  # the value of --jobid
@@ -89,6 +89,7 @@ TOPOLOGY_PLUGIN_LOADS_SILENTLY = first_seen_on("26.05")
 EVERY_STEP_GETS_GROUP = first_seen_on("26.05")  # SLURM_JOB_GROUP
 LONE_TASK_BOUND_TO_GPUS = first_seen_on("26.05")
 STEP_OUTSIDE_ARRAY_IS_TASK_ZERO = first_seen_on("26.05")  # for %a and %b in the names of its files
+LARGE_MULTI_PROG_FILES = brought_by("25.05")  # beyond 60 kB
 
 # Steps, and the variables of a job
 TASK_EPILOG_REWORKED = first_seen_on("24.11")  # its path may be relative, and its status is an exit code

@@ -69,7 +69,6 @@ def test_parallel_steps_get_different_gpus_until_there_are_none():
         (step(1, gres_per_node=(Gres("gpu", None, 3),)), "Invalid generic resource"),
         (step(3, gres_per_task=ONE_GPU), "Invalid generic resource"),
         (step(1, required_nodes=("node2",)), "Requested node configuration"),
-        (step(2**31 - 1, overcommit=True), "Task count"),
     ],
 )
 def test_what_can_never_fit_is_refused_and_does_not_wait(request_, reason):

@@ -1,4 +1,5 @@
 import pytest
+from msgspec.structs import replace
 
 from fakeslurm.rpc import submit_job
 from fakeslurm.rpc.allocations import AllocateResources, CompleteAllocation, ConfirmAllocation
@@ -103,3 +104,18 @@ def test_a_step_holds_its_share_until_it_is_abandoned(slurm):
         answer(slurm, request)
     first.abandon(None, at_once=False)
     assert (first.id, answer(slurm, request).id) == (0, 1)
+
+
+def test_a_step_has_no_more_tasks_on_a_node_than_the_site_allows():
+    slurm = Harness(max_tasks_per_node=3)
+    job_id = allocate(slurm).id
+    crowded = replace(ONE_TASK, ntasks=3, overcommit=True)
+    assert answer(slurm, CreateStep(job_id, crowded)).ranks == ((0, 1, 2),)
+    with pytest.raises(SlurmError, match="Task count"):
+        answer(slurm, CreateStep(job_id, replace(crowded, ntasks=4)))
+
+
+@pytest.mark.parametrize(("version", "tasks"), [("24.11", [4, 2]), ("26.05", [3, 3])])
+def test_a_spread_job_has_its_tasks_dealt_evenly_on_newer_releases(version, tasks):
+    allocation = allocate(Harness(version), ntasks=6, min_nodes=2, max_nodes=2, spread=True)
+    assert [share.tasks for share in allocation.shares] == tasks

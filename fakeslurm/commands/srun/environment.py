@@ -93,7 +93,7 @@ def _step_variables(srun: SrunProcess, step: StepHandle) -> dict[str, object]:
     if "preserve-env" not in srun.options:
         variables["SLURM_NTASKS"] = variables["SLURM_NPROCS"] = ntasks
         variables |= {"SLURM_NNODES": len(shares), "SLURM_TASKS_PER_NODE": per_node}
-    if srun.options.has(changes.SRUN_EXPORTS_SLURMD_DEBUG):
+    if srun.options.has(changes.SLURMD_DEBUG_REWORKED):
         variables["SLURMD_DEBUG"] = 2
     return variables
 

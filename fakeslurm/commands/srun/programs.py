@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from fakeslurm.commands.invocation import ReadFile
+from fakeslurm.commands.invocation import read_whole
 from fakeslurm.commands.submission import Options
+from fakeslurm.releases import changes
 from fakeslurm.rpc.waiting import Run
 
 _LARGEST_FILE = 60000
@@ -28,10 +29,10 @@ class Programs:
         """Without --ntasks, the highest rank in the file decides their number."""
         name = self.command[0]
         try:
-            text = yield ReadFile(name, _LARGEST_FILE + 1)
+            text = yield from read_whole(name)
         except OSError:
             options.refuse(f"Could not open multi_prog config file {name}")
-        if len(text) > _LARGEST_FILE:
+        if len(text) > _LARGEST_FILE and not options.has(changes.LARGE_MULTI_PROG_FILES):
             options.refuse(f"Multi_prog config file {name} is too large")
         for number, line in _numbered_lines(text):
             try:

@@ -51,6 +51,8 @@ def job_id(call: Invocation, text: str) -> str:
     if call.release.has(changes.SRUN_CHECKS_JOB_ID):
         if re.fullmatch("s[0-9A-Za-z]{13}", text):
             raise NotModelled("a SLUID in place of a job id")
+        if not text:
+            call.fatal("Bad job/step specified: : JobID must not be an empty string")
         first, rest = leading_integer(text)
         if not first:
             call.fatal(f"Bad job/step specified: {text}: JobID can not be zero")
@@ -85,7 +87,7 @@ def compression(call: Invocation, text: str) -> str:
 
 def debug_level(call: Invocation, text: str) -> str:
     if not re.fullmatch(_DEBUG_LEVELS, text, re.IGNORECASE):
-        if call.release.has(changes.SRUN_EXPORTS_SLURMD_DEBUG):
+        if call.release.has(changes.SLURMD_DEBUG_REWORKED):
             call.info("Using max slurmd-debug value of 'debug2'")
         else:
             call.info("Using srun's max debug increment of 4")

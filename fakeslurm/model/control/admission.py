@@ -84,7 +84,7 @@ def partitions_of(cluster: SimulatedCluster, names: tuple[str, ...]) -> list[Par
 
 def _with_account_and_qos(site: Site, request: JobRequest) -> JobRequest:
     account, qos = policy.account_for(site, request.uid, request.account), policy.qos_for(site, request.qos)
-    return replace(request, account=account, qos=qos)
+    return replace(request, account=account, qos="" if request.details.asked_qos == "" else qos)
 
 
 def _new_job(cluster: SimulatedCluster, request: JobRequest) -> tuple[Job, list[Partition]]:

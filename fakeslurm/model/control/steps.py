@@ -37,6 +37,8 @@ def create_step(cluster: SimulatedCluster, job: Job, request: StepRequest) -> St
         raise NodesBusy(Refusal.DISABLED.reason)
     if job.state is not State.RUNNING:
         raise Refusal.ALREADY_DONE.error()
+    if request.ntasks > request.max_nodes * cluster.site.max_tasks_per_node:
+        raise Refusal.TASK_COUNT.error()
     if request.is_async:  # no job here has a step manager
         raise Refusal.FEATURE.error()
     nodes = cluster.inventory.nodes.values()

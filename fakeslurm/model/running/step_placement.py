@@ -13,8 +13,6 @@ from fakeslurm.site.description import Gres
 from fakeslurm.vocabulary.refusals import Refusal
 from fakeslurm.vocabulary.step_request import NodesBusy, StepRequest
 
-MAX_TASKS_PER_NODE = 512
-
 
 class Layout(NamedTuple):
     shares: Allocation
@@ -70,8 +68,6 @@ def _check_possible(eligible: list[tuple[int, Share]], request: StepRequest, pat
     def fits(wish: StepRequest) -> bool:
         return bool(_choose([_offer(number, share, wish, ()) for number, share in eligible], wish, 0))
 
-    if request.ntasks > request.max_nodes * MAX_TASKS_PER_NODE:
-        raise Refusal.TASK_COUNT.error()
     if fits(request):
         return
     one_each = replace(request, overcommit=True, memory_per_node=None, memory_per_cpu=None)
