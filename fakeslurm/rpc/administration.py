@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from fakeslurm.model.control import node_update, partition_control
 from fakeslurm.rpc.request import Context, Request
+from fakeslurm.site import policy
 from fakeslurm.vocabulary.refusals import Refusal
 from fakeslurm.vocabulary.updates import NodeChanges, PartitionChanges
 
@@ -19,6 +20,7 @@ class UpdateNodes(Request[None]):
     changes: NodeChanges
 
     def serve(self, context: Context) -> None:
+        _check_administrator(context)
         node_update.update(context.cluster, self.names, self.changes, uid=context.caller.uid)
 
 
@@ -30,6 +32,7 @@ class CreatePartition(Request[None]):
     changes: PartitionChanges
 
     def serve(self, context: Context) -> None:
+        _check_administrator(context)
         partition_control.create(context.cluster, self.name, self.changes)
 
 
@@ -41,6 +44,7 @@ class UpdatePartition(Request[None]):
     changes: PartitionChanges
 
     def serve(self, context: Context) -> None:
+        _check_administrator(context)
         partition_control.update(context.cluster, self.name, self.changes)
 
 
@@ -51,6 +55,7 @@ class DeletePartition(Request[None]):
     name: str
 
     def serve(self, context: Context) -> None:
+        _check_administrator(context)
         partition_control.delete(context.cluster, self.name)
 
 
@@ -67,3 +72,8 @@ class UpdateReservation(Request[None]):
 @dataclass(frozen=True, slots=True)
 class DeleteReservation(UpdateReservation):
     message: ClassVar[str] = "REQUEST_DELETE_RESERVATION"
+
+
+def _check_administrator(context: Context) -> None:
+    if not policy.is_administrator(context.cluster.site, context.caller.uid):
+        raise Refusal.USER_ID.error()

@@ -156,8 +156,7 @@ class ConfirmAllocation(Request[JobHandle]):
             job = next(iter(controller.find(self.job_id, self.task_id)), None)
         if not job:
             raise Refusal.JOB_ID.error()
-        if job.background:
-            raise Refusal.ACCESS_DENIED.error()
+        job_control.check_access(context.cluster.site, job, context.caller.uid)
         if job_control.is_pending(job):
             raise Refusal.PENDING.error()
         return JobHandle(job, context)

@@ -12,6 +12,7 @@ from fakeslurm.model.records.jobs import Job, Requeue
 from fakeslurm.releases import changes
 from fakeslurm.rpc.allocations import NodeShare, node_shares
 from fakeslurm.rpc.request import Context, Reply, Request
+from fakeslurm.site import policy
 from fakeslurm.syntax.durations import UNLIMITED
 from fakeslurm.syntax.integers import leading_integer
 from fakeslurm.vocabulary.refusals import Refusal
@@ -35,11 +36,12 @@ class JobAction(Request[Reply]):
         return names_behind(cluster, self.jobs)
 
     def _apply(
-        self, cluster: SimulatedCluster, action: Callable[[Job], object], *, split: bool = False
+        self, context: Context, action: Callable[[Job], object], *, split: bool = False
     ) -> TaskOutcomes:
         if not re.fullmatch(TYPED_ID, self.jobs):
             raise Refusal.JOB_ID.error()
-        return job_selection.apply(cluster, Selection.parse(self.jobs, cluster.site), action, split=split)
+        selection = Selection.parse(self.jobs, context.cluster.site)
+        return job_selection.apply(context.cluster, selection, action, by=context.caller.uid, split=split)
 
     def _record(self, cluster: SimulatedCluster) -> Job:
         """The one that has this id. An array's id stands for no more than that here."""
@@ -62,10 +64,10 @@ class UpdateJob(JobAction[TaskOutcomes]):
     as_uid: int | None = None  # an administrator may act as someone else
 
     def serve(self, context: Context) -> TaskOutcomes:
-        return self._apply(context.cluster, partial(self._update, context.cluster), split=True)
+        return self._apply(context, partial(self._update, context.cluster), split=True)
 
     def _update(self, cluster: SimulatedCluster, job: Job) -> None:
-        if self.as_uid not in (None, 0, job.request.uid):
+        if self.as_uid is not None and not policy.may_update_job_as(self.as_uid, job.request.uid):
             raise Refusal.USER_ID.error()
         names_array = job.array and self.jobs == str(job.array.id)
         is_strict = cluster.site.release.has(changes.THROTTLE_SET_ONLY_BY_ARRAY_ID)
@@ -85,7 +87,7 @@ class SuspendJob(JobAction[TaskOutcomes]):
         if re.fullmatch(TYPED_ID, self.jobs) and not names_behind(cluster, self.jobs):
             raise Refusal.UNEXPECTED_MESSAGE.error()
         return self._apply(
-            cluster, partial(job_control.resume if self.resume else job_control.suspend, cluster)
+            context, partial(job_control.resume if self.resume else job_control.suspend, cluster)
         )
 
 
@@ -104,7 +106,7 @@ class RequeueJob(JobAction[TaskOutcomes]):
             if not self.only_incomplete or job.state in (State.RUNNING, State.SUSPENDED):
                 job_control.requeue(context.cluster, job, requeuing)
 
-        return self._apply(context.cluster, requeue)
+        return self._apply(context, requeue)
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,7 +125,7 @@ class MoveJobsToTop(JobAction[None]):
             if not found:
                 raise Refusal.JOB_ID.error()
             jobs += found if tasks else [job for job in found if job.id == job_id]
-        job_update.move_to_top(cluster, jobs)
+        job_update.move_to_top(cluster, jobs, by=context.caller.uid)
 
 
 @dataclass(frozen=True, slots=True)
@@ -133,7 +135,9 @@ class NotifyJob(JobAction[None]):
     text: str
 
     def serve(self, context: Context) -> None:
-        job_control.notify(context.cluster, self._record(context.cluster), self.text)
+        job = self._record(context.cluster)
+        job_control.check_access(context.cluster.site, job, context.caller.uid)
+        job_control.notify(context.cluster, job, self.text)
 
 
 @dataclass(frozen=True, slots=True)
@@ -163,7 +167,7 @@ class GetBatchScript(JobAction[str]):
 
     def serve(self, context: Context) -> str:
         job = self._record(context.cluster)
-        job_control.check_owner(job)
+        job_control.check_access(context.cluster.site, job, context.caller.uid)
         if job.request.script is None:
             raise Refusal.NO_SCRIPT.error()
         return job.request.script
@@ -181,7 +185,7 @@ class UpdateStep(JobAction[None]):
         steps = [step for step in job.steps if self.step in ("", str(step.id))]
         if self.step and not steps:
             raise Refusal.JOB_ID.error()
-        job_control.check_owner(job)
+        job_control.check_access(context.cluster.site, job, context.caller.uid)
         for step in steps:
             step.time_limit = None if self.time_limit == UNLIMITED else self.time_limit
             context.cluster.execution.arm_step_timer(job, step)

@@ -79,6 +79,7 @@ class SignalStep(JobAction[None]):
         job_id, tasks = Selection.parse(self.jobs, cluster.site)
         if not (found := cluster.controller.find(job_id, tasks[0] if tasks else None)):
             raise Refusal.JOB_ID.error()
+        job_control.check_access(cluster.site, found[0], context.caller.uid)
         by = None if self.to_nodes else context.caller.uid
         job_control.signal_step(cluster, found[0], self.step_id, self.number, by=by)
 

@@ -3,6 +3,26 @@
 from fakeslurm.site.description import Site
 
 
+def is_administrator(site: Site, uid: int) -> bool:
+    """Only an administrator changes nodes and partitions."""
+    user = site.users_by_uid.get(uid)
+    return user is None or user.admin_level == "Administrator"
+
+
+def is_operator(site: Site, uid: int) -> bool:
+    user = site.users_by_uid.get(uid)
+    return user is None or user.admin_level != "None"
+
+
+def may_act_on_job(site: Site, uid: int, owner: int) -> bool:
+    return uid == owner or is_operator(site, uid)
+
+
+def may_update_job_as(uid: int, owner: int) -> bool:
+    """For `scontrol --uid`, under which the caller has that user's rights and not their own."""
+    return uid in (0, owner)
+
+
 def account_for(site: Site, uid: int, asked: str) -> str:
     """With accounting, an account that it does not know gives way to the user's default."""
     account = asked.lower()

@@ -13,7 +13,7 @@ from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.records.jobs import Array, Job
 from fakeslurm.model.records.nodes import Partition
 from fakeslurm.model.scheduling.forecast import Forecast
-from fakeslurm.model.scheduling.scheduler import default_time_limit, obstacle
+from fakeslurm.model.scheduling.partition_limits import default_time_limit, obstacle
 from fakeslurm.releases import Release, changes
 from fakeslurm.site import policy
 from fakeslurm.site.description import Site

@@ -11,6 +11,8 @@ from msgspec.structs import replace
 from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.records.jobs import Job, Requeue
 from fakeslurm.releases import changes
+from fakeslurm.site import policy
+from fakeslurm.site.description import Site
 from fakeslurm.vocabulary.refusals import Refusal
 from fakeslurm.vocabulary.states import HELD_BY_ADMINISTRATOR, HELD_BY_USER, LIVE, State
 
@@ -32,8 +34,9 @@ def when_settled(job: Job, action: Callable[[], object]) -> None:
         action()
 
 
-def check_owner(job: Job) -> None:
-    if job.background:
+def check_access(site: Site, job: Job, uid: int) -> None:
+    """Call before acting for a user. Background jobs are for show, so nobody may touch those."""
+    if job.background or not policy.may_act_on_job(site, uid, job.request.uid):
         raise Refusal.ACCESS_DENIED.error()
 
 
@@ -58,7 +61,7 @@ def signal(
     cluster: SimulatedCluster, job: Job, number: int, *, by: int, batch: bool = False, full: bool = False
 ) -> bool:
     """Say whether that cancelled the job, as SIGKILL does unless it is only for a running script."""
-    check_owner(job)
+    check_access(cluster.site, job, by)
     if is_over(job):
         raise Refusal.ALREADY_DONE.error()
     if number == signals.SIGKILL and not (batch and job.state is State.RUNNING):
@@ -76,7 +79,6 @@ def signal(
 
 
 def signal_step(cluster: SimulatedCluster, job: Job, step_id: int, number: int, *, by: int | None) -> None:
-    check_owner(job)
     if is_over(job):
         raise Refusal.ALREADY_DONE.error()
     if job.state is not State.RUNNING:
@@ -89,7 +91,6 @@ def signal_step(cluster: SimulatedCluster, job: Job, step_id: int, number: int, 
 
 
 def requeue(cluster: SimulatedCluster, job: Job, requeuing: Requeue) -> None:
-    check_owner(job)
     if job.request.script is None:
         raise Refusal.NOT_BATCH.error()
     if is_pending(job):
@@ -127,7 +128,6 @@ def resume(cluster: SimulatedCluster, job: Job) -> None:
 
 def notify(cluster: SimulatedCluster, job: Job, message: str) -> None:
     """Put a message in the stderr of the job's script, or of its srun."""
-    check_owner(job)
     if is_pending(job):
         raise Refusal.DISABLED.error()
     if job.state is not State.RUNNING:
@@ -138,7 +138,6 @@ def notify(cluster: SimulatedCluster, job: Job, message: str) -> None:
 
 
 def _check_started(job: Job) -> None:
-    check_owner(job)
     if is_pending(job):
         raise Refusal.PENDING.error()
     if is_over(job):

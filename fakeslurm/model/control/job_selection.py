@@ -34,7 +34,7 @@ def signal(
         if number != signals.SIGKILL:
             errors.append(Refusal.NOT_NOW.error())  # even when only tasks that run were named
         elif waiting_tasks:
-            job_control.check_owner(waiting)
+            job_control.check_access(cluster.site, waiting, by)
             cancelled += Selection(array.id, tuple(waiting_tasks)).labels()
             cluster.controller.cancel_waiting_tasks(waiting, set(waiting_tasks), by=by)
     elif waiting_tasks:
@@ -52,7 +52,12 @@ def signal(
 
 
 def apply(
-    cluster: SimulatedCluster, selection: Selection, action: Callable[[Job], object], *, split: bool = False
+    cluster: SimulatedCluster,
+    selection: Selection,
+    action: Callable[[Job], object],
+    *,
+    by: int,
+    split: bool = False,
 ) -> Outcomes:
     """Do `action` to each record. An array's outcomes are returned, and any other job's refusal is raised.
 
@@ -61,6 +66,8 @@ def apply(
     controller = cluster.controller
     array = controller.arrays.get(selection.job_id)
     jobs, waiting_tasks, missing = _resolve(cluster, selection)
+    for job in controller.find(selection.job_id)[:1]:  # an array's tasks have one owner
+        job_control.check_access(cluster.site, job, by)
     if not array and selection.tasks is None:
         if not jobs:
             raise Refusal.JOB_ID.error()

@@ -6,10 +6,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from fakeslurm.model.cluster import SimulatedCluster
-from fakeslurm.model.control import admission, job_control
+from fakeslurm.model.control import admission, job_control, job_resize
 from fakeslurm.model.records.jobs import Job
 from fakeslurm.model.scheduling import sizing
-from fakeslurm.model.scheduling.scheduler import default_time_limit
+from fakeslurm.model.scheduling.partition_limits import default_time_limit
 from fakeslurm.releases.changes import MULTIFACTOR_PRIORITY_BY_DEFAULT, RESIZE_RECOUNTS_TASKS
 from fakeslurm.site import policy
 from fakeslurm.site.description import Gres, Site
@@ -39,7 +39,6 @@ _PASSED_OVER = frozenset({"hold", "licenses", "mcs_label", "priority", "reservat
 
 
 def update(cluster: SimulatedCluster, job: Job, changes: JobChanges) -> None:
-    job_control.check_owner(job)
     if job_control.is_over(job):
         raise Refusal.FINISHED.error()
     if not job_control.is_pending(job):
@@ -59,12 +58,12 @@ def update(cluster: SimulatedCluster, job: Job, changes: JobChanges) -> None:
     _check_times(cluster, job, request, changes)
     if dependency := changes.get("dependency"):
         _check_dependency(cluster, job, dependency)
-    kept = None if job_control.is_pending(job) else _nodes_to_keep(job, changes, request)
+    kept = None if job_control.is_pending(job) else job_resize.nodes_to_keep(job, changes, request)
 
     def commit() -> None:
         _commit(cluster, job, changes, _new_request(cluster, job, changes))
         if kept is not None:
-            _shrink(cluster, job, kept)
+            job_resize.shrink(cluster, job, kept)
 
     job_control.when_settled(job, commit)
 
@@ -188,21 +187,6 @@ def _check_dependency(cluster: SimulatedCluster, job: Job, text: str) -> None:
                 ahead += (condition.job_id for condition in other.dependency.conditions)
 
 
-def _nodes_to_keep(job: Job, changes: JobChanges, request: JobRequest) -> set[str] | None:
-    """A running job can only shrink, and never away from the node that runs its script."""
-    names = [share.node.name for share in job.allocation]
-    if "nodelist" in changes:
-        if not request.required_nodes or not set(request.required_nodes) <= set(names):
-            raise Refusal.NODE_NAME.error()
-        if request.script is not None and names[0] not in request.required_nodes:
-            raise Refusal.NODE_NAME.error()
-        return set(request.required_nodes)
-    count = changes.get("min_nodes", len(names))
-    if not 0 < count <= len(names):
-        raise Refusal.NOT_SUPPORTED.error()
-    return set(names[:count]) if count < len(names) else None
-
-
 def _commit(cluster: SimulatedCluster, job: Job, changes: JobChanges, request: JobRequest) -> None:
     controller, before = cluster.controller, job.request
     if job.state is not State.PENDING:
@@ -261,24 +245,10 @@ def _reprioritise(cluster: SimulatedCluster, job: Job, changes: JobChanges, old_
         job.request = replace(job.request, nice=0)
 
 
-def _shrink(cluster: SimulatedCluster, job: Job, kept: set[str]) -> None:
-    lost = tuple(share for share in job.allocation if share.node.name not in kept)
-    for step in job.steps:
-        if isinstance(step.id, int) and any(share.node.name not in kept for share in step.allocation):
-            cluster.execution.kill_step(job, step)
-    if job.state is State.SUSPENDED:  # it has given up its CPUs already
-        lost = tuple(replace(share, cpus=0) for share in lost)
-    job.allocation = tuple(share for share in job.allocation if share.node.name in kept)
-    job.resize_time = cluster.clock.now
-    cluster.inventory.give_back(job.id, lost, cluster.clock.now)
-    cluster.accounting_queue.send(job, "change")
-    cluster.scheduler.wake()
-
-
-def move_to_top(cluster: SimulatedCluster, jobs: list[Job]) -> None:
+def move_to_top(cluster: SimulatedCluster, jobs: list[Job], *, by: int) -> None:
     """Share out the priorities of a user's like jobs anew, with these first."""
     for job in jobs:
-        job_control.check_owner(job)
+        job_control.check_access(cluster.site, job, by)
         if job.state is not State.PENDING:
             raise Refusal.NOT_PENDING.error()
         if not job.priority:

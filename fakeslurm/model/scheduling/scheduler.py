@@ -10,12 +10,13 @@ import itertools
 from collections.abc import Callable
 
 from fakeslurm.model.records.jobs import Array, Job
-from fakeslurm.model.records.nodes import Allocation, Partition
+from fakeslurm.model.records.nodes import Allocation
 from fakeslurm.model.scheduling.dependencies import Dependencies
 from fakeslurm.model.scheduling.forecast import Forecast, forecast, longest_run
 from fakeslurm.model.scheduling.keeper import JobKeeper
+from fakeslurm.model.scheduling.partition_limits import default_time_limit, obstacle
 from fakeslurm.model.scheduling.placement import Placement
-from fakeslurm.model.scheduling.sizing import requested_cpus, requested_nodes
+from fakeslurm.model.scheduling.sizing import requested_nodes
 from fakeslurm.model.state import ClusterState
 from fakeslurm.releases import changes
 from fakeslurm.syntax import hostlist
@@ -271,23 +272,3 @@ class Scheduler:
                 if best is None or rank < best:
                     first, best = name, rank
         return first
-
-
-def default_time_limit(partition: Partition) -> int:
-    return partition.default_time or partition.max_time
-
-
-def obstacle(job: Job, partition: Partition) -> str | None:
-    """Why the job cannot start in this partition as it is set up, whatever runs there."""
-    request = job.request
-    if partition.state in ("DOWN", "INACTIVE"):
-        return f"Partition{partition.state.title()}"
-    cpus = requested_cpus(request)
-    if cpus > len(partition.nodes) and cpus > sum(node.config.cpus for node in partition.nodes):
-        return "PartitionConfig"
-    most = min(len(partition.nodes), partition.max_nodes or len(partition.nodes))
-    if requested_nodes(request) > most or (request.max_nodes or most) < partition.min_nodes:
-        return "PartitionNodeLimit"
-    if request.time_limit and request.time_limit > partition.max_time:
-        return "PartitionTimeLimit"
-    return None
