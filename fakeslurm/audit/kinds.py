@@ -25,7 +25,7 @@ KINDS: dict[str, tuple[Severity, str]] = {
     "no-calls": (
         "error",
         "Have the client find sbatch and squeue on the PATH that it inherits: an absolute path, "
-        "a login shell or ssh goes around the fake.",
+        "env -i or ssh goes around the fake.",
     ),
     "unsupported": (
         "error",

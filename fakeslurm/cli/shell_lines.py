@@ -26,7 +26,9 @@ def select(folder: Path) -> None:
     unwanted = [name for name in environment.unwanted(os.environ) if name.isidentifier()]
     _tell_github(folder / "bin", variables, unwanted)
     # These come first and end in a semicolon, so that `eval $(fakeslurm start)` works without its quotes.
-    lines = [f"! command -v shopt >/dev/null || eval {shlex.quote(_BASH_ONLY)} ;"]
+    # The first is an export line too, since programs read these lines as well as shells.
+    opening = next(_exports({environment.OUR_PATH: variables[environment.OUR_PATH]}))
+    lines = [f"{opening} ; ! command -v shopt >/dev/null || eval {shlex.quote(_BASH_ONLY)} ;"]
     lines += (f"unset {name} ;" for name in unwanted)
     click.echo(os.fsencode("\n".join([*lines, *_exports(variables)])))
 

@@ -1,6 +1,7 @@
 """What becomes of a shell that evaluates `fakeslurm start`, and of the later steps of a GitHub job."""
 
 import os
+import shlex
 import signal
 import subprocess
 from pathlib import Path
@@ -131,3 +132,13 @@ def test_later_steps_are_refused_after_a_failed_start_and_after_stop(step):
     assert not Path(first).exists()
     assert step("fakeslurm stop").returncode == 0
     assert "has stopped" in step("sbatch", "sh").stderr
+
+
+def test_a_program_can_read_every_line_as_an_export():
+    lines = [shlex.split(line) for line in fakeslurm("start").stdout.splitlines()]
+    env = os.environ | dict(words[1].split("=", 1) for words in lines)
+    try:
+        assert {words[0] for words in lines} == {"export"}
+        assert output("sbatch", "--version", env=env).startswith("slurm ")
+    finally:
+        fakeslurm("stop", env=env)

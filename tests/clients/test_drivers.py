@@ -12,8 +12,10 @@ DRIVERS = sorted(pins.stem for pins in (HERE / "pins").glob("*.txt"))
 
 @pytest.mark.real_clients
 @pytest.mark.parametrize("driver", DRIVERS)
-def test_client_passes_its_driver(driver):
-    command = [sys.executable, "-m", "fakeslurm", "run", "--", HERE / f"{driver}.sh", "full"]
+@pytest.mark.parametrize("release", ["24.11", "26.05"])
+def test_client_passes_its_driver(driver, release):
+    cluster = [sys.executable, "-m", "fakeslurm", "run", "--slurm-version", release]
+    command = [*cluster, "--", HERE / f"{driver}.sh", "full"]
     result = subprocess.run(command, capture_output=True, text=True, errors="replace")
     assert result.returncode == 0, result.stdout + result.stderr
     assert result.stdout.splitlines()[-1].startswith(f"PASS {driver} full ")
