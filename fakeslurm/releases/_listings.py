@@ -74,4 +74,4 @@ DRAINING_NODE_STAYS_MIXED = first_seen_on("24.11")  # sinfo took it for allocate
 SINFO_PLANNED_AND_BLOCKED = first_seen_on("24.11")  # as values of --states
 PERFORMANCE_COUNTERS_GONE = first_seen_on("24.11")  # the state perfctrs, and the second "unknown"
 SINFO_STATE_OPERATORS = brought_by("25.05")  # in --states, + is "and" and ~ is "not"
-SINFO_STATE_TABLE_COMPLETED = first_seen_on("26.05")  # --states knows every flag of a node, and no "?"
+SINFO_STATE_TABLE_COMPLETED = first_seen_on("26.05")  # --states knows every flag of a node, and lists no "?"

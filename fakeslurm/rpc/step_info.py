@@ -42,6 +42,9 @@ class StepInfo:
     tres_per_node: Final[str | None] = _field(
         lambda it: it._job.tres_specs.per_node if it.is_from_srun else None
     )
+    tres_per_task: Final[str | None] = _field(
+        lambda it: it._job.tres_specs.per_task if it.is_from_srun else None
+    )
     # Patterns, as they were given to srun.
     stdin: Final[str | None] = _field(lambda it: it._step.stdin)
     stdout: Final[str | None] = _field(lambda it: it._step.stdout)

@@ -152,3 +152,30 @@ def test_a_listing_of_steps_is_journalled_as_showing_their_jobs(slurm):
     job = slurm.submit("-J", "long")
     slurm.output("squeue", "--steps")
     assert last_call(slurm).said == {"RUNNING": [job]}
+
+
+def test_run_time_filters_leave_only_jobs_that_run():
+    slurm = Harness("26.05")
+    slurm.submit("-J", "long")
+    slurm.advance(600)
+    slurm.submit("-J", "long")
+    slurm.submit("-H")
+    slurm.advance(60)
+    assert column(slurm, "%i", "--running-over=5") == ["1"]
+    assert column(slurm, "%i", "--running-under=5") == ["2"]
+    assert column(slurm, "%i", "--running-over=0:30", "--running-under=10") == ["2"]
+
+
+def test_squeue_scontrol_and_sacct_agree_on_a_sluid_and_two_find_the_job_by_it():
+    slurm = Harness("26.05")
+    slurm.submit("-H")
+    job = slurm.submit("-J", "long")
+    slurm.advance(10)
+    [sluid] = column(slurm, "%s", "-j", job)
+    assert slurm.output("sacct", "-nPX", "-j", job, "-o", "SLUID").split() == [sluid]
+    assert column(slurm, "%i", "-j", sluid.lower()) == [job]
+    assert last_call(slurm).asked == [job]
+    assert slurm.output("scontrol", "-d", "show", "job", sluid).startswith(
+        f"JobId=2 JobName=long\n   SLUID={sluid}\n"
+    )
+    assert slurm.output("scontrol", "show", "step", f"{sluid}.batch").startswith("StepId=2.batch ")

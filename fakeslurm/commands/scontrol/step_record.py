@@ -28,6 +28,8 @@ def step_lines(console: Console, step: StepInfo) -> Iterator[str]:
     yield f"SrunHost:Pid={or_null(step.srun_host)}:0"
     if step.tres_per_node:
         yield f"TresPerNode={step.tres_per_node}"
+    if step.tres_per_task:
+        yield f"TresPerTask={step.tres_per_task}"
     if console.has(changes.STEP_FILES_SHOWN):
         for label, pattern in ("StdIn", step.stdin), ("StdErr", step.stderr), ("StdOut", step.stdout):
             if pattern:

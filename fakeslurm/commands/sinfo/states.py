@@ -65,7 +65,7 @@ CHOICES = (
     Choice("down", test=lambda status: status.state is NodeState.DOWN),
     Choice("idle", test=lambda status: status.state is NodeState.IDLE),
     Choice("allocated", test=lambda status: status.cpus),
-    Choice("?", until=changes.SINFO_STATE_TABLE_COMPLETED),
+    Choice("?"),
     Choice("mixed", test=lambda status: status.state is NodeState.MIXED),
     Choice("future", "futr"),
     Choice("drain", test=_flagged(NodeFlag.DRAIN)),
@@ -96,7 +96,8 @@ CHOICES = (
 
 
 def state_words(release: Release) -> list[str]:
-    return [choice.word for choice in CHOICES if choice.exists_in(release)]
+    unlisted = "?" if release.has(changes.SINFO_STATE_TABLE_COMPLETED) else None
+    return [choice.word for choice in CHOICES if choice.exists_in(release) and choice.word != unlisted]
 
 
 def test_for(text: str, release: Release) -> Test | None:

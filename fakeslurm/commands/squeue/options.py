@@ -131,6 +131,10 @@ def read_query(call: Invocation) -> Query:
     variables = dict(OPTIONS.from_environment(call))
     if "only-job-state" in given and call.release.has(changes.ONLY_JOB_STATE_REFUSES_FILTERS):
         _refuse_filters(call, given.keys() | (variables.keys() & NEEDS_WHOLE_RECORDS[:2]))
+    if "only-job-state" in given and "steps" in given:
+        call.fatal(
+            "Options --only-job-state and -s(--steps) are mutually exclusive. Please remove one and retry."
+        )
     if 0 < query.running_under <= query.running_over:
         over, under = format_duration(query.running_over), format_duration(query.running_under)
         call.fatal(f"--running-over={over} and --running-under={under} will return 0 jobs.")

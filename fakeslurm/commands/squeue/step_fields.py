@@ -62,7 +62,7 @@ STEP_FIELDS = FieldTable[View, StepInfo](
     F("tres-per-node", "", "TRES_PER_JOB", _gres),
     F("tres-per-socket", "", "TRES_PER_SOCKET", always(NULL)),
     F("tres-per-step", "", "TRES_PER_STEP", always(NULL)),
-    F("tres-per-task", "", "TRES_PER_TASK", always(NULL)),
+    F("tres-per-task", "", "TRES_PER_TASK", lambda v, step: step.tres_per_task or NULL),
     F("UserId", "U", "UID", "job.uid"),
     F("UserName", "u", "USER", lambda v, step: v.user_name(step.job.uid)),
 )

@@ -48,9 +48,9 @@ def step_request(srun: SrunProcess, job: JobHandle, asked: JobRequest) -> StepRe
         is_async="async" in options,
         time_limit=None if srun.own_job else asked.time_limit,
         submit_line=asked.submit_line,
-        stdin=asked.stdin,
-        stdout=asked.stdout,
-        stderr=asked.stderr,
+        stdin=options.get("input"),
+        stdout=options.get("output"),
+        stderr=options.get("error"),
     )
     if "external-launcher" in options:
         request = replace(request, ntasks=most)  # a launcher's daemon on each node
