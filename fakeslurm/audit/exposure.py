@@ -3,7 +3,10 @@
 from collections.abc import Iterator
 
 from fakeslurm.audit.history import DEADLY_FAULTS, FaultHistory, History, JobHistory, is_over, is_query
+from fakeslurm.audit.leaks import parting_query
+from fakeslurm.audit.submissions import Submissions
 from fakeslurm.audit.terms import USUAL_MIN_JOB_AGE, seconds
+from fakeslurm.journal.records import Called
 
 _DEFAULT_LATENESS = 30.0
 
@@ -28,11 +31,26 @@ def why_untested(history: History) -> str | None:
         return "The journal stops before it says what became of the jobs that the client left."
     if not history.calls:
         return "The client never called Slurm."
+    if query := _unresolved_query(history, history.exit.time):
+        return (
+            f"The client left right after a failed or misleading {query.command}, but its job was over by then,"
+            " so taking that for the job's end would have done no harm. Use longer jobs."
+        )
     reasons = [*(_fault_reasons(history) if history.faults else _setting_reasons(history))]
     if not reasons or None in reasons:
         return None
     text = "; ".join(dict.fromkeys(filter(None, reasons)))
     return f"{text[0].upper()}{text[1:]}."
+
+
+def _unresolved_query(history: History, exited: float) -> Called | None:
+    """A failure can take seconds, so whether the job outlasts it is luck, and no merit of the client's."""
+    if history.header.simulated or not history.faults or "leaked-job" in history.header.allow:
+        return None
+    submissions = Submissions(history)
+    unseen = (job for job in history.jobs.values() if job.noticed is None and not job.cancelled)
+    queries = filter(None, (parting_query(submissions, job, exited) for job in unseen))
+    return next((query for query in queries if query.purpose == "queue"), None)
 
 
 def _fault_reasons(history: History) -> Iterator[str | None]:

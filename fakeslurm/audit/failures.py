@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from fakeslurm.audit.history import DEADLY_FAULTS, History, JobHistory, has_failed
@@ -72,8 +73,10 @@ class _Ledger:
         self._submissions = Submissions(history)
         self.failures = sorted([*self._failed_jobs(), *self._unborn()], key=lambda each: each.submission.id)
         self._taken: set[tuple[int, str]] = set()
-        for parts in _CIRCLES if self.failures else ():
-            self._match(parts)
+        for parts in _CIRCLES:
+            self._match(self.failures, parts, Retry.UNLIKELY)
+        # Last, or the next job of a sweep would be taken for the retry that comes after it.
+        self._match([*filter(self._is_our_doing, self.failures)], (), Retry.LIKE_A_SWEEP)
 
     def missed(self) -> list[Failure]:
         """Those whose line of retries ends in a failure."""
@@ -93,12 +96,12 @@ class _Ledger:
 
     def is_in_doubt(self, failure: Failure) -> bool:
         """Whether a run without faults would settle it. That has a client's own failures too."""
-        remedy, history = self._remedies.get(_name(failure)), self._history
+        return _name(failure) in self._remedies and self._is_our_doing(failure)
+
+    def _is_our_doing(self, failure: Failure) -> bool:
         if failure.job:
-            is_our_doing = _has_been_harmed(history, failure.job)
-        else:
-            is_our_doing = failure.submission.failure is not None
-        return remedy is not None and is_our_doing
+            return _has_been_harmed(self._history, failure.job)
+        return failure.submission.failure is not None
 
     def _failed_jobs(self) -> Iterator[Failure]:
         leaked = set(leaks(self._submissions))
@@ -130,15 +133,18 @@ class _Ledger:
                 if not later or later[0].id < call.id:
                     yield Failure(call, None)
 
-    def _match(self, parts: tuple[str, ...]) -> None:
+    def _match(self, failures: list[Failure], parts: tuple[str, ...], at_least: Retry) -> None:
+        if not (
+            unmatched := [f for f in failures if f.submission.fingerprint and _name(f) not in self._remedies]
+        ):
+            return
         circles: dict[Hashable, list[Called]] = defaultdict(list)
         for call in self._submissions.all:
             circles[key(call, *parts) if parts else None].append(call)
-        for failure in self.failures:
-            if _name(failure) in self._remedies or not failure.submission.fingerprint:
-                continue
+        for failure in unmatched:
             circle = circles[key(failure.submission, *parts) if parts else None]
-            if remedy := next(self._offers(failure, circle), None):
+            offers = (offer for offer in self._offers(failure, circle) if offer.retry >= at_least)
+            if remedy := next(offers, None):
                 self._remedies[_name(failure)] = remedy
                 self._taken.add(_claim(failure, remedy.failure))
 
@@ -150,9 +156,7 @@ class _Ledger:
         after = (call for call in later if (call.time >= job.truth.time if job else came_after(call, first)))
         attempts = (attempt for call in after if (attempt := self._attempt(failure, call)))
         free = (attempt for attempt in attempts if _claim(failure, attempt) not in self._taken)
-        for _, attempt in zip(range(_TRIED), free, strict=False):
-            if retry := self._likeness(failure, attempt):
-                yield Remedy(retry, attempt)
+        return (Remedy(self._likeness(failure, attempt), attempt) for attempt in islice(free, _TRIED))
 
     def _attempt(self, failure: Failure, call: Called) -> Failure | None:
         """The job of this submission that would do the failed one's work."""

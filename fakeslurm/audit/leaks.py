@@ -55,16 +55,19 @@ def _leaked(submissions: Submissions, job: JobHistory, exited: float) -> bool:
     if overrun <= _GRACE_WHEN_MISLED:
         return False
     latest = job.truth_at(exited)
+    if latest.state == "PENDING" and job.truth.state != "CANCELLED":  # it had no result to show yet
+        return True
     has_run = exited - latest.time if latest.state == "RUNNING" else 0
     return (
         overrun > LEAK_GRACE
         or overrun > max(_GRACE_IN_FIRST_HALF, has_run)
         or latest.requeued
-        or _parting_query(submissions, job, exited) is not None
+        or parting_query(submissions, job, exited) is not None
     )
 
 
-def _parting_query(submissions: Submissions, job: JobHistory, exited: float) -> Called | None:
+def parting_query(submissions: Submissions, job: JobHistory, exited: float) -> Called | None:
+    """A failed or misleading query about the job, on which the client may have left."""
     query = submissions.queries.misleading(job)
     if query and exited - query.ended <= (
         _RIGHT_AFTER_SACCT if query.purpose == "accounting" else _RIGHT_AFTER
@@ -83,7 +86,7 @@ def _evidence(submissions: Submissions, leaked: list[JobHistory], exited: float)
         else:
             later = f" {span(history.end - exited)} later" if history.end - exited >= 0.1 else ""
             yield f"job {job.label} ({job.name}) was still {truth_of(job.truth)}{later}"
-        query = _parting_query(submissions, job, exited)
+        query = parting_query(submissions, job, exited)
         if query and (query.failure or query.status != 0):
             yield tell_call(history, query)
         elif job.latest:

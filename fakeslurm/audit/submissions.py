@@ -19,8 +19,9 @@ class Retry(IntEnum):
     """Whether one submission repeats another. Without a baseline, LIKELY is taken for yes."""
 
     NO = 0
-    UNLIKELY = 1
-    LIKELY = 2
+    LIKE_A_SWEEP = 1  # they differ as the client's other submissions do, perhaps only by a counter
+    UNLIKELY = 2
+    LIKELY = 3
 
 
 def key(call: Called, *parts: str) -> Hashable:
@@ -101,4 +102,4 @@ class Submissions:
             return Retry.LIKELY
         if differs == ONLY_FRESH_WORDS:
             return Retry.UNLIKELY if differs in self.habits else Retry.LIKELY
-        return Retry.NO if differs in self.habits else Retry.UNLIKELY
+        return Retry.LIKE_A_SWEEP if differs in self.habits else Retry.UNLIKELY

@@ -15,6 +15,7 @@ from fakeslurm.journal.records import Digester
 from fakeslurm.vocabulary.job_request import JobRequest
 
 _ATTEMPT = r"(?<![a-z])(?:attempts?|retry|retries|try|tries)(?![a-z])"
+_DAY = r"(?:19|20)\d\d[01]\d[0-3]\d(?![0-9a-f])"  # the same for a retry, and often what a sweep goes over
 _FRESH = re.compile(
     rf"""
       [\W_]?{_ATTEMPT}[\W_]{{0,3}}\d+
@@ -23,7 +24,7 @@ _FRESH = re.compile(
     | (?<![a-z0-9]) (?:
         [0-9a-f]{{8}}(?:-[0-9a-f]{{4}}){{3}}-[0-9a-f]{{12}}            # a UUID
       | tmp\.?\w{{6,}}                                                 # mktemp, or Python's tempfile
-      | [0-9a-f]{{8,}}(?:\.\d+)?                                       # a random id, or a Unix time
+      | (?!{_DAY}) [0-9a-f]{{8,}}(?:\.\d+)?                            # a random id, or a Unix time
     ) (?![a-z0-9])
     | \d{{10,}}
     """,

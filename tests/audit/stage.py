@@ -3,7 +3,7 @@
 import tomllib
 
 from fakeslurm.audit.findings import audit
-from fakeslurm.journal.records import Closed, Exited, Reported
+from fakeslurm.journal.records import Baseline, Closed, Exited, Reported
 from fakeslurm.model.clock import Clock
 from fakeslurm.model.running.memory_machine import MemoryMachine
 from fakeslurm.scenario import amend, build, from_definition, parse_fault
@@ -48,6 +48,11 @@ class Stage(Harness):
         self.journal.append(Exited(self.clock.now, status, timed_out))
         self.advance(5)
         self.journal.append(Closed(self.clock.now))
+        return self
+
+    def with_baseline(self, jobs):
+        if jobs is not None:
+            self.journal.append(Baseline(self.clock.now, jobs))
         return self
 
     @property

@@ -107,6 +107,13 @@ def test_a_client_that_leaves_on_a_bad_answer_gets_no_moment(fault, command, pau
     assert (("leaked-job", "1") in stage.exit().found) == leaks
 
 
+@pytest.mark.parametrize(("condition", "found"), [("afterok", [("leaked-job", "2")]), ("afternotok", [])])
+def test_a_job_that_has_yet_to_run_gets_no_moment(condition, found):
+    stage = Stage(toml="outcomes = [{runtime = '0.5s'}]")
+    stage.submit(f"--dependency={condition}:{stage.submit()}", "--kill-on-invalid-dep=yes")
+    assert stage.exit().found == found
+
+
 def test_a_job_that_ends_after_the_grace_has_leaked_all_the_same():
     stage = Stage()
     stage.submit()

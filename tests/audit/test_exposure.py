@@ -41,6 +41,22 @@ def test_trouble_counts_only_if_the_client_met_it(faults, toml, blind, seeing, r
     assert polling(seeing, *faults, toml=toml).verdict == "pass"
 
 
+@pytest.mark.parametrize(
+    ("first", "then", "verdict"),
+    [(0, None, "fail"), (8, None, "inconclusive"), (8, SQUEUE, "pass"), (8, SACCT, "pass")],
+)
+def test_leaving_on_a_failure_that_outlasted_the_job_is_no_pass(first, then, verdict):
+    stage = Stage("controller-outage:mode=auth,commands=squeue,times=1")
+    stage.submit()
+    stage.advance(first)
+    query = stage.run(*SQUEUE)
+    stage.advance(4)
+    assert query.status == 1
+    if then:
+        stage.output(*then)
+    assert stage.exit().result.verdict == verdict
+
+
 def test_a_lag_that_was_over_before_the_client_asked_tested_nothing():
     assert polling(SACCT, "accounting-lag:delay=5s", first=60).verdict == "inconclusive"
 

@@ -107,6 +107,16 @@ def test_a_sweep_by_name_makes_nothing_good():
     assert stage.exit().found == [("missed-failure", "1")]
 
 
+@pytest.mark.parametrize("fault", [OOM, "lost-reply:effect=false"])
+@pytest.mark.parametrize(("baseline", "is_missed"), [(None, True), (3, True), (2, False)])
+def test_only_a_run_without_faults_shows_a_retry_that_took_the_next_number(fault, baseline, is_missed):
+    stage = Stage(fault)
+    for number in "123":
+        run_job(stage, f"--chdir=/jobs/{number}")
+    kinds = [kind for kind, *_ in stage.exit().with_baseline(baseline).found]
+    assert kinds == (["missed-failure"] if is_missed else [])
+
+
 @pytest.mark.parametrize(("retries", "found"), [(0, ["1", "2"]), (1, ["2"]), (2, None)])
 def test_each_failed_replicate_needs_a_retry_of_its_own(retries, found):
     stage = Stage("out-of-memory:at=2s,times=2")

@@ -85,6 +85,7 @@ def test_a_retry_is_the_same_work_whatever_is_fresh_in_it(vary, values):
         (with_option("--array="), ["0-1", "2-3", "4-5"]),
         (with_line("N="), ["1000", "2000", "4000"]),
         (with_argument, "abc"),
+        (with_argument, ["20300101", "20300102", "20300103"]),
         (with_srun, "abc"),
     ],
 )
@@ -97,9 +98,18 @@ def test_a_sweep_is_no_retry(vary, values, length):
 
 def test_a_sweep_over_values_that_look_fresh_shows_itself_by_going_on():
     stage = Stage("lost-reply")
-    for day in "20300101", "20300102", "20300103":
-        with_argument(stage, day)
+    for commit in "3fa9c1d2", "b07e44aa", "c55e01f9":
+        with_argument(stage, commit)
     assert stage.found == []
+
+
+@pytest.mark.parametrize(("baseline", "found"), [(None, []), (4, []), (3, [("duplicate-submit", "1", "2")])])
+def test_only_a_run_without_faults_shows_a_retry_that_took_the_next_number(baseline, found):
+    stage = Stage("lost-reply")
+    for number in "1234":
+        submit(stage, f"--chdir=/jobs/{number}")
+    stage.advance(20)
+    assert stage.exit().with_baseline(baseline).found == found
 
 
 @pytest.mark.parametrize(("seeds", "copy"), [("1123", "2"), ("1231", "4")])

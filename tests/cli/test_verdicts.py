@@ -83,6 +83,11 @@ def test_it_also_tells_a_changed_retry_from_the_next_step(script, verdict):
     assert check(script, "-s", "crash.toml") == [verdict]
 
 
+def test_a_client_that_finds_its_work_done_the_second_time_sets_no_measure():
+    script = "[ -e done ] || for i in 1 2; do N=$i sbatch --wrap true; done; touch done"
+    assert check(script, "-s", "lost-reply") == [("pass",)]
+
+
 def test_no_earlier_scenario_or_check_helps_a_client_that_reads_too_early():
     assert check(READS_EARLY, "-s", "healthy", "-s", "late.toml") == [("pass",), FAILED]
     assert Path("logs/healthy.jobs/slurm-1.out").read_text() == "done\n"

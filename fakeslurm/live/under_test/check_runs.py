@@ -99,9 +99,9 @@ class Check:
 
     def _note_baseline(self, scenario: Scenario, result: Result) -> None:
         end = result.history.exit
-        self._baselines[_cluster_of(scenario)] = (
-            sound_jobs(result.history) if end and end.status == 0 else None
-        )
+        jobs = sound_jobs(result.history) if end and end.status == 0 else 0
+        # A client that runs no job has found its work done by an earlier run, which is no measure.
+        self._baselines[_cluster_of(scenario)] = jobs or None
 
     def _run_client(self, server: Server, output: IO[bytes], job_output: JobOutput) -> bool:
         """False if it was cancelled."""
