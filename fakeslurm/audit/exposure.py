@@ -33,8 +33,8 @@ def why_untested(history: History) -> str | None:
         return "The client never called Slurm."
     if query := _unresolved_query(history, history.exit.time):
         return (
-            f"The client left right after a failed or misleading {query.command}, but its job was over by then,"
-            " so taking that for the job's end would have done no harm. Use longer jobs."
+            f"The client left right after a failed or misleading {query.command}, but its job was over by"
+            " then, so taking that for the job's end would have done no harm. Use longer jobs."
         )
     reasons = [*(_fault_reasons(history) if history.faults else _setting_reasons(history))]
     if not reasons or None in reasons:
