@@ -22,7 +22,39 @@ from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.records.jobs import Job
 from fakeslurm.model.seams import Seams
 
-SET_ASIDE = ".before-check"
+_SET_ASIDE = ".before-check"
+_MARK = "user.fakeslurm"  # an extended attribute
+
+
+class JobFile:
+    """A file that a job has just made."""
+
+    def __init__(self, path: bytes, status: os.stat_result) -> None:
+        self.status = status
+        self._is_marked = False
+        self._unread: int | None = None  # its access time, if the file system moves that on a read
+        with contextlib.suppress(OSError, AttributeError):  # only Linux has the call
+            os.setxattr(path, _MARK, b"")
+            self._is_marked = True
+        with contextlib.suppress(OSError):
+            long_ago = (status.st_mtime_ns - 10**10, status.st_mtime_ns)
+            os.utime(path, ns=long_ago)
+            before = os.stat(path).st_atime_ns
+            Path(os.fsdecode(path)).read_bytes()
+            if os.stat(path).st_atime_ns != before:
+                os.utime(path, ns=long_ago)
+                self._unread = before
+
+    def is_at(self, path: str) -> bool:
+        """A file that takes a deleted one's place often gets its inode too, but not its mark."""
+        try:
+            is_same_inode = os.path.samestat(os.lstat(path), self.status)
+            return is_same_inode and (not self._is_marked or _MARK in os.listxattr(path))
+        except OSError:
+            return False
+
+    def is_unread_at(self, path: str) -> bool:
+        return (status := _status(path)) is not None and status.st_atime_ns == self._unread
 
 
 @dataclass(eq=False)
@@ -31,7 +63,7 @@ class _Claim:
 
     set_aside: str | None
     runs: set["JobOutput"] = field(default_factory=set)
-    made: os.stat_result | None = None  # of the file, if a job made it
+    made: JobFile | None = None
     was_shared: bool = False
 
 
@@ -71,9 +103,7 @@ class JobOutput(Seams):
             is_new = not _status(path)
             yield
             if is_new and (status := _status(real_path)):
-                with contextlib.suppress(OSError):  # an old access time shows whether anyone reads it
-                    os.utime(real_path, ns=(status.st_mtime_ns - 10**10, status.st_mtime_ns))
-                claim.made = _status(real_path)
+                claim.made = JobFile(real_path, status)
                 self._restore_if_killed(path, claim)
 
     def _claim(self, path: str) -> _Claim:
@@ -88,7 +118,7 @@ class JobOutput(Seams):
 
     def _restore_if_killed(self, path: str, claim: _Claim) -> None:
         if claim.set_aside:
-            of_the_job = claim.made.st_ino if claim.made else 0
+            of_the_job = claim.made.status.st_ino if claim.made else 0
             self._warden.rename_if_killed(os.fsencode(claim.set_aside), os.fsencode(path), of_the_job)
 
     def _set_aside(self, path: str) -> str | None:
@@ -96,8 +126,7 @@ class JobOutput(Seams):
         status = _status(path)
         if not status or not stat.S_ISREG(status.st_mode) or self._began <= status.st_mtime <= time.time():
             return None
-        names = (f"{path}{SET_ASIDE}{number or ''}" for number in itertools.count())
-        aside = next(name for name in names if not _status(name))
+        aside = _free_name(path + _SET_ASIDE)
         try:
             os.rename(path, aside)
         except OSError:
@@ -105,10 +134,10 @@ class JobOutput(Seams):
         return aside
 
     def was_mixed_up(self) -> bool:
-        """Whether a file that another run's jobs wrote to as well has been read, or taken away."""
+        """Whether a file that another run's jobs wrote to as well may have been read, or was taken away."""
         with _lock:
             return any(
-                not (status := _status(path)) or status.st_atime_ns != claim.made.st_atime_ns
+                not claim.made.is_unread_at(path)
                 for path in self._paths
                 if (claim := _claims[path]).was_shared and claim.made
             )
@@ -126,12 +155,11 @@ class JobOutput(Seams):
 
 
 def _release(path: str, claim: _Claim, keep_in: Path | None) -> None:
-    status = _status(path)
-    if status and claim.made and os.path.samestat(status, claim.made):
-        if keep_in and status.st_size:
-            with contextlib.suppress(OSError):
+    if claim.made and claim.made.is_at(path):
+        with contextlib.suppress(OSError):
+            if keep_in and os.path.getsize(path):
                 keep_in.mkdir(exist_ok=True)
-                shutil.copy(path, _free_name(keep_in, os.path.basename(path)))
+                shutil.copy(path, _free_name(str(keep_in / os.path.basename(path))))
         with contextlib.suppress(OSError):
             os.unlink(path)
     if claim.set_aside and not _status(path):
@@ -139,9 +167,9 @@ def _release(path: str, claim: _Claim, keep_in: Path | None) -> None:
             os.rename(claim.set_aside, path)
 
 
-def _free_name(folder: Path, name: str) -> Path:
-    paths = (folder / (f"{name}~{number}" if number > 1 else name) for number in itertools.count(1))
-    return next(path for path in paths if not path.exists())
+def _free_name(path: str) -> str:
+    names = itertools.chain([path], (f"{path}~{number}" for number in itertools.count(2)))
+    return next(name for name in names if not _status(name))
 
 
 def _status(path: str | bytes) -> os.stat_result | None:
