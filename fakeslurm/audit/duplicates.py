@@ -6,7 +6,17 @@ from typing import NamedTuple
 
 from fakeslurm.audit.history import History, has_failed, is_over
 from fakeslurm.audit.kinds import Finding, found
-from fakeslurm.audit.submissions import PARTS, Retry, Submissions, came_after, key, sound_jobs, tell_baseline
+from fakeslurm.audit.submissions import (
+    PARTS,
+    Retry,
+    Submissions,
+    came_after,
+    reply_was_lost,
+    sound_jobs,
+    tell_baseline,
+    tell_submission,
+    work_key,
+)
 from fakeslurm.audit.wording import first_lines, name_jobs, tell_answer, tell_call
 from fakeslurm.journal.records import Called
 
@@ -23,7 +33,7 @@ def duplicates(history: History) -> Iterator[Finding]:
     submissions = Submissions(history)
     for chain in _chains(submissions):
         ids = [call.submitted for call in chain if call.submitted]
-        if submissions.reply_was_lost(chain[0]):
+        if reply_was_lost(chain[0]):
             why = f"{chain[0].command} failed after creating job {ids[0]}, and the client tried again"
         else:
             why = f"the client gave up on job {ids[0]}, which had not failed"
@@ -92,7 +102,7 @@ def _suspects(submissions: Submissions) -> Iterator[Suspect]:
     for second in submissions.accepted:
         caller = (second.client, second.inside)
         # A simulated client keeps its tags, and reports its other resubmissions itself.
-        work = (caller, second.fingerprint if simulated else key(second, *PARTS))
+        work = (caller, second.fingerprint if simulated else work_key(second, *PARTS))
         earlier = [first for first in lost[work] if came_after(second, first)][:1]
         if earlier:
             lost[work].remove(earlier[0])
@@ -102,13 +112,13 @@ def _suspects(submissions: Submissions) -> Iterator[Suspect]:
             if retry := _judge(submissions, first, second):
                 yield Suspect(retry, first, second)
         previous[caller] = second
-        (lost if submissions.reply_was_lost(second) else recent)[work].append(second)
+        (lost if reply_was_lost(second) else recent)[work].append(second)
 
 
 def _judge(submissions: Submissions, first: Called, second: Called) -> Retry:
     if not came_after(second, first):
         return Retry.NO
-    judge = _after_lost_reply if submissions.reply_was_lost(first) else _after_good_reply
+    judge = _after_lost_reply if reply_was_lost(first) else _after_good_reply
     retry = judge(submissions, first, second)
     if not retry or _tasks(submissions, first).isdisjoint(_tasks(submissions, second)):
         return Retry.NO
@@ -125,13 +135,13 @@ def _after_lost_reply(submissions: Submissions, first: Called, second: Called) -
         return Retry.NO if _was_followed(submissions, first, second) else Retry.LIKELY
     # A listing that had the job in it proves little. A client that found the job goes on to ask about it.
     if looks and (submissions.history.header.simulated or _was_followed(submissions, first, second)):
-        return Retry.UNLIKELY if key(first, *PARTS) == key(second, *PARTS) else Retry.NO
+        return Retry.UNLIKELY if work_key(first, *PARTS) == work_key(second, *PARTS) else Retry.NO
     return Retry.LIKELY
 
 
 def _after_good_reply(submissions: Submissions, first: Called, second: Called) -> Retry:
     history, jobs = submissions.history, submissions.jobs(first)
-    if key(first, "program") != key(second, "program") or submissions.had_failed(first, second):
+    if work_key(first, "program") != work_key(second, "program") or submissions.had_failed(first, second):
         return Retry.NO
     if query := submissions.misleading_query(first, second):
         is_live = not all(is_over(job.truth_at(second.time)) for job in jobs)
@@ -152,7 +162,7 @@ def _was_followed(submissions: Submissions, first: Called, second: Called) -> bo
 
 def _tasks(submissions: Submissions, call: Called, *, cancelled_too: bool = True) -> set[str]:
     jobs = submissions.jobs(call)
-    return {job.label.partition("_")[2] for job in jobs if cancelled_too or not job.cancelled}
+    return {job.task for job in jobs if cancelled_too or not job.cancelled}
 
 
 def _overlapping(submissions: Submissions, chain: list[Called]) -> list[Called]:
@@ -165,16 +175,9 @@ def _overlapping(submissions: Submissions, chain: list[Called]) -> list[Called]:
 def _evidence(submissions: Submissions, chain: list[Called]) -> Iterator[str]:
     history = submissions.history
     for call, retry in zip(chain, [*chain[1:], None], strict=True):
-        yield tell_submission(submissions, call)
+        yield tell_submission(history, call)
         if retry and (query := submissions.misleading_query(call, retry)):
             job = submissions.jobs(call)[0]
             answers = (answer for answer in job.answers if answer.last.id == query.id)
             yield next((tell_answer(history, job, answer) for answer in answers), tell_call(history, query))
     yield from tell_baseline(history)
-
-
-def tell_submission(submissions: Submissions, call: Called) -> str:
-    what = f"created job {call.submitted}"
-    if submissions.reply_was_lost(call):
-        what += f", but reported: {call.failure}" if call.status else ", but was killed first"
-    return tell_call(submissions.history, call, what)

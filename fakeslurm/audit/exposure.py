@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 
 from fakeslurm.audit.history import DEADLY_FAULTS, FaultHistory, History, JobHistory, is_over, is_query
-from fakeslurm.audit.leaks import parting_query
-from fakeslurm.audit.submissions import Submissions
+from fakeslurm.audit.misleading import Queries
 from fakeslurm.audit.terms import USUAL_MIN_JOB_AGE, seconds
 from fakeslurm.journal.records import Called
 
@@ -47,10 +46,10 @@ def _unresolved_query(history: History, exited: float) -> Called | None:
     """A failure can take seconds, so whether the job outlasts it is luck, and no merit of the client's."""
     if history.header.simulated or not history.faults or "leaked-job" in history.header.allow:
         return None
-    submissions = Submissions(history)
+    queries = Queries(history)
     unseen = (job for job in history.jobs.values() if job.noticed is None and not job.cancelled)
-    queries = filter(None, (parting_query(submissions, job, exited) for job in unseen))
-    return next((query for query in queries if query.purpose == "queue"), None)
+    parting = filter(None, (queries.parting(job, exited) for job in unseen))
+    return next((query for query in parting if query.purpose == "queue"), None)
 
 
 def _fault_reasons(history: History) -> Iterator[str | None]:

@@ -81,6 +81,11 @@ class JobHistory(Struct, eq=False):
         return self.label.partition("_")[0]
 
     @property
+    def task(self) -> str:
+        """Its index in an array; empty for any other job."""
+        return self.label.partition("_")[2]
+
+    @property
     def truth(self) -> Changed:
         return self.changes[-1]
 

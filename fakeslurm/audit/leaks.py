@@ -6,46 +6,41 @@ is live at the exit has leaked only if something shows that the client cannot ha
 
 from collections.abc import Iterator
 
-from fakeslurm.audit.duplicates import tell_submission
 from fakeslurm.audit.history import History, JobHistory, is_over
 from fakeslurm.audit.kinds import Finding, found
-from fakeslurm.audit.submissions import Submissions
+from fakeslurm.audit.misleading import Queries
+from fakeslurm.audit.submissions import reply_was_lost, tell_submission
 from fakeslurm.audit.wording import at, first_lines, name_jobs, span, tell_answer, tell_call, truth_of
-from fakeslurm.journal.records import Called
 
 LEAK_WATCH = 5.0  # how long jobs are watched after their client has exited
 LEAK_GRACE = 2.5  # no job may outlive its client by more
 _GRACE_IN_FIRST_HALF = 1.5  # for a job that then had most of its run still to go
 _GRACE_WHEN_MISLED = 0.25  # for a client that left right after a failed or misleading query
-# How soon is "right after". Clients that watch files often ask sacct on the side, and ignore its failures.
-_RIGHT_AFTER = 2.0
-_RIGHT_AFTER_SACCT = 0.5
 
 
 def leaked_jobs(history: History) -> Iterator[Finding]:
-    submissions = Submissions(history)
-    if history.exit and (leaked := leaks(submissions)):
+    if history.exit and (leaked := leaks(history)):
         labels = [job.label for job in leaked]
         left = "The test ended with" if history.exit.status is None else "The client exited and left"
         yield found(
             "leaked-job",
             f"{left} {name_jobs(labels)} in the queue, never cancelled.",
             labels,
-            first_lines(_evidence(submissions, leaked, history.exit.time)),
+            first_lines(_evidence(history, leaked, history.exit.time)),
         )
 
 
-def leaks(submissions: Submissions) -> list[JobHistory]:
-    history, end = submissions.history, submissions.history.exit
+def leaks(history: History) -> list[JobHistory]:
+    end = history.exit
     # A client that was killed at the time limit had no chance to clean up.
     if not end or end.timed_out:
         return []
     left = (job for job in history.jobs.values() if not job.cancelled and job.id not in history.tended)
-    return [job for job in left if _leaked(submissions, job, end.time)]
+    queries = Queries(history)
+    return [job for job in left if _leaked(history, queries, job, end.time)]
 
 
-def _leaked(submissions: Submissions, job: JobHistory, exited: float) -> bool:
-    history = submissions.history
+def _leaked(history: History, queries: Queries, job: JobHistory, exited: float) -> bool:
     if not is_over(job.truth):
         if history.closed:
             return True
@@ -62,22 +57,12 @@ def _leaked(submissions: Submissions, job: JobHistory, exited: float) -> bool:
         overrun > LEAK_GRACE
         or overrun > max(_GRACE_IN_FIRST_HALF, has_run)
         or latest.requeued
-        or parting_query(submissions, job, exited) is not None
+        or queries.parting(job, exited) is not None
     )
 
 
-def parting_query(submissions: Submissions, job: JobHistory, exited: float) -> Called | None:
-    """A failed or misleading query about the job, on which the client may have left."""
-    query = submissions.queries.misleading(job)
-    if query and exited - query.ended <= (
-        _RIGHT_AFTER_SACCT if query.purpose == "accounting" else _RIGHT_AFTER
-    ):
-        return query
-    return None
-
-
-def _evidence(submissions: Submissions, leaked: list[JobHistory], exited: float) -> Iterator[str]:
-    history, told = submissions.history, set()
+def _evidence(history: History, leaked: list[JobHistory], exited: float) -> Iterator[str]:
+    queries, told = Queries(history), set()
     if history.exit and history.exit.status is not None:
         yield at(history, exited, "the client exited")
     for job in leaked:
@@ -86,11 +71,11 @@ def _evidence(submissions: Submissions, leaked: list[JobHistory], exited: float)
         else:
             later = f" {span(history.end - exited)} later" if history.end - exited >= 0.1 else ""
             yield f"job {job.label} ({job.name}) was still {truth_of(job.truth)}{later}"
-        query = parting_query(submissions, job, exited)
+        query = queries.parting(job, exited)
         if query and (query.failure or query.status != 0):
             yield tell_call(history, query)
         elif job.latest:
             yield tell_answer(history, job, job.latest)
-        elif job.submission and submissions.reply_was_lost(job.submission) and job.id not in told:
+        elif job.submission and reply_was_lost(job.submission) and job.id not in told:
             told.add(job.id)
-            yield tell_submission(submissions, job.submission)
+            yield tell_submission(history, job.submission)

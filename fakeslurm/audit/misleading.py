@@ -7,6 +7,10 @@ from fakeslurm.journal.records import Called
 
 _FAMILIAR_STATES = ("PENDING", "RUNNING", "COMPLETING", "SUSPENDED")
 _LOOKBACK = 20  # queries
+# How soon after a query an exit counts as its result, in seconds. Clients that watch files often ask sacct
+# on the side, and ignore its failures.
+_RIGHT_AFTER = 2.0
+_RIGHT_AFTER_SACCT = 0.5
 
 
 class Queries:
@@ -28,6 +32,13 @@ class Queries:
                     return call
                 heard_from.add(call.command)
         return None
+
+    def parting(self, job: JobHistory, exited: float) -> Called | None:
+        """A misleading query about the job, right after which the client exited."""
+        if not (query := self.misleading(job)):
+            return None
+        soon = _RIGHT_AFTER_SACCT if query.purpose == "accounting" else _RIGHT_AFTER
+        return query if exited - query.ended <= soon else None
 
 
 def _asks_about_jobs(call: Called) -> bool:

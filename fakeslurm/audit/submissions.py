@@ -7,7 +7,7 @@ from functools import cached_property
 
 from fakeslurm.audit.history import History, JobHistory, has_failed
 from fakeslurm.audit.misleading import Queries
-from fakeslurm.audit.wording import count
+from fakeslurm.audit.wording import count, tell_call
 from fakeslurm.journal.records import Called
 
 PARTS = ("program", "folder", "environment", "label", "resources", "dependency")
@@ -24,15 +24,15 @@ class Retry(IntEnum):
     LIKELY = 3
 
 
-def key(call: Called, *parts: str) -> Hashable:
+def work_key(call: Called, *parts: str) -> Hashable:
     """Equal for submissions that agree in these parts. An older journal has only the fingerprint."""
     return tuple(map(call.work.get, parts)) if call.work else call.fingerprint
 
 
 def difference(first: Called, second: Called) -> frozenset[str]:
-    if parts := frozenset(part for part in PARTS if key(first, part) != key(second, part)):
+    if parts := frozenset(part for part in PARTS if work_key(first, part) != work_key(second, part)):
         return parts
-    return NO_DIFFERENCE if key(first, "verbatim") == key(second, "verbatim") else ONLY_FRESH_WORDS
+    return NO_DIFFERENCE if work_key(first, "verbatim") == work_key(second, "verbatim") else ONLY_FRESH_WORDS
 
 
 def came_after(later: Called, earlier: Called) -> bool:
@@ -44,7 +44,22 @@ def came_after(later: Called, earlier: Called) -> bool:
     return later.id > earlier.id and (was_hung or earlier.ended <= later.time)
 
 
+def reply_was_lost(call: Called) -> bool:
+    """It made a job, and its caller saw a failure or gave up on it."""
+    if not call.submitted or call.said:  # `said` means that it had its id, and waited for the job
+        return False
+    return call.status is None or (call.failure is not None and call.status != 0)
+
+
+def tell_submission(history: History, call: Called) -> str:
+    what = f"created job {call.submitted}"
+    if reply_was_lost(call):
+        what += f", but reported: {call.failure}" if call.status else ", but was killed first"
+    return tell_call(history, call, what)
+
+
 def sound_jobs(history: History) -> int:
+    """How many jobs neither failed nor were cancelled."""
     return sum(not job.cancelled and not has_failed(job.truth) for job in history.jobs.values())
 
 
@@ -68,12 +83,6 @@ class Submissions:
     def jobs(self, call: Called) -> list[JobHistory]:
         return self.history.find(call.submitted or "")
 
-    def reply_was_lost(self, call: Called) -> bool:
-        """It made a job, and its caller saw a failure or gave up on it."""
-        if not call.submitted or call.said:  # `said` means that it had its id, and waited for the job
-            return False
-        return call.status is None or (call.failure is not None and call.status != 0)
-
     def misleading_query(self, first: Called, second: Called) -> Called | None:
         """What may have made the client think that the first's job was gone when it made the second."""
         jobs = self.jobs(first)
@@ -90,7 +99,7 @@ class Submissions:
         return {
             difference(first, second)
             for first, second in itertools.pairwise(self.accepted)
-            if not self.reply_was_lost(first)
+            if not reply_was_lost(first)
             and not self.had_failed(first, second)
             and not self.misleading_query(first, second)
         }

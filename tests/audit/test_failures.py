@@ -2,6 +2,8 @@
 
 import pytest
 
+from fakeslurm.audit.remedies import Attempt, find_remedies
+from fakeslurm.audit.submissions import Submissions
 from tests.audit.stage import Stage
 
 OOM = "out-of-memory:at=2s,times=1"
@@ -98,6 +100,19 @@ def test_the_last_retry_decides(tries, found):
     for _ in range(tries):
         run_job(stage)
     assert stage.exit().found == found
+
+
+@pytest.mark.parametrize(("after", "found"), [(0, ["1", "2"]), (5, ["1", "2"]), (9, ["2"])])
+def test_a_retry_may_come_a_moment_before_the_failing_script_ends(after, found):
+    stage = Stage()
+    stage.submit("-J", "fail")
+    stage.advance(after)
+    stage.submit("-J", "fail")
+    stage.advance(20)
+    submissions = Submissions(stage.exit().result.history)
+    failures = [Attempt(job.submission, job) for job in submissions.history.jobs.values()]
+    remedies = find_remedies(submissions, failures)
+    assert [failure.job.label for failure in failures if failure.id not in remedies] == found
 
 
 def test_a_sweep_by_name_makes_nothing_good():
