@@ -12,9 +12,15 @@ from fakeslurm.vocabulary.job_request import NO_TRES, TresSpecs
 from fakeslurm.vocabulary.refusals import Refusal
 
 SCOPES = ("job", "node", "socket", "task")
+_TRES_OPTIONS = frozenset({
+    "cpus-per-gpu", "cpus-per-task", "gpu-bind", "gpu-freq", "gpus", "gpus-per-node", "gpus-per-socket",
+    "gpus-per-task", "gres", "mem-per-gpu", "tres-bind", "tres-per-task",
+})  # fmt: skip
 
 
 def tres_specs(options: Options) -> TresSpecs:
+    if _TRES_OPTIONS.isdisjoint(options):  # as for most jobs
+        return NO_TRES
     prefix = "gres/" if options.has(changes.GRES_SPELT_AS_TRES) else "gres:"
 
     def items(name: str, kind: str = "gpu:") -> list[str]:
@@ -49,6 +55,8 @@ def tres_specs(options: Options) -> TresSpecs:
 
 def gres_fields(options: Options, tres: TresSpecs) -> dict[str, Any]:
     """The request's fields for generic resources, with the counts of nodes and tasks that they imply."""
+    if tres is NO_TRES and "ntasks-per-gpu" not in options and "ntasks-per-tres" not in options:
+        return {}
     if "jobid" in options and options.get("gres") == "none":  # outweighs what the job passed down
         return {}
     wanted = {scope: _parse(options, getattr(tres, f"per_{scope}") or "") for scope in SCOPES}
