@@ -85,4 +85,10 @@ def _resources(request: JobRequest) -> str:
         arguments=(),
         environment={},
     )
-    return _blanked(repr(rest))
+    return _blanked_resources(repr(rest))
+
+
+@lru_cache(256)
+def _blanked_resources(text: str) -> str:
+    """The text is long, and most of a client's submissions share it."""
+    return _blanked(text)

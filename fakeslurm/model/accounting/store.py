@@ -84,7 +84,8 @@ class Accounting:
     def store(self, job_id: int, row: JobRow | StepRow) -> None:
         attempts = self.attempts.setdefault(job_id, [])
         if isinstance(row, StepRow):
-            self._store_step(attempts, row)
+            if not (attempts[-1].row.resize_time and self._stays_behind(attempts, row)):
+                attempts[-1].steps[row.id] = row
             return
         last = attempts[-1].row if attempts else None
         if last and (resized := row.resize_time):
@@ -116,14 +117,14 @@ class Accounting:
         """Here a new record shows at once. It counts as sent when its turn has come, or sacct has run."""
         return attempt.index > self._count_when_read and now - attempt.row.submit_time < self._send_interval
 
-    def _store_step(self, attempts: list[Attempt], row: StepRow) -> None:
-        """A step stays with the record under which it began."""
+    def _stays_behind(self, attempts: list[Attempt], row: StepRow) -> bool:
+        """A step that began before its job shrank is stored with the record under which it began."""
         for earlier in itertools.takewhile(lambda attempt: attempt.is_resized, reversed(attempts[:-1])):
             if row.id in earlier.steps:
                 if self._release.has(changes.STEPS_END_AFTER_RESIZE):
                     earlier.steps[row.id] = row
-                return
-        attempts[-1].steps[row.id] = row
+                return True
+        return False
 
     def _since_resize(self, row: JobRow, moment: float) -> JobRow:
         nodes = len(row.allocation)

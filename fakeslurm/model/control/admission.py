@@ -196,8 +196,9 @@ def _check_size(cluster: SimulatedCluster, job: Job, partitions: list[Partition]
     request, placement = job.request, cluster.scheduler.placement
     if request.min_nodes == 0:
         raise Refusal.NODE_COUNT.error()
-    if any(placement.fits_when_idle(request, partition.bits) for partition in partitions):
-        return
+    for partition in partitions:
+        if placement.fits_when_idle(request, partition.bits):
+            return
     tolerated = _tolerated_obstacles(cluster.site.release, several_partitions=len(partitions) > 1)
     if all(obstacle(job, partition) in tolerated for partition in partitions):
         return

@@ -198,6 +198,8 @@ class Job(Struct, eq=False):
 
     def output_path(self, pattern: str, user: str, site: Site) -> str:
         """Where a batch script's file goes, as an absolute path. Some letters wait for its nodes."""
+        if "%" not in pattern and "\\" not in pattern:
+            return in_folder(self.request.work_dir, pattern)
         values = self.pattern_values(user, site)
         if self.allocation:
             values |= batch_values(self.id, self.allocation[0].node.name)

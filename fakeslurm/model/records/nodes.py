@@ -92,7 +92,10 @@ class Inventory:
 
     @property
     def default_partition(self) -> Partition | None:
-        return next((partition for partition in self.partitions.values() if partition.default), None)
+        for partition in self.partitions.values():
+            if partition.default:
+                return partition
+        return None
 
     def bits_of(self, names: tuple[str, ...]) -> int:
         return sum({self.nodes[name].bit for name in names})

@@ -41,8 +41,8 @@ class Demand:
         "min_nodes", "max_nodes", "ntasks", "ntasks_per_node", "ntasks_per_gpu", "cpus_per_task", "min_cpus",
         "cpus_per_gpu", "memory_per_node", "memory_per_cpu", "memory_per_gpu", "gres_per_job",
         "gres_per_node", "gres_per_socket", "gres_per_task", "tmp_disk", "sockets_per_node",
-        "cpus_per_socket", "exclusive", "overcommit", "contiguous", "spread", "use_min_nodes",
-        "required_nodes", "excluded_nodes", "task_nodes", "node_counts", "ntasks_per_socket",
+        "cores_per_socket", "threads_per_core", "exclusive", "overcommit", "contiguous", "spread",
+        "use_min_nodes", "required_nodes", "excluded_nodes", "task_nodes", "node_counts", "ntasks_per_socket",
     )  # fmt: skip
 
     def __init__(self, request: JobRequest, site: Site) -> None:
@@ -147,6 +147,8 @@ class Demand:
 
     def divide(self, offers: Sequence[Offer]) -> Allocation:
         """Spread tasks and generic resources over the chosen nodes, which are in order."""
+        if self.needs_one_node and len(offers) == 1 and not (self._fills_nodes or self.request.task_nodes):
+            return (self._share(offers[0], 1, []),)  # the common case
         tasks = self._tasks_on(offers)
         columns = []
         for index, want in enumerate(self.wants):
