@@ -53,8 +53,8 @@ class JobSizes:
         if not request.max_nodes and has(changes.TASK_COUNT_IS_MAXIMUM_OF_NODES):
             if request.ntasks_per_node:
                 return self.least(job)
-            if request.ntasks:
-                return request.ntasks
+            if request.ntasks and job.submitted_tasks:
+                return min(request.ntasks, job.submitted_tasks)
         shaped = request.ntasks_per_node or (request.cpus_per_task or 1) > 1 or request.ntasks_per_core
         if _was_never_placed(job) and not shaped and has(changes.NODE_ESTIMATE_CORRECTED):
             return max(self.least(job), request.max_nodes or 0)

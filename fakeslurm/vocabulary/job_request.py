@@ -47,6 +47,8 @@ class JobDetails(Struct, frozen=True, kw_only=True, gc=False):
     cluster_features: str | None = None
     network: str | None = None
     segment_size: int | None = None
+    consolidates_segments: bool = False
+    spreads_segments: bool = False
     switches: int = 0
     switch_wait: int = 0  # seconds
     oversubscribe: bool = False
@@ -57,6 +59,7 @@ class JobDetails(Struct, frozen=True, kw_only=True, gc=False):
     delay_boot: int = 0  # seconds
     container: str | None = None
     container_id: str | None = None
+    container_type: str | None = None
     cpu_frequency: str | None = None
     gather_frequency: str = ""
     profile: str | None = None

@@ -204,3 +204,16 @@ def test_required_nodes_that_are_named_later_are_all_used():
     control(harness, "update JobId=1 ReqNodeList=node[2-3]")
     control(harness, "release 1")
     assert fields(harness, "job", 1, "NodeList") == "node[2-3]"
+
+
+@pytest.mark.parametrize(
+    ("options", "line"),
+    [
+        (["--segment=1", "--consolidate-segments"], "SegmentSize=1 ConsolidateSegments=Yes"),
+        (["--segment=1", "--spread-segments"], "SegmentSize=1 SpreadSegments=Yes"),
+        (["--container-type=x"], "ContainerType=x Container=(null) ContainerID=(null)"),
+    ],
+)
+def test_show_job_ends_with_the_rarer_options(options, line):
+    slurm = Harness("26.05")
+    assert slurm.output("scontrol", "show", "job", slurm.submit("-H", *options)).endswith(f"   {line}\n\n")

@@ -197,7 +197,11 @@ def _path(console: Console, job: JobInfo, pattern: str) -> str:
 def _extras(console: Console, job: JobInfo) -> Iterator[str]:
     details, tres = job.details, job.tres_specs
     if details.segment_size and console.has(changes.SEGMENT_SIZE_SHOWN):
-        yield f"SegmentSize={details.segment_size}"
+        yield (
+            f"SegmentSize={details.segment_size}"
+            + " ConsolidateSegments=Yes" * details.consolidates_segments
+            + " SpreadSegments=Yes" * details.spreads_segments
+        )
     if details.switches:
         yield f"Switches={details.switches}@{format_duration(job.switch_wait)}"
     if details.cpu_frequency is not None:
@@ -223,10 +227,10 @@ def _extras(console: Console, job: JobInfo) -> Iterator[str]:
         yield f"MailUser={user} MailType={','.join(details.mail_types)}"
     if job.tasks_per_gpu:
         yield f"NtasksPerTRES={job.tasks_per_gpu}"
-    if details.container is not None:
-        kind = "ContainerType=(null) " * console.has(changes.CONTAINER_TYPE_SHOWN)
+    if details.container is not None or details.container_type:
+        kind = f"ContainerType={or_null(details.container_type)} " * console.has(changes.CONTAINER_TYPE_SHOWN)
         identity = f" ContainerID={or_null(details.container_id)}" * console.has(changes.CONTAINER_ID_SHOWN)
-        yield f"{kind}Container={details.container}{identity}"
+        yield f"{kind}Container={or_null(details.container)}{identity}"
     if not console.has(changes.NO_EMPTY_LINE_IN_RECORDS):
         yield ""
 

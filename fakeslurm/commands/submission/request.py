@@ -152,6 +152,10 @@ def _details(options: Options) -> JobDetails:
         fields["oom_kill_step"] = int(options["oom-kill-step"])
     if "segment" in options:
         fields["segment_size"] = int(options["segment"]) or None
+        fields["consolidates_segments"] = "consolidate-segments" in options
+        fields["spreads_segments"] = "spread-segments" in options
+    if "container-type" in options:
+        fields["container_type"] = options["container-type"]
     if "switches" in options:
         count, _, typed_wait = options["switches"].partition("@")
         wait, variable = options.call.site.max_switch_wait, options.call.env.get("SBATCH_WAIT4SWITCH", "")

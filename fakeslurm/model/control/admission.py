@@ -118,6 +118,7 @@ def _new_job(cluster: SimulatedCluster, request: JobRequest) -> tuple[Job, list[
         priority=0 if request.hold else request.priority or cluster.scheduler.new_priority(request),
         reason="JobHeldUser" if request.hold else "None",
         begin_time=request.begin,
+        submitted_tasks=request.ntasks,
         dependency=dependency,
         fixed_priority=bool(request.priority),
     )

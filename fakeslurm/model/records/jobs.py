@@ -99,6 +99,7 @@ class Job(Struct, eq=False):
     derived_status: int = 0
     cancelled_by: int | None = None
     restarts: int = 0
+    submitted_tasks: int | None = None  # --ntasks, before any update
     dependency: DependencySpec | None = None  # the conditions not yet met
 
     array: Array | None = None

@@ -15,3 +15,8 @@ listings() {
 listings
 scancel 6 5 4 3 2 1
 listings
+# The most nodes follow from the tasks that were asked for at submission.
+sbatch -Q -H gate
+sbatch -Q -H -n3 gate
+scontrol update JobId=7,8 NumTasks=2
+t squeue -h -S i -O 'JobId: ,NumNodes: ,MaxNodes: ,NumTasks:'
