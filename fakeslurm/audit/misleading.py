@@ -11,6 +11,7 @@ _LOOKBACK = 20  # queries
 # on the side, and ignore its failures.
 _RIGHT_AFTER = 2.0
 _RIGHT_AFTER_SACCT = 0.5
+_MOST_TRIES = 5  # a client that succeeds after more bad answers from sacct does not depend on it
 
 
 class Queries:
@@ -18,6 +19,7 @@ class Queries:
 
     def __init__(self, history: History) -> None:
         self._calls = [call for call in history.own_calls if _asks_about_jobs(call)]
+        self._has_succeeded = history.exit is not None and history.exit.status == 0
 
     def misleading(self, job: JobHistory, before: Called | None = None) -> Called | None:
         """The latest query that failed or gave a wrong idea of the job, unless its command did better."""
@@ -28,7 +30,7 @@ class Queries:
                 break
             is_about_job = not call.asked or job.label in call.asked or job.id in call.asked
             if is_about_job and call.command not in heard_from and (not before or call.ended <= before.time):
-                if _got_no_answer(call) or any(_misleads(answer, call) for answer in job.answers):
+                if _is_bad(call, job):
                     return call
                 heard_from.add(call.command)
         return None
@@ -37,14 +39,21 @@ class Queries:
         """A misleading query about the job, right after which the client exited."""
         if not (query := self.misleading(job)):
             return None
-        soon = _RIGHT_AFTER_SACCT if query.purpose == "accounting" else _RIGHT_AFTER
-        return query if exited - query.ended <= soon else None
+        if query.purpose != "accounting":
+            return query if exited - query.ended <= _RIGHT_AFTER else None
+        tries = (call for call in self._calls[-_LOOKBACK:] if call.purpose == "accounting")
+        is_on_the_side = self._has_succeeded and sum(_is_bad(call, job) for call in tries) > _MOST_TRIES
+        return query if exited - query.ended <= _RIGHT_AFTER_SACCT and not is_on_the_side else None
 
 
 def _asks_about_jobs(call: Called) -> bool:
     if call.purpose == "accounting":  # with no accounting it fails before it asks anything
         return bool(call.database_rpcs or call.status)
     return is_query(call) and call.purpose == "queue"
+
+
+def _is_bad(call: Called, job: JobHistory) -> bool:
+    return _got_no_answer(call) or any(_misleads(answer, call) for answer in job.answers)
 
 
 def _got_no_answer(call: Called) -> bool:

@@ -114,6 +114,17 @@ def test_a_job_that_has_yet_to_run_gets_no_moment(condition, found):
     assert stage.exit().found == found
 
 
+@pytest.mark.parametrize(("polls", "status", "leaks"), [(5, 0, True), (6, 0, False), (6, 1, True)])
+def test_a_client_that_has_long_done_without_sacct_keeps_its_moment(polls, status, leaks):
+    stage = Stage(toml="cluster.accounting = false")
+    stage.submit()
+    stage.advance(9 - polls)
+    for _ in range(polls):
+        stage.advance(1)
+        assert stage.run("sacct", "-j", "1").status == 1
+    assert (("leaked-job", "1") in stage.exit(status).found) == leaks
+
+
 def test_a_job_that_ends_after_the_grace_has_leaked_all_the_same():
     stage = Stage()
     stage.submit()
