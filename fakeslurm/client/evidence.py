@@ -191,7 +191,17 @@ class TrackedJob:
     @property
     def only_in_accounting(self) -> bool:
         """The controller has purged every task that still lacks an outcome."""
-        return not self.uncounted and all(task.purged is not None for task in self.tasks.values())
+        for task in self.tasks.values():
+            if task.purged is None:
+                return False
+        return not self.uncounted
+
+    def may_have_ended(self, now: float) -> bool:
+        """In whole or in part. If not, the controller's rows in this round leave nothing to ask."""
+        for task in self.tasks.values():
+            if task.needs_accounting(now) or task.state == "COMPLETING":
+                return True
+        return not self.tasks or self.uncounted
 
     def under(self, config: ClusterConfig) -> ClusterConfig:
         """The settings as they apply to this job."""

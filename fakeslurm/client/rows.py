@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import NamedTuple
 
 from .filenames import OutputNames
 
@@ -61,8 +63,7 @@ class AccountedUsage:
     max_rss: int | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class StatusRow:
+class StatusRow(NamedTuple):  # much quicker to make than a frozen dataclass
     """One record: a job, an array task, or all of an array's tasks that never started."""
 
     job: str  # for a task, the id of its array
@@ -200,20 +201,22 @@ def read_sacct(text: str, separator: str) -> list[StatusRow]:
 
 def _with_script(row: StatusRow, state: str, exit_code: int, signal: int) -> StatusRow:
     if row.state == "FAILED" and not (row.exit_code or row.signal):
-        return replace(
-            row, state=state if state == "RUNNING" else row.state, exit_code=exit_code, signal=signal
+        return row._replace(
+            state=state if state == "RUNNING" else row.state, exit_code=exit_code, signal=signal
         )
     if (exit_code or signal) and row.state in ("CANCELLED", "TIMEOUT", "PREEMPTED"):
-        return replace(row, exit_code=exit_code, signal=signal)  # the row of a job that Slurm ended says 0:0
+        # The row of a job that Slurm ended says 0:0.
+        return row._replace(exit_code=exit_code, signal=signal)
     return row
 
 
 def _with_memory(row: StatusRow, rss: int | None) -> StatusRow:
     if rss is None or row.usage is None:
         return row
-    return replace(row, usage=replace(row.usage, max_rss=max(rss, row.usage.max_rss or 0)))
+    return row._replace(usage=replace(row.usage, max_rss=max(rss, row.usage.max_rss or 0)))
 
 
+@lru_cache(64)
 def _exit_status(text: str) -> tuple[int, int]:
     """From CODE:SIGNAL, or from the raw wait status that the squeue of 22.05 prints."""
     code, colon, signal = text.partition(":")

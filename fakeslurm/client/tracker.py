@@ -19,7 +19,7 @@ from .rows import StatusRow
 
 JOBS_PER_SECOND = 200  # with more jobs than this allows in an interval, rounds are spaced further
 OUTAGE_CEILING = 30.0
-FEW_JOBS = 200  # up to this many, longer rows in every round cost less than a second call
+FEW_JOBS = 200  # with fewer live jobs, longer rows in every round cost less than a second call
 
 
 @dataclass(frozen=True)
@@ -85,15 +85,19 @@ class Tracker:
         yield from self._cancel_surplus_copies()
         yield from self._send_cancels()
         tracked_jobs = list(self.tracked_jobs)
-        answered = yield from self._ask_squeue(tracked_jobs)
+        only_mine = all(tracked.mine for tracked in tracked_jobs)
+        answered = yield from self._ask_squeue(tracked_jobs, only_mine)
+        moment = yield from now()
+        ending = [job for job in tracked_jobs if job in self.surplus or job.may_have_ended(moment)]
+        yield from self._ask_output_names(ending, only_mine)
         if answered and tracked_jobs:
             yield from self._slurm.learn_config()
         for tracked in tracked_jobs:
             if not (yield from self.release(tracked)):
                 break
-        usage_may_come = yield from self._ask_sacct(tracked_jobs)
-        yield from self._settle(tracked_jobs, usage_may_come)
-        if unaccounted := [tracked for tracked in self.tracked_jobs if self._needs_scontrol(tracked)]:
+        usage_may_come = yield from self._ask_sacct(ending)
+        yield from self._settle(ending, usage_may_come)
+        if unaccounted := [job for job in ending if job in self.tracked_jobs and self._needs_scontrol(job)]:
             yield from self._ask_scontrol(unaccounted)
             yield from self._settle(unaccounted, usage_may_come=False)
         yield from self._schedule(answered)
@@ -142,12 +146,12 @@ class Tracker:
             tracked.read_controller(by_job[tracked.id], asked_at, (yield from now()))
         yield from send_cancels(self._slurm, tracked_jobs)
 
-    def _ask_squeue(self, tracked_jobs: list[TrackedJob]) -> Routine[bool]:
+    def _ask_squeue(self, tracked_jobs: list[TrackedJob], only_mine: bool) -> Routine[bool]:
         asked_at = yield from now()
         ids = _ids(tracked for tracked in tracked_jobs if not tracked.only_in_accounting)
-        only_mine = all(tracked.mine for tracked in tracked_jobs)
-        few = sum(len(tracked.tasks) for tracked in tracked_jobs) <= FEW_JOBS
-        rows = yield from self._slurm.squeue(ids, only_mine, with_output=few)
+        # A job that was never seen does not count, as it may well have ended.
+        live = sum(task.seen is not None for tracked in tracked_jobs for task in tracked.tasks.values())
+        rows = yield from self._slurm.squeue(ids, only_mine, with_output=live < FEW_JOBS)
         answered_at = yield from now()
         by_job = yield from self._identified(tracked_jobs, rows or ())
         for tracked in tracked_jobs:
@@ -157,7 +161,6 @@ class Tracker:
             tracked.read_controller(by_job[tracked.id], asked_at, answered_at)
             if rows is not None:
                 confirm_cancels(tracked, self._slurm.config)
-        yield from self._ask_output_names(tracked_jobs, only_mine)
         return rows is not None
 
     def _identified(
@@ -169,7 +172,7 @@ class Tracker:
             (tracked.identity, row)
             for tracked in tracked_jobs
             for row in by_job[tracked.id]
-            if tracked.identity.owns_listed(row) is None
+            if row.tag is None and tracked.identity.owns_listed(row) is None
         ]
         if doubtful:
             yield from self._examiner.examine(doubtful)
@@ -199,7 +202,7 @@ class Tracker:
         found = yield from self._slurm.owners_and_sluids(list({row.raw_id: None for _, row, _ in lacking}))
         for task, row, names in lacking:
             user, sluid = found.get(row.raw_id, (None, None))
-            task.described = replace(row, output=replace(names, user=user, sluid=sluid))
+            task.described = row._replace(output=replace(names, user=user, sluid=sluid))
 
     def _ask_sacct(self, tracked_jobs: list[TrackedJob]) -> Routine[bool]:
         """Returns whether accounting is answering."""
