@@ -5,9 +5,10 @@ a script, a command to run or a command's output.
 """
 
 import hmac
+import os
 import re
-import secrets
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any, Literal, get_args
 
 from msgspec import Struct
@@ -198,11 +199,16 @@ class Digester:
     """
 
     def __init__(self, key: bytes | None = None) -> None:
-        self._key = secrets.token_bytes() if key is None else key
+        self._key = os.urandom(32) if key is None else key
 
     def __call__(self, *parts: str) -> str:
-        data = "\0".join(parts).encode(errors="surrogateescape")
-        return f"sha256:{hmac.digest(self._key, data, 'sha256').hex()[:16]}"
+        return _digest(self._key, parts)
+
+
+@lru_cache(64)  # a client's submissions share most of their parts
+def _digest(key: bytes, parts: tuple[str, ...]) -> str:
+    data = "\0".join(parts).encode(errors="surrogateescape")
+    return f"sha256:{hmac.digest(key, data, 'sha256').hex()[:16]}"
 
 
 def looks_secret(word: str) -> bool:

@@ -60,6 +60,7 @@ def describe_work(
     return parts | ({"dependency": digest(request.dependency)} if request.dependency else {})
 
 
+@lru_cache(64)
 def _blanked(*texts: str) -> str:
     return _FRESH.sub("", "\0\0\0\0".join(texts))
 
@@ -81,14 +82,13 @@ def _resources(request: JobRequest) -> str:
         request,
         **dict.fromkeys(("name", "work_dir", "submit_line"), ""),
         **dict.fromkeys(("script", "command", "comment", "stdin", "stdout", "stderr", "dependency")),
-        **dict.fromkeys(("array", "begin", "deadline", "hold", "submit_session")),
+        **dict.fromkeys(("array", "begin", "deadline", "hold", "submit_session", "environment")),
         arguments=(),
-        environment={},
     )
-    return _blanked_resources(repr(rest))
+    return _blanked_resources(rest)
 
 
 @lru_cache(256)
-def _blanked_resources(text: str) -> str:
+def _blanked_resources(rest: JobRequest) -> str:
     """The text is long, and most of a client's submissions share it."""
-    return _blanked(text)
+    return _blanked(repr(replace(rest, environment={})))
