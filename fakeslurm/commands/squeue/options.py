@@ -207,6 +207,8 @@ def _number(text: str) -> tuple[int, str]:
 
 
 def _read_job(call: Invocation, item: str) -> JobId:
+    if len(item) < 10 and item.isascii() and item.isdigit() and item[0] != "0":  # a poller names thousands
+        return JobId(int(item))
     if call.release.has(changes.SLUIDS_AS_JOB_IDS) and (sluid := parse_sluid(item)) is not None:
         return JobId(0, sluid=sluid)
     number, rest = _number(item)
