@@ -1,6 +1,5 @@
 """What a finding is, and each kind's severity and usual fix."""
 
-import difflib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
@@ -75,7 +74,9 @@ def kind_named(word: str) -> str:
     """The kind that a user means. Raises ValueError."""
     kind = word.strip().lower().replace("_", "-")
     if kind not in KINDS:
-        near = "".join(f" (did you mean {match}?)" for match in difflib.get_close_matches(kind, KINDS, 1))
+        from difflib import get_close_matches
+
+        near = "".join(f" (did you mean {match}?)" for match in get_close_matches(kind, KINDS, 1))
         raise ValueError(f"{word!r} is not a kind of finding{near}; choose from {', '.join(KINDS)}")
     return kind
 

@@ -1,10 +1,12 @@
 """The `fakeslurm` command. A subcommand's module is imported only when it is used."""
 
 import contextlib
+import gc
 import importlib
 import signal
 import sys
 from collections.abc import Iterator
+from types import ModuleType
 from typing import Any
 
 import click
@@ -39,7 +41,7 @@ class LazyGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name in SUBCOMMANDS:
             module, _, name = SUBCOMMANDS[cmd_name].partition(":")
-            command: click.Command = getattr(importlib.import_module(f"{__name__}.{module}"), name)
+            command: click.Command = getattr(_load(f"{__name__}.{module}"), name)
             return command
         if ctx.resilient_parsing or cmd_name.startswith("-"):
             return None
@@ -84,6 +86,18 @@ class LazyGroup(click.Group):
             if isinstance(error, ScenarioError):
                 raise BadInput(str(error)) from None
             raise
+
+
+def _load(module: str) -> ModuleType:
+    """What an import makes lives as long as the process, so the garbage collector is kept off it."""
+    if module in sys.modules or not gc.isenabled():
+        return importlib.import_module(module)
+    gc.disable()
+    try:
+        return importlib.import_module(module)
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _means_start(args: list[str]) -> bool:
