@@ -5,9 +5,7 @@ Code asks `release.has(changes.SOMETHING)`, and a table's row says `since=` or `
 
 from dataclasses import dataclass
 
-from fakeslurm.releases.dating import Change, Number, first_seen_on
-
-NEW = first_seen_on("24.11")  # TRANSITIONAL
+from fakeslurm.releases.dating import Change, Number
 
 
 @dataclass(frozen=True, slots=True, eq=False)  # there is one of each, and it is a key of many caches
@@ -27,10 +25,6 @@ class Release:
 
     def has(self, change: Change) -> bool:
         return change.first <= self.number
-
-    @property
-    def is_old(self) -> bool:  # TRANSITIONAL
-        return not self.has(NEW)
 
 
 RELEASES = {

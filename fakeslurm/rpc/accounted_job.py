@@ -16,6 +16,7 @@ from fakeslurm.releases import changes
 from fakeslurm.rpc.info import lazy
 from fakeslurm.site.billing import billing
 from fakeslurm.site.gres_pools import count_gpus
+from fakeslurm.syntax.sluids import make_sluid
 from fakeslurm.vocabulary.job_request import JobRequest
 from fakeslurm.vocabulary.machine import Usage
 from fakeslurm.vocabulary.states import State
@@ -64,6 +65,9 @@ class AccountedStep:
     submit_line: Final[str] = _of_step(lambda row: row.submit_line)
     distribution: Final[str | None] = _of_step(lambda row: row.distribution)
     time_limit: Final[int | None] = _of_step(lambda row: row.time_limit)
+    stdin: Final[str | None] = _of_step(lambda row: row.stdin)
+    stdout: Final[str | None] = _of_step(lambda row: row.stdout)
+    stderr: Final[str | None] = _of_step(lambda row: row.stderr)
     tasks: Final[int] = _of_step(lambda row: sum(share.tasks for share in row.allocation))
     nodes: Final[list[str]] = _of_step(lambda row: [share.node.name for share in row.allocation])
     allocated: Final[Resources] = _of_step(lambda row: _total(row.allocation))
@@ -90,6 +94,7 @@ class AccountedJob:
     array_throttle: Final[int | None] = _field(lambda it: it._row.throttle)
     labels: Final[list[str]] = _field(lambda it: it._row.labels())
     index: Final[int] = _field(lambda it: it._attempt.index)  # counts attempts in the order of their arrival
+    sluid: Final[int] = _field(lambda it: make_sluid(it._cluster.site.name, it._row.submit_time, it._row.id))
     is_background: Final[bool] = _field(lambda it: it._row.background)  # someone else's, and never journalled
 
     request: Final[JobRequest] = _field(lambda it: it._row.request)

@@ -35,13 +35,15 @@ class Selector(NamedTuple):
     task: int | None = None
     step: int | str | None = None
     component: int | None = None  # of a heterogeneous job, so it matches nothing
+    is_sluid: bool = False  # `job` is one
 
 
 @dataclass(slots=True)
 class AccountingQuery:
     """Text is in lower case. What is None or empty lets any job through."""
 
-    selectors: dict[int, list[Selector]] = field(default_factory=dict)  # by job or array id
+    selectors: dict[int, list[Selector]] = field(default_factory=dict)  # by their `job`
+    has_sluids: bool = False  # among those
     names: set[str] | None = None
     nodes: set[str] | None = None
     clusters: Collection[str] | None = None
@@ -88,7 +90,7 @@ class AccountingQuery:
         if (array_id := job.array_id) is not None:
             of_array = self.selectors.get(array_id, ())
             named += (s for s in of_array if s.task in (None, job.task_id) and s.component is None)
-        return named
+        return [*named, *self.selectors.get(job.sluid, ())] if self.has_sluids else named
 
     def _overlaps(self, since: float, until: float | None) -> bool:
         return since < self.end and (until is None or until >= self.start)

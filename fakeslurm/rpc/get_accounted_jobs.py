@@ -12,6 +12,7 @@ from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.seams import Daemon
 from fakeslurm.rpc.accounted_job import AccountedJob
 from fakeslurm.rpc.accounting_query import AccountingQuery
+from fakeslurm.rpc.load_jobs import JobId
 from fakeslurm.rpc.request import Context, Request
 
 
@@ -24,8 +25,12 @@ class GetAccountedJobs(Request[list[AccountedJob]]):
     query: AccountingQuery
 
     def asked(self, cluster: SimulatedCluster) -> Iterable[str]:
-        selectors = itertools.chain.from_iterable(self.query.selectors.values())
-        return (str(each.job) if each.task is None else f"{each.job}_{each.task}" for each in selectors)
+        for each in itertools.chain.from_iterable(self.query.selectors.values()):
+            yield from (
+                JobId(0, sluid=each.job).labels(cluster)
+                if each.is_sluid
+                else JobId(each.job, each.task).labels(cluster)
+            )
 
     def job_names(self, cluster: SimulatedCluster) -> Iterable[str]:
         """Those of jobs whose rows are still in the queue too."""
@@ -63,6 +68,8 @@ class GetAccountedJobs(Request[list[AccountedJob]]):
                     has_latest = not query.duplicates
 
     def _candidates(self, accounting: Accounting) -> Iterable[list[Attempt]]:
+        if self.query.has_sluids:
+            return accounting.attempts.values()
         if self.query.selectors:
             ids = set(self._selected_ids(accounting))
         elif self.query.names is not None:

@@ -11,8 +11,9 @@ from fakeslurm.model.control import job_control, job_selection
 from fakeslurm.rpc.job_actions import JobAction, names_behind
 from fakeslurm.rpc.job_info import JobInfo, describe
 from fakeslurm.rpc.job_sizes import JobSizes
-from fakeslurm.rpc.load_jobs import in_table_order
+from fakeslurm.rpc.load_jobs import JobId, in_table_order
 from fakeslurm.rpc.request import Context, Request
+from fakeslurm.syntax.sluids import parse_sluid
 from fakeslurm.vocabulary.errors import SlurmError
 from fakeslurm.vocabulary.refusals import Refusal
 from fakeslurm.vocabulary.selection import Selection, labels_in
@@ -62,7 +63,7 @@ class SignalJob(JobAction[None]):
     signal: Signal
 
     def serve(self, context: Context) -> None:
-        _signal(context, Selection.parse(self.jobs, context.cluster.site), self.signal)
+        _signal(context, _selection(context.cluster, self.jobs), self.signal)
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,7 +108,7 @@ class SignalJobs(Request[list[tuple[str, SlurmError]]]):
         cluster, refused = context.cluster, []
         for text in list(self._matching(cluster, self.filter)) if self.filter else self.jobs:
             try:
-                _signal(context, Selection.parse(text, cluster.site), self.signal)
+                _signal(context, _selection(cluster, text), self.signal)
             except SlurmError as error:
                 refused.append((text, error))
         return refused
@@ -123,6 +124,12 @@ class SignalJobs(Request[list[tuple[str, SlurmError]]]):
                 yield str(Selection(job.id, job.waiting_tasks)) if job.waiting_tasks else job.label
             else:
                 yield from (label for label in job.labels if label in named)
+
+
+def _selection(cluster: SimulatedCluster, text: str) -> Selection:
+    sluid = parse_sluid(text)
+    labels = [] if sluid is None else JobId(0, sluid=sluid).labels(cluster)
+    return Selection.parse(labels[0] if labels else text, cluster.site)
 
 
 def _signal(context: Context, selection: Selection, signal: Signal) -> None:

@@ -91,6 +91,7 @@ def _read_jobs(call: Invocation, arguments: Arguments, text: str) -> None:
         selector = read_selector(call, item)
         if selector.job:
             arguments.query.selectors.setdefault(selector.job, []).append(selector)
+            arguments.query.has_sluids |= selector.is_sluid
 
 
 def _read_states(call: Invocation, arguments: Arguments, text: str) -> None:

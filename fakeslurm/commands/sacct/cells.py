@@ -1,11 +1,11 @@
 """The fields whose text takes more than a line to work out."""
 
-from fakeslurm.commands.sacct.lines import Line, View
+from typing import Literal
+
+from fakeslurm.commands.sacct.lines import Line
 from fakeslurm.releases import changes
-from fakeslurm.rpc.accounted_job import AccountedJob
 from fakeslurm.syntax.durations import UNLIMITED, format_duration
 from fakeslurm.syntax.filenames import batch_values, expand_pattern, in_folder, job_values
-from fakeslurm.syntax.sluids import format_sluid, make_sluid
 from fakeslurm.vocabulary import wait_status
 from fakeslurm.vocabulary.states import State
 
@@ -91,31 +91,34 @@ def exclusive(line: Line) -> str:
     return (line.request.details.exclusive_to or ("node" if line.request.exclusive else "no")).upper()
 
 
-def database_index(view: View, job: AccountedJob) -> int:
-    if not view.has(changes.SLUIDS):
-        return job.index
-    return make_sluid(view.call.site.name, job.submit_time, job.id)
+def database_index(line: Line) -> int:
+    return line.job.sluid if line.view.has(changes.SLUIDS) else line.job.index
 
 
-def sluid(view: View, job: AccountedJob) -> str:
-    return format_sluid(database_index(view, job))
-
-
-def output_path(line: Line) -> str:
+def file_name(line: Line, stream: Literal["stdin", "stdout", "stderr"]) -> str:
+    pattern: str | None = getattr(line.step or line.request, stream)
+    if line.step:
+        is_file = pattern and pattern != "all" and not pattern.isdigit()  # a number is a task's rank
+        if not pattern or not is_file or not line.view.has(changes.SACCT_STEP_FILE_NAMES):
+            return ""
+        return _path(line, "/dev/null" if pattern == "none" else pattern)
+    if line.request.script is None or (stream == "stderr" and not pattern):
+        return ""
+    if pattern or stream == "stdin":
+        return _path(line, pattern or "/dev/null")
     default = "slurm-%j.out" if line.job.array_id is None else "slurm-%A_%a.out"
     is_bare = line.view.has(changes.SACCT_DEFAULT_OUTPUT_IS_RELATIVE) and not line.view.expand_patterns
-    if is_bare and not line.request.stdout and line.request.script is not None:
-        return default
-    return path(line, line.request.stdout or default)
+    return default if is_bare else _path(line, default)
 
 
-def path(line: Line, pattern: str | None) -> str:
+def _path(line: Line, pattern: str) -> str:
     job, request = line.job, line.request
-    if not pattern or request.script is None:
-        return ""
     pattern = in_folder(request.work_dir, pattern)
     if not line.view.expand_patterns:
         return pattern
     user = line.view.call.users.user_name(request.uid) or str(request.uid)
     values = job_values(job.id, job.array_id, job.task_id, user, job.name, task_digit=True)
-    return expand_pattern(pattern, values | batch_values(job.id, next(iter(job.nodes), "")))
+    values |= batch_values(job.id, next(iter(line.subject.nodes), ""))
+    if line.step:
+        values |= {"s": line.step.id, "J": f"{job.id}.{line.step.id}"}
+    return expand_pattern(pattern, values)

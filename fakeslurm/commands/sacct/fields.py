@@ -14,6 +14,7 @@ from fakeslurm.releases import Release, changes
 from fakeslurm.releases.dating import Change
 from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.durations import format_duration
+from fakeslurm.syntax.sluids import format_sluid
 from fakeslurm.vocabulary.wait_status import format_status
 
 Render = Callable[[Line], object]
@@ -40,10 +41,6 @@ def _job(render: Render) -> Render:
 
 def _step(render: Render) -> Render:
     return lambda line: render(line) if line.step else ""
-
-
-def _database_index(line: Line) -> int:
-    return cells.database_index(line.view, line.job)
 
 
 def _tres_usage(direction: str) -> list[Field]:
@@ -82,8 +79,8 @@ FIELDS = (
     Field("Container", 19, _job(lambda line: line.request.details.container or "")),
     Field("CPUTime", 10, lambda line: format_duration(line.elapsed * line.cpus), SPILLS),
     Field("CPUTimeRAW", 10, lambda line: line.elapsed * line.cpus, SPILLS),
-    Field("DBIndex", -10, _database_index, SPILLS, until=changes.SLUIDS),
-    Field("DBIndex", -21, _database_index, SPILLS, since=changes.SLUIDS),
+    Field("DBIndex", -10, cells.database_index, SPILLS, until=changes.SLUIDS),
+    Field("DBIndex", -21, cells.database_index, SPILLS, since=changes.SLUIDS),
     Field("DerivedExitCode", 15, _job(lambda line: format_status(line.job.derived_status))),
     Field("Elapsed", 10, lambda line: format_duration(line.elapsed), SPILLS),
     Field("ElapsedRaw", 10, lambda line: line.elapsed, SPILLS),
@@ -141,7 +138,7 @@ FIELDS = (
     Field(
         "OriginalSLUID",
         14,
-        lambda line: cells.sluid(line.view, line.job.first_attempt),
+        lambda line: format_sluid(line.job.first_attempt.sluid),
         SPILLS,
         since=changes.SACCT_ORIGINAL_SLUID_FIELD,
     ),
@@ -176,20 +173,23 @@ FIELDS = (
     *_waiting(("Reserved", "ResvCPU", "ResvCPURAW"), 10, until=changes.SACCT_PLANNED_FIELDS),
     Field("ReqReservation", 20, _blank, since=changes.SACCT_REQUESTED_RESERVATION_FIELD),
     Field("Restarts", 8, _job(lambda line: line.job.restarts), SPILLS, since=changes.SACCT_RESTARTS_FIELD),
-    Field("SegmentSize", 11, _blank, since=changes.SACCT_SEGMENT_SIZE_FIELD),
-    Field("SLUID", 14, lambda line: cells.sluid(line.view, line.job), SPILLS, since=changes.SLUIDS),
+    Field(
+        "SegmentSize",
+        11,
+        _job(lambda line: line.request.details.segment_size or ""),
+        since=changes.SACCT_SEGMENT_SIZE_FIELD,
+    ),
+    Field("SLUID", 14, lambda line: format_sluid(line.job.sluid), SPILLS, since=changes.SLUIDS),
     Field("Start", 19, cells.start, DATE),
     Field("State", 10, cells.state),
-    Field(
-        "StdErr", 20, _job(lambda line: cells.path(line, line.request.stderr)), since=changes.SACCT_FILE_NAMES
-    ),
+    Field("StdErr", 20, lambda line: cells.file_name(line, "stderr"), since=changes.SACCT_FILE_NAMES),
     Field(
         "StdIn",
         20,
-        _job(lambda line: cells.path(line, line.request.stdin or "/dev/null")),
+        lambda line: cells.file_name(line, "stdin"),
         since=changes.SACCT_FILE_NAMES,
     ),
-    Field("StdOut", 20, _job(cells.output_path), since=changes.SACCT_FILE_NAMES),
+    Field("StdOut", 20, lambda line: cells.file_name(line, "stdout"), since=changes.SACCT_FILE_NAMES),
     Field(
         "Submit", 19, lambda line: cells.moment(line, line.start if line.step else line.job.submit_time), DATE
     ),

@@ -7,8 +7,8 @@ from fakeslurm.commands.invocation import Invocation
 from fakeslurm.releases import changes
 from fakeslurm.rpc.accounting_query import Selector
 from fakeslurm.syntax.integers import as_int32, leading_integer
+from fakeslurm.syntax.sluids import parse_sluid
 from fakeslurm.syntax.step_ids import NAMED_STEPS, mistake_in_step_id
-from fakeslurm.vocabulary.errors import NotModelled
 
 
 def read_selector(call: Invocation, item: str) -> Selector:
@@ -41,10 +41,10 @@ def _strictly(call: Invocation, item: str) -> Selector:
     def refuse(why: str) -> NoReturn:
         call.fatal(f"Bad job/step specified: {item}: {why}")
 
-    if re.fullmatch("s[0-9A-Za-z]{13}([.].*)?", item):
-        raise NotModelled("a SLUID in place of a job id")
     if item.startswith("s"):
-        refuse("SLUID is invalid")
+        if (sluid := parse_sluid(item[:14])) is None or item[14:15] not in ("", "."):
+            refuse("SLUID is invalid")
+        return _strictly(call, f"1{item[14:]}")._replace(job=sluid, is_sluid=True)
     if not re.match("[0-9]", item):
         call.fatal(f"Bad job/step specified: {item}")
     if mistake := mistake_in_step_id(item):

@@ -14,7 +14,7 @@ from fakeslurm.commands.scancel.targets import Target
 from fakeslurm.releases import changes
 from fakeslurm.rpc.job_actions import UpdateJob
 from fakeslurm.rpc.job_info import JobInfo
-from fakeslurm.rpc.load_jobs import JobId, LoadJobs
+from fakeslurm.rpc.load_jobs import LoadJobs
 from fakeslurm.rpc.signal_jobs import JobFilter, Signal, SignalJob, SignalJobs, SignalStep
 from fakeslurm.rpc.waiting import Block, Run, Wait
 from fakeslurm.syntax import hostlist
@@ -122,7 +122,7 @@ def _choose(call: Invocation, settings: Settings, wanted: JobFilter) -> Run[Foun
     ids = (
         ()
         if checks_filters or "interactive" in settings.switches
-        else tuple(dict.fromkeys(JobId(each.job_id) for each in settings.operands))
+        else tuple(dict.fromkeys(each.id for each in settings.operands))
     )
     name = None if settings.operands else wanted.name
     loaded = yield from call.send(LoadJobs(ids, name, finished=False, asks_federation=True))
@@ -131,7 +131,7 @@ def _choose(call: Invocation, settings: Settings, wanted: JobFilter) -> Run[Foun
     if settings.operands:
         by_id: dict[int | None, list[JobInfo]] = defaultdict(list)
         for job in active:
-            for number in {job.id, job.array_id}:
+            for number in {job.id, job.array_id, job.sluid}:
                 by_id[number].append(job)
         named = [
             target

@@ -6,9 +6,11 @@ from dataclasses import dataclass, field
 from fakeslurm.commands.invocation import Exit, Invocation
 from fakeslurm.commands.options import ACCEPTED, NOT_MODELLED, VALUE, Flag, OptionTable
 from fakeslurm.releases import changes
+from fakeslurm.rpc.load_jobs import JobId
 from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.integers import leading_integer
 from fakeslurm.syntax.signals import parse_signal
+from fakeslurm.syntax.sluids import parse_sluid
 from fakeslurm.vocabulary.errors import NotModelled
 from fakeslurm.vocabulary.states import state_named
 
@@ -69,6 +71,11 @@ class Operand:
     job_id: int
     tasks: tuple[int, ...] | None  # None when no task is named
     step_id: int | None
+    is_sluid: bool = False  # `job_id` is one
+
+    @property
+    def id(self) -> JobId:
+        return JobId(0, sluid=self.job_id) if self.is_sluid else JobId(self.job_id)
 
     @property
     def every_task(self) -> bool:
@@ -159,9 +166,13 @@ def _read_operands(call: Invocation, word: str) -> list[Operand]:
     rest: str | None = word
     while rest is not None:
         if rest.startswith("s") and call.release.has(changes.SLUIDS_AS_JOB_IDS):
-            if re.fullmatch("s[0-9A-Za-z]{13}([.,].*)?", rest):
-                raise NotModelled("a SLUID in place of a job id")
-            call.fail(f"Invalid SLUID {rest}")
+            text, comma, more = rest.partition(",")
+            name, dot, step = text.partition(".")
+            if (sluid := parse_sluid(name)) is None:
+                call.fail(f"Invalid SLUID {rest}")
+            operands.append(Operand(text, sluid, None, _integer(step) if dot else None, is_sluid=True))
+            rest = more if comma else None
+            continue
         match = _JOB.fullmatch(rest)
         ranged = match and (match["tasks"] or "").startswith("[")
         if not match or not _integer(match["job"]) or (ranged and match["step"] is not None):

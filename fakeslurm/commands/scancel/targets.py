@@ -43,7 +43,7 @@ def named(call: Invocation, operand: Operand, records: list[JobInfo], unknown: l
             unknown.append(_describe_missing(operand, task))
         for job in sorted(jobs, key=lambda job: job.id == operand.job_id):
             if operand.step_id is not None:
-                alone = task is None and not operand.every_task
+                alone = task is None and not operand.every_task and not operand.is_sluid
                 if not job.is_pending and not (alone and job.id != operand.job_id):
                     yield Target(job.label, job.label, job, operand.step_id)
             elif (
@@ -55,7 +55,8 @@ def named(call: Invocation, operand: Operand, records: list[JobInfo], unknown: l
 
 
 def _describe_missing(operand: Operand, task: int | None) -> str:
+    name = operand.text.partition(".")[0] if operand.is_sluid else operand.job_id
     suffix = "_*" if operand.every_task else "" if task is None else f"_{task}"
     if operand.step_id is None:
-        return f"job id {operand.job_id}{suffix}: {Refusal.JOB_ID.reason}"
-    return f"job step id {operand.job_id}{suffix}.{operand.step_id}: {Refusal.JOB_ID.reason}"
+        return f"job id {name}{suffix}: {Refusal.JOB_ID.reason}"
+    return f"job step id {name}{suffix}.{operand.step_id}: {Refusal.JOB_ID.reason}"

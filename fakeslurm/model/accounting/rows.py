@@ -97,6 +97,9 @@ class StepRow(Struct, frozen=True, gc=False):
     submit_line: str
     distribution: str | None
     time_limit: int | None
+    stdin: str | None
+    stdout: str | None
+    stderr: str | None
 
     @classmethod
     def of(cls, step: Step) -> StepRow:
@@ -113,4 +116,7 @@ class StepRow(Struct, frozen=True, gc=False):
             step.submit_line,
             step.distribution,
             step.time_limit,
+            step.stdin,
+            step.stdout,
+            step.stderr,
         )
