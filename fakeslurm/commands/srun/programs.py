@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from fakeslurm.commands.invocation import read_whole
+from fakeslurm.commands.invocation import ReadFile, read_whole
 from fakeslurm.commands.submission import Options
 from fakeslurm.releases import changes
 from fakeslurm.rpc.waiting import Run
+from fakeslurm.syntax.columns import byte_length
 
 _LARGEST_FILE = 60000
 _RANGE = re.compile("([0-9]{1,9})(?:-([0-9]{1,9}))?")
@@ -28,11 +29,12 @@ class Programs:
     def read_file(self, options: Options) -> Run[None]:
         """Without --ntasks, the highest rank in the file decides their number."""
         name = self.command[0]
+        is_limited = not options.has(changes.LARGE_MULTI_PROG_FILES)
         try:
-            text = yield from read_whole(name)
+            text = (yield ReadFile(name, _LARGEST_FILE + 1)) if is_limited else (yield from read_whole(name))
         except OSError:
             options.refuse(f"Could not open multi_prog config file {name}")
-        if len(text) > _LARGEST_FILE and not options.has(changes.LARGE_MULTI_PROG_FILES):
+        if is_limited and byte_length(text) > _LARGEST_FILE:
             options.refuse(f"Multi_prog config file {name} is too large")
         for number, line in _numbered_lines(text):
             try:
