@@ -35,14 +35,17 @@ def duplicates(history: History) -> Iterator[Finding]:
         ids = [call.submitted for call in chain if call.submitted]
         if reply_was_lost(chain[0]):
             why = f"{chain[0].command} failed after creating job {ids[0]}, and the client tried again"
+            fix = ""
         else:
             why = f"the client gave up on job {ids[0]}, which had not failed"
+            fix = "Submit work again only after Slurm has said that its job failed for good."
         times = "twice" if len(ids) == 2 else f"{len(ids)} times"
         yield found(
             "duplicate-submit",
             f"The same work was submitted {times}, as {name_jobs(ids)}: {why}.",
             ids,
             first_lines(_evidence(submissions, chain)),
+            fix,
         )
 
 
@@ -180,4 +183,6 @@ def _evidence(submissions: Submissions, chain: list[Called]) -> Iterator[str]:
             job = submissions.jobs(call)[0]
             answers = (answer for answer in job.answers if answer.last.id == query.id)
             yield next((tell_answer(history, job, answer) for answer in answers), tell_call(history, query))
-    yield from tell_baseline(history)
+    is_plain = reply_was_lost(chain[0]) and len({call.fingerprint for call in submissions.all}) == 1
+    if not is_plain:
+        yield from tell_baseline(history)

@@ -42,7 +42,7 @@ KINDS: dict[str, tuple[Severity, str]] = {
     "duplicate-submit": (
         "error",
         "Tag each job with a unique name or comment, and after an sbatch that timed out look for the tag "
-        "before submitting again; submit again only after Slurm has said that the job failed for good.",
+        "before submitting again.",
     ),
     "missed-failure": (
         "error",
@@ -81,6 +81,8 @@ def kind_named(word: str) -> str:
     return kind
 
 
-def found(kind: str, message: str, jobs: Iterable[str] = (), evidence: Iterable[str] = ()) -> Finding:
-    severity, fix = KINDS[kind]
-    return Finding(kind, severity, tuple(jobs), message, tuple(evidence), fix)
+def found(
+    kind: str, message: str, jobs: Iterable[str] = (), evidence: Iterable[str] = (), fix: str = ""
+) -> Finding:
+    severity, usual_fix = KINDS[kind]
+    return Finding(kind, severity, tuple(jobs), message, tuple(evidence), fix or usual_fix)

@@ -19,6 +19,8 @@ def read_selector(call: Invocation, item: str) -> Selector:
 
 def _loosely(call: Invocation, item: str) -> Selector:
     """As with atoi, whatever follows a number's digits is ignored."""
+    if (job_id := _number(item)) is None:
+        call.fatal(f"Bad job/step specified: {item}")
     job, dot, step_text = item.partition(".")
     step = _number(step_text) if step_text not in NAMED_STEPS else step_text
     if dot and step is None:
@@ -32,8 +34,6 @@ def _loosely(call: Invocation, item: str) -> Selector:
         job, _, rest = job.partition("+")
         if (component := _number(rest)) is None:
             call.fatal(f"Bad hetjob offset specified: {job}")
-    if (job_id := _number(job)) is None:
-        call.fatal(f"Bad job/step specified: {item}")
     return Selector(job_id, task, step, component)
 
 
