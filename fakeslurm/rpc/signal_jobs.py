@@ -120,7 +120,7 @@ class SignalJobs(Request[list[tuple[str, SlurmError]]]):
         for job in sorted(records, key=lambda job: not job.is_pending):
             if job.is_background or job.is_over or not wanted.matches(job):
                 continue
-            if not named or not named.isdisjoint((str(job.id), str(job.array_id))):
+            if not self.jobs or not named.isdisjoint((str(job.id), str(job.array_id))):
                 yield str(Selection(job.id, job.waiting_tasks)) if job.waiting_tasks else job.label
             else:
                 yield from (label for label in job.labels if label in named)

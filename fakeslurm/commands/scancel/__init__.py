@@ -3,6 +3,7 @@
 import re
 import signal
 from collections import defaultdict
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from fakeslurm.commands.clusters import choose_cluster
@@ -33,27 +34,18 @@ class Found(NamedTuple):
 
 
 def main(call: Invocation) -> Run[int]:
-    call.journal_args = _journal_args(call)
+    call.journal_args = list(_journal_args(call))
     settings = read_settings(call)
     call.gateway.note_purpose("signal")
     wanted = yield from _read_filter(call, settings)
     if settings.clusters is not None:
         yield from choose_cluster(call, settings.clusters)
-    needs_list = (
-        "interactive" in settings.switches
-        or settings.admin_comment is not None
-        or any(each.step_id is not None for each in settings.operands)
-    )
-    if (
-        "ctld" in settings.switches
-        and not needs_list
-        and call.release.has(changes.SCANCEL_FILTERS_IN_CONTROLLER)
-    ):
-        return (yield from _leave_to_controller(call, settings, wanted))
-    if not (needs_list or settings.filters or settings.signal or "batch" in settings.switches):
-        return (
-            yield from _send_all(call, settings, [Target(each.text, each.text) for each in settings.operands])
-        ) % 256
+    if not _needs_details(settings):
+        if "ctld" in settings.switches and call.release.has(changes.SCANCEL_FILTERS_IN_CONTROLLER):
+            return (yield from _leave_to_controller(call, settings, wanted))
+        if not (settings.filters or settings.signal or "batch" in settings.switches):
+            bare = [Target(each.text, each.text) for each in settings.operands]
+            return (yield from _send_all(call, settings, bare)) % 256
     try:
         found = yield from _choose(call, settings, wanted)
     except Unreachable as error:
@@ -69,21 +61,21 @@ def main(call: Invocation) -> Run[int]:
     return max(status, found.has_unknown) % 256
 
 
-def _journal_args(call: Invocation) -> list[str]:
+def _needs_details(settings: Settings) -> bool:
+    """Then it must read the job list itself, even with --ctld."""
+    names_steps = any(each.step_id is not None for each in settings.operands)
+    return names_steps or "interactive" in settings.switches or settings.admin_comment is not None
+
+
+def _journal_args(call: Invocation) -> Iterator[str]:
     """A comment is free text, so the journal gets only its digest."""
-    shown, hides_next = [], False
-    for word in call.args:
+    words, digest = iter(call.args), call.gateway.digest
+    for word in words:
         option, equals, value = word.partition("=")
-        is_comment = len(option) > 3 and "--admin-comment".startswith(option)
-        shown.append(
-            call.gateway.digest(word)
-            if hides_next
-            else f"{option}={call.gateway.digest(value)}"
-            if is_comment and equals
-            else word
-        )
-        hides_next = is_comment and not equals
-    return shown
+        if len(option) < len("--ad") or not "--admin-comment".startswith(option):
+            yield word
+        else:
+            yield f"{option}={digest(value if equals else next(words, ''))}"
 
 
 def _read_filter(call: Invocation, settings: Settings) -> Run[JobFilter]:
