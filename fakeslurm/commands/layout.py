@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from operator import attrgetter
 from typing import Generic, NamedTuple, TypeVar
 
@@ -74,7 +75,8 @@ class Column(NamedTuple, Generic[View, Row]):
 Layout = list[str | Column[View, Row]]
 
 
-def split_letters(text: str) -> tuple[str, list[Item]]:
+@lru_cache(16)
+def split_letters(text: str) -> tuple[str, tuple[Item, ...]]:
     """The text before the first %, and the fields of an -o format."""
     prefix, *tokens = text.split("%")
     items = []
@@ -83,7 +85,7 @@ def split_letters(text: str) -> tuple[str, list[Item]]:
         assert match
         width = as_int32(leading_integer(match[2])[0] or 0)
         items.append(Item(match[3], width, bool(match[1]), match[4], token))
-    return prefix, items
+    return prefix, tuple(items)
 
 
 def split_names(text: str) -> Iterator[Item]:

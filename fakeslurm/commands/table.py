@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum
+from functools import lru_cache
+from typing import NamedTuple
 
 from fakeslurm.commands.invocation import Invocation
 from fakeslurm.commands.layout import limit_listing
@@ -22,8 +24,7 @@ class Overflow(Enum):
     DATE = "hatched out, or in early releases cut"
 
 
-@dataclass(frozen=True, slots=True)
-class Column:
+class Column(NamedTuple):
     heading: str
     width: int  # negative justifies left
     overflow: Overflow = Overflow.MARKED
@@ -64,14 +65,19 @@ def print_table(
         _print_delimited(call, style, columns, rows, cuts_dates)
         return
     if style.header:
-        call.out("".join(f"{fit(c.heading, abs(c.width), right=c.width > 0)} " for c in columns))
-        call.out("".join(f"{'-' * abs(column.width)} " for column in columns))
+        call.out(_header(tuple(columns)))
     for row in rows:
         call.out(
             "".join(
                 [f"{_cell(text, column, cuts_dates)} " for text, column in zip(row, columns, strict=True)]
             )
         )
+
+
+@lru_cache(16)
+def _header(columns: tuple[Column, ...]) -> str:
+    headings = "".join(f"{fit(c.heading, abs(c.width), right=c.width > 0)} " for c in columns)
+    return headings + "\n" + "".join(f"{'-' * abs(column.width)} " for column in columns)
 
 
 def _print_delimited(
@@ -90,6 +96,8 @@ def _print_delimited(
 
 def _cell(text: str, column: Column, cuts_dates: bool) -> str:
     width, right = abs(column.width), column.width > 0
+    if len(text) <= width and text.isascii():
+        return text.rjust(width) if right else text.ljust(width)
     if column.overflow is Overflow.MARKED or byte_length(text) <= width:
         return fit(text, width, right=right, cut_mark="+")
     if column.overflow is Overflow.SPILLS:

@@ -33,12 +33,12 @@ class Resources(NamedTuple):
 
 
 def _total(allocation: Allocation) -> Resources:
-    return Resources(
-        len(allocation),
-        sum(share.cpus for share in allocation),
-        sum(share.memory for share in allocation),
-        sum(count_gpus(share.gres) for share in allocation),
-    )
+    cpus = memory = gpus = 0
+    for share in allocation:
+        cpus += share.cpus
+        memory += share.memory
+        gpus += count_gpus(share.gres) if share.gres else 0
+    return Resources(len(allocation), cpus, memory, gpus)
 
 
 def _of_step(read: Callable[[StepRow], T]) -> T:

@@ -58,10 +58,9 @@ class Line:
 
     @property
     def suspended(self) -> int:
-        if self.start is None:
+        if self.start is None or not (spans := self.job.suspensions):
             return 0
         until = self.end or int(self.view.call.now)
-        spans = self.job.suspensions
         return sum(
             max(min(int(end or until), until) - max(int(start), self.start), 0) for start, end in spans
         )
