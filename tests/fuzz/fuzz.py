@@ -14,6 +14,7 @@ import atheris
 with atheris.instrument_imports(include=["fakeslurm"]):
     from fakeslurm.commands import MODELLED, find_command
     from fakeslurm.faults.notation import describe
+    from fakeslurm.releases import RELEASES
     from fakeslurm.scenario import library
     from tests.fuzz import targets
     from tests.shell import ROOT
@@ -21,17 +22,19 @@ with atheris.instrument_imports(include=["fakeslurm"]):
     for name in MODELLED:
         find_command(name)
 
-STAGES = targets.Stage("22.05"), targets.Stage("24.11")
+STAGES = [targets.Stage(name) for name in RELEASES]
 
 
 def command_line(data):
     """The release, the command, and its arguments between NULs."""
     if len(data) > 1:
-        STAGES[data[0] % 2].run(MODELLED[data[1] % len(MODELLED)], *os.fsdecode(data[2:]).split("\0"))
+        STAGES[data[0] % len(STAGES)].run(
+            MODELLED[data[1] % len(MODELLED)], *os.fsdecode(data[2:]).split("\0")
+        )
 
 
 def script(data):
-    STAGES[len(data) % 2].run("sbatch", stdin=f"#!/bin/sh\n{os.fsdecode(data)}")
+    STAGES[len(data) % len(STAGES)].run("sbatch", stdin=f"#!/bin/sh\n{os.fsdecode(data)}")
 
 
 def lines_of_cases():
@@ -47,7 +50,7 @@ def known_command_lines():
             continue
         if start := next((i + 1 for i, word in enumerate(words) if word in MODELLED), None):
             args = "\0".join("2" if word.startswith("$") else word for word in words[start:])
-            yield bytes([number % 2, MODELLED.index(words[start - 1])]) + args.encode()
+            yield bytes([number % len(STAGES), MODELLED.index(words[start - 1])]) + args.encode()
 
 
 def known_directives():
