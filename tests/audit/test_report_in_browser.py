@@ -107,13 +107,18 @@ def test_dragging_zooms_in_and_the_button_zooms_out(browse, misled):
     assert (whole[0], half[0], again) == ("0 s", "12 s", whole)
 
 
-def test_each_scenario_has_its_own_timeline_and_names_stay_text(browse, misled):
+def test_the_page_opens_on_the_failing_scenario_and_names_stay_text(browse):
+    stage = Stage()
+    stage.submit("-J", "patient")
+    stage.repeat(2, 15, "sacct")
+    passing = stage.exit().result
+    assert passing.verdict == "pass"
     script = """
         const first = texts(".job span");
         all("table a")[0].click();
         return [first, texts(".job span"), all("img").length];
     """
-    assert browse([misled, leak(HOSTILE)], script) == [[HOSTILE.replace("\udce9", "\\xe9")], ["fail"], 0]
+    assert browse([passing, leak(HOSTILE)], script) == [[HOSTILE.replace("\udce9", "\\xe9")], ["patient"], 0]
 
 
 def test_thousands_of_jobs_are_paged_and_searched(browse):
