@@ -11,12 +11,17 @@ pytestmark = pytest.mark.real_clients
     [
         *((driver, "healthy") for driver in DRIVERS),
         ("reframe", "port-exhaustion"),
-        ("submitit", "accounting-lag"),
+        ("snakemake", "accounting-lag"),
     ],
 )
 def test_it_passes(driver, scenario):
     (result,) = check(driver, [scenario])
     assert result["verdict"] == "pass", result["findings"]
+
+
+def test_a_client_that_never_asks_sacct_has_not_passed_its_lag():
+    (result,) = check("dask-jobqueue", ["accounting-lag"])
+    assert (result["verdict"], result["findings"]) == ("inconclusive", [])
 
 
 @pytest.mark.parametrize(
