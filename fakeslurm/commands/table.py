@@ -64,20 +64,24 @@ def print_table(
     if style.parsable:
         _print_delimited(call, style, columns, rows, cuts_dates)
         return
+    header, template = _layout(tuple(columns))
     if style.header:
-        call.out(_header(tuple(columns)))
+        call.out(header)
     for row in rows:
-        call.out(
-            "".join(
-                [f"{_cell(text, column, cuts_dates)} " for text, column in zip(row, columns, strict=True)]
-            )
-        )
+        line = template.format(*row)
+        # Most rows fit, and so need no look at each cell.
+        if len(line) > padding or not line.isascii():
+            line = "".join(f"{_cell(text, c, cuts_dates)} " for text, c in zip(row, columns, strict=True))
+        call.out(line)
 
 
 @lru_cache(16)
-def _header(columns: tuple[Column, ...]) -> str:
+def _layout(columns: tuple[Column, ...]) -> tuple[str, str]:
+    """The header, and a template that pads a row's cells."""
     headings = "".join(f"{fit(c.heading, abs(c.width), right=c.width > 0)} " for c in columns)
-    return headings + "\n" + "".join(f"{'-' * abs(column.width)} " for column in columns)
+    rule = "".join(f"{'-' * abs(c.width)} " for c in columns)
+    template = "".join(f"{{:{'>' if c.width > 0 else '<'}{abs(c.width)}}} " for c in columns)
+    return f"{headings}\n{rule}", template
 
 
 def _print_delimited(
