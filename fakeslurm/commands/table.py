@@ -100,8 +100,6 @@ def _print_delimited(
 
 def _cell(text: str, column: Column, cuts_dates: bool) -> str:
     width, right = abs(column.width), column.width > 0
-    if len(text) <= width and text.isascii():
-        return text.rjust(width) if right else text.ljust(width)
     if column.overflow is Overflow.MARKED or byte_length(text) <= width:
         return fit(text, width, right=right, cut_mark="+")
     if column.overflow is Overflow.SPILLS:
