@@ -14,6 +14,11 @@ _FIELD = re.compile(r"%%|%([0-9]*)([^%]?)")
 Values = dict[str, str | int]
 
 
+def default_pattern(*, is_array: bool) -> str:
+    """Where a batch script's output goes if it names no file."""
+    return "slurm-%A_%a.out" if is_array else "slurm-%j.out"
+
+
 def job_values(
     job_id: int, array_id: int | None, task_id: int | None, user: str, name: str, *, task_digit: bool
 ) -> Values:

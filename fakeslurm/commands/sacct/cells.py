@@ -5,7 +5,7 @@ from typing import Literal
 from fakeslurm.commands.sacct.lines import Line
 from fakeslurm.releases import changes
 from fakeslurm.syntax.durations import UNLIMITED, format_duration
-from fakeslurm.syntax.filenames import batch_values, expand_pattern, in_folder, job_values
+from fakeslurm.syntax.filenames import batch_values, default_pattern, expand_pattern, in_folder, job_values
 from fakeslurm.vocabulary import wait_status
 from fakeslurm.vocabulary.states import State
 
@@ -98,15 +98,16 @@ def database_index(line: Line) -> int:
 def file_name(line: Line, stream: Literal["stdin", "stdout", "stderr"]) -> str:
     pattern: str | None = getattr(line.step or line.request, stream)
     if line.step:
-        is_file = pattern and pattern != "all" and not pattern.isdigit()  # a number is a task's rank
-        if not pattern or not is_file or not line.view.has(changes.SACCT_STEP_FILE_NAMES):
+        if not pattern or not line.view.has(changes.SACCT_STEP_FILE_NAMES):
+            return ""
+        if pattern == "all" or pattern.isdigit():  # these name tasks, and no file
             return ""
         return _path(line, "/dev/null" if pattern == "none" else pattern)
     if line.request.script is None or (stream == "stderr" and not pattern):
         return ""
     if pattern or stream == "stdin":
         return _path(line, pattern or "/dev/null")
-    default = "slurm-%j.out" if line.job.array_id is None else "slurm-%A_%a.out"
+    default = default_pattern(is_array=line.job.array_id is not None)
     is_bare = line.view.has(changes.SACCT_DEFAULT_OUTPUT_IS_RELATIVE) and not line.view.expand_patterns
     return default if is_bare else _path(line, default)
 

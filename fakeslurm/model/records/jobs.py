@@ -14,7 +14,14 @@ from fakeslurm.model.records.nodes import Allocation
 from fakeslurm.releases import changes
 from fakeslurm.site.description import Outcome, Site
 from fakeslurm.syntax.dependencies import DependencySpec
-from fakeslurm.syntax.filenames import Values, batch_values, expand_pattern, in_folder, job_values
+from fakeslurm.syntax.filenames import (
+    Values,
+    batch_values,
+    default_pattern,
+    expand_pattern,
+    in_folder,
+    job_values,
+)
 from fakeslurm.syntax.sluids import format_sluid, make_sluid
 from fakeslurm.vocabulary import wait_status
 from fakeslurm.vocabulary.job_request import JobRequest
@@ -208,7 +215,7 @@ class Job(Struct, eq=False):
 
     @property
     def stdout_pattern(self) -> str:
-        return self.request.stdout or ("slurm-%A_%a.out" if self.array else "slurm-%j.out")
+        return self.request.stdout or default_pattern(is_array=self.array is not None)
 
     @property
     def stderr_pattern(self) -> str:
