@@ -27,6 +27,8 @@ TimeLimit = Annotated[
 ]
 SlurmVersion = Annotated[str, Meta(title="version")]
 ExitCode = Annotated[int, Meta(ge=0, le=255)]
+SizeOrZero = Annotated[int, Meta(title="size", description='Such as "500G".', ge=0, le=2**32 - 3)]
+PartCount = Annotated[int, Meta(ge=1, le=65_533)]
 
 
 class Table(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -37,8 +39,15 @@ class Nodes(Table, frozen=True, kw_only=True):
     """A group of like nodes."""
 
     names: Hostlist
-    cpus: Annotated[int, Meta(ge=1, le=65_533)] = 4
+    cpus: PartCount | None = None
+    boards: PartCount = 1
+    sockets: PartCount | None = None
+    cores_per_socket: PartCount = 1
+    threads_per_core: PartCount = 1
     memory: Size = 8000
+    system_memory: SizeOrZero = 0
+    tmp_disk: SizeOrZero = 0
+    weight: Annotated[int, Meta(ge=0, le=2**32 - 2)] = 1
     gres: Text = ""
     features: tuple[Name, ...] = ()
 
@@ -63,6 +72,12 @@ class ClusterSettings(Table, frozen=True, kw_only=True):
     first_job_id: Annotated[int, Meta(ge=1, le=Site.max_job_id - 2)] = 1
     min_job_age: Duration = 300.0
     max_submit_jobs: Count | None = None
+    allocation_unit: Literal["cpu", "core", "socket", "node"] = "core"
+    allocates_memory: bool = True
+    one_task_per_core: bool = False
+    least_loaded_first: bool = False
+    licenses: Annotated[str, Meta(description='Such as "matlab:4,ansys:2".')] = ""
+    extra_tres: Annotated[str, Meta(description='Such as "gres/gpu,license/matlab".')] | None = None
     nodes: tuple[Nodes, ...] = ()
     partitions: tuple[Partition, ...] = ()
 

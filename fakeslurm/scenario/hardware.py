@@ -2,16 +2,17 @@
 
 import math
 import re
+from dataclasses import replace
 
 from fakeslurm.releases import RELEASES
 from fakeslurm.scenario.errors import shown
 from fakeslurm.scenario.format import ClusterSettings, ScenarioFile
 from fakeslurm.scenario.reading import Misread
+from fakeslurm.scenario.resources import extra_tres_of, licenses_of, node_of
 from fakeslurm.site.accounts import NORMAL_QOS
 from fakeslurm.site.description import (
     DEFAULT_NODES,
     DEFAULT_PARTITIONS,
-    Gres,
     NodeConfig,
     Outcome,
     PartitionConfig,
@@ -23,8 +24,6 @@ from fakeslurm.syntax.durations import UNLIMITED
 MAX_NODES = 20_000
 MAX_PARTITIONS = 1000
 MAX_MEMBERSHIPS = 200_000  # the partitions' sizes, summed
-
-_GRES = re.compile(r"([A-Za-z][\w.-]*)(?::((?![0-9]+$)[\w.-]+))?(?::([0-9]{1,9}))?")
 
 
 def site_of(scenario: ScenarioFile) -> Site:
@@ -40,6 +39,12 @@ def site_of(scenario: ScenarioFile) -> Site:
         min_job_age=0 if settings.min_job_age == math.inf else settings.min_job_age,
         qos=(NORMAL_QOS._replace(max_submit_jobs=settings.max_submit_jobs),),
         lookup_delay=scenario.background.lookup_delay,
+        allocation_unit=settings.allocation_unit,
+        allocates_memory=settings.allocates_memory,
+        one_task_per_core=settings.one_task_per_core,
+        least_loaded_first=settings.least_loaded_first,
+        licenses=licenses_of(settings),
+        extra_tres=extra_tres_of(settings),
         nodes=tuple(nodes.values()),
         partitions=_partitions(settings, nodes),
         outcomes=tuple(Outcome(o.job_name, o.runtime, o.exit_code) for o in scenario.outcomes),
@@ -50,13 +55,13 @@ def _nodes(settings: ClusterSettings) -> dict[str, NodeConfig]:
     nodes: dict[str, NodeConfig] = {}
     for index, group in enumerate(settings.nodes):
         path = f"cluster.nodes[{index}]"
-        gres = _gres(group.gres, f"{path}.gres")
+        like = node_of(group, path)
         for name in _expand(group.names, f"{path}.names"):
             if name in nodes:
                 raise Misread(f"{path}.names", f"the node {name} is named twice")
             if not re.fullmatch(r"[\w.-]{1,64}", name):
                 raise Misread(f"{path}.names", f"{shown(name)} is not a host's name")
-            nodes[name] = NodeConfig(name, group.cpus, group.memory, gres, group.features)
+            nodes[name] = replace(like, name=name)
         if len(nodes) > MAX_NODES:
             raise Misread(f"{path}.names", f"a cluster can have at most {MAX_NODES} nodes")
     return nodes or {node.name: node for node in DEFAULT_NODES}
@@ -100,12 +105,3 @@ def _expand(text: str, path: str) -> list[str]:
     if len(names) > MAX_NODES:
         raise Misread(path, f"a cluster can have at most {MAX_NODES} nodes")
     return names
-
-
-def _gres(text: str, path: str) -> tuple[Gres, ...]:
-    found = []
-    for item in re.findall(r"[^,\s]+", text):
-        if not (match := _GRES.fullmatch(item)):
-            raise Misread(path, f"{shown(item)} is not a resource such as gpu:2 or gpu:a100:2")
-        found.append(Gres(match[1], match[2], int(match[3] or 1)))
-    return tuple(found)

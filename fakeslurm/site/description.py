@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Literal, NamedTuple
 
 from fakeslurm.releases import DEFAULT_RELEASE, Release, changes
 from fakeslurm.site.accounts import (
@@ -27,6 +28,7 @@ class Gres:
     type: str | None
     count: int
     indices: tuple[int, ...] = ()  # in a job's share: which of the node's GPUs
+    sockets: tuple[int, ...] = ()  # in a node's: those that gres.conf's Cores tie it to, in equal parts
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +38,32 @@ class NodeConfig:
     memory: int = 8000  # megabytes, as everywhere in the model
     gres: tuple[Gres, ...] = ()
     features: tuple[str, ...] = ()
+    cores_per_socket: int = 1
+    threads_per_core: int = 1
+    sockets: int = 0  # on all boards together; 0 stands for as many as the CPUs make
+    boards: int = 1
+    tmp_disk: int = 0
+    weight: int = 1
+    system_memory: int = 0  # MemSpecLimit
+
+    def __post_init__(self) -> None:
+        if not self.sockets:
+            per_socket = self.cores_per_socket * self.threads_per_core
+            object.__setattr__(self, "sockets", max(self.cpus // per_socket, 1))
+
+    @property
+    def cores(self) -> int:
+        return self.sockets * self.cores_per_socket
+
+    @property
+    def cpus_per_core(self) -> int:
+        """The threads of a core, unless the site counts only cores as CPUs."""
+        return max(self.cpus // self.cores, 1)
+
+
+class License(NamedTuple):
+    name: str
+    total: int = 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,7 +99,16 @@ class Site:
     nodes: tuple[NodeConfig, ...] = DEFAULT_NODES
     partitions: tuple[PartitionConfig, ...] = DEFAULT_PARTITIONS
 
+    licenses: tuple[License, ...] = ()
+
+    # SelectTypeParameters
+    allocation_unit: Literal["cpu", "core", "socket", "node"] = "core"  # "node" is select/linear
+    allocates_memory: bool = True  # CR_..._Memory
+    one_task_per_core: bool = False  # CR_ONE_TASK_PER_CORE
+    least_loaded_first: bool = False  # CR_LLN
+
     accounting: bool = True  # AccountingStorageType
+    extra_tres: tuple[str, ...] | None = None  # AccountingStorageTRES; None is each gres, without its types
     accounts: tuple[Account, ...] = (FIRST_ACCOUNT,)
     users: tuple[User, ...] = ()
     associations: tuple[Association, ...] = (ROOT_ASSOCIATION, ADMINISTRATOR_ASSOCIATION)
@@ -112,10 +149,12 @@ class Site:
     def tracked_resources(self) -> Mapping[str, int]:
         """AccountingStorageTRES, each with its id."""
         standard = ("cpu", "mem", "energy", "node", "billing", "fs/disk", "vmem", "pages")
-        tracks_usage = "gpu" in self.gres_names and self.release.has(changes.GPU_USAGE_TRACKED)
-        gres = (*self.gres_names, *(("gpumem", "gpuutil") if tracks_usage else ()))
+        named = [f"gres/{name}" for name in self.gres_names] if self.extra_tres is None else self.extra_tres
+        extra = [name for name in named if name not in standard]
+        if "gres/gpu" in extra and self.release.has(changes.GPU_USAGE_TRACKED):
+            extra += ["gres/gpumem", "gres/gpuutil"]
         ids = {name: number for number, name in enumerate(standard, 1)}
-        return ids | {f"gres/{name}": number for number, name in enumerate(gres, 1001)}
+        return ids | {name: number for number, name in enumerate(dict.fromkeys(extra), 1001)}
 
     @cached_property
     def account_names(self) -> frozenset[str]:
