@@ -7,7 +7,7 @@ yields an effect, and whoever runs it (a launcher, a test, a simulated client) s
 from __future__ import annotations
 
 import itertools
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import tzinfo
 from functools import cached_property
@@ -61,6 +61,23 @@ class LendStreams(LocalAction):
     """Gives the caller's stdin, stdout and stderr for a `Launch`; its signals now go to `on_signal`."""
 
 
+@dataclass(frozen=True, slots=True)
+class StartChild(LocalAction):
+    """Run a program beside the caller, with its terminal, or raise OSError. See `on_child_status`."""
+
+    program: str  # a path
+    argv: Sequence[str]
+    environment: Mapping[str, str]
+    folder: str = ""  # if it is not the caller's
+
+
+@dataclass(frozen=True, slots=True)
+class SignalChild(LocalAction):
+    """It goes to the child's whole process group."""
+
+    number: int
+
+
 def read_whole(path: str | None) -> Run[str]:
     """A file's text, or stdin's. Raises OSError."""
     return _unless_too_long((yield ReadFile(path, MAX_INPUT_BYTES + 1)))
@@ -105,6 +122,7 @@ class Invocation:
         self.journal_args: list[str] | None = None
         self.wake: Callable[[], None] = lambda: None
         self.on_signal: Callable[[int], None] | None = None
+        self.on_child_status: Callable[[int], None] | None = None  # a wait status, when it stops or ends
 
     @property
     def now(self) -> float:

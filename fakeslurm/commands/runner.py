@@ -77,6 +77,10 @@ class Runner:
         if self.call.on_signal and not self.over:
             self.call.on_signal(number)
 
+    def child_changed(self, status: int) -> None:
+        if self.call.on_child_status and not self.over:
+            self.call.on_child_status(status)
+
     def abandon(self) -> None:
         """The caller has gone. A request that already lies with a hung daemon still takes effect."""
         if self.over:

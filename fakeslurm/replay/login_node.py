@@ -14,7 +14,7 @@ from typing import Any
 from fakeslurm.client import effects
 from fakeslurm.client.calls import log
 from fakeslurm.client.pacing import book_call
-from fakeslurm.commands.invocation import LocalAction, ReadFile, ReadLine, WriteFile
+from fakeslurm.commands.invocation import LocalAction, ReadFile, ReadLine, StartChild, WriteFile
 from fakeslurm.commands.runner import Runner
 from fakeslurm.model.clock import Timer
 from fakeslurm.model.cluster import SimulatedCluster
@@ -144,6 +144,9 @@ class RunningCommand:
             runner.resume()
         elif isinstance(request, ReadLine):
             runner.resume((self._stdin.readline(), False))
+        elif isinstance(request, StartChild):  # there are no programs, so it succeeds at once
+            runner.child_changed(0)
+            runner.resume()
         elif not isinstance(request, ReadFile):
             runner.resume([])  # a simulated process has no streams to lend
         elif request.path is None or request.path == "/dev/stdin":

@@ -16,6 +16,7 @@ class FromCaller(bytes, Enum):
     FAILED = b"F"
     LENT = b"L"
     SIGNAL = b"S"
+    CHILD_STATUS = b"E"
 
 
 class ToCaller(bytes, Enum):
@@ -26,6 +27,8 @@ class ToCaller(bytes, Enum):
     READ_LINE = b"l"
     WRITE_FILE = b"w"
     LEND_STREAMS = b"s"
+    START_CHILD = b"c"
+    SIGNAL_CHILD = b"k"
     ANSWER = b"a"
     REFUSAL = b"n"
 

@@ -24,6 +24,7 @@ PROTOCOL = b"1"
 LOOK_EVERY = 0.5  # seconds of silence, after which a caller looks whether the server is suspended
 LOOKS = 10  # in a row that find it so, after which the caller gives up
 FORWARDED_SIGNALS = ("SIGHUP", "SIGINT", "SIGQUIT", "SIGTERM", "SIGUSR1", "SIGUSR2", "SIGALRM", "SIGCONT")
+RESET_IN_CHILD = ("SIGINT", "SIGQUIT", "SIGHUP", "SIGPIPE", "SIGXFSZ", "SIGTSTP", "SIGTTIN", "SIGTTOU")
 
 
 def receive_message(recv: "Callable[[int], bytes]") -> bytes:
@@ -190,8 +191,9 @@ def main(folder: str, command: str, args: list[str], environment: bytes | None =
     try:
         link = ServerLink(folder)
         link.send(b"C", PROTOCOL, *facts, *map(_bytes, [command, *args]))
+        child = Child(link)
         while True:
-            _obey(link, *link.receive())
+            _obey(link, child, *link.receive())
     except OSError as error:
         _write(2, f"{command}: fakeslurm: {explain(folder, error)}\n".encode(errors="surrogateescape"))
         posix._exit(EX_UNAVAILABLE)
@@ -214,7 +216,80 @@ def _write(descriptor: int, data: bytes) -> None:
         return
 
 
-def _obey(link: ServerLink, order: bytes, fields: list[bytes]) -> None:
+class Child:
+    """salloc's command."""
+
+    def __init__(self, link: ServerLink) -> None:
+        self._link = link
+        self._pid = 0  # until it is reaped
+        self._has_terminal = False
+
+    def start(self, folder: bytes, environment: bytes, program: bytes, *argv: bytes) -> None:
+        try:
+            self._has_terminal = posix.tcgetpgrp(0) == posix.getpgrp()
+        except OSError:
+            self._has_terminal = False
+        if self._has_terminal:
+            _signal.signal(_signal.SIGTTOU, _signal.SIG_IGN)  # to write and to take it back from behind
+        _signal.signal(_signal.SIGCHLD, _signal.SIG_DFL)
+        reader, writer = posix.pipe()
+        if not (pid := posix.fork()):
+            try:
+                self._become(folder, environment, program, argv)
+            except OSError as error:
+                posix.write(writer, b"%d" % (error.errno or 0))
+            finally:
+                posix._exit(1)
+        posix.close(writer)
+        failure = posix.read(reader, 16)
+        posix.close(reader)
+        if failure:
+            posix.waitpid(pid, 0)
+            self._take_terminal()
+            self._link.send(b"F", failure)
+            return
+        self._pid = pid
+        self._link.send(b"D")
+        _signal.signal(_signal.SIGCHLD, self._report)
+        _signal.pthread_sigmask(_signal.SIG_UNBLOCK, [_signal.SIGCHLD])
+        self._report()
+
+    def signal(self, number: int) -> None:
+        try:
+            if self._pid:
+                posix.killpg(self._pid, number)
+        except OSError:  # it has left its group, or changed its user
+            return
+
+    def _become(self, folder: bytes, environment: bytes, program: bytes, argv: tuple[bytes, ...]) -> None:
+        posix.setpgid(0, 0)
+        self._take_terminal()
+        for name in RESET_IN_CHILD:
+            _signal.signal(getattr(_signal, name), _signal.SIG_DFL)
+        if folder:
+            posix.chdir(folder)
+        entries = (entry.partition(b"=") for entry in environment.split(b"\0"))
+        posix.execve(program, argv, {name: value for name, equals, value in entries if name and equals})
+
+    def _take_terminal(self) -> None:
+        try:
+            if self._has_terminal:
+                posix.tcsetpgrp(0, posix.getpgrp())
+        except OSError:  # it has hung up
+            return
+
+    def _report(self, *_details: object) -> None:
+        try:
+            pid, status = posix.waitpid(self._pid, posix.WNOHANG | posix.WUNTRACED) if self._pid else (0, 0)
+        except ChildProcessError:  # this call was interrupted by another, which has reaped it
+            return
+        if pid:
+            self._pid = pid if posix.WIFSTOPPED(status) else 0
+            self._take_terminal()
+            self._link.send(b"E", b"%d" % status)
+
+
+def _obey(link: ServerLink, child: Child, order: bytes, fields: list[bytes]) -> None:
     if order == b"p":
         _write(2, fields[1])  # first, as when libc buffers stdout
         _write(1, fields[0])
@@ -222,6 +297,10 @@ def _obey(link: ServerLink, order: bytes, fields: list[bytes]) -> None:
         posix._exit(int(fields[0]))
     elif order == b"s":
         _lend_streams(link)
+    elif order == b"c":
+        child.start(*fields)
+    elif order == b"k":
+        child.signal(int(fields[0]))
     else:
         reply, details = do_file_order(order, fields)
         link.send(reply, *details)

@@ -49,8 +49,12 @@ class Connection:
         self.channel.send(pack(ToCaller.PRINT, encode(stdout), encode(stderr)))
 
     def fulfil(self, request: LocalAction, runner: Runner) -> None:
-        self._awaited, fields = order_for(request)
-        self.channel.send(pack(self._awaited, *fields))
+        order, fields = order_for(request)
+        self.channel.send(pack(order, *fields))
+        if order is ToCaller.SIGNAL_CHILD:  # which has no reply
+            runner.resume()
+        else:
+            self._awaited = order
 
     def exit(self, status: int) -> None:
         self.channel.send(pack(ToCaller.EXIT, status & 0xFF))
@@ -97,9 +101,9 @@ class Connection:
         return self._runner.resume
 
     def _during_call(self, runner: Runner, kind: bytes, fields: list[bytes]) -> Callable[[], None]:
-        if kind == FromCaller.SIGNAL:
+        if kind in (FromCaller.SIGNAL, FromCaller.CHILD_STATUS):
             [number] = fields
-            return partial(runner.signal, int(number))
+            return partial(runner.signal if kind == FromCaller.SIGNAL else runner.child_changed, int(number))
         order, self._awaited = self._awaited, None
         if order is None:
             raise ValueError(f"nothing asked for {kind!r}")

@@ -2,7 +2,7 @@
 
 import os
 
-from fakeslurm.commands.invocation import LocalAction, ReadFile, ReadLine, WriteFile
+from fakeslurm.commands.invocation import LocalAction, ReadFile, ReadLine, SignalChild, StartChild, WriteFile
 from fakeslurm.live.launcher.protocol import FromCaller, ToCaller
 from fakeslurm.live.text import decode, encode
 from fakeslurm.rpc.request import Caller
@@ -25,6 +25,11 @@ def order_for(action: LocalAction) -> tuple[ToCaller, list[bytes]]:
             return ToCaller.READ_FILE, [b"%d" % limit, encode(path)]
         case ReadFile(_, limit):
             return ToCaller.READ_INPUT, [b"%d" % limit]
+        case StartChild(program, argv, environment, folder):
+            entries = "\0".join(f"{name}={value}" for name, value in environment.items())
+            return ToCaller.START_CHILD, [*map(encode, (folder, entries, program, *argv))]
+        case SignalChild(number):
+            return ToCaller.SIGNAL_CHILD, [b"%d" % number]
     return ToCaller.LEND_STREAMS, []
 
 
@@ -37,6 +42,6 @@ def result_of(order: ToCaller, reply: bytes, fields: list[bytes]) -> object:
             return decode(line), is_terminal == b"1"
         case ToCaller.READ_FILE | ToCaller.READ_INPUT, FromCaller.DONE, [data]:
             return decode(data)
-        case ToCaller.WRITE_FILE, FromCaller.DONE, []:
+        case ToCaller.WRITE_FILE | ToCaller.START_CHILD, FromCaller.DONE, []:
             return None
     raise ValueError(f"{reply!r} with {len(fields)} fields is no reply to {order.name}")

@@ -1,6 +1,7 @@
 """What every launcher must do, as docs/launcher.md defines it. The server here is the test itself."""
 
 import errno
+import fcntl
 import os
 import pty
 import signal
@@ -9,6 +10,7 @@ import stat
 import struct
 import subprocess
 import tempfile
+import termios
 from pathlib import Path
 
 import pytest
@@ -188,6 +190,66 @@ def test_before_that_a_signal_ends_it_in_silence(launch):
     call = launch(preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
     call.process.send_signal(signal.SIGINT)
     assert call.ending() == (-signal.SIGINT, b"", b"")
+
+
+def shell(script):
+    return b"/bin/sh", b"sh", b"-c", script
+
+
+def test_its_child_has_its_streams_and_just_what_was_given(launch, work):
+    (work / "elsewhere").mkdir()
+    call = launch(env={"OURS": "1"})
+    script = b'echo "$0 $PPID $A ${OURS-unset} $(pwd -P)"; echo err >&2; exit 3'
+    assert call.ask(b"c", b"elsewhere", b"A=\xff=\0B=", *shell(script)) == [b"D"]
+    assert call.receive() == [b"E", b"%d" % (3 << 8)]
+    call.tell(b"k", b"9")  # too late
+    call.tell(b"x", b"0")
+    assert call.ending() == (
+        0,
+        b"sh %d \xff= unset %s/elsewhere\n" % (call.process.pid, bytes(work)),
+        b"err\n",
+    )
+
+
+def test_a_child_that_cannot_start_gives_the_errno_and_another_may_follow(launch):
+    Path("no-shebang").write_text("true")
+    Path("no-shebang").chmod(0o700)
+    call = launch()
+    assert call.ask(b"c", b"", b"PATH=/bin", b"sh", b"sh") == [b"F", b"%d" % errno.ENOENT]
+    assert call.ask(b"c", b"no-shebang", b"", *shell(b"")) == [b"F", b"%d" % errno.ENOTDIR]
+    assert call.ask(b"c", b"", b"", b"no-shebang", b"x") == [b"F", b"%d" % errno.ENOEXEC]
+    assert call.ask(b"c", b"", b"", *shell(b"")) == [b"D"]
+    assert call.receive() == [b"E", b"0"]
+
+
+def test_it_goes_on_obeying_beside_its_child_and_signals_its_whole_group(launch):
+    call = launch(preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_IGN))
+    assert call.ask(b"c", b"", b"", *shell(b"/bin/sleep 600 & echo ready; wait")) == [b"D"]
+    assert call.process.stdout.readline() == b"ready\n"
+    assert call.ask(b"i", b"9") == [b"D", b""]
+    call.tell(b"k", b"%d" % signal.SIGHUP)
+    assert call.receive() == [b"E", b"%d" % signal.SIGHUP]
+    call.tell(b"x", b"0")
+    assert call.ending() == (0, b"", b"")  # sleep has let go of the pipes
+
+
+def test_it_reports_that_its_child_has_stopped(launch):
+    call = launch()
+    assert call.ask(b"c", b"", b"", *shell(b"kill -STOP $$")) == [b"D"]
+    assert os.WIFSTOPPED(int(call.receive()[1]))
+    assert call.ask(b"k", b"9") == [b"E", b"9"]
+
+
+def test_its_child_has_the_terminal_until_it_ends(launch):
+    ours, theirs = pty.openpty()
+    call = launch(stdin=theirs, start_new_session=True, preexec_fn=lambda: fcntl.ioctl(0, termios.TIOCSCTTY))
+    assert call.ask(b"c", b"", b"", *shell(b"echo $$; read line")) == [b"D"]
+    assert os.tcgetpgrp(ours) == int(call.process.stdout.readline())
+    os.write(ours, b"\x03")
+    assert call.receive() == [b"E", b"%d" % signal.SIGINT]
+    assert os.tcgetpgrp(ours) == call.process.pid
+    os.close(ours)
+    os.close(theirs)
 
 
 def test_a_server_that_hangs_up_has_stopped(launch, folder):
