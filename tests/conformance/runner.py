@@ -18,12 +18,14 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 REAL_SLURM = HERE.parent / "real-slurm"
 CLUSTERS = HERE / "clusters"
+SITE_FILES = {".conf": "slurm.conf", ".toml": "scenario.toml", ".setup": "setup"}
 COMMANDS = (
     "sacct", "sacctmgr", "salloc", "sattach", "sbatch", "sbcast", "scancel", "scontrol", "scrontab", "sdiag",
     "sinfo", "sprio", "squeue", "sreport", "srun", "sshare", "sstat", "strigger",
 )  # fmt: skip
 SCRUBBED = ("SLURM", "FAKESLURM_", "LC_", "LANG", "TMPDIR", "BASH_ENV", *(f"{c.upper()}_" for c in COMMANDS))
-PORTS_PER_CLUSTER = 25
+PORTS_PER_CLUSTER = 50
+SRUN_PORTS = (10, 24)  # counted from the cluster's first port
 REST_PORT = 7  # where real-slurm puts slurmrestd, counted from the cluster's first port
 JSON_CASES = ("json-", "rest-")
 TIMEOUT = 90
@@ -32,7 +34,10 @@ SCHEDULER = "batch_sched_delay=0,sched_min_interval=0,sched_interval=1,bf_interv
 # Jobs inherit ignored signals, so a recording made under nohup would otherwise differ.
 DEFAULT_SIGNALS = ("env", "--default-signal")
 GAVE_UP = "[gave up"
-USER = pwd.getpwuid(os.getuid()).pw_name
+CALLER = pwd.getpwuid(os.getuid())
+USER = CALLER.pw_name
+# Who runs a case on real Slurm as an ordinary user. Debian always has this one, and it is as long as "root".
+ORDINARY_USER = "uucp"
 ENV = {name: value for name, value in os.environ.items() if not name.startswith(SCRUBBED)}
 ENV.update(TZ="UTC", LC_ALL="C.UTF-8", USER=USER, LOGNAME=USER)
 
@@ -47,21 +52,24 @@ def mask_timestamp(match: re.Match[str]) -> str:
     return re.sub(r"\d", "#", match[0]) if from_clock else match[0]
 
 
-def as_root(line: str) -> str:
-    """Rewrite the current user's name and ids to root's, who made the recordings."""
+def as_root(line: str, caller: pwd.struct_passwd = CALLER) -> str:
+    """Rewrite the caller's name and ids to root's, who made the first recordings."""
+    name = caller.pw_name
     if not line.startswith("$ "):
-        line = line.replace(f" {USER[:8]:>8} ", "     root ")  # squeue's USER column
-    line = re.sub(rf"(?<![A-Za-z0-9]){re.escape(USER)}(?![A-Za-z0-9])", "root", line)
-    line = re.sub(rf"GroupId=[^ (]+\({os.getgid()}\)", "GroupId=root(0)", line)
-    return re.sub(rf"(\broot\(|UserId=|CANCELLED by ){os.getuid()}\b", r"\g<1>0", line)
+        line = line.replace(f" {name[:8]:>8} ", "     root ")  # squeue's USER column
+    line = re.sub(rf"(?<![A-Za-z0-9]){re.escape(name)}(?![A-Za-z0-9])", "root", line)
+    line = re.sub(
+        rf"GroupId=[^ (]+\({os.getgid() if caller == CALLER else caller.pw_gid}\)", "GroupId=root(0)", line
+    )
+    return re.sub(rf"(\broot\(|UserId=|CANCELLED by ){caller.pw_uid}\b", r"\g<1>0", line)
 
 
-def normalise(text: str, cwd: Path) -> str:
+def normalise(text: str, cwd: Path, caller: pwd.struct_passwd) -> str:
     text = text.replace(str(cwd), "/CWD")
     text = re.sub(r"/[^\s=]*/slurm_script\b", "/SPOOL/slurm_script", text)
-    text = re.sub(r"\bslurmstepd-node\d+:", "slurmstepd:", text)  # only multi-slurmd builds add it
+    text = re.sub(r"\bslurmstepd-[\w.-]+:", "slurmstepd:", text)  # only multi-slurmd builds add it
     text = re.sub(r"\b(\d{4})-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d{3})?", mask_timestamp, text)
-    return "\n".join(map(as_root, text.split("\n")))
+    return "\n".join(as_root(line, caller) for line in text.split("\n"))
 
 
 def cluster_file(case: Path, suffix: str) -> Path | None:
@@ -70,10 +78,31 @@ def cluster_file(case: Path, suffix: str) -> Path | None:
     if not header:
         return None
     name = header[1].decode()
+    for folder in case.parent.parent / "clusters" / name, CLUSTERS / name:
+        if folder.is_dir():
+            path = folder / SITE_FILES[suffix]
+            return path if path.exists() else None
     if not all((CLUSTERS / f"{name}{needed}").exists() for needed in (".conf", ".toml")):
         raise CaseError(f"the cluster {name!r} needs {name}.conf and {name}.toml in {CLUSTERS}")
     path = CLUSTERS / f"{name}{suffix}"
     return path if path.exists() else None
+
+
+def whole_site(case: Path) -> Path | None:
+    """The case's slurm.conf, if its cluster is a site of its own and no variant of the default."""
+    conf = cluster_file(case, ".conf")
+    return conf if conf and conf.name == SITE_FILES[".conf"] else None
+
+
+def stand_in_site(case: Path) -> Path | None:
+    """A stand-in reads the site's slurm.conf, unless a scenario beside it says more than that file can."""
+    return None if cluster_file(case, ".toml") else whole_site(case)
+
+
+def real_caller(case: Path) -> pwd.struct_passwd:
+    conf = cluster_file(case, ".conf")
+    is_ordinary = conf and re.search(r"^# caller: *ordinary", conf.read_text(), re.MULTILINE)
+    return pwd.getpwnam(ORDINARY_USER) if is_ordinary else CALLER
 
 
 def is_slow(case: Path) -> bool:
@@ -87,10 +116,22 @@ def applies_to(case: Path, version: str) -> bool:
     return not re.search(rf"^# No recording on {re.escape(version)}, \w".encode(), case.read_bytes(), re.M)
 
 
-def run_case(case: Path, tmp: Path, via: Sequence[str], env: dict[str, str], timeout: float) -> str:
+def run_case(
+    case: Path,
+    tmp: Path,
+    via: Sequence[str],
+    env: dict[str, str],
+    timeout: float,
+    caller: pwd.struct_passwd = CALLER,
+) -> str:
     """Run one case in an empty folder under `tmp` and return its normalised transcript."""
     cwd, script, log = tmp / "cwd", tmp / "case.sh", tmp / "transcript"
     cwd.mkdir()
+    if caller != CALLER:
+        tmp.chmod(0o711)
+        os.chown(cwd, caller.pw_uid, caller.pw_gid)
+        via = ["setpriv", f"--reuid={caller.pw_uid}", f"--regid={caller.pw_gid}", "--init-groups", *via]
+        env = {**env, "USER": caller.pw_name, "LOGNAME": caller.pw_name, "HOME": str(cwd)}
     json_prelude = [HERE / "json-prelude.sh"] if case.name.startswith(JSON_CASES) else []
     script.write_bytes(b"".join(part.read_bytes() for part in [HERE / "prelude.sh", *json_prelude, case]))
     timeout += 180 if is_slow(case) else 0
@@ -106,19 +147,25 @@ def run_case(case: Path, tmp: Path, via: Sequence[str], env: dict[str, str], tim
             os.killpg(process.pid, sig)
             out.write(f"{GAVE_UP} on the case: sent {sig.name}]\n".encode())
         process.wait()
-    return normalise(log.read_bytes().decode(errors="backslashreplace"), cwd)
+    return normalise(log.read_bytes().decode(errors="backslashreplace"), cwd, caller)
 
 
 def run_on_slurm(case: Path, version: str, port: int, timeout: float = TIMEOUT) -> str:
     """The case's transcript from a new cluster of the installed Slurm, which listens from `port` on."""
-    extra = [f"SchedulerParameters={SCHEDULER}", f"SrunPortRange={port + 10}-{port + PORTS_PER_CLUSTER - 1}"]
-    if conf := cluster_file(case, ".conf"):
+    site, caller = whole_site(case), real_caller(case)
+    own = re.findall(r"(?im)^SchedulerParameters=(\S+)", site.read_text()) if site else []
+    extra = [
+        f"SchedulerParameters={','.join([SCHEDULER, *own])}",
+        f"SrunPortRange={port + SRUN_PORTS[0]}-{port + SRUN_PORTS[1]}",
+    ]
+    if not site and (conf := cluster_file(case, ".conf")):
         extra.append(conf.read_text())
     with tempfile.TemporaryDirectory(prefix="conform-") as name:
         tmp = Path(name).resolve()
         cluster = tmp / "cluster"
         env = {**ENV, "SLURM_CONF": f"{cluster}/etc/slurm.conf"}
-        settings = {"EXTRA_CONF": "\n".join(extra), "REST": "0"}
+        settings = {"EXTRA_CONF": "\n".join(extra), "REST": "0", "SITE": str(site or "")}
+        settings["CALLER"] = caller.pw_name
         if case.name.startswith("rest-"):
             tmp.chmod(0o711)  # slurmrestd does not run as root, and must read slurm.conf
             env["SLURMRESTD_URL"] = f"http://127.0.0.1:{port + REST_PORT}"
@@ -134,8 +181,8 @@ def run_on_slurm(case: Path, version: str, port: int, timeout: float = TIMEOUT) 
                 raise CaseError(f"this machine has {found.strip()}")
             if setup := cluster_file(case, ".setup"):
                 run("bash", "-e", setup)
-            transcript = run_case(case, tmp, DEFAULT_SIGNALS, env, timeout)
-            run("scancel", "--quiet", "--user", USER)  # so that no job outlives its cluster
+            transcript = run_case(case, tmp, DEFAULT_SIGNALS, env, timeout, caller)
+            run("scancel", "--quiet", "--user", caller.pw_name)  # so that no job outlives its cluster
             deadline = time.monotonic() + 45
             while run("squeue", "--noheader") and time.monotonic() < deadline:
                 time.sleep(0.2)
@@ -159,6 +206,11 @@ def run_on_stand_in(case: Path, via: Sequence[str], timeout: float = TIMEOUT) ->
         env = {**ENV, "PATH": f"{guard}{os.pathsep}{ENV['PATH']}"}
         if scenario := cluster_file(case, ".toml"):
             env["FAKESLURM_SCENARIO"] = str(scenario)
+        if site := stand_in_site(case):
+            env["FAKESLURM_SITE"] = str(site)
+            if setup := cluster_file(case, ".setup"):
+                env["CALLER"] = USER
+                via = [*via, "sh", "-c", 'bash -e "$0" >/dev/null && exec "$@"', str(setup)]
         try:
             return run_case(case, tmp, via, env, timeout)
         except OSError as error:
