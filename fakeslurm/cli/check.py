@@ -17,6 +17,7 @@ from typing import TYPE_CHECKING
 import click
 
 from fakeslurm.cli import verdicts
+from fakeslurm.cli.cluster_options import ClusterOptions, cluster_options
 from fakeslurm.cli.common import TAKES_A_COMMAND, BadInput, Duration, complete_scenario, warn_of_futile_faults
 from fakeslurm.cli.output_files import (
     Output,
@@ -27,8 +28,8 @@ from fakeslurm.cli.output_files import (
     writing,
 )
 from fakeslurm.cli.output_kinds import JUNIT
+from fakeslurm.cli.progress import usable_cores
 from fakeslurm.live.under_test.scratch import removed_if_killed
-from fakeslurm.releases import RELEASES
 
 if TYPE_CHECKING:
     from fakeslurm.audit.findings import Result
@@ -37,6 +38,29 @@ if TYPE_CHECKING:
 
 DEFAULT_TIMEOUT = 300
 MAX_PARALLEL = 64
+
+
+def _read_parallel(ctx: click.Context, param: click.Parameter, value: str) -> int:
+    if value.lower() == "auto":
+        return min(usable_cores(), MAX_PARALLEL)
+    if not value.isdecimal():
+        raise click.BadParameter(f"{value!r} is neither a number nor auto")
+    return int(click.IntRange(1, MAX_PARALLEL).convert(int(value), param, ctx))
+
+
+timeout_option = click.option(
+    "--timeout",
+    type=Duration(0.001, math.inf),
+    default=DEFAULT_TIMEOUT,
+    help="The time limit for each run of CMD.  [default: 5m]",
+)
+parallel_option = click.option(
+    "--parallel",
+    metavar="N|auto",
+    default="1",
+    callback=_read_parallel,
+    help="Run N copies of CMD at once, or one on each core, if they share no files.",
+)
 
 
 @click.command("check", context_settings=TAKES_A_COMMAND)
@@ -49,20 +73,9 @@ MAX_PARALLEL = 64
     shell_complete=complete_scenario,
     help="A scenario to run under; repeats.  [default: the whole library]",
 )
-@click.option(
-    "--timeout",
-    type=Duration(0.001, math.inf),
-    default=DEFAULT_TIMEOUT,
-    help="The time limit for each run of CMD.  [default: 5m]",
-)
-@click.option(
-    "--parallel",
-    type=click.IntRange(1, MAX_PARALLEL),
-    metavar="N",
-    default=1,
-    help="Run N scenarios at once, if copies of CMD can share a folder.",
-)
-@click.option("--slurm-version", type=click.Choice(list(RELEASES)), help="The release to imitate.")
+@cluster_options
+@timeout_option
+@parallel_option
 @click.option(
     "--keep",
     type=click.Path(file_okay=False, writable=True, path_type=Path),
@@ -79,9 +92,9 @@ MAX_PARALLEL = 64
 @click.argument("argv", metavar="-- CMD...", nargs=-1, required=True)
 def command(
     names: tuple[str, ...],
+    cluster: ClusterOptions,
     timeout: float,
     parallel: int,
-    slurm_version: str | None,
     keep: Path | None,
     allow: tuple[str, ...],
     as_json: bool,
@@ -93,7 +106,7 @@ def command(
     """Run a client under each scenario, and say what it did wrong.
 
     CMD should submit a short job or two, wait for them, and exit 0 only if they succeeded.
-    Exits 1 if any scenario fails.
+    The cluster's options apply to every scenario. Exits 1 if any scenario fails.
 
     \b
     Examples:
@@ -107,17 +120,18 @@ def command(
 
     if junit_output and not junit:
         raise click.UsageError("--junit-output needs --junit")
-    scenarios = _load(names, slurm_version)
-    require_no_loss(scenarios.values(), command=program_file(argv), junit=junit, report=report)
+    scenarios = _load(names, cluster)
+    require_no_loss(
+        [each for each, _ in scenarios.values()], command=program_file(argv), junit=junit, report=report
+    )
     options = [] if timeout == DEFAULT_TIMEOUT else ["--timeout", format_duration(timeout)]
-    options += ["--slurm-version", slurm_version] if slurm_version else []
     results: list[tuple[ScenarioRun, Result]] = []
     with _interruptible() as (cancel, caught), _logs_folder(keep, results) as folder:
         runs = _plan(scenarios, folder, [*options, "--", *without_secrets(argv)])
         for planned in runs:
             require_no_loss(log=planned.output, journal=planned.journal, junit=junit, report=report)
             require_own_logs(planned.output, planned.journal)
-        check = Check(argv, timeout, allow, cancel, keep=keep is not None)
+        check = Check(argv, cluster.for_checking(), timeout, allow, cancel, keep=keep is not None)
         results += _run_all(check, runs, argv[0], parallel, cancel)
         plain = [result for _, result in results]
         try:
@@ -135,25 +149,31 @@ def command(
     sys.exit(128 + caught[0] if caught else verdicts.exit_status(plain))
 
 
-def _load(names: Sequence[str], slurm_version: str | None) -> dict[str, Scenario]:
-    """By the name or path that selects each."""
-    from fakeslurm.scenario import amend, library, load_scenario
+def _load(names: Sequence[str], cluster: ClusterOptions) -> dict[str, tuple[Scenario, ClusterOptions]]:
+    """Each scenario by the name or path that selects it, with the options that were applied to it."""
+    from fakeslurm.scenario import library, load_scenario
 
     chosen = {name: load_scenario(name) for name in names} or {each.name: each for each in library()}
     warn_of_futile_faults(chosen.values())
-    return {name: amend(scenario, slurm_version=slurm_version) for name, scenario in chosen.items()}
+    suited = {name: cluster.suited_to(scenario) for name, scenario in chosen.items()}
+    # A fault that suits only some scenarios is left out of the others. One that suits none is refused.
+    if all(options.arguments() != cluster.arguments() for options in suited.values()):
+        suited = dict.fromkeys(chosen, cluster)
+    return {name: (suited[name].apply(scenario), suited[name]) for name, scenario in chosen.items()}
 
 
-def _plan(scenarios: dict[str, Scenario], folder: Path, arguments: list[str]) -> list[ScenarioRun]:
+def _plan(
+    scenarios: dict[str, tuple[Scenario, ClusterOptions]], folder: Path, arguments: list[str]
+) -> list[ScenarioRun]:
     from fakeslurm.live.under_test.check_runs import ScenarioRun
 
     runs = []
     namesakes: Counter[str] = Counter()
-    for name, scenario in scenarios.items():
+    for name, (scenario, cluster) in scenarios.items():
         stem = Path(scenario.name).name.removesuffix(".toml")
         namesakes[stem] += 1
         stem += f"~{namesakes[stem]}" if namesakes[stem] > 1 else ""
-        rerun = ["fakeslurm", "check", "-s", name, *arguments]
+        rerun = ["fakeslurm", "check", "-s", name, *cluster.arguments(), *arguments]
         runs.append(ScenarioRun(scenario, rerun, folder / f"{stem}.log", folder / f"{stem}.jsonl"))
     return runs
 

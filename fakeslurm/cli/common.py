@@ -1,17 +1,12 @@
-"""What the subcommands share: the options that describe a cluster, and errors for bad input."""
+"""What the subcommands share: errors for bad input, durations, JSON and completion."""
 
 from __future__ import annotations
 
-import functools
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 import click
 from click.shell_completion import CompletionItem
-
-from fakeslurm.live.clocks import CLOCKS, DEFAULT_CLOCK
-from fakeslurm.live.launcher.python_launcher import SCENARIO_VARIABLE
-from fakeslurm.releases import RELEASES
 
 if TYPE_CHECKING:
     from fakeslurm.scenario import Scenario
@@ -71,52 +66,3 @@ def complete_fault(_ctx: click.Context, _param: click.Parameter, start: str) -> 
     from fakeslurm.faults import KINDS
 
     return [kind for kind in KINDS if kind.startswith(start)]
-
-
-_CLUSTER_OPTIONS = (
-    click.option(
-        "-s",
-        "--scenario",
-        metavar="NAME_OR_FILE",
-        envvar=SCENARIO_VARIABLE,
-        show_envvar=True,
-        shell_complete=complete_scenario,
-        help="A scenario from the library, or a TOML file.",
-    ),
-    click.option(
-        "--fault",
-        "faults",
-        metavar="KIND[:KEY=VALUE,...]",
-        multiple=True,
-        shell_complete=complete_fault,
-        help="Add a fault; repeats.",
-    ),
-    click.option("--seed", type=int, metavar="N", help="Seed for random faults and background load."),
-    click.option("--speed", type=float, metavar="N", help="Divide modelled delays by N."),
-    click.option(
-        "--clock",
-        type=click.Choice(list(CLOCKS)),
-        default=DEFAULT_CLOCK,
-        show_default=True,
-        help="A manual clock moves by `fakeslurm advance`.",
-    ),
-    click.option("--slurm-version", type=click.Choice(list(RELEASES)), help="The release to imitate."),
-)
-
-
-def cluster_options(function: Callable[..., None]) -> Callable[..., None]:
-    """Adds the options, and passes what they come to as `scenario` and `clock`."""
-
-    @functools.wraps(function)
-    def with_cluster(scenario: str | None, **others: Any) -> None:
-        from fakeslurm.scenario import amend, load_scenario
-
-        changes = {name: others.pop(name) for name in ("faults", "seed", "speed", "slurm_version")}
-        chosen: Scenario = amend(load_scenario(scenario), **changes)
-        warn_of_futile_faults([chosen])
-        function(scenario=chosen, **others)
-
-    command: Callable[..., None] = with_cluster
-    for option in reversed(_CLUSTER_OPTIONS):
-        command = option(command)
-    return command

@@ -6,22 +6,19 @@ import contextlib
 import os
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from fakeslurm.cli import shell_lines
-from fakeslurm.cli.common import cluster_options
+from fakeslurm.cli.cluster_options import ClusterOptions, cluster_options, scenario_option
 from fakeslurm.live.launcher.python_launcher import CLUSTER_VARIABLE
 from fakeslurm.live.server import daemon, holders
 
-if TYPE_CHECKING:
-    from fakeslurm.scenario import Scenario
-
 
 @click.command()
+@scenario_option
 @cluster_options
-def start(scenario: Scenario, clock: str) -> None:
+def start(scenario_name: str | None, cluster: ClusterOptions) -> None:
     """Start a cluster that stays, and print the lines that select it.
 
     It stops the cluster that this shell started before. If it fails, the lines make `eval` fail, and
@@ -33,9 +30,10 @@ def start(scenario: Scenario, clock: str) -> None:
       sbatch job.sh
       fakeslurm stop
     """
+    scenario = cluster.load(scenario_name)
     shell_lines.check_github_files()
     try:
-        folder = daemon.start(scenario, clock=clock)
+        folder = daemon.start(scenario, cluster.for_server())
     except daemon.NoCluster as error:
         raise click.ClickException(str(error)) from None
     try:

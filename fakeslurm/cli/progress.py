@@ -18,12 +18,15 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
 def worker_pool(most: int) -> Pool:
     """A process for each core that we may use."""
     from multiprocessing import Pool
 
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-    return Pool(min(cores, most), _prepare_worker)
+    return Pool(min(usable_cores(), most), _prepare_worker)
 
 
 def track(items: Iterable[T], total: int, description: str) -> Iterator[T]:

@@ -11,18 +11,20 @@ from collections.abc import Callable
 import click
 
 from fakeslurm.cli import verdicts
-from fakeslurm.cli.common import TAKES_A_COMMAND, BadInput, cluster_options
+from fakeslurm.cli.cluster_options import ClusterOptions, cluster_options, scenario_option
+from fakeslurm.cli.common import TAKES_A_COMMAND, BadInput
 from fakeslurm.cli.output_files import Output, OutputFile, program_file, require_no_loss
 from fakeslurm.cli.output_kinds import JOURNAL
 from fakeslurm.journal.records import Sink, to_all, with_rerun
-from fakeslurm.live.clocks import DEFAULT_CLOCK
 from fakeslurm.live.server.loop import Server
+from fakeslurm.live.server.options import ServerOptions
 from fakeslurm.live.under_test.command import Ending, run_command
 from fakeslurm.live.under_test.redaction import hiding_arguments, without_secrets
 from fakeslurm.scenario import Scenario, library
 
 
 @click.command("run", context_settings=TAKES_A_COMMAND)
+@scenario_option
 @cluster_options
 @click.option("--journal", type=OutputFile(JOURNAL), metavar="F", help="Record every call and change.")
 @click.option("--audit", is_flag=True, help="Print findings and load figures on stderr afterwards.")
@@ -30,8 +32,8 @@ from fakeslurm.scenario import Scenario, library
 @verdicts.report_option
 @click.argument("argv", metavar="-- CMD...", nargs=-1, required=True)
 def command(
-    scenario: Scenario,
-    clock: str,
+    scenario_name: str | None,
+    cluster: ClusterOptions,
     journal: Output | None,
     audit: bool,
     allow: tuple[str, ...],
@@ -48,23 +50,25 @@ def command(
       fakeslurm run -s accounting-lag --audit -- ./my-pipeline.sh
       fakeslurm run --fault squeue-gap:times=2 -- bash
     """
+    scenario, options = cluster.load(scenario_name), cluster.for_server()
     if not (journal or audit or report):
         if allow:
             raise click.UsageError("--allow needs --audit, --journal or --report")
-        sys.exit(_run(scenario, clock, argv).shell_status)
+        sys.exit(_run(scenario, options, argv).shell_status)
 
     from fakeslurm.audit.findings import Auditor, allowing
     from fakeslurm.audit.leaks import LEAK_WATCH
 
     require_no_loss([scenario], command=program_file(argv), journal=journal, report=report)
     auditor = Auditor()
-    rerun = ["fakeslurm", "run", "--audit", *_cluster_arguments(), "--", *without_secrets(argv)]
+    chosen = [*(["-s", scenario_name] if scenario_name else []), *cluster.arguments()]
+    rerun = ["fakeslurm", "run", "--audit", *chosen, "--", *without_secrets(argv)]
     with contextlib.ExitStack() as stack:
         sinks: list[Sink] = [auditor] if audit or report else []
         if journal:
             sinks.append(stack.enter_context(journal.journal_writer()))
         sink = with_rerun(allowing(hiding_arguments(to_all(*sinks), argv), allow), rerun)
-        ending = _run(scenario, clock, argv, sink, LEAK_WATCH)
+        ending = _run(scenario, options, argv, sink, LEAK_WATCH)
     if journal and not journal.path.exists():
         click.echo(f"Warning: {click.format_filename(journal.path)} was deleted during the run", err=True)
     if audit:
@@ -75,10 +79,14 @@ def command(
 
 
 def _run(
-    scenario: Scenario, clock: str, argv: tuple[str, ...], journal: Sink | None = None, linger: float = 0
+    scenario: Scenario,
+    options: ServerOptions,
+    argv: tuple[str, ...],
+    journal: Sink | None = None,
+    linger: float = 0,
 ) -> Ending:
     try:
-        server = Server(scenario, clock=clock, journal=journal)
+        server = Server(scenario, options, journal=journal)
     except OSError as error:
         raise BadInput(f"the cluster could not start: {error}") from None
     with server:
@@ -115,17 +123,3 @@ def why_not_started(program: str, error: OSError) -> str:
     elif error.errno == errno.ENOENT and " " in program:
         reason = f"{reason}; give each word as an argument of its own, or use sh -c"
     return f"cannot run {program}: {reason}"
-
-
-def _cluster_arguments() -> list[str]:
-    """The options that chose this cluster, as they would be typed."""
-    given = click.get_current_context().params
-    options = [
-        ("-s", given["scenario"]),
-        *(("--fault", fault) for fault in given["faults"]),
-        ("--seed", given["seed"]),
-        ("--speed", given["speed"]),
-        ("--clock", None if given["clock"] == DEFAULT_CLOCK else given["clock"]),
-        ("--slurm-version", given["slurm_version"]),
-    ]
-    return [word for option, value in options if value is not None for word in (option, str(value))]

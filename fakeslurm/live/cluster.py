@@ -19,6 +19,7 @@ from fakeslurm.live.clocks import CLOCKS
 from fakeslurm.live.isolation.environment import client_environment
 from fakeslurm.live.server.in_process import InProcessCaller
 from fakeslurm.live.server.loop import Server
+from fakeslurm.live.server.options import ServerOptions
 from fakeslurm.live.server.steering import Steering
 from fakeslurm.scenario import amend, load_scenario
 from fakeslurm.vocabulary.states import State
@@ -50,7 +51,7 @@ class Cluster:
     ) -> None:
         if clock not in tuple(CLOCKS):
             raise ValueError(f"clock must be {' or '.join(map(repr, CLOCKS))}, not {clock!r}")
-        self._clock = clock
+        self._options = ServerOptions(clock=clock)
         faults = [faults] if isinstance(faults, str) else list(faults)
         base = load_scenario(scenario)
         self._scenario = amend(base, faults=faults, seed=seed, speed=speed, slurm_version=slurm_version)
@@ -67,7 +68,7 @@ class Cluster:
         self._records, self._own_calls = [], set()
         test = os.environ.get("PYTEST_CURRENT_TEST", "").rpartition(" ")[0]
         journal = with_rerun(self._records.append, ["pytest", test] if test else ["python", *sys.argv[:1]])
-        self._server = Server(self._scenario, clock=self._clock, journal=journal).__enter__()
+        self._server = Server(self._scenario, self._options, journal=journal).__enter__()
         self._take_environment()
         return self
 

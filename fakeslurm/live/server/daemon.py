@@ -14,10 +14,10 @@ import traceback
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
-from fakeslurm.live.clocks import DEFAULT_CLOCK
 from fakeslurm.live.isolation.folder import is_cluster_folder, remove_folder
 from fakeslurm.live.launcher import python_launcher
 from fakeslurm.live.launcher.protocol import VERSION, FromCaller, ToCaller
+from fakeslurm.live.server.options import DEFAULT_OPTIONS, ServerOptions
 from fakeslurm.live.text import decode
 
 if TYPE_CHECKING:
@@ -31,12 +31,12 @@ class NoCluster(Exception):
 
 
 def start(
-    scenario: Scenario, *, clock: str, folder: Path | None = None, idle_limit: float = math.inf
+    scenario: Scenario, options: ServerOptions, *, folder: Path | None = None, idle_limit: float = math.inf
 ) -> Path:
     """Fork a server, and give its folder once it listens. Call this before starting any thread."""
     reader, writer = os.pipe()
     if not os.fork():
-        _serve(writer, scenario, clock, folder, idle_limit)
+        _serve(writer, scenario, options, folder, idle_limit)
     os.close(writer)
     with open(reader, "rb") as pipe:
         answer = os.fsdecode(pipe.read())
@@ -45,7 +45,9 @@ def start(
     return Path(answer)
 
 
-def _serve(writer: int, scenario: Scenario, clock: str, folder: Path | None, idle_limit: float) -> NoReturn:
+def _serve(
+    writer: int, scenario: Scenario, options: ServerOptions, folder: Path | None, idle_limit: float
+) -> NoReturn:
     try:
         from fakeslurm.live.server.loop import Server
 
@@ -57,7 +59,7 @@ def _serve(writer: int, scenario: Scenario, clock: str, folder: Path | None, idl
         _redirect(os.devnull, 0, 1, 2)
         with open(writer, "wb", buffering=0) as pipe:
             try:
-                server = Server(scenario, clock=clock, folder=folder, detached=True)
+                server = Server(scenario, options, folder=folder, detached=True)
             except Exception as error:
                 pipe.write(os.fsencode(f"could not start: {error}"))
                 raise
@@ -100,7 +102,7 @@ def start_checkout_cluster() -> None:
             from fakeslurm.scenario import load_scenario
 
             scenario = load_scenario(os.environ.get(python_launcher.SCENARIO_VARIABLE) or None)
-            start(scenario, clock=DEFAULT_CLOCK, folder=Path(folder), idle_limit=IDLE_HOUR)
+            start(scenario, DEFAULT_OPTIONS, folder=Path(folder), idle_limit=IDLE_HOUR)
     finally:
         os.close(lock)
 

@@ -15,11 +15,12 @@ from pathlib import Path
 from fakeslurm.commands import COMMANDS
 from fakeslurm.journal.records import Closed, Sink
 from fakeslurm.live.channel import Channel
-from fakeslurm.live.clocks import CLOCKS, DEFAULT_CLOCK
+from fakeslurm.live.clocks import CLOCKS
 from fakeslurm.live.isolation.environment import path_without_cluster
 from fakeslurm.live.isolation.folder import add_fakeslurm, furnish, make_folder, public_guard, remove_folder
 from fakeslurm.live.jobs.machine import LiveMachine
 from fakeslurm.live.server.connection import Connection, WaitingCaller
+from fakeslurm.live.server.options import DEFAULT_OPTIONS, ServerOptions
 from fakeslurm.live.server.steering import Steering
 from fakeslurm.model.clock import Clock
 from fakeslurm.releases import RELEASES
@@ -38,8 +39,8 @@ class Server:
     def __init__(
         self,
         scenario: Scenario,
+        options: ServerOptions = DEFAULT_OPTIONS,
         *,
-        clock: str = DEFAULT_CLOCK,
         journal: Sink | None = None,
         folder: Path | None = None,
         detached: bool = False,
@@ -49,7 +50,7 @@ class Server:
         self.stopping = False
         self.callers: set[WaitingCaller] = set()
         self._clock = Clock(time.time(), scenario.cluster.speed)
-        self.clock_driver = CLOCKS[clock](self._clock)
+        self.clock_driver = CLOCKS[options.clock](self._clock)
         self._lock = threading.RLock()
         self._thread = threading.Thread(target=self.serve, name="fakeslurm", daemon=True)
         with contextlib.ExitStack() as stack:

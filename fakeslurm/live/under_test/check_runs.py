@@ -15,6 +15,7 @@ from fakeslurm.audit.submissions import sound_jobs
 from fakeslurm.journal.file import JournalWriter
 from fakeslurm.journal.records import Baseline, to_all, with_rerun
 from fakeslurm.live.server.loop import Server
+from fakeslurm.live.server.options import ServerOptions
 from fakeslurm.live.under_test.command import run_command
 from fakeslurm.live.under_test.job_output import JobOutput
 from fakeslurm.live.under_test.redaction import hiding_arguments
@@ -38,6 +39,7 @@ class Check:
     def __init__(
         self,
         argv: Sequence[str],
+        options: ServerOptions,
         timeout: float,
         allow: Sequence[str],
         cancel: threading.Event,
@@ -45,6 +47,7 @@ class Check:
         keep: bool,
     ) -> None:
         self._argv = argv
+        self._options = options
         self._timeout = timeout
         self._allow = allow
         self._cancel = cancel
@@ -61,7 +64,10 @@ class Check:
             sink = to_all(writer, auditor)
             journal = with_rerun(allowing(hiding_arguments(sink, self._argv), self._allow), planned.rerun)
             try:
-                with planned.output.open("wb") as output, Server(planned.scenario, journal=journal) as server:
+                with (
+                    planned.output.open("wb") as output,
+                    Server(planned.scenario, self._options, journal=journal) as server,
+                ):
                     if not self._run_client(server, output, job_output):
                         with server.locked():
                             known = auditor.result()
@@ -89,7 +95,7 @@ class Check:
             try:
                 with (
                     open(os.devnull, "wb") as output,
-                    Server(replace(scenario, faults=()), journal=auditor) as server,
+                    Server(replace(scenario, faults=()), self._options, journal=auditor) as server,
                 ):
                     self._run_client(server, output, job_output)
             finally:

@@ -1,0 +1,116 @@
+"""The options that choose a cluster, for `run`, `start`, `check` and `explore`.
+
+To add one, list it in `_OPTIONS`. Its value goes to the field of `ServerOptions` that has its name, or
+else to that keyword of `amend`. Each of the commands then takes it, and repeats it in "Reproduce" lines.
+"""
+
+from __future__ import annotations
+
+import dataclasses
+import functools
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from fakeslurm.cli.common import complete_fault, complete_scenario, warn_of_futile_faults
+from fakeslurm.live.clocks import CLOCKS, DEFAULT_CLOCK
+from fakeslurm.live.launcher.python_launcher import SCENARIO_VARIABLE
+from fakeslurm.live.server.options import ServerOptions
+from fakeslurm.releases import RELEASES
+
+if TYPE_CHECKING:
+    from fakeslurm.scenario import Scenario
+
+_OPTIONS = (
+    click.Option(
+        ["--fault", "faults"],
+        metavar="KIND[:KEY=VALUE,...]",
+        multiple=True,
+        shell_complete=complete_fault,
+        help="Add a fault; repeats.",
+    ),
+    click.Option(["--seed"], type=int, metavar="N", help="Seed for random faults and background load."),
+    click.Option(["--speed"], type=float, metavar="N", help="Divide modelled delays by N."),
+    click.Option(
+        ["--clock"],
+        type=click.Choice(list(CLOCKS)),
+        help=f"A manual clock moves by `fakeslurm advance`.  [default: {DEFAULT_CLOCK}]",
+    ),
+    click.Option(["--slurm-version"], type=click.Choice(list(RELEASES)), help="The release to imitate."),
+)
+_FOR_THE_SERVER = {field.name for field in dataclasses.fields(ServerOptions)}
+
+scenario_option = click.option(
+    "-s",
+    "--scenario",
+    "scenario_name",
+    metavar="NAME_OR_FILE",
+    envvar=SCENARIO_VARIABLE,
+    show_envvar=True,
+    shell_complete=complete_scenario,
+    help="A scenario from the library, or a TOML file.",
+)
+
+
+@dataclasses.dataclass(frozen=True)
+class ClusterOptions:
+    given: Mapping[str, Any]  # by the option's name; those that were left out are absent
+
+    def for_server(self) -> ServerOptions:
+        return ServerOptions(**{name: self.given[name] for name in self.given.keys() & _FOR_THE_SERVER})
+
+    def for_checking(self) -> ServerOptions:
+        """As `for_server`, with the defaults of `check` and `explore`."""
+        return self.for_server()
+
+    def apply(self, scenario: Scenario) -> Scenario:
+        from fakeslurm.scenario import amend
+
+        return amend(scenario, **{name: self.given[name] for name in self.given.keys() - _FOR_THE_SERVER})
+
+    def load(self, scenario_name: str | None) -> Scenario:
+        from fakeslurm.scenario import load_scenario
+
+        scenario = self.apply(load_scenario(scenario_name))
+        warn_of_futile_faults([scenario])
+        return scenario
+
+    def without(self, *names: str) -> ClusterOptions:
+        return ClusterOptions({name: value for name, value in self.given.items() if name not in names})
+
+    def suited_to(self, scenario: Scenario) -> ClusterOptions:
+        """Less the faults that could fire, were it not that this scenario has no accounting."""
+        from fakeslurm.faults import why_futile
+        from fakeslurm.scenario import usable_fault
+
+        accounting = self.without("faults").apply(scenario).cluster.accounting
+        faults = [
+            text
+            for text in self.given.get("faults", ())
+            if not why_futile(usable_fault(text, {}, accounting=True), accounting=accounting)
+        ]
+        return ClusterOptions({**self.given, "faults": tuple(faults)})
+
+    def arguments(self) -> list[str]:
+        """As they would be typed."""
+        words = []
+        for option in _OPTIONS:
+            if (value := self.given.get(str(option.name))) is not None:
+                for each in value if option.multiple else [value]:
+                    words += option.opts[:1] if option.is_flag else [option.opts[0], str(each)]
+        return words
+
+
+def cluster_options(function: Callable[..., None]) -> Callable[..., None]:
+    """Adds the options, and passes what they come to as `cluster`."""
+
+    @functools.wraps(function)
+    def with_cluster(**others: Any) -> None:
+        values = {str(option.name): others.pop(str(option.name)) for option in _OPTIONS}
+        given = {name: v for name, v in values.items() if v is not None and v is not False and v != ()}
+        function(cluster=ClusterOptions(given), **others)
+
+    # Where click.option collects them, last first.
+    vars(with_cluster).setdefault("__click_params__", []).extend(reversed(_OPTIONS))
+    return with_cluster
