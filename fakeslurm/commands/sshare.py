@@ -60,7 +60,7 @@ def _has_figures(call: Invocation) -> bool:
 
 
 def _figure(top: str, others: str, unknown: str) -> Render:
-    return lambda call, each: unknown if not _has_figures(call) else others if each.depth else top
+    return lambda call, each: unknown if not _has_figures(call) else others if each.parent_id else top
 
 
 def _fair_share(call: Invocation, each: Association) -> str:
@@ -79,7 +79,7 @@ FIELDS = {
     "NormShares": Field(11, _figure(_ZERO, _ONE, "")),
     "NormUsage": Field(11, _figure("", _ZERO, "")),
     "Partition": Field(12, lambda call, each: ""),
-    "RawShares": Field(10, lambda call, each: "1" if each.depth else ""),
+    "RawShares": Field(10, lambda call, each: "1" if each.parent_id else ""),
     "RawUsage": Field(11, lambda call, each: "0"),
     "TRESRunMins": Field(30, lambda call, each: _NO_USAGE),
     "User": Field(10, lambda call, each: each.user),
@@ -106,7 +106,7 @@ def main(call: Invocation) -> Run[int]:
         yield from choose_cluster(call, given["clusters"])
         call.out(f"CLUSTER: {call.site.name}")
     try:
-        shown = yield from call.send(_request(given))
+        tree = yield from call.send(_request(given))
         columns = list(_columns(given))
     except SlurmError as error:
         call.err(f"Couldn't get shares from controller: {error.reason}")
@@ -114,9 +114,9 @@ def main(call: Invocation) -> Run[int]:
     except BadField as complaint:
         call.fail(str(complaint))
     if "Users" in given:
-        shown = [each for each in shown if each.user]
+        shown = [each for _, each in tree if each.user]
     else:
-        shown = [each._replace(account=" " * each.depth + each.account) for each in shown]
+        shown = [each._replace(account=" " * depth + each.account) for depth, each in tree]
     rows = ([FIELDS[column.heading].render(call, each) for column in columns] for each in shown)
     print_table(call, style, columns, rows, len(shown))
     return 0

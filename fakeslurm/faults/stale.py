@@ -17,6 +17,7 @@ from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.records.jobs import Job
 from fakeslurm.model.records.nodes import Share
 from fakeslurm.model.running.batch import new_batch_step, output_paths
+from fakeslurm.site.accounts import NORMAL_QOS, ROOT_ACCOUNT, ROOT_USERS_ASSOCIATION
 from fakeslurm.vocabulary.job_request import JobRequest
 from fakeslurm.vocabulary.states import State, state_named
 
@@ -140,10 +141,16 @@ class StaleId(_LateRows, kw_only=True):
     def _old_job(self, job: Job) -> Job:
         then = self.clock.now - STALE_JOB_AGE
         partition = self.cluster.inventory.partitions[job.partition.split(",")[0]]
-        site = self.cluster.site
-        account, qos = site.association_of(NOBODY).account, site.default_qos.name
+        account, qos = ROOT_ACCOUNT, NORMAL_QOS.name
         request = JobRequest(
-            name="old-job", uid=NOBODY, gid=NOBODY, account=account, qos=qos, script="", work_dir="/tmp"
+            name="old-job",
+            uid=NOBODY,
+            gid=NOBODY,
+            account=account,
+            qos=qos,
+            association_id=ROOT_USERS_ASSOCIATION.id,
+            script="",
+            work_dir="/tmp",
         )
         return Job(
             job.id,

@@ -8,6 +8,7 @@ from fakeslurm.model.accounting.store import Accounting
 from fakeslurm.model.clock import Clock
 from fakeslurm.model.records.nodes import Inventory
 from fakeslurm.model.seams import Seams
+from fakeslurm.site.database import Database
 from fakeslurm.site.description import Site
 from fakeslurm.site.users import Users
 from fakeslurm.vocabulary.machine import Machine
@@ -22,7 +23,9 @@ class ClusterState:
         self.journal = journal
         self.digest = Digester()
         self.seams: list[Seams] = []  # shared with the parts: change it in place
-        self.users = Users(machine, site.users, site.release)
+        self.database = Database(site, machine.user_name(machine.uid) or str(machine.uid))
+        others = [user for user in site.users if user.name != self.database.caller]
+        self.users = Users(machine, others, site.release)
         self.inventory = Inventory(site, clock.now)
         self.accounting = Accounting(site.release, enabled=site.accounting, speed=clock.speed)
         self.accounting_queue = AccountingQueue(self.accounting, self.seams)
@@ -30,6 +33,11 @@ class ClusterState:
     @property
     def node_time(self) -> datetime:
         return datetime.fromtimestamp(self.clock.now, self.machine.zone)
+
+    def database_user(self, uid: int) -> str:
+        """Whoever is none of the site's users counts as its caller."""
+        user = self.site.users_by_uid.get(uid)
+        return user.name if user else self.database.caller
 
     def stepd_error(self, message: str) -> str:
         """The line with which slurmstepd would say this now."""

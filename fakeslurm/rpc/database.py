@@ -7,7 +7,8 @@ from typing import ClassVar, NamedTuple
 from fakeslurm.journal.records import Purpose
 from fakeslurm.model.seams import Daemon
 from fakeslurm.rpc.request import Context, Request
-from fakeslurm.site.accounts import Association, walk_tree
+from fakeslurm.site.accounts import Association
+from fakeslurm.site.database import Database
 from fakeslurm.site.description import NodeConfig, Site
 
 
@@ -21,18 +22,10 @@ class NodeOutage(NamedTuple):
 
 
 class DatabaseContents(NamedTuple):
-    site: Site  # with its accounts, users and QOS
-    administrator: str  # the caller's name
+    site: Site
+    records: Database  # those that the caller may see
     boot_time: float
     node_outages: list[NodeOutage]
-
-    @property
-    def associations(self) -> list[Association]:
-        return walk_tree(self.site.associations, self.administrator)
-
-
-def _caller_name(context: Context) -> str:
-    return (context.cluster.users.user_name(context.caller.uid) or str(context.caller.uid)).lower()
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,11 +42,11 @@ class OpenDatabase(Request[DatabaseContents]):
             NodeOutage(each.node.config, each.state, each.reason, each.uid, each.start_time, each.end_time)
             for each in cluster.accounting.node_events
         ]
-        return DatabaseContents(cluster.site, _caller_name(context), cluster.inventory.boot_time, outages)
+        return DatabaseContents(cluster.site, cluster.database, cluster.inventory.boot_time, outages)
 
 
 @dataclass(frozen=True, slots=True)
-class LoadShares(Request[list[Association]]):
+class LoadShares(Request[list[tuple[int, Association]]]):
     """Names are in lower case."""
 
     purpose: ClassVar[Purpose] = "read"
@@ -63,12 +56,12 @@ class LoadShares(Request[list[Association]]):
     users: Collection[str] | None  # None means the caller
     all_users: bool
 
-    def serve(self, context: Context) -> list[Association]:
-        site, caller = context.cluster.site, _caller_name(context)
+    def serve(self, context: Context) -> list[tuple[int, Association]]:
+        site, caller = context.cluster.site, context.cluster.database_user(context.caller.uid)
         users = [caller] if self.users is None else self.users
         return [
-            each
-            for each in (walk_tree(site.associations, caller) if site.accounting else ())
+            (depth, each)
+            for depth, each in (context.cluster.database.walk() if site.accounting else ())
             if (not each.user or self.all_users or each.user in users)
             and (not self.accounts or each.account in self.accounts)
         ]

@@ -79,6 +79,7 @@ class JobInfo(Struct, frozen=True, eq=False, gc=False):
     )
     gid: ClassVar[int] = _field(lambda it: it._job.request.gid)
     account: ClassVar[str] = _field(lambda it: it._job.request.account)
+    association_id: ClassVar[int] = _field(lambda it: it._job.request.association_id)
     wckey: ClassVar[str | None] = _field(lambda it: it._job.request.details.wckey)
     comment: ClassVar[str | None] = _field(lambda it: it._job.request.comment)
     details: ClassVar[JobDetails] = _field(lambda it: it._job.request.details)
@@ -90,11 +91,6 @@ class JobInfo(Struct, frozen=True, eq=False, gc=False):
             return job.request.qos
         shows_asked = job.state is State.PENDING and site.release.has(changes.ASKED_QOS_SHOWN)
         return (job.request.details.asked_qos if shows_asked else None) or ("" if site.accounting else None)
-
-    @property
-    def association_id(self) -> int:
-        site = self._sizes.cluster.site
-        return site.association_of(self.uid).id if site.accounting else 0
 
     # Where it stands
 

@@ -55,5 +55,5 @@ def build(
         name, definition = printable(scenario.name), to_definition(scenario)
         journal(Header(time=clock.now, scenario=name, definition=definition, simulated=simulated))
     if crowded:
-        populate(cluster, background, job_names, scenario.seed)
+        populate(cluster, background, users, job_names, scenario.seed)
     return cluster, Injector(cluster, scenario.seed, scenario.faults)

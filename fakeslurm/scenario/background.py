@@ -10,6 +10,7 @@ from fakeslurm.model.records.jobs import Job
 from fakeslurm.model.records.nodes import Partition, Share
 from fakeslurm.model.running.batch import new_batch_step
 from fakeslurm.scenario.format import Background
+from fakeslurm.site import membership
 from fakeslurm.site.accounts import User
 from fakeslurm.vocabulary.job_request import JobRequest
 from fakeslurm.vocabulary.states import State
@@ -30,10 +31,11 @@ def invent(background: Background, seed: int) -> tuple[list[User], list[str]]:
     return users, [f"{fake.word()}_{fake.word()}" for _ in range(min(background.jobs, JOB_NAMES))]
 
 
-def populate(cluster: SimulatedCluster, background: Background, names: list[str], seed: int) -> None:
+def populate(
+    cluster: SimulatedCluster, background: Background, users: list[User], names: list[str], seed: int
+) -> None:
     # A stream of its own, so that a new Faker changes the names and nothing else.
     stream = random.Random(seed)
-    users = cluster.site.users
     first_id = cluster.site.first_job_id
     first_id += ID_DISTANCE if first_id < 2 * ID_DISTANCE else -ID_DISTANCE
     partitions = list(cluster.inventory.partitions.values())
@@ -66,12 +68,15 @@ def _job(
     now = cluster.clock.now
     limit = min(stream.choice((240, 720, 1440, 2880)), partition.max_time)
     home = f"/home/{user.name}"
+    association = cluster.database.find(user.default_account, user.name)
+    assert association and user.uid
     request = JobRequest(
         name=name,
         uid=user.uid,
         gid=user.uid,
-        account=user.default_account,
-        qos=cluster.site.default_qos.name,
+        account=association.account,
+        association_id=association.id,
+        qos=membership.default_qos(cluster.database, association),
         partitions=(partition.name,),
         time_limit=limit,
         script="#!/bin/sh\n",

@@ -2,37 +2,30 @@
 
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta
 
 from fakeslurm.faults import AnyFault, why_futile
 from fakeslurm.faults.keys import BadKey, Count, Duration, Glob, Text
 from fakeslurm.releases import DEFAULT_RELEASE
+from fakeslurm.scenario.account_tables import Account, Association, Priority, Qos, User
 from fakeslurm.scenario.errors import unknown
+from fakeslurm.scenario.tables import (
+    ExitCode,
+    Hostlist,
+    Name,
+    PartCount,
+    Size,
+    SizeOrZero,
+    SlurmVersion,
+    Table,
+    TimeLimit,
+)
+from fakeslurm.site.accounts import Enforced, Private
 from fakeslurm.site.description import Site
 from fakeslurm.syntax.arrays import parse_array
 from fakeslurm.vocabulary.states import ENDED
 
 MAX_WORKLOAD_JOBS = 1_000_000
-
-Name = Annotated[str, Meta(pattern=r"^[\w.+-]{1,64}$")]
-Hostlist = Annotated[
-    str, Meta(title="hostlist", min_length=1, description="Such as node[1-4] or login,gpu[01-08].")
-]
-Size = Annotated[
-    int,
-    Meta(title="size", description='Such as "8000M" or "64 GB". A bare number is megabytes.', ge=1, le=2**40),
-]
-TimeLimit = Annotated[
-    float, Meta(title="time limit", description='Such as "30m", "12:00:00" or "forever". Give the unit.')
-]
-SlurmVersion = Annotated[str, Meta(title="version")]
-ExitCode = Annotated[int, Meta(ge=0, le=255)]
-SizeOrZero = Annotated[int, Meta(title="size", description='Such as "500G".', ge=0, le=2**32 - 3)]
-PartCount = Annotated[int, Meta(ge=1, le=65_533)]
-
-
-class Table(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    pass
 
 
 class Nodes(Table, frozen=True, kw_only=True):
@@ -80,6 +73,14 @@ class ClusterSettings(Table, frozen=True, kw_only=True):
     extra_tres: Annotated[str, Meta(description='Such as "gres/gpu,license/matlab".')] | None = None
     nodes: tuple[Nodes, ...] = ()
     partitions: tuple[Partition, ...] = ()
+    accounting_enforce: tuple[Enforced, ...] = ()
+    private_data: tuple[Private, ...] = ()
+    caller: Name = "root"
+    priority: Priority = Priority()
+    qos: Annotated[tuple[Qos, ...], Meta(max_length=10_000)] = ()
+    accounts: tuple[Account, ...] = ()
+    users: tuple[User, ...] = ()
+    associations: tuple[Association, ...] = ()
 
 
 class Background(Table, frozen=True, kw_only=True):

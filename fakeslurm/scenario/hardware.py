@@ -5,11 +5,11 @@ import re
 from dataclasses import replace
 
 from fakeslurm.releases import RELEASES
+from fakeslurm.scenario.accounts import with_accounts
 from fakeslurm.scenario.errors import shown
 from fakeslurm.scenario.format import ClusterSettings, ScenarioFile
 from fakeslurm.scenario.reading import Misread
 from fakeslurm.scenario.resources import extra_tres_of, licenses_of, node_of
-from fakeslurm.site.accounts import NORMAL_QOS
 from fakeslurm.site.description import (
     DEFAULT_NODES,
     DEFAULT_PARTITIONS,
@@ -30,14 +30,13 @@ def site_of(scenario: ScenarioFile) -> Site:
     """Raises ScenarioError if the nodes and partitions do not fit together."""
     settings = scenario.cluster
     nodes = _nodes(settings)
-    return Site(
+    site = Site(
         name=settings.name,
         release=RELEASES[settings.slurm_version],
         accounting=settings.accounting,
         extern_step=settings.extern_step,
         first_job_id=settings.first_job_id,
         min_job_age=0 if settings.min_job_age == math.inf else settings.min_job_age,
-        qos=(NORMAL_QOS._replace(max_submit_jobs=settings.max_submit_jobs),),
         lookup_delay=scenario.background.lookup_delay,
         allocation_unit=settings.allocation_unit,
         allocates_memory=settings.allocates_memory,
@@ -49,6 +48,7 @@ def site_of(scenario: ScenarioFile) -> Site:
         partitions=_partitions(settings, nodes),
         outcomes=tuple(Outcome(o.job_name, o.runtime, o.exit_code) for o in scenario.outcomes),
     )
+    return with_accounts(site, settings)
 
 
 def _nodes(settings: ClusterSettings) -> dict[str, NodeConfig]:

@@ -42,7 +42,7 @@ def read_table(
         raise Misread(path, f"expected a table such as {{ {next(iter(fields))} = ... }}, not {shown(value)}")
     keys: dict[str, Any] = {}
     for written, item in value.items():
-        key = _choose(written, fields)
+        key = written if written in fields else _choose(written, fields)
         if key is None:
             raise Misread(
                 path, _unknown_key(f"{owner} key".lstrip(), written, fields, in_file=bool(path or not owner))

@@ -8,8 +8,8 @@ from msgspec.structs import fields
 
 from fakeslurm.faults.keys import format_duration
 from fakeslurm.scenario.errors import ScenarioError
-from fakeslurm.scenario.format import TimeLimit
 from fakeslurm.scenario.quantities import is_bare_number, parse_duration
+from fakeslurm.scenario.tables import TimeLimit
 
 
 def remark_on(written: object) -> str | None:

@@ -1,11 +1,30 @@
-"""What sacctmgr manages: accounts, users, the associations between them, and QOS."""
+"""What sacctmgr manages: accounts, users, the associations between them, and QOS. Names are lower case."""
 
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
+from fakeslurm.site.limits import NO_LIMITS, Limits
+
 ROOT_ACCOUNT = "root"
-# Stands for whoever runs the commands and is none of the site's users. No real name has a colon.
-ADMINISTRATOR = ":administrator"
+PARENTS_SHARES = 0x7FFFFFFF  # Fairshare=parent
+
+AdminLevel = Literal["None", "Operator", "Administrator"]
+Enforced = Literal["associations", "limits", "nojobs", "nosteps", "qos", "safe", "wckeys"]
+Private = Literal[
+    "accounts", "cloud", "events", "jobs", "nodes", "partitions", "reservations", "usage", "users"
+]
+QosFlag = Literal[
+    "DenyOnLimit",
+    "EnforceUsageThreshold",
+    "NoDecay",
+    "NoReserve",
+    "OverPartQOS",
+    "PartitionMaxNodes",
+    "PartitionMinNodes",
+    "PartitionTimeLimit",
+    "RequiresReservation",
+    "UsageFactorSafe",
+]
 
 
 class Account(NamedTuple):
@@ -15,18 +34,27 @@ class Account(NamedTuple):
 
 
 class User(NamedTuple):
-    uid: int
+    uid: int | None  # None for one of the machine's own users
     name: str
     default_account: str
-    admin_level: Literal["None", "Operator", "Administrator"] = "None"
+    admin_level: AdminLevel = "None"
+    coordinator_of: tuple[str, ...] = ()
 
 
 class Association(NamedTuple):
+    """It holds only what was set on it. `Database.inherited` fills the rest in from those above."""
+
     id: int
     parent_id: int
     account: str
-    user: str  # empty for the account's own
-    depth: int
+    user: str = ""  # empty for the account's own
+    partition: str = ""
+    shares: int = 1
+    priority: int | None = None
+    qos: tuple[str, ...] = ()  # either the whole list, or changes to the parent's such as +high and -low
+    default_qos: str = ""
+    limits: Limits = NO_LIMITS
+    comment: str = ""
 
 
 class Qos(NamedTuple):
@@ -34,13 +62,22 @@ class Qos(NamedTuple):
     name: str
     description: str
     priority: int = 0
-    max_submit_jobs: int | None = None  # for each user; every task of an array counts
+    flags: frozenset[QosFlag] = frozenset()
+    limits: Limits = NO_LIMITS
+    usage_factor: float = 1.0
+    usage_threshold: float | None = None
+    limit_factor: float | None = None
+    grace_time: int = 0  # seconds
+    preempt: tuple[str, ...] = ()
+    preempt_mode: str = "cluster"
+    preempt_exempt_time: int | None = None  # seconds
 
 
 NORMAL_QOS = Qos(1, "normal", "Normal QOS default")
 FIRST_ACCOUNT = Account(ROOT_ACCOUNT, "default root account", ROOT_ACCOUNT)
-ROOT_ASSOCIATION = Association(1, 0, ROOT_ACCOUNT, "", 0)
-ADMINISTRATOR_ASSOCIATION = Association(2, 1, ROOT_ACCOUNT, ADMINISTRATOR, 1)
+ROOT_USER = User(None, "root", ROOT_ACCOUNT, "Administrator")
+ROOT_ASSOCIATION = Association(1, 0, ROOT_ACCOUNT, qos=(NORMAL_QOS.name,))
+ROOT_USERS_ASSOCIATION = Association(2, 1, ROOT_ACCOUNT, ROOT_USER.name)
 
 
 def enrol(users: Iterable[User], associations: Iterable[Association]) -> Iterator[Association]:
@@ -52,22 +89,6 @@ def enrol(users: Iterable[User], associations: Iterable[Association]) -> Iterato
         number += 2  # which leaves one free for an account before its first user
         name = user.default_account
         if name not in accounts:
-            accounts[name] = Association(number - 1, ROOT_ASSOCIATION.id, name, "", 1)
+            accounts[name] = Association(number - 1, ROOT_ASSOCIATION.id, name)
             yield accounts[name]
-        yield Association(number, accounts[name].id, name, user.name, accounts[name].depth + 1)
-
-
-def walk_tree(associations: Iterable[Association], administrator: str) -> list[Association]:
-    """Depth first, with users before accounts and each in the order of their names."""
-    children: dict[int, list[Association]] = {}
-    for each in associations:
-        named = each._replace(user=administrator) if each.user == ADMINISTRATOR else each
-        children.setdefault(each.parent_id, []).append(named)
-
-    def below(parent_id: int) -> Iterator[Association]:
-        for child in sorted(children.get(parent_id, ()), key=lambda a: (not a.user, a.user or a.account)):
-            yield child
-            if not child.user:
-                yield from below(child.id)
-
-    return list(below(ROOT_ASSOCIATION.parent_id))
+        yield Association(number, accounts[name].id, name, user.name)

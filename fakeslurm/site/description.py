@@ -7,18 +7,20 @@ from typing import Literal, NamedTuple
 
 from fakeslurm.releases import DEFAULT_RELEASE, Release, changes
 from fakeslurm.site.accounts import (
-    ADMINISTRATOR,
-    ADMINISTRATOR_ASSOCIATION,
     FIRST_ACCOUNT,
     NORMAL_QOS,
-    ROOT_ACCOUNT,
     ROOT_ASSOCIATION,
+    ROOT_USER,
+    ROOT_USERS_ASSOCIATION,
     Account,
     Association,
+    Enforced,
+    Private,
     Qos,
     User,
     enrol,
 )
+from fakeslurm.site.priority import DEFAULT_PRIORITY, PrioritySettings
 from fakeslurm.syntax.durations import UNLIMITED
 
 
@@ -109,10 +111,16 @@ class Site:
 
     accounting: bool = True  # AccountingStorageType
     extra_tres: tuple[str, ...] | None = None  # AccountingStorageTRES; None is each gres, without its types
+    enforced: frozenset[Enforced] = frozenset()  # AccountingStorageEnforce, with what each word implies
+    private_data: frozenset[Private] = frozenset()
+    priority: PrioritySettings = DEFAULT_PRIORITY
+
+    # What the database holds at first. `site.database` has it as it stands.
     accounts: tuple[Account, ...] = (FIRST_ACCOUNT,)
-    users: tuple[User, ...] = ()
-    associations: tuple[Association, ...] = (ROOT_ASSOCIATION, ADMINISTRATOR_ASSOCIATION)
-    qos: tuple[Qos, ...] = (NORMAL_QOS,)  # the first is the default
+    users: tuple[User, ...] = (ROOT_USER,)
+    associations: tuple[Association, ...] = (ROOT_ASSOCIATION, ROOT_USERS_ASSOCIATION)
+    qos: tuple[Qos, ...] = (NORMAL_QOS,)
+    caller: str = ROOT_USER.name  # the user in whose place the machine's own user runs the commands
 
     first_job_id: int = 1
     max_job_id: int = 67043328
@@ -157,37 +165,18 @@ class Site:
         return ids | {name: number for number, name in enumerate(dict.fromkeys(extra), 1001)}
 
     @cached_property
-    def account_names(self) -> frozenset[str]:
-        return frozenset(account.name for account in self.accounts)
-
-    @cached_property
     def users_by_uid(self) -> Mapping[int, User]:
-        return {user.uid: user for user in self.users}
+        return {user.uid: user for user in self.users if user.uid is not None}
 
     @cached_property
-    def _associations_by_names(self) -> Mapping[tuple[str, str], Association]:
-        return {(each.user, each.account): each for each in self.associations}
-
-    def association_of(self, uid: int) -> Association:
-        """That of the user and their default account."""
-        user = self.users_by_uid.get(uid)
-        names = (user.name, user.default_account) if user else (ADMINISTRATOR, ROOT_ACCOUNT)
-        return self._associations_by_names[names]
-
-    @property
-    def default_qos(self) -> Qos:
-        return self.qos[0]
+    def calling_user(self) -> User:
+        return next(user for user in self.users if user.name == self.caller)
 
     def qos_named(self, name: str) -> Qos | None:
         for qos in self.qos:
             if qos.name == name.lower():
                 return qos
         return None
-
-    @property
-    def enforces_limits(self) -> bool:
-        """AccountingStorageEnforce"""
-        return any(qos.max_submit_jobs is not None for qos in self.qos)
 
     def with_users(self, users: Sequence[User]) -> "Site":
         """The site with these further users, and the accounts and associations that they need."""

@@ -24,8 +24,8 @@ class Users:
     def __init__(self, machine: UserDatabase, listed: Sequence[User], release: Release) -> None:
         self._release = release
         self._machine = machine
-        self._names = {user.uid: user.name for user in listed}
-        self._ids = {user.name: user.uid for user in listed}
+        self._names = {user.uid: user.name for user in listed if user.uid}
+        self._ids = {name: uid for uid, name in self._names.items()}
 
     def user_name(self, uid: int) -> str | None:
         return self._names.get(uid) or self._machine.user_name(uid)

@@ -78,6 +78,7 @@ class JobRequest(Struct, frozen=True, kw_only=True, gc=False):
     gid: int
     account: str = ""  # the controller puts the default in place of these two
     qos: str = ""
+    association_id: int = 0  # the controller's choice; 0 is none
     comment: str | None = None
     partitions: tuple[str, ...] = ()
 

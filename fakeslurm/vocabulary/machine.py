@@ -55,6 +55,7 @@ class Processes(Protocol):
 class Machine(UserDatabase, Protocol):
     """Everything outside the model: processes, output files and the user database."""
 
+    uid: int  # of whoever runs the cluster and its commands
     zone: tzinfo  # the nodes' own, for slurmstepd's lines
 
     def run(self, launch: Launch, on_exit: OnExit) -> Processes:

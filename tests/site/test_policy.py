@@ -1,6 +1,7 @@
 import pytest
 
 from fakeslurm.site.accounts import NORMAL_QOS, User
+from fakeslurm.site.limits import Limits
 from tests.harness import Harness
 
 ADA, BOB, OPERATOR, ADMINISTRATOR, UNLISTED = 5000, 5001, 5002, 5003, 1000
@@ -44,17 +45,17 @@ def test_only_an_administrator_changes_nodes_and_partitions(command):
     assert statuses == [1, 1, 0, 0]
 
 
-def test_a_job_gets_a_known_account_or_else_its_users_own():
+def test_a_job_in_an_account_that_is_not_its_users_gets_their_default():
     harness = Harness(users=USERS)
     for uid, options in (ADA, []), (ADA, ["-A", "Biology"]), (ADA, ["-A", "unknown"]), (0, []):
         submit_as(harness, uid, *options)
     accounts = harness.output("squeue", "-h", "-S", "i", "-o", "%a").split()
-    assert accounts == ["physics", "biology", "physics", "root"]
+    assert accounts == ["physics", "physics", "physics", "root"]
 
 
 def test_the_submit_limit_is_that_of_the_jobs_qos():
-    scarce = NORMAL_QOS._replace(id=2, name="scarce", max_submit_jobs=2)
-    harness = Harness(qos=(NORMAL_QOS, scarce))
+    scarce = NORMAL_QOS._replace(id=2, name="scarce", limits=Limits(max_submit_jobs=2))
+    harness = Harness(qos=(NORMAL_QOS, scarce), enforced={"limits"})
     refused = submit_as(harness, 0, "-q", "scarce", "-a", "1-3")
     assert (refused.status, "QOSMaxSubmitJobPerUserLimit" in refused.stderr) == (1, True)
     assert submit_as(harness, 0, "-a", "1-3").status == 0

@@ -34,20 +34,20 @@ _QOS_LIMITS: Record = dict.fromkeys(
 
 
 def association_records(call: Invocation, database: DatabaseContents) -> list[Record]:
-    tree = database.associations
+    tree = list(database.records.walk())
     bounds = _nested_set(tree)
     shared = _LIMITS | {"Cluster": call.site.name, "MaxJobsAccrue": "", "Share": 1}
-    shared |= {"QOS": database.site.default_qos.name, "QOS_RAW": database.site.default_qos.id, **_flags(call)}
+    shared |= {"QOS": "normal", "QOS_RAW": 1, **_flags(call)}
     return [
         shared
         | {
             "ID": each.id,
             "ParentID": each.parent_id,
-            "ParentName": ROOT_ACCOUNT if each.depth and not each.user else "",
+            "ParentName": ROOT_ACCOUNT if depth and not each.user else "",
             "Account": each.account,
             "User": each.user,
             "Lineage": _lineage(each),
-            "depth": each.depth,
+            "depth": depth,
         }
         | (
             dict(zip(("LFT", "RGT"), bounds[each.id], strict=True))
@@ -55,7 +55,7 @@ def association_records(call: Invocation, database: DatabaseContents) -> list[Re
             else {}
         )
         | ({"Flags": ""} if each.user and call.release.has(changes.USER_ASSOCIATIONS_SHOW_NO_FLAGS) else {})
-        for each in tree
+        for depth, each in tree
     ]
 
 
@@ -68,13 +68,13 @@ def _lineage(association: Association) -> str:
     return f"/{account}0-{association.user}/" if association.user else f"/{account}"
 
 
-def _nested_set(tree: list[Association]) -> dict[int, list[int]]:
+def _nested_set(tree: list[tuple[int, Association]]) -> dict[int, list[int]]:
     """The numbers with which a walk of the tree enters and leaves each association."""
     numbers = count(1)
     bounds: dict[int, list[int]] = {}
     path: list[int] = []
-    for association in (*tree, None):
-        while len(path) > (association.depth if association else 0):
+    for depth, association in (*tree, (0, None)):
+        while len(path) > depth:
             bounds[path.pop()].append(next(numbers))
         if association:
             bounds[association.id] = [next(numbers)]
@@ -83,25 +83,24 @@ def _nested_set(tree: list[Association]) -> dict[int, list[int]]:
 
 
 def user_records(call: Invocation, database: DatabaseContents) -> list[Record]:
-    users = [(user.name, user.default_account, user.admin_level) for user in database.site.users]
-    users.append((database.administrator, ROOT_ACCOUNT, "Administrator"))
+    users = [(user.name, user.default_account, user.admin_level) for user in database.records.users.values()]
     return [{"User": name, "Def Acct": account, "Admin": level} for name, account, level in sorted(users)]
 
 
 def account_records(call: Invocation, database: DatabaseContents) -> list[Record]:
     return [
         {"Account": each.name, "Descr": each.description, "Org": each.organization, **_flags(call)}
-        for each in sorted(database.site.accounts)
+        for each in sorted(database.records.accounts.values())
     ]
 
 
 def qos_records(call: Invocation, database: DatabaseContents) -> list[Record]:
     records = []
-    for qos in database.site.qos:
+    for qos in database.records.qos.values():
         record: Record = {"Name": qos.name, "ID": qos.id, "Descr": qos.description, "Priority": qos.priority}
         record |= {"GraceTime": "00:00:00", "PreemptMode": "cluster", "UsageFactor": "1.000000"}
-        if qos.max_submit_jobs is not None:
-            record |= {"MaxSubmit": qos.max_submit_jobs, "MaxSubmitPU": qos.max_submit_jobs}
+        if (most := qos.limits.max_submit_jobs) is not None:
+            record |= {"MaxSubmit": most, "MaxSubmitPU": most}
         records.append(_LIMITS | _QOS_LIMITS | record)
     return records
 

@@ -48,7 +48,7 @@ def _values(console: Console, config: ControllerConfig) -> dict[str, object]:
         ),
         "boot_time": console.moment(config.boot_time),
         "conf": call.env.get("SLURM_CONF", "/etc/slurm/slurm.conf"),
-        "enforce": "associations,limits" if site.enforces_limits else "none",
+        "enforce": ",".join(sorted({"associations", *site.enforced})) if site.enforced else "none",
         "tracked": ",".join(site.tracked_resources),
         "gres_types": ",".join(site.gres_names) or "(null)",
         "host": call.caller.host,

@@ -43,6 +43,7 @@ class LiveMachine:
         *,
         keep_remains: bool,
     ) -> None:
+        self.uid = os.getuid()
         self.zone = zone_from_tz(os.environ.get("TZ"))
         self._folder = folder
         self._clock = clock

@@ -10,12 +10,12 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from fakeslurm.model.cluster import SimulatedCluster
+from fakeslurm.model.control import entitlement
 from fakeslurm.model.records.jobs import Array, Job
 from fakeslurm.model.records.nodes import Partition
 from fakeslurm.model.scheduling.forecast import Forecast
 from fakeslurm.model.scheduling.partition_limits import default_time_limit, obstacle
 from fakeslurm.releases import Release, changes
-from fakeslurm.site import policy
 from fakeslurm.site.description import Site
 from fakeslurm.syntax.arrays import ArraySpec, parse_array
 from fakeslurm.syntax.columns import byte_length
@@ -82,11 +82,6 @@ def partitions_of(cluster: SimulatedCluster, names: tuple[str, ...]) -> list[Par
     return [inventory.partitions[name] for name in names]
 
 
-def _with_account_and_qos(site: Site, request: JobRequest) -> JobRequest:
-    account, qos = policy.account_for(site, request.uid, request.account), policy.qos_for(site, request.qos)
-    return replace(request, account=account, qos="" if request.details.asked_qos == "" else qos)
-
-
 def _new_job(cluster: SimulatedCluster, request: JobRequest) -> tuple[Job, list[Partition]]:
     features_first = cluster.site.release.has(changes.FEATURES_CHECKED_BEFORE_JOB_ID)
     array = _array_of(cluster.site, request)
@@ -95,7 +90,8 @@ def _new_job(cluster: SimulatedCluster, request: JobRequest) -> tuple[Job, list[
     partitions = [p for p in partitions_of(cluster, request.partitions) if p.state in ("UP", "DOWN")]
     if not partitions:
         raise Refusal.PARTITION_CLOSED.error()
-    request = _with_checked_times(cluster, _with_account_and_qos(cluster.site, request))
+    request = entitlement.with_qos(cluster, entitlement.with_account(cluster, request, partitions[0].name))
+    request = _with_checked_times(cluster, request)
     _check_submit_limit(cluster, request, len(array.indices) if array else 1)
     if request.details.licenses:
         raise Refusal.LICENSE.error()
@@ -172,8 +168,9 @@ def _check_submit_limit(cluster: SimulatedCluster, request: JobRequest, count: i
     total = cluster.controller.unfinished_by_user[request.uid] + count
     if total > MAX_UNFINISHED_JOBS:
         raise NotModelled(f"a queue of more than {MAX_UNFINISHED_JOBS:,} jobs")
-    if limit := policy.submit_limit_passed(cluster.site, request.qos, total):
-        raise Refusal.POLICY.error(limit)
+    limit = cluster.database.qos[request.qos or "normal"].limits.max_submit_jobs
+    if limit is not None and total > limit:
+        raise Refusal.POLICY.error("QOSMaxSubmitJobPerUserLimit")
 
 
 def check_features(cluster: SimulatedCluster, constraint: str | None, prefer: str | None) -> None:

@@ -6,12 +6,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from fakeslurm.model.cluster import SimulatedCluster
-from fakeslurm.model.control import admission, job_control, job_resize
+from fakeslurm.model.control import admission, entitlement, job_control, job_resize
 from fakeslurm.model.records.jobs import Job
 from fakeslurm.model.scheduling import sizing
 from fakeslurm.model.scheduling.partition_limits import default_time_limit
 from fakeslurm.releases.changes import MULTIFACTOR_PRIORITY_BY_DEFAULT, RESIZE_RECOUNTS_TASKS
-from fakeslurm.site import policy
 from fakeslurm.site.description import Gres, Site
 from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.gres import parse_gres
@@ -97,12 +96,8 @@ def _new_request(cluster: SimulatedCluster, job: Job, changes: JobChanges) -> Jo
         if (text := tres.get(f"per_{unit}")) is not None:
             fields[f"gres_per_{unit}"] = _gres(cluster, text)
             tres[f"per_{unit}"] = text or None
-    if "account" in fields:
-        fields["account"] = policy.account_for(cluster.site, job.request.uid, fields["account"])
-    if not cluster.site.qos_named(fields.get("qos", "")):  # one that is unknown is passed over in silence
+    if fields.get("qos", "").lower() not in cluster.database.qos:  # it is passed over in silence
         fields.pop("qos", None)
-    if "qos" in fields:
-        fields["qos"] = policy.qos_for(cluster.site, fields["qos"])
     _carry_sizes_over(cluster.site, job.request, fields)
     if fields.get("cpus_per_task") == 0:
         raise Refusal.CPU_COUNT.error()
@@ -112,6 +107,10 @@ def _new_request(cluster: SimulatedCluster, job: Job, changes: JobChanges) -> Jo
         tres=replace(job.request.tres, **tres),
         details=replace(job.request.details, **details),
     )
+    if "account" in fields:
+        request = entitlement.with_account(cluster, request, job.partition.split(",")[0])
+    if "qos" in fields:
+        request = replace(request, qos=request.qos.lower() if cluster.site.accounting else "")
     if "min_nodes" in fields:
         request = replace(request, node_counts=())
     if "min_nodes" in fields and request.max_nodes and request.max_nodes < fields["min_nodes"]:

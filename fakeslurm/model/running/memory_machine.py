@@ -13,6 +13,7 @@ _IDS = {name: number for number, name in _NAMES.items()}
 class MemoryMachine:
     """A script that no outcome stands in for succeeds at once."""
 
+    uid = 0
     zone: tzinfo = UTC
 
     def __init__(self, clock: Clock) -> None:

@@ -1,0 +1,127 @@
+"""The accounts, users, associations and QOS as they stand: the site's at first, and then sacctmgr's."""
+
+from collections.abc import Iterable, Iterator
+from copy import copy
+
+from msgspec.structs import replace
+
+from fakeslurm.site.accounts import ROOT_ACCOUNT, Association
+from fakeslurm.site.description import Site
+from fakeslurm.site.limits import AMOUNT_LIMITS, NO_LIMITS, Limits
+
+_HANDED_DOWN = (
+    *("max_jobs", "max_jobs_accrue", "max_submit_jobs", "max_wall", "min_prio_threshold"),
+    *("max_tres", "max_tres_per_node", "max_tres_mins"),
+)
+
+
+class Database:
+    """A change is made on a `copy`, which then takes this one's place. So whoever holds one sees none."""
+
+    def __init__(self, site: Site, login_name: str) -> None:
+        """The site's `caller` goes by `login_name`, and displaces any other user of that name."""
+        self.caller = login_name = login_name.lower()
+        self.accounts = {account.name: account for account in site.accounts}
+        self.qos = {qos.name: qos for qos in site.qos}
+        self.users = {user.name: user for user in site.users}
+        associations: Iterable[Association] = site.associations
+        if login_name != site.caller:
+            self.users[login_name] = self.users.pop(site.caller)._replace(name=login_name)
+            associations = (
+                each._replace(user=login_name) if each.user == site.caller else each
+                for each in associations
+                if each.user != login_name
+            )
+        self.associations = {each.id: each for each in associations}
+        self._ids = {
+            (each.account, each.user, each.partition): each.id for each in self.associations.values()
+        }
+        self._inherited: dict[int, Association] = {}
+        self.last_association_id = max(self.associations)
+        self.last_qos_id = max(qos.id for qos in site.qos)
+
+    def copy(self) -> "Database":
+        other = copy(self)
+        other.accounts, other.qos, other.users = dict(self.accounts), dict(self.qos), dict(self.users)
+        other.associations, other._ids, other._inherited = dict(self.associations), dict(self._ids), {}
+        return other
+
+    def find(self, account: str, user: str = "", partition: str = "") -> Association | None:
+        return self.associations.get(self._ids.get((account, user, partition), 0))
+
+    @property
+    def root(self) -> Association:
+        return self.associations[self._ids[ROOT_ACCOUNT, "", ""]]
+
+    def put(self, association: Association) -> None:
+        self.associations[association.id] = association
+        self._ids[association.account, association.user, association.partition] = association.id
+        self.last_association_id = max(self.last_association_id, association.id)
+        self._inherited.clear()
+
+    def remove(self, association: Association) -> None:
+        del self.associations[association.id]
+        del self._ids[association.account, association.user, association.partition]
+        self._inherited.clear()
+
+    def lineage(self, association: Association) -> list[Association]:
+        """The association, and then those above it up to root's."""
+        line = [association]
+        while parent := self.associations.get(line[-1].parent_id):
+            line.append(parent)
+        return line
+
+    def inherited(self, association: Association) -> Association:
+        """With what it takes from those above it, and with its whole list of QOS."""
+        if (known := self._inherited.get(association.id)) is None:
+            for each in reversed(self.lineage(association)):
+                if (known := self._inherited.get(each.id)) is None:
+                    known = self._inherited[each.id] = _as_heir(each, self._inherited.get(each.parent_id))
+        assert known
+        return known
+
+    def walk(self, top: Association | None = None) -> Iterator[tuple[int, Association]]:
+        """Each association with its depth below `top`: users before accounts, and each by name."""
+        children: dict[int, list[Association]] = {}
+        for each in self.associations.values():
+            children.setdefault(each.parent_id, []).append(each)
+        stack = [(0, top or self.root)]
+        while stack:
+            depth, association = stack.pop()
+            yield depth, association
+            below = sorted(children.get(association.id, ()), key=_place_among_siblings, reverse=True)
+            stack += ((depth + 1, child) for child in below)
+
+
+def _place_among_siblings(association: Association) -> tuple[bool, str, str]:
+    return not association.user, association.user or association.account, association.partition
+
+
+def _as_heir(own: Association, parent: Association | None) -> Association:
+    if parent is None:
+        return own._replace(qos=changed_qos((), own.qos))
+    return own._replace(
+        qos=changed_qos(parent.qos, own.qos),
+        default_qos=own.default_qos or parent.default_qos,
+        priority=parent.priority if own.priority is None else own.priority,
+        limits=_with_parents(own.limits, parent.limits),
+    )
+
+
+def changed_qos(names: tuple[str, ...], changes: tuple[str, ...]) -> tuple[str, ...]:
+    """`changes` is a list to take the place of `names`, or names to add and remove, each with its sign."""
+    if not changes:
+        return names
+    kept = {name for name in changes if name[0] not in "+-"} or set(names)
+    kept |= {name[1:] for name in changes if name[0] == "+"}
+    return tuple(sorted(kept - {name[1:] for name in changes if name[0] == "-"}))
+
+
+def _with_parents(own: Limits, parents: Limits) -> Limits:
+    if parents is NO_LIMITS:
+        return own
+    taken = {}
+    for name in _HANDED_DOWN:
+        mine, theirs = getattr(own, name), getattr(parents, name)
+        taken[name] = {**theirs, **mine} if name in AMOUNT_LIMITS else theirs if mine is None else mine
+    return replace(own, **taken)
