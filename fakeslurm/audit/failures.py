@@ -72,11 +72,12 @@ def _failures(submissions: Submissions) -> list[Attempt]:
 
 
 def _failed_jobs(history: History) -> Iterator[Attempt]:
-    leaked = set(leaks(history))
+    # What the client claimed of a job says more than its exit status, and is judged in its place.
+    judged = {*leaks(history), *(report.job for report in history.reports)}
     failed = {
         job: Attempt(job.submission, job)
         for job in history.jobs.values()
-        if job.submission and has_failed(job.truth) and job not in leaked and not job.cancelled
+        if job.submission and has_failed(job.truth) and job not in judged and not job.cancelled
     }
     counted = [job for job in failed if was_struck(history, failed[job]) or not _was_killed_by_client(job)]
     # Slurm cancels a job whose dependency cannot be met, such as a handler for a failure that never came.

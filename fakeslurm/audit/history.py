@@ -15,6 +15,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
+from fakeslurm.audit.job_lists import JobLists, job_lists
 from fakeslurm.audit.terms import FaultTerms, read_fault, read_terms
 from fakeslurm.journal.records import (
     READING,
@@ -105,7 +106,7 @@ class FaultHistory:
 
 
 class Report(Struct, gc=False):
-    """What a simulated client reported of one job, and how things stood just then."""
+    """What a client reported or claimed of one job, and how things stood just then."""
 
     claim: Reported
     job: JobHistory | None
@@ -128,7 +129,9 @@ class History:
         self.terms = read_terms(header.definition)
         self.jobs: dict[str, JobHistory] = {}
         self.calls: list[Called] = []
-        self.omitted: dict[int, int] = {}  # by call: how many jobs its shortened `said` lacks
+        self.whole_lists: dict[int, JobLists] = {}  # of the calls whose own lists were shortened
+        # By call: the jobs of which it gave an untrue answer, by what it said and what was true.
+        self.untruths: dict[int, dict[tuple[str | None, str], list[str]]] = {}
         self.single_polls: list[Poll] = []
         self.withdrawn: set[str] = set()  # ids that a cancel named, though some of their tasks may have ended
         self.faults: dict[int, FaultHistory] = {}
@@ -252,8 +255,8 @@ class History:
     def _shortened(self, call: Called) -> Called:
         """A poller repeats itself, so calls that are alike share their lists."""
         argv = call.argv
-        if max(map(len, (call.asked, call.cancelled, *call.said.values()))) > KEPT_PER_LIST:
-            self.omitted[call.id] = sum(max(0, len(jobs) - KEPT_PER_LIST) for jobs in call.said.values())
+        if max(map(len, (call.asked, call.hidden, call.cancelled, *call.said.values()))) > KEPT_PER_LIST:
+            self.whole_lists[call.id] = job_lists(call)
             argv = [word if len(word) <= 200 else f"{word[:200]}..." for word in argv[:40]]
         said = {state: self._shared(jobs[:KEPT_PER_LIST]) for state, jobs in call.said.items()}
         return replace(
@@ -321,6 +324,8 @@ class History:
         else:
             job.answers.append(answer := Answer(command, state, true, call, call, truth))
         job.latest = answer
+        if not true:
+            self.untruths.setdefault(call.id, {}).setdefault((state, truth.state), []).append(job.label)
         if true and is_over(truth) and state in (None, truth.state):
             job.outcome_shown |= state is not None
             if job.noticed is None:

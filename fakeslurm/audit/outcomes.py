@@ -11,6 +11,7 @@ from fakeslurm.audit.kinds import Finding, found
 from fakeslurm.audit.load import detection_delays
 from fakeslurm.audit.terms import seconds
 from fakeslurm.audit.wording import at, count, ending, first_lines, name_jobs, span, tell_answer, truth_of
+from fakeslurm.journal.records import Changed
 
 
 def stale_outcomes(history: History) -> Iterator[Finding]:
@@ -65,10 +66,16 @@ def is_wrong(history: History, report: Report) -> bool:
         return True
     if truth.state not in ("COMPLETED", "FAILED"):
         return False  # Slurm's own commands disagree on the numbers that go with the other states
+    if not history.header.simulated:  # `fakeslurm claim` may leave the numbers out
+        return claim.exit_code not in (None, *_exit_codes(truth)) or claim.signal not in (None, truth.signal)
     if truth.signal:
         return bool(claim.exit_code) or claim.signal != truth.signal
-    # sacct takes 128 off an exit code that has it.
-    return bool(claim.signal) or (claim.exit_code or 0) not in (truth.exit_code, truth.exit_code % 128)
+    return bool(claim.signal) or (claim.exit_code or 0) not in _exit_codes(truth)
+
+
+def _exit_codes(truth: Changed) -> tuple[int, int]:
+    """sacct takes 128 off an exit code that has it."""
+    return truth.exit_code, truth.exit_code % 128
 
 
 def _could_be_known(history: History, report: Report) -> bool:

@@ -51,7 +51,7 @@ def _timeline(result: Result) -> dict[str, Any]:
     return {
         "verdict": result.verdict,
         "description": history.terms.description,
-        "load": describe_load(result.load),
+        "load": describe_load(result.load, history),
         "end": _time(history, history.end),
         "exit": history.exit and _time(history, history.exit.time),
         "faults": [_fault(history, fault) for fault in history.faults.values()],
@@ -132,7 +132,6 @@ def _notable_calls(history: History, jobs: list[JobHistory]) -> list[Called]:
 
 def _call(history: History, call: Called) -> dict[str, Any]:
     said = "; ".join(f"{state}: {' '.join(jobs)}" for state, jobs in call.said.items() if jobs)
-    omitted = history.omitted.get(call.id)
     details = {
         "took": span(call.ended - call.time),
         "faults": ", ".join(history.causes(call)),
@@ -140,7 +139,7 @@ def _call(history: History, call: Called) -> dict[str, Any]:
         "created": call.submitted,
         "fingerprint": call.fingerprint,
         "asked about": " ".join(call.asked),
-        "said": f"{said}; and {omitted:,} more" if omitted else said,
+        "said": said,
         "left out": " ".join(call.hidden),
         "cancelled": " ".join(call.cancelled),
         "RPCs": call.controller_rpcs + call.database_rpcs,

@@ -26,7 +26,18 @@ def count(number: int, noun: str) -> str:
 def span(seconds: float) -> str:
     if seconds < 120:
         return f"{seconds:.3g} s" if seconds >= 1 else f"{round(seconds, 2):g} s"
-    return f"{seconds / 60:.3g} min" if seconds < 7200 else f"{seconds / 3600:,.1f} h"
+    if seconds < 7200:
+        return f"{seconds / 60:.3g} min"
+    return f"{seconds / 3600:.1f} h" if seconds < 2 * 86400 else f"{seconds / 86400:,.1f} days"
+
+
+def moment(seconds: float) -> str:
+    """A time since the cluster's start, as the report's axis has it."""
+    if seconds < 600:
+        return f"{seconds:.2f} s"
+    minutes, rest = divmod(round(seconds, 2), 60)
+    parts = (minutes // 1440, "d"), (minutes // 60 % 24, "h"), (minutes % 60, "min"), (round(rest, 2), "s")
+    return " ".join(f"{number:g} {unit}" for number, unit in parts if number)
 
 
 def name_jobs(labels: Sequence[str]) -> str:
@@ -54,7 +65,7 @@ def truth_of(change: Changed) -> str:
 
 
 def at(history: History, time: float, what: str) -> str:
-    return f"at {history.since_start(time):.2f} s, {what}"
+    return f"at {moment(history.since_start(time))}, {what}"
 
 
 def result_of(call: Called) -> str:
@@ -77,12 +88,8 @@ def tell_answer(history: History, job: JobHistory, answer: Answer) -> str:
     return tell_call(history, answer.last, what, job)
 
 
-def describe_load(load: Load) -> list[tuple[str, str]]:
-    failed = delay = "none"
-    if load.first_failure is not None:
-        failed = (
-            f"{load.failed_calls:,} ({load.failed_share:.1%}), the first after {span(load.first_failure)}"
-        )
+def describe_load(load: Load, history: History) -> list[tuple[str, str]]:
+    delay = "none"
     if load.median_detection_delay is not None and load.p99_detection_delay is not None:
         delay = f"median {span(load.median_detection_delay)}, p99 {span(load.p99_detection_delay)}"
     return [
@@ -90,10 +97,24 @@ def describe_load(load: Load) -> list[tuple[str, str]]:
         ("slurmctld", _describe_daemon(load.controller)),
         ("slurmdbd", _describe_daemon(load.database)),
         ("Ports in TIME_WAIT", f"{load.peak_ports:,} at the peak"),
-        ("Failed calls", failed),
+        *_describe_failures(load, history),
         *([("Name lookups", f"{load.name_lookups:,}")] if load.name_lookups else []),
         ("Detection delay", delay),
     ]
+
+
+def _describe_failures(load: Load, history: History) -> list[tuple[str, str]]:
+    """Calls that got no answer, and calls that got an error for an answer."""
+    refusals = [history.since_start(call.time) for call in history.calls if call.status and not call.failure]
+    tallies = [
+        ("Failed calls", load.failed_calls, load.first_failure),
+        ("Refused calls", len(refusals), min(refusals, default=None)),
+    ]
+    return [
+        (name, f"{number:,} ({number / load.calls:.1%}), the first after {span(first)}")
+        for name, number, first in tallies
+        if first is not None
+    ] or [("Failed calls", "none")]
 
 
 def _describe_daemon(load: DaemonLoad) -> str:

@@ -26,6 +26,7 @@ SUBCOMMANDS = {
     "end": "steer:end",
     "scenarios": "scenarios:command",
     "check": "check:command",
+    "claim": "steer:claim",
     "audit": "audit:command",
     "replay": "replay:command",
     "explore": "explore:command",

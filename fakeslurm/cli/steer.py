@@ -93,6 +93,24 @@ def end(job: str, state: str) -> None:
 
 
 @click.command()
+@click.argument("job")
+@click.argument("state")
+@click.option("--exit-code", type=click.IntRange(0, 255), metavar="N", help="Claim the exit code too.")
+@click.option("--signal", type=click.IntRange(0, 127), metavar="N", help="Claim the signal that ended it.")
+def claim(job: str, state: str, exit_code: int | None, signal: int | None) -> None:
+    """Record the outcome that the client under test believes a job to have.
+
+    `check`, `explore` and `audit` compare it with the truth at this moment. STATE is a final state such
+    as COMPLETED or TIMEOUT, or UNKNOWN. A wrong claim exits 0 too, and becomes a finding.
+
+    \b
+    Example:
+      fakeslurm claim 7 FAILED --exit-code 3
+    """
+    _steer("claim", job, state, exit_code, signal)
+
+
+@click.command()
 def status() -> None:
     """Show the running cluster's clock, jobs and active faults.
 

@@ -130,7 +130,7 @@ def print_summary(console: Console, results: Sequence[Result]) -> None:
     from fakeslurm.audit.wording import describe_load, visible
 
     if len(results) == 1:
-        for name, figure in describe_load(results[0].load):
+        for name, figure in describe_load(results[0].load, results[0].history):
             console.print(f"{name + ':':<20}{figure}", soft_wrap=True)
         console.print()
     console.print(_verdict_table(results))

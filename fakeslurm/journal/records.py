@@ -131,7 +131,7 @@ class Healed(Record, tag="healed"):
 
 
 class Reported(Record, tag="reported"):
-    """What a simulated client told its user. No state means "cannot know"."""
+    """What a simulated client told its user, or a real one claimed. No state means "cannot know"."""
 
     job: str
     client: int = 0

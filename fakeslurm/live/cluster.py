@@ -134,6 +134,11 @@ class Cluster:
         with self._steering() as steering:
             steering.end(str(job).strip(), state)
 
+    def claim(self, job: str, state: str, *, exit_code: int | None = None, signal: int | None = None) -> None:
+        """Record the outcome that the client believes a job to have, for `findings` to judge."""
+        with self._steering() as steering:
+            steering.claim(str(job), state, exit_code, signal)
+
     def jobs(self) -> list[jobs_and_calls.Job]:
         """Every job and array task that was submitted, purged or not, in order of submission."""
         return jobs_and_calls.jobs_in(self._journal())

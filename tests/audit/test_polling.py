@@ -14,7 +14,7 @@ def test_a_short_storm_in_a_long_calm_is_found():
     stage = Stage()
     stage.repeat(10, 600, "sacct")
     stage.repeat(60, 0.01, "sacct")
-    assert stage.finding("poll-storm").evidence[0] == "at 6000.00 s, the busiest stretch began, with call 11"
+    assert stage.finding("poll-storm").evidence[0] == "at 1 h 40 min, the busiest stretch began, with call 11"
 
 
 def test_a_burst_of_submissions_and_cancels_is_no_storm():

@@ -7,12 +7,13 @@ from collections.abc import Callable
 from typing import Any
 
 from fakeslurm.faults.injector import Injector
+from fakeslurm.journal.records import Reported
 from fakeslurm.live.clocks.driver import ClockDriver
 from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.records.jobs import Job
 from fakeslurm.scenario import Scenario, parse_duration, usable_fault
 from fakeslurm.vocabulary import wait_status
-from fakeslurm.vocabulary.states import State, state_named
+from fakeslurm.vocabulary.states import ENDED, State, state_named
 
 # How the script seems to have ended, for the states that come from a script and not from a kill.
 _OWN_ENDINGS = {State.COMPLETED: 0, State.FAILED: wait_status.exited(1)}
@@ -24,7 +25,7 @@ END_STATES = (
     State.PREEMPTED,
     State.OUT_OF_MEMORY,
 )
-ORDERS = ("inject", "heal", "advance", "end", "status", "stop")  # the methods that callers may name
+ORDERS = ("inject", "heal", "advance", "end", "claim", "status", "stop")  # the methods that callers may name
 
 
 class Steering:
@@ -87,6 +88,14 @@ class Steering:
         by = os.getuid() if state is State.CANCELLED else None
         self._cluster.execution.end(job, state, status=status or 0, by=by)
 
+    def claim(self, label: str, state_name: str, exit_code: int | None, signal_number: int | None) -> None:
+        """The caller never learns whether it is right, as a client could lean on that."""
+        job_id, task_id = _parse_label(label.strip())
+        job = str(job_id) if task_id is None else f"{job_id}_{task_id}"
+        state = _claimed_state(state_name)
+        if journal := self._cluster.journal:
+            journal(Reported(self._cluster.clock.now, job, 0, state, exit_code, signal_number))
+
     def status(self) -> dict[str, Any]:
         cluster = self._cluster
         return {
@@ -110,6 +119,17 @@ class Steering:
             raise ValueError("this cluster belongs to `fakeslurm run` or to a test, and ends with it")
         self._stop()
         return os.getpid()
+
+
+def _claimed_state(text: str) -> str | None:
+    """A state in any way that Slurm prints it, such as CD, "CANCELLED by 0" or CANCELLED+."""
+    word = re.sub(r"( by [0-9]*)?\+?$", "", text.strip(), flags=re.IGNORECASE).upper().replace("-", "_")
+    if word == "UNKNOWN":
+        return None
+    if state := state_named({"OUT_OF_ME": "OOM", "CANCELED": "CA"}.get(word, word)):
+        return state
+    choices = ", ".join(sorted(ENDED - {State.REQUEUED}))
+    raise ValueError(f"{text!r} is not a state of Slurm's; choose from {choices}, or UNKNOWN")
 
 
 def _parse_label(label: str) -> tuple[int, int | None]:

@@ -1,0 +1,44 @@
+"""All the jobs that a call named or showed, in little room: "1-40 7_0-999"."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import groupby
+from typing import NamedTuple
+
+from fakeslurm.journal.records import Called
+
+
+class JobLists(NamedTuple):
+    asked: str
+    said: dict[str, str]  # by state
+    hidden: str
+    cancelled: str
+
+
+def job_lists(call: Called) -> JobLists:
+    said = {state: as_ranges(jobs) for state, jobs in call.said.items() if jobs}
+    return JobLists(as_ranges(call.asked), said, as_ranges(call.hidden), as_ranges(call.cancelled))
+
+
+def as_ranges(labels: Iterable[str]) -> str:
+    return _as_ranges(tuple(labels))
+
+
+@lru_cache(64)  # a poller repeats itself
+def _as_ranges(labels: tuple[str, ...]) -> str:
+    numbered, words = [], []
+    for label in dict.fromkeys(labels):
+        array, underscore, number = label.rpartition("_")
+        if number.isdecimal() and len(number) < 20:
+            numbered.append((len(array), array + underscore, int(number)))
+        else:
+            words.append(label)
+    ranges = []
+    # Along a run of consecutive numbers, each stands equally far from its place in the list.
+    for (array, _), run in groupby(enumerate(sorted(numbered)), lambda at: (at[1][1], at[1][2] - at[0])):
+        numbers = [number for _, (_, _, number) in run]
+        if len(numbers) > 2:
+            ranges.append(f"{array}{numbers[0]}-{numbers[-1]}")
+        else:
+            ranges += [f"{array}{number}" for number in numbers]
+    return " ".join(ranges + words)
