@@ -4,6 +4,7 @@ from fakeslurm.faults import Injector
 from fakeslurm.journal.records import Digester, Header, Sink, printable
 from fakeslurm.model.clock import Clock
 from fakeslurm.model.cluster import SimulatedCluster
+from fakeslurm.model.control import node_control
 from fakeslurm.scenario.errors import ScenarioError
 from fakeslurm.scenario.files import (
     amend,
@@ -49,6 +50,7 @@ def build(
         users, job_names = invent(background, scenario.seed)
         site = site.with_users(users)
     cluster = SimulatedCluster(site, clock, machine, journal)
+    node_control.set_aside_at_start(cluster)
     if simulated:
         cluster.digest = Digester(key=b"simulated")
     if journal:

@@ -38,8 +38,8 @@ def populate(
     stream = random.Random(seed)
     first_id = cluster.site.first_job_id
     first_id += ID_DISTANCE if first_id < 2 * ID_DISTANCE else -ID_DISTANCE
-    partitions = list(cluster.inventory.partitions.values())
-    for number in range(background.jobs):
+    partitions = [partition for partition in cluster.inventory.partitions.values() if partition.nodes]
+    for number in range(background.jobs if partitions else 0):
         user = users[number] if number < len(users) else stream.choice(users)
         job = _job(first_id + number, user, stream.choice(names), stream.choice(partitions), stream, cluster)
         cluster.controller.file(job)

@@ -9,6 +9,7 @@ from fakeslurm.faults.keys import BadKey, Count, Duration, Glob, Text
 from fakeslurm.releases import DEFAULT_RELEASE
 from fakeslurm.scenario.account_tables import Account, Association, Priority, Qos, User
 from fakeslurm.scenario.errors import unknown
+from fakeslurm.scenario.partition_tables import DownNodes, NodeCount, Partition
 from fakeslurm.scenario.tables import (
     ExitCode,
     Hostlist,
@@ -26,6 +27,10 @@ from fakeslurm.syntax.arrays import parse_array
 from fakeslurm.vocabulary.states import ENDED
 
 MAX_WORKLOAD_JOBS = 1_000_000
+MAX_ARRAY_SIZE = 4_000_001  # Slurm's own
+
+Feature = Annotated[str, Meta(pattern=r"^[\w.+:=/@-]{1,64}$")]
+Shown = Annotated[dict[str, str], Meta(title="settings")]
 
 
 class Nodes(Table, frozen=True, kw_only=True):
@@ -42,16 +47,7 @@ class Nodes(Table, frozen=True, kw_only=True):
     tmp_disk: SizeOrZero = 0
     weight: Annotated[int, Meta(ge=0, le=2**32 - 2)] = 1
     gres: Text = ""
-    features: tuple[Name, ...] = ()
-
-
-class Partition(Table, frozen=True, kw_only=True):
-    """Without `nodes`, a partition has every node."""
-
-    name: Name
-    nodes: Hostlist | None = None
-    default: bool = False
-    max_time: TimeLimit | None = None
+    features: tuple[Feature, ...] = ()
 
 
 class ClusterSettings(Table, frozen=True, kw_only=True):
@@ -71,7 +67,38 @@ class ClusterSettings(Table, frozen=True, kw_only=True):
     least_loaded_first: bool = False
     licenses: Annotated[str, Meta(description='Such as "matlab:4,ansys:2".')] = ""
     extra_tres: Annotated[str, Meta(description='Such as "gres/gpu,license/matlab".')] | None = None
+    default_memory_per_cpu: SizeOrZero | None = None
+    default_memory_per_node: SizeOrZero | None = None
+    default_memory_per_gpu: SizeOrZero | None = None
+    default_cpus_per_gpu: PartCount | None = None
+    max_memory_per_cpu: SizeOrZero | None = None
+    max_memory_per_node: SizeOrZero | None = None
+    enforce_partition_limits: Literal["no", "any", "all"] = "no"
+    max_job_id: Annotated[int, Meta(ge=3, le=2**32 - 3)] = Site.max_job_id
+    max_job_count: Annotated[int, Meta(ge=1, le=2**32 - 3)] | None = None
+    max_array_size: Annotated[int, Meta(ge=0, le=MAX_ARRAY_SIZE)] = Site.max_array_size
+    max_array_tasks: NodeCount | None = None
+    max_tasks_per_node: PartCount = Site.max_tasks_per_node
+    max_script_bytes: Annotated[int, Meta(ge=1, le=512 << 20)] = Site.max_script_size
+    kill_wait: Duration = float(Site.kill_wait)
+    over_time_limit: TimeLimit = 0.0
+    requeue_exit: tuple[ExitCode, ...] = ()
+    requeue_exit_hold: tuple[ExitCode, ...] = ()
+    requeue_delay: Duration = float(Site.requeue_delay)
+    job_requeue: bool = True
+    job_file_append: bool = False
+    kill_on_bad_exit: bool = False
+    kill_on_invalid_dependency: bool = False
+    backfill: bool = True
+    backfill_interval: Duration = float(Site.backfill_interval)
+    queue_depth: Annotated[int, Meta(ge=1, le=2**31 - 1)] = Site.queue_depth
+    max_switch_wait: Duration = float(Site.max_switch_wait)
+    message_timeout: Duration = float(Site.message_timeout)
+    slurmd_timeout: Duration = float(Site.slurmd_timeout)
+    credential_life: Duration = float(Site.credential_life)
+    shown_settings: Shown | None = None
     nodes: tuple[Nodes, ...] = ()
+    down_nodes: tuple[DownNodes, ...] = ()
     partitions: tuple[Partition, ...] = ()
     accounting_enforce: tuple[Enforced, ...] = ()
     private_data: tuple[Private, ...] = ()

@@ -31,6 +31,7 @@ class Misread(ScenarioError):
 
     def __init__(self, path: str, problem: str) -> None:
         super().__init__(f"{path}: {problem}" if path else problem)
+        self.path, self.problem = path, problem
 
 
 def read_table(
@@ -220,6 +221,12 @@ def _states(value: object) -> dict[str, object]:
     return states
 
 
+def _settings(value: object) -> dict[str, str]:
+    if not isinstance(value, dict):
+        raise ScenarioError(f"expected a table such as {{ ReturnToService = 1 }}, not {shown(value)}")
+    return {name: _read_text(text) for name, text in value.items()}
+
+
 _READERS: dict[str, Callable[[object], object]] = {
     "duration": quantities.parse_duration,
     "time limit": quantities.parse_duration,
@@ -229,6 +236,7 @@ _READERS: dict[str, Callable[[object], object]] = {
     "hostlist": _hostlist,
     "array": _array,
     "states": _states,
+    "settings": _settings,
 }
 
 

@@ -1,7 +1,7 @@
 """What a cluster is made of. The defaults are the cluster that the recordings were made on."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -20,6 +20,7 @@ from fakeslurm.site.accounts import (
     User,
     enrol,
 )
+from fakeslurm.site.partition_settings import Memory, PartitionSettings
 from fakeslurm.site.priority import DEFAULT_PRIORITY, PrioritySettings
 from fakeslurm.syntax.durations import UNLIMITED
 
@@ -74,6 +75,17 @@ class PartitionConfig:
     nodes: tuple[str, ...]
     default: bool = False
     max_time: int = UNLIMITED  # minutes
+    default_time: int | None = None
+    state: str = "UP"
+    min_nodes: int = 0
+    max_nodes: int | None = None
+    settings: PartitionSettings = field(default_factory=PartitionSettings)
+
+
+class DownNode(NamedTuple):
+    name: str
+    state: Literal["down", "drain", "fail"]
+    reason: str | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,6 +97,7 @@ class Outcome:
     exit_code: int = 0
 
 
+DEFAULT_MEMORY = Memory(1000, "CPU")
 DEFAULT_NODES = tuple(NodeConfig(f"node{number}") for number in range(1, 5))
 DEFAULT_PARTITIONS = (
     PartitionConfig("batch", tuple(node.name for node in DEFAULT_NODES), default=True),
@@ -100,6 +113,7 @@ class Site:
     release: Release = DEFAULT_RELEASE
     nodes: tuple[NodeConfig, ...] = DEFAULT_NODES
     partitions: tuple[PartitionConfig, ...] = DEFAULT_PARTITIONS
+    down_nodes: tuple[DownNode, ...] = ()
 
     licenses: tuple[License, ...] = ()
 
@@ -124,14 +138,30 @@ class Site:
 
     first_job_id: int = 1
     max_job_id: int = 67043328
+    max_job_count: int | None = None  # None shows Slurm's default, and does not hold to it
     max_array_size: int = 1001
     min_job_age: float = 300  # as in Slurm, 0 never purges
     default_memory_per_cpu: int = 1000  # DefMemPerCPU
+    default_memory: Memory | None = DEFAULT_MEMORY  # DefMemPerCPU or DefMemPerNode
+    max_memory: Memory | None = None
+    job_defaults: str | None = None  # DefCpuPerGPU and DefMemPerGPU
+    enforce_partition_limits: Literal["no", "any", "all"] = "no"
     max_tasks_per_node: int = 512
+    over_time_limit: int = 0  # minutes
+    requeue_exit: tuple[int, ...] = ()
+    requeue_exit_hold: tuple[int, ...] = ()
+    job_requeue: bool = True
+    job_file_append: bool = False
+    kill_on_bad_exit: bool = False
+    kill_on_invalid_dependency: bool = False  # DependencyParameters=kill_invalid_depend
     kill_wait: int = 30
     extern_step: bool = False  # PrologFlags=Contain
 
+    shown_settings: tuple[tuple[str, str], ...] = ()  # names and values
+
+    backfill: bool = True  # SchedulerType
     # SchedulerParameters
+    max_array_tasks: int | None = None
     backfill_interval: int = 30  # bf_interval
     queue_depth: int = 100  # default_queue_depth: how many jobs that cannot start one pass looks at
     max_script_size: int = 4 << 20  # bytes

@@ -6,6 +6,19 @@ from fakeslurm.model.records.nodes import Node
 from fakeslurm.vocabulary.states import State
 
 
+def set_aside_at_start(cluster: SimulatedCluster) -> None:
+    """Take out of service the nodes of which the site says so."""
+    for name, state, reason in cluster.site.down_nodes:
+        node = cluster.inventory.nodes[name]
+        if state == "down":
+            node.down = True
+        else:
+            node.drained, node.failing = True, state == "fail"
+        set_reason(cluster, node, reason)
+        cluster.inventory.note_state(node)
+        cluster.accounting.note_node(node, cluster.clock.now)
+
+
 def set_down(
     cluster: SimulatedCluster,
     node: Node,

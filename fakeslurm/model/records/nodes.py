@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from msgspec import Struct
 
 from fakeslurm.site.description import Gres, NodeConfig, Site
+from fakeslurm.site.partition_settings import PartitionSettings
 from fakeslurm.syntax import hostlist
-from fakeslurm.vocabulary.partition_settings import PartitionSettings
 
 
 @dataclass(slots=True, eq=False)
@@ -84,7 +84,16 @@ class Inventory:
         for partition in config.partitions:
             bits = self.bits_of(partition.nodes)
             self.partitions[partition.name] = Partition(
-                partition.name, list(self.among(bits)), bits, partition.default, partition.max_time
+                partition.name,
+                list(self.among(bits)),
+                bits,
+                partition.default,
+                partition.max_time,
+                partition.default_time,
+                partition.state,
+                partition.min_nodes,
+                partition.max_nodes,
+                partition.settings,
             )
         self.boot_time = now
         self.relieved = 0  # nodes that got resources back since placement last looked; it resets this
