@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from fakeslurm.commands.invocation import Invocation
-from fakeslurm.commands.task_lists import format_task_list
 from fakeslurm.releases import changes
 from fakeslurm.releases.dating import Change
 from fakeslurm.rpc.accounted_job import AccountedJob, AccountedStep
 from fakeslurm.rpc.accounting_query import AccountingQuery
 from fakeslurm.syntax.sizes import format_size
+from fakeslurm.syntax.task_lists import format_task_list
 from fakeslurm.vocabulary.states import State
 
 

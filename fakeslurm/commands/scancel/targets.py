@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 from fakeslurm.commands.invocation import Invocation
 from fakeslurm.commands.scancel.options import Operand
-from fakeslurm.commands.task_lists import format_task_list
 from fakeslurm.releases import changes
 from fakeslurm.rpc.job_info import JobInfo
+from fakeslurm.syntax.task_lists import format_task_list
 from fakeslurm.vocabulary.refusals import Refusal
 from fakeslurm.vocabulary.selection import Selection
 

@@ -7,10 +7,9 @@ from itertools import chain, groupby
 
 from fakeslurm.commands.console import Console, or_null
 from fakeslurm.commands.layout import NULL
-from fakeslurm.commands.resource_text import format_tres, gres_name
-from fakeslurm.commands.task_lists import format_task_list
 from fakeslurm.releases import changes
 from fakeslurm.rpc.job_info import JobInfo, NodeResources
+from fakeslurm.rpc.resource_text import format_tres, gres_name
 from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.arrays import format_indices
 from fakeslurm.syntax.dependencies import format_dependency
@@ -19,6 +18,7 @@ from fakeslurm.syntax.filenames import NO_TASK, batch_values, expand_pattern, in
 from fakeslurm.syntax.profiles import FREQUENCY_WORDS, GOVERNORS
 from fakeslurm.syntax.sizes import format_size
 from fakeslurm.syntax.sluids import format_sluid
+from fakeslurm.syntax.task_lists import format_task_list
 from fakeslurm.vocabulary import wait_status
 from fakeslurm.vocabulary.job_request import NO_TRES
 from fakeslurm.vocabulary.states import LIVE, State

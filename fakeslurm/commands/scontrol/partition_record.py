@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from fakeslurm.commands.console import Console, or_null
 from fakeslurm.commands.layout import NULL
-from fakeslurm.commands.resource_text import format_sharing, format_tres
 from fakeslurm.commands.scontrol.job_record import limit_text
 from fakeslurm.releases import changes
 from fakeslurm.rpc.partition_info import PartitionInfo
+from fakeslurm.rpc.resource_text import format_sharing, format_tres
 from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.durations import UNLIMITED
 from fakeslurm.vocabulary.partition_settings import Memory

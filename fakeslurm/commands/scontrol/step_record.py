@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from fakeslurm.commands.console import Console, or_null
 from fakeslurm.commands.job_listing import step_file
-from fakeslurm.commands.resource_text import format_tres
 from fakeslurm.commands.scontrol.job_record import limit_text
 from fakeslurm.releases import changes
+from fakeslurm.rpc.resource_text import format_tres
 from fakeslurm.rpc.step_info import StepInfo
 from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.sluids import format_sluid

@@ -4,12 +4,12 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 
 from fakeslurm.commands.layout import NULL, Field, FieldTable, spilling
-from fakeslurm.commands.resource_text import format_gres, format_gres_used, format_sharing
 from fakeslurm.commands.sinfo.rows import Member, Row, View
 from fakeslurm.commands.sinfo.states import state_word
 from fakeslurm.releases import changes
 from fakeslurm.releases.dating import Change
 from fakeslurm.rpc.partition_info import PartitionInfo
+from fakeslurm.rpc.resource_text import format_gres, format_gres_used, format_sharing
 from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.columns import fit
 from fakeslurm.syntax.durations import UNLIMITED, format_compact

@@ -4,11 +4,10 @@ from collections.abc import Callable
 from operator import attrgetter
 
 from fakeslurm.commands.layout import NULL, SPILLS, Field, FieldTable, spilling
-from fakeslurm.commands.resource_text import format_tres
 from fakeslurm.commands.squeue.view import View
-from fakeslurm.commands.task_lists import format_task_list, shorten_task_list
 from fakeslurm.releases import changes
 from fakeslurm.rpc.job_info import JobInfo
+from fakeslurm.rpc.resource_text import format_tres
 from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.arrays import format_indices
 from fakeslurm.syntax.dependencies import format_dependency
@@ -17,6 +16,7 @@ from fakeslurm.syntax.filenames import batch_values, expand_pattern, in_folder
 from fakeslurm.syntax.profiles import format_profile
 from fakeslurm.syntax.sizes import format_size
 from fakeslurm.syntax.sluids import format_sluid
+from fakeslurm.syntax.task_lists import format_task_list, shorten_task_list
 from fakeslurm.vocabulary import wait_status
 from fakeslurm.vocabulary.states import LIVE, STATE_CODES, State
 

@@ -3,13 +3,14 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
-from fakeslurm.commands.layout import NULL
 from fakeslurm.releases import Release, changes
 from fakeslurm.rpc.info import Tres
 from fakeslurm.site.description import Gres
 from fakeslurm.syntax.arrays import format_indices
 from fakeslurm.syntax.sizes import format_size
 from fakeslurm.vocabulary.partition_settings import Sharing
+
+NULL = "(null)"
 
 
 @lru_cache(256)  # a long queue is mostly jobs of a few sizes
