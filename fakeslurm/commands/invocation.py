@@ -196,5 +196,7 @@ class Invocation:
                 for message in exchange.errors:
                     self.error(message)
                 self.stderr += (f"{line}\n" for line in exchange.stderr)
+                if exchange.failure and exchange.is_fatal:
+                    self.fatal(exchange.failure.reason)
                 if not exchange.failure:
                     self.stdout += (f"{line}\n" for line in exchange.stdout)

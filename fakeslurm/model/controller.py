@@ -129,7 +129,7 @@ class Controller(JobTable):
             self.count(job, -len(job.waiting_tasks) if job.waiting_tasks else -1)
         self.dependencies.job_changed(job)
         self.notify(job)
-        self._after_min_job_age(job, self._purge)
+        self._after_min_job_age(job, self.purge)
 
     def return_to_queue(self, job: Job, requeuing: Requeue) -> None:
         """Make a job that has ended and left its nodes pending again, under the same id."""
@@ -181,9 +181,11 @@ class Controller(JobTable):
     def _after_min_job_age(self, job: Job, action: Callable[[Job], None]) -> None:
         clock = self._cluster.clock
         if age := self._cluster.site.min_job_age:
-            job.timers = (clock.after(clock.scaled(age), lambda: action(job)),)
+            job.timers = (self._cluster.backlog.after(clock.scaled(age), lambda: action(job)),)
 
-    def _purge(self, job: Job) -> None:
+    def purge(self, job: Job) -> None:
+        """Forget a job that has finished."""
+        job.disarm()
         self._forget(job)
         if self._cluster.journal and not job.background:
             for label in job.labels():

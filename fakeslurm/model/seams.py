@@ -10,7 +10,7 @@ from fakeslurm.journal.records import Purpose
 from fakeslurm.model.accounting.queue import Update
 from fakeslurm.model.accounting.rows import JobRow
 from fakeslurm.model.records.jobs import Job, Step
-from fakeslurm.vocabulary.errors import Unreachable
+from fakeslurm.vocabulary.errors import SlurmError, Unreachable
 
 Daemon = Literal["controller", "database"]
 
@@ -28,11 +28,14 @@ class Exchange:
     outlives_timeout: bool  # a hung controller finds it when it wakes, and carries it out
     job_names: Callable[[], Iterable[str]]  # of the jobs that the request is about
     verdicts: dict[int, bool]  # shared by a call's requests: whether each fault, by its id, chose the call
+    is_from_job: bool = False
 
     delays: dict[int, float] = field(default_factory=dict)  # by fault; model seconds, already scaled
     failure: Unreachable | None = None  # read when the delay is over
     # When the daemon acts on a request whose caller is told of a failure.
     acts: Literal["never", "before_delay", "after_delay"] = "never"
+    refusal: SlurmError | None = None  # the daemon answers with this, and does nothing
+    is_fatal: bool = False  # the failure ends the command before it has asked anything
     blind: bool = False  # the answer is a success that leaves jobs out
     errors: list[str] = field(default_factory=list)  # what Slurm's library logs on the way to a failure
     stdout: list[str] = field(default_factory=list)  # a site's notices, before the command's own lines
@@ -60,6 +63,16 @@ class Seams:
     def job_submitted(self, job: Job) -> None:
         """A job has its id, and accounting has not been told yet."""
 
+    def keeps_controller_away(self) -> bool:
+        """Whether no job starts, ends or is purged for now. Whoever says so calls `Backlog.catch_up`."""
+        return False
+
+    def keeps_waiting(self, job: Job) -> bool:
+        """Whether a job that could start stays pending. Whoever says so gives the reason, and later has
+        the scheduler `consider` it.
+        """
+        return False
+
     def job_starting(self, job: Job) -> None:
         """An attempt has its nodes. Ending the job here keeps its script from running."""
 
@@ -69,6 +82,10 @@ class Seams:
 
     def step_started(self, job: Job, step: Step) -> None:
         """A step runs, the batch step included."""
+
+    def delays_end(self, job: Job, step: Step) -> bool:
+        """Whether a job whose script has succeeded runs on. Whoever says so gives the step new processes."""
+        return False
 
     def step_ending(self, job: Job, step: Step) -> None:
         """A step's state and status are known, and nobody has been told yet."""

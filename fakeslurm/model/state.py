@@ -5,6 +5,7 @@ from datetime import datetime
 from fakeslurm.journal.records import Digester, Sink
 from fakeslurm.model.accounting.queue import AccountingQueue
 from fakeslurm.model.accounting.store import Accounting
+from fakeslurm.model.backlog import Backlog
 from fakeslurm.model.clock import Clock
 from fakeslurm.model.records.nodes import Inventory
 from fakeslurm.model.seams import Seams
@@ -23,6 +24,7 @@ class ClusterState:
         self.journal = journal
         self.digest = Digester()
         self.seams: list[Seams] = []  # shared with the parts: change it in place
+        self.backlog = Backlog(clock, self.seams)
         self.database = Database(site, machine.user_name(machine.uid) or str(machine.uid))
         others = [user for user in site.users if user.name != self.database.caller]
         self.users = Users(machine, others, site.release)

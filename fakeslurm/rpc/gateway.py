@@ -71,6 +71,7 @@ class Gateway:
             request.outlives_timeout,
             job_names,
             self._verdicts,
+            cluster.controller.label_of(self.caller.env.get("SLURM_JOB_ID")) is not None,
         )
         self.note_purpose(request.purpose)
         if request.daemon == "controller":
@@ -94,6 +95,8 @@ class Gateway:
                 _attempt(serve)
             record.failure = exchange.failure.reason
             raise exchange.failure
+        if exchange.refusal:
+            raise exchange.refusal
         return early() if early else serve()
 
     def close(self, argv: list[str], status: int | None) -> None:

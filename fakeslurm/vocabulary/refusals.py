@@ -7,6 +7,7 @@ from fakeslurm.vocabulary.errors import SlurmError, Unreachable
 
 class Refusal(Enum):
     UNSPECIFIED = -1, "Unspecified error"
+    CONNECTION_RESET = 104, "Connection reset by peer"
     UNEXPECTED_MESSAGE = 1000, "Unexpected message received"
     AUTHENTICATION = 1007, "Protocol authentication error"
     NO_CONTACT = 1800, "Unable to contact slurm controller (connect failure)"
@@ -22,6 +23,7 @@ class Refusal(Enum):
     BUSY = 2016, "Requested nodes are busy"
     JOB_ID = 2017, "Invalid job id specified"
     NODE_NAME = 2018, "Invalid node name specified"
+    UNSAVED = 2019, "I/O error writing script/environment to file"
     NOT_NOW = 2020, "Job can not be altered now, try again later"
     ALREADY_DONE = 2021, "Job/step already completing or completed"
     PENDING = 2024, "Job is pending execution"
@@ -60,6 +62,7 @@ class Refusal(Enum):
     NODE_TRANSITION = 2180, "Invalid node state transition"
     POWER_ACTION = 2187, "Invalid power action"
     TIMED_OUT = 5004, "Socket timed out on send/recv operation"
+    ZERO_BYTES = 5005, "Zero Bytes were transmitted or received"
 
     def __init__(self, errno: int, reason: str) -> None:
         self.errno = errno

@@ -118,6 +118,8 @@ class Job(Struct, eq=False):
     steps: tuple[Step, ...] = ()  # the running ones
     next_step_id: int = 0
     scripted: bool = False
+    stand_in: Outcome | None = None  # a fault's, for the script of this attempt
+    unbilled: float = 0  # seconds of this attempt that do not count toward its time limit
     warned: bool = False  # of the time limit
     completing: bool = False
     completing_holds: int = 0
@@ -182,6 +184,8 @@ class Job(Struct, eq=False):
 
     def outcome(self, site: Site) -> Outcome | None:
         """What stands in for the script, if anything does."""
+        if self.stand_in:
+            return self.stand_in
         if self.request.script is not None:
             for outcome in site.outcomes:
                 if fnmatchcase(self.request.name, outcome.job_name):

@@ -65,10 +65,15 @@ class Execution:
             self.begin_step(job, Step("extern", "extern", shares))
         if job.state is State.RUNNING and job.request.script is not None:
             step = new_batch_step(job)
-            started = start_script(cluster, job, step, partial(self.finish_step, job, step))
+            started = start_script(cluster, job, step, partial(self._script_ended, job, step))
             self.begin_step(job, step)
             if not started:
                 self.finish_step(job, step, wait_status.OUTPUT_UNWRITABLE)
+
+    def _script_ended(self, job: Job, step: Step, status: int) -> None:
+        has_succeeded = not status and job.state is State.RUNNING
+        if not (has_succeeded and any(seams.delays_end(job, step) for seams in tuple(self._cluster.seams))):
+            self._cluster.backlog.now(partial(self.finish_step, job, step, status))
 
     def begin_step(self, job: Job, step: Step) -> None:
         """Record a step whose `processes` and `say` are ready."""
@@ -81,6 +86,8 @@ class Execution:
 
     def finish_step(self, job: Job, step: Step, status: int) -> None:
         """A step's processes are gone. The end of the batch step is the end of the job."""
+        if step.end_time is not None:  # the controller had written it off
+            return
         cluster = self._cluster
         step.processes = None
         step.end_time = cluster.clock.now
@@ -224,7 +231,8 @@ class Execution:
         clock = self._cluster.clock
         limit = clock.scaled(job.time_limit * 60) if job.scripted else job.time_limit * 60
         left = limit - job.ran_before_suspend - (clock.now - (job.suspend_time or job.start_time or 0))
-        job.timers = (clock.after(left, lambda: self.end(job, State.TIMEOUT)),)
+        left += job.unbilled
+        job.timers = (self._cluster.backlog.after(left, lambda: self.end(job, State.TIMEOUT)),)
         # A script that asks for a warning handles it, so its stand-in is not sent one.
         if (warning := job.request.warning) and not job.scripted and not job.warned:
 
@@ -262,7 +270,8 @@ class Execution:
         cluster = self._cluster
         job.completing = job.warned = job.stopped = False
         self.step_books.pop(job.id, None)
-        job.false_state = None
+        job.false_state = job.stand_in = None
+        job.unbilled = 0
         cluster.inventory.give_back(job.id, job.allocation, cluster.clock.now)
         if job.array:
             job.array.running -= 1

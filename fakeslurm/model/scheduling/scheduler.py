@@ -110,7 +110,7 @@ class Scheduler:
     def wake(self) -> None:
         if not self._pass_is_due:
             self._pass_is_due = True
-            self._cluster.clock.after(0, self._schedule)
+            self._cluster.backlog.after(0, self._schedule)
 
     def _enqueue(self, job: Job) -> None:
         job.reason = "Priority"
@@ -148,7 +148,7 @@ class Scheduler:
         if self._blocked and not self._backfill_is_due and inventory.with_free_cpus & inventory.in_service:
             self._backfill_is_due = True
             mean_wait = self._cluster.site.backfill_interval / 2
-            self._cluster.clock.after(self._cluster.clock.scaled(mean_wait), self._backfill)
+            self._cluster.backlog.after(self._cluster.clock.scaled(mean_wait), self._backfill)
 
     def _start_in_order(self, passed_over: list[tuple[str, Entry]]) -> None:
         inventory = self._cluster.inventory
@@ -250,6 +250,9 @@ class Scheduler:
 
     def _start(self, job: Job, partition: str, allocation: Allocation) -> None:
         cluster = self._cluster
+        if any(seams.keeps_waiting(job) for seams in cluster.seams):
+            job.queue_ticket = 0
+            return
         if job.waiting_tasks:
             self._shrunk[job.id] = job
             job = self._controller.split(job, job.waiting_tasks[0], to_start=True)
