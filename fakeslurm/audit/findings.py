@@ -8,6 +8,7 @@ from typing import Literal
 import msgspec
 
 from fakeslurm.audit import conduct, duplicates, failures, leaks, outcomes, polling
+from fakeslurm.audit.diagnosis import Diagnosis, diagnose
 from fakeslurm.audit.exposure import why_untested
 from fakeslurm.audit.history import History
 from fakeslurm.audit.kinds import Finding
@@ -43,6 +44,7 @@ class Result:
     load: Load
     history: History = field(repr=False, compare=False)
     reason: str | None = None  # why the verdict is "inconclusive"
+    diagnosis: Diagnosis | None = None  # why it is "fail"
 
 
 class Auditor:
@@ -73,10 +75,10 @@ class Auditor:
             for each in rule(history)
         ]
         findings.sort(key=lambda finding: finding.severity != "error")
-        failed = any(finding.severity == "error" for finding in findings)
-        reason = None if failed else why_untested(history)
-        verdict: Verdict = "fail" if failed else "inconclusive" if reason else "pass"
-        return Result(header.scenario, verdict, (*findings,), measure(history), history, reason)
+        explained, cause = diagnose(history, findings)
+        reason = None if cause else why_untested(history)
+        verdict: Verdict = "fail" if cause else "inconclusive" if reason else "pass"
+        return Result(header.scenario, verdict, explained, measure(history), history, reason, cause)
 
     def needs_baseline(self) -> bool:
         """Whether it would take a run without faults to tell a retry from other work."""

@@ -269,19 +269,15 @@ def _run_all(
 
 
 def _print(results: list[tuple[ScenarioRun, Result]], argv: Sequence[str]) -> None:
-    from fakeslurm.audit.wording import visible
-
     console = verdicts.make_console()
-    # A client that never calls Slurm does the same in every scenario, so once is enough to say so.
-    silent = [planned for planned, result in results if not result.load.calls]
-    for planned, result in results:
-        if planned in silent[1:]:
-            continue
-        verdicts.print_findings(console, verdicts.with_command(result, argv))
-        if result.verdict == "fail" and (tail := planned.tail()):
-            console.print(f"  The client's output ends ({visible(str(planned.output))}):", soft_wrap=True)
-            console.print("".join(f"    | {visible(line)}\n" for line in tail), soft_wrap=True)
-    verdicts.print_summary(console, [result for _, result in results])
+    runs = {result.history: planned for planned, result in results}
+    whole = [verdicts.with_command(result, argv) for _, result in results]
+
+    def print_output(result: Result) -> None:
+        verdicts.print_output(console, runs[result.history].tail(), runs[result.history].output)
+
+    verdicts.print_causes(console, whole, print_output)
+    verdicts.print_summary(console, whole)
 
 
 def _write_junit(junit: Output, results: list[tuple[ScenarioRun, Result]], *, with_output: bool) -> None:

@@ -5,8 +5,9 @@ from __future__ import annotations
 import io
 import shlex
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -20,8 +21,10 @@ if TYPE_CHECKING:
     from rich.console import Console
     from rich.table import Table
 
+    from fakeslurm.audit.causes import Cause
     from fakeslurm.audit.findings import Finding, Result
 
+_CASES_TOLD = 10  # more scenarios than this for one cause are only named
 _STYLES = {"pass": "green", "fail": "bold red", "inconclusive": "yellow", "error": "red", "warning": "yellow"}
 
 
@@ -71,11 +74,15 @@ def write_report(report: Output, results: Sequence[Result]) -> None:
 
 
 def print_json(results: Sequence[Result]) -> None:
-    keys = "scenario", "verdict", "findings", "load"
-    entries = [
-        {key: getattr(result, key) for key in keys} | ({"reason": result.reason} if result.reason else {})
-        for result in results
-    ]
+    from fakeslurm.audit.causes import find_causes
+
+    errors = (cause for cause in find_causes(results) if cause.severity == "error")
+    causes = {id(result): cause.mistake.name for cause in errors for result, _ in cause.cases}
+    entries = []
+    for result in results:
+        entry = {key: getattr(result, key) for key in ("scenario", "verdict", "findings", "load")}
+        why = {"reason": result.reason, "cause": causes.get(id(result))}
+        entries.append(entry | {key: value for key, value in why.items() if value})
     print_document(results=entries)
 
 
@@ -96,21 +103,67 @@ def make_console(*, stderr: bool = False) -> Console:
 
 
 def print_results(results: Sequence[Result], *, stderr: bool = False) -> None:
-    """Each scenario's findings, the load if there is only one scenario, and last the verdicts."""
+    """The findings, the load if there is only one scenario, and last the verdicts."""
     console = make_console(stderr=stderr)
-    for result in results:
-        print_findings(console, result)
+    print_causes(console, results)
     print_summary(console, results)
 
 
-def print_findings(console: Console, result: Result) -> None:
+def print_causes(
+    console: Console, results: Sequence[Result], say_more: Callable[[Result], None] = lambda _result: None
+) -> None:
+    """Each cause in full for one scenario, and then its other scenarios. `say_more` follows a failure."""
+    from fakeslurm.audit.causes import find_causes
+
+    if len(results) == 1:
+        print_findings(console, results[0])
+        if results[0].verdict == "fail":
+            say_more(results[0])
+        return
+    for cause in find_causes(results):
+        result, finding = cause.cases[0]
+        errors = [each for each in result.findings if each.severity == "error"]
+        print_findings(console, result, errors if cause.severity == "error" else [finding])
+        if cause.severity == "error":
+            say_more(result)
+        _print_other_cases(console, cause)
+
+
+def _print_other_cases(console: Console, cause: Cause) -> None:
+    from fakeslurm.audit.wording import count, visible
+
+    if not (others := cause.cases[1:]):
+        return
+    more = count(len(others), "more scenario")
+    if cause.severity == "warning" or len(others) > _CASES_TOLD or cause.mistake.name == "no-calls":
+        what = "warning is in" if cause.severity == "warning" else "cause fails"
+        lines = [f"The same {what} {more}: {', '.join(result.scenario for result, _ in others)}"]
+    else:
+        lines = [f"The same cause fails {more}:"]
+        lines += [f"  {result.scenario}: error {found.kind}. {found.message}" for result, found in others]
+    console.print("".join(f"  {visible(line)}\n" for line in lines), soft_wrap=True)
+
+
+def print_findings(console: Console, result: Result, findings: Sequence[Finding] = ()) -> None:
+    """Those that are given, or else all."""
     from fakeslurm.audit.wording import visible
 
-    for finding in result.findings:
+    findings = findings or result.findings
+    for place, finding in enumerate(findings, 1):
         _print_finding(console, result.scenario, finding)
+        if all(finding.fix != later.fix for later in findings[place:]):
+            console.print(f"  Fix: {finding.fix}", soft_wrap=True)
     if result.findings:
         command = "\n".join(map(visible, result.findings[0].reproduce.split("\n")))
         console.print(f"  Reproduce: {command}\n", soft_wrap=True)
+
+
+def print_output(console: Console, lines: Sequence[str], log: Path) -> None:
+    from fakeslurm.audit.wording import visible
+
+    if lines:
+        console.print(f"  The client's output ends ({visible(str(log))}):", soft_wrap=True)
+        console.print("".join(f"    | {visible(line)}\n" for line in lines), soft_wrap=True)
 
 
 def _print_finding(console: Console, scenario: str, finding: Finding) -> None:
@@ -123,7 +176,6 @@ def _print_finding(console: Console, scenario: str, finding: Finding) -> None:
     console.print(f"  {visible(finding.message)}", soft_wrap=True)
     for line in finding.evidence:
         console.print(f"    {visible(line)}", style="dim", soft_wrap=True)
-    console.print(f"  Fix: {finding.fix}", soft_wrap=True)
 
 
 def print_summary(console: Console, results: Sequence[Result]) -> None:

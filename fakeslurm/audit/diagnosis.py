@@ -1,0 +1,272 @@
+"""The likely mistake behind a failure, from what the client was told last before it went wrong.
+
+A diagnosis changes no verdict. It goes by what the client saw, and by the kind of fault only where that
+leaves no trace in a call, so that one bug gets one name in all the scenarios that it fails.
+"""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from fakeslurm.audit import mistakes
+from fakeslurm.audit.history import FINAL, Answer, History, JobHistory, has_failed, is_over
+from fakeslurm.audit.kinds import Finding
+from fakeslurm.audit.mistakes import Mistake
+from fakeslurm.audit.outcomes import is_wrong
+from fakeslurm.audit.submissions import reply_was_lost
+from fakeslurm.journal.records import Called
+
+_SUBMITTING = ("submit", "allocate")
+_LONG_WAIT = 300.0  # seconds in one state, after which a client may have run out of patience
+_SILENCE = 0.5  # a client that made no call in this last part of its run had stopped asking
+_UNSEEN_FAULTS = {
+    "client-interrupt": mistakes.NO_CLEAN_UP,
+    "late-output": mistakes.LATE_FILES,
+    "late-files": mistakes.LATE_FILES,
+    "stepd-noise": mistakes.LOG_AS_OUTCOME,
+    "hidden-accounts": mistakes.HIDDEN_ACCOUNTS,
+    "maintenance": mistakes.LONG_WAIT,
+    "queue-wait": mistakes.LONG_WAIT,
+}
+
+
+class Diagnosis(NamedTuple):
+    finding: Finding  # with the fix for the mistake
+    mistake: Mistake
+
+
+def diagnose(history: History, findings: Sequence[Finding]) -> tuple[tuple[Finding, ...], Diagnosis | None]:
+    """The findings, each with the fix for its mistake, and the error from which the others likely follow."""
+    known: dict[tuple[str, str], Mistake] = {}  # a thousand duplicates need only one explanation
+    diagnoses = []
+    for finding in findings:
+        if (key := (finding.kind, finding.fix)) not in known:
+            known[key] = _mistake_behind(history, finding)
+        diagnoses.append(Diagnosis(replace(finding, fix=known[key].fix), known[key]))
+    errors = [each for each in diagnoses if each.finding.severity == "error"]
+    lead = min(errors, key=lambda each: each.finding.kind != "port-exhaustion", default=None)
+    explained = (
+        # A scenario's expectation is missed because of whatever else went wrong.
+        replace(finding, fix=lead.finding.fix) if lead and mistake.name == "unmet-expectation" else finding
+        for finding, mistake in diagnoses
+    )
+    return tuple(explained), lead
+
+
+def _mistake_behind(history: History, finding: Finding) -> Mistake:
+    explain = _EXPLAINERS.get(finding.kind)
+    named = [job for label in finding.jobs for job in history.find(label)]
+    return (explain(history, named) if explain else None) or mistakes.as_found(finding)
+
+
+@dataclass(frozen=True)
+class _Decision:
+    """A moment at which the client went wrong about some jobs, and the calls that it had made by then."""
+
+    history: History
+    jobs: Sequence[JobHistory]
+    time: float
+    calls: Sequence[Called]
+
+    def misled_by(self) -> Mistake | None:
+        """The trouble in the last call of each command, latest first. Earlier trouble was got over."""
+        if any(map(self._saw_attempt_end, self.jobs)):
+            return mistakes.REQUEUE
+        latest = {(call.command, call.purpose): call for call in self.calls if self._concerns(call)}
+        # A cancel is the client's reaction, so its failure explains the least.
+        calls = sorted(latest.values(), key=lambda call: (call.purpose == "signal", -call.id))
+        troubles = [trouble for call in calls if (trouble := self._trouble_in(call))]
+        # A refusal and a purged job often follow from other trouble, such as a misread id.
+        troubles.sort(key=lambda trouble: trouble in (mistakes.REFUSED_COMMAND, mistakes.PURGED))
+        return next(iter(troubles), None)
+
+    def unseen_cause(self) -> Mistake | None:
+        """What leaves no mark on a call: files, signals and the passing of time."""
+        for fault in self.history.faults.values():
+            if fault.kind in _UNSEEN_FAULTS and any(firing.time <= self.time for firing in fault.firings):
+                return _UNSEEN_FAULTS[fault.kind]
+        for job in self.jobs:
+            truth = job.truth_at(self.time)
+            if not is_over(truth) and any(c.requeued and c.time <= self.time for c in job.changes):
+                return mistakes.REQUEUE
+            if not is_over(truth) and self.time - truth.time > _LONG_WAIT:
+                return mistakes.LONG_WAIT
+        return mistakes.PART_OF_ARRAY if self._is_amid_array() else None
+
+    def _is_amid_array(self) -> bool:
+        tasks = [task for id in {job.id for job in self.jobs if job.task} for task in self.history.find(id)]
+        return {is_over(task.truth_at(self.time)) for task in tasks} == {True, False}
+
+    def _concerns(self, call: Called) -> bool:
+        if call.purpose in _SUBMITTING or not call.asked or call.id in self.history.whole_lists:
+            return True
+        named = {job for label in call.asked for job in self.history.find(label)}
+        return not named or not named.isdisjoint(self.jobs)
+
+    def _saw_attempt_end(self, job: JobHistory) -> bool:
+        heard = [answer for answer in job.answers if answer.state and answer.first.ended <= self.time]
+        last = max(heard, key=lambda answer: answer.last.id, default=None)
+        attempt_ends = {change.state for change in job.changes if change.requeued}
+        return bool(last and (last.state in attempt_ends or (last.true and last.truth.requeued)))
+
+    def _trouble_in(self, call: Called) -> Mistake | None:
+        if call.purpose in _SUBMITTING:
+            return self._trouble_in_submission(call)
+        if call.purpose == "signal":
+            return mistakes.UNCHECKED_CANCEL if call.failure else None
+        asks_database = call.purpose in ("accounting", "database")
+        if call.status is None:
+            return mistakes.IMPATIENCE if call.ended < self.time or not self._timed_out() else None
+        if call.failure or (call.status and call.id in self.history.faults_by_call):
+            return mistakes.FAILED_SACCT if asks_database else mistakes.FAILED_QUERY
+        if call.status and asks_database and not self.history.terms.cluster.accounting:
+            return mistakes.NO_ACCOUNTING
+        if call.status:
+            is_known = call.controller_rpcs and any(map(self.history.find, call.asked))
+            return mistakes.PURGED if is_known else mistakes.REFUSED_COMMAND
+        answers = (answer for job in self.jobs for answer in job.answers if _is_from(answer, call))
+        return next(filter(None, map(_trouble_in_answer, answers)), None)
+
+    def _timed_out(self) -> bool:
+        return bool(self.history.exit and self.history.exit.timed_out)
+
+    def _trouble_in_submission(self, call: Called) -> Mistake | None:
+        if reply_was_lost(call):
+            return None if self._was_found(call) else mistakes.LOST_REPLY
+        if call.submitted:
+            is_noisy = set(self.history.faults_by_call.get(call.id, ())) - {"slow-command"}
+            return mistakes.SUBMIT_NOISE if is_noisy and not self._was_found(call) else None
+        if call.status == 0:
+            return None
+        if call.failure or call.id in self.history.faults_by_call:
+            return mistakes.PASSING_SUBMIT_ERROR
+        has_limit = self.history.terms.cluster.max_submit_jobs is not None
+        return mistakes.SUBMIT_LIMIT if has_limit and call.controller_rpcs else mistakes.REFUSED_COMMAND
+
+    def _was_found(self, submission: Called) -> bool:
+        """The client went on to ask about the job by its id, and got an answer."""
+        later = (call for call in self.calls if call.id > submission.id and call.status == 0)
+        return any(submission.submitted in call.asked for call in later)
+
+
+def _is_from(answer: Answer, call: Called) -> bool:
+    return answer.command == call.command and answer.first.id <= call.id <= answer.last.id
+
+
+def _trouble_in_answer(answer: Answer) -> Mistake | None:
+    if answer.true:
+        if answer.state == "COMPLETING":
+            return mistakes.COMPLETING
+        is_plain = answer.state in (None, "PENDING", "RUNNING", *FINAL)
+        return None if is_plain else mistakes.UNFAMILIAR_STATE
+    if answer.first.purpose != "accounting":
+        return mistakes.GAP if answer.state is None else mistakes.UNFAMILIAR_STATE
+    if answer.state is None:
+        return mistakes.NO_ROW
+    return mistakes.FOREIGN_ROW if answer.state in FINAL else mistakes.STALE_ROW
+
+
+def _before(
+    history: History, jobs: Sequence[JobHistory], time: float, call_id: float = math.inf
+) -> _Decision:
+    clients = {job.client for job in jobs}
+    calls = [
+        call
+        for call in history.own_calls
+        if call.time <= time and call.id < call_id and (not clients or call.client in clients)
+    ]
+    return _Decision(history, jobs, time, calls)
+
+
+def _at_exit(history: History, jobs: Sequence[JobHistory]) -> _Decision:
+    """A client that cancels its jobs on the way out had made up its mind by the first of those cancels."""
+    decision = _before(history, jobs, history.exit.time if history.exit else history.end)
+    cancels = (call for call in decision.calls if call.cancelled)
+    return _before(history, jobs, first.time, first.id) if (first := next(cancels, None)) else decision
+
+
+def _duplicate(history: History, jobs: list[JobHistory]) -> Mistake | None:
+    submissions = [*{job.submission.id: job.submission for job in jobs if job.submission}.values()]
+    if len(submissions) < 2:
+        return None
+    first, second = submissions[:2]
+    decision = _before(history, history.find(first.submitted or ""), second.time, second.id)
+    if reply_was_lost(first):
+        looks = (call for call in decision.calls if call.purpose in ("queue", "accounting"))
+        return mistakes.WEAK_SEARCH if any(call.id > first.id for call in looks) else mistakes.BLIND_RETRY
+    return decision.misled_by() or decision.unseen_cause()
+
+
+def _wrong_outcome(history: History, _jobs: list[JobHistory]) -> Mistake | None:
+    report = next(report for report in history.reports if is_wrong(history, report))
+    decision = _before(history, [report.job] if report.job else [], report.claim.time)
+    if mistake := decision.misled_by() or decision.unseen_cause():
+        return mistake
+    if report.job and report.truth and has_failed(report.truth) and report.claim.state == "COMPLETED":
+        return mistakes.FAILURE_AS_SUCCESS if report.job.outcome_shown else mistakes.NEVER_ASKS
+    return None
+
+
+def _missed_failure(history: History, jobs: list[JobHistory]) -> Mistake:
+    if not jobs:
+        return mistakes.UNCHECKED_SUBMISSION
+    job = jobs[0]
+    if job.outcome_shown:
+        has_sound_tasks = any(task.truth.state == "COMPLETED" for task in history.find(job.id))
+        return mistakes.PART_OF_ARRAY if has_sound_tasks else mistakes.FAILURE_AS_SUCCESS
+    return _at_exit(history, [job]).misled_by() or mistakes.NEVER_ASKS
+
+
+def _leak(history: History, jobs: list[JobHistory]) -> Mistake:
+    decision = _at_exit(history, jobs)
+    if mistake := decision.misled_by():
+        return mistake
+    has_given_up = history.exit and history.exit.status
+    if has_given_up and any(has_failed(job.truth_at(decision.time)) for job in history.jobs.values()):
+        return mistakes.NO_CLEAN_UP
+    return decision.unseen_cause() or (mistakes.NO_CLEAN_UP if has_given_up else mistakes.DOES_NOT_WAIT)
+
+
+def _failure(history: History, _jobs: list[JobHistory]) -> Mistake:
+    decision = _at_exit(history, [*history.jobs.values()])
+    return decision.misled_by() or decision.unseen_cause() or mistakes.OWN_TROUBLE
+
+
+def _unmet_expectation(history: History, _jobs: list[JobHistory]) -> Mistake | None:
+    cancels = [call for call in history.own_calls if call.purpose == "signal"]
+    return mistakes.UNCHECKED_CANCEL if cancels and cancels[-1].failure else None
+
+
+def _timeout(history: History, _jobs: list[JobHistory]) -> Mistake:
+    end = history.exit.time if history.exit else history.end
+    return next(filter(None, _reasons_to_hang(_before(history, [*history.jobs.values()], end))))
+
+
+def _reasons_to_hang(decision: _Decision) -> Iterator[Mistake | None]:
+    history, last = decision.history, decision.calls[-1] if decision.calls else None
+    live = [job for job in decision.jobs if not is_over(job.truth_at(decision.time))]
+    failed = [job for job in decision.jobs if has_failed(job.truth_at(decision.time))]
+    if last and decision.time - last.time > _SILENCE * history.since_start(decision.time):
+        if last.status is None and last.purpose not in _SUBMITTING:
+            yield mistakes.ENDLESS_CALL
+        if last.failure:
+            yield mistakes.STOPS_POLLING
+    if not live and any(job.outcome_shown for job in failed):
+        yield mistakes.UNKNOWN_END
+    yield decision.misled_by()
+    if live:
+        is_stuck = all(job.truth.state == "PENDING" for job in live)
+        yield mistakes.STUCK_JOB if is_stuck else mistakes.TOO_SLOW
+    yield mistakes.WAITS_FOR_RESULT if failed else mistakes.OWN_TROUBLE
+
+
+_EXPLAINERS: dict[str, Callable[[History, list[JobHistory]], Mistake | None]] = {
+    "duplicate-submit": _duplicate,
+    "wrong-outcome": _wrong_outcome,
+    "missed-failure": _missed_failure,
+    "leaked-job": _leak,
+    "client-failed": _failure,
+    "client-timeout": _timeout,
+    "unmet-expectation": _unmet_expectation,
+}
