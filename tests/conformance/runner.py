@@ -31,6 +31,7 @@ JSON_CASES = ("json-", "rest-")
 TIMEOUT = 90
 # Schedule at once instead of every few seconds, and keep the periodic backfill pass out of it.
 SCHEDULER = "batch_sched_delay=0,sched_min_interval=0,sched_interval=1,bf_interval=3600"
+OWN_SCHEDULER = re.compile(r"(?im)^SchedulerParameters=(\S+)")
 # Jobs inherit ignored signals, so a recording made under nohup would otherwise differ.
 DEFAULT_SIGNALS = ("env", "--default-signal")
 GAVE_UP = "[gave up"
@@ -153,13 +154,14 @@ def run_case(
 def run_on_slurm(case: Path, version: str, port: int, timeout: float = TIMEOUT) -> str:
     """The case's transcript from a new cluster of the installed Slurm, which listens from `port` on."""
     site, caller = whole_site(case), real_caller(case)
-    own = re.findall(r"(?im)^SchedulerParameters=(\S+)", site.read_text()) if site else []
+    settings_text = conf.read_text() if (conf := cluster_file(case, ".conf")) else ""
+    own = OWN_SCHEDULER.findall(settings_text)
     extra = [
-        f"SchedulerParameters={','.join([SCHEDULER, *own])}",
+        f"SchedulerParameters={','.join([*own, SCHEDULER])}",  # of two for one key, Slurm reads the first
         f"SrunPortRange={port + SRUN_PORTS[0]}-{port + SRUN_PORTS[1]}",
     ]
-    if not site and (conf := cluster_file(case, ".conf")):
-        extra.append(conf.read_text())
+    if conf and not site:
+        extra.append(OWN_SCHEDULER.sub("", settings_text))
     with tempfile.TemporaryDirectory(prefix="conform-") as name:
         tmp = Path(name).resolve()
         cluster = tmp / "cluster"
