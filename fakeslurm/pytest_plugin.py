@@ -30,8 +30,8 @@ _OURS = "_fake_slurm_wanted"
 def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line(
         "markers",
-        "fake_slurm(scenario=None, faults=[], seed=None, speed=None, clock='real', slurm_version=None):"
-        " run the test on a fake Slurm cluster of its own, set up as fakeslurm.Cluster would be",
+        "fake_slurm(scenario=None, faults=[], seed=None, speed=None, clock='real', slurm_version=None,"
+        " site=None): run the test on a fake Slurm cluster of its own, set up as fakeslurm.Cluster would be",
     )
 
 

@@ -93,7 +93,7 @@ def test_endless_files_are_not_read_to_their_end(fake_slurm):
     ("argv", "message"),
     [
         (["run", "-s", "huge.toml", "true"], "at most 20000 nodes"),
-        (["run", "-s", "/dev/zero", "true"], "at most 1 MB"),
+        (["run", "-s", "/dev/zero", "true"], "at most 4 MB"),
         (["audit", "/dev/zero"], "at most 64 MiB"),
     ],
 )

@@ -25,6 +25,7 @@ SUBCOMMANDS = {
     "advance": "steer:advance",
     "end": "steer:end",
     "scenarios": "scenarios:command",
+    "site": "site:command",
     "check": "check:command",
     "claim": "steer:claim",
     "audit": "audit:command",

@@ -13,16 +13,38 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from fakeslurm.cli.common import complete_fault, complete_scenario, warn_of_futile_faults
+from fakeslurm.cli.common import complete_fault, complete_scenario, complete_site, warn_of_futile_faults
 from fakeslurm.live.clocks import CLOCKS, DEFAULT_CLOCK
 from fakeslurm.live.launcher.python_launcher import SCENARIO_VARIABLE
-from fakeslurm.live.server.options import ServerOptions
+from fakeslurm.live.server.options import SITE_VARIABLE, ServerOptions
 from fakeslurm.releases import RELEASES
 
 if TYPE_CHECKING:
     from fakeslurm.scenario import Scenario
+    from fakeslurm.scenario.sites import LoadedSite
+
+
+def _load_site(context: click.Context, _option: click.Parameter, name: str | None) -> LoadedSite | None:
+    """Once for all the scenarios, so that what it has to say is said once."""
+    if name is None or context.resilient_parsing:
+        return None
+    from fakeslurm.scenario.sites import load_site
+
+    return load_site(name)
+
+
+_SITE: dict[str, Any] = {
+    "metavar": "FILE",
+    "envvar": SITE_VARIABLE,
+    "show_envvar": True,
+    "callback": _load_site,
+    "shell_complete": complete_site,
+    "help": "Imitate the site of a slurm.conf or a scenario file, or one of `fakeslurm site --list`.",
+}
+site_option = click.option("--site", **_SITE)
 
 _OPTIONS = (
+    click.Option(["--site"], **_SITE),
     click.Option(
         ["--fault", "faults"],
         metavar="KIND[:KEY=VALUE,...]",

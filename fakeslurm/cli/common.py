@@ -62,6 +62,13 @@ def complete_scenario(_ctx: click.Context, _param: click.Parameter, start: str) 
     return found or [CompletionItem(start, type="file")]
 
 
+def complete_site(_ctx: click.Context, _param: click.Parameter, start: str) -> list[CompletionItem]:
+    from fakeslurm.scenario.files import library_site_paths
+
+    found = [CompletionItem(name) for name in library_site_paths() if start and name.startswith(start)]
+    return found or [CompletionItem(start, type="file")]
+
+
 def complete_fault(_ctx: click.Context, _param: click.Parameter, start: str) -> list[str]:
     from fakeslurm.faults import KINDS
 

@@ -6,7 +6,7 @@ import contextlib
 import os
 import shutil
 import stat
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -82,9 +82,10 @@ def writing(path: Path) -> Iterator[None]:
         raise BadInput(f"cannot write {click.format_filename(path)}: {error.strerror}") from None
 
 
-def require_no_loss(scenarios: Iterable[Scenario] = (), /, **files: Path | Output | None) -> None:
+def require_no_loss(scenarios: Collection[Scenario] = (), /, **files: Path | Output | None) -> None:
     """Refuse an output over a scenario's file, a file that is named before it, or one of another kind."""
     seen = {_identity(Path(path)): "scenario" for scenario in scenarios if (path := scenario.path)}
+    seen |= {_identity(Path(path)): "site" for scenario in scenarios for path in scenario.site_paths}
     for name, file in files.items():
         place = file.path if isinstance(file, Output) else file
         if (

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from fakeslurm.cli import verdicts
+from fakeslurm.cli.cluster_options import site_option
 from fakeslurm.cli.common import complete_scenario, warn_of_futile_faults
 from fakeslurm.cli.output_files import Output, OutputFile, require_no_loss
 from fakeslurm.cli.output_kinds import JOURNAL
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from fakeslurm.audit.findings import Result
     from fakeslurm.journal.records import Sink
     from fakeslurm.scenario import Scenario
+    from fakeslurm.scenario.sites import LoadedSite
 
 client_option = click.option(
     "--client",
@@ -28,9 +30,12 @@ client_option = click.option(
 )
 
 
-def replay_line(scenario: str, client: str, seed: int | None = None) -> list[str]:
+def replay_line(
+    scenario: str, client: str, seed: int | None = None, site: LoadedSite | None = None
+) -> list[str]:
     words = ["fakeslurm", "replay", f"./{scenario}" if scenario.startswith("-") else scenario]
     words += [] if client == "reference" else ["--client", client]
+    words += [] if site is None else ["--site", site.name]
     return words + ([] if seed is None else ["--seed", str(seed)])
 
 
@@ -38,6 +43,7 @@ def replay_line(scenario: str, client: str, seed: int | None = None) -> list[str
 @click.argument("names", metavar="[SCENARIO]...", nargs=-1, shell_complete=complete_scenario)
 @client_option
 @click.option("--seed", type=int, metavar="N", help="In place of each scenario's own seed.")
+@site_option
 @verdicts.json_option
 @click.option("--journal", type=OutputFile(JOURNAL), metavar="F", help="Write one scenario's journal.")
 @verdicts.report_option
@@ -45,6 +51,7 @@ def command(
     names: tuple[str, ...],
     client: str,
     seed: int | None,
+    site: LoadedSite | None,
     as_json: bool,
     journal: Output | None,
     report: Output | None,
@@ -64,21 +71,24 @@ def command(
 
     if journal and len(names) != 1:
         raise click.UsageError("--journal holds one run, so name exactly one scenario")
-    scenarios = [amend(each, seed=seed) for each in [*map(load_scenario, names)] or library()]
+    scenarios = [amend(each, seed=seed, site=site) for each in [*map(load_scenario, names)] or library()]
     warn_of_futile_faults(scenarios)
     require_no_loss(scenarios, journal=journal, report=report)
-    results = [_replay(each, client, seed, journal) for each in track(scenarios, len(scenarios), "Replaying")]
+    results = [
+        _replay(each, client, replay_line(each.name, client, seed, site), journal)
+        for each in track(scenarios, len(scenarios), "Replaying")
+    ]
     (verdicts.print_json if as_json else verdicts.print_results)(results)
     if report:
         verdicts.write_report(report, results)
     sys.exit(verdicts.exit_status(results))
 
 
-def _replay(scenario: Scenario, client: str, seed: int | None, journal: Output | None) -> Result:
+def _replay(scenario: Scenario, client: str, rerun: list[str], journal: Output | None) -> Result:
     from fakeslurm.replay.simulation import CLIENTS, replay
 
     with contextlib.ExitStack() as stack:
         sink: Sink | None = None
         if journal:
             sink = stack.enter_context(journal.journal_writer())
-        return replay(scenario, CLIENTS[client], sink, rerun=replay_line(scenario.name, client, seed))
+        return replay(scenario, CLIENTS[client], sink, rerun=rerun)

@@ -24,6 +24,7 @@ SLUIDS_AS_JOB_IDS = brought_by("26.05")
 
 # The controller
 MULTIFACTOR_PRIORITY_BY_DEFAULT = first_seen_on("24.11")  # every job gets 1; priority/basic counted down
+NODES_SHARED_BY_DEFAULT = first_seen_on("24.11")  # without a SelectType, it was select/linear
 DEPENDENCY_ON_UNKNOWN_JOB_REFUSED = brought_by("23.02")
 OUTPUT_FOLDERS_CREATED = first_seen_on("24.11")
 FATAL_SIGNAL_NAMED_IN_REASON = first_seen_on("24.11")

@@ -5,9 +5,9 @@ from fakeslurm.journal.records import Digester, Header, Sink, printable
 from fakeslurm.model.clock import Clock
 from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.control import node_control
+from fakeslurm.scenario.amending import amend
 from fakeslurm.scenario.errors import ScenarioError
 from fakeslurm.scenario.files import (
-    amend,
     from_definition,
     library,
     library_text,

@@ -5,7 +5,6 @@ import os
 import re
 import tomllib
 import warnings
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +18,7 @@ from fakeslurm.scenario.hardware import site_of
 from fakeslurm.scenario.reading import read_fault, read_table
 from fakeslurm.scenario.time_limits import add_units
 
-MAX_FILE_BYTES = 1 << 20
+MAX_FILE_BYTES = 4 << 20
 
 
 def load_scenario(name_or_path: str | os.PathLike[str] | None) -> Scenario:
@@ -28,7 +27,7 @@ def load_scenario(name_or_path: str | os.PathLike[str] | None) -> Scenario:
         return Scenario()
     name = os.fspath(name_or_path)
     if isinstance(name_or_path, str):
-        if name in (paths := _library_paths()):
+        if name in (paths := _library_paths() | library_site_paths()):
             return _load_file(paths[name], name)
         if name == "default":
             return Scenario()
@@ -61,7 +60,13 @@ def _load_file(path: Path, name: str) -> Scenario:
     scenario = _read(definition, name, remarks)
     for remark in remarks:
         warnings.warn(f"{name}: {remark}", stacklevel=4)  # the line that made the Cluster
-    return replace(scenario, path=os.path.expanduser(path))
+    return replace(scenario, path=os.path.expanduser(path), restated=_restated(definition, scenario.cluster))
+
+
+def _restated(definition: dict[str, Any], cluster: ClusterSettings) -> frozenset[str]:
+    table = next((table for name, table in definition.items() if name.lower() == "cluster"), {})
+    written = {key.lower().replace("-", "_") for key in table}
+    return frozenset(written.intersection(cluster.__struct_fields__).difference(plain(cluster)))
 
 
 def _syntax_problem(message: str, text: str) -> str:
@@ -100,7 +105,8 @@ def _read(definition: dict[str, Any], name: str, remarks: list[str] | None) -> S
 
 def to_definition(scenario: Scenario) -> dict[str, Any]:
     """What a file would hold, without the defaults. Durations are seconds, or "forever"."""
-    return {"format": scenario.format, **plain(replace(scenario, name=Scenario().name, path=None))}
+    content = ScenarioFile(**{key: getattr(scenario, key) for key in ScenarioFile.__struct_fields__})
+    return {"format": scenario.format, **plain(content)}
 
 
 def to_toml(scenario: Scenario) -> str:
@@ -127,40 +133,24 @@ def usable_fault(text: str, keys: dict[str, object], *, accounting: bool) -> Fau
     return fault
 
 
-def amend(
-    scenario: Scenario,
-    *,
-    faults: Iterable[str] = (),
-    seed: int | None = None,
-    speed: float | None = None,
-    slurm_version: str | None = None,
-) -> Scenario:
-    """Add faults, and replace each setting that is not None."""
-    texts = [faults] if isinstance(faults, str) else faults
-    added = tuple(usable_fault(text, {}, accounting=scenario.cluster.accounting) for text in texts)
-    changes: dict[str, Any] = {"faults": scenario.faults + added}
-    if seed is not None:
-        changes["seed"] = read_table(ScenarioFile, {"seed": seed}).seed
-    settings = {"speed": speed, "slurm_version": slurm_version}
-    if given := {key: value for key, value in settings.items() if value is not None}:
-        checked = read_table(ClusterSettings, given)
-        changes["cluster"] = replace(scenario.cluster, **{key: getattr(checked, key) for key in given})
-    return replace(scenario, **changes)
-
-
 def library() -> list[Scenario]:
     return [_load_file(path, name) for name, path in _library_paths().items()]
 
 
 def library_text(name: str) -> str:
-    paths = _library_paths()
+    paths = _library_paths() | library_site_paths()
     if name not in paths:
         raise ScenarioError(unknown("scenario", name, paths))
     return paths[name].read_text(encoding="utf-8")
 
 
-def _library_paths() -> dict[str, Path]:
+def library_site_paths() -> dict[str, Path]:
+    """These stand apart, as `check` would otherwise run every client on them."""
+    return _library_paths("sites")
+
+
+def _library_paths(part: str = "") -> dict[str, Path]:
     """A wheel has the library inside this package, and a checkout at its top."""
     package = Path(__file__).parent
     folder = package / "library" if (package / "library").is_dir() else package.parents[1] / "scenarios"
-    return dict(sorted((path.stem, path) for path in folder.glob("*.toml")))
+    return dict(sorted((path.stem, path) for path in (folder / part).glob("*.toml")))

@@ -9,7 +9,7 @@ from fakeslurm.faults.keys import BadKey, Count, Duration, Glob, Text
 from fakeslurm.releases import DEFAULT_RELEASE
 from fakeslurm.scenario.account_tables import Account, Association, Priority, Qos, User
 from fakeslurm.scenario.errors import unknown
-from fakeslurm.scenario.partition_tables import DownNodes, NodeCount, Partition
+from fakeslurm.scenario.partition_tables import DownNodes, Group, NodeCount, Partition
 from fakeslurm.scenario.tables import (
     ExitCode,
     Hostlist,
@@ -57,6 +57,7 @@ class ClusterSettings(Table, frozen=True, kw_only=True):
     slurm_version: SlurmVersion = DEFAULT_RELEASE.name
     speed: Annotated[float, Meta(ge=0.001, le=1_000_000)] = 1.0
     accounting: bool = True
+    stores_job_comments: bool = True
     extern_step: bool = False
     first_job_id: Annotated[int, Meta(ge=1, le=Site.max_job_id - 2)] = 1
     min_job_age: Duration = 300.0
@@ -103,6 +104,7 @@ class ClusterSettings(Table, frozen=True, kw_only=True):
     accounting_enforce: tuple[Enforced, ...] = ()
     private_data: tuple[Private, ...] = ()
     caller: Name = "root"
+    caller_groups: tuple[Group, ...] = ()
     priority: Priority = Priority()
     qos: Annotated[tuple[Qos, ...], Meta(max_length=10_000)] = ()
     accounts: tuple[Account, ...] = ()
@@ -198,6 +200,8 @@ class ScenarioFile(Table, frozen=True, kw_only=True):
 class Scenario(ScenarioFile, frozen=True, kw_only=True):
     name: str = "default"  # what -s takes to get it again
     path: str | None = None  # of its file
+    site_paths: tuple[str, ...] = ()  # the files of --site
+    restated: frozenset[str] = frozenset()  # keys of [cluster] given with their defaults, which beat a site's
 
     def futile_faults(self) -> list[str]:
         """A sentence for each fault that can never fire. A file with one still opens."""

@@ -37,6 +37,8 @@ def with_settings(site: Site, settings: ClusterSettings, nodes: Collection[str])
         over_time_limit=minutes(settings.over_time_limit),
         requeue_exit=settings.requeue_exit,
         requeue_exit_hold=settings.requeue_exit_hold,
+        stores_job_comments=settings.stores_job_comments,
+        caller_groups=settings.caller_groups,
         job_requeue=settings.job_requeue,
         job_file_append=settings.job_file_append,
         kill_on_bad_exit=settings.kill_on_bad_exit,

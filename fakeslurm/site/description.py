@@ -97,6 +97,7 @@ class Outcome:
     exit_code: int = 0
 
 
+DEFAULT_MAX_JOB_COUNT = 10_000
 DEFAULT_MEMORY = Memory(1000, "CPU")
 DEFAULT_NODES = tuple(NodeConfig(f"node{number}") for number in range(1, 5))
 DEFAULT_PARTITIONS = (
@@ -124,6 +125,7 @@ class Site:
     least_loaded_first: bool = False  # CR_LLN
 
     accounting: bool = True  # AccountingStorageType
+    stores_job_comments: bool = True  # AccountingStoreFlags=job_comment
     extra_tres: tuple[str, ...] | None = None  # AccountingStorageTRES; None is each gres, without its types
     enforced: frozenset[Enforced] = frozenset()  # AccountingStorageEnforce, with what each word implies
     private_data: frozenset[Private] = frozenset()
@@ -135,6 +137,7 @@ class Site:
     associations: tuple[Association, ...] = (ROOT_ASSOCIATION, ROOT_USERS_ASSOCIATION)
     qos: tuple[Qos, ...] = (NORMAL_QOS,)
     caller: str = ROOT_USER.name  # the user in whose place the machine's own user runs the commands
+    caller_groups: tuple[str, ...] = ()  # for AllowGroups, besides their own group on this machine
 
     first_job_id: int = 1
     max_job_id: int = 67043328

@@ -10,6 +10,7 @@ SHOWN_SETTINGS = (
     "JobAcctGatherFrequency", "JobAcctGatherParams", "JobAcctGatherType", "JobSubmitPlugins",
     "LaunchParameters", "MaxBatchRequeue", "MaxDBDMsgs", "MaxNodeCount", "MaxStepCount", "MpiDefault",
     "MpiParams", "PreemptMode", "PreemptType", "ProctrackType", "PrologEpilogTimeout",
+    "PriorityUsageResetPeriod",
     "PropagatePrioProcess", "PropagateResourceLimits", "PropagateResourceLimitsExcept", "ResumeRate",
     "ResumeTimeout", "ResvOverRun", "ReturnToService", "SchedulerParameters", "SchedulerTimeSlice",
     "SlurmctldParameters", "SlurmctldTimeout", "SuspendRate", "SuspendTimeout", "TaskPlugin", "TCPTimeout",

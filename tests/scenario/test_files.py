@@ -234,7 +234,7 @@ def test_as_people_type_it(work, typed, clean):
         ("description = \u201cnice\u201d", "use straight quotes"),
         pytest.param("\ndescription = 'é'".encode("latin-1"), "line 2 is not UTF-8", id="latin-1"),
         pytest.param("seed = 1".encode("utf-16"), "line 1 is not UTF-8", id="utf-16"),
-        pytest.param("#" * 2**20 + "\n", "at most 1 MB", id="huge"),
+        pytest.param("#" * 2**22 + "\n", "at most 4 MB", id="huge"),
         pytest.param("seed = " + "[" * 5000, "nested too deeply", id="deep"),
         pytest.param("seed = " + "9" * 5000, "digits", id="long-number"),
         pytest.param("[cluster]\nspeed = 0x" + "f" * 5000, "over 30 digits", id="long-hex"),
@@ -253,7 +253,7 @@ def test_a_mistake_names_the_file_the_key_and_the_cause(work, content, message):
         ("helthy", "unknown scenario 'helthy'; did you mean 'healthy'?"),
         ("missing.toml", "missing.toml: No such file or directory"),
         (".", r"\.: Is a directory"),
-        ("/dev/zero", "at most 1 MB"),
+        ("/dev/zero", "at most 4 MB"),
     ],
 )
 def test_a_scenario_that_cannot_be_had(work, name, message):

@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 from fakeslurm.live.isolation.folder import is_cluster_folder, remove_folder
 from fakeslurm.live.launcher import python_launcher
 from fakeslurm.live.launcher.protocol import VERSION, FromCaller, ToCaller
-from fakeslurm.live.server.options import DEFAULT_OPTIONS, ServerOptions
+from fakeslurm.live.server.options import DEFAULT_OPTIONS, SITE_VARIABLE, ServerOptions
 from fakeslurm.live.text import decode
 
 if TYPE_CHECKING:
@@ -99,9 +99,10 @@ def start_checkout_cluster() -> None:
     try:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if not os.path.lexists(folder):
-            from fakeslurm.scenario import load_scenario
+            from fakeslurm.scenario import amend, load_scenario
 
             scenario = load_scenario(os.environ.get(python_launcher.SCENARIO_VARIABLE) or None)
+            scenario = amend(scenario, site=os.environ.get(SITE_VARIABLE) or None)
             start(scenario, DEFAULT_OPTIONS, folder=Path(folder), idle_limit=IDLE_HOUR)
     finally:
         os.close(lock)

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from fakeslurm.live.clocks import DEFAULT_CLOCK
 
+SITE_VARIABLE = "FAKESLURM_SITE"
+
 
 @dataclass(frozen=True, kw_only=True)
 class ServerOptions:

@@ -1,0 +1,36 @@
+"""`fakeslurm site`"""
+
+import click
+
+from fakeslurm.cli.common import complete_site
+from fakeslurm.scenario import Scenario, amend, load_scenario, to_toml
+from fakeslurm.scenario.files import library_site_paths
+
+
+@click.command("site")
+@click.argument("file", required=False, shell_complete=complete_site)
+@click.option("--list", "lists", is_flag=True, help="List the sites of the library.")
+def command(file: str | None, lists: bool) -> None:
+    """Print a site as a scenario file.
+
+    FILE is a slurm.conf, a scenario file or a site of the library. Without it, the Slurm on PATH is asked,
+    with a few queries that change nothing. Of its users, only you are in the result.
+
+    \b
+    Examples:
+      fakeslurm site > ours.toml       # on your cluster's login node
+      fakeslurm site /etc/slurm/slurm.conf
+      fakeslurm check --site ours.toml -- ./my-pipeline.sh
+    """
+    if lists and file is not None:
+        raise click.UsageError("--list takes no FILE")
+    if lists:
+        width = max(map(len, names := library_site_paths()))
+        for name in names:
+            click.echo(f"{name:{width}}  {load_scenario(name).description}")
+    elif file is None:
+        from fakeslurm.scenario.survey import survey
+
+        click.echo(to_toml(survey()), nl=False)
+    else:
+        click.echo(to_toml(amend(Scenario(), site=file)), nl=False)

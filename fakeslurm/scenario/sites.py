@@ -1,0 +1,113 @@
+"""What `--site` takes: a slurm.conf, a scenario file or a library site. And its place in a scenario."""
+
+import os
+import re
+import warnings
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from msgspec.structs import replace
+
+from fakeslurm.releases import RELEASES, changes
+from fakeslurm.scenario import files
+from fakeslurm.scenario.errors import ScenarioError, unknown
+from fakeslurm.scenario.format import ClusterSettings, Scenario
+from fakeslurm.scenario.hardware import site_of
+
+if TYPE_CHECKING:
+    from fakeslurm.scenario.slurm_conf.reader import SlurmConf
+
+_ONLY_THE_SITES = {"nodes", "partitions", "down_nodes"}
+_TOML_TABLE = re.compile(rb"^\s*\[+\s*cluster\b", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class LoadedSite:
+    name: str  # what --site takes to get it again
+    cluster: ClusterSettings
+    paths: tuple[str, ...] = ()
+    lacks_select_type: bool = False
+    remarks: list[str] = field(default_factory=list)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+def load_site(name_or_path: str | os.PathLike[str]) -> LoadedSite:
+    """A name in the library comes before a file of that name. It warns of what is not modelled."""
+    name, library = os.fspath(name_or_path), files.library_site_paths()
+    path = Path(os.path.expanduser(name))
+    is_word = isinstance(name_or_path, str) and os.sep not in name and "." not in name
+    if is_word and name not in library and not os.path.exists(path):
+        raise ScenarioError(f"{unknown('site', name, library)}, or give the path of a slurm.conf")
+    if os.path.isdir(path) and not (is_word and name in library):
+        path /= "slurm.conf"
+    if (is_word and name in library) or _is_scenario(path):
+        scenario = files.load_scenario(name_or_path if is_word and name in library else path)
+        return LoadedSite(name, scenario.cluster, (scenario.path or name,))
+    site = _read_slurm_conf(name, path)
+    for remark in site.remarks:
+        warnings.warn(f"{path}: {remark}", stacklevel=4)  # the line that made the Cluster
+    return site
+
+
+def _is_scenario(path: Path) -> bool:
+    if path.suffix.lower() == ".toml":
+        return True
+    if not (os.path.isfile(path) and os.access(path, os.R_OK)):
+        return False
+    with path.open("rb") as file:
+        return bool(_TOML_TABLE.search(file.read(1 << 16)))
+
+
+def _read_slurm_conf(name: str, path: Path) -> LoadedSite:
+    from fakeslurm.scenario.slurm_conf.lines import Files
+    from fakeslurm.scenario.slurm_conf.reader import SlurmConf
+
+    reading, gres = Files(path), path.with_name("gres.conf")
+    conf = SlurmConf(str(path), reading.lines(path), reading.lines(gres) if os.path.isfile(gres) else ())
+    cluster = conf.cluster()
+    paths = tuple(map(str, reading.paths))
+    return LoadedSite(name, cluster, paths, "selecttype" not in conf.settings, remarks_on(conf))
+
+
+def remarks_on(conf: "SlurmConf") -> list[str]:
+    names = ", ".join(conf.unmodelled.names)
+    return [f"not modelled, so without effect here: {names}"] if names else []
+
+
+def on_site(scenario: Scenario, site: LoadedSite) -> Scenario:
+    """The scenario keeps the settings that it makes itself, but not its nodes and partitions."""
+    own, usual = scenario.cluster, ClusterSettings()
+    kept: dict[str, Any] = {
+        key: getattr(own, key)
+        for key in own.__struct_fields__
+        if key not in _ONLY_THE_SITES
+        and (key in scenario.restated or getattr(own, key) != getattr(usual, key))
+    }
+    for kind in "default", "max":  # each pair is one setting
+        pair = f"{kind}_memory_per_cpu", f"{kind}_memory_per_node"
+        if not kept.keys().isdisjoint(pair):
+            kept |= {key: getattr(own, key) for key in pair}
+    for key in kept.keys() & {"qos", "accounts", "users"}:
+        names = {table.name.lower() for table in kept[key]}
+        kept[key] = (
+            *(table for table in getattr(site.cluster, key) if table.name.lower() not in names),
+            *kept[key],
+        )
+    if "associations" in kept:
+        kept["associations"] = site.cluster.associations + kept["associations"]
+    cluster = replace(site.cluster, **kept)
+    if not cluster.accounting:
+        cluster = replace(cluster, accounting_enforce=())
+    release = RELEASES[cluster.slurm_version]
+    if site.lacks_select_type and not release.has(changes.NODES_SHARED_BY_DEFAULT):
+        cluster = replace(cluster, allocation_unit="node", allocates_memory=False)
+    placed = replace(scenario, cluster=cluster, site_paths=site.paths)
+    if kept:
+        try:
+            site_of(placed)
+        except ScenarioError as error:
+            raise ScenarioError(f"{scenario.name} on the site {site}: {error}") from None
+    return placed
