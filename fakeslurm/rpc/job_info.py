@@ -18,12 +18,12 @@ from fakeslurm.rpc.job_sizes import JobSizes, first_partition
 from fakeslurm.site.billing import billing
 from fakeslurm.site.description import Gres
 from fakeslurm.site.gres_pools import count_gpus
+from fakeslurm.site.partition_settings import Exclusive, Memory, PartitionSettings
 from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.dependencies import DependencySpec
 from fakeslurm.syntax.durations import UNLIMITED, YEAR
 from fakeslurm.syntax.filenames import Values
 from fakeslurm.vocabulary.job_request import JobDetails, TresSpecs
-from fakeslurm.vocabulary.partition_settings import Exclusive, Memory, PartitionSettings
 from fakeslurm.vocabulary.states import LIVE, State
 
 T = TypeVar("T")

@@ -8,7 +8,7 @@ from typing import Final, TypeVar
 from fakeslurm.model.records.nodes import Partition
 from fakeslurm.rpc.info import Tres, lazy
 from fakeslurm.site.gres_pools import count_gpus
-from fakeslurm.vocabulary.partition_settings import PartitionSettings
+from fakeslurm.site.partition_settings import PartitionSettings
 
 T = TypeVar("T")
 

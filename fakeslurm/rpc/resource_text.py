@@ -6,9 +6,9 @@ from functools import lru_cache
 from fakeslurm.releases import Release, changes
 from fakeslurm.rpc.info import Tres
 from fakeslurm.site.description import Gres
+from fakeslurm.site.partition_settings import Sharing
 from fakeslurm.syntax.arrays import format_indices
 from fakeslurm.syntax.sizes import format_size
-from fakeslurm.vocabulary.partition_settings import Sharing
 
 NULL = "(null)"
 

@@ -64,7 +64,7 @@ def _load_file(path: Path, name: str) -> Scenario:
 
 
 def _restated(definition: dict[str, Any], cluster: ClusterSettings) -> frozenset[str]:
-    table = next((table for name, table in definition.items() if name.lower() == "cluster"), {})
+    table: Any = next((table for name, table in definition.items() if name.lower() == "cluster"), ())
     written = {key.lower().replace("-", "_") for key in table}
     return frozenset(written.intersection(cluster.__struct_fields__).difference(plain(cluster)))
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import TypedDict
 
-from fakeslurm.vocabulary.partition_settings import Exclusive
+from fakeslurm.site.partition_settings import Exclusive
 
 
 class JobChanges(TypedDict, total=False):

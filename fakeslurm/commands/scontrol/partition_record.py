@@ -8,9 +8,9 @@ from fakeslurm.commands.scontrol.job_record import limit_text
 from fakeslurm.releases import changes
 from fakeslurm.rpc.partition_info import PartitionInfo
 from fakeslurm.rpc.resource_text import format_sharing, format_tres
+from fakeslurm.site.partition_settings import Memory
 from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.durations import UNLIMITED
-from fakeslurm.vocabulary.partition_settings import Memory
 
 
 def partition_lines(console: Console, partition: PartitionInfo) -> Iterator[str]:

@@ -18,9 +18,9 @@ from fakeslurm.releases import changes
 from fakeslurm.releases.dating import Change
 from fakeslurm.rpc.administration import CreatePartition, UpdatePartition
 from fakeslurm.rpc.waiting import Run
+from fakeslurm.site.partition_settings import Memory, PartitionSettings, Sharing
 from fakeslurm.syntax.durations import UNLIMITED, parse_minutes
 from fakeslurm.syntax.sizes import parse_count
-from fakeslurm.vocabulary.partition_settings import Memory, PartitionSettings, Sharing
 from fakeslurm.vocabulary.updates import PartitionChanges
 
 

@@ -10,12 +10,12 @@ from fakeslurm.releases import changes
 from fakeslurm.releases.dating import Change
 from fakeslurm.rpc.partition_info import PartitionInfo
 from fakeslurm.rpc.resource_text import format_gres, format_gres_used, format_sharing
+from fakeslurm.site.partition_settings import PartitionSettings
 from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.columns import fit
 from fakeslurm.syntax.durations import UNLIMITED, format_compact
 from fakeslurm.syntax.sizes import format_size
 from fakeslurm.vocabulary.node_states import NodeFlag, NodeState, NodeStatus
-from fakeslurm.vocabulary.partition_settings import PartitionSettings
 
 HEADER_SPILLS = spilling(lambda text: text in ("NODELIST", "HOSTNAMES", "NODE_ADDR"))
 

@@ -8,9 +8,9 @@ from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.records.nodes import Inventory, Partition
 from fakeslurm.site.billing import read_weights
 from fakeslurm.site.description import Site
+from fakeslurm.site.partition_settings import Exclusive, PartitionSettings, Sharing
 from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.durations import UNLIMITED
-from fakeslurm.vocabulary.partition_settings import Exclusive, PartitionSettings, Sharing
 from fakeslurm.vocabulary.refusals import Refusal
 from fakeslurm.vocabulary.updates import PartitionChanges
 
