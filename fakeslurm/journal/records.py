@@ -29,6 +29,7 @@ USUAL_PURPOSES: dict[str, Purpose] = {
     "sacctmgr": "database",
     "sbatch": "submit",
     "scancel": "signal",
+    "sdiag": "read",
     "sinfo": "read",
     "squeue": "queue",
     "srun": "allocate",

@@ -28,6 +28,7 @@ class Controller(JobTable):
         tasks = job.array.indices if job.array else ()
         self.file(job)
         self.count(job, len(tasks) or 1)
+        cluster.statistics.note_submitted(len(tasks) or 1)
         if cluster.journal:
             name = journal_name(job.request, cluster.digest)
             cluster.journal(Submitted(job.submit_time, str(job.id), name, tasks))
@@ -86,6 +87,9 @@ class Controller(JobTable):
             raise AssertionError(f"job {job.label} cannot go from {job.state} to {state}")
         if job.state is State.PENDING and state is State.RUNNING:
             job.set_status(0)
+        if not job.background:
+            tasks = job.waiting_tasks or job.forgotten_tasks
+            self._cluster.statistics.note_change(job.state, state, len(tasks) if tasks else 1)
         job.state = state
         if self._cluster.journal and not job.background:
             self._journal_change(job, job.labels(), state)
@@ -118,6 +122,7 @@ class Controller(JobTable):
         dropped = [f"{waiting.id}_{task}" for task in waiting.waiting_tasks if task in task_ids]
         waiting.waiting_tasks = kept
         self.count(waiting, -len(dropped))
+        self._cluster.statistics.note_change(State.PENDING, State.CANCELLED, len(dropped))
         self._journal_change(waiting, dropped, State.CANCELLED)
         self._cluster.accounting_queue.send(waiting, "change")
         self.dependencies.job_changed(waiting)

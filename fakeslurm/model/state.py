@@ -8,6 +8,7 @@ from fakeslurm.model.accounting.store import Accounting
 from fakeslurm.model.backlog import Backlog
 from fakeslurm.model.clock import Clock
 from fakeslurm.model.records.nodes import Inventory
+from fakeslurm.model.records.statistics import Statistics
 from fakeslurm.model.seams import Seams
 from fakeslurm.site.database import Database
 from fakeslurm.site.description import Site
@@ -23,6 +24,7 @@ class ClusterState:
         self.machine = machine
         self.journal = journal
         self.digest = Digester()
+        self.statistics = Statistics(clock)
         self.seams: list[Seams] = []  # shared with the parts: change it in place
         self.backlog = Backlog(clock, self.seams)
         self.database = Database(site, machine.user_name(machine.uid) or str(machine.uid))

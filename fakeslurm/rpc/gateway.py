@@ -86,7 +86,7 @@ class Gateway:
         for seams in tuple(cluster.seams):
             seams.exchange_begins(exchange)
 
-        serve = partial(request.serve, Context(cluster, self.caller, record, exchange))
+        serve = partial(_serve, request, Context(cluster, self.caller, record, exchange))
         early = _attempt(serve) if exchange.failure and exchange.acts == "before_delay" else None
         if exchange.delay:
             yield Block(exchange.delay, exchange)
@@ -108,6 +108,15 @@ class Gateway:
             record.asked = [*map(printable, dict.fromkeys(record.asked))]
             record.inside = self._cluster.controller.label_of(self.caller.env.get("SLURM_JOB_ID"))
             journal(record)
+
+
+def _serve(request: Request[Reply], context: Context) -> Reply:
+    try:
+        return request.serve(context)
+    finally:
+        exchange = context.exchange
+        if exchange.daemon == "controller":
+            context.cluster.statistics.note_messages(exchange.rpcs, context.caller.uid, exchange.delay)
 
 
 def _attempt(serve: Callable[[], Reply]) -> Callable[[], Reply]:

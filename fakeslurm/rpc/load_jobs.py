@@ -157,7 +157,8 @@ def _names(jobs: list[Job]) -> Iterable[str]:
 
 
 def _reply(jobs: list[Job], context: Context, *, with_partitions: bool = False) -> LoadedJobs:
-    context.record.controller_rpcs += with_partitions  # the listing is right even if that message fails
+    if with_partitions:  # the listing is right even if that message fails
+        context.note_message("REQUEST_PARTITION_INFO")
     return LoadedJobs(describe(jobs, JobSizes(context.cluster)), context)
 
 

@@ -49,7 +49,7 @@ class LoadPartitionsAndNodes(_Load[PartitionsAndNodes]):
     node_names: tuple[str, ...] | None = None
 
     def serve(self, context: Context) -> PartitionsAndNodes:
-        context.record.controller_rpcs += 1  # the nodes are asked for only if the partitions came
+        context.note_message("REQUEST_NODE_INFO")  # the nodes are asked for only if the partitions came
         return PartitionsAndNodes(LoadPartitions().serve(context), LoadNodes(self.node_names).serve(context))
 
 

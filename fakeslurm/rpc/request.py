@@ -33,6 +33,11 @@ class Context:
     record: Called  # the call's line in the journal, where a request notes what it did
     exchange: Exchange  # what faults have made of this request
 
+    def note_message(self, message: str) -> None:
+        """Count a further message to the controller, which no fault gets to see."""
+        self.record.controller_rpcs += 1
+        self.cluster.statistics.note_messages((message,), self.caller.uid)
+
 
 class Request(Generic[Reply]):
     """A subclass is a frozen dataclass of plain values. Its reply cannot change the model."""

@@ -142,3 +142,4 @@ def _signal(context: Context, selection: Selection, signal: Signal) -> None:
         batch=signal.batch,
         full=signal.full,
     )
+    context.cluster.statistics.period().cancelled += 1  # Slurm counts requests, whatever their signal
