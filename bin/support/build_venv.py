@@ -13,6 +13,8 @@ ROOT = Path(__file__).resolve().parents[2]
 VENV = ROOT / ".venv"
 PYTHON = VENV / "bin/python"
 PROJECT = ROOT / "pyproject.toml"
+NATIVE = ROOT / "fakeslurm/native"
+COMPILED = VENV / "fakeslurm-compiled"
 FIRST_LINE = os.fsencode(ROOT) + b"\n"
 
 
@@ -22,7 +24,7 @@ def provide(extra: str) -> None:
     project = tomllib.loads(PROJECT.read_text(encoding="utf-8"))["project"]
     wanted = FIRST_LINE + hashlib.sha256(repr(project).encode()).hexdigest().encode()
     base, stamp = VENV / "fakeslurm-base", VENV / f"fakeslurm-{extra}"
-    if not PYTHON.exists() or read(stamp) != wanted:
+    if is_installing := not PYTHON.exists() or read(stamp) != wanted:
         print(f"fakeslurm: installing its dependencies in {VENV}", flush=True)
         moved = base.exists() and not read(base).startswith(FIRST_LINE)
         if moved or not PYTHON.exists():
@@ -31,6 +33,11 @@ def provide(extra: str) -> None:
             run(PYTHON, "-Im", "ensurepip")
         target = "." if extra == "base" else f".[{extra}]"
         run(PYTHON, "-Im", "pip", "install", "-qq", "--disable-pip-version-check", "--editable", target)
+    newest = max(path.stat().st_mtime_ns for path in NATIVE.glob("**/*.[ch]"))
+    if not is_installing and not (COMPILED.exists() and COMPILED.stat().st_mtime_ns >= newest):
+        subprocess.run([sys.executable, "-I", NATIVE / "compile.py"], check=False)  # it is optional
+    COMPILED.touch()
+    os.utime(COMPILED, ns=(newest, newest))
     # The name of the checkout's own cluster. It is random so that no other user can take it first.
     if not (name := VENV / "fakeslurm-name").exists():
         name.write_text(secrets.token_hex(6))
