@@ -113,13 +113,17 @@ def _select(node: Node, at_end: AddFinalizer | None = None) -> EnvironmentChange
 
 def _cluster_of(node: Node, at_end: AddFinalizer | None = None) -> Cluster:
     from fakeslurm import Cluster
+    from fakeslurm.live.isolation import own_children
+    from fakeslurm.live.isolation.environment import path_without_cluster
 
     if _CLUSTER not in node.stash:
         marker = node.get_closest_marker("fake_slurm")
         cluster = Cluster(*marker.args, **marker.kwargs) if marker else Cluster()
         node.stash[_CLUSTER] = node.stash[_TO_REPORT] = cluster.__enter__()
+        own_children.guard(cluster.bin.parent, path_without_cluster(os.environ))
 
         def stop() -> None:
+            own_children.forget(cluster.bin.parent)
             del node.stash[_CLUSTER]
             node.stash[_HANDED_OVER] = False
             cluster.__exit__()

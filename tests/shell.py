@@ -8,9 +8,12 @@ from pathlib import Path
 import psutil
 import pytest
 
+from fakeslurm import native
+
 ROOT = Path(__file__).resolve().parents[1]
 FAKESLURM = (sys.executable, "-m", "fakeslurm")
 PATIENCE = 120  # only a failing test waits this long
+needs_native = pytest.mark.skipif(not native.find(native.LIBRARY), reason="needs the C part")
 needs_full_device = pytest.mark.skipif(not Path("/dev/full").exists(), reason="writes to /dev/full")
 
 # For scripts: `eventually CMD...` repeats a command until it succeeds.

@@ -6,6 +6,7 @@ from importlib.util import find_spec
 
 import pytest
 
+from fakeslurm import Cluster
 from tests.shell import run
 
 RUN_TIME = {"click", "fakeslurm", "msgspec", "simpy"}
@@ -23,8 +24,10 @@ def packages_imported_by(*arguments):
     return {name for name in names - sys.stdlib_module_names if not name.startswith("_") and find_spec(name)}
 
 
-def test_the_launcher_imports_only_what_is_built_in(fake_slurm):
-    extra = imported_by("-IS", fake_slurm.bin / "squeue") - imported_by("-IS", "-c", "")
+def test_the_python_launcher_imports_only_what_is_built_in(monkeypatch):
+    monkeypatch.setenv("FAKESLURM_NATIVE", "0")
+    with Cluster() as cluster:
+        extra = imported_by("-IS", cluster.bin / "squeue") - imported_by("-IS", "-c", "")
     assert extra <= {"python_launcher", "_socket"}
     assert "python_launcher" in extra
 

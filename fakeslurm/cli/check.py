@@ -52,7 +52,7 @@ timeout_option = click.option(
     "--timeout",
     type=Duration(0.001, math.inf),
     default=DEFAULT_TIMEOUT,
-    help="The time limit for each run of CMD.  [default: 5m]",
+    help="The limit on each run of CMD, in wall time.  [default: 5m]",
 )
 parallel_option = click.option(
     "--parallel",
@@ -131,7 +131,8 @@ def command(
         for planned in runs:
             require_no_loss(log=planned.output, journal=planned.journal, junit=junit, report=report)
             require_own_logs(planned.output, planned.journal)
-        check = Check(argv, cluster.for_checking(), timeout, allow, cancel, keep=keep is not None)
+        server, healthy = cluster.for_checking(), cluster.clock_trial()
+        check = Check(argv, server, timeout, allow, cancel, keep=keep is not None, healthy=healthy)
         results += _run_all(check, runs, argv[0], parallel, cancel)
         plain = [result for _, result in results]
         try:

@@ -13,8 +13,14 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from fakeslurm.cli.common import complete_fault, complete_scenario, complete_site, warn_of_futile_faults
-from fakeslurm.live.clocks import CLOCKS, DEFAULT_CLOCK
+from fakeslurm.cli.common import (
+    BadInput,
+    complete_fault,
+    complete_scenario,
+    complete_site,
+    warn_of_futile_faults,
+)
+from fakeslurm.live.clocks import CLOCKS, DEFAULT_CLOCK, VirtualClock
 from fakeslurm.live.launcher.python_launcher import SCENARIO_VARIABLE
 from fakeslurm.live.server.options import SITE_VARIABLE, ServerOptions
 from fakeslurm.releases import RELEASES
@@ -57,7 +63,8 @@ _OPTIONS = (
     click.Option(
         ["--clock"],
         type=click.Choice(list(CLOCKS)),
-        help=f"A manual clock moves by `fakeslurm advance`.  [default: {DEFAULT_CLOCK}]",
+        help="A virtual clock skips the time in which all wait; a manual one moves by `fakeslurm advance`."
+        f"  [default: {DEFAULT_CLOCK}; for check and explore, {VirtualClock.name}]",
     ),
     click.Option(["--slurm-version"], type=click.Choice(list(RELEASES)), help="The release to imitate."),
 )
@@ -79,12 +86,28 @@ scenario_option = click.option(
 class ClusterOptions:
     given: Mapping[str, Any]  # by the option's name; those that were left out are absent
 
-    def for_server(self) -> ServerOptions:
-        return ServerOptions(**{name: self.given[name] for name in self.given.keys() & _FOR_THE_SERVER})
+    def for_server(self, *, runs_client: bool = True) -> ServerOptions:
+        options = ServerOptions(**{name: self.given[name] for name in self.given.keys() & _FOR_THE_SERVER})
+        if problem := CLOCKS[options.clock].why_unusable(runs_client=runs_client):
+            raise BadInput(problem)
+        return options
 
     def for_checking(self) -> ServerOptions:
         """As `for_server`, with the defaults of `check` and `explore`."""
-        return self.for_server()
+        if "clock" in self.given:
+            return self.for_server()
+        if problem := VirtualClock.why_unusable(runs_client=True):
+            click.echo(f"Using the wall clock, which is much slower: {problem}", err=True)
+            return self.for_server()
+        return dataclasses.replace(self.for_server(), clock=VirtualClock.name)
+
+    def clock_trial(self) -> Scenario | None:
+        """The scenario that decides whether virtual time suits the client, unless a clock was chosen."""
+        from fakeslurm.scenario import load_scenario
+
+        if "clock" in self.given or VirtualClock.why_unusable(runs_client=True):
+            return None
+        return self.without("faults").apply(load_scenario("healthy"))
 
     def apply(self, scenario: Scenario) -> Scenario:
         from fakeslurm.scenario import amend

@@ -33,7 +33,7 @@ def start(scenario_name: str | None, cluster: ClusterOptions) -> None:
     scenario = cluster.load(scenario_name)
     shell_lines.check_github_files()
     try:
-        folder = daemon.start(scenario, cluster.for_server())
+        folder = daemon.start(scenario, cluster.for_server(runs_client=False))
     except daemon.NoCluster as error:
         raise click.ClickException(str(error)) from None
     try:

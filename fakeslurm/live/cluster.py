@@ -46,11 +46,13 @@ class Cluster:
         faults: Iterable[str] = (),
         seed: int | None = None,
         speed: float | None = None,
-        clock: Literal["real", "manual"] = "real",
+        clock: Literal["real", "manual", "virtual"] = "real",
         slurm_version: str | None = None,
     ) -> None:
         if clock not in tuple(CLOCKS):
             raise ValueError(f"clock must be {' or '.join(map(repr, CLOCKS))}, not {clock!r}")
+        if problem := CLOCKS[clock].why_unusable(runs_client=False):
+            raise ValueError(problem)
         self._options = ServerOptions(clock=clock)
         faults = [faults] if isinstance(faults, str) else list(faults)
         base = load_scenario(scenario)

@@ -34,6 +34,10 @@ class Clock:
         self.speed = speed
         # The end of the last blocked call, which a manual clock must still be moved to.
         self.owed_until = start
+        # The seconds that a virtual clock may let the client oversleep. Jobs and the model stay on time.
+        self.stride = 0.0
+        self.patience = 0.0  # how long a fault may wait for the client, which depends on what waiting costs
+        self.client_busy = 0.0  # the seconds in which the client has not been resting, where that is known
 
     @property
     def now(self) -> float:
@@ -48,6 +52,13 @@ class Clock:
         if seconds < math.inf:
             simpy.Timeout(self.env, max(seconds, 0)).callbacks.append(timer)
         return timer
+
+    def last_due(self) -> float:
+        """Of the timers that have not been cancelled, or now."""
+        queued = ((due, timer) for due, *_, event in self.env._queue for timer in event.callbacks)
+        return max(
+            (due for due, timer in queued if isinstance(timer, Timer) and timer.action), default=self.now
+        )
 
     def run_until(self, moment: float) -> None:
         """Play every event up to and including `moment`; `env.run` would skip those exactly at it."""

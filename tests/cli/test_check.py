@@ -75,7 +75,9 @@ def test_in_parallel_each_still_has_its_own_cluster_and_files(work):
 
 
 def test_the_time_limit_ends_the_client():
-    result = fakeslurm("check", "-s", "healthy", "--timeout", "0.1s", "--json", "--", "sleep", "600")
+    result = fakeslurm(
+        "check", "-s", "healthy", "--clock", "real", "--timeout", "0.1s", "--json", "--", "sleep", "600"
+    )
     assert (result.returncode, verdicts(result)) == (1, [("healthy", "fail", "no-calls", "client-timeout")])
 
 

@@ -6,6 +6,10 @@ from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING, ClassVar
 
 if TYPE_CHECKING:
+    from collections.abc import Callable
+    from pathlib import Path
+
+    from fakeslurm.live.clocks.stalls import Stall
     from fakeslurm.model.clock import Clock
 
 
@@ -13,9 +17,17 @@ class ClockDriver(ABC):
     """Moves the model's clock, which never moves by itself. The server holds its lock for every call."""
 
     name: ClassVar[str]  # as in --clock
+    patience: ClassVar[float] = 0  # see Clock
+    watches_processes: ClassVar[bool] = False
 
     def __init__(self, clock: Clock) -> None:
         self.clock = clock
+        clock.patience = self.patience
+
+    @classmethod
+    def why_unusable(cls, *, runs_client: bool) -> str | None:
+        """`runs_client` says whether the cluster will start the client itself, as `run` does."""
+        return None
 
     @abstractmethod
     def catch_up(self) -> None:
@@ -32,3 +44,20 @@ class ClockDriver(ABC):
     @abstractmethod
     def have_waited(self, seconds: float) -> None:
         """fakeslurm itself has waited this long by the wall clock, and the model must see that time pass."""
+
+    # The rest matter only to a clock that watches processes.
+
+    def open(self, folder: Path) -> None:  # noqa: B027
+        """The cluster has its folder, and no process yet."""
+
+    def close(self) -> None:  # noqa: B027
+        """The cluster has stopped."""
+
+    def follow(self, client: int, ancestors: Callable[[], list[int]], stall: Stall | None = None) -> None:  # noqa: B027
+        """The client has started. It, the jobs and their supervisors are among or below `ancestors`."""
+
+    def linger(self, seconds: float) -> None:  # noqa: B027
+        """The client has ended, and its jobs are watched for this much longer."""
+
+    def has_woken(self, *, was_called: bool, is_silent: Callable[[], bool]) -> None:  # noqa: B027
+        """The server has done what woke it. `is_silent` says whether it still has nothing to hear."""

@@ -11,6 +11,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from fakeslurm.live.isolation.folder import GUARD, SLURM_CONF, is_open_to_all, public_guard
+from fakeslurm.live.isolation.preload import NODE_VARIABLE, preloading
 from fakeslurm.live.launcher.python_launcher import CLUSTER_VARIABLE
 
 OUR_PATH = "FAKESLURM_PATH"  # the entries that we put in front of PATH; the guard is the last
@@ -30,7 +31,10 @@ _NOT_OF_THE_JOB = ("SLURM_TIME_FORMAT", "SLURM_BITSTR_LEN", "SLURM_CONF")
 
 
 def selecting(folder: Path, base: Mapping[str, str]) -> dict[str, str]:
-    """The variables to set in `base`, so that it uses this cluster and no other."""
+    """The variables to set in `base`, so that it uses this cluster and no other.
+
+    The library is not among them, as a shell that outlived it would hear from the loader in every command.
+    """
     copy = public_guard(folder)
     ours = ":".join(map(str, filter(None, [folder / "bin", copy, GUARD])))
     variables = _leading_to(ours, path_without_cluster(base), base) | {CLUSTER_VARIABLE: str(folder)}
@@ -70,7 +74,7 @@ def unwanted(base: Mapping[str, str]) -> list[str]:
     return [
         name
         for name in base
-        if name == START_ERROR or (name.startswith(prefixes) and name not in _NOT_OF_THE_JOB)
+        if name in (START_ERROR, NODE_VARIABLE) or (name.startswith(prefixes) and name not in _NOT_OF_THE_JOB)
     ]
 
 
@@ -83,12 +87,14 @@ def without_emptied(base: dict[str, str]) -> dict[str, str]:
 def client_environment(folder: Path, base: Mapping[str, str]) -> dict[str, str]:
     dropped = unwanted(base)
     kept = {name: value for name, value in base.items() if name not in dropped}
-    return kept | selecting(folder, base) | _prompt_hook(base)
+    return kept | selecting(folder, base) | preloading(folder, base) | _prompt_hook(base)
 
 
 def task_environment(folder: Path, exported: dict[str, str], *, interactive: bool) -> dict[str, str]:
     """Whatever --export said, a job's Slurm commands are this cluster's."""
     ours = selecting(folder, exported)
+    if library := preloading(folder, exported):
+        ours |= library | {NODE_VARIABLE: exported.get("SLURMD_NODENAME", "")}
     if _BASH_ENV in exported.get("BASH_ENV", "") and OUR_PATH not in exported:  # as by --export=BASH_ENV
         ours[USERS_BASH_ENV] = _users_bash_env(os.environ)
     if f":{ours[OUR_PATH]}:" in f":{exported.get('PATH')}:":

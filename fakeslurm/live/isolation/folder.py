@@ -11,6 +11,7 @@ import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
+from fakeslurm import native
 from fakeslurm.live.launcher import python_launcher
 
 _LONGEST_PARENT = 60  # a socket's path must fit in about 100 bytes
@@ -36,16 +37,26 @@ def furnish(path: Path, commands: Iterable[str]) -> None:
         folder.chmod(0o700)  # whatever the umask
     shutil.copyfile(SLURM_CONF, path / "slurm.conf")  # by which `stop` knows what it may remove
     (path / "pid").write_text(str(os.getpid()))  # by which callers see that the server is suspended
+    copy = _copy_guard(path) if os.geteuid() == 0 else None
     # A #! line cannot hold a path with a blank, but it can hold a link to one.
+    if launcher := native.find(native.LAUNCHER):
+        (path / native.LAUNCHER).symlink_to(launcher)
+        for command in commands:
+            _write_program(path / "bin" / command, f"#!{path}/{native.LAUNCHER} {command}\n")
+    else:
+        _add_python_launchers(path, commands, copy)
+    if not os.access(path / "bin/sbatch", os.X_OK):  # a search of PATH would go on to the real one
+        problem = f"programs cannot run from {path.parent}; set TMPDIR to a short path not mounted noexec"
+        raise PermissionError(errno.EACCES, problem)
+
+
+def _add_python_launchers(path: Path, commands: Iterable[str], guard_copy: Path | None) -> None:
     (path / "python").symlink_to(getattr(sys, "_base_executable", sys.executable))
-    gate = _make_gate(path, _copy_guard(path)) if os.geteuid() == 0 else None
+    gate = _make_gate(path, guard_copy) if guard_copy else None
     for command in commands:
         interpreter = f"{gate} {command}" if gate else f"{path}/python -IS"
         call = f"python_launcher.main({str(path)!a}, {command!r}, sys.argv[1:])"
         _write_program(path / "bin" / command, f"#!{interpreter}\n{_LOAD}\n{call}\n")
-    if not os.access(path / "bin/sbatch", os.X_OK):  # a search of PATH would go on to the real one
-        problem = f"programs cannot run from {path.parent}; set TMPDIR to a short path not mounted noexec"
-        raise PermissionError(errno.EACCES, problem)
 
 
 def is_open_to_all(path: Path) -> bool:

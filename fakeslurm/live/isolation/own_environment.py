@@ -20,10 +20,8 @@ class EnvironmentChange:
 
     def undo(self) -> None:
         """What others have set in the meantime stays, and so does what they have added to PATH."""
-        if (
-            CLUSTER_VARIABLE in self._after
-            and os.environ.get(CLUSTER_VARIABLE) != self._after[CLUSTER_VARIABLE]
-        ):
+        ours = self._after.get(CLUSTER_VARIABLE)
+        if ours and os.environ.get(CLUSTER_VARIABLE, ours) != ours:
             return  # another cluster is selected, which shares many of our values
         untouched = [name for name, value in self._after.items() if os.environ.get(name) == value]
         if "PATH" in self._after and "PATH" not in untouched and "PATH" in os.environ:

@@ -27,9 +27,9 @@ def main(folder: str, descriptor: int, others: list[int]) -> None:
             os.fchdir(work_dir)
             client = _spawn(argv, environment | {FAMILY_VARIABLE.encode(): os.fsencode(family.mark)}, output)
         except OSError as error:
-            link.sendall(frame((error.errno,)))
+            link.sendall(frame((error.errno, 0)))
             return
-        link.sendall(frame((0,)))
+        link.sendall(frame((0, client)))
         while link not in select.select([link, alarm], [], [])[0]:
             alarm.recv(4096)
             with contextlib.suppress(ChildProcessError):

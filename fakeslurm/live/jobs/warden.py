@@ -14,6 +14,7 @@ from collections.abc import Callable
 from fakeslurm.live.jobs import client_supervisor, stepd
 from fakeslurm.live.jobs.family import Family
 from fakeslurm.live.jobs.messages import CLIENT, GOODBYE, GROUP, RENAME, STEP, receive
+from fakeslurm.live.launcher.python_launcher import CLOCK_FILE
 
 
 def main(descriptor: int, folder: str, guard_copy: str, keep_remains: bool) -> None:
@@ -43,12 +44,22 @@ def main(descriptor: int, folder: str, guard_copy: str, keep_remains: bool) -> N
             os.killpg(group, signal.SIGKILL)
     family.extinguish()
     if order != GOODBYE:
+        _release_clock(f"{folder}/{CLOCK_FILE}")
         for rename in sorted(renames, key=lambda rename: rename[2] is not None):
             _rename(*rename)
     if order == GOODBYE or not keep_remains:
         for path in filter(None, [guard_copy, folder]):
             _remove(path)
     os._exit(0)
+
+
+def _release_clock(path: str) -> None:
+    if os.path.exists(path) and not os.path.islink(path):  # a link is to an outer run's
+        from fakeslurm.live.clocks.virtual.page import Page
+        from fakeslurm.live.clocks.virtual.waking import release
+
+        with contextlib.suppress(OSError):
+            release(Page(path))
 
 
 def _rename(source: bytes, target: bytes, replaceable: int | None) -> None:

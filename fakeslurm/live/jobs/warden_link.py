@@ -1,6 +1,7 @@
 """The server's side of the warden: starting it, giving it orders, and waiting for it to clean up."""
 
 import contextlib
+import os
 import signal
 import socket
 import subprocess
@@ -9,7 +10,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from fakeslurm.live.isolation.folder import public_guard
+from fakeslurm.live.isolation.preload import preloading
 from fakeslurm.live.jobs.messages import CLIENT, GOODBYE, GROUP, RENAME, STEP, frame
+from fakeslurm.live.launcher.python_launcher import CLOCK_FILE
 
 
 class Warden:
@@ -18,7 +21,14 @@ class Warden:
     def __init__(self, folder: Path, *, keep_remains: bool) -> None:
         self._arguments = str(folder), str(public_guard(folder) or ""), keep_remains
         self._guarded_group = 0
+        # Supervisors have timeouts of their own, which must be on the clock that their jobs are on.
+        shares_clock = (folder / CLOCK_FILE).exists()
+        self._environment = {**os.environ, **preloading(folder, os.environ)} if shares_clock else None
         self._start()
+
+    @property
+    def pid(self) -> int:
+        return self._process.pid
 
     def _start(self) -> None:
         self._link, theirs = socket.socketpair()
@@ -34,6 +44,7 @@ class Warden:
                 stdout=subprocess.DEVNULL,
                 pass_fds=[theirs.fileno()],
                 cwd="/",
+                env=self._environment,
                 start_new_session=True,
             )
 

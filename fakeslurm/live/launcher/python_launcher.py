@@ -1,4 +1,4 @@
-"""What `sbatch`, `squeue` and the rest really run: hand the call to the server, and do as it says.
+"""The launcher where the native one is not built: hand the call to the server, and do as it says.
 
 This starts thousands of times in a test run, under `python -IS`, so it imports only modules that
 are built in. It is one file, with its own side of the protocol in docs/launcher.md.
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 CLUSTER_VARIABLE = "FAKESLURM_CLUSTER"
 SCENARIO_VARIABLE = "FAKESLURM_SCENARIO"
 FAMILY_VARIABLE = "FAKESLURM_FAMILY"  # set for the processes that a cluster supervises
+CLOCK_FILE = "clock"  # in the folder of a cluster whose time is virtual
 EX_UNAVAILABLE = 69
 PROTOCOL = b"1"
 LOOK_EVERY = 0.5  # seconds of silence, after which a caller looks whether the server is suspended
@@ -49,6 +50,7 @@ class ServerLink:
     """A socket that waits for as long as the server can run, however busy it is, and no longer.
 
     What the cluster supervises is part of it: a job waits even for a suspended server, and goes on with it.
+    So does whatever shares its clock, where each look would cost a jump.
     """
 
     def __init__(self, folder: str) -> None:
@@ -56,7 +58,9 @@ class ServerLink:
             raise PermissionError
         self._folder = folder
         self._socket = _socket.socket(_socket.AF_UNIX)
-        self._socket.settimeout(LOOK_EVERY)
+        is_supervised = posix.environ.get(FAMILY_VARIABLE.encode(), b"").startswith(_bytes(f"{folder}:"))
+        if not is_supervised and not posix.access(f"{folder}/{CLOCK_FILE}", posix.F_OK):
+            self._socket.settimeout(LOOK_EVERY)
         try:
             self._patiently(self._socket.connect, f"{folder}/socket")
         except OSError:
@@ -93,8 +97,6 @@ class ServerLink:
                 __import__("time").sleep(LOOK_EVERY)
             except TimeoutError:
                 pass
-            if posix.environ.get(FAMILY_VARIABLE.encode(), b"").startswith(_bytes(f"{self._folder}:")):
-                continue
             seen = suspension(server_pid(self._folder))
             looks, last_seen = (looks + 1 if seen and seen == last_seen else 0), seen
             if looks >= LOOKS:

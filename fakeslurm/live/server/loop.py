@@ -18,6 +18,7 @@ from fakeslurm.live.channel import Channel
 from fakeslurm.live.clocks import CLOCKS
 from fakeslurm.live.isolation.environment import path_without_cluster
 from fakeslurm.live.isolation.folder import add_fakeslurm, furnish, make_folder, public_guard, remove_folder
+from fakeslurm.live.isolation.preload import add_library, name_nodes
 from fakeslurm.live.jobs.machine import LiveMachine
 from fakeslurm.live.server.connection import Connection, WaitingCaller
 from fakeslurm.live.server.options import DEFAULT_OPTIONS, ServerOptions
@@ -27,6 +28,7 @@ from fakeslurm.releases import RELEASES
 from fakeslurm.scenario import Scenario, build
 
 _LONGEST_SLEEP = 86400.0  # select refuses timeouts of years
+_SHORTEST_SELECT = 0.001  # a shorter timeout is rounded up to this
 _FOLDER_CHECK = 2.0  # seconds; without its folder, a detached cluster could never be stopped
 
 
@@ -61,6 +63,9 @@ class Server:
             furnish(self.folder, COMMANDS)
             if copy := public_guard(self.folder):  # the link to it goes if someone deletes the folder
                 stack.callback(shutil.rmtree, copy, ignore_errors=True)
+            self.clock_driver.open(self.folder)
+            stack.callback(self.clock_driver.close)
+            add_library(self.folder, COMMANDS, path_without_cluster(os.environ))
             self.machine = LiveMachine(
                 self.folder,
                 self.selector,
@@ -81,6 +86,7 @@ class Server:
             self.selector.register(self._listener, selectors.EVENT_READ)
             self.selector.register(self._wakeup, selectors.EVENT_READ)
             self.cluster, self.injector = build(scenario, self._clock, self.machine, journal)
+            name_nodes(self.folder, self.cluster.inventory.nodes)
             self.steering = Steering(
                 scenario, self.cluster, self.injector, self.clock_driver, self.stop if detached else None
             )
@@ -121,7 +127,7 @@ class Server:
                 with self._lock:
                     self._catch_up()
                     due = self.clock_driver.seconds_until_due()
-                ready = self.selector.select(min(due, longest_sleep))
+                ready = self._wait(min(due, longest_sleep))
                 with self._lock:
                     if ready or due < longest_sleep:
                         last_used = time.monotonic()
@@ -131,9 +137,23 @@ class Server:
                         self._catch_up()
                         with _survive():
                             self._handle(key, events)
+                    with _survive():
+                        was_called = any(key.fileobj is not self._wakeup for key, _ in ready)
+                        self.clock_driver.has_woken(was_called=was_called, is_silent=self._is_silent)
         finally:
             with self._lock:
                 self._close()
+
+    def _wait(self, seconds: float) -> list[tuple[selectors.SelectorKey, int]]:
+        if not 0 < seconds < _SHORTEST_SELECT:
+            return self.selector.select(seconds)
+        if ready := self.selector.select(0):
+            return ready
+        time.sleep(seconds)
+        return self.selector.select(0)
+
+    def _is_silent(self) -> bool:
+        return not self.selector.select(0)
 
     def _handle(self, key: selectors.SelectorKey, events: int) -> None:
         if key.fileobj is self._wakeup:

@@ -18,7 +18,8 @@ _FOLDER_ONLY = getattr(os, "O_PATH", os.O_RDONLY)  # which needs no right to lis
 class RunningClient:
     """The command under test, as seen through its supervisor."""
 
-    def __init__(self, link: socket.socket) -> None:
+    def __init__(self, link: socket.socket, pid: int) -> None:
+        self.pid = pid
         self._link = link
         self._status: int | None = None
 
@@ -51,10 +52,10 @@ def running_in_background(
         try:
             environment = {os.fsencode(name): os.fsencode(value) for name, value in env.items()}
             link.sendall(frame(([*map(os.fsencode, argv)], environment)))
-            [error] = receive(link)
+            error, pid = receive(link)
             if error:
                 raise OSError(error, os.strerror(error), argv[0])
-            yield RunningClient(link)
+            yield RunningClient(link, pid)
         finally:
             with contextlib.suppress(OSError):
                 link.shutdown(socket.SHUT_WR)

@@ -1,9 +1,10 @@
 """The runs of a client under `fakeslurm check`, each with its output and journal kept."""
 
+import dataclasses
 import os
 import threading
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import IO
 
@@ -14,8 +15,10 @@ from fakeslurm.audit.leaks import LEAK_WATCH
 from fakeslurm.audit.submissions import sound_jobs
 from fakeslurm.journal.file import JournalWriter
 from fakeslurm.journal.records import Baseline, to_all, with_rerun
+from fakeslurm.live.clocks import WallClock
 from fakeslurm.live.server.loop import Server
 from fakeslurm.live.server.options import ServerOptions
+from fakeslurm.live.under_test.clock_trial import try_healthy
 from fakeslurm.live.under_test.command import run_command
 from fakeslurm.live.under_test.job_output import JobOutput
 from fakeslurm.live.under_test.redaction import hiding_arguments
@@ -45,7 +48,11 @@ class Check:
         cancel: threading.Event,
         *,
         keep: bool,
+        healthy: Scenario | None = None,
     ) -> None:
+        """With `healthy`, the wall clock takes over if the client passes that scenario only there."""
+        self._healthy = healthy
+        self._choosing_clock = threading.Lock()
         self._argv = argv
         self._options = options
         self._timeout = timeout
@@ -56,6 +63,36 @@ class Check:
 
     def run(self, planned: "ScenarioRun", say: Callable[[str], object]) -> Result | None:
         """Once cancelled there is no result, unless the client had already gone wrong. Raises MixedUp."""
+        options = self._options
+        result = self._run(planned, say)
+        if result and (result.verdict == "fail" or planned.scenario == self._healthy):
+            with self._choosing_clock:
+                self._choose_clock(result if planned.scenario == self._healthy else None, say)
+        return result if self._options is options else self._run(planned, say)
+
+    def _choose_clock(self, virtual: Result | None, say: Callable[[str], object]) -> None:
+        healthy, self._healthy = self._healthy, None
+        if not healthy:
+            return
+        trial = partial(
+            try_healthy,
+            self._argv,
+            healthy,
+            timeout=self._timeout,
+            allow=self._allow,
+            cancelled=self._cancel.is_set,
+        )
+        virtual = virtual or trial(self._options)
+        if not virtual or virtual.verdict != "fail":
+            return
+        say("the client fails with nothing wrong, so trying that on the wall clock")
+        on_the_wall = dataclasses.replace(self._options, clock=WallClock.name)
+        if (real := trial(on_the_wall, after=virtual)) and real.verdict != "fail":
+            say("it passes there, so virtual time does not suit it; going on as with --clock real")
+            self._options = on_the_wall
+            self._baselines.clear()
+
+    def _run(self, planned: "ScenarioRun", say: Callable[[str], object]) -> Result | None:
         if self._cancel.is_set():
             return None
         planned.journal.parent.mkdir(parents=True, exist_ok=True)  # an earlier run may have tidied it away
@@ -132,7 +169,7 @@ def _cluster_of(scenario: Scenario) -> Hashable:
     return scenario.cluster, scenario.background, scenario.outcomes
 
 
-@dataclass(frozen=True)
+@dataclasses.dataclass(frozen=True)
 class ScenarioRun:
     scenario: Scenario
     rerun: list[str]

@@ -10,8 +10,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import IO
 
-from fakeslurm.journal.records import Exited
+from fakeslurm.journal.records import Exited, to_all
+from fakeslurm.live.clocks.stalls import Stall
 from fakeslurm.live.isolation.environment import client_environment
+from fakeslurm.live.isolation.preload import wall_seconds
 from fakeslurm.live.launcher.python_launcher import original_environment
 from fakeslurm.live.server.loop import Server
 from fakeslurm.live.text import parse_environment
@@ -19,6 +21,7 @@ from fakeslurm.live.under_test.background import RunningClient, running_in_backg
 from fakeslurm.live.under_test.foreground import run_in_foreground
 
 _POLL = 0.05
+_SHORT_POLL = 0.005
 
 
 @dataclass(frozen=True)
@@ -43,15 +46,16 @@ def run_command(
     """Raises OSError if the command cannot be started. Jobs that it leaves are watched for `linger` seconds.
 
     Without `output` the command runs in the foreground, with our streams and signals. With it,
-    it runs in the background, and every process that it started is killed: at the end, at `timeout`, on an
-    exception, or once `cancelled` says so, which raises KeyboardInterrupt here.
+    it runs in the background, and every process that it started is killed: at the end, after `timeout`
+    seconds of wall time, when a virtual clock shows that it will never end, on an exception, or once
+    `cancelled` says so, which raises KeyboardInterrupt here.
     """
     with contextlib.ExitStack() as cleanup:
         if output is None:
             ending = Ending(run_in_foreground(server, argv, _environment(server)))
         else:
             process = cleanup.enter_context(running_in_background(server, argv, _environment(server), output))
-            ending = _wait(process, timeout, cancelled)
+            ending = _wait(server, process, math.inf if timeout is None else timeout, cancelled)
         with server.locked():
             if server.cluster.journal:
                 server.cluster.journal(Exited(server.cluster.clock.now, ending.status, ending.timed_out))
@@ -69,9 +73,13 @@ def _environment(server: Server) -> dict[str, str]:
     return client_environment(server.folder, base)
 
 
-def _wait(process: RunningClient, timeout: float | None, cancelled: Callable[[], bool]) -> Ending:
-    deadline = time.monotonic() + (math.inf if timeout is None else timeout)
-    while time.monotonic() < deadline:
+def _wait(server: Server, process: RunningClient, timeout: float, cancelled: Callable[[], bool]) -> Ending:
+    deadline, cluster = wall_seconds() + timeout, server.cluster
+    with server.locked():
+        stall = Stall(cluster.clock, timeout)
+        cluster.journal = cluster.journal and to_all(cluster.journal, stall.note)
+        server.clock_driver.follow(process.pid, lambda: [server.machine.warden.pid], stall)
+    while wall_seconds() < deadline and not stall.is_certain:
         if cancelled():
             raise KeyboardInterrupt
         with contextlib.suppress(subprocess.TimeoutExpired):
@@ -81,14 +89,17 @@ def _wait(process: RunningClient, timeout: float | None, cancelled: Callable[[],
 
 def _watch_jobs(server: Server, seconds: float, cancelled: Callable[[], bool]) -> None:
     cluster, deadline = server.cluster, time.time() + seconds
+    with server.locked():
+        server.clock_driver.linger(seconds)
+        last_moment = cluster.clock.now + seconds
     while True:
         overdue = time.time() >= deadline
         with server.locked():
-            if not any(cluster.controller.unfinished_by_user.values()):
+            if not any(cluster.controller.unfinished_by_user.values()) or cluster.clock.now >= last_moment:
                 return
             if overdue:
                 server.clock_driver.have_waited(seconds)
                 return
         if cancelled():
             raise KeyboardInterrupt
-        time.sleep(_POLL)
+        time.sleep(_SHORT_POLL)

@@ -6,6 +6,7 @@ import signal
 import subprocess
 from collections.abc import Sequence
 
+from fakeslurm.live.jobs.family import adopt_orphans
 from fakeslurm.live.server.loop import Server
 
 _FORWARDED = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT, signal.SIGUSR1, signal.SIGUSR2)
@@ -34,16 +35,29 @@ def run_in_foreground(server: Server, argv: Sequence[str], env: dict[str, str]) 
     previous = {number: signal.signal(number, forward) for number in caught}
     try:
         group = 0 if terminal_group is None else None
+        is_watched = server.clock_driver.watches_processes and adopt_orphans()
         process = subprocess.Popen(argv, env=env, close_fds=False, process_group=group)
         if terminal_group is None:
             server.machine.warden.guard_group(process.pid)
         for early_number in early:
             process.send_signal(early_number)
-        return process.wait()
+        return _follow(server, process) if is_watched else process.wait()
     finally:
         server.machine.warden.guard_group(0)
         for number, handler in previous.items():
             signal.signal(number, handler)
+
+
+def _follow(server: Server, process: subprocess.Popen[bytes]) -> int:
+    """The command's orphans become our children, so that the clock still sees them, and we must reap them."""
+    from fakeslurm.live.clocks.virtual.threads import children_of
+
+    with server.locked():
+        server.clock_driver.follow(process.pid, lambda: children_of(os.getpid()))
+    while (ended := os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOWAIT)) and ended.si_pid != process.pid:
+        with contextlib.suppress(ChildProcessError):  # the server has reaped a warden that was killed
+            os.waitpid(ended.si_pid, 0)
+    return process.wait()
 
 
 def _foreground_group() -> int | None:

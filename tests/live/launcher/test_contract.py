@@ -16,10 +16,7 @@ from pathlib import Path
 import pytest
 
 from fakeslurm.live.isolation.folder import furnish, remove_folder
-from tests.shell import PATIENCE, run
-
-# Each makes FOLDER/bin/sbatch, a launcher for the cluster in FOLDER.
-LAUNCHERS = {"python": lambda folder: furnish(folder, ["sbatch"])}
+from tests.shell import PATIENCE, needs_native, run
 
 pytestmark = pytest.mark.usefixtures("work")
 
@@ -66,10 +63,13 @@ class Call:
         return self.process.returncode, stdout, stderr
 
 
-@pytest.fixture(params=LAUNCHERS)
-def folder(request):
+@pytest.fixture(params=["python", pytest.param("native", marks=needs_native)])
+def folder(request, monkeypatch):
+    """Its bin/sbatch is the launcher."""
     folder = Path(tempfile.mkdtemp(dir="/tmp"))
-    LAUNCHERS[request.param](folder)
+    monkeypatch.setenv("FAKESLURM_NATIVE", str(int(request.param == "native")))
+    furnish(folder, ["sbatch"])
+    assert (folder / "launcher").exists() == (request.param == "native")
     (folder / "pid").write_text(str(os.getpid()))
     yield folder
     remove_folder(folder)

@@ -1,0 +1,55 @@
+"""How late a timer may fire. One that only ticks would otherwise cost a jump for each tick.
+
+Times are in nanoseconds. A timer is taken to tick once it has fired often enough with short waits. It is then
+late by at most a quarter of the time since anything else happened, so it is prompt whenever there is news.
+"""
+
+from collections import Counter
+
+from fakeslurm.live.clocks.virtual.page import IN_JOB, PLAIN_SLEEP, SECOND, Slot
+from fakeslurm.live.clocks.virtual.threads import Thread
+
+_LONGEST_TICK = SECOND
+# A program may count on the sum of its own sleeps, so those stay exact for longer than a helper thread's.
+_TICKS_OF_A_SLEEP, _TICKS_OF_A_HELPER = 5000, 500
+
+
+class Strides:
+    def __init__(self, now: int) -> None:
+        self._ticks: Counter[tuple[object, ...]] = Counter()
+        self._last_news = now
+
+    def note_news(self, now: int) -> None:
+        self._last_news = now
+
+    def note_waking(self, slot: Slot, thread: Thread, now: int) -> None:
+        if slot.length > _LONGEST_TICK:
+            self._last_news = now
+        else:
+            self._ticks[_timer_of(slot, thread)] += 1
+
+    def latest(self, slot: Slot, thread: Thread, now: int, *, is_alone: bool) -> int:
+        """`is_alone` says that no other wait and no event of the cluster's lies beyond the ticks."""
+        is_sleep = slot.flags & PLAIN_SLEEP and slot.tid == slot.pid
+        if slot.length > _LONGEST_TICK or (is_sleep and (is_alone or slot.flags & IN_JOB)):
+            return slot.due
+        is_helper = slot.tid != slot.pid and not slot.flags & PLAIN_SLEEP
+        if self._ticks[_timer_of(slot, thread)] < (_TICKS_OF_A_HELPER if is_helper else _TICKS_OF_A_SLEEP):
+            return slot.due
+        quiet = now - self._last_news
+        return max(slot.due, now + max(min(quiet // 4, SECOND), min(quiet // 100, 5 * SECOND)))
+
+
+def is_short(slot: Slot) -> bool:
+    return slot.length <= _LONGEST_TICK
+
+
+def _timer_of(slot: Slot, thread: Thread) -> tuple[object, ...]:
+    """Not by the thread's id, as a shell starts a new `sleep` for each tick."""
+    return (
+        thread.fact(b"PPid"),
+        thread.fact(b"Name"),
+        slot.flags,
+        slot.tid == slot.pid,
+        slot.length.bit_length(),
+    )
