@@ -72,6 +72,12 @@ class Changed(Record, tag="changed"):
     requeued: bool = False  # the end of an attempt, not of the job
 
 
+class Finished(Record, tag="finished"):
+    """A job's script has ended while the controller is away, so its state has yet to change."""
+
+    job: str
+
+
 class Purged(Record, tag="purged"):
     job: str
 
@@ -81,6 +87,7 @@ class Called(Record, tag="called"):
 
     id: int = 0
     ended: float = 0
+    busy: float = 0  # how many of the seconds so far the client did not pause, where that is known
     argv: list[str] = []
     status: int | None = None  # None when the caller was killed
     purpose: str | None = None  # a `Purpose`, or one that a later release has added
@@ -161,7 +168,7 @@ class Baseline(Record, tag="baseline"):
 
 
 AnyRecord = (
-    (Submitted | Changed | Purged | Called)
+    (Submitted | Changed | Finished | Purged | Called)
     | (Injected | Fired | Shown | Healed)
     | (Reported | Exited | Closed | Baseline)
 )

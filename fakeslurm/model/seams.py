@@ -29,6 +29,7 @@ class Exchange:
     job_names: Callable[[], Iterable[str]]  # of the jobs that the request is about
     verdicts: dict[int, bool]  # shared by a call's requests: whether each fault, by its id, chose the call
     is_from_job: bool = False
+    asked: Callable[[], Iterable[str]] = tuple  # the labels of the jobs that it names
 
     delays: dict[int, float] = field(default_factory=dict)  # by fault; model seconds, already scaled
     failure: Unreachable | None = None  # read when the delay is over
@@ -53,6 +54,9 @@ class Seams:
 
     def exchange_begins(self, exchange: Exchange) -> None:
         """A caller is about to ask a daemon."""
+
+    def exchange_ends(self, exchange: Exchange) -> None:
+        """The caller has had its answer or its failure, or has gone."""
 
     def update_queued(self, update: Update) -> None:
         """An update is on its way to accounting, and can be held."""
@@ -80,12 +84,11 @@ class Seams:
         """Whether the script must wait. Whoever says so calls `Execution.launch`, or ends the job."""
         return False
 
+    def job_launching(self, job: Job) -> None:
+        """An attempt's script is about to start."""
+
     def step_started(self, job: Job, step: Step) -> None:
         """A step runs, the batch step included."""
-
-    def delays_end(self, job: Job, step: Step) -> bool:
-        """Whether a job whose script has succeeded runs on. Whoever says so gives the step new processes."""
-        return False
 
     def step_ending(self, job: Job, step: Step) -> None:
         """A step's state and status are known, and nobody has been told yet."""

@@ -1,5 +1,6 @@
 """What every part of the model may read or write to. The parts that act are joined in `cluster`."""
 
+from collections.abc import Callable
 from datetime import datetime
 
 from fakeslurm.journal.records import Digester, Sink
@@ -26,6 +27,7 @@ class ClusterState:
         self.digest = Digester()
         self.statistics = Statistics(clock)
         self.seams: list[Seams] = []  # shared with the parts: change it in place
+        self.signal_client: Callable[[int], object] | None = None  # set by whoever runs one
         self.backlog = Backlog(clock, self.seams)
         self.database = Database(site, machine.user_name(machine.uid) or str(machine.uid))
         others = [user for user in site.users if user.name != self.database.caller]

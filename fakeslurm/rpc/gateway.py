@@ -72,6 +72,7 @@ class Gateway:
             job_names,
             self._verdicts,
             cluster.controller.label_of(self.caller.env.get("SLURM_JOB_ID")) is not None,
+            partial(request.asked, cluster),
         )
         self.note_purpose(request.purpose)
         if request.daemon == "controller":
@@ -85,15 +86,21 @@ class Gateway:
                 record.work = describe_work(job, job.arguments, job.environment, self.digest)
         for seams in tuple(cluster.seams):
             seams.exchange_begins(exchange)
+        try:
+            serve = partial(_serve, request, Context(cluster, self.caller, record, exchange))
+            return (yield from self._deliver(exchange, serve))
+        finally:
+            for seams in tuple(cluster.seams):
+                seams.exchange_ends(exchange)
 
-        serve = partial(_serve, request, Context(cluster, self.caller, record, exchange))
+    def _deliver(self, exchange: Exchange, serve: Callable[[], Reply]) -> Run[Reply]:
         early = _attempt(serve) if exchange.failure and exchange.acts == "before_delay" else None
         if exchange.delay:
             yield Block(exchange.delay, exchange)
         if exchange.failure:
             if exchange.acts == "after_delay" and not early and exchange.delay <= self.site.credential_life:
                 _attempt(serve)
-            record.failure = exchange.failure.reason
+            self.record.failure = exchange.failure.reason
             raise exchange.failure
         if exchange.refusal:
             raise exchange.refusal

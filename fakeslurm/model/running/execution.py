@@ -5,10 +5,12 @@ have, it leaves its nodes, and is either retired or returned to the queue.
 """
 
 import signal
+from collections.abc import Callable
 from functools import partial
 
 from msgspec.structs import replace
 
+from fakeslurm.journal.records import Finished
 from fakeslurm.model.controller import Controller
 from fakeslurm.model.records.jobs import Job, Requeue, Step, StepBook
 from fakeslurm.model.records.nodes import Allocation
@@ -54,12 +56,40 @@ class Execution:
         for seams in tuple(cluster.seams):
             if job.state is State.RUNNING:
                 seams.job_starting(job)
-        if job.state is State.RUNNING and not any(seams.delays_launch(job) for seams in tuple(cluster.seams)):
+        self._launch_unless_held(job)
+
+    def stall(self, job: Job) -> Callable[[], None]:
+        """Keep a starting job's script back, at no cost to its time limit, until the result is called."""
+        attempt = job.restarts
+        job.stalls += 1
+        job.awaits_launch = True
+        job.disarm()
+
+        def let_go() -> None:
+            if job.restarts == attempt and job.awaits_launch:
+                job.stalls -= 1
+                self._launch_unless_held(job)
+
+        return let_go
+
+    def _launch_unless_held(self, job: Job) -> None:
+        if job.state is not State.RUNNING or job.stalls:
+            return
+        if job.awaits_launch:
+            job.awaits_launch = False
+            job.unbilled = self._time_run(job)
+            self.arm_timers(job)
+        if not any(seams.delays_launch(job) for seams in tuple(self._cluster.seams)):
             self.launch(job)
+
+    def _time_run(self, job: Job) -> float:
+        return job.ran_before_suspend + self._cluster.clock.now - (job.suspend_time or job.start_time or 0)
 
     def launch(self, job: Job) -> None:
         """Start the extern step and the script of a job that has its nodes."""
         cluster = self._cluster
+        for seams in tuple(cluster.seams):
+            seams.job_launching(job)
         if job.state is State.RUNNING and cluster.site.extern_step:
             shares = tuple(replace(share, tasks=1) for share in job.allocation)
             self.begin_step(job, Step("extern", "extern", shares))
@@ -71,9 +101,10 @@ class Execution:
                 self.finish_step(job, step, wait_status.OUTPUT_UNWRITABLE)
 
     def _script_ended(self, job: Job, step: Step, status: int) -> None:
-        has_succeeded = not status and job.state is State.RUNNING
-        if not (has_succeeded and any(seams.delays_end(job, step) for seams in tuple(self._cluster.seams))):
-            self._cluster.backlog.now(partial(self.finish_step, job, step, status))
+        cluster = self._cluster
+        cluster.backlog.now(partial(self.finish_step, job, step, status))
+        if step.end_time is None and cluster.journal:
+            cluster.journal(Finished(cluster.clock.now, job.label))
 
     def begin_step(self, job: Job, step: Step) -> None:
         """Record a step whose `processes` and `say` are ready."""
@@ -222,26 +253,31 @@ class Execution:
         self._cluster.accounting_queue.send(job, "change")
         self.signal(job, signal.SIGCONT, full=True)
         self.arm_timers(job)
+        if job.awaits_launch:
+            self._launch_unless_held(job)
 
     def arm_timers(self, job: Job) -> None:
         """Set the time limit and its warning signal going. Call again after changing the limit."""
         job.disarm()
-        if job.time_limit == UNLIMITED or job.state is not State.RUNNING:
+        if job.time_limit == UNLIMITED or job.state is not State.RUNNING or job.awaits_launch:
             return
         clock = self._cluster.clock
         limit = clock.scaled(job.time_limit * 60) if job.scripted else job.time_limit * 60
-        left = limit - job.ran_before_suspend - (clock.now - (job.suspend_time or job.start_time or 0))
-        left += job.unbilled
+        left = limit - self._time_run(job) + job.unbilled
         job.timers = (self._cluster.backlog.after(left, lambda: self.end(job, State.TIMEOUT)),)
-        # A script that asks for a warning handles it, so its stand-in is not sent one.
-        if (warning := job.request.warning) and not job.scripted and not job.warned:
-
-            def warn() -> None:
-                job.warned = True
-                self.signal(job, warning.number, batch=warning.batch_only)
-
+        if warning := job.request.warning:
             # Slurm looks every 30 s, so it never warns a script that has had no time to set its trap.
-            job.timers += (clock.after(max(left - warning.seconds_before, min(left / 2, 5)), warn),)
+            due = max(left - warning.seconds_before, min(left / 2, 5))
+            job.timers += (clock.after(due, partial(self.warn, job)),)
+
+    def warn(self, job: Job) -> bool:
+        """Send the signal that the job asked for before its time limit, and say whether one was sent."""
+        # A script that asks for a warning handles it, so its stand-in is not sent one.
+        if not (warning := job.request.warning) or job.scripted or job.warned:
+            return False
+        job.warned = True
+        self.signal(job, warning.number, batch=warning.batch_only)
+        return True
 
     def arm_step_timer(self, job: Job, step: Step) -> None:
         """Set a step's own time limit going. Call again after changing it."""
@@ -271,7 +307,8 @@ class Execution:
         job.completing = job.warned = job.stopped = False
         self.step_books.pop(job.id, None)
         job.false_state = job.stand_in = None
-        job.unbilled = 0
+        job.unbilled = job.stalls = 0
+        job.awaits_launch = False
         cluster.inventory.give_back(job.id, job.allocation, cluster.clock.now)
         if job.array:
             job.array.running -= 1
