@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
+from fakeslurm.releases import Release, changes
 from fakeslurm.site.limits import NO_LIMITS, Limits
 
 ROOT_ACCOUNT = "root"
@@ -25,6 +26,22 @@ QosFlag = Literal[
     "RequiresReservation",
     "UsageFactorSafe",
 ]
+
+
+def qos_flags(release: Release) -> tuple[str, ...]:
+    """In the order in which the release lists them."""
+    if release.has(changes.QOS_FLAGS_REORDERED):
+        middle = (
+            *("PartitionMinNodes", "PartitionMaxNodes", "PartitionTimeLimit", "RequiresReservation"),
+            *("OverPartQOS", "NoReserve"),
+        )
+    else:
+        middle = (
+            *("NoReserve", "PartitionMaxNodes", "PartitionMinNodes", "OverPartQOS", "PartitionTimeLimit"),
+            "RequiresReservation",
+        )
+    relative = ("Relative",) if release.has(changes.RELATIVE_QOS) else ()
+    return "DenyOnLimit", "EnforceUsageThreshold", *middle, "NoDecay", *relative, "UsageFactorSafe"
 
 
 class Account(NamedTuple):

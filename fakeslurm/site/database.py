@@ -1,15 +1,17 @@
 """The accounts, users, associations and QOS as they stand: the site's at first, and then sacctmgr's."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from copy import copy
+from itertools import groupby
 
 from msgspec.structs import replace
 
+from fakeslurm.releases import Release, changes
 from fakeslurm.site.accounts import ROOT_ACCOUNT, Association
 from fakeslurm.site.description import Site
 from fakeslurm.site.limits import AMOUNT_LIMITS, NO_LIMITS, Limits
 
-_HANDED_DOWN = (
+HANDED_DOWN = (
     *("max_jobs", "max_jobs_accrue", "max_submit_jobs", "max_wall", "min_prio_threshold"),
     *("max_tres", "max_tres_per_node", "max_tres_mins"),
 )
@@ -36,6 +38,9 @@ class Database:
         self._ids = {
             (each.account, each.user, each.partition): each.id for each in self.associations.values()
         }
+        self._children: dict[int, list[int]] = {}  # the latest last; a list is replaced, and never changed
+        for each in self.associations.values():
+            self._children.setdefault(each.parent_id, []).append(each.id)
         self._inherited: dict[int, Association] = {}
         self.last_association_id = max(self.associations)
         self.last_qos_id = max(qos.id for qos in site.qos)
@@ -44,6 +49,7 @@ class Database:
         other = copy(self)
         other.accounts, other.qos, other.users = dict(self.accounts), dict(self.qos), dict(self.users)
         other.associations, other._ids, other._inherited = dict(self.associations), dict(self._ids), {}
+        other._children = dict(self._children)
         return other
 
     def find(self, account: str, user: str = "", partition: str = "") -> Association | None:
@@ -53,16 +59,38 @@ class Database:
     def root(self) -> Association:
         return self.associations[self._ids[ROOT_ACCOUNT, "", ""]]
 
-    def put(self, association: Association) -> None:
-        self.associations[association.id] = association
-        self._ids[association.account, association.user, association.partition] = association.id
-        self.last_association_id = max(self.last_association_id, association.id)
+    def of_user(self, name: str) -> list[Association]:
+        return [each for each in self.associations.values() if each.user == name]
+
+    def put(self, *associations: Association) -> None:
+        """Add or replace them. Siblings that come together keep their order in `nested`."""
+        for parent_id, siblings in groupby(associations, key=lambda each: each.parent_id):
+            arrived = []
+            for each in siblings:
+                before = self.associations.get(each.id)
+                if before and before.parent_id != parent_id:
+                    self.remove(before)
+                elif before:
+                    del self._ids[before.account, before.user, before.partition]
+                if each.id not in self.associations:
+                    arrived.append(each.id)
+                self.associations[each.id] = each
+                self._ids[each.account, each.user, each.partition] = each.id
+                self.last_association_id = max(self.last_association_id, each.id)
+            if arrived:
+                self._children[parent_id] = [*self._children.get(parent_id, ()), *reversed(arrived)]
         self._inherited.clear()
 
     def remove(self, association: Association) -> None:
         del self.associations[association.id]
         del self._ids[association.account, association.user, association.partition]
+        siblings = self._children[association.parent_id]
+        self._children[association.parent_id] = [number for number in siblings if number != association.id]
         self._inherited.clear()
+
+    def children(self, association: Association) -> list[Association]:
+        """The latest first."""
+        return [self.associations[number] for number in reversed(self._children.get(association.id, ()))]
 
     def lineage(self, association: Association) -> list[Association]:
         """The association, and then those above it up to root's."""
@@ -82,15 +110,36 @@ class Database:
 
     def walk(self, top: Association | None = None) -> Iterator[tuple[int, Association]]:
         """Each association with its depth below `top`: users before accounts, and each by name."""
-        children: dict[int, list[Association]] = {}
-        for each in self.associations.values():
-            children.setdefault(each.parent_id, []).append(each)
+        return self._descend(top, lambda each: sorted(self.children(each), key=_place_among_siblings))
+
+    def nested(self, top: Association | None = None) -> Iterator[tuple[int, Association]]:
+        """As `walk`, with the latest first. That is the order of the nested set that early releases keep."""
+        return self._descend(top, self.children)
+
+    def in_stored_order(self, release: Release, top: Association | None = None) -> Iterator[Association]:
+        tree = self.walk(top) if release.has(changes.ASSOCIATION_LINEAGE) else self.nested(top)
+        return (each for _, each in tree)
+
+    def _descend(
+        self, top: Association | None, children: Callable[[Association], list[Association]]
+    ) -> Iterator[tuple[int, Association]]:
         stack = [(0, top or self.root)]
         while stack:
             depth, association = stack.pop()
             yield depth, association
-            below = sorted(children.get(association.id, ()), key=_place_among_siblings, reverse=True)
-            stack += ((depth + 1, child) for child in below)
+            if not association.user:
+                stack += ((depth + 1, child) for child in reversed(children(association)))
+
+    def coordinated(self, user: str) -> set[str]:
+        """The accounts that a user is coordinator of, with all those below them."""
+        tops = map(self.find, self.users[user].coordinator_of if user in self.users else ())
+        return {each.account for top in tops if top for _, each in self.nested(top)}
+
+    def coordinators(self, account: str) -> list[str]:
+        """Those of the accounts above it too."""
+        own = self.find(account)
+        names = {account, *(each.account for each in (self.lineage(own) if own else ()))}
+        return sorted(user.name for user in self.users.values() if names.intersection(user.coordinator_of))
 
 
 def _place_among_siblings(association: Association) -> tuple[bool, str, str]:
@@ -108,20 +157,20 @@ def _as_heir(own: Association, parent: Association | None) -> Association:
     )
 
 
-def changed_qos(names: tuple[str, ...], changes: tuple[str, ...]) -> tuple[str, ...]:
-    """`changes` is a list to take the place of `names`, or names to add and remove, each with its sign."""
-    if not changes:
+def changed_qos(names: tuple[str, ...], given: tuple[str, ...]) -> tuple[str, ...]:
+    """`given` is a list to take the place of `names`, or names to add and remove, each with its sign."""
+    if not given:
         return names
-    kept = {name for name in changes if name[0] not in "+-"} or set(names)
-    kept |= {name[1:] for name in changes if name[0] == "+"}
-    return tuple(sorted(kept - {name[1:] for name in changes if name[0] == "-"}))
+    kept = {name for name in given if name[0] not in "+-"} or set(names)
+    kept |= {name[1:] for name in given if name[0] == "+"}
+    return tuple(sorted(kept - {name[1:] for name in given if name[0] == "-"}))
 
 
 def _with_parents(own: Limits, parents: Limits) -> Limits:
     if parents is NO_LIMITS:
         return own
     taken = {}
-    for name in _HANDED_DOWN:
+    for name in HANDED_DOWN:
         mine, theirs = getattr(own, name), getattr(parents, name)
         taken[name] = {**theirs, **mine} if name in AMOUNT_LIMITS else theirs if mine is None else mine
     return replace(own, **taken)

@@ -21,5 +21,11 @@ def parse_amounts(text: str) -> dict[str, int]:
 
 
 def format_amounts(amounts: Mapping[str, int]) -> str:
-    """As sacctmgr prints them: by name, and memory with a unit."""
-    return ",".join(f"{name}={format_size(n) if name == 'mem' else n}" for name, n in sorted(amounts.items()))
+    """As sacctmgr prints them: sorted, and memory with a unit. One below zero is being taken away."""
+    return ",".join(sorted(f"{name}={_format_amount(name, n)}" for name, n in amounts.items()))
+
+
+def _format_amount(name: str, amount: int) -> str:
+    if amount < 0:
+        return "NONE"
+    return format_size(amount) if name == "mem" else str(amount)

@@ -38,6 +38,7 @@ class JobDetails(Struct, frozen=True, kw_only=True, gc=False):
     mail_user: str | None = None
     mail_types: tuple[str, ...] = ()
     asked_qos: str | None = None  # even one that the cluster does not know
+    asked_account: str | None = None
     site_factor: int = 0
     expedited_requeue: bool = False
 

@@ -37,6 +37,7 @@ class Refusal(Enum):
     NOT_BATCH = 2039, "Only batch jobs are accepted or processed"
     HELD = 2042, "Job is in held state, pending scheduler release"
     TOO_MUCH_MEMORY = 2044, "Memory required by task is not available"
+    ACCOUNT = 2045, "Invalid account or account/partition combination specified"
     LICENSE = 2048, "Invalid license specification"
     POLICY = 2050, "Job violates accounting/QOS policy (job submit limit, user's size and/or time limits)"
     TIME_LIMIT = 2051, "Requested time limit is invalid (missing or exceeds some limit)"
@@ -53,9 +54,15 @@ class Refusal(Enum):
     FINISHED = 2084, "Job has already finished"
     NOT_RUNNING = 2085, "Job is not running"
     NOT_SUSPENDED = 2087, "Job is not suspended"
+    PRIORITY_NOT_KEPT = 2095, "Changes to job priority are not persistent, change nice instead"
+    PARTITION_ASSOCIATION = (
+        2130,
+        "Multiple partition job request not supported when a partition is set in the association",
+    )
     BILLING_WEIGHTS = 2116, "Invalid TRESBillingWeights specification"
     JOB_DEFAULTS = 2117, "Invalid JobDefaults specification"
     TRES = 2115, "Invalid Trackable RESource (TRES) specification"
+    NICE = 2123, "Invalid --nice value"
     TIME_MIN = 2124, "Invalid time-min specification (exceeds job's time or other limits)"
     PREFERRED_FEATURE = 2133, "Invalid preferred feature specification"
     TOPOLOGY = 2178, "Requested topology configuration is not available"

@@ -45,8 +45,8 @@ def test_association_ids_are_distinct_and_agree_with_sacct():
 
 def test_the_nested_set_of_22_05_encloses_each_accounts_users():
     assert show(with_users("22.05"), "assoc account=root,zoo format=lft,rgt") == [
-        *("1|14", "2|3"),
-        *("8|13", "9|10", "11|12"),
+        *("1|14", "12|13"),
+        *("6|11", "7|8", "9|10"),
     ]
 
 
@@ -72,6 +72,6 @@ def test_events_are_the_times_that_nodes_were_out_of_service():
     assert show(harness, "event event=node start=now-60") == []
 
 
-def test_a_change_is_reported_as_not_modelled():
-    result = Harness().run("sacctmgr", "-i", "add", "user", "ada")
-    assert (result.status, result.stderr) == (70, "sacctmgr: fakeslurm does not model add\n")
+def test_a_second_cluster_is_reported_as_not_modelled():
+    result = Harness().run("sacctmgr", "-i", "add", "cluster", "other")
+    assert (result.status, result.stderr) == (70, "sacctmgr: fakeslurm does not model add cluster\n")

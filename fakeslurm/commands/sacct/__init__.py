@@ -1,5 +1,7 @@
 """sacct: lists what the accounting store holds. It never looks at the controller."""
 
+from collections.abc import Collection
+
 from fakeslurm.commands.invocation import Exit, Invocation, ReadFile
 from fakeslurm.commands.layout import print_grid
 from fakeslurm.commands.sacct.arguments import Arguments, complete_query, read_arguments
@@ -18,6 +20,7 @@ from fakeslurm.commands.table import BadField, print_table
 from fakeslurm.releases import changes
 from fakeslurm.rpc.accounted_job import AccountedJob
 from fakeslurm.rpc.accounting_query import AccountingQuery
+from fakeslurm.rpc.database import LoadQosNames
 from fakeslurm.rpc.get_accounted_jobs import GetAccountedJobs
 from fakeslurm.rpc.waiting import Run
 from fakeslurm.syntax.times import format_date_line
@@ -135,9 +138,18 @@ def _print_vocabulary(call: Invocation, switches: set[str]) -> bool:
 
 def _fetch(call: Invocation, query: AccountingQuery) -> Run[list[AccountedJob]]:
     try:
+        if names := query.one_of.get("qos"):
+            _check_qos(call, names, (yield from call.send(LoadQosNames())))
         return (yield from call.send(GetAccountedJobs(query)))
     except Unreachable as error:
         call.fail(f"Problem talking to the database: {error.reason}")
+
+
+def _check_qos(call: Invocation, names: Collection[object], known: Collection[str]) -> None:
+    for name in names:
+        if name and name not in known:
+            call.error(f"You gave a bad qos '{name}'. Valid QOS's are {','.join(known)}")
+            call.fatal("problem processing qos list")
 
 
 def _view(call: Invocation, arguments: Arguments) -> View:

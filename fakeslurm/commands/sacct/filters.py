@@ -59,16 +59,6 @@ def _read_associations(call: Invocation, text: str) -> list[int]:
     return [leading_integer(word)[0] or 0 for word in words]
 
 
-def _read_qos(call: Invocation, text: str) -> list[str]:
-    for word in split_list(text):
-        if not call.site.qos_named(word) and call.site.accounting:
-            call.error(
-                f"You gave a bad qos '{word}'. Valid QOS's are {','.join(qos.name for qos in call.site.qos)}"
-            )
-            call.fatal("problem processing qos list")
-    return _words(call, text)
-
-
 def _read_flags(call: Invocation, text: str) -> list[str]:
     known = ("None", "SchedSubmit", "SchedMain", "SchedBackfill", "StartReceived")
     flags = []
@@ -119,7 +109,7 @@ FILTERS: dict[str, Reader] = {
     "ncpus": _range_reader("cpu"),
     "nnodes": _range_reader("node"),
     "partition": _words,
-    "qos": _read_qos,
+    "qos": _words,
     "reason": _read_reasons,
     "timelimit-max": _read_limit,
     "timelimit-min": _read_limit,

@@ -1,20 +1,20 @@
-"""sacctmgr, for reading only: one command from the arguments, or else one from each line of stdin."""
+"""sacctmgr: one command from the arguments, or else one from each line of stdin."""
 
 import contextlib
-from dataclasses import dataclass, field
 
-from fakeslurm.commands.console import Abandon, Console, Keyword
+from fakeslurm.commands.console import Abandon, Keyword
 from fakeslurm.commands.invocation import Invocation
 from fakeslurm.commands.options import ACCEPTED, NOT_MODELLED, OPTIONAL_VALUE, VALUE, Flag, OptionTable
-from fakeslurm.commands.sacctmgr import listing
+from fakeslurm.commands.sacctmgr import adding, deleting, dumping, listing, loading, modifying, settings
 from fakeslurm.commands.sacctmgr.configuration import configuration_lines
-from fakeslurm.commands.sacctmgr.entities import ENTITIES
+from fakeslurm.commands.sacctmgr.entities import ENTITIES, Entity
 from fakeslurm.commands.sacctmgr.fields import FIELDS
-from fakeslurm.commands.table import Style
+from fakeslurm.commands.sacctmgr.manager import Manager
 from fakeslurm.releases import changes
-from fakeslurm.rpc.database import DatabaseContents, OpenDatabase
+from fakeslurm.rpc.database import OpenDatabase
 from fakeslurm.rpc.waiting import Run
 from fakeslurm.vocabulary.errors import NotModelled, Unreachable
+from fakeslurm.vocabulary.refusals import Refusal
 
 OPTIONS = OptionTable(
     Flag("autocomplete", None, VALUE, NOT_MODELLED, since=changes.AUTOCOMPLETE_OPTION),
@@ -25,7 +25,7 @@ OPTIONS = OptionTable(
     Flag("oneliner", "o", support=ACCEPTED),
     Flag("parsable", "p"),
     Flag("parsable2", "P"),
-    Flag("quiet", "Q", support=ACCEPTED),
+    Flag("quiet", "Q"),
     Flag("readonly", "r"),
     Flag("associations", "s"),
     Flag("verbose", "v", support=ACCEPTED),
@@ -34,29 +34,29 @@ OPTIONS = OptionTable(
     Flag("yaml", None, OPTIONAL_VALUE, NOT_MODELLED, since=changes.JSON_ON_MORE_COMMANDS),
 )
 COMMANDS = {
-    "add": Keyword(3, NOT_MODELLED),
+    "add": Keyword(3),
     "archive": Keyword(3, NOT_MODELLED),
     "associations": Keyword(3),
     "clear": Keyword(3, NOT_MODELLED),
-    "create": Keyword(3, NOT_MODELLED),
-    "delete": Keyword(3, NOT_MODELLED),
-    "dump": Keyword(3, NOT_MODELLED),
+    "create": Keyword(3),
+    "delete": Keyword(3),
+    "dump": Keyword(3),
     "exit": Keyword(4),
     "help": Keyword(2),
     "list": Keyword(3),
-    "load": Keyword(2, NOT_MODELLED),
-    "modify": Keyword(1, NOT_MODELLED),
+    "load": Keyword(2),
+    "modify": Keyword(1),
     "oneliner": Keyword(1, ACCEPTED),
     "ping": Keyword(4, since=changes.SACCTMGR_PING),
-    "quiet": Keyword(4, ACCEPTED),
+    "quiet": Keyword(4),
     "quit": Keyword(4),
     "readonly": Keyword(4),
     "reconfigure": Keyword(4, ACCEPTED),
-    "remove": Keyword(3, NOT_MODELLED),
+    "remove": Keyword(3),
     "rollup": Keyword(2, ACCEPTED),
     "show": Keyword(3),
     "shutdown": Keyword(4, NOT_MODELLED),
-    "update": Keyword(1, NOT_MODELLED),
+    "update": Keyword(1),
     "verbose": Keyword(4, ACCEPTED),
     "version": Keyword(4),
 }
@@ -64,6 +64,11 @@ TABLES = {
     "Options": OPTIONS,
     "Commands": COMMANDS,
     "sacctmgr show": ENTITIES,
+    "sacctmgr add": adding.ENTITIES,
+    "sacctmgr modify": modifying.ENTITIES,
+    "sacctmgr delete": deleting.ENTITIES,
+    "Settings of associations": {row.name: row for row in settings.OF_ASSOCIATIONS},
+    "Settings of QOS": {row.name: row for row in settings.OF_QOS},
     "Fields": {field.name: field for field in FIELDS},
 }
 
@@ -72,13 +77,6 @@ _NO_ENTITY = """No valid entity in list command
 Input line must include "Account", "Association", "Cluster", "Configuration",
 "Event", "Federation", "Problem", "QOS", "Resource", "Reservation",
 "RunAwayJobs", "Stats", "Transaction", "TRES", "User", or "WCKey\""""
-
-
-@dataclass(slots=True)
-class Manager(Console):
-    style: Style = field(default_factory=Style)
-    switches: set[str] = field(default_factory=set)
-    database: DatabaseContents | None = None  # None if it could not be reached
 
 
 def main(call: Invocation) -> Run[int]:
@@ -116,8 +114,10 @@ def _execute(manager: Manager, words: list[str]) -> Run[None]:
             manager.abort("Can't run this command in readonly mode.")
         if command.support is NOT_MODELLED:
             raise NotModelled(name)
-        if name in ("list", "show"):
-            yield from _show(manager, words[1:])
+        if name in _ON_RECORDS:
+            if not manager.database:
+                manager.abort()
+            yield from _ON_RECORDS[name](manager, words[1:])
         else:
             _run_simple(manager, name, words)
     except Abandon:
@@ -143,20 +143,35 @@ def _run_simple(manager: Manager, name: str, words: list[str]) -> None:
 
 def _show(manager: Manager, words: list[str]) -> Run[None]:
     call = manager.call
-    if not manager.database:
-        manager.abort()
     name, entity = manager.look_up(words[0] if words else "", ENTITIES) or manager.abort(_NO_ENTITY)
     if entity.support is NOT_MODELLED:
         raise NotModelled(f"show {name}")
     if name == "configuration":
-        call.out("\n".join(configuration_lines(call, manager.database)))
+        call.out("\n".join(configuration_lines(call, manager.contents)))
     elif name == "runawayjobs":
         call.out(f"Runaway Jobs: No runaway jobs found on cluster {call.site.name}")
     else:
         joined = "associations" in manager.switches
         wanted = listing.read_listing(manager, entity, words[1:], with_associations=joined)
-        if "immediate" in manager.switches or (yield from listing.confirm(call, wanted)):
+        _check_privacy(manager, entity)
+        if (yield from listing.confirm(manager, wanted)):
             columns = listing.choose_columns(manager, wanted)
-            listing.print_records(
-                manager, manager.style, columns, listing.select(manager, manager.database, wanted)
-            )
+            listing.print_records(manager, manager.style, columns, listing.select(manager, wanted))
+
+
+def _check_privacy(manager: Manager, entity: Entity) -> None:
+    contents, denied = manager.contents, Refusal.ACCESS_DENIED.reason
+    if entity is ENTITIES["accounts"] and "accounts" in contents.private and not contents.coordinated:
+        manager.abort(f"sacctmgr: error: {denied}", " Problem with query.")
+    if entity is ENTITIES["events"] and "events" in contents.private:
+        manager.abort(f"sacctmgr: error: {denied}", f" Error with request: {denied}")
+
+
+_ON_RECORDS = {
+    **dict.fromkeys(("list", "show"), _show),
+    **dict.fromkeys(("add", "create"), adding.add),
+    **dict.fromkeys(("modify", "update"), modifying.modify),
+    **dict.fromkeys(("delete", "remove"), deleting.delete),
+    "dump": dumping.dump,
+    "load": loading.load,
+}

@@ -42,7 +42,7 @@ _ASSOCIATION_KEYS = (
 )
 _CLUSTERS = Key("Clusters", 1, "Cluster")
 _PERIOD = (Key("Start", 1, "since"), Key("End", 1, "until"))
-_SET_HINT = " Use keyword 'set' to modify value"
+SET_HINT = " Use keyword 'set' to modify value"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -87,7 +87,7 @@ _ACCOUNTS = Entity(
         **_ASSOCIATION_SWITCHES,
     },
     joins_on="Account",
-    hint=_SET_HINT,
+    hint=SET_HINT,
 )
 
 ENTITIES = {
@@ -95,7 +95,6 @@ ENTITIES = {
     "acct": _ACCOUNTS,
     "associations": Entity(
         2,
-        records=records.association_records,
         keys=(Key("IDs", 1, "ID", True), *_ASSOCIATION_KEYS),
         columns="Cluster,Account,User,Partition",
         limits="Share,Priority,GrpJobs,GrpTRES,GrpSubmit,GrpWall,GrpTRESMins,MaxJobs,MaxTRES,MaxTRESPerNode,"
@@ -123,7 +122,7 @@ ENTITIES = {
         columns="Cluster,ControlHost,ControlPort,RPC",
         limits="Share,GrpJobs,GrpTRES,GrpSubmit,MaxJobs,MaxTRES,MaxSubmit,MaxWall,QOS,DefaultQOS",
         switches={"WithFed": (5, "Federation,ID,Features,FedState"), "WOLimits": (3, ""), **_DELETED},
-        hint=_SET_HINT,
+        hint=SET_HINT,
     ),
     "configuration": Entity(2),
     "events": Entity(
@@ -194,7 +193,7 @@ ENTITIES = {
         columns="Type,Name,ID",
         switches=_DELETED,
         widths={"Name": 15},
-        hint=_SET_HINT,
+        hint=SET_HINT,
     ),
     "users": Entity(
         1,
@@ -214,7 +213,7 @@ ENTITIES = {
             **_ASSOCIATION_SWITCHES,
         },
         joins_on="User",
-        hint=_SET_HINT,
+        hint=SET_HINT,
     ),
     "wckeys": Entity(
         1,

@@ -4,21 +4,22 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from fakeslurm.commands.console import Console, abbreviates
-from fakeslurm.commands.invocation import Exit, Invocation, ReadFile
+from fakeslurm.commands.invocation import Exit
 from fakeslurm.commands.sacct.arguments import read_moment
 from fakeslurm.commands.sacct.filters import split_list
 from fakeslurm.commands.sacctmgr.entities import ENTITIES, Entity, Key
 from fakeslurm.commands.sacctmgr.fields import Field, Kind, field_meant_by
-from fakeslurm.commands.sacctmgr.records import Record, association_records
+from fakeslurm.commands.sacctmgr.manager import Manager
+from fakeslurm.commands.sacctmgr.records import Record, association_record, nested_set
+from fakeslurm.commands.sacctmgr.settings import ADMIN_LEVELS
 from fakeslurm.commands.table import BadField, Column, Style, print_table, split_width
 from fakeslurm.releases import changes
-from fakeslurm.rpc.database import DatabaseContents
 from fakeslurm.rpc.waiting import Run
-from fakeslurm.site.accounts import ROOT_ACCOUNT
+from fakeslurm.site.accounts import Association
+from fakeslurm.site.database import Database
 from fakeslurm.syntax import hostlist
 
 _TREE_WIDTH = -20
-_ADMIN_LEVELS = {"n": "none", "o": "operator", "a": "administrator", "s": "administrator"}
 
 
 @dataclass(slots=True)
@@ -32,16 +33,16 @@ class Listing:
     period: dict[str, int] = field(default_factory=dict)
 
 
-def read_listing(console: Console, entity: Entity, words: list[str], *, with_associations: bool) -> Listing:
+def read_listing(manager: Manager, entity: Entity, words: list[str], *, with_associations: bool) -> Listing:
     wanted = Listing(entity, {"WithAssoc"} if with_associations and entity.joins_on else set())
-    unknown = [word for word in words if not _read_word(console, wanted, word)]
+    unknown = [word for word in words if not _read_word(manager, wanted, word)]
     if unknown:
         complaints = ((f" Unknown condition: {word}", entity.hint) for word in unknown)
-        console.abort(*(line for lines in complaints for line in lines if line))
+        manager.abort(*(line for lines in complaints for line in lines if line))
     return wanted
 
 
-def _read_word(console: Console, wanted: Listing, word: str) -> bool:
+def _read_word(manager: Manager, wanted: Listing, word: str) -> bool:
     name, equals, value = word.partition("=")
     name, entity = name.rstrip("+-"), wanted.entity
     if not equals:
@@ -49,29 +50,27 @@ def _read_word(console: Console, wanted: Listing, word: str) -> bool:
         if switch := next(switches, None):
             wanted.switches.add(switch)
         elif word.lower() != "where":
-            return _add_condition(console, wanted, entity.keys[0], word)
+            return _add_condition(manager, wanted, entity.keys[0], word)
         return True
     if key := next((key for key in entity.keys if abbreviates(name, key.name, key.shortest)), None):
-        return _add_condition(console, wanted, key, value)
+        return _add_condition(manager, wanted, key, value)
     if abbreviates(name, "Format", 1):
         wanted.format += split_list(value) or [""]
         return True
     return False
 
 
-def _add_condition(console: Console, wanted: Listing, key: Key, text: str) -> bool:
+def _add_condition(manager: Manager, wanted: Listing, key: Key, text: str) -> bool:
     values = [value.lower() for value in split_list(text)] or [""]
     if key.heading in ("since", "until"):
-        wanted.period[key.heading] = read_moment(console.call, text)
+        wanted.period[key.heading] = read_moment(manager.call, text)
         return True
     if key.heading == "ID" and key.of_association and not all(value.isdigit() for value in values):
-        console.call.fail(f"Invalid value for AssocId ({text})")
-    known = [qos.name for qos in console.call.site.qos]
-    if key.heading in ("QOS", "Def QOS") and (wrong := [v for v in values if v not in known]):
-        console.call.error(f"You gave a bad qos '{wrong[0]}'. Valid QOS's are {','.join(known)}")
+        manager.call.fail(f"Invalid value for AssocId ({text})")
+    if key.heading in ("QOS", "Def QOS") and not manager.knows_qos(values):
         return False
     if key.heading == "Admin":
-        values = [_ADMIN_LEVELS.get(value[:1], value) for value in values]
+        values = [ADMIN_LEVELS.get(value[:1], value).lower() for value in values]
     if key.heading == "NodeName":
         values = _node_names(text)
     conditions = wanted.of_association if key.of_association else wanted.own
@@ -86,7 +85,7 @@ def _node_names(text: str) -> list[str]:
         return []
 
 
-def confirm(call: Invocation, wanted: Listing) -> Run[bool]:
+def confirm(manager: Manager, wanted: Listing) -> Run[bool]:
     """Slurm asks before it lists users or accounts by conditions on associations that it will not show."""
     harmless = {"Cluster"} if wanted.entity.joins_on == "User" else set()
     if (
@@ -95,22 +94,29 @@ def confirm(call: Invocation, wanted: Listing) -> Run[bool]:
         or wanted.of_association.keys() <= harmless
     ):
         return True
-    call.out("You requested options that are only valid when querying with the withassoc option.")
-    call.out("Are you sure you want to continue? (You have 30 seconds to decide)\n(N/y): ")
-    if (yield ReadFile(None, limit=1))[:1].lower() == "y":
-        return True
-    call.out("Aborted")
-    return False
+    warning = "You requested options that are only valid when querying with the withassoc option."
+    return (yield from manager.goes_on(warning))
 
 
-def select(console: Console, database: DatabaseContents, wanted: Listing) -> list[Record]:
+def select(manager: Manager, wanted: Listing) -> list[Record]:
     entity = wanted.entity
-    records = [record for record in entity.records(console.call, database) if _fits(record, wanted.own)]
-    if entity.joins_on:
-        return list(_joined(console, wanted, records, association_records(console.call, database)))
     if entity is ENTITIES["associations"]:
-        return _associations(console, wanted, records)
+        records = _association_records(manager, wanted, matching_associations(manager, wanted))
+        records = records if manager.has(changes.ASSOCIATION_LINEAGE) else _sorted_by_family(records)
+        return list(_indented(records)) if "Tree" in wanted.switches else records
+    records = matching_records(manager, wanted)
+    if entity.joins_on:
+        return list(_joined(manager, wanted, records))
     return [record for record in records if _in_period(record, wanted.period)]
+
+
+def matching_records(manager: Manager, wanted: Listing) -> list[Record]:
+    """Those that meet the conditions on their own fields."""
+    records = [
+        each for each in wanted.entity.records(manager.call, manager.contents) if _fits(each, wanted.own)
+    ]
+    is_by_name = wanted.entity is ENTITIES["qos"] and "Name" in wanted.own
+    return sorted(records, key=lambda record: str(record["Name"])) if is_by_name else records
 
 
 def _fits(record: Record, conditions: dict[str, set[str]]) -> bool:
@@ -125,18 +131,64 @@ def _in_period(record: Record, period: dict[str, int]) -> bool:
     return bool(start < period.get("until", start + 1) and (end is None or end >= period.get("since", 0)))
 
 
-def _associations(console: Console, wanted: Listing, records: list[Record]) -> list[Record]:
-    conditions, switches = dict(wanted.of_association), wanted.switches
-    if "WithSubAccounts" in switches and ROOT_ACCOUNT in conditions.get("Account", ()):
-        del conditions["Account"]
-    records = [record for record in records if _fits(record, conditions)]
-    if "QOS" in conditions and console.has(changes.QOS_CONDITION_SKIPS_HEIRS):
-        records = [record for record in records if not record["depth"]]
-    if "OnlyDefaults" in switches:
-        records = [record for record in records if record["User"]]
-    if switches & {"WOPInfo", "WOPLimits"}:
-        records = [record | {"QOS": "", "QOS_RAW": ""} if record["depth"] else record for record in records]
-    return list(_indented(records)) if "Tree" in switches else records
+def matching_associations(manager: Manager, wanted: Listing) -> list[Association]:
+    """In the database's own order. A condition on the names of users or accounts holds for them too."""
+    contents, conditions = manager.contents, dict(wanted.of_association)
+    database, heading = contents.records, wanted.entity.joins_on
+    if heading and heading in wanted.own:
+        conditions[heading] = wanted.own[heading]
+    qos = conditions.pop("QOS", None)
+    above = conditions.pop("Account", None) if "WithSubAccounts" in wanted.switches else None
+
+    def is_wanted(each: Association) -> bool:
+        parent = None if each.user else database.associations.get(each.parent_id)
+        own: Record = {"Account": each.account, "User": each.user, "Partition": each.partition, "ID": each.id}
+        own |= {"Cluster": contents.site.name, "Def QOS": each.default_qos}
+        return (
+            _fits(own | {"ParentName": parent.account if parent else ""}, conditions)
+            and (not above or any(other.account in above for other in database.lineage(each)))
+            and (not qos or not qos.isdisjoint(_granted_qos(manager, each)))
+            and ("OnlyDefaults" not in wanted.switches or _is_default(database, each))
+            and contents.shows(each)
+        )
+
+    return list(filter(is_wanted, database.in_stored_order(manager.call.release)))
+
+
+def _is_default(database: Database, association: Association) -> bool:
+    return bool(association.user) and database.users[association.user].default_account == association.account
+
+
+def _granted_qos(manager: Manager, association: Association) -> set[str]:
+    """Those that were given to it or to any above it, even if they were then taken away lower down."""
+    lineage = manager.contents.records.lineage(association)
+    if manager.has(changes.QOS_CONDITION_SKIPS_HEIRS):
+        lineage = lineage[:-1] or lineage
+    return {name.lstrip("+") for each in lineage for name in each.qos}
+
+
+def _association_records(manager: Manager, wanted: Listing, associations: list[Association]) -> list[Record]:
+    call, database = manager.call, manager.contents.records
+    bounds = {} if manager.has(changes.ASSOCIATION_LINEAGE) else nested_set(database)
+    return [
+        association_record(call, database, each, wanted.switches) | bounds.get(each.id, {})
+        for each in associations
+    ]
+
+
+def _sorted_by_family(records: list[Record]) -> list[Record]:
+    """Each follows its parent, if that is listed. Among equals, users come first, and each kind by name."""
+    listed = {record["ID"] for record in records}
+    families: dict[object, list[Record]] = {}
+    for record in sorted(
+        records, key=lambda r: (not r["User"], str(r["ParentID"] and (r["User"] or r["Account"])))
+    ):
+        families.setdefault(record["ParentID"] if record["ParentID"] in listed else None, []).append(record)
+    ordered, stack = [], families.get(None, [])[::-1]
+    while stack:
+        ordered.append(stack.pop())
+        stack += reversed(families.get(ordered[-1]["ID"], ()))
+    return ordered
 
 
 def _indented(records: list[Record]) -> Iterator[Record]:
@@ -147,19 +199,17 @@ def _indented(records: list[Record]) -> Iterator[Record]:
         yield record | {"Account": f"{' ' * depth}{record['Account']}"}
 
 
-def _joined(
-    console: Console, wanted: Listing, records: list[Record], associations: list[Record]
-) -> Iterator[Record]:
+def _joined(manager: Manager, wanted: Listing, records: list[Record]) -> Iterator[Record]:
     """A user or account stays in the listing even if no association of it meets the conditions."""
     heading = wanted.entity.joins_on or ""
     members: dict[object, list[Record]] = {}
-    for association in _associations(console, wanted, associations):
+    for association in _association_records(manager, wanted, matching_associations(manager, wanted)):
         members.setdefault(association[heading], []).append(association)
     for record in records:
         found = members.get(record[heading], [])
-        if not found:
-            yield record | {"Def Acct": ""}
-        elif "WithAssoc" in wanted.switches:
+        if all(association["Account"] != record.get("Def Acct") for association in found):
+            record["Def Acct"] = ""
+        if found and "WithAssoc" in wanted.switches:
             yield from (association | record for association in found)
         else:
             yield record

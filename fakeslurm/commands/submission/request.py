@@ -68,6 +68,7 @@ _DETAILS = {
     "oversubscribe": "oversubscribe",
     "profile": "profile",
     "qos": "asked_qos",
+    "account": "asked_account",
     "reboot": "reboot",
     "reservation": "reservation",
     "wckey": "wckey",

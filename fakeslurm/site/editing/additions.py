@@ -1,0 +1,118 @@
+"""Adding QOS, accounts, users and coordinators. What is there already stays as it is."""
+
+from dataclasses import dataclass
+from itertools import count, product
+
+from fakeslurm.releases import Release, changes
+from fakeslurm.site.accounts import ROOT_ACCOUNT, Account, AdminLevel, Association, Qos, User
+from fakeslurm.site.database import Database
+from fakeslurm.site.editing.edit import (
+    Edit,
+    Objection,
+    Outcome,
+    Refused,
+    Settings,
+    check_coordinates,
+    check_default_qos,
+    with_settings,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class AddQos(Edit):
+    names: tuple[str, ...]
+    settings: Settings
+
+    def apply(self, database: Database, release: Release) -> Outcome:
+        new = [name for name in self.names if name not in database.qos]
+        for name in new:
+            database.last_qos_id += 1
+            database.qos[name] = with_settings(Qos(database.last_qos_id, name, name), self.settings)
+        return Outcome(new)
+
+
+@dataclass(frozen=True, slots=True)
+class AddAccounts(Edit):
+    names: tuple[str, ...]
+    settings: Settings  # those of the association, and description, organization and parent
+
+    @property
+    def parent(self) -> str:
+        return str(self.settings.get("parent", ROOT_ACCOUNT))
+
+    def apply(self, database: Database, release: Release) -> Outcome:
+        if not (parent := database.find(self.parent)):
+            raise Refused(Objection.UNKNOWN_PARENT)
+        new = [name for name in self.names if name not in database.accounts]
+        for name in new:
+            organization = name if self.parent == ROOT_ACCOUNT else self.parent
+            database.accounts[name] = Account(
+                name, self.settings.get("description", name), self.settings.get("organization", organization)
+            )
+        ids = count(database.last_association_id + 1)
+        added = [
+            with_settings(Association(next(ids), parent.id, name), self.settings)
+            for name in self.names
+            if not database.find(name)
+        ]
+        database.put(*added)
+        return Outcome(new, added)
+
+    def check_rights(self, database: Database, user: str) -> None:
+        check_coordinates(database, user, [self.parent])
+
+
+@dataclass(frozen=True, slots=True)
+class AddUsers(Edit):
+    """Each user joins each of the accounts that exist, once for each partition."""
+
+    names: tuple[str, ...]
+    accounts: tuple[str, ...]
+    settings: Settings
+    partitions: tuple[str, ...] = ()
+    default_account: str = ""
+    admin_level: AdminLevel = "None"  # only for those who are new
+
+    def apply(self, database: Database, release: Release) -> Outcome:
+        parents = [found for name in self.accounts if (found := database.find(name))]
+        if release.has(changes.SLURMDBD_ADDS_ASSOCIATIONS):
+            pairs = list(product(parents, self.names))
+        else:
+            pairs = [(parent, name) for name in self.names for parent in parents]
+        ids = count(database.last_association_id + 1)
+        added = [
+            with_settings(Association(next(ids), parent.id, parent.account, name, partition), self.settings)
+            for (parent, name), partition in product(pairs, self.partitions or ("",))
+            if not database.find(parent.account, name, partition)
+        ]
+        database.put(*added)
+        if release.has(changes.SLURMDBD_ADDS_ASSOCIATIONS):
+            check_default_qos(database, added)
+        new = [name for name in self.names if name not in database.users and added]
+        database.users |= {name: User(None, name, "", self.admin_level) for name in new}
+        for each in added:
+            user = database.users[each.user]
+            if each.account == self.default_account or not user.default_account:
+                database.users[user.name] = user._replace(default_account=each.account)
+        return Outcome(new, added)
+
+    def check_rights(self, database: Database, user: str) -> None:
+        if self.admin_level != "None":
+            raise Refused(Objection.NOT_PERMITTED)
+        check_coordinates(database, user, self.accounts)
+
+
+@dataclass(frozen=True, slots=True)
+class AddCoordinators(Edit):
+    names: tuple[str, ...]
+    accounts: tuple[str, ...]
+
+    def apply(self, database: Database, release: Release) -> Outcome:
+        users = [database.users[name] for name in self.names if name in database.users]
+        for user in users:
+            accounts = tuple(dict.fromkeys((*user.coordinator_of, *self.accounts)))
+            database.users[user.name] = user._replace(coordinator_of=accounts)
+        return Outcome([user.name for user in users])
+
+    def check_rights(self, database: Database, user: str) -> None:
+        check_coordinates(database, user, self.accounts)
