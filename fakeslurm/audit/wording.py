@@ -104,11 +104,13 @@ def describe_load(load: Load, history: History) -> list[tuple[str, str]]:
 
 
 def _describe_failures(load: Load, history: History) -> list[tuple[str, str]]:
-    """Calls that got no answer, and calls that got an error for an answer."""
+    """Calls that got no answer, that got an error for an answer, and that were killed while they waited."""
     refusals = [history.since_start(call.time) for call in history.calls if call.status and not call.failure]
+    killed = [history.since_start(c.time) for c in history.calls if c.status is None and not c.failure]
     tallies = [
         ("Failed calls", load.failed_calls, load.first_failure),
         ("Refused calls", len(refusals), min(refusals, default=None)),
+        ("Killed calls", len(killed), min(killed, default=None)),
     ]
     return [
         (name, f"{number:,} ({number / load.calls:.1%}), the first after {span(first)}")

@@ -3,11 +3,14 @@
 import json
 import re
 from html.parser import HTMLParser
+from itertools import accumulate
 from xml.etree import ElementTree
 
-from fakeslurm.audit import report
+import pytest
+
 from fakeslurm.audit.junit import render_junit
-from fakeslurm.audit.report import render_report
+from fakeslurm.audit.report import calls, render_report, timeline
+from fakeslurm.audit.report.links import Links
 from tests.audit.stage import Stage
 
 HOSTILE = "</script><img src=x onerror=alert(1)><!-- ]]> & \" ' \x1b[2J \x01 {{ 7*7 }} caf\udce9"
@@ -16,7 +19,7 @@ HOSTILE = "</script><img src=x onerror=alert(1)><!-- ]]> & \" ' \x1b[2J \x01 {{ 
 class Page(HTMLParser):
     def __init__(self, *results):
         super().__init__()
-        self.tags, self.text = [], ""
+        self.tags, self.text, self.timelines = [], "", []
         self.source = render_report(results)
         self.feed(self.source)
 
@@ -24,8 +27,8 @@ class Page(HTMLParser):
         self.tags.append((tag, dict(attributes)))
 
     def handle_data(self, data):
-        if self.tags and self.tags[-1][1].get("id") == "data" and data.strip():
-            self.timelines = json.loads(data)
+        if self.tags and self.tags[-1][1].get("type") == "application/json" and data.strip():
+            self.timelines.append(json.loads(data))
         self.text += data
 
 
@@ -48,20 +51,42 @@ def test_it_refers_to_nothing_outside_itself():
     links = {
         value for _, attributes in page.tags for key, value in attributes.items() if key in ("src", "href")
     }
-    assert links == {"#timeline", "#calls"}
+    assert links == {"#scenario=stage&jobs=1", "#scenario=stage&call=2"}
     assert "//" not in page.source.replace("// ", "")
 
 
-def test_findings_come_first_and_errors_before_warnings():
+def test_without_a_script_it_has_the_verdicts_and_then_each_run_with_failures_first():
     noisy = Stage()
     noisy.repeat(60, 0, "squeue")
-    text = Page(noisy.result, leak("plain")).text
-    assert (
-        text.index("leaked-job")
-        < text.index("poll-storm")
-        < text.index("Scenarios")
-        < text.rindex("Timeline")
-    )
+    page = Page(noisy.exit().result, leak("plain"))
+    assert "1 of 2 scenarios fails" in " ".join(page.text.split())
+    runs = [attributes for _, attributes in page.tags if attributes.get("class") == "run"]
+    assert [(run["data-address"], "hidden" in run) for run in runs] == [
+        ("#scenario=stage~2", False),
+        ("#scenario=stage", False),
+    ]
+
+
+def test_a_report_of_no_runs_says_so():
+    assert "No scenario has a verdict" in Page().text
+
+
+@pytest.mark.parametrize(
+    ("text", "links"),
+    [
+        ("call 2 `sacct job 1` showed job 1_2 as FAILED", {"call 2": "call=2", "job 1_2": "jobs=1_2"}),
+        ("as jobs 1_1, 1_2 and 1_5: 3 calls", {"jobs 1_1, 1_2 and 1_5": "jobs=1_1+1_2+1_5"}),
+        ("jobs 1_1, 1_2 and 1,200 more", {"jobs 1_1, 1_2 and 1,200 more": "jobs=1_1-9"}),
+        ("Job 1 and job 77, which is not one", {"Job 1": "jobs=1"}),
+    ],
+)
+def test_the_jobs_and_calls_in_a_text_become_links(text, links):
+    stage = Stage()
+    stage.submit("--hold", "--array=1-9")
+    result = stage.exit().result
+    pieces = [*Links("x", result.history).within(text, result.findings[0])]
+    assert "".join(piece for piece, _ in pieces) == text
+    assert {piece: address.removeprefix("#scenario=x&") for piece, address in pieces if address} == links
 
 
 def test_a_lane_has_the_truth_and_each_change_in_what_was_told():
@@ -72,12 +97,12 @@ def test_a_lane_has_the_truth_and_each_change_in_what_was_told():
         stage.repeat(1, 4, "sacct")
     (lane,) = Page(stage.result).timelines[0]["jobs"]
     assert [change[:2] for change in lane["truth"]] == [[0, "PENDING"], [0, "RUNNING"], [10, "COMPLETED"]]
-    assert [answer[:4] for answer in lane["told"]] == [
-        ["squeue", 0, "RUNNING", True],
-        ["sacct", 0, "RUNNING", True],
-        ["squeue", 12, None, True],
-        ["sacct", 12, "RUNNING", False],
-        ["sacct", 20, "COMPLETED", True],
+    assert [answer[:5] for answer in lane["told"]] == [
+        ["squeue", 0, 8, "RUNNING", True],
+        ["sacct", 0, 8, "RUNNING", True],
+        ["squeue", 12, 12, None, True],
+        ["sacct", 12, 16, "RUNNING", False],
+        ["sacct", 20, 20, "COMPLETED", True],
     ]
 
 
@@ -95,18 +120,40 @@ def test_fault_windows():
     assert [fault["window"] for fault in faults] == [[6, 9], [3, 5], None, [14, 17]]
 
 
-def test_past_its_limits_it_keeps_what_matters(monkeypatch):
-    monkeypatch.setattr(report, "MAX_LANES", 2)
-    monkeypatch.setattr(report, "MAX_CALLS", 6)
+@pytest.mark.parametrize("limit", ["MAX_CALLS", "MAX_TEXT"])
+def test_past_its_limits_it_keeps_what_matters(monkeypatch, limit):
     stage = Stage("accounting-outage")
-    stage.repeat(10, 1, "sinfo")
     for name in "a", "b", "c", "d", "long":
         stage.submit("-J", name)
     stage.advance(20)
     stage.run("sacct")
-    (timeline,) = Page(stage.exit().result).timelines
-    assert ([job["id"] for job in timeline["jobs"]], timeline["jobCount"]) == (["5", "1"], 5)
-    assert ([call["id"] for call in timeline["calls"]], timeline["callCount"]) == ([*range(11, 17)], 16)
+    stage.repeat(10, 1, "sinfo")
+    result = stage.exit().result
+    needed = sum(len(str(form)) for form in Page(result).timelines[0]["forms"][:6])
+    monkeypatch.setattr(timeline, "MAX_LANES", 2)
+    monkeypatch.setattr(calls, limit, {"MAX_CALLS": 6, "MAX_TEXT": needed}[limit])
+    (data,) = Page(result).timelines
+    assert ([job["id"] for job in data["jobs"]], data["jobCount"]) == (["5", "1"], 5)
+    assert ([*accumulate(data["calls"][::4])], data["callCount"]) == ([*range(1, 7)], 16)
+    assert sum(count for _, _, count in data["leftOut"]["counts"]) == 10
+
+
+def test_a_repeated_call_takes_only_a_few_bytes():
+    def size(rounds):
+        stage = Stage()
+        stage.submit("--hold", "--array=1-20")
+        stage.repeat(rounds, 30, "squeue", "-r", "--states=PENDING,RUNNING")
+        return len(render_report([stage.result]))
+
+    assert size(220) - size(20) < 200 * 15
+
+
+def test_no_call_goes_wrong_under_the_words_that_none_failed():
+    stage = Stage("slow-command:commands=sinfo,delay=1m")
+    stage.run("squeue", "-j", "9")
+    stage.run("sinfo").runner.abandon()
+    text = Page(stage.exit().result).text
+    assert ["Failed calls" in text, "Refused calls1" in text, "Killed calls1" in text] == [False, True, True]
 
 
 def test_junit_has_a_case_for_each_verdict_and_keeps_text_as_text():

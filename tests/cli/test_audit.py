@@ -21,7 +21,7 @@ def test_the_json_has_the_promised_shape(invoke):
     answer = json.loads(result.stdout)
     assert (result.exit_code, result.stderr, answer["format"]) == (1, "", 1)
     (entry,) = answer["results"]
-    assert list(entry) == ["scenario", "verdict", "findings", "load"]
+    assert list(entry) == ["scenario", "verdict", "findings", "load", "cause"]
     assert list(entry["findings"][1].items())[:3] == [
         ("kind", "duplicate-submit"),
         ("severity", "error"),

@@ -1,0 +1,125 @@
+"""The data for a run's list of calls.
+
+A poller repeats itself, so what calls have in common is written once, as a form. A call is then four
+whole numbers: how far its id and its start lie past those of the call before, how long it took, and its form.
+"""
+
+import shlex
+from collections import Counter
+from collections.abc import Hashable, Iterator
+from typing import Any
+
+from fakeslurm.audit.history import History
+from fakeslurm.audit.job_lists import as_ranges, job_lists
+from fakeslurm.audit.wording import result_of
+from fakeslurm.journal.records import Called
+
+MAX_CALLS = 100_000
+MAX_TEXT = 4_000_000  # characters in the forms of one run
+_BINS = 2_000  # for counting the calls that are left out
+
+
+def call_table(history: History) -> dict[str, Any]:
+    places: dict[Hashable, int] = {}
+    forms: list[dict[str, Any]] = []
+    held: list[tuple[Called, int]] = []
+    left_out: list[Called] = []
+    room = MAX_TEXT
+    for call in _most_telling_first(history):
+        place = places.get(key := _form_key(history, call)) if len(held) < MAX_CALLS else None
+        if place is None and room > 0 and len(held) < MAX_CALLS:
+            place = places[key] = len(forms)
+            forms.append(_form(history, call))
+            room -= len(str(forms[-1]))
+        if place is None:
+            left_out.append(call)
+        else:
+            held.append((call, place))
+    held.sort(key=lambda pair: pair[0].id)
+    return {
+        "callCount": len(history.calls),
+        "forms": forms,
+        "calls": [*_numbers(history, held)],
+        "leftOut": _tally(history, left_out),
+    }
+
+
+def _most_telling_first(history: History) -> list[Called]:
+    """Those that changed what the client knew; then those that went wrong; and of each, the latest first."""
+    answers = (answer for job in history.jobs.values() for answer in job.answers)
+    news = {call.id for answer in answers for call in (answer.first, answer.last)}
+
+    def rank(call: Called) -> int:
+        if call.id in news or call.submitted or call.cancelled:
+            return 0
+        return (
+            1 if call.status != 0 or call.id in history.faults_by_call or call.id in history.untruths else 2
+        )
+
+    return sorted(history.calls, key=lambda call: (rank(call), -call.id))
+
+
+def _numbers(history: History, held: list[tuple[Called, int]]) -> Iterator[int]:
+    last_id = last_start = 0
+    for call, form in held:
+        start, end = (round(1000 * history.since_start(time)) for time in (call.time, call.ended))
+        yield from (call.id - last_id, start - last_start, end - start, form)
+        last_id, last_start = call.id, start
+
+
+def _tally(history: History, calls: list[Called]) -> dict[str, Any] | None:
+    """The call rate counts these too."""
+    width = max(history.since_start(history.end), 1) / _BINS
+    bins = Counter((history.since_start(call.time) // width, _series(call)) for call in calls)
+    counts = [[round(place * width, 3), series, number] for (place, series), number in bins.items() if series]
+    return {"width": width, "counts": counts} if calls else None
+
+
+def _series(call: Called) -> str | None:
+    if not (call.controller_rpcs or call.database_rpcs):
+        return None
+    return "failed" if call.failure else "slurmdbd" if call.database_rpcs else "slurmctld"
+
+
+def _form_key(history: History, call: Called) -> Hashable:
+    """All that `_form` reads. The history gives equal lists one identity, which is quicker to compare."""
+    whole, untrue = history.whole_lists.get(call.id), history.untruths.get(call.id, {})
+    return (
+        *map(id, (call.argv, call.asked, call.said, call.hidden, call.cancelled)),
+        whole and (whole.asked, *whole.said.values(), whole.hidden, whole.cancelled),
+        (*untrue, *map(tuple, untrue.values())),
+        *(call.status, call.failure, call.unsupported, call.submitted, call.fingerprint),
+        *(call.inside, call.client, call.controller_rpcs, call.database_rpcs, call.lookups),
+        *history.faults_by_call.get(call.id, ()),
+    )
+
+
+def _form(history: History, call: Called) -> dict[str, Any]:
+    lists = history.whole_lists.get(call.id) or job_lists(call)
+    untruths = [
+        f"{f'said {said}' if said else 'had no row'} for {as_ranges(jobs)}, which "
+        f"{'was' if len(jobs) == 1 else 'were'} {truth}"
+        for (said, truth), jobs in history.untruths.get(call.id, {}).items()
+    ]
+    details = {
+        "untrue": "; ".join(untruths),
+        "faults": ", ".join(history.causes(call)),
+        "not modelled": call.unsupported,
+        "created": call.submitted,
+        "fingerprint": call.fingerprint,
+        "asked about": lists.asked,
+        "said": "; ".join(f"{state}: {jobs}" for state, jobs in lists.said.items()),
+        "left out": lists.hidden,
+        "cancelled": lists.cancelled,
+        "RPCs": call.controller_rpcs + call.database_rpcs,
+        "name lookups": call.lookups,
+        "inside job": call.inside,
+        "client": None if call.client is None else str(call.client),
+    }
+    return {
+        "line": shlex.join(call.argv),
+        "result": result_of(call),
+        "failed": call.status != 0,
+        "series": _series(call),
+        "details": {name: value for name, value in details.items() if value},
+    }
