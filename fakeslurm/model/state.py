@@ -8,7 +8,9 @@ from fakeslurm.model.accounting.queue import AccountingQueue
 from fakeslurm.model.accounting.store import Accounting
 from fakeslurm.model.backlog import Backlog
 from fakeslurm.model.clock import Clock
+from fakeslurm.model.records.licenses import Licenses
 from fakeslurm.model.records.nodes import Inventory
+from fakeslurm.model.records.reservations import Reservations
 from fakeslurm.model.records.statistics import Statistics
 from fakeslurm.model.seams import Seams
 from fakeslurm.site.database import Database
@@ -33,6 +35,8 @@ class ClusterState:
         others = [user for user in site.users if user.name != self.database.caller]
         self.users = Users(machine, others, site.release)
         self.inventory = Inventory(site, clock.now)
+        self.licenses = Licenses(site, clock.now)
+        self.reservations = Reservations(clock.now, machine.zone)
         self.accounting = Accounting(site.release, enabled=site.accounting, speed=clock.speed)
         self.accounting_queue = AccountingQueue(self.accounting, self.seams)
 

@@ -46,6 +46,25 @@ TASK_DIGIT_IN_FILE_NAMES = first_seen_on("24.11")  # %b
 MIXED_DEPENDENCY_SEPARATORS_REFUSED = first_seen_on("26.05")  # "," beside "?"
 LAST_TASK_STAYS_IN_ARRAY_RECORD = first_seen_on("26.05")  # until it starts: squeue shows 7_[3], and not 7_3
 
+# Hardware, licences and reservations
+MIXED_NODES_PLANNED = first_seen_on("24.11")  # only idle ones were
+LICENSES_VARIABLE = first_seen_on("24.11")
+TASKS_PER_NODE_PACKS_CORES = first_seen_on("24.11")  # they were dealt over the sockets
+STEP_HEEDS_TASKS_PER_CORE = first_seen_on("24.11")
+ENFORCED_BINDING_TAKES_SOCKETS = first_seen_on("24.11")
+LICENSE_COUNT_AFTER_EQUALS = first_seen_on("24.11")  # matlab=2
+LICENSE_COUNT_NEEDS_DIGITS = first_seen_on("26.05")  # "matlab:" asked for none
+CHOICE_OF_LICENSES = brought_by("25.05")  # matlab|octave
+UNKNOWN_LICENSE_REPORTED = first_seen_on("26.05")
+LICENSE_WAIT_IS_LOW_PRIORITY = first_seen_on("24.11")  # under --immediate; it was a dependency
+ADMINISTRATOR_ENTERS_ANY_RESERVATION = first_seen_on("24.11")
+RESERVATIONS_PLACED_LIKE_JOBS = first_seen_on("24.11")  # by weight, in full, and clear of every recurrence
+RESERVATION_FLAGS_CHECKED = first_seen_on("24.11")
+RESERVATION_COMMENTS = first_seen_on("24.11")
+USERS_MAY_DELETE_RESERVATIONS = first_seen_on("24.11")
+UNKNOWN_RESERVATION_USER_UNEXPLAINED = first_seen_on("26.05")
+RESERVATIONS_FOR_PARTITIONS_AND_QOS = first_seen_on("26.05")
+
 # What the controller tells accounting
 NEW_JOBS_RECORDED_AT_ONCE = brought_by("24.11")  # they were sent every five seconds
 SPLIT_TASKS_RECORDED_ONLY_WHEN_CHANGED = first_seen_on("24.11")  # or when they start

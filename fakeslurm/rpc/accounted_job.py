@@ -15,7 +15,9 @@ from fakeslurm.model.scheduling import sizing
 from fakeslurm.releases import changes
 from fakeslurm.rpc.info import lazy
 from fakeslurm.site.billing import billing
-from fakeslurm.site.gres_pools import count_gpus
+from fakeslurm.site.description import Gres, Site
+from fakeslurm.site.tracking import Amounts, tracked_amounts
+from fakeslurm.syntax.licenses import LicenseCounts
 from fakeslurm.syntax.sluids import make_sluid
 from fakeslurm.vocabulary.job_request import JobRequest
 from fakeslurm.vocabulary.machine import Usage
@@ -29,16 +31,18 @@ class Resources(NamedTuple):
     nodes: int
     cpus: int
     memory: int
-    gpus: int
+    others: Amounts  # generic resources and licences
 
 
-def _total(allocation: Allocation) -> Resources:
-    cpus = memory = gpus = 0
+def _total(allocation: Allocation, site: Site, licenses: LicenseCounts = ()) -> Resources:
+    cpus = memory = 0
+    gres: tuple[Gres, ...] = ()
     for share in allocation:
         cpus += share.cpus
         memory += share.memory
-        gpus += count_gpus(share.gres) if share.gres else 0
-    return Resources(len(allocation), cpus, memory, gpus)
+        gres += share.gres
+    others = tracked_amounts(site, gres, licenses) if gres or (licenses and allocation) else ()
+    return Resources(len(allocation), cpus, memory, others)
 
 
 def _of_step(read: Callable[[StepRow], T]) -> T:
@@ -49,9 +53,10 @@ def _of_step(read: Callable[[StepRow], T]) -> T:
 
 
 class AccountedStep:
-    __slots__ = ("_row",)
+    __slots__ = ("_row", "_site")
 
-    def __init__(self, row: StepRow) -> None:
+    def __init__(self, row: StepRow, site: Site) -> None:
+        self._site = site
         self._row = row
 
     id: Final[int | str] = _of_step(lambda row: row.id)
@@ -70,7 +75,10 @@ class AccountedStep:
     stderr: Final[str | None] = _of_step(lambda row: row.stderr)
     tasks: Final[int] = _of_step(lambda row: sum(share.tasks for share in row.allocation))
     nodes: Final[list[str]] = _of_step(lambda row: [share.node.name for share in row.allocation])
-    allocated: Final[Resources] = _of_step(lambda row: _total(row.allocation))
+
+    @property
+    def allocated(self) -> Resources:
+        return _total(self._row.allocation, self._site)
 
 
 def _field(read: Callable[[AccountedJob], T]) -> T:
@@ -122,7 +130,16 @@ class AccountedJob:
     suspensions: Final[tuple[tuple[float, float | None], ...]] = _field(lambda it: it._attempt.suspensions)
 
     nodes: Final[list[str]] = _field(lambda it: [share.node.name for share in it._row.allocation])
-    allocated: Final[Resources] = _field(lambda it: _total(it._row.allocation))
+    allocated: Final[Resources] = _field(
+        lambda it: _total(it._row.allocation, it._cluster.site, it._licenses)
+    )
+    reservation: Final[str] = _field(lambda it: it._row.reservation.name if it._row.reservation else "")
+    reservation_id: Final[int] = _field(lambda it: it._row.reservation.id if it._row.reservation else 0)
+
+    @property
+    def _licenses(self) -> LicenseCounts:
+        text = self._row.request.details.licenses
+        return self._cluster.licenses.choices(text)[0] if text else ()
 
     @property
     def requested(self) -> Resources:
@@ -136,7 +153,7 @@ class AccountedJob:
             sizing.requested_nodes(request),
             sizing.requested_cpus(request),
             sizing.requested_memory(request, node_memory, site),
-            sizing.requested_gpus(request),
+            tracked_amounts(site, sizing.requested_gres(request), self._licenses),
         )
 
     def billing(self, resources: Resources) -> int:
@@ -145,7 +162,7 @@ class AccountedJob:
             "cpu": resources.cpus,
             "mem": resources.memory,
             "node": resources.nodes,
-            "gres/gpu": resources.gpus,
+            **dict(resources.others),
         }
         return billing(partition.settings.billing_weights if partition else None, self._cluster.site, amounts)
 
@@ -162,12 +179,13 @@ class AccountedJob:
     @property
     def flags(self) -> tuple[str, ...]:
         scheduler = "SchedSubmit" if self._row.request.script is None else "SchedMain"
+        scheduler = "SchedBackfill" if self._row.backfilled else scheduler
         return (scheduler, "StartReceived") if self._row.allocation else ("StartReceived",)
 
     @property
     def steps(self) -> list[AccountedStep]:
         """The script's first, and the numbered ones last."""
-        return [AccountedStep(row) for row in sorted(self._steps, key=_step_rank)]
+        return [AccountedStep(row, self._cluster.site) for row in sorted(self._steps, key=_step_rank)]
 
     @property
     def first_attempt(self) -> AccountedJob:

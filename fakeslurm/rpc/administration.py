@@ -1,4 +1,4 @@
-"""Requests that change nodes, partitions and reservations."""
+"""Requests that change nodes and partitions."""
 
 from dataclasses import dataclass
 from typing import ClassVar
@@ -57,21 +57,6 @@ class DeletePartition(Request[None]):
     def serve(self, context: Context) -> None:
         _check_administrator(context)
         partition_control.delete(context.cluster, self.name)
-
-
-@dataclass(frozen=True, slots=True)
-class UpdateReservation(Request[None]):
-    """There are none, and none can be made."""
-
-    message: ClassVar[str] = "REQUEST_UPDATE_RESERVATION"
-
-    def serve(self, context: Context) -> None:
-        raise Refusal.RESERVATION.error()
-
-
-@dataclass(frozen=True, slots=True)
-class DeleteReservation(UpdateReservation):
-    message: ClassVar[str] = "REQUEST_DELETE_RESERVATION"
 
 
 def _check_administrator(context: Context) -> None:

@@ -12,7 +12,9 @@ from fakeslurm.model.control import job_control
 from fakeslurm.model.records.jobs import Job
 from fakeslurm.model.records.nodes import Allocation
 from fakeslurm.model.running.environment import job_variables
-from fakeslurm.model.scheduling.scheduler import NODES_OUT
+from fakeslurm.model.scheduling.reasons import MAINTENANCE, NODES_OUT
+from fakeslurm.model.scheduling.reserved import AWAITS_RESERVATION
+from fakeslurm.releases import changes
 from fakeslurm.rpc.request import Context, Request
 from fakeslurm.rpc.submit_job import queue_job
 from fakeslurm.site.description import Gres
@@ -75,6 +77,13 @@ class JobHandle:
         job = self._job
         if not job.priority:
             return Refusal.HELD
+        if job.reason == AWAITS_RESERVATION:
+            return Refusal.RESERVATION_NOT_NOW
+        if job.reason == MAINTENANCE:
+            return Refusal.RESERVATION_BUSY
+        if job.reason == "Licenses":
+            is_newer = self._cluster.site.release.has(changes.LICENSE_WAIT_IS_LOW_PRIORITY)
+            return Refusal.NOT_TOP_PRIORITY if is_newer else Refusal.DEPENDENCY
         if job.eligible_time is None or job.eligible_time > self._cluster.clock.now:
             return Refusal.DEPENDENCY
         if job.reason.startswith("Partition"):

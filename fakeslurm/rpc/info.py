@@ -19,10 +19,10 @@ def lazy(read: Callable[[Info], T]) -> T:
 
 
 class Tres(NamedTuple):
-    """Trackable resources; None is one that is not listed. Of generic resources only GPUs are tracked."""
+    """Trackable resources; None is one that is not listed."""
 
     cpus: int | None = None
     memory: int | None = None
     nodes: int | None = None
     billing: int | None = None
-    gpus: int | None = None
+    others: tuple[tuple[str, int], ...] = ()  # generic resources and licences, such as ("gres/gpu", 2)

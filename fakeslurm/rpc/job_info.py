@@ -16,13 +16,14 @@ from fakeslurm.releases import changes
 from fakeslurm.rpc.info import Tres, lazy
 from fakeslurm.rpc.job_sizes import JobSizes, first_partition
 from fakeslurm.site.billing import billing
-from fakeslurm.site.description import Gres
-from fakeslurm.site.gres_pools import count_gpus
+from fakeslurm.site.description import Gres, Site
 from fakeslurm.site.partition_settings import Exclusive, Memory, PartitionSettings
+from fakeslurm.site.tracking import tracked_amounts
 from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.dependencies import DependencySpec
 from fakeslurm.syntax.durations import UNLIMITED, YEAR
 from fakeslurm.syntax.filenames import Values
+from fakeslurm.syntax.licenses import LicenseCounts
 from fakeslurm.vocabulary.job_request import JobDetails, TresSpecs
 from fakeslurm.vocabulary.states import LIVE, State
 
@@ -84,6 +85,15 @@ class JobInfo(Struct, frozen=True, eq=False, gc=False):
     comment: ClassVar[str | None] = _field(lambda it: it._job.request.comment)
     details: ClassVar[JobDetails] = _field(lambda it: it._job.request.details)
 
+    site: ClassVar[Site] = _field(lambda it: it._sizes.cluster.site)
+
+    @property
+    def reservation(self) -> str | None:
+        """The one that it runs in, or else those that it asks for. One that has ended is forgotten."""
+        if not (own := self._job.reservation):
+            return self._job.request.details.reservation
+        return own.name if self._sizes.cluster.reservations.by_name.get(own.name) is own else None
+
     @property
     def qos(self) -> str | None:
         job, site = self._job, self._sizes.cluster.site
@@ -108,6 +118,7 @@ class JobInfo(Struct, frozen=True, eq=False, gc=False):
         lambda it: it._job.request.kill_on_invalid_dependency
     )
     partition_tier: ClassVar[int] = _field(lambda it: it._partition_settings.priority_tier)
+    is_backfilled: ClassVar[bool] = _field(lambda it: it._job.backfilled and bool(it._job.allocation))
     nice: ClassVar[int] = _field(lambda it: it._job.request.nice)
 
     # Times
@@ -148,11 +159,19 @@ class JobInfo(Struct, frozen=True, eq=False, gc=False):
 
     @property
     def start_time(self) -> float | None:
-        """When the job started, or else the begin time that it still waits for."""
+        """When the job started, or else when it is expected to, or the begin time that it still waits for."""
         job = self._job
         if job.start_time is None and job.begin_time and job.begin_time > self._sizes.cluster.clock.now:
             return job.begin_time
+        if expected := self._sizes.cluster.scheduler.plan.of(job):
+            return max(expected.start, self._sizes.cluster.clock.now)
         return job.start_time
+
+    @property
+    def planned_nodes(self) -> tuple[str, ...]:
+        cluster = self._sizes.cluster
+        expected = cluster.scheduler.plan.of(self._job)
+        return tuple(node.name for node in cluster.inventory.among(expected.bits if expected else 0))
 
     @property
     def end_time(self) -> float | None:
@@ -254,6 +273,7 @@ class JobInfo(Struct, frozen=True, eq=False, gc=False):
 
     # What it has or had; before it starts, the counts are of what it would get
 
+    allocated_licenses: ClassVar[LicenseCounts] = _field(lambda it: it._sizes.cluster.licenses.held_by(it.id))
     allocated_nodes: ClassVar[tuple[str, ...]] = _field(lambda it: _names(it._job.allocation))
     # A completing job leaves each node as soon as its processes there have gone.
     nodes: ClassVar[tuple[str, ...]] = _field(lambda it: _names(it._job.current_shares()))
@@ -350,10 +370,12 @@ class JobInfo(Struct, frozen=True, eq=False, gc=False):
         return partition.settings if partition else _NO_SETTINGS
 
     def _tres(self, cpus: int, memory: int, nodes: int, gres: Iterable[Gres]) -> Tres:
-        gpus = count_gpus(gres)
-        amounts = {"cpu": cpus, "mem": memory, "node": nodes, "gres/gpu": gpus}
+        cluster = self._sizes.cluster
+        licenses = self.allocated_licenses or cluster.licenses.choices(self.details.licenses)[0]
+        others = tracked_amounts(cluster.site, gres, licenses)
+        amounts = {"cpu": cpus, "mem": memory, "node": nodes, **dict(others)}
         cost = billing(self._partition_settings.billing_weights, self._sizes.cluster.site, amounts)
-        return Tres(cpus, memory or None, nodes, cost or None, gpus or None)
+        return Tres(cpus, memory or None, nodes, cost or None, others)
 
     def _cpu_ids(self, share: Share) -> range:
         """The model counts CPUs and does not number them, so jobs get theirs in order of starting."""

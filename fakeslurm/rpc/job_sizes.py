@@ -1,17 +1,14 @@
 """How many nodes the controller says that a job needs, while it has none."""
 
 from functools import cached_property
-from operator import attrgetter
 
 from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.records.jobs import Job
 from fakeslurm.model.records.nodes import Partition
 from fakeslurm.model.scheduling import sizing
-from fakeslurm.model.scheduling.demand import Demand
+from fakeslurm.model.scheduling.placement import shape_of
 from fakeslurm.releases import changes
 from fakeslurm.vocabulary.job_request import JobRequest
-
-_shape_of = attrgetter(*Demand.FIELDS)
 
 
 def first_partition(job: Job, cluster: SimulatedCluster) -> Partition | None:
@@ -38,7 +35,7 @@ class JobSizes:
             return least
         if job.background:
             return self._estimate(request)
-        shape = job.partition, request.constraint, _shape_of(request)
+        shape = job.partition, request.constraint, shape_of(request)
         if shape not in self._placed:
             partition = first_partition(job, self.cluster)
             placed = self.cluster.scheduler.placement.place(

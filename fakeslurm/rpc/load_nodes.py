@@ -1,4 +1,4 @@
-"""Reading the controller's nodes and partitions, and the tables that our clusters leave empty."""
+"""Reading the controller's nodes and partitions, and its topology, which our clusters are without."""
 
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
@@ -34,7 +34,8 @@ class LoadPartitions(_Load[list[PartitionInfo]]):
     message: ClassVar[str] = "REQUEST_PARTITION_INFO"
 
     def serve(self, context: Context) -> list[PartitionInfo]:
-        return [*map(PartitionInfo, context.cluster.inventory.partitions.values())]
+        cluster = context.cluster
+        return [PartitionInfo(each, cluster.site) for each in cluster.inventory.partitions.values()]
 
 
 class PartitionsAndNodes(NamedTuple):
@@ -53,23 +54,9 @@ class LoadPartitionsAndNodes(_Load[PartitionsAndNodes]):
         return PartitionsAndNodes(LoadPartitions().serve(context), LoadNodes(self.node_names).serve(context))
 
 
-class _LoadNone(_Load[tuple[()]]):
-    __slots__ = ()
+@dataclass(frozen=True, slots=True)
+class LoadTopology(_Load[tuple[()]]):
+    message: ClassVar[str] = "REQUEST_TOPO_INFO"
 
     def serve(self, context: Context) -> tuple[()]:
         return ()
-
-
-@dataclass(frozen=True, slots=True)
-class LoadReservations(_LoadNone):
-    message: ClassVar[str] = "REQUEST_RESERVATION_INFO"
-
-
-@dataclass(frozen=True, slots=True)
-class LoadLicenses(_LoadNone):
-    message: ClassVar[str] = "REQUEST_LICENSE_INFO"
-
-
-@dataclass(frozen=True, slots=True)
-class LoadTopology(_LoadNone):
-    message: ClassVar[str] = "REQUEST_TOPO_INFO"

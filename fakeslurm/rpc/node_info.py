@@ -8,11 +8,14 @@ from typing import Final, TypeVar
 from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.records.jobs import Job
 from fakeslurm.model.records.nodes import Node, Share
+from fakeslurm.model.records.reservations import Reservation
 from fakeslurm.releases import changes
 from fakeslurm.rpc.info import Tres, lazy
 from fakeslurm.site.description import Gres
-from fakeslurm.site.gres_pools import count_gpus, gpu_indices
+from fakeslurm.site.gres_pools import gpu_indices
+from fakeslurm.site.tracking import tracked_amounts
 from fakeslurm.vocabulary.node_states import NodeFlag, NodeState, NodeStatus
+from fakeslurm.vocabulary.reservations import ReservationFlag
 from fakeslurm.vocabulary.states import State
 
 T = TypeVar("T")
@@ -38,7 +41,12 @@ class NodeInfo:
     version: Final[str] = _field(lambda it: it._cluster.site.release.full_name)
 
     cpus: Final[int] = _field(lambda it: it._node.config.cpus)
-    sockets: Final[int] = _field(lambda it: it._node.config.cpus)  # each with one core of one thread
+    sockets: Final[int] = _field(lambda it: it._node.config.sockets)
+    boards: Final[int] = _field(lambda it: it._node.config.boards)
+    cores_per_socket: Final[int] = _field(lambda it: it._node.config.cores_per_socket)
+    threads_per_core: Final[int] = _field(lambda it: it._node.config.threads_per_core)
+    tmp_disk: Final[int] = _field(lambda it: it._node.config.tmp_disk)
+    system_memory: Final[int] = _field(lambda it: it._node.config.system_memory)
     memory: Final[int] = _field(lambda it: it._node.config.memory)
     free_memory: Final[int] = _field(lambda it: it.memory - it.status.memory)
     load: Final[float] = _field(lambda it: float(it.status.cpus))  # as if each job kept its CPUs busy
@@ -83,12 +91,23 @@ class NodeInfo:
 
     @property
     def configured_tres(self) -> Tres:
-        return Tres(self.cpus, self.memory, billing=self.cpus, gpus=count_gpus(self.gres) or None)
+        return Tres(
+            self.cpus, self.memory, billing=self.cpus, others=tracked_amounts(self._cluster.site, self.gres)
+        )
 
     @property
     def allocated_tres(self) -> Tres:
         status = self.status
-        return Tres(status.cpus or None, status.memory or None, gpus=count_gpus(self.gres_used) or None)
+        others = tracked_amounts(self._cluster.site, self.gres_used)
+        return Tres(status.cpus or None, status.memory or None, others=others)
+
+    @property
+    def reservation(self) -> str | None:
+        return next((each.name for each in reversed(self._reservations)), None)
+
+    @property
+    def _reservations(self) -> list[Reservation]:
+        return self._cluster.reservations.holding(self._node.bit, self._cluster.clock.now)
 
     def _shares(self) -> Iterator[tuple[Job, Share]]:
         for job_id in sorted(self._node.job_ids):
@@ -110,6 +129,12 @@ class NodeInfo:
             flags |= NodeFlag.FAIL if node.failing else NodeFlag.DRAIN
         if not node.responding:
             flags |= NodeFlag.NOT_RESPONDING
+        for each in self._reservations:
+            flags |= NodeFlag.RESERVED | NodeFlag.MAINTENANCE * (ReservationFlag.MAINT in each.flags)
+        most = node.config.cpus if self._cluster.site.release.has(changes.MIXED_NODES_PLANNED) else 1
+        if cpus < most and self._cluster.scheduler.plan.has_node(node.bit):
+            flags |= NodeFlag.PLANNED
+        cpus = min(cpus, node.config.cpus)  # jobs may share them
         if node.down:
             return NodeStatus(NodeState.DOWN, flags & ~NodeFlag.COMPLETING, 0, 0)
         if cpus >= node.config.cpus:

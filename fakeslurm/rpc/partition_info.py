@@ -7,8 +7,9 @@ from typing import Final, TypeVar
 
 from fakeslurm.model.records.nodes import Partition
 from fakeslurm.rpc.info import Tres, lazy
-from fakeslurm.site.gres_pools import count_gpus
+from fakeslurm.site.description import Site
 from fakeslurm.site.partition_settings import PartitionSettings
+from fakeslurm.site.tracking import tracked_amounts
 
 T = TypeVar("T")
 
@@ -18,9 +19,10 @@ def _field(read: Callable[[PartitionInfo], T]) -> T:
 
 
 class PartitionInfo:
-    __slots__ = ("_partition",)
+    __slots__ = ("_partition", "_site")
 
-    def __init__(self, partition: Partition) -> None:
+    def __init__(self, partition: Partition, site: Site) -> None:
+        self._site = site
         self._partition = partition
 
     name: Final[str] = _field(lambda it: it._partition.name)
@@ -39,5 +41,7 @@ class PartitionInfo:
         configs = [node.config for node in self._partition.nodes]
         if not configs:
             return None
-        gpus = count_gpus(gres for each in configs for gres in each.gres)
-        return Tres(self.cpus, sum(each.memory for each in configs), len(configs), self.cpus, gpus or None)
+        others = tracked_amounts(
+            self._site, (gres for each in configs for gres in each.gres), self._site.licenses
+        )
+        return Tres(self.cpus, sum(each.memory for each in configs), len(configs), self.cpus, others)

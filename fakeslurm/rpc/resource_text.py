@@ -17,13 +17,13 @@ NULL = "(null)"
 def format_tres(tres: Tres | None, *, by_name: bool = False) -> str:
     if tres is None:
         return NULL
-    cpus, memory, nodes, billing, gpus = tres
+    cpus, memory, nodes, billing, others = tres
     amounts = {
         "cpu": cpus,
         "mem": None if memory is None else format_size(memory),
         "node": nodes,
         "billing": billing,
-        "gres/gpu": gpus,
+        **dict(others),
     }
     parts = [f"{name}={amount}" for name, amount in amounts.items() if amount is not None]
     return ",".join(sorted(parts) if by_name else parts)
@@ -34,7 +34,11 @@ def gres_name(gres: Gres) -> str:
 
 
 def format_gres(gres: Iterable[Gres]) -> str:
-    return ",".join(f"{gres_name(each)}:{each.count}" for each in gres) or NULL
+    return ",".join(f"{gres_name(each)}:{each.count}{_tied(each)}" for each in gres) or NULL
+
+
+def _tied(gres: Gres) -> str:
+    return f"(S:{format_indices(gres.sockets)})" if gres.sockets else ""
 
 
 def format_gres_used(used: tuple[Gres, ...], kinds: Iterable[str], release: Release) -> str:

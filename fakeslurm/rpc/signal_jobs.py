@@ -45,7 +45,7 @@ class JobFilter(NamedTuple):
             and (self.nodes is None or not self.nodes.isdisjoint(job.allocated_nodes))
             and self.partition in (None, job.partition)
             and self.qos in (None, job.qos)
-            and self.reservation is None
+            and self.reservation in (None, job.reservation)
             and self.state in (None, "PENDING" if job.is_pending else job.state)
             and self.uid in (None, job.uid)
             and self.wckey in (None, job.wckey)

@@ -9,7 +9,7 @@ from fakeslurm.model.clock import Clock
 from fakeslurm.model.records.jobs import Step
 from fakeslurm.rpc.info import Tres, lazy
 from fakeslurm.rpc.job_info import JobInfo
-from fakeslurm.site.gres_pools import count_gpus
+from fakeslurm.site.tracking import tracked_amounts
 from fakeslurm.syntax.durations import UNLIMITED
 from fakeslurm.vocabulary.states import State
 
@@ -64,8 +64,8 @@ class StepInfo:
         if not self.is_from_srun:
             return None
         shares = self._step.allocation
-        gpus = count_gpus(gres for share in shares for gres in share.gres)
-        return Tres(self.cpu_count, sum(share.memory for share in shares), len(shares), gpus=gpus or None)
+        others = tracked_amounts(self._job.site, (gres for share in shares for gres in share.gres))
+        return Tres(self.cpu_count, sum(share.memory for share in shares), len(shares), others=others)
 
     @property
     def distribution(self) -> str | None:

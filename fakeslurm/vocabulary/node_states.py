@@ -17,6 +17,9 @@ class NodeFlag(IntFlag):
     COMPLETING = 0x400
     DRAIN = 0x200
     FAIL = 0x2000
+    MAINTENANCE = 0x8000
+    RESERVED = 0x20
+    PLANNED = 0x200000
     NOT_RESPONDING = 0x800
 
 

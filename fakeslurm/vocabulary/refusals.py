@@ -18,6 +18,7 @@ class Refusal(Enum):
     NODE_COUNT = 2006, "Node count specification invalid"
     NO_SCRIPT = 2009, "Job script not specified"
     USER_ID = 2010, "Invalid user id"
+    NOT_TOP_PRIORITY = 2013, "Immediate execution impossible, insufficient priority"
     UNAVAILABLE = 2014, "Requested node configuration is not available"
     PARTITION_NOT_NOW = 2015, "Requested partition configuration not available now"
     BUSY = 2016, "Requested nodes are busy"
@@ -41,8 +42,12 @@ class Refusal(Enum):
     LICENSE = 2048, "Invalid license specification"
     POLICY = 2050, "Job violates accounting/QOS policy (job submit limit, user's size and/or time limits)"
     TIME_LIMIT = 2051, "Requested time limit is invalid (missing or exceeds some limit)"
+    RESERVATION_ACCESS = 2052, "Access denied to requested reservation"
     RESERVATION = 2053, "Requested reservation is invalid"
     TIME = 2054, "Invalid time specified"
+    RESERVATION_BUSY = 2055, "Requested reservation is in use"
+    RESERVATION_NOT_NOW = 2056, "Requested reservation not usable now"
+    RESERVATION_OVERLAP = 2058, "Requested reservation overlaps with another reservation"
     QOS = 2066, "Invalid qos specification"
     NODE_OUT = 2068, "Required node not available (down, drained or reserved)"
     CPU_COUNT = 2069, "CPU count specification invalid"
@@ -51,6 +56,8 @@ class Refusal(Enum):
     GRES = 2072, "Invalid generic resource (gres) specification"
     NOT_PENDING = 2073, "Job is no longer pending execution"
     PARTITION_IN_USE = 2075, "Partition is in use"
+    RESERVATION_NAME = 2082, "Duplicate reservation name"
+    RESERVATION_EMPTY = 2080, "Reservation request lacks users, groups or accounts"
     FINISHED = 2084, "Job has already finished"
     NOT_RUNNING = 2085, "Job is not running"
     NOT_SUSPENDED = 2087, "Job is not suspended"
@@ -59,11 +66,20 @@ class Refusal(Enum):
         2130,
         "Multiple partition job request not supported when a partition is set in the association",
     )
+    RESERVATION_STARTED = 2104, "Reservation already started"
+    GROUP_ID = 2113, "Invalid group id"
+    RESERVATION_NO_SKIP = 2128, "Reservation given is not skipable, try deleting instead"
+    RESERVATION_USERS_AND_GROUPS = (
+        2129,
+        "Reservations can't have users and groups specified, only one or the other",
+    )
     BILLING_WEIGHTS = 2116, "Invalid TRESBillingWeights specification"
     JOB_DEFAULTS = 2117, "Invalid JobDefaults specification"
     TRES = 2115, "Invalid Trackable RESource (TRES) specification"
     NICE = 2123, "Invalid --nice value"
+    GRES_UNSUPPORTED = 2122, "Requested GRES option unsupported by configured SelectType plugin"
     TIME_MIN = 2124, "Invalid time-min specification (exceeds job's time or other limits)"
+    THREADS_PER_CORE = 2132, "Cannot request more threads per core than the job allocation"
     PREFERRED_FEATURE = 2133, "Invalid preferred feature specification"
     TOPOLOGY = 2178, "Requested topology configuration is not available"
     NODE_TRANSITION = 2180, "Invalid node state transition"

@@ -168,10 +168,15 @@ FIELDS = (
     Field("ReqMem", 10, _job(lambda line: line.view.size(line.job.requested.memory))),
     Field("ReqNodes", 8, cells.requested_nodes),
     Field("ReqTRES", 10, _job(requested_tres)),
-    Field("Reservation", 20, _blank),
-    Field("ReservationId", 8, _blank),
+    Field("Reservation", 20, _job(lambda line: line.job.reservation)),
+    Field("ReservationId", 8, _job(lambda line: str(line.job.reservation_id or ""))),
     *_waiting(("Reserved", "ResvCPU", "ResvCPURAW"), 10, until=changes.SACCT_PLANNED_FIELDS),
-    Field("ReqReservation", 20, _blank, since=changes.SACCT_REQUESTED_RESERVATION_FIELD),
+    Field(
+        "ReqReservation",
+        20,
+        _job(lambda line: line.request.details.reservation or ""),
+        since=changes.SACCT_REQUESTED_RESERVATION_FIELD,
+    ),
     Field("Restarts", 8, _job(lambda line: line.job.restarts), SPILLS, since=changes.SACCT_RESTARTS_FIELD),
     Field(
         "SegmentSize",

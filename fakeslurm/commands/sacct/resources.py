@@ -16,9 +16,11 @@ def _format(line: Line, resources: Resources, *, billed: bool) -> str:
     counts = {
         "billing": line.job.billing(resources) if billed and resources.cpus else 0,
         "cpu": resources.cpus,
-        "gres/gpu": resources.gpus,
+        **dict(resources.others),
         "mem": resources.memory,
         "node": resources.nodes,
     }
     shown = ((name, count) for name, count in counts.items() if count)
-    return ",".join(f"{name}={line.view.size(count) if name == 'mem' else count}" for name, count in shown)
+    return ",".join(
+        sorted(f"{name}={line.view.size(count) if name == 'mem' else count}" for name, count in shown)
+    )

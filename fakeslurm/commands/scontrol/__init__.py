@@ -13,6 +13,7 @@ from fakeslurm.commands.scontrol import administration, configuration, job_actio
 from fakeslurm.commands.scontrol.update_job import SETTINGS
 from fakeslurm.commands.scontrol.update_node import NODE_SETTINGS
 from fakeslurm.commands.scontrol.update_partition import PARTITION_SETTINGS
+from fakeslurm.commands.scontrol.update_reservation import RESERVATION_SETTINGS
 from fakeslurm.commands.scontrol.update_step import STEP_SETTINGS
 from fakeslurm.journal.records import Digester
 from fakeslurm.releases import changes
@@ -150,7 +151,13 @@ COMMANDS = {
     "wait_job": Command(2, run=job_actions.wait_job, least=1, most=1),
     "write": Command(5, run=job_actions.write, least=1),
 }
-_UPDATES = {"job": SETTINGS, "step": STEP_SETTINGS, "node": NODE_SETTINGS, "partition": PARTITION_SETTINGS}
+_UPDATES = {
+    "job": SETTINGS,
+    "step": STEP_SETTINGS,
+    "node": NODE_SETTINGS,
+    "partition": PARTITION_SETTINGS,
+    "reservation": RESERVATION_SETTINGS,
+}
 TABLES = {
     "Options": OPTIONS,
     "Commands": COMMANDS,

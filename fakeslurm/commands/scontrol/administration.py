@@ -11,21 +11,17 @@ from fakeslurm.commands.scontrol.machine_settings import UPDATE_FAILED
 from fakeslurm.commands.scontrol.update_job import update_job
 from fakeslurm.commands.scontrol.update_node import update_node
 from fakeslurm.commands.scontrol.update_partition import create_partition, update_partition
+from fakeslurm.commands.scontrol.update_reservation import create_reservation, update_reservation
 from fakeslurm.commands.scontrol.update_step import update_step
 from fakeslurm.releases import changes
-from fakeslurm.rpc.administration import DeletePartition, DeleteReservation, UpdateNodes, UpdateReservation
+from fakeslurm.rpc.administration import DeletePartition, UpdateNodes
 from fakeslurm.rpc.daemons import SetSchedulerLogLevel, TuneController, Tuning
+from fakeslurm.rpc.reservations import DeleteReservation
 from fakeslurm.rpc.waiting import Run
 from fakeslurm.vocabulary.errors import NotModelled, SlurmError
 from fakeslurm.vocabulary.refusals import Refusal
 
 _LOG_LEVELS = ("quiet", "fatal", "error", "info", "verbose", "debug", "debug2", "debug3", "debug4", "debug5")
-
-
-def _update_reservation(console: Console, _words: list[str]) -> Run[None]:
-    if not console.has(changes.UPDATE_ERRORS_REPORTED_ONCE):
-        console.call.err(f"Error updating the reservation: {Refusal.RESERVATION.reason}")
-    return console.request(UpdateReservation(), failure=UPDATE_FAILED)
 
 
 def _update_front_end(_console: Console, _words: list[str]) -> Run[None]:
@@ -46,7 +42,7 @@ _ENTITIES = {
     "JobId": _Entity(3, update=update_job),
     "JobName": _Entity(3, update=update_job),
     "StepId": _Entity(4, update=update_step),
-    "ReservationName": _Entity(3, update=_update_reservation),
+    "ReservationName": _Entity(3, update=update_reservation),
     "NodeName": _Entity(3, update=update_node),
     "FrontendName": _Entity(2, update=_update_front_end, until=changes.FRONT_END_NODES_REMOVED),
     "PartitionName": _Entity(3, update=update_partition),
@@ -72,7 +68,7 @@ def update(console: Console, words: list[str]) -> Run[None]:
 
 def create(console: Console, words: list[str]) -> Run[None]:
     if _mentions(words[1:], "ReservationName", 3):
-        raise NotModelled("reservations")
+        return create_reservation(console, words[1:])
     if _mentions(words[1:], "NodeName", 3) and not _mentions(words[1:], "PartitionName", 3):
         raise NotModelled("dynamic nodes")
     if not _mentions(words[1:], "PartitionName", 3):
@@ -88,7 +84,7 @@ def delete(console: Console, words: list[str]) -> Run[None]:
     if abbreviates(key, "PartitionName", 3):
         return console.request(DeletePartition(name), failure=f"delete_partition {words[1]}")
     if abbreviates(key, "ReservationName", 3):
-        return console.request(DeleteReservation(), failure=f"delete_reservation {words[1]}")
+        return console.request(DeleteReservation(name), failure=f"delete_reservation {words[1]}")
     if not abbreviates(key, "NodeName", 3):
         console.abort(f"Invalid deletion entity: {words[1]}")
     raise NotModelled("dynamic nodes")

@@ -15,6 +15,7 @@ from fakeslurm.syntax.arrays import format_indices
 from fakeslurm.syntax.dependencies import format_dependency
 from fakeslurm.syntax.durations import UNLIMITED, format_duration
 from fakeslurm.syntax.filenames import NO_TASK, batch_values, expand_pattern, in_folder
+from fakeslurm.syntax.licenses import format_licenses
 from fakeslurm.syntax.profiles import FREQUENCY_WORDS, GOVERNORS
 from fakeslurm.syntax.sizes import format_size
 from fakeslurm.syntax.sluids import format_sluid
@@ -76,11 +77,12 @@ def _times(console: Console, job: JobInfo) -> Iterator[str]:
     yield f"AccrueTime={moment(job.accrue_time)}"
     if job.resize_time:
         yield f"ResizeTime={moment(job.resize_time)}"
+    scheduler = "Backfill" if job.is_backfilled else "Main"
     end = None if limit == UNLIMITED and job.state in LIVE else job.end_time
     yield f"StartTime={moment(job.start_time)} EndTime={moment(end)} Deadline={moment(job.deadline, 'N/A')}"
     yield (
         f"SuspendTime={moment(job.suspend_time, 'None')} SecsPreSuspend={job.run_time_before_suspend} "
-        f"LastSchedEval={moment(job.last_evaluation_time)} Scheduler=Main"
+        f"LastSchedEval={moment(job.last_evaluation_time)} Scheduler={scheduler}"
     )
 
 
@@ -88,7 +90,8 @@ def _size(console: Console, job: JobInfo) -> Iterator[str]:
     yield f"Partition={job.partition} AllocNode:Sid={job.alloc_node}:{job.submit_session}"
     required, excluded = hostlist.fold(job.required_nodes), hostlist.fold(job.excluded_nodes)
     yield f"ReqNodeList={required or NULL} ExcNodeList={excluded or NULL}"
-    yield f"NodeList={hostlist.fold(job.nodes)}"
+    planned = hostlist.fold(job.planned_nodes)
+    yield f"NodeList={hostlist.fold(job.nodes)}" + f" SchedNodeList={planned}" * bool(planned)
     if host := job.batch_host:
         yield f"BatchHost={host}"
     most_cpus = "" if job.max_cpus is None else f"-{job.max_cpus}"
@@ -152,10 +155,13 @@ def _demands(console: Console, job: JobInfo) -> Iterator[str]:
         yield f"ClusterFeatures={details.cluster_features}"
     if job.preferred_features:
         yield f"Prefer={job.preferred_features}"
+    if job.reservation:
+        yield f"Reservation={job.reservation}"
     exclusive = (
         f" Exclusive={job.exclusive}" if console.has(changes.EXCLUSIVE_APART_FROM_OVERSUBSCRIBE) else ""
     )
-    allocated = " LicensesAlloc=(null)" if console.has(changes.ALLOCATED_LICENSES_SHOWN) else ""
+    held = format_licenses(job.allocated_licenses) or NULL
+    allocated = f" LicensesAlloc={held}" if console.has(changes.ALLOCATED_LICENSES_SHOWN) else ""
     yield (
         f"OverSubscribe={job.oversubscribe}{exclusive} Contiguous={job.is_contiguous:d} "
         f"Licenses={or_null(details.licenses)}{allocated} Network={or_null(details.network)}"

@@ -13,7 +13,7 @@ def node_lines(console: Console, node: NodeInfo) -> Iterator[str]:
     call, moment, status = console.call, console.moment, node.status
     has = call.release.has
     binding = f"CpuBind={node.cpu_bind} " if node.cpu_bind else ""
-    yield f"NodeName={node.name} Arch=x86_64 {binding}CoresPerSocket=1 "
+    yield f"NodeName={node.name} Arch=x86_64 {binding}CoresPerSocket={node.cores_per_socket} "
     yield f"CPUAlloc={status.cpus} CPUEfctv={node.cpus} CPUTot={node.cpus} CPULoad={node.load:.2f}"
     yield f"AvailableFeatures={','.join(node.available_features) or NULL}"
     yield f"ActiveFeatures={','.join(node.active_features) or NULL}"
@@ -26,10 +26,15 @@ def node_lines(console: Console, node: NodeInfo) -> Iterator[str]:
     yield "OS=Linux "
     yield (
         f"RealMemory={node.memory} AllocMem={status.memory} FreeMem={node.free_memory} "
-        f"Sockets={node.sockets} Boards=1"
+        f"Sockets={node.sockets} Boards={node.boards}"
     )
+    if node.system_memory:
+        yield f"MemSpecLimit={node.system_memory}"
     state = "+".join(status.words)
-    yield f"State={state} ThreadsPerCore=1 TmpDisk=0 Weight={node.weight} Owner=N/A MCS_label=N/A"
+    yield (
+        f"State={state} ThreadsPerCore={node.threads_per_core} TmpDisk={node.tmp_disk} "
+        f"Weight={node.weight} Owner=N/A MCS_label=N/A"
+    )
     if names := node.partitions:
         yield f"Partitions={','.join(names)} "
     booted = moment(node.boot_time)
@@ -52,3 +57,5 @@ def node_lines(console: Console, node: NodeInfo) -> Iterator[str]:
     for group in {"Comment": node.comment}, {"Extra": node.extra}, instance:
         if line := " ".join(f"{name}={text}" for name, text in group.items() if text):
             yield line
+    if has(changes.SINFO_SHOWS_RESERVATION) and node.reservation:
+        yield f"ReservationName={node.reservation}"

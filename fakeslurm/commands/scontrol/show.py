@@ -10,9 +10,10 @@ from fakeslurm.commands.options import ACCEPTED, NOT_MODELLED
 from fakeslurm.commands.scontrol.configuration import show_config
 from fakeslurm.commands.scontrol.node_record import node_lines
 from fakeslurm.commands.scontrol.partition_record import partition_lines
+from fakeslurm.commands.scontrol.reservation_record import show_licenses, show_reservations
 from fakeslurm.commands.scontrol.show_jobs import show_jobs, show_resources, show_steps
 from fakeslurm.releases import changes
-from fakeslurm.rpc.load_nodes import LoadLicenses, LoadNodes, LoadPartitions, LoadReservations, LoadTopology
+from fakeslurm.rpc.load_nodes import LoadNodes, LoadPartitions, LoadTopology
 from fakeslurm.rpc.waiting import Run
 from fakeslurm.syntax import hostlist
 from fakeslurm.vocabulary.errors import NotModelled
@@ -57,19 +58,6 @@ def _partitions(console: Console, name: str | None) -> Run[None]:
         console.inform("No partitions in the system")
     elif not partitions:
         console.not_found(f"Partition {name} not found")
-
-
-def _reservations(console: Console, name: str | None) -> Run[None]:
-    yield from console.request(LoadReservations(), failure="slurm_load_reservations error")
-    if name is None:
-        console.inform("No reservations in the system")
-    else:
-        console.not_found(f"Reservation {name} not found")
-
-
-def _licenses(console: Console, _name: str | None) -> Run[None]:
-    yield from console.request(LoadLicenses(), failure="slurm_load_licenses error")
-    console.call.out("No licenses configured in Slurm.")
 
 
 def _topology(console: Console, name: str | None) -> Run[None]:
@@ -164,12 +152,12 @@ ENTITIES = {
     "hostnames": Entity(5, show=_hostnames),
     "jobs": Entity(1, show=show_jobs),
     "jobid": Entity(1, show=show_jobs),
-    "licenses": Entity(2, show=_licenses),
+    "licenses": Entity(2, show=show_licenses),
     "nodes": Entity(1, show=_nodes),
     "partitions": Entity(2, show=_partitions),
     "partitionname": Entity(2, show=_partitions),
-    "reservations": Entity(1, show=_reservations),
-    "reservationname": Entity(1, show=_reservations),
+    "reservations": Entity(1, show=show_reservations),
+    "reservationname": Entity(1, show=show_reservations),
     "resources": Entity(4, show=show_resources, since=changes.SHOW_RESOURCES),
     "slurmd": Entity(2, NOT_MODELLED),
     "steps": Entity(2, show=show_steps),

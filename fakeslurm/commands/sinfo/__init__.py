@@ -9,9 +9,10 @@ from fakeslurm.commands.sinfo.fields import FIELDS, SinfoField
 from fakeslurm.commands.sinfo.formats import compile_layout, widened
 from fakeslurm.commands.sinfo.options import OPTIONS, Query, read_query
 from fakeslurm.commands.sinfo.ordering import sort_rows
+from fakeslurm.commands.sinfo.reservations import list_reservations
 from fakeslurm.commands.sinfo.rows import Member, Row, View, gather
 from fakeslurm.commands.viewing import repeat_listing
-from fakeslurm.rpc.load_nodes import LoadPartitionsAndNodes, LoadReservations
+from fakeslurm.rpc.load_nodes import LoadPartitionsAndNodes
 from fakeslurm.rpc.node_info import NodeInfo
 from fakeslurm.rpc.partition_info import PartitionInfo
 from fakeslurm.rpc.waiting import Run
@@ -24,7 +25,11 @@ def main(call: Invocation) -> Run[int]:
     if "reservation" in query.given:
         return (
             yield from repeat_listing(
-                call, query.given, query.iterate, "slurm_load_reservations", lambda: _list_reservations(call)
+                call,
+                query.given,
+                query.iterate,
+                "slurm_load_reservations",
+                lambda: list_reservations(call, header="noheader" not in query.given),
             )
         )
     layout = compile_layout(call, query)
@@ -37,11 +42,6 @@ def main(call: Invocation) -> Run[int]:
             lambda: _list_nodes(call, query, layout),
         )
     )
-
-
-def _list_reservations(call: Invocation) -> Run[None]:
-    yield from call.send(LoadReservations())
-    call.out("No reservations in the system")
 
 
 def _list_nodes(call: Invocation, query: Query, layout: Layout[View, Row]) -> Run[None]:

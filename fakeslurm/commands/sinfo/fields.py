@@ -66,17 +66,19 @@ def _of_node(
 
 
 def _least(
-    name: str, letter: str, header: str, value: Callable[[Member], int], rest: str = "", *, unit: bool = False
+    name: str, letter: str, header: str, *values: Callable[[Member], int], unit: bool = False
 ) -> SinfoField:
-    """A number, with "+" if some of the row's nodes have more. With `unit`, 2048 is 2K."""
+    """Numbers, each with "+" if some of the row's nodes have more. With `unit`, 2048 is 2K."""
+
+    def least(found: set[int]) -> str:
+        return format_size(min(found, default=0), "", convert=unit) + "+" * (len(found) > 1)
 
     def show(view: View, row: Row) -> str:
-        values = set(map(value, row.members.values()))
-        if not values:
-            return "0" + rest.replace("1", "0")
-        return f"{format_size(min(values), '', convert=unit)}{'+' * (len(values) > 1)}{rest}"
+        return ":".join(least(set(map(value, row.members.values()))) for value in values)
 
-    return SinfoField(name, letter, header, show, exact_key=lambda view, member: value(member))
+    return SinfoField(
+        name, letter, header, show, exact_key=lambda v, member: tuple(each(member) for each in values)
+    )
 
 
 def _span(name: str, letter: str, header: str, value: Callable[[Member], float], spec: str) -> SinfoField:
@@ -87,6 +89,13 @@ def _span(name: str, letter: str, header: str, value: Callable[[Member], float],
         return "-".join(format(each, spec) for each in sorted({min(values), max(values)}))
 
     return SinfoField(name, letter, header, show, exact_key=lambda view, member: value(member))
+
+
+SHAPE: tuple[Callable[[Member], int], ...] = (
+    lambda member: member.node.sockets,
+    lambda member: member.node.cores_per_socket,
+    lambda member: member.node.threads_per_core,
+)
 
 
 def cpus(member: Member) -> int:
@@ -175,12 +184,12 @@ FIELDS = FieldTable[View, Row](
     _of_partition("Available", "a", "AVAIL", lambda partition: partition.state.lower()),
     _same("Cluster", "V", "CLUSTER", "N/A"),
     _of_node("Comment", "", "COMMENT", lambda v, m: m.node.comment or NULL),
-    _least("Cores", "Y", "CORES", lambda m: 1),
+    _least("Cores", "Y", "CORES", lambda m: m.node.cores_per_socket, unit=True),
     _least("CPUs", "c", "CPUS", cpus, unit=True),
     _span("CPUsLoad", "O", "CPU_LOAD", lambda m: m.node.load, ".2f"),
     SinfoField("CPUsState", "C", "CPUS(A/I/O/T)", _cpu_counts),
     _of_partition("DefaultTime", "L", "DEFAULTTIME", lambda partition: _limit(partition.default_time)),
-    _same("Disk", "d", "TMP_DISK", "0"),
+    _least("Disk", "d", "TMP_DISK", lambda m: m.node.tmp_disk),
     _of_node("Extra", "", "EXTRA", lambda v, m: m.node.extra or NULL),
     _of_node("Features", "f", "AVAIL_FEATURES", lambda v, m: ",".join(m.node.available_features) or NULL),
     _of_node("features_act", "b", "ACTIVE_FEATURES", lambda v, m: ",".join(m.node.active_features) or NULL),
@@ -215,16 +224,19 @@ FIELDS = FieldTable[View, Row](
     _setting("PriorityJobFactor", "I", "PRIO_JOB_FACTOR", lambda its: its.priority_job_factor),
     _setting("PriorityTier", "p", "PRIO_TIER", lambda its: its.priority_tier),
     _of_node("Reason", "E", "REASON", lambda v, m: m.node.reason or "none", "none"),
-    _same("Reservation", "i", "RESERVATION", "", since=changes.SINFO_SHOWS_RESERVATION),
+    replace(
+        _of_node("Reservation", "i", "RESERVATION", lambda v, m: m.node.reservation or "", ""),
+        since=changes.SINFO_SHOWS_RESERVATION,
+    ),
     _setting("Root", "r", "ROOT", lambda its: "yes" if its.root_only else "no"),
     replace(_sharing("Share", ""), listed=False),
     _of_partition("Size", "s", "JOB_SIZE", _job_size),
     _least("Sockets", "X", "SOCKETS", lambda m: m.node.sockets, unit=True),
-    _least("SocketCoreThread", "z", "S:C:T", lambda m: m.node.sockets, ":1:1", unit=True),
+    _least("SocketCoreThread", "z", "S:C:T", *SHAPE, unit=True),
     _of_node("StateCompact", "t", "STATE", lambda v, m: state_word(m.status, short=True), "n/a", _state),
     _of_node("StateComplete", "", "STATECOMPLETE", lambda v, m: "+".join(m.status.words).lower(), "n/a"),
     _of_node("StateLong", "T", "STATE", _state, "n/a"),
-    _least("Threads", "Z", "THREADS", lambda m: 1),
+    _least("Threads", "Z", "THREADS", lambda m: m.node.threads_per_core),
     _of_partition("Time", "l", "TIMELIMIT", lambda partition: _limit(partition.max_time)),
     _of_node(
         "TimeStamp", "H", "TIMESTAMP", _reason_time, "Unknown", lambda v, m: int(m.node.reason_time or 0)

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from fakeslurm.commands.layout import sort_keys
-from fakeslurm.commands.sinfo.fields import cpus, free_memory, node_counts, reason_uid
+from fakeslurm.commands.sinfo.fields import SHAPE, cpus, free_memory, node_counts, reason_uid
 from fakeslurm.commands.sinfo.rows import Member, Row, View
 
 Key = Callable[[View, Row], Any]
@@ -40,7 +40,10 @@ KEYS: dict[str, Key] = {
     "h": lambda view, row: row.partition.settings.sharing[::-1],
     "r": lambda view, row: row.partition.settings.root_only,
     "s": lambda view, row: (row.partition.max_nodes or math.inf, row.partition.min_nodes),
-    **dict.fromkeys("cXz", _least(cpus)),
+    "c": _least(cpus),
+    "d": _least(lambda member: member.node.tmp_disk),
+    **{letter: _least(value) for letter, value in zip("XYZ", SHAPE, strict=True)},
+    "z": lambda view, row: [_least(value)(view, row) for value in SHAPE],
     **dict.fromkeys("Nno", _least(lambda member: member.node.place)),
     **dict.fromkeys("PR", lambda view, row: row.partition.name),
     **dict.fromkeys("tT", _first(lambda view, member: member.status.state + member.status.flags)),

@@ -15,7 +15,11 @@ SHORT_WORDS = {
     "draining": "drng",
     "failing": "failg",
     "mixed": "mix",
+    "planned": "plnd",
+    "reserved": "resv",
 }
+
+_IDLE_WORDS = {NodeFlag.MAINTENANCE: "maint", NodeFlag.RESERVED: "reserved", NodeFlag.PLANNED: "planned"}
 
 Test = Callable[[NodeStatus], object]
 
@@ -34,12 +38,24 @@ def _word(status: NodeStatus) -> str:
         return "completing"
     if completing and NodeFlag.NOT_RESPONDING not in status.flags:
         return "allocated+"
+    if status.state is NodeState.IDLE:
+        for flag, word in _IDLE_WORDS.items():
+            if flag in status.flags:
+                return word
     return status.state.name.lower()
 
 
 def state_word(status: NodeStatus, *, short: bool = False) -> str:
     word = _word(status)
-    return (SHORT_WORDS.get(word, word) if short else word) + "*" * (NodeFlag.NOT_RESPONDING in status.flags)
+    return (SHORT_WORDS.get(word, word) if short else word) + _mark(status, word)
+
+
+def _mark(status: NodeStatus, word: str) -> str:
+    if NodeFlag.MAINTENANCE in status.flags and word != "maint":
+        return "$"
+    if NodeFlag.NOT_RESPONDING in status.flags:
+        return "*"
+    return "-" if NodeFlag.PLANNED in status.flags and word == "mixed" else ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,8 +88,8 @@ CHOICES = (
     Choice("drained", test=lambda status: NodeFlag.DRAIN in status.flags and not _has_work(status)),
     Choice("draining", "drng", lambda status: NodeFlag.DRAIN in status.flags and _has_work(status)),
     Choice("no_respond", test=_flagged(NodeFlag.NOT_RESPONDING)),
-    Choice("reserved", "resv"),
-    Choice("planned", "plnd", since=changes.SINFO_PLANNED_AND_BLOCKED),
+    Choice("reserved", "resv", _flagged(NodeFlag.RESERVED)),
+    Choice("planned", "plnd", _flagged(NodeFlag.PLANNED), since=changes.SINFO_PLANNED_AND_BLOCKED),
     Choice("blocked", since=changes.SINFO_PLANNED_AND_BLOCKED),
     Choice("perfctrs", "npc", until=changes.PERFORMANCE_COUNTERS_GONE),
     Choice("cloud"),
@@ -85,7 +101,7 @@ CHOICES = (
     Choice("power_up", since=changes.SINFO_STATE_TABLE_COMPLETED),
     Choice("inval", since=changes.SINFO_STATE_TABLE_COMPLETED),
     Choice("fail", test=_flagged(NodeFlag.FAIL)),
-    Choice("maint"),
+    Choice("maint", test=_flagged(NodeFlag.MAINTENANCE)),
     Choice("reboot", "reboot_requested"),
     Choice("reboot^", "reboot_issued"),
     Choice("unknown", until=changes.PERFORMANCE_COUNTERS_GONE),

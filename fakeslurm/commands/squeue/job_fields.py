@@ -13,6 +13,7 @@ from fakeslurm.syntax.arrays import format_indices
 from fakeslurm.syntax.dependencies import format_dependency
 from fakeslurm.syntax.durations import UNLIMITED, format_compact
 from fakeslurm.syntax.filenames import batch_values, expand_pattern, in_folder
+from fakeslurm.syntax.licenses import format_licenses
 from fakeslurm.syntax.profiles import format_profile
 from fakeslurm.syntax.sizes import format_size
 from fakeslurm.syntax.sluids import format_sluid
@@ -221,7 +222,13 @@ JOB_FIELDS = FieldTable[View, JobInfo](
     F("JobId", "A", "JOBID", "id"),
     F("LastSchedEval", "", "LAST_SCHED_EVAL", lambda v, job: v.moment(job.last_evaluation_time)),
     F("Licenses", "W", "LICENSES", optional("details.licenses")),
-    F("LicensesAlloc", "", "LICENSES_ALLOC", always(NULL), since=changes.ALLOCATED_LICENSES_SHOWN),
+    F(
+        "LicensesAlloc",
+        "",
+        "LICENSES_ALLOC",
+        lambda v, job: format_licenses(job.allocated_licenses) or NULL,
+        since=changes.ALLOCATED_LICENSES_SHOWN,
+    ),
     F("MaxCPUs", "", "MAX_CPUS", lambda v, job: job.max_cpus or job.cpu_count),
     F("MaxNodes", "", "MAX_NODES", lambda v, job: job.max_nodes or job.node_count),
     F("mem-per-tres", "", "MEM_PER_TRES", optional("tres_specs.memory_per", "N/A")),
@@ -272,10 +279,10 @@ JOB_FIELDS = FieldTable[View, JobInfo](
     ),
     F("ReqSwitch", "", "REQ_SWITCH", "details.switches"),
     F("Requeue", "", "REQUEUE", lambda v, job: int(job.may_requeue)),
-    F("Reservation", "v", "RESERVATION", always(NULL)),
+    F("Reservation", "v", "RESERVATION", optional("reservation")),
     F("ResizeTime", "", "RESIZE_TIME", lambda v, job: v.moment(job.resize_time), fit=NOT_HEADER),
     F("RestartCnt", "", "RESTART_COUNT", "restarts"),
-    F("SchedNodes", "Y", "SCHEDNODES", always(NULL), fit=SPILLS),
+    F("SchedNodes", "Y", "SCHEDNODES", lambda v, job: hostlist.fold(job.planned_nodes) or NULL, fit=SPILLS),
     F("SCT", "z", "S:C:T", _layout),
     F("SelectJobInfo", "s", "", always(""), until=changes.SELECT_JOB_INFO_REMOVED),
     F(

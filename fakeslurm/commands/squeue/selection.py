@@ -69,8 +69,12 @@ def _job_tests(call: Invocation, query: Query) -> Iterator[Test]:
         yield lambda job: job.state is State.RUNNING and job.run_time > query.running_over
     if query.running_under:
         yield lambda job: job.state is State.RUNNING and job.run_time < query.running_under
-    if "licenses" in query.given or "reservation" in query.given:
-        yield lambda job: False  # the cluster has neither, so no job holds one
+    if (licenses := query.names("licenses")) is not None:
+        yield lambda job: any(
+            item.split(":")[0] in licenses for item in (job.details.licenses or "").split(",")
+        )
+    if "reservation" in query.given:
+        yield lambda job: job.reservation == query.given["reservation"]
 
 
 def _ignoring_case(names: Collection[str], text_of: Callable[[JobInfo], str]) -> Test:

@@ -66,14 +66,16 @@ def wait_for_nodes(srun: SrunProcess, job: JobHandle) -> Run[None]:
 def _is_announced(srun: SrunProcess, job: JobHandle) -> bool:
     """Whether srun tells why its job must wait."""
     if job.obstacle is not Refusal.PARTITION_NOT_NOW:
-        return job.obstacle in (Refusal.HELD, Refusal.NODE_OUT)
+        return job.obstacle in (Refusal.HELD, Refusal.NODE_OUT, Refusal.RESERVATION_NOT_NOW)
     if job.reason == "PartitionTimeLimit":
         return not srun.options.has(changes.PARTITION_TIME_LIMIT_WAITS_SILENTLY)
     return True
 
 
 def _refuse_at_once(srun: SrunProcess, job: JobHandle) -> None:
-    refusal = Refusal.DEPENDENCY if job.obstacle is Refusal.HELD else job.obstacle
+    refusal = (
+        Refusal.DEPENDENCY if job.obstacle in (Refusal.HELD, Refusal.RESERVATION_NOT_NOW) else job.obstacle
+    )
     job.fail_pending()
     if refusal is Refusal.BUSY:
         srun.give_up(_REFUSED + refusal.reason)

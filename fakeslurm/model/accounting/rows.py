@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from fakeslurm.model.records.jobs import Job, Step, StepId
 from fakeslurm.model.records.nodes import Allocation
+from fakeslurm.model.records.reservations import Reservation
 from fakeslurm.vocabulary.job_request import JobRequest
 from fakeslurm.vocabulary.machine import Usage
 from fakeslurm.vocabulary.states import State
@@ -42,6 +43,8 @@ class JobRow(Struct, frozen=True, gc=False):
     has_limit: bool  # a job that names no limit takes its partition's only when it, or its array, starts
     failed_node: str
     resize_time: float | None = None
+    reservation: Reservation | None = None  # of which only the id and the name never change
+    backfilled: bool = False
 
     @classmethod
     def of(cls, job: Job) -> JobRow:
@@ -75,6 +78,8 @@ class JobRow(Struct, frozen=True, gc=False):
             bool(job.request.time_limit or first.allocation),
             min(lost, key=lambda share: not share.node.down).node.name if lost else "",
             job.resize_time,
+            job.reservation,
+            job.backfilled,
         )
 
     def labels(self) -> list[str]:

@@ -13,6 +13,7 @@ from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.control import entitlement
 from fakeslurm.model.records.jobs import Array, Job
 from fakeslurm.model.records.nodes import Partition
+from fakeslurm.model.scheduling import reserved
 from fakeslurm.model.scheduling.forecast import Forecast
 from fakeslurm.model.scheduling.partition_limits import default_time_limit, obstacle
 from fakeslurm.releases import Release, changes
@@ -55,7 +56,10 @@ def try_out(cluster: SimulatedCluster, request: JobRequest) -> ExpectedStart:
     job, partitions = _new_job(cluster, request)
     # Of a constraint it heeds only which nodes may be used at all, not its counts and brackets.
     usable = reduce(or_, cluster.scheduler.placement.constraint(request.constraint).choices)
-    usable &= cluster.inventory.in_service
+    now = cluster.clock.now
+    if not reserved.open_to(cluster, job):
+        raise Refusal.TIME.error()
+    usable &= reserved.nodes_left(cluster, job.reservation, cluster.inventory.in_service, now, now + 1)
     request = replace(request, constraint=None)
     is_open = request.min_nodes is None and not (request.required_nodes or request.ntasks_per_node)
     if is_open and cluster.site.release.has(changes.TEST_ONLY_TAKES_A_NODE_FOR_EACH_TASK):
@@ -94,13 +98,15 @@ def _new_job(cluster: SimulatedCluster, request: JobRequest) -> tuple[Job, list[
     request = _with_checked_times(cluster, request)
     _check_submit_limit(cluster, request, len(array.indices) if array else 1)
     if request.details.licenses:
-        raise Refusal.LICENSE.error()
+        cluster.licenses.choices(request.details.licenses)
     if features_first:
         check_features(cluster, request.constraint, request.prefer)
 
     job_id = cluster.controller.next_id()
     if request.details.reservation:
-        raise Refusal.RESERVATION.error()
+        reserved.check(cluster, request)
+    elif all(partition.settings.needs_reservation for partition in partitions):
+        raise Refusal.ACCESS_DENIED.error()
     dependency = cluster.controller.dependencies.resolve(request.dependency) if request.dependency else None
     if not features_first:
         check_features(cluster, request.constraint, request.prefer)
@@ -118,6 +124,7 @@ def _new_job(cluster: SimulatedCluster, request: JobRequest) -> tuple[Job, list[
         dependency=dependency,
         fixed_priority=bool(request.priority),
     )
+    job.reservation = reserved.only_choice(cluster, request)
     if array:
         job.array = Array(job_id, array.indices, array.throttle, waiting=job)
         job.waiting_tasks = list(array.indices)
@@ -196,12 +203,23 @@ def _check_size(cluster: SimulatedCluster, job: Job, partitions: list[Partition]
         raise Refusal.NODE_COUNT.error()
     for partition in partitions:
         if placement.fits_when_idle(request, partition.bits):
+            _check_fits_reservation(cluster, job, partitions)
             return
     tolerated = _tolerated_obstacles(cluster.site.release, several_partitions=len(partitions) > 1)
     if all(obstacle(job, partition) in tolerated for partition in partitions):
         return
     complaint = placement.complaint(request, partitions[-1].bits)
     raise Refusal.UNAVAILABLE.error(*[f"{complaint} can not be satisfied"] if complaint else [])
+
+
+def _check_fits_reservation(cluster: SimulatedCluster, job: Job, partitions: list[Partition]) -> None:
+    """Slurm looks only once the reservation has begun."""
+    if not job.reservation or not job.reservation.is_active(cluster.clock.now):
+        return
+    choices = [reserved.confine(job.reservation, partition.bits) for partition in partitions]
+    if not any(cluster.scheduler.placement.fits_when_idle(job.request, bits) for bits in choices):
+        strays = cluster.inventory.bits_of(job.request.required_nodes) & ~job.reservation.bits
+        raise Refusal.UNAVAILABLE.error(*["Problem using reservation"] * bool(strays))
 
 
 def _tolerated_obstacles(release: Release, *, several_partitions: bool) -> set[str]:

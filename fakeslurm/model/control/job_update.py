@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from fakeslurm.model.cluster import SimulatedCluster
-from fakeslurm.model.control import admission, entitlement, job_control, job_resize
+from fakeslurm.model.control import admission, entitlement, job_control, job_holdings, job_resize
 from fakeslurm.model.records.jobs import Job
 from fakeslurm.model.scheduling import sizing
 from fakeslurm.model.scheduling.partition_limits import default_time_limit
@@ -22,19 +22,17 @@ from fakeslurm.vocabulary.updates import JobChanges
 _ALLOWED_WHILE_RUNNING = frozenset({
     "admin_comment", "comment", "delay_boot", "end", "extra", "hold", "mail_types", "mail_user", "min_nodes",
     "name", "nice", "nodelist", "priority", "qos", "release", "requeue", "site_factor", "switch_wait",
-    "switches", "throttle", "time_limit",
+    "switches", "throttle", "time_limit", "licenses", "reservation",
 })  # fmt: skip
-# What no site has set up. The first two can only be cleared.
+# What no site has set up.
 _REFUSED = {
-    "licenses": Refusal.LICENSE,
-    "reservation": Refusal.RESERVATION,
     "burst_buffer": Refusal.NOT_SUPPORTED,
     "clusters": Refusal.UNSPECIFIED,
     "cluster_features": Refusal.UNSPECIFIED,
     "core_spec": Refusal.ACCESS_DENIED,
 }
 _NOT_TOLD_TO_ACCOUNTING = frozenset({"comment", "release"})  # of a task that it has not heard of
-_PASSED_OVER = frozenset({"hold", "licenses", "mcs_label", "priority", "reservation", "wckey"})
+_PASSED_OVER = frozenset({"hold", "mcs_label", "priority", "wckey"})
 
 
 def update(cluster: SimulatedCluster, job: Job, changes: JobChanges) -> None:
@@ -48,13 +46,14 @@ def update(cluster: SimulatedCluster, job: Job, changes: JobChanges) -> None:
             and cluster.site.release.has(RESIZE_RECOUNTS_TASKS)
         ):
             raise Refusal.NOT_PENDING.error()
-    for key, value in changes.items():
-        if key in _REFUSED and (value or key not in _PASSED_OVER):
+    for key in changes:
+        if key in _REFUSED:
             raise _REFUSED[key].error()
     if "priority" in changes and not job.priority and job.reason.startswith("JobHeld"):
         raise Refusal.HELD.error()
     request = _new_request(cluster, job, changes)
     _check_times(cluster, job, request, changes)
+    job_holdings.check(cluster, job, request)
     if dependency := changes.get("dependency"):
         _check_dependency(cluster, job, dependency)
     kept = None if job_control.is_pending(job) else job_resize.nodes_to_keep(job, changes, request)
@@ -84,6 +83,7 @@ def _for_running(job: Job, changes: JobChanges) -> JobChanges:
 def _new_request(cluster: SimulatedCluster, job: Job, changes: JobChanges) -> JobRequest:
     fields = _part(changes, JobRequest)
     tres, details = _part(changes, TresSpecs), _part(changes, JobDetails)
+    details |= {key: None for key in ("licenses", "reservation") if details.get(key) == ""}
     partitions = fields.get("partitions")
     if partitions is not None and not (partitions and cluster.inventory.partitions.keys() >= set(partitions)):
         raise Refusal.PARTITION.error()
@@ -199,6 +199,7 @@ def _commit(cluster: SimulatedCluster, job: Job, changes: JobChanges, request: J
         job.time_limit = request.time_limit or default_time_limit(
             cluster.inventory.partitions[request.partitions[0]]
         )
+    job_holdings.follow(cluster, job, before)
     if "reset_accrual" in changes:
         job.eligible_time = None
     if "begin" in changes:

@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from fakeslurm.model.clock import Timer
 from fakeslurm.model.records.nodes import Allocation
+from fakeslurm.model.records.reservations import Reservation
 from fakeslurm.releases import changes
 from fakeslurm.site.description import Outcome, Site
 from fakeslurm.syntax.dependencies import DependencySpec
@@ -133,6 +134,8 @@ class Job(Struct, eq=False):
     resize_time: float | None = None
     background: bool = False  # someone else's, for show: takes nothing, and is never journalled
 
+    reservation: Reservation | None = None  # that it runs in, or the only one that it may
+    backfilled: bool = False
     queue_ticket: int = 0
     timers: tuple[Timer, ...] = ()
     watchers: tuple[Callable[[], object], ...] = ()  # each is called once, at the next change
@@ -161,6 +164,8 @@ class Job(Struct, eq=False):
             return "COMPLETING"
         if self.stopped and self.state is State.RUNNING:
             return "STOPPED"
+        if not self.priority and self.reason.endswith(" was deleted") and self.state is State.PENDING:
+            return "RESV_DEL_HOLD"
         return "SPECIAL_EXIT" if self.special_exit else self.false_state or self.state
 
     def current_shares(self) -> Allocation:

@@ -31,7 +31,13 @@ def job_variables(cluster: ClusterState, job: Job) -> dict[str, object]:
         "SLURM_JOBID": job.id,
         "SLURM_NODELIST": node_list(shares),
     }
-    optional = {"SLURM_JOB_ACCOUNT": request.account, "SLURM_JOB_QOS": request.qos}
+    optional = {
+        "SLURM_JOB_ACCOUNT": request.account,
+        "SLURM_JOB_LICENSES": cluster.site.release.has(changes.LICENSES_VARIABLE)
+        and request.details.licenses,
+        "SLURM_JOB_QOS": request.qos,
+        "SLURM_JOB_RESERVATION": job.reservation and job.reservation.name,
+    }
     variables |= {name: value for name, value in optional.items() if value}
     if job.restarts:
         variables["SLURM_RESTART_COUNT"] = job.restarts

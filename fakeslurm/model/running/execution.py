@@ -310,6 +310,7 @@ class Execution:
         job.unbilled = job.stalls = 0
         job.awaits_launch = False
         cluster.inventory.give_back(job.id, job.allocation, cluster.clock.now)
+        cluster.licenses.give_back(job.id, cluster.clock.now)
         if job.array:
             job.array.running -= 1
             self._controller.scheduler.array_has_room(job.array)

@@ -22,19 +22,30 @@ def longest_run(cluster: ClusterState, job: Job, *, scripted: bool) -> float:
     return cluster.clock.scaled(seconds) if scripted else seconds
 
 
+def run_seconds(cluster: ClusterState, job: Job) -> float:
+    """The longest that a pending job will run."""
+    return longest_run(cluster, job, scripted=bool(job.outcome(cluster.site)))
+
+
+def expected_end(cluster: ClusterState, job: Job) -> float:
+    return (job.start_time or cluster.clock.now) + longest_run(cluster, job, scripted=job.scripted)
+
+
 def forecast(
-    cluster: ClusterState, placement: Placement, jobs: Mapping[int, Job], request: JobRequest, bits: int
+    cluster: ClusterState,
+    placement: Placement,
+    jobs: Mapping[int, Job],
+    request: JobRequest,
+    bits: int,
+    not_before: float,
 ) -> Forecast | None:
     """None if the job does not fit on these nodes at all. It plans with whole nodes."""
     now = cluster.clock.now
-    if allocation := placement.place(request, bits):
+    if not_before <= now and (allocation := placement.place(request, bits)):
         return Forecast(now, allocation)
 
-    def end_of(job: Job) -> float:
-        return (job.start_time or now) + longest_run(cluster, job, scripted=job.scripted)
-
     vacated = sorted(
-        (max([now, *(end_of(jobs[job_id]) for job_id in node.job_ids)]), node.bit)
+        (max([now, not_before, *(expected_end(cluster, jobs[job_id]) for job_id in node.job_ids)]), node.bit)
         for node in cluster.inventory.among(bits)
     )
 

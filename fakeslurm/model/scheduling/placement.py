@@ -20,7 +20,7 @@ from fakeslurm.vocabulary.job_request import JobRequest
 NODES_COMPARED = 8
 REMEMBERED = 256
 
-_shape_of = attrgetter(*Demand.FIELDS)
+shape_of = attrgetter(*Demand.FIELDS)
 _cpus_of = attrgetter("cpus")
 _UNCONSTRAINED = Constraint()
 
@@ -117,7 +117,7 @@ class Placement:
                 continue
 
     def _search_for(self, request: JobRequest) -> _Search:
-        shape = _shape_of(request)
+        shape = shape_of(request)
         if search := self._searches.get(shape):
             return search
         if len(self._searches) > REMEMBERED:

@@ -5,29 +5,27 @@ further back that do not delay the first. Only jobs that could start are queued:
 holds them back, so no event looks at every job.
 """
 
-import heapq
 import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from fakeslurm.model.records.jobs import Array, Job
 from fakeslurm.model.records.nodes import Allocation
+from fakeslurm.model.scheduling import reasons, reserved
 from fakeslurm.model.scheduling.dependencies import Dependencies
-from fakeslurm.model.scheduling.forecast import Forecast, forecast, longest_run
+from fakeslurm.model.scheduling.forecast import Forecast, forecast, run_seconds
 from fakeslurm.model.scheduling.keeper import JobKeeper
 from fakeslurm.model.scheduling.partition_limits import default_time_limit, obstacle
 from fakeslurm.model.scheduling.placement import Placement
-from fakeslurm.model.scheduling.sizing import requested_nodes
+from fakeslurm.model.scheduling.plan import Plan
+from fakeslurm.model.scheduling.queues import Lane, Queues
 from fakeslurm.model.state import ClusterState
 from fakeslurm.releases import changes
-from fakeslurm.syntax import hostlist
-from fakeslurm.syntax.durations import UNLIMITED
+from fakeslurm.syntax.durations import UNLIMITED, YEAR
+from fakeslurm.syntax.licenses import LicenseCounts
 from fakeslurm.vocabulary import wait_status
 from fakeslurm.vocabulary.job_request import JobRequest
 from fakeslurm.vocabulary.states import State
 
-NODES_OUT = "Nodes required for job are DOWN, DRAINED or reserved for jobs in higher priority partitions"
-
-Entry = tuple[int, int, int, Job]  # minus priority, job or array id, ticket
 StartJob = Callable[[Job, Allocation], None]
 
 FIRST_BASIC_PRIORITY = 4294901759
@@ -42,9 +40,10 @@ class Scheduler:
         self._dependencies = dependencies
         self._start_job = start
         self.placement = Placement(cluster.site, cluster.inventory, controller.jobs)
-        self._queues: dict[str, list[Entry]] = {}
+        self._queues = Queues()
+        self.plan = Plan(cluster, self._queues, self.forecast)
         self._parked: dict[int, Job] = {}  # waiting for a node or a partition to change
-        self._blocked: dict[str, Job] = {}  # the job at which the last pass left each partition
+        self._blocked: dict[Lane, Job] = {}  # the job at which the last pass left each lane
         self._shrunk: dict[int, Job] = {}  # arrays' waiting records that this pass took tasks from
         self._tickets = itertools.count(1)
         self._priorities = itertools.count(FIRST_BASIC_PRIORITY, -1)
@@ -62,6 +61,8 @@ class Scheduler:
         """Queue a pending job, or give it the reason why it cannot be queued."""
         clock = self._cluster.clock
         self.withdraw(job)
+        if job.reservation or job.request.details.reservation:
+            job.reservation = reserved.only_choice(self._cluster, job.request)
         if not job.priority:
             begins_later = job.begin_time == job.request.begin and (job.begin_time or 0) > clock.now
             job.eligible_time = job.begin_time if begins_later else None
@@ -77,6 +78,9 @@ class Scheduler:
             job.eligible_time = job.begin_time
             job.reason = "BeginTime"
             job.timers += (clock.after(job.begin_time - clock.now, lambda: self._begin(job)),)
+        elif job.request.details.reservation and not reserved.open_to(self._cluster, job):
+            job.eligible_time = None
+            job.reason = reserved.AWAITS_RESERVATION
         else:
             job.eligible_time = min(job.eligible_time or clock.now, clock.now)
             job.accrue_time = job.accrue_time or job.eligible_time
@@ -92,10 +96,20 @@ class Scheduler:
     def resources_changed(self) -> None:
         """Call when a node returns to service, or a node or a partition is changed."""
         self.placement.survey()
+        self.plan.discard()
         for job in [*self._parked.values(), *self._blocked.values()]:
             if job.queue_ticket:
                 self.consider(job)
         self.wake()
+
+    def reservations_changed(self) -> None:
+        """Call when one is made, changed or deleted, and when it begins or ends."""
+        self.plan.discard()
+        for job in list(self._controller.jobs.values()):
+            if job.state is State.PENDING and job.reason == reserved.AWAITS_RESERVATION:
+                self._controller.reconsider(job)
+            elif job.queue_ticket:
+                self.consider(job)
 
     def array_has_room(self, array: Array) -> None:
         """Call when one of an array's tasks leaves its nodes, or its throttle is changed."""
@@ -104,8 +118,8 @@ class Scheduler:
             if job.state is State.PENDING:
                 self.consider(job)
 
-    def forecast(self, request: JobRequest, bits: int) -> Forecast | None:
-        return forecast(self._cluster, self.placement, self._controller.jobs, request, bits)
+    def forecast(self, request: JobRequest, bits: int, not_before: float = 0) -> Forecast | None:
+        return forecast(self._cluster, self.placement, self._controller.jobs, request, bits, not_before)
 
     def wake(self) -> None:
         if not self._pass_is_due:
@@ -115,7 +129,7 @@ class Scheduler:
     def _enqueue(self, job: Job) -> None:
         job.reason = "Priority"
         job.queue_ticket = next(self._tickets)
-        entry = (-job.priority, job.array.id if job.array else job.id, job.queue_ticket, job)
+        reservations = reserved.open_to(self._cluster, job) if self._cluster.reservations.by_name else (None,)
         obstacles = []
         names = job.partition.split(",")
         for name in names:
@@ -123,7 +137,8 @@ class Scheduler:
                 obstacles.append(reason)
                 self._parked[job.id] = job
             else:
-                heapq.heappush(self._queues.setdefault(name, []), entry)
+                for reservation in reservations:
+                    self._queues.push(Lane(name, reservation), job)
         if len(obstacles) == len(names):
             job.reason = obstacles[-1]
         self.wake()
@@ -138,72 +153,95 @@ class Scheduler:
         self._controller.cancel_pending(job, by=None, state=State.DEADLINE)
 
     def _schedule(self) -> None:
-        passed_over: list[tuple[str, Entry]] = []
         try:
-            self._start_in_order(passed_over)
+            self._start_in_order()
         finally:
             self._pass_is_due = False
-            self._end_pass(passed_over)
+            waiting = self._blocked or self._queues.passed_over
+            self._end_pass()
         inventory = self._cluster.inventory
-        if self._blocked and not self._backfill_is_due and inventory.with_free_cpus & inventory.in_service:
+        has_room = inventory.with_free_cpus & inventory.in_service
+        if waiting and has_room and self._cluster.site.backfill and not self._backfill_is_due:
             self._backfill_is_due = True
-            mean_wait = self._cluster.site.backfill_interval / 2
-            self._cluster.backlog.after(self._cluster.clock.scaled(mean_wait), self._backfill)
+            self._cluster.backlog.after(self.plan.delay, self._backfill)
 
-    def _start_in_order(self, passed_over: list[tuple[str, Entry]]) -> None:
-        inventory = self._cluster.inventory
+    def _start_in_order(self) -> None:
+        cluster, inventory, queues = self._cluster, self._cluster.inventory, self._queues
         for job in self._blocked.values():
             if job.queue_ticket:
                 job.reason = "Priority"
         self._blocked = {}
         claimed = 0  # by jobs further ahead
-        closed: set[str] = set()
         excuses: dict[int, str] = {}  # for jobs that name the same claimed nodes
-        while name := self._next_in_line(closed):
-            job = self._queues[name][0][-1]
-            bits = inventory.partitions[name].bits
-            available = bits & inventory.in_service & ~claimed
-            if self._is_throttled(job):
+        while lane := self._next_in_line():
+            job = queues.head(lane)
+            if self._is_throttled(job) or self._lacks_licenses(job, lane):
                 continue
-            named = self._named_nodes(job)
+            bits = unreserved = inventory.partitions[lane.partition].bits
+            if cluster.reservations.by_name:
+                unreserved = reserved.nodes_left(cluster, lane.reservation, bits, *self._span(job))
+                if unreserved != bits and self._is_reserved_out(job, lane, bits, unreserved):
+                    continue
+            available = unreserved & inventory.in_service & ~claimed
+            named = reasons.named_nodes(cluster, job)
             if named & claimed and named in excuses:
                 job.reason = excuses[named]
             elif allocation := self.placement.place(job.request, available):
-                self._start(job, name, allocation)
+                self._start(job, lane, allocation)
                 continue
             else:
-                job.reason = self._why_not(job, named, bits, available)
+                job.reason = reasons.lack_of_nodes(cluster, self.placement, job, bits, available)
                 if named & claimed and job.reason != "BadConstraints":
                     excuses[named] = job.reason
             if job.reason == "BadConstraints" or named & ~inventory.in_service:
-                self._set_aside(job, name)
-            elif named and len(passed_over) < self._cluster.site.queue_depth:
+                self._set_aside(job, lane)
+            elif named and queues.passed_over < cluster.site.queue_depth:
                 claimed |= named  # it holds up only the nodes that it names
-                passed_over.append((name, heapq.heappop(self._queues[name])))
+                queues.pass_over(lane)
             else:
-                claimed |= bits
-                self._blocked[name] = job
-                closed.add(name)
+                claimed |= lane.reservation.bits if lane.reservation else bits
+                self._blocked[lane] = job
 
-    def _named_nodes(self, job: Job) -> int:
-        """The nodes of a job whose --nodelist names as many as it needs."""
-        names = job.request.required_nodes
-        complete = names and len(names) == requested_nodes(job.request)
-        return self._cluster.inventory.bits_of(names) if complete else 0
+    def _next_in_line(self, *, past_blocked: bool = False) -> Lane | None:
+        if self._cluster.licenses.totals:
+            self._queues.recall_licensed(lambda job, lane: self._licenses_for(job, lane) is not None)
+        return self._queues.next_in_line(() if past_blocked else self._blocked)
 
-    def _why_not(self, job: Job, named: int, bits: int, available: int) -> str:
-        if not self.placement.fits_when_idle(job.request, bits):
-            return "BadConstraints"
-        if missing := named & ~available:
-            only_down = self._cluster.site.release.has(changes.ONLY_DOWN_NODES_CALLED_UNAVAILABLE)
-            nodes = self._cluster.inventory.among(missing)
-            names = [node.name for node in nodes if node.down or not only_down]
-            cause = f"UnavailableNodes:{hostlist.fold(names)}" if names else "May be reserved for other job"
-            return f"ReqNodeNotAvail, {cause}"
-        return "Resources" if self.placement.fits_when_idle(job.request, available) else NODES_OUT
+    def _span(self, job: Job) -> tuple[float, float]:
+        now = self._cluster.clock.now
+        return now, now + run_seconds(self._cluster, job)
 
-    def _set_aside(self, job: Job, partition: str) -> None:
-        heapq.heappop(self._queues[partition])
+    def _licenses_for(self, job: Job, lane: Lane) -> LicenseCounts | None:
+        return reserved.licenses_left(self._cluster, job, lane.reservation, self._span(job)[1])
+
+    def _lacks_licenses(self, job: Job, lane: Lane) -> bool:
+        """If so, the job leaves its lane until they are free, and holds up no other."""
+        if not job.request.details.licenses or self._licenses_for(job, lane) is not None:
+            return False
+        job.reason = "Licenses"
+        self._queues.await_licenses(lane)
+        return True
+
+    def _is_reserved_out(self, job: Job, lane: Lane, bits: int, unreserved: int) -> bool:
+        """Whether only reservations keep the job from fitting. If so, it holds up no other."""
+        cluster, request = self._cluster, job.request
+        if self.placement.fits_when_idle(request, unreserved) or not self.placement.fits_when_idle(
+            request, bits
+        ):
+            return False
+        if reserved.meets_maintenance(cluster, lane.reservation, bits, self._span(job)[1]):
+            job.reason = reasons.MAINTENANCE
+        else:
+            job.reason = reasons.unavailable(cluster, reasons.named_nodes(cluster, job) & ~unreserved)
+        if request.time_min and self._queues.passed_over < cluster.site.queue_depth:
+            self._queues.pass_over(lane)  # backfill may fit it in with less time
+        else:
+            self._queues.await_reservations(lane)
+            self._parked[job.id] = job
+        return True
+
+    def _set_aside(self, job: Job, lane: Lane) -> None:
+        self._queues.drop_head(lane)
         self._parked[job.id] = job
         if job.reason == "BadConstraints" and "," not in job.partition:
             job.priority = 0
@@ -212,29 +250,47 @@ class Scheduler:
     def _backfill(self) -> None:
         """Start jobs that keep off the nodes planned for those ahead, or are gone before these need them."""
         self._backfill_is_due = False
-        cluster, inventory = self._cluster, self._cluster.inventory
-        plans: dict[str, tuple[float, int]] = {}  # for the first job of each partition that can run at all
-        passed_over: list[tuple[str, Entry]] = []
-        while len(passed_over) < self._cluster.site.queue_depth and (name := self._next_in_line(set())):
-            job = self._queues[name][0][-1]
-            if self._is_throttled(job):
+        cluster, inventory, queues = self._cluster, self._cluster.inventory, self._queues
+        now = cluster.clock.now
+        plans: dict[Lane, tuple[float, int]] = {}  # for the first job of each lane that can run at all
+        while queues.passed_over < cluster.site.queue_depth and (
+            lane := self._next_in_line(past_blocked=True)
+        ):
+            job = queues.head(lane)
+            if self._is_throttled(job) or self._lacks_licenses(job, lane):
                 continue
-            bits = inventory.partitions[name].bits & inventory.in_service
-            end = cluster.clock.now + longest_run(cluster, job, scripted=bool(job.outcome(cluster.site)))
-            available = bits
+            per_minute = run_seconds(cluster, job) / min(job.time_limit, YEAR // 60)
+            end = now + per_minute * min(job.request.time_min or job.time_limit, job.time_limit, YEAR // 60)
+            bits = inventory.partitions[lane.partition].bits & inventory.in_service
+            available = bits = reserved.nodes_left(cluster, lane.reservation, bits, now, end)
             for start, nodes in plans.values():
                 available &= ~nodes if end > start else -1
             if allocation := self.placement.place(job.request, available):
-                self._start(job, name, allocation)
+                needed = self._next_need(lane, allocation, plans.values()) if job.request.time_min else None
+                self._start(
+                    job,
+                    lane,
+                    allocation,
+                    backfilled=True,
+                    most_minutes=needed and int((needed - now) / per_minute),
+                )
                 continue
-            passed_over.append((name, heapq.heappop(self._queues[name])))
-            if name not in plans and (plan := self.forecast(job.request, bits)):
-                plans[name] = (plan.start, sum(share.node.bit for share in plan.allocation))
-        self._end_pass(passed_over)
+            queues.pass_over(lane)
+            if lane not in plans and (plan := self.forecast(job.request, bits)):
+                plans[lane] = (plan.start, sum(share.node.bit for share in plan.allocation))
+        self._end_pass()
 
-    def _end_pass(self, passed_over: list[tuple[str, Entry]]) -> None:
-        for name, entry in passed_over:
-            heapq.heappush(self._queues[name], entry)
+    def _next_need(
+        self, lane: Lane, allocation: Allocation, plans: Iterable[tuple[float, int]]
+    ) -> float | None:
+        """When a planned job or a reservation first needs one of these nodes."""
+        now, bits = self._cluster.clock.now, sum(share.node.bit for share in allocation)
+        others = self._cluster.reservations.in_the_way(lane.reservation, now, now + YEAR, now)
+        claims = [*plans, *((each.window(now)[0], each.bits) for each in others)]
+        return min((start for start, nodes in claims if nodes & bits), default=None)
+
+    def _end_pass(self) -> None:
+        self._queues.end_pass()
         while self._shrunk:
             self._controller.report_waiting_tasks(self._shrunk.popitem()[1])
 
@@ -248,8 +304,16 @@ class Scheduler:
         array.throttled.append(job)
         return True
 
-    def _start(self, job: Job, partition: str, allocation: Allocation) -> None:
-        cluster = self._cluster
+    def _start(
+        self,
+        job: Job,
+        lane: Lane,
+        allocation: Allocation,
+        *,
+        backfilled: bool = False,
+        most_minutes: float | None = None,
+    ) -> None:
+        cluster, partition = self._cluster, lane.partition
         if any(seams.keeps_waiting(job) for seams in cluster.seams):
             job.queue_ticket = 0
             return
@@ -259,19 +323,11 @@ class Scheduler:
         self.withdraw(job)
         if job.partition != partition and not job.request.time_limit:
             job.time_limit = default_time_limit(cluster.inventory.partitions[partition])
-        job.partition = partition
+        job.partition, job.reservation, job.backfilled = partition, lane.reservation, backfilled
+        if job.request.details.licenses:
+            cluster.licenses.take(job.id, self._licenses_for(job, lane) or (), cluster.clock.now)
+        if most_minutes:
+            job.time_limit = min(job.time_limit, int(most_minutes))
         if deadline := job.request.deadline:
             job.time_limit = min(job.time_limit, max(int(deadline - cluster.clock.now) // 60, 1))
         self._start_job(job, allocation)
-
-    def _next_in_line(self, closed: set[str]) -> str | None:
-        first, best = None, None
-        for name, queue in self._queues.items():
-            while queue and queue[0][2] != queue[0][3].queue_ticket:
-                heapq.heappop(queue)
-            if queue and name not in closed:
-                # A job tries its partitions in the order in which it names them.
-                rank = (*queue[0][:3], queue[0][3].partition.split(",").index(name))
-                if best is None or rank < best:
-                    first, best = name, rank
-        return first
