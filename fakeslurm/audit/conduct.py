@@ -9,6 +9,8 @@ from fakeslurm.audit.kinds import Finding, found
 from fakeslurm.audit.wording import count, first_lines, span, tell_answer, tell_call
 from fakeslurm.journal.records import Called
 
+_EXCUSES = DEADLY_FAULTS | {"client-interrupt"}
+
 
 def no_calls(history: History) -> Iterator[Finding]:
     end = history.exit
@@ -37,11 +39,13 @@ def ended_badly(history: History) -> bool:
 
 def _may_fail(history: History) -> bool:
     """A scenario that accepts any exit because it ends jobs excuses nothing when it has ended none."""
-    deadly = [fault for fault in history.faults.values() if fault.kind in DEADLY_FAULTS]
+    if history.interrupted is not None:
+        return True
+    deadly = [fault for fault in history.faults.values() if fault.kind in _EXCUSES]
     all_went_well = (
         deadly
         and not any(fault.firings for fault in deadly)
-        and not any(call.failure for call in history.calls)
+        and not any(call.failure or call.id in history.faults_by_call for call in history.calls)
         and all(job.truth.state == "COMPLETED" for job in history.jobs.values())
     )
     return history.terms.expect.client_exit != "zero" and not all_went_well

@@ -19,7 +19,23 @@ _WHY_UNSEEN = {
     "odd-state": "no answer showed the odd state",
     "slow-completing": "the client neither saw a job COMPLETING nor waited for one",
     "late-output": "the client did not wait for a job's output",
+    "late-files": "the client did not wait for a file that a job's script names",
 }
+_WHY_UNFIRED = {
+    "client-interrupt": "no job ran long enough, or there was no command under test to signal",
+    "late-files": "no job made a new file that its script names",
+    "rate-limit": "the client never went over the limit",
+}
+_USUAL_COMMANDS = {
+    "accounting-outage": ["sacct", "sacctmgr"],
+    "hidden-accounts": ["sacctmgr"],
+    "lost-reply": ["sbatch"],
+    "port-exhaustion": ["sacct", "sacctmgr"],
+    "squeue-gap": ["squeue"],
+    "submit-refusal": ["sbatch"],
+}
+_WAITS_OF_THEIR_OWN = ("maintenance", "queue-wait")  # there, the wait is the trouble
+_LONG_STALL = 30.0
 
 
 def why_untested(history: History) -> str | None:
@@ -42,6 +58,24 @@ def why_untested(history: History) -> str | None:
     return f"{text[0].upper()}{text[1:]}."
 
 
+def why_unfair(history: History) -> str | None:
+    """Why a client's errors prove nothing: it gave up on a job that only waited for its polls."""
+    end = history.exit
+    if (
+        not end
+        or end.status == 0
+        or any(call.purpose in ("queue", "accounting") for call in history.own_calls)
+    ):
+        return None
+    waiting = [fault for fault in history.faults.values() if fault.terms.min_calls]
+    if not waiting or any(fault.kind in _WAITS_OF_THEIR_OWN for fault in waiting):
+        return None
+    last_changes = (job.truth_at(end.time) for job in history.jobs.values())
+    if not any(not is_over(change) and end.time - change.time >= _LONG_STALL for change in last_changes):
+        return None
+    return f"The client never polls, and gave up while the fault {waiting[0].kind} waited for it to."
+
+
 def _unresolved_query(history: History, exited: float) -> Called | None:
     """A failure can take seconds, so whether the job outlasts it is luck, and no merit of the client's."""
     if history.header.simulated or not history.faults or "leaked-job" in history.header.allow:
@@ -53,26 +87,34 @@ def _unresolved_query(history: History, exited: float) -> Called | None:
 
 
 def _fault_reasons(history: History) -> Iterator[str | None]:
-    """None for a fault that the client met. Beside one that ends jobs, the others are only trimmings."""
+    """None for a fault that the client met. Beside one that ends jobs, the others are only trimmings.
+
+    But a script that merely fails is there to give the other faults something to hide.
+    """
     faults = [*history.faults.values()]
-    for fault in [fault for fault in faults if fault.kind in DEADLY_FAULTS] or faults:
-        if not fault.firings:
-            yield f"the fault {fault.kind} never fired, as {_why_unfired(history, fault)}"
-        elif _was_seen(history, fault):
-            yield None
-        else:
-            yield _WHY_UNSEEN.get(fault.kind, f"the fault {fault.kind} struck only after the client's exit")
+    deadly = [fault for fault in faults if fault.kind in DEADLY_FAULTS]
+    others = [fault for fault in faults if fault.kind not in DEADLY_FAULTS]
+    reasons = [_why_unmet(history, fault) for fault in deadly or others]
+    if others and None in reasons and deadly and all(fault.kind == "job-exit" for fault in deadly):
+        reasons = [_why_unmet(history, fault) for fault in others]
+    yield from reasons
+
+
+def _why_unmet(history: History, fault: FaultHistory) -> str | None:
+    if not fault.firings:
+        return f"the fault {fault.kind} never fired, as {_why_unfired(history, fault)}"
+    if _was_seen(history, fault):
+        return None
+    return _WHY_UNSEEN.get(fault.kind, f"the fault {fault.kind} struck only after the client's exit")
 
 
 def _why_unfired(history: History, fault: FaultHistory) -> str:
-    commands = fault.terms.commands or {"lost-reply": ["sbatch"], "squeue-gap": ["squeue"]}.get(fault.kind)
-    if fault.kind in ("accounting-outage", "port-exhaustion"):
-        commands = commands or ["sacct", "sacctmgr"]
+    commands = fault.terms.commands or _USUAL_COMMANDS.get(fault.kind)
     if commands and not any(call.command in commands for call in history.calls):
         return f"the client never called {' or '.join(commands)}"
     if fault.kind in DEADLY_FAULTS:
         return "no job met its triggers" if history.jobs else "the client ran no job"
-    return "the client never did what sets it off"
+    return _WHY_UNFIRED.get(fault.kind, "the client never did what sets it off")
 
 
 def _was_seen(history: History, fault: FaultHistory) -> bool:
@@ -98,7 +140,7 @@ def _was_seen(history: History, fault: FaultHistory) -> bool:
         case "slow-completing":
             has_waited = any(job.submission and job.submission.said for job in jobs)
             return has_waited or any(answer.state == "COMPLETING" for answer in answers)
-        case "late-output":
+        case "late-output" | "late-files":
             return any(_could_have_read(history, fault, job) for job in jobs)
     return bool(firings)
 
@@ -110,7 +152,8 @@ def _could_have_read(history: History, fault: FaultHistory, job: JobHistory) -> 
     """
     assert history.exit
     lateness = _DEFAULT_LATENESS if fault.terms.delay is None else seconds(fault.terms.delay)
-    appears = min(job.truth.time + lateness / history.terms.cluster.speed, fault.healed)
+    since = (fault.terms.min_calls and job.noticed) or job.truth.time
+    appears = min(since + lateness / history.terms.cluster.speed, fault.healed)
     return history.header.simulated or appears <= history.exit.time
 
 

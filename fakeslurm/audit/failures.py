@@ -17,6 +17,8 @@ from fakeslurm.audit.submissions import (
 )
 from fakeslurm.audit.wording import at, count, first_lines, name_jobs, tell_answer, tell_call, truth_of
 
+_CLEAN_UP_SECONDS = 5.0
+
 
 def missed_failures(history: History) -> Iterator[Finding]:
     if not (missed := _missed(history)):
@@ -77,9 +79,14 @@ def _failed_jobs(history: History) -> Iterator[Attempt]:
     failed = {
         job: Attempt(job.submission, job)
         for job in history.jobs.values()
-        if job.submission and has_failed(job.truth) and job not in judged and not job.cancelled
+        if job.submission and has_failed(job.truth) and job not in judged
+        if not job.cancelled or _was_abandoned(history, job)
     }
-    counted = [job for job in failed if was_struck(history, failed[job]) or not _was_killed_by_client(job)]
+    counted = [
+        job
+        for job in failed
+        if was_struck(history, failed[job]) or _was_abandoned(history, job) or not _was_killed_by_client(job)
+    ]
     # Slurm cancels a job whose dependency cannot be met, such as a handler for a failure that never came.
     if not all(map(_lost_its_dependency, counted)):
         yield from (failed[job] for job in counted)
@@ -99,6 +106,14 @@ def _failed_submissions(submissions: Submissions) -> Iterator[Attempt]:
                 yield Attempt(call, None)
         elif call.purpose == "submit" and not call.controller_rpcs and call.id > last_accepted:
             yield Attempt(call, None)  # a bad option, or no script
+
+
+def _was_abandoned(history: History, job: JobHistory) -> bool:
+    """The client gave the job up because it was interrupted, and not as part of its work."""
+    interrupted = history.interrupted
+    if interrupted is None or not job.cancelled:
+        return False
+    return interrupted <= job.truth.time <= interrupted + _CLEAN_UP_SECONDS
 
 
 def _was_killed_by_client(job: JobHistory) -> bool:

@@ -7,9 +7,9 @@ from typing import Literal
 
 import msgspec
 
-from fakeslurm.audit import conduct, duplicates, failures, leaks, outcomes, polling
+from fakeslurm.audit import conduct, duplicates, failures, leaks, outcomes, phantoms, polling
 from fakeslurm.audit.diagnosis import Diagnosis, diagnose
-from fakeslurm.audit.exposure import why_untested
+from fakeslurm.audit.exposure import why_unfair, why_untested
 from fakeslurm.audit.history import History
 from fakeslurm.audit.kinds import Finding
 from fakeslurm.audit.load import Load, measure
@@ -24,12 +24,14 @@ RULES: tuple[Callable[[History], Iterator[Finding]], ...] = (
     conduct.unsupported,
     duplicates.duplicates,
     outcomes.wrong_outcomes,
+    phantoms.phantom_jobs,
     conduct.client_ending,
     failures.missed_failures,
     leaks.leaked_jobs,
     outcomes.missing_outcomes,
     outcomes.unmet_expectations,
     outcomes.stale_outcomes,
+    polling.port_exhaustion,
     polling.poll_storm,
     polling.no_backoff,
     polling.unbatched_polling,
@@ -67,16 +69,16 @@ class Auditor:
         history = self._begun()
         header = history.header
         reproduce = shlex.join(header.rerun or _likely_rerun(header))
+        excuse = why_unfair(history)
+        allowed = {*header.allow, *(("client-failed", "leaked-job") if excuse else ())}
         findings = [
-            replace(
-                each, reproduce=reproduce, severity="warning" if each.kind in header.allow else each.severity
-            )
+            replace(each, reproduce=reproduce, severity="warning" if each.kind in allowed else each.severity)
             for rule in RULES
             for each in rule(history)
         ]
         findings.sort(key=lambda finding: finding.severity != "error")
         explained, cause = diagnose(history, findings)
-        reason = None if cause else why_untested(history)
+        reason = None if cause else excuse or why_untested(history)
         verdict: Verdict = "fail" if cause else "inconclusive" if reason else "pass"
         return Result(header.scenario, verdict, explained, measure(history), history, reason, cause)
 

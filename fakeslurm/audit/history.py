@@ -24,6 +24,7 @@ from fakeslurm.journal.records import (
     Changed,
     Closed,
     Exited,
+    Finished,
     Fired,
     Header,
     Healed,
@@ -37,7 +38,10 @@ from fakeslurm.journal.records import (
 from fakeslurm.vocabulary.states import ENDED, LIVE, State
 
 FINAL = frozenset(map(str, ENDED - {State.REQUEUED})) | {"BOOT_FAIL"}
-DEADLY_FAULTS = frozenset({"job-crash", "node-failure", "out-of-memory", "preemption", "prolog-failure"})
+DEADLY_FAULTS = frozenset(
+    {"job-crash", "node-failure", "out-of-memory", "preemption", "prolog-failure"}
+    | {"admin-cancel", "job-exit", "never-starts", "time-limit"}
+)
 # Of a call's long lists, this much is kept for evidence; the rest lives on in each job's answers.
 KEPT_PER_LIST = 12
 
@@ -75,6 +79,7 @@ class JobHistory(Struct, eq=False):
     signalled: bool = False  # scancel named it while it lived
     cancelled: bool = False
     purged: bool = False
+    finished: float | None = None  # when its script ended, if the controller heard of that only later
 
     @property
     def id(self) -> str:
@@ -161,6 +166,13 @@ class History:
         """The client's calls, without those of its jobs, in the order in which they began."""
         return sorted((call for call in self.calls if call.inside is None), key=lambda call: call.id)
 
+    @property
+    def interrupted(self) -> float | None:
+        """When a fault sent the client a signal."""
+        interrupts = (fault for fault in self.faults.values() if fault.kind == "client-interrupt")
+        times = (firing.time for fault in interrupts for firing in fault.firings)
+        return min((time for time in times if not self.exit or time <= self.exit.time), default=None)
+
     def since_start(self, time: float) -> float:
         return time - self.header.time
 
@@ -173,6 +185,9 @@ class History:
                 self._called(record)
             case Submitted():
                 self._submitted(record)
+            case Finished():
+                for job in self.find(record.job):
+                    job.finished = record.time
             case Purged():
                 self._has_purged = True
                 for job in self.find(record.job):
@@ -210,6 +225,7 @@ class History:
         if is_over(change):
             self._unlisted[job.client][job.label] = job
         else:
+            job.finished = None
             job.cancelled &= change.state != "PENDING"  # someone brought it back
             self._unlisted[job.client].pop(job.label, None)
 

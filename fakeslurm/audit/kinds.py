@@ -54,6 +54,15 @@ KINDS: dict[str, tuple[Severity, str]] = {
         "Wait for each job's final state, and on every other way out cancel the jobs, "
         "including any whose sbatch timed out.",
     ),
+    "phantom-job": (
+        "error",
+        "Check that sbatch exited 0 and printed an id; if it did not, there may be no job to wait for.",
+    ),
+    "port-exhaustion": (
+        "error",
+        "Each sacct ties up one of the host's ports for a minute: pause between calls, "
+        "and ask about all jobs in one.",
+    ),
     "wrong-outcome": (
         "error",
         "Report only a final state that Slurm gave for this job, and never infer one from absence or a log.",

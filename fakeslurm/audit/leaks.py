@@ -5,6 +5,7 @@ is live at the exit has leaked only if something shows that the client cannot ha
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from fakeslurm.audit.history import History, JobHistory, is_over
 from fakeslurm.audit.kinds import Finding, found
@@ -22,12 +23,15 @@ def leaked_jobs(history: History) -> Iterator[Finding]:
     if history.exit and (leaked := leaks(history)):
         labels = [job.label for job in leaked]
         left = "The test ended with" if history.exit.status is None else "The client exited and left"
-        yield found(
+        was_interrupted = history.interrupted is not None and history.exit.status != 0
+        left = "The client was interrupted, and left" if was_interrupted else left
+        finding = found(
             "leaked-job",
             f"{left} {name_jobs(labels)} in the queue, never cancelled.",
             labels,
             first_lines(_evidence(history, leaked, history.exit.time)),
         )
+        yield replace(finding, severity="warning") if was_interrupted else finding
 
 
 def leaks(history: History) -> list[JobHistory]:
@@ -41,7 +45,9 @@ def leaks(history: History) -> list[JobHistory]:
 
 
 def _leaked(history: History, queries: Queries, job: JobHistory, exited: float) -> bool:
-    if not is_over(job.truth):
+    if job.finished is not None and not queries.parting(job, exited):
+        overrun = job.finished - exited
+    elif not is_over(job.truth):
         if history.closed:
             return True
         overrun = history.end - exited

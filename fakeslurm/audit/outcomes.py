@@ -114,7 +114,7 @@ def _report_evidence(history: History, report: Report) -> Iterator[str]:
 
 
 def missing_outcomes(history: History) -> Iterator[Finding]:
-    if not (history.header.simulated and history.exit) or ended_badly(history):
+    if not (history.header.simulated and history.exit) or ended_badly(history) or history.interrupted:
         return
     reported = {report.job for report in history.reports}
     copies = {call.submitted for chain in repeated_submissions(history) for call in chain[:-1]}

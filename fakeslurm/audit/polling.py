@@ -31,12 +31,27 @@ def poll_storm(history: History) -> Iterator[Finding]:
     for call in queries:
         streams[call.client, bool(call.database_rpcs)].append(call)
     storm = max((_busiest_calls(calls, STORM_WINDOW) for calls in streams.values()), key=len, default=[])
-    if len(storm) > STORM_QUERIES:
+    if len(storm) <= STORM_QUERIES:
+        return
+    if any("controller-load" in history.causes(call) for call in queries):
+        yield replace(_storm(history, storm, "that slowed the controller down"), severity="error")
+    else:
         yield _storm(history, storm, f"over {STORM_QUERIES} in {span(STORM_WINDOW)} burden a shared cluster")
 
 
+def port_exhaustion(history: History) -> Iterator[Finding]:
+    if refused := [call for call in history.own_calls if "port-exhaustion" in history.causes(call)]:
+        yield found(
+            "port-exhaustion",
+            f"The client called {refused[0].command} so often that its host ran out of ports, "
+            f"and {count(len(refused), 'call')} could not connect.",
+            evidence=first_lines(tell_call(history, call) for call in refused),
+        )
+
+
 def _busiest_calls(calls: list[Called], window: float) -> list[Called]:
-    return calls[busiest([call.time for call in calls], window)]
+    """By the pauses that the client chose, so that a busy machine does not make it look polite."""
+    return calls[busiest([call.time - call.busy for call in calls], window)]
 
 
 def _storm(history: History, calls: list[Called], measure: str) -> Finding:
@@ -71,7 +86,7 @@ def _quick_retries(history: History) -> list[list[Called]]:
     for call in history.own_calls:
         question = (call.client, call.fingerprint, call.command, *call.asked)
         run = latest.pop(question, None)
-        if run and 0 <= call.time - run[-1].ended < HASTY_PAUSE:
+        if run and call.time >= run[-1].ended and _pause(run[-1], call) < HASTY_PAUSE:
             run.append(call)
         elif call.failure:
             runs.append(run := [call])
@@ -81,7 +96,11 @@ def _quick_retries(history: History) -> list[list[Called]]:
 
 
 def _pauses(run: list[Called]) -> list[float]:
-    return [later.time - earlier.ended for earlier, later in itertools.pairwise(run)]
+    return list(itertools.starmap(_pause, itertools.pairwise(run)))
+
+
+def _pause(earlier: Called, later: Called) -> float:
+    return max(later.time - earlier.ended - (later.busy - earlier.busy), 0)
 
 
 def _lacks_backoff(run: list[Called]) -> bool:

@@ -15,6 +15,7 @@ from fakeslurm.journal.records import Called
 _FREE_TO_CHANGE = frozenset({"label", "resources", "dependency"})
 # Ever wider circles in which to look for a retry, by the parts that must agree.
 _CIRCLES = ((*PARTS, "verbatim"), PARTS, ("program", "folder", "environment"), ())
+_TAKE_JOBS = DEADLY_FAULTS | {"controller-restart"}  # which names a job only if it has lost it
 _TRIED = 50  # later submissions, in each circle
 
 AttemptId = tuple[int, str]
@@ -39,9 +40,10 @@ class Remedy(NamedTuple):
 def was_struck(history: History, failure: Attempt) -> bool:
     """A fault struck the submission, or ended the job or the node that it shared with the fault's victim."""
     if not (job := failure.job):
-        return failure.submission.failure is not None
+        call = failure.submission
+        return call.failure is not None or "submit-refusal" in history.causes(call)
     faults = history.faults_by_job.get(job.label, ())
-    return job.truth.state == "NODE_FAIL" or not DEADLY_FAULTS.isdisjoint(faults)
+    return job.truth.state == "NODE_FAIL" or not _TAKE_JOBS.isdisjoint(faults)
 
 
 def find_remedies(submissions: Submissions, failures: list[Attempt]) -> dict[AttemptId, Remedy]:

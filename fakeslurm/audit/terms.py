@@ -26,7 +26,8 @@ class FaultTerms(Struct, frozen=True):
     delay: Seconds | None = None
     time_wait: Seconds = 60
     mode: str | None = None
-    state: str = "CONFIGURING"
+    state: str | bool = "CONFIGURING"  # of odd-state; controller-restart has a key of that name too
+    min_calls: int = 0
 
     @property
     def endless(self) -> bool:

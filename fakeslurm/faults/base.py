@@ -9,17 +9,19 @@ import itertools
 import math
 from collections.abc import Callable, Iterable
 from fnmatch import fnmatchcase
+from functools import partial
 from typing import Any, ClassVar
 
 import msgspec
 from msgspec import Struct
 
 from fakeslurm.faults.keys import Count, Duration, Glob, Probability, plain
+from fakeslurm.faults.waiting import ClientWait, Meets
 from fakeslurm.journal.records import Fired, Shown
 from fakeslurm.model.clock import Timer
 from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.records.jobs import Job
-from fakeslurm.model.seams import Seams
+from fakeslurm.model.seams import Exchange, Seams
 
 
 def _kind_of(class_name: str) -> str:
@@ -66,7 +68,8 @@ class Fault(
         self._salt = msgspec.json.encode([seed, self.definition()], order="sorted")
         self.opens = -math.inf if self.after is None else math.inf
         self.closes = math.inf
-        self._held: dict[int, tuple[Timer, Callable[[], object]]] = {}
+        self._held: dict[int, tuple[Timer | ClientWait, Callable[[], object]]] = {}
+        self._waits: dict[int, ClientWait] = {}
         self._tickets = itertools.count()
 
     def start_counting_time(self) -> None:
@@ -78,7 +81,12 @@ class Fault(
     def _close_after_duration(self, start: float) -> None:
         if self.duration is not None:
             self.closes = start + self.duration
-            self.clock.after(self.closes - self.clock.now, self.window_closed)
+            self.clock.after(self.closes - self.clock.now, self._close_window)
+
+    def _close_window(self) -> None:
+        if not self.is_healed:
+            self.closes = min(self.closes, self.clock.now)
+            self.window_closed()
 
     def window_closed(self) -> None:
         """The fault's `duration` is over."""
@@ -133,20 +141,45 @@ class Fault(
     def hold(self, seconds: float, release: Callable[[], object]) -> Callable[[], None]:
         """Call `release` once: after `seconds`, on healing, or when the returned function is called."""
         ticket = next(self._tickets)
-
-        def let_go() -> None:
-            if held := self._held.pop(ticket, None):
-                held[0].cancel()
-                release()
-
+        let_go = partial(self._let_go, ticket)
         self._held[ticket] = (self.clock.after(seconds, let_go), release)
         return let_go
 
+    def waits(self, calls: int) -> bool:
+        """Whether a `min_calls` has any effect. On a manual clock, the test sets the pace."""
+        return bool(calls and self.clock.patience)
+
+    def last(
+        self,
+        calls: int,
+        seconds: float,
+        meets: Meets,
+        release: Callable[[], object],
+        *,
+        stalls_jobs: bool = True,
+    ) -> Callable[[], None]:
+        """As `hold`, but it also waits for so many calls of the client to meet the trouble."""
+        if not self.waits(calls):
+            return self.hold(seconds, release)
+        ticket = next(self._tickets)
+        let_go = partial(self._let_go, ticket)
+        wait = ClientWait(self.clock, calls, seconds, meets, let_go, stalls_jobs=stalls_jobs)
+        self._held[ticket], self._waits[ticket] = (wait, release), wait
+        return let_go
+
+    def exchange_ends(self, exchange: Exchange) -> None:
+        for wait in () if exchange.is_from_job else self._waits.values():
+            wait.note(exchange)
+
+    def _let_go(self, ticket: int) -> None:
+        if held := self._held.pop(ticket, None):
+            self._waits.pop(ticket, None)
+            held[0].cancel()
+            held[1]()
+
     def release_all(self) -> None:
-        held, self._held = self._held, {}
-        for timer, release in held.values():
-            timer.cancel()
-            release()
+        for ticket in list(self._held):
+            self._let_go(ticket)
 
     def heal(self) -> None:
         self.is_healed = True
@@ -160,9 +193,13 @@ class JobFault(Fault, kw_only=True):
         super().arm(cluster, fault_id, seed)
         self._verdicts: dict[tuple[int, int | None, int], bool] = {}
 
-    def strikes(self, job: Job, chances: int = 1) -> bool:
-        """Whether the fault acts on this attempt, which is counted only once."""
-        attempt = (job.id, job.task_id, job.restarts)
+    def strikes(self, job: Job, chances: int = 1, *, next_task: bool = False) -> bool:
+        """Whether the fault acts on this attempt, which is counted only once.
+
+        With `next_task`, an array's waiting record counts as its first task.
+        """
+        task = job.waiting_tasks[0] if next_task and job.waiting_tasks else job.task_id
+        attempt = (job.id, task, job.restarts)
         if job.background or not self.admits(lambda: (job.request.name,)):
             return False
         if attempt not in self._verdicts:

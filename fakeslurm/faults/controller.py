@@ -4,12 +4,19 @@ from typing import Annotated, ClassVar, Literal
 
 from fakeslurm.faults.calls import NOT_EMPTY, CallFault, ControllerCommand
 from fakeslurm.faults.keys import Count, Duration, Text
+from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.seams import Daemon, Exchange
-from fakeslurm.releases import changes
+from fakeslurm.vocabulary.errors import Unreachable
 from fakeslurm.vocabulary.refusals import Refusal
+from fakeslurm.vocabulary.table_full import TableFull
 
-MUNGE_SECONDS = 2  # for which a command tries munged's socket
 DEFAULT_NOTICE = "sbatch: Your job has been given the default memory limit of 1000 MB per CPU"
+_LOSSES = {
+    "timeout": Refusal.TIMED_OUT,
+    "unexpected": Refusal.UNEXPECTED_MESSAGE,
+    "reset": Refusal.CONNECTION_RESET,
+    "zero-bytes": Refusal.ZERO_BYTES,
+}
 
 
 class ControllerFault(CallFault, kw_only=True):
@@ -18,51 +25,8 @@ class ControllerFault(CallFault, kw_only=True):
     commands: Annotated[tuple[ControllerCommand, ...], NOT_EMPTY] | None = None
 
 
-class ControllerOutage(ControllerFault, kw_only=True):
-    """Calls block, then fail."""
-
-    stage: ClassVar[int] = 1
-    meets_repeats: ClassVar[bool] = True
-
-    mode: Literal["down", "timeout", "auth"] = "down"
-    delay: Duration | None = None
-
-    def strike(self, exchange: Exchange) -> None:
-        usual = sum(map(self._seconds_for, exchange.rpcs))
-        seconds = self.clock.scaled(usual if self.delay is None else self.delay)
-        if self.mode == "auth":
-            lines = [line for rpc in exchange.rpcs for line in self._munge_errors(rpc)]
-            self.block(exchange, seconds, Refusal.AUTHENTICATION.unreachable(), *lines)
-        elif self.mode == "down":
-            self.block_while_out(exchange, seconds, Refusal.NO_CONTACT.unreachable())
-        else:
-            self.block_while_out(exchange, seconds, Refusal.TIMED_OUT.unreachable())
-            if exchange.outlives_timeout:
-                exchange.acts = "after_delay"
-
-    def _seconds_for(self, rpc: str) -> int:
-        site = self.cluster.site
-        if self.mode == "auth":
-            return MUNGE_SECONDS
-        if self.mode == "down" and rpc == "REQUEST_PING":  # the one message that is not tried again
-            return 0
-        if self.mode == "down" and not site.release.has(changes.CONNECTING_LASTS_WHOLE_TIMEOUT):
-            return site.message_timeout - 1
-        return site.message_timeout
-
-    def _munge_errors(self, rpc: str) -> tuple[str, ...]:
-        renamed = self.cluster.site.release.has(changes.AUTHENTICATION_FAILS_IN_PACK_MSG)
-        function = "slurm_buffers_pack_msg" if renamed else "slurm_send_node_msg"
-        return (
-            "If munged is up, restart with --num-threads=10",
-            'Munge encode failed: Failed to access "/run/munge/munge.socket.2": '
-            "No such file or directory (Did you start munged?)",
-            f"{function}: auth_g_create: {rpc} has authentication error",
-        )
-
-
 class LostReply(ControllerFault, kw_only=True):
-    """The request takes effect, and the caller gets a timeout."""
+    """The request takes effect, and the caller gets an error."""
 
     stage: ClassVar[int] = 3
 
@@ -70,15 +34,56 @@ class LostReply(ControllerFault, kw_only=True):
     times: Count | None = 1
     delay: Duration = 0.0
     effect: bool = True
+    error: Literal["timeout", "unexpected", "reset", "zero-bytes"] = "timeout"
 
     def concerns(self, exchange: Exchange) -> bool:
         """--test-only makes no job, so it must not use up the reply that a submission is to lose."""
         return exchange.purpose != "test" and super().concerns(exchange)
 
     def strike(self, exchange: Exchange) -> None:
-        self.block(exchange, self.clock.scaled(self.delay), Refusal.TIMED_OUT.unreachable())
+        self.block(exchange, self.clock.scaled(self.delay), _LOSSES[self.error].unreachable())
         if self.effect:
             exchange.acts = "before_delay"
+
+
+class SubmitRefusal(ControllerFault, kw_only=True):
+    """The controller turns a sound job down, for a reason that passes."""
+
+    stage: ClassVar[int] = 4
+
+    commands: Annotated[tuple[Literal["sbatch"], ...], NOT_EMPTY] = ("sbatch",)
+    times: Count | None = 1
+    reason: Literal["limit", "table-full", "unsaved"] = "limit"
+    delay: Duration = 15.0  # for which a call that goes on asking is refused
+
+    def arm(self, cluster: SimulatedCluster, fault_id: int, seed: int) -> None:
+        super().arm(cluster, fault_id, seed)
+        self._refused_until: dict[int, float] = {}
+
+    def concerns(self, exchange: Exchange) -> bool:
+        return exchange.purpose == "submit" and not exchange.refusal and super().concerns(exchange)
+
+    def strike(self, exchange: Exchange) -> None:
+        if self.reason == "limit":
+            exchange.refusal = Refusal.POLICY.error("QOSMaxSubmitJobPerUserLimit")
+        elif self.reason == "unsaved":
+            self.cluster.controller.next_id()
+            exchange.refusal = Refusal.UNSAVED.error()
+        else:
+            until = self.clock.now + self.clock.scaled(self.delay)
+            if self.clock.now < self._refused_until.setdefault(exchange.call_id, until) - 1e-3:
+                exchange.refusal = TableFull(self.cluster.site.release)
+
+
+class ConfigError(CallFault, kw_only=True):
+    """A command cannot read slurm.conf, as when the name service fails to find SlurmUser."""
+
+    stage: ClassVar[int] = -1
+
+    def strike(self, exchange: Exchange) -> None:
+        failure = Unreachable("Unable to process configuration file")
+        self.block(exchange, 0, failure, "Invalid user for SlurmUser slurm, ignored")
+        exchange.is_fatal = True
 
 
 class SlowCommand(CallFault, kw_only=True):

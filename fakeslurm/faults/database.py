@@ -1,11 +1,11 @@
 """Faults that keep sacct from slurmdbd."""
 
 import math
-from collections import deque
+from collections.abc import Callable
 from typing import Annotated, ClassVar, Literal
 
 from fakeslurm.faults.calls import NOT_EMPTY, CallFault, DatabaseCommand
-from fakeslurm.faults.keys import Count, Duration
+from fakeslurm.faults.keys import Duration
 from fakeslurm.model.accounting.queue import Update
 from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.seams import Daemon, Exchange
@@ -41,9 +41,14 @@ class AccountingOutage(DatabaseFault, kw_only=True):
     """sacct fails or finds nothing. Through a window, updates queue up and then drain."""
 
     stage: ClassVar[int] = 1
+    needs_live_job: ClassVar[bool] = False  # it does most harm to a client whose job has ended
 
     mode: Literal["refused", "no-ports", "hung", "database", "empty"] = "refused"
     delay: Duration | None = None
+
+    def arm(self, cluster: SimulatedCluster, fault_id: int, seed: int) -> None:
+        super().arm(cluster, fault_id, seed)
+        self._queued: list[Callable[[], None]] = []
 
     def concerns(self, exchange: Exchange) -> bool:
         return (self.mode != "empty" or exchange.purpose == "accounting") and super().concerns(exchange)
@@ -72,37 +77,21 @@ class AccountingOutage(DatabaseFault, kw_only=True):
         daemon_is_out = self.mode not in ("no-ports", "empty") and self.is_steady
         if daemon_is_out and "sacct" in self.commands and self.admits(lambda: (update.job.request.name,)):
             update.holds += 1
-            self.hold(math.inf, lambda: self.cluster.accounting_queue.release(update))
+            self._queued.append(self.hold(math.inf, lambda: self.cluster.accounting_queue.release(update)))
 
     def window_closed(self) -> None:
-        self.clock.after(self.clock.scaled(DRAIN_SECONDS), self.release_all)
+        self.hold(self.clock.scaled(DRAIN_SECONDS), self.release_queue)
+
+    def release_queue(self) -> None:
+        queued, self._queued = self._queued, []
+        for release in queued:
+            release()
 
 
-class PortExhaustion(DatabaseFault, kw_only=True):
-    """Each sacct holds a port for a while, so the client's own rate makes it fail."""
+class HiddenAccounts(DatabaseFault, kw_only=True):
+    """sacctmgr exits 0 and lists nothing, as some sites have it for an ordinary user."""
 
-    stage: ClassVar[int] = 2
+    commands: Annotated[tuple[Literal["sacctmgr"], ...], NOT_EMPTY] = ("sacctmgr",)
 
-    ports: Count = 28232
-    time_wait: Duration = 60.0
-
-    def arm(self, cluster: SimulatedCluster, fault_id: int, seed: int) -> None:
-        super().arm(cluster, fault_id, seed)
-        self._free_again: deque[float] = deque()
-        self._drawn_on = False
-
-    def exchange_begins(self, exchange: Exchange) -> None:
-        """Only a refusal is a firing to `times` and `duration`."""
-        if not self.concerns(exchange) or not self.chooses_next():
-            return
-        now = self.clock.now
-        while self._free_again and self._free_again[0] <= now:
-            self._free_again.popleft()
-        if len(self._free_again) >= self.ports:
-            self.fire(call=exchange.call_id)
-            self.refuse(exchange, NO_PORTS)
-            return
-        self._free_again.append(now + self.time_wait)
-        if not self._drawn_on:
-            self._drawn_on = True
-            self.journal_firing()
+    def strike(self, exchange: Exchange) -> None:
+        exchange.blind = True

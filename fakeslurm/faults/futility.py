@@ -5,12 +5,17 @@ import math
 from fakeslurm.faults.base import Fault
 from fakeslurm.faults.calls import CallFault
 from fakeslurm.faults.controller import SlowCommand
-from fakeslurm.faults.database import AccountingOutage, DatabaseFault, PortExhaustion
+from fakeslurm.faults.database import AccountingOutage, DatabaseFault
+from fakeslurm.faults.interference import JobExit, Suspension
+from fakeslurm.faults.load import ControllerLoad, PortExhaustion
+from fakeslurm.faults.pending import Maintenance, QueueWait
 from fakeslurm.faults.stale import AccountingLag, OddState, SlowCompleting, StaleId
 from fakeslurm.faults.steps import TimedFault
 
 _ABOUT_NO_JOB = frozenset({"sacctmgr", "sinfo", "sshare"})
-_ONLY_A_DELAY = (AccountingLag, OddState, SlowCommand, SlowCompleting, StaleId)
+_ONLY_A_DELAY = (
+    AccountingLag | Maintenance | OddState | QueueWait | SlowCommand | SlowCompleting | StaleId | Suspension
+)
 
 
 def why_futile(fault: Fault, *, accounting: bool = True) -> str | None:
@@ -20,9 +25,10 @@ def why_futile(fault: Fault, *, accounting: bool = True) -> str | None:
             return f"{key} is 0"
     if fault.after == math.inf:
         return "after is forever"
-    if isinstance(fault, TimedFault) and fault.at == math.inf:
+    if isinstance(fault, TimedFault | JobExit) and fault.at == math.inf:
         return "at is forever"
-    if isinstance(fault, _ONLY_A_DELAY) and fault.delay == 0 and not getattr(fault, "stale_reads", None):
+    counts_calls = getattr(fault, "stale_reads", None) or getattr(fault, "min_calls", None)
+    if isinstance(fault, _ONLY_A_DELAY) and fault.delay == 0 and not counts_calls:
         return "delay is 0"
     if isinstance(fault, AccountingLag) and fault.stale_reads == 0:
         return "stale_reads is 0"
@@ -30,6 +36,8 @@ def why_futile(fault: Fault, *, accounting: bool = True) -> str | None:
         return "it would show RUNNING for jobs that are running"
     if isinstance(fault, PortExhaustion) and fault.ports and not fault.time_wait:
         return "time_wait is 0, so no port stays in use"
+    if isinstance(fault, ControllerLoad) and not fault.period:
+        return "period is 0, so no load builds up"
     if isinstance(fault, AccountingOutage) and fault.mode == "empty" and "sacct" not in fault.commands:
         return "mode=empty strikes only sacct, which is not among its commands"
     commands = fault.commands if isinstance(fault, CallFault) else None

@@ -3,8 +3,9 @@
 import math
 from typing import ClassVar
 
-from fakeslurm.faults.keys import Duration
+from fakeslurm.faults.keys import Count, Duration
 from fakeslurm.faults.steps import TimedFault
+from fakeslurm.faults.waiting import tells_of
 from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.control import job_control, node_control
 from fakeslurm.model.records.jobs import Job, Requeue
@@ -74,6 +75,8 @@ class PrologFailure(Eviction, kw_only=True):
 
     stage: ClassVar[int] = 4
 
+    min_calls: Count = 0
+
     def injected_live(self) -> None:
         """A job that runs is past its prolog."""
 
@@ -112,7 +115,8 @@ class PrologFailure(Eviction, kw_only=True):
             if job.restarts == attempt + 1 and job.state is State.PENDING and job.reason == LAUNCH_FAILED:
                 job_control.release(self.cluster, job)
 
-        self.hold(self.clock.scaled(self.delay), lambda: job_control.when_settled(job, release))
+        seconds = self.clock.scaled(self.delay)
+        self.last(self.min_calls, seconds, tells_of(job), lambda: job_control.when_settled(job, release))
 
     def _abort_batch_step(self, job: Job) -> None:
         step = new_batch_step(job)

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Annotated, Literal
 
 from msgspec import Meta
@@ -11,21 +12,26 @@ from msgspec import Meta
 from fakeslurm.faults.base import JobFault
 from fakeslurm.faults.calls import NOT_EMPTY
 from fakeslurm.faults.keys import BadKey, Count, Duration
+from fakeslurm.faults.waiting import tells_of
 from fakeslurm.model.accounting.queue import Update
 from fakeslurm.model.accounting.rows import JobRow, StepRow
 from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.records.jobs import Job
 from fakeslurm.model.records.nodes import Share
-from fakeslurm.model.running.batch import new_batch_step, output_paths
+from fakeslurm.model.running.batch import new_batch_step
+from fakeslurm.model.seams import Exchange
 from fakeslurm.site.accounts import NORMAL_QOS, ROOT_ACCOUNT, ROOT_USERS_ASSOCIATION
 from fakeslurm.vocabulary.job_request import JobRequest
-from fakeslurm.vocabulary.states import State, state_named
+from fakeslurm.vocabulary.states import LIVE, State, state_named
 
 DEFAULT_LAG = 30
 NOBODY = 65534
 STALE_JOB_AGE = 30 * 86400
 # Slurm shows these for jobs that wait, and the other odd states for jobs that have nodes.
 WAITING_STATES = frozenset({"RESV_DEL_HOLD", "REQUEUE_FED", "REQUEUE_HOLD", "REQUEUED", "SPECIAL_EXIT"})
+
+_WORD = "[A-Za-z][A-Za-z0-9_]{0,31}"
+StateWords = Annotated[str, Meta(pattern=rf"^{_WORD}(\+{_WORD}){{0,30}}$")]
 
 
 @dataclass(slots=True)
@@ -40,23 +46,29 @@ class _LateRows(JobFault, kw_only=True):
     def arm(self, cluster: SimulatedCluster, fault_id: int, seed: int) -> None:
         super().arm(cluster, fault_id, seed)
         self._late: Counter[Update] = Counter()
+        self._last_read: Callable[[JobRow], bool] = lambda _: False
 
-    def hold_update(self, update: Update, seconds: float) -> Callable[[], None]:
+    def hold_update(self, update: Update, seconds: float, calls: int = 0) -> Callable[[], None]:
         def release() -> None:
             self._late[update] -= 1
             if not self._late[update]:
                 del self._late[update]
             self.cluster.accounting_queue.release(update)
 
+        def meets(exchange: Exchange) -> bool:
+            is_answered = exchange.purpose == "accounting" and not (exchange.failure or exchange.blind)
+            return is_answered and self.is_asked_about(update.job, self._last_read)
+
         update.holds += 1
         self._late[update] += 1
-        return self.hold(seconds, release)
+        return self.last(calls, seconds, meets, release, stalls_jobs=False)
 
     def is_asked_about(self, job: Job, selects: Callable[[JobRow], bool]) -> bool:
         delivered = self.cluster.accounting.attempts.get(job.id)
         return selects(JobRow.of(job)) or bool(delivered and selects(delivered[-1].row))
 
     def accounting_read(self, selects: Callable[[JobRow], bool]) -> None:
+        self._last_read = selects
         if not self.was_shown and any(self.is_asked_about(update.job, selects) for update in self._late):
             self.journal_showing()
 
@@ -67,10 +79,13 @@ class AccountingLag(_LateRows, kw_only=True):
     delay: Duration | None = None
     stale_reads: Count | None = None
     events: Annotated[tuple[Literal["submit", "start", "end"], ...], NOT_EMPTY] = ("submit", "start", "end")
+    min_calls: Count = 0
 
     def __post_init__(self) -> None:
         if self.delay is not None and self.stale_reads is not None:
             raise BadKey("stale_reads", "give either delay or stale_reads, not both")
+        if self.min_calls and self.stale_reads is not None:
+            raise BadKey("min_calls", "goes with delay; stale_reads waits for the client already")
 
     def arm(self, cluster: SimulatedCluster, fault_id: int, seed: int) -> None:
         super().arm(cluster, fault_id, seed)
@@ -80,7 +95,7 @@ class AccountingLag(_LateRows, kw_only=True):
         if update.event not in self.events or self.stale_reads == 0 or not self.strikes(update.job):
             return
         delay = math.inf if self.stale_reads else DEFAULT_LAG if self.delay is None else self.delay
-        release = self.hold_update(update, self.clock.scaled(delay))
+        release = self.hold_update(update, self.clock.scaled(delay), self.min_calls)
         if self.stale_reads:
             self._unread.setdefault(update.job, []).append(_Unread(self.stale_reads, release))
 
@@ -170,11 +185,22 @@ class StaleId(_LateRows, kw_only=True):
 class OddState(JobFault, kw_only=True):
     """The controller shows a rare state, or one yet to be invented, in place of the true one."""
 
-    state: Annotated[str, Meta(pattern=r"^[A-Za-z][A-Za-z0-9_]{0,31}$")] = "CONFIGURING"
+    state: Annotated[str, Meta(pattern=f"^{_WORD}$")] = "CONFIGURING"
+    then: Annotated[tuple[StateWords, ...], Meta(max_length=30)] = ()
     delay: Duration = 30.0
+    min_calls: Count = 0
 
     def __post_init__(self) -> None:
-        self.state = state_named(self.state) or self.state.upper()
+        words = "+".join((self.state, *self.then)).split("+")
+        self.state, *later = (state_named(word) or word.upper() for word in words)
+        self.then = tuple(later)
+
+    def arm(self, cluster: SimulatedCluster, fault_id: int, seed: int) -> None:
+        super().arm(cluster, fault_id, seed)
+        self._kept_pending: set[Job] = set()
+
+    def keeps_waiting(self, job: Job) -> bool:
+        return job in self._kept_pending
 
     def injected_live(self) -> None:
         for job in self.live_jobs():
@@ -192,55 +218,46 @@ class OddState(JobFault, kw_only=True):
     def _show_false_state(self, job: Job) -> None:
         if not self.strikes(job):
             return
-        job.false_state, attempt = self.state, job.restarts
+        attempt, let_go = job.restarts, self._keep_in_sight(job)
 
-        def unmask() -> None:
-            if job.restarts == attempt and job.false_state == self.state:
+        def show(states: tuple[str, ...]) -> None:
+            job.false_state = states[0]
+            seconds, meets = self.clock.scaled(self.delay), tells_of(job, "queue")
+            self.last(self.min_calls, seconds, meets, partial(move_on, states))
+
+        def move_on(states: tuple[str, ...]) -> None:
+            if job.restarts == attempt and job.false_state == states[0]:
+                if states[1:] and job.state in LIVE and not self.is_healed:
+                    return show(states[1:])
                 job.false_state = None
+            return let_go()
 
-        self.hold(self.clock.scaled(self.delay), unmask)
+        show((self.state, *self.then))
+
+    def _keep_in_sight(self, job: Job) -> Callable[[], None]:
+        """The job must not end before the client has looked. Gives the function that lets it get on."""
+        if not self.waits(self.min_calls) or job.request.script is None or job.steps:
+            return lambda: None
+        if job.state is State.RUNNING:
+            return self.cluster.execution.stall(job)
+        self._kept_pending.add(job)
+
+        def let_start() -> None:
+            self._kept_pending.discard(job)
+            if job.state is State.PENDING:
+                self.cluster.scheduler.consider(job)
+
+        return let_start
 
 
 class SlowCompleting(JobFault, kw_only=True):
     """A job stays COMPLETING in squeue while sacct is final."""
 
     delay: Duration = 30.0
+    min_calls: Count = 0
 
     def job_ended(self, job: Job) -> None:
         if self.strikes(job):
             job.completing_holds += 1
-            self.hold(self.clock.scaled(self.delay), lambda: self.cluster.execution.release_completing(job))
-
-
-class LateOutput(JobFault, kw_only=True):
-    """The output file appears only after the job has ended."""
-
-    delay: Duration = 30.0
-
-    def arm(self, cluster: SimulatedCluster, fault_id: int, seed: int) -> None:
-        super().arm(cluster, fault_id, seed)
-        self._publishers: dict[Job, Callable[[], None]] = {}
-        self._writers: Counter[str] = Counter()  # jobs can share a file
-
-    def job_starting(self, job: Job) -> None:
-        if job.request.script is None:
-            return
-        paths = sorted({path for path in output_paths(self.cluster, job) if not path.startswith("/dev/")})
-        if not paths or not self.strikes(job):
-            return
-        for path in paths:
-            if not self._writers[path]:
-                self.cluster.machine.withhold(path)
-            self._writers[path] += 1
-        self._publishers[job] = self.hold(math.inf, lambda: self._publish(paths))
-
-    def job_ended(self, job: Job) -> None:
-        if publish := self._publishers.pop(job, None):
-            self.clock.after(self.clock.scaled(self.delay), publish)
-
-    def _publish(self, paths: list[str]) -> None:
-        for path in paths:
-            self._writers[path] -= 1
-            if not self._writers[path]:
-                del self._writers[path]
-                self.cluster.machine.publish(path)
+            release = partial(self.cluster.execution.release_completing, job)
+            self.last(self.min_calls, self.clock.scaled(self.delay), tells_of(job), release)

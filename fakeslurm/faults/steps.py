@@ -9,6 +9,7 @@ from msgspec import Meta
 
 from fakeslurm.faults.base import JobFault
 from fakeslurm.faults.keys import Duration, Text
+from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.records.jobs import Job, Step
 from fakeslurm.releases import changes
 from fakeslurm.vocabulary import wait_status
@@ -52,17 +53,31 @@ class TimedFault(JobFault, kw_only=True):
     def chances(self, job: Job) -> int:
         return 1
 
+    def arm(self, cluster: SimulatedCluster, fault_id: int, seed: int) -> None:
+        super().arm(cluster, fault_id, seed)
+        self._put_off: set[Job] = set()  # until their scripts start
+
     def job_starting(self, job: Job) -> None:
-        attempt = job.restarts
+        attempt, unbilled = job.restarts, job.unbilled
 
         def when_due() -> None:
-            runs = job.state is State.RUNNING and job.restarts == attempt
-            if runs and self.can_strike(job) and self.strikes(job, self.chances(job)):
+            if job.state is not State.RUNNING or job.restarts != attempt:
+                return
+            if job.stalls:
+                self._put_off.add(job)
+            elif job.unbilled != unbilled:
+                self.job_starting(job)
+            elif self.can_strike(job) and self.strikes(job, self.chances(job)):
                 self.strike(job)
 
-        left = (job.start_time or 0) + self.time_to_strike(job) - self.clock.now
+        left = (job.start_time or 0) + unbilled + self.time_to_strike(job) - self.clock.now
         # Going to the back of the queue spares a job whose own end falls on the same instant.
         self.clock.after(left, partial(self.clock.after, 0, when_due) if self.at else when_due)
+
+    def job_launching(self, job: Job) -> None:
+        if job in self._put_off:
+            self._put_off.remove(job)
+            self.job_starting(job)
 
     def can_strike(self, job: Job) -> bool:
         return True

@@ -7,8 +7,10 @@ import errno
 import io
 import math
 import os
+import signal
 from collections import defaultdict
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from fakeslurm.client import effects
@@ -24,6 +26,10 @@ from fakeslurm.rpc.request import Caller
 CALL_COST = 0.02
 HOME = "/home/work"
 USER = effects.Login(uid=0, user="root", env={"TZ": "UTC"})
+
+
+class Interrupted(Exception):
+    """Raised in a process that gets a signal."""
 
 
 def slurm(*argv: str, stdin: str = "") -> effects.Routine[effects.CommandResult]:
@@ -67,6 +73,10 @@ class LoginNode:
             process.kill()
         return finished
 
+    def interrupt(self, number: int) -> None:
+        for process in list(self.running.values()):
+            process.interrupt(Interrupted(signal.Signals(number).name))
+
     def reserve(self, daemon: str, calls_per_second: float) -> float:
         booked_until = self._booked_until[daemon]
         wait, self._booked_until[daemon] = book_call(booked_until, self.clock.now, calls_per_second)
@@ -79,12 +89,14 @@ class ClientProcess:
         self._number = number
         self._program = program
         self._command: RunningCommand | None = None
+        self._turn = 0  # an answer to an effect from before an interrupt is dropped
 
     def resume(self, answer: Any = None) -> None:
         host = self._host
         while self._number in host.running:
             try:
-                effect = self._program.send(answer)
+                is_signal = isinstance(answer, Interrupted)
+                effect = self._program.throw(answer) if is_signal else self._program.send(answer)
             except Exception as end:
                 del host.running[self._number]
                 if not isinstance(end, StopIteration):
@@ -99,11 +111,23 @@ class ClientProcess:
                     text = host.files.get(effect.path)
                     answer = text[-effect.tail :] if text and effect.tail else text
                 case effects.Sleep():
-                    host.clock.after(effect.seconds, self.resume)
+                    host.clock.after(effect.seconds, partial(self._answer, self._turn))
                     return
                 case effects.RunCommand():
-                    self._command = RunningCommand(host, self._number, effect, self.resume)
+                    self._command = RunningCommand(
+                        host, self._number, effect, partial(self._answer, self._turn)
+                    )
                     return
+
+    def _answer(self, turn: int, answer: Any = None) -> None:
+        if turn == self._turn:
+            self.resume(answer)
+
+    def interrupt(self, interrupt: Interrupted) -> None:
+        self._turn += 1
+        if self._command:
+            self._command.kill()
+        self.resume(interrupt)
 
     def kill(self) -> None:
         del self._host.running[self._number]

@@ -65,6 +65,7 @@ def _controller_outage(random: ScenarioRandom) -> Definition:
 def _lost_reply(random: ScenarioRandom) -> Definition:
     return (
         random.maybe(0.3, effect=False)
+        | random.maybe(0.4, error=random.pick("unexpected", "reset", "zero-bytes"))
         | random.maybe(0.3, commands=random.some(CONTROLLER_COMMANDS))
         | random.maybe(0.4, delay=random.seconds(LONGEST_CALL))
     )
@@ -93,11 +94,32 @@ def _delay(random: ScenarioRandom) -> Definition:
     return {"delay": random.seconds(LONGEST_OUTAGE)}
 
 
+def _lasting(random: ScenarioRandom) -> Definition:
+    return _delay(random) | random.maybe(0.3, min_calls=random.randint(1, 4))
+
+
+def _ports(random: ScenarioRandom) -> Definition:
+    """Enough for five calls a second, since using them up is the client's own error."""
+    time_wait = random.seconds(60, 5)
+    return {"ports": 5 * time_wait, "time_wait": time_wait}
+
+
+def _restart(random: ScenarioRandom) -> Definition:
+    window = {"after": random.seconds(90), "duration": random.seconds(LONGEST_OUTAGE)}
+    return window | random.maybe(0.4, state=False) | random.maybe(0.3, min_calls=random.randint(1, 4))
+
+
+def _refusal(random: ScenarioRandom) -> Definition:
+    """It is over before a client may conclude that the refusal is for good."""
+    reason = random.pick("limit", "table-full", "unsaved")
+    return {"reason": reason, "delay": random.seconds(LONGEST_CALL), "times": random.randint(1, 2)}
+
+
 # Each kind's own keys.
 FAULTS: dict[str, Callable[[ScenarioRandom], Definition]] = {
     "accounting-lag": _lag,
     "accounting-outage": _accounting_outage,
-    "port-exhaustion": lambda random: {"ports": random.randint(1, 20), "time_wait": random.seconds(120, 5)},
+    "port-exhaustion": _ports,
     "controller-outage": _controller_outage,
     "lost-reply": _lost_reply,
     "slow-command": _slow_command,
@@ -109,15 +131,33 @@ FAULTS: dict[str, Callable[[ScenarioRandom], Definition]] = {
     "preemption": lambda random: _strike(random) | _eviction(random),
     "prolog-failure": _eviction,
     "out-of-memory": lambda random: _strike(random) | random.maybe(0.4, kill=False),
-    "slow-completing": _delay,
-    "odd-state": lambda random: {"state": random.pick("CONFIGURING", "SIGNALING", "DOZING")} | _delay(random),
+    "slow-completing": _lasting,
+    "odd-state": lambda random: (
+        {"state": random.pick("CONFIGURING", "SIGNALING", "DOZING")} | _lasting(random)
+    ),
     "stale-id": _delay,
-    "late-output": _delay,
+    "late-output": _lasting,
+    "queue-wait": lambda random: _lasting(random) | random.maybe(0.3, reason="ReqNodeNotAvail"),
+    "maintenance": _lasting,
+    "never-starts": lambda random: _lasting(random) | random.maybe(0.4, state="DEADLINE"),
+    "suspension": lambda random: _strike(random) | _lasting(random),
+    "job-exit": lambda random: _strike(random) | {"exit_code": random.pick(1, 9, 137)},
+    "time-limit": _strike,
+    "admin-cancel": _strike,
+    "client-interrupt": _strike,
+    "controller-restart": _restart,
+    "controller-load": lambda random: {},
+    "rate-limit": lambda random: {"bucket": random.randint(1, 30), "refill": random.randint(1, 2)},
+    "submit-refusal": _refusal,
+    "config-error": lambda random: random.maybe(0.5, commands=random.some((*CONTROLLER_COMMANDS, "sacct"))),
+    "hidden-accounts": lambda random: {},
 }
 # These can stop a client for as long as they go on. The others pass, even if they strike every time.
 MUST_END = frozenset(
     {"accounting-outage", "controller-outage", "lost-reply", "node-failure", "preemption", "prolog-failure"}
+    | {"config-error"}
 )
+_OWN_TRIGGERS = frozenset({"client-interrupt", "controller-restart", "submit-refusal"})
 
 
 def draw(seed: int) -> Definition:
@@ -129,11 +169,14 @@ def draw(seed: int) -> Definition:
         "format": 1,
         "seed": seed,
         "cluster": _cluster(random),
-        "faults": [
-            {"kind": kind} | FAULTS[kind](random) | random.triggers(kind in MUST_END) for kind in kinds
-        ],
+        "faults": [_fault(random, kind) for kind in kinds],
         "workload": workloads,
     }
+
+
+def _fault(random: ScenarioRandom, kind: str) -> Definition:
+    keys = {"kind": kind} | FAULTS[kind](random)
+    return keys if kind in _OWN_TRIGGERS else keys | random.triggers(kind in MUST_END)
 
 
 def _cluster(random: ScenarioRandom) -> Definition:

@@ -12,6 +12,7 @@ from fakeslurm.audit.findings import Auditor, Result
 from fakeslurm.audit.leaks import LEAK_WATCH
 from fakeslurm.client.effects import Routine
 from fakeslurm.client.pacing import ClientSettings
+from fakeslurm.faults.pending import Maintenance, QueueWait
 from fakeslurm.journal.records import (
     Called,
     Changed,
@@ -85,14 +86,19 @@ class _Simulation:
     ) -> None:
         self._scenario = scenario
         self._journal = journal
+        waits = (fault.delay for fault in scenario.faults if isinstance(fault, Maintenance | QueueWait))
+        self._longest_wait = sum(filter(math.isfinite, waits)) / scenario.cluster.speed
         self._auditor = Auditor()
         self._last_progress = EPOCH
         self._clock = Clock(EPOCH, scenario.cluster.speed)
+        self._clock.patience = math.inf
         machine = SleepingMachine(self._clock)
-        cluster, _ = build(scenario, self._clock, machine, with_rerun(self._record, [*rerun]), simulated=True)
+        sink = with_rerun(self._record, [*rerun])
+        cluster, _ = build(scenario, self._clock, machine, sink, simulated=True)
         if self._clock.speed != 1:
             cluster.seams.insert(0, ScaledLimits(cluster))
         self._host = LoginNode(cluster, machine.files, call_cost)
+        cluster.signal_client = self._host.interrupt
 
     def run(self, client: SimulatedClient) -> Result:
         host, clock = self._host, self._clock
@@ -107,7 +113,7 @@ class _Simulation:
             random = Random(f"{self._scenario.seed}:{number}")
             host.spawn(client.program(work, partial(self._report, number), random))
         allowance = client.hung_after + max(runs)
-        finished = host.run(lambda: self._last_progress + allowance)
+        finished = host.run(lambda: self._last_progress + allowance + self._longest_wait)
         error = next((printable(f"{type(error).__name__}: {error}") for error in host.errors), None)
         self._record(Exited(clock.now, int(bool(error)) if finished else None, not finished, error))
         clock.advance(LEAK_WATCH)

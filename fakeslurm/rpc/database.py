@@ -33,6 +33,7 @@ class DatabaseContents(NamedTuple):
     private: frozenset[Private]  # what PrivateData keeps from the caller
     coordinated: set[str]  # the caller's accounts as a coordinator
     own_associations: list[Association]  # only where users are private
+    lists_nothing: bool  # a fault has every listing come back empty
 
     def shows(self, association: Association) -> bool:
         is_own = association.user == self.user or association.account in self.coordinated
@@ -69,6 +70,7 @@ def database_contents(context: Context) -> DatabaseContents:
         frozenset() if is_operator else site.private_data,
         cluster.database.coordinated(user),
         cluster.database.of_user(user) if "users" in site.private_data else [],
+        context.exchange.blind,
     )
 
 

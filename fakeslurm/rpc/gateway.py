@@ -29,6 +29,7 @@ class Gateway:
         self.machine = cluster.machine
         self.digest = cluster.digest
         self.record = Called(cluster.clock.now, next(cluster.call_ids), client=caller.client)
+        self.record.busy = round(cluster.clock.client_busy, 4)
         self.exchange: Exchange | None = None  # the latest
         self._verdicts: dict[int, bool] = {}
 

@@ -68,6 +68,14 @@ class Machine(UserDatabase, Protocol):
 
     def is_readable(self, path: str) -> bool: ...
 
+    def exists(self, path: str) -> bool: ...
+
+    def hide(self, path: str) -> bool:
+        """Take a plain file out of sight, and say whether that worked."""
+
+    def reveal(self, path: str) -> None:
+        """Undo `hide`."""
+
     def withhold(self, path: str) -> None:
         """From now on, keep what is written to this output file out of sight."""
 

@@ -1,5 +1,6 @@
 """Whatever is submitted, cancelled, injected and healed, in whatever order, the cluster stays sound."""
 
+import math
 from collections import Counter
 
 from hypothesis import HealthCheck, settings
@@ -34,6 +35,21 @@ OWN_KEYS = {
     "odd-state": [*DELAYS, "state=RD", "state=NEW"],
     "stale-id": DELAYS,
     "late-output": DELAYS,
+    "late-files": DELAYS,
+    "queue-wait": DELAYS,
+    "maintenance": DELAYS,
+    "never-starts": [*DELAYS, "state=DEADLINE"],
+    "suspension": [*DELAYS, "at=5s"],
+    "job-exit": ["at=5s"],
+    "time-limit": ["at=5s"],
+    "admin-cancel": ["at=5s"],
+    "client-interrupt": [],
+    "controller-restart": ["state=false"],
+    "controller-load": ["rpcs=1"],
+    "rate-limit": ["bucket=1"],
+    "submit-refusal": ["reason=unsaved", "reason=table-full,delay=0"],
+    "config-error": [],
+    "hidden-accounts": [],
 }
 TRIGGERS = ["times=1", "times=3", "skip=1", "probability=0.5", "after=5s,duration=1m", "duration=20s"]
 SHAPES = [(), ("-N", "4"), ("-n", "6"), ("--mem", "5G"), ("-a", "0-3%2"), ("-t", "1"), ("--no-requeue",)]
@@ -43,6 +59,10 @@ SHAPES = [(), ("-N", "4"), ("-n", "6"), ("--mem", "5G"), ("-a", "0-3%2"), ("-t",
 def faults(draw):
     kind = draw(st.sampled_from(sorted(KINDS)))
     keys = [draw(st.sampled_from(["", *choices])) for choices in (OWN_KEYS[kind], TRIGGERS)]
+    if kind == "controller-restart" and "duration" not in keys[1]:  # it takes no other triggers
+        keys.pop()
+    if "min_calls" in KINDS[kind].__struct_fields__ and "stale_reads" not in keys[0]:
+        keys.append(draw(st.sampled_from(["", "min_calls=2"])))
     fault = f"{kind}:{','.join(filter(None, keys))}"
     return kind if why_futile(parse_fault(fault)) else fault
 
@@ -57,6 +77,7 @@ class FaultyCluster(RuleBasedStateMachine):
     )
     def start(self, first, version, extern):
         self.rig = Rig(*first, version=version, cluster={"min_job_age": "forever", "extern_step": extern})
+        self.rig.clock.patience = math.inf
         self.calls = []
 
     def call(self, *argv):

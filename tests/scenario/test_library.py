@@ -4,6 +4,8 @@ import pytest
 from msgspec.structs import replace
 
 from fakeslurm.faults import KINDS
+from fakeslurm.journal.records import Changed, Submitted
+from fakeslurm.live.clocks.wall import WallClock
 from fakeslurm.scenario import library, load_scenario
 from fakeslurm.scenario.format import Outcome
 from tests.faults.rig import Rig
@@ -13,6 +15,13 @@ LIBRARY = {scenario.name: scenario for scenario in library()}
 FIXED_NAMES = {
     *("healthy", "accounting-lag", "accounting-outage", "port-exhaustion", "controller-timeout"),
     *("lost-reply", "squeue-gap", "stepd-noise", "many-users"),
+}
+NO_OUTCOME = {"interrupted", "requeued-for-ever"}
+# The faults that one job of a client in memory does not meet: they need more jobs or calls, files or luck.
+UNMET = {
+    "cancel-fails-in-clean-up": {2},
+    "job-crash": {1, 2},
+    **{name: {1} for name in ("interrupted", "late-files", "later-job-fails", "later-jobs-wait")},
 }
 
 
@@ -39,28 +48,31 @@ def test_the_manual_lists_each_scenario_and_each_kind():
 def test_each_is_described_and_suits_any_client(scenario):
     assert scenario.description and "\n" not in scenario.description
     assert scenario.source.startswith("https://")
-    assert sum(scenario.expect.states.values()) == sum(group.jobs for group in scenario.workload) > 0
+    jobs = sum(group.jobs for group in scenario.workload)
+    assert jobs and (scenario.name in NO_OUTCOME or sum(scenario.expect.states.values()) == jobs)
     assert not scenario.outcomes
     assert not any(fault.job_name for fault in scenario.faults)
 
 
 @pytest.mark.parametrize("name", [name for name, scenario in LIBRARY.items() if scenario.faults])
-def test_one_eight_second_job_meets_every_fault_and_is_over_within_a_minute(name):
+def test_on_the_real_clock_one_eight_second_job_meets_every_fault_within_two_minutes(name):
     rig = rig_for(name, 8)
+    rig.clock.patience = WallClock.patience
     began = rig.clock.now
-    while not rig.cluster.controller.jobs:
+    while not any(isinstance(record, Submitted) for record in rig.journal):
         rig.finish("sbatch", "--wrap", "true")
     while True:
-        queue, _ = rig.finish("squeue", "-h")
-        row, _ = rig.finish("sacct", "-nXP", "-j", "1", "-o", "state")
-        if (queue.status, queue.stdout, row.stdout) == (0, "", f"{rig.truth()}\n"):
+        queue, _ = rig.finish("squeue", "-h", "-j", "1,2")
+        row, _ = rig.finish("sacct", "-nXP", "-j", "1,2", "-o", "jobname,state")
+        truth = next((record.state for record in rig.journal[::-1] if isinstance(record, Changed)), "PENDING")
+        is_accounted = row.stdout.split()[:1] == [f"wrap|{truth}"] or not rig.cluster.site.accounting
+        if (queue.status, queue.stdout) == (0, "") and is_accounted:
             break
         rig.advance(1)
-        assert rig.clock.now - began < 60
-    rig.finish("scancel", "1")
+        assert rig.clock.now - began < 120
+    rig.finish("scancel", "1"), rig.finish("sacctmgr", "show", "qos")
     never_fired = set(range(1, len(LIBRARY[name].faults) + 1)) - {firing.fault for firing in rig.firings()}
-    # The rare crash, and the noise that comes with it.
-    assert never_fired == ({1, 2} if name == "job-crash" else set())
+    assert never_fired == UNMET.get(name, set())
 
 
 def test_aiida_ten_of_ten_failed_jobs_are_still_running():

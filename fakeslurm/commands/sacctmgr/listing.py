@@ -100,6 +100,8 @@ def confirm(manager: Manager, wanted: Listing) -> Run[bool]:
 
 def select(manager: Manager, wanted: Listing) -> list[Record]:
     entity = wanted.entity
+    if manager.database and manager.database.lists_nothing:
+        return []
     if entity is ENTITIES["associations"]:
         records = _association_records(manager, wanted, matching_associations(manager, wanted))
         records = records if manager.has(changes.ASSOCIATION_LINEAGE) else _sorted_by_family(records)

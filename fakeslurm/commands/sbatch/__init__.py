@@ -6,6 +6,7 @@ from fakeslurm.commands.invocation import Invocation
 from fakeslurm.commands.sbatch.directives import read_directives
 from fakeslurm.commands.sbatch.environment import job_environment
 from fakeslurm.commands.sbatch.flags import OPTIONS
+from fakeslurm.commands.sbatch.retrying import send_until_there_is_room
 from fakeslurm.commands.sbatch.script import Script, read_script, wrapped
 from fakeslurm.commands.sbatch.waiting import wait_for_end
 from fakeslurm.commands.submission import (
@@ -50,7 +51,7 @@ def main(call: Invocation) -> Run[int]:
         return (yield from test_only(options, request))
     require_own_identity(options)
     try:
-        job = yield from call.send(SubmitJob(request))
+        job = yield from send_until_there_is_room(call, SubmitJob(request))
     except SlurmError as refusal:
         report_refusal(call, refusal, "sbatch: error: Batch job submission failed: ")
         return options.error_status

@@ -52,6 +52,7 @@ class LiveMachine:
         self._scripts: WeakValueDictionary[str, StepLink] = WeakValueDictionary()  # by job id
         self._selector = selector
         self._stand_ins: dict[str, str] = {}
+        self._hidden: set[str] = set()
         self.warden = Warden(folder, keep_remains=keep_remains)
         # Entered while a job's output file is made, with its path and the one that is really opened.
         self.creating: Callable[[str, bytes], AbstractContextManager[None]] = lambda *_: (
@@ -63,6 +64,8 @@ class LiveMachine:
         self.warden.close()
         for path in list(self._stand_ins):
             self.publish(path)
+        for path in list(self._hidden):
+            self.reveal(path)
 
     def run(self, launch: Launch, on_exit: OnExit) -> Processes:
         if not open_files.have_room():
@@ -147,13 +150,33 @@ class LiveMachine:
     def is_readable(self, path: str) -> bool:
         return "\0" not in path and os.access(self._real_path(path), os.R_OK)
 
+    def exists(self, path: str) -> bool:
+        return os.path.lexists(encode(path))
+
+    def hide(self, path: str) -> bool:
+        real, aside = encode(path), encode(_late_name(path))
+        if os.path.islink(real) or not os.path.isfile(real) or os.path.lexists(aside):
+            return False
+        self.warden.rename_if_killed(aside, real)
+        try:
+            os.rename(real, aside)
+        except OSError:
+            return False
+        self._hidden.add(path)
+        return True
+
+    def reveal(self, path: str) -> None:
+        """If someone has made another file of that name meanwhile, both are kept."""
+        self._hidden.discard(path)
+        if not self.exists(path):
+            with contextlib.suppress(OSError):
+                os.rename(encode(_late_name(path)), encode(path))
+
     def withhold(self, path: str) -> None:
         real = self._real_path(path)
         if path in self._stand_ins or (os.path.exists(real) and not os.path.isfile(real)):
             return
-        # In the same folder, so that it can be renamed while the job still writes to it.
-        folder, name = os.path.split(path)
-        self._stand_ins[path] = f"{folder}/.{name}.late"
+        self._stand_ins[path] = _late_name(path)
         self.warden.rename_if_killed(self._real_path(path), encode(path))
         with contextlib.suppress(OSError):
             shutil.copy(real, self._real_path(path))
@@ -174,6 +197,12 @@ class LiveMachine:
 
     def group_id(self, name: str) -> int | None:
         return entry.gr_gid if (entry := _look_up(grp.getgrnam, name)) else None
+
+
+def _late_name(path: str) -> str:
+    """In the same folder, so that it can be renamed while the job still writes to it."""
+    folder, name = os.path.split(path)
+    return f"{folder}/.{name}.late"
 
 
 @cache

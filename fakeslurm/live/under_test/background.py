@@ -23,6 +23,11 @@ class RunningClient:
         self._link = link
         self._status: int | None = None
 
+    def signal_group(self, number: int) -> None:
+        """As a terminal does for Ctrl-C."""
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(self.pid, number)
+
     def wait(self, timeout: float) -> int:
         """As `Popen.wait`: a negative status is a signal, and TimeoutExpired says that it still runs."""
         if self._status is None:

@@ -57,6 +57,7 @@ def run_command(
             process = cleanup.enter_context(running_in_background(server, argv, _environment(server), output))
             ending = _wait(server, process, math.inf if timeout is None else timeout, cancelled)
         with server.locked():
+            server.cluster.signal_client = None
             if server.cluster.journal:
                 server.cluster.journal(Exited(server.cluster.clock.now, ending.status, ending.timed_out))
         if linger and not ending.timed_out:
@@ -78,6 +79,7 @@ def _wait(server: Server, process: RunningClient, timeout: float, cancelled: Cal
     with server.locked():
         stall = Stall(cluster.clock, timeout)
         cluster.journal = cluster.journal and to_all(cluster.journal, stall.note)
+        cluster.signal_client = process.signal_group
         server.clock_driver.follow(process.pid, lambda: [server.machine.warden.pid], stall)
     while wall_seconds() < deadline and not stall.is_certain:
         if cancelled():

@@ -36,6 +36,16 @@ class MemoryMachine:
     def is_readable(self, path: str) -> bool:
         return True  # nothing here reads its input
 
+    def exists(self, path: str) -> bool:
+        return path in self.files
+
+    def hide(self, path: str) -> bool:
+        self._withheld[path] = self.files.pop(path)
+        return True
+
+    def reveal(self, path: str) -> None:
+        self.publish(path)
+
     def withhold(self, path: str) -> None:
         self._withheld.setdefault(path, self.files.get(path, ""))
 
