@@ -22,8 +22,10 @@ _BASH_ONLY = (
 
 
 def select(folder: Path) -> None:
-    variables = environment.selecting(folder, os.environ)
-    unwanted = [name for name in environment.unwanted(os.environ) if name.isidentifier()]
+    variables = environment.selecting(folder, os.environ) | environment.rest_address(folder)
+    unwanted = [
+        name for name in environment.unwanted(os.environ) if name.isidentifier() and name not in variables
+    ]
     _tell_github(folder / "bin", variables, unwanted)
     # These come first and end in a semicolon, so that `eval $(fakeslurm start)` works without its quotes.
     # The first is an export line too, since programs read these lines as well as shells.

@@ -1,7 +1,7 @@
 """Runs one command to its end. This is the one path, for launchers, tests and simulated clients alike."""
 
 import traceback
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Protocol
 
 from fakeslurm.commands import SECRETIVE, find_command
@@ -26,18 +26,25 @@ class Terminal(Protocol):
 
 
 class Runner:
-    def __init__(self, gateway: Gateway, argv: Sequence[str], terminal: Terminal) -> None:
+    def __init__(
+        self,
+        gateway: Gateway,
+        argv: Sequence[str],
+        terminal: Terminal,
+        main: Callable[[Invocation], Run[int]] | None = None,
+    ) -> None:
+        """Without `main`, it runs the command that `argv` names."""
         self.call = Invocation(gateway, argv)
         self._sleeper = gateway.sleeper(self.resume)
         self.call.wake = self._sleeper.wake
         self.over = False
         self._terminal: Terminal | None = terminal
-        self._run = self._main()
+        self._run = self._main(main)
 
-    def _main(self) -> Run[int]:
+    def _main(self, main: Callable[[Invocation], Run[int]] | None) -> Run[int]:
         call = self.call
         try:
-            status = yield from find_command(call.command)(call)
+            status = yield from (main or find_command(call.command))(call)
         except Exit as end:
             status = end.status
         except NotModelled as gap:

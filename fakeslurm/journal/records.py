@@ -17,6 +17,7 @@ from msgspec.structs import replace
 from fakeslurm.vocabulary.job_request import JobRequest
 
 FORMAT = 1
+REST_SERVER = "slurmrestd"  # the first word of a REST request's `argv`; its method and path follow
 
 # What a call was for. One that sends several kinds of request has the last of their purposes in this order.
 Reading = Literal["read", "database", "config", "queue", "accounting"]
@@ -106,11 +107,13 @@ class Called(Record, tag="called"):
     fingerprint: str | None = None  # a digest of a submission's script, arguments and folder
     work: dict[str, str] = {}  # digests of a submission's parts, from `describe_work`
     cancelled: list[str] = []
+    endpoint: str | None = None  # of a REST request, as in "GET /slurm/job/{job_id}"
+    http_status: int | None = None
 
     @property
     def command(self) -> str:
         """Its name, for people. What it did is in the other fields."""
-        return self.argv[0] if self.argv else ""
+        return self.endpoint or (self.argv[0] if self.argv else "")
 
 
 class Injected(Record, tag="injected"):

@@ -11,6 +11,7 @@ from fakeslurm.model.accounting.queue import Update
 from fakeslurm.model.accounting.rows import JobRow
 from fakeslurm.model.records.jobs import Job, Step
 from fakeslurm.vocabulary.errors import SlurmError, Unreachable
+from fakeslurm.vocabulary.refusals import Refusal
 
 Daemon = Literal["controller", "database"]
 
@@ -30,6 +31,7 @@ class Exchange:
     verdicts: dict[int, bool]  # shared by a call's requests: whether each fault, by its id, chose the call
     is_from_job: bool = False
     asked: Callable[[], Iterable[str]] = tuple  # the labels of the jobs that it names
+    reused_token: str | None = None  # the caller's, if it is valid and an earlier request had it too
 
     delays: dict[int, float] = field(default_factory=dict)  # by fault; model seconds, already scaled
     failure: Unreachable | None = None  # read when the delay is over
@@ -47,6 +49,17 @@ class Exchange:
     @property
     def delay(self) -> float:
         return sum(self.delays.values())
+
+    def refuse_token(self, database_port: int) -> Unreachable:
+        self.failure = Refusal.AUTHENTICATION.unreachable()
+        if self.daemon == "database":
+            self.errors += (
+                "slurm_persist_conn_open: Something happened with the receiving/processing of the persistent "
+                f"connection init message to localhost:{database_port}: "
+                "Failed to unpack SLURM_PERSIST_INIT message",
+                f"Sending PersistInit msg: {self.failure.reason}",
+            )
+        return self.failure
 
 
 class Seams:

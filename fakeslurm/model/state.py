@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from datetime import datetime
+from typing import TYPE_CHECKING
 
 from fakeslurm.journal.records import Digester, Sink
 from fakeslurm.model.accounting.queue import AccountingQueue
@@ -19,6 +20,9 @@ from fakeslurm.site.users import Users
 from fakeslurm.vocabulary.machine import Machine
 from fakeslurm.vocabulary.stepd_lines import error_prefix
 
+if TYPE_CHECKING:
+    from fakeslurm.site.tokens import Tokens
+
 
 class ClusterState:
     def __init__(self, site: Site, clock: Clock, machine: Machine, journal: Sink | None) -> None:
@@ -27,6 +31,7 @@ class ClusterState:
         self.machine = machine
         self.journal = journal
         self.digest = Digester()
+        self.tokens: Tokens | None = None  # if it serves REST
         self.statistics = Statistics(clock)
         self.seams: list[Seams] = []  # shared with the parts: change it in place
         self.signal_client: Callable[[int], object] | None = None  # set by whoever runs one

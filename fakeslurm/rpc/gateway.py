@@ -7,7 +7,7 @@ from fakeslurm.journal.records import PURPOSES, Called, Purpose, printable
 from fakeslurm.journal.work import describe_work
 from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.seams import Exchange
-from fakeslurm.rpc.request import Caller, Context, Reply, Request
+from fakeslurm.rpc.request import TOKEN_VARIABLE, Caller, Context, Reply, Request
 from fakeslurm.rpc.waiting import Block, Run, Sleeper
 from fakeslurm.vocabulary.errors import SlurmError
 
@@ -85,6 +85,7 @@ class Gateway:
             if job := request.fingerprinted():
                 record.fingerprint = self.digest(job.script or "", self.caller.cwd, job.submit_line)
                 record.work = describe_work(job, job.arguments, job.environment, self.digest)
+        self._authenticate(exchange)
         for seams in tuple(cluster.seams):
             seams.exchange_begins(exchange)
         try:
@@ -106,6 +107,18 @@ class Gateway:
         if exchange.refusal:
             raise exchange.refusal
         return early() if early else serve()
+
+    def _authenticate(self, exchange: Exchange) -> None:
+        """A caller whose token is refused gets no further, and meets no fault."""
+        tokens, token = self._cluster.tokens, self.caller.env.get(TOKEN_VARIABLE)
+        if not tokens or token is None:
+            return
+        if tokens.holder(token, self.now) is None:
+            failure = exchange.refuse_token(self.site.database_port)
+            self.record.failure = failure.reason
+            raise failure
+        if tokens.note_use(token):
+            exchange.reused_token = token
 
     def close(self, argv: list[str], status: int | None) -> None:
         """Journal the call. `argv` must hold no secrets, and no status means that the caller was killed."""

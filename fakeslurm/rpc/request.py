@@ -11,6 +11,8 @@ from fakeslurm.vocabulary.job_request import JobRequest
 
 Reply = TypeVar("Reply")
 
+TOKEN_VARIABLE = "SLURM_JWT"  # a caller who has it is known by that alone; slurmrestd passes tokens on in it
+
 
 @dataclass(frozen=True, slots=True)
 class Caller:

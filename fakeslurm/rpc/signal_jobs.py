@@ -91,6 +91,7 @@ class SignalJobs(Request[list[tuple[str, SlurmError]]]):
 
     purpose: ClassVar[Purpose] = "signal"
     message: ClassVar[str] = "REQUEST_KILL_JOBS"
+    outlives_timeout: ClassVar[bool] = True
 
     jobs: tuple[str, ...]
     filter: JobFilter | None

@@ -14,7 +14,7 @@ from fakeslurm.model.records.jobs import Job
 from fakeslurm.model.records.nodes import node_list
 from fakeslurm.model.scheduling.sizing import requested_gpus
 from fakeslurm.releases import changes
-from fakeslurm.rpc.request import Context, Request
+from fakeslurm.rpc.request import Context, Reply, Request
 from fakeslurm.vocabulary.job_request import JobRequest
 from fakeslurm.vocabulary.refusals import Refusal
 from fakeslurm.vocabulary.states import State
@@ -54,7 +54,7 @@ class SubmittedJob:
 
 
 @dataclass(frozen=True, slots=True)
-class SubmitJob(Request[SubmittedJob]):
+class JobSubmission(Request[Reply]):
     purpose: ClassVar[Purpose] = "submit"
     message: ClassVar[str] = "REQUEST_SUBMIT_BATCH_JOB"
     outlives_timeout: ClassVar[bool] = True
@@ -67,6 +67,9 @@ class SubmitJob(Request[SubmittedJob]):
     def job_names(self, cluster: SimulatedCluster) -> Iterable[str]:
         return (self.job.name,)
 
+
+@dataclass(frozen=True, slots=True)
+class SubmitJob(JobSubmission[SubmittedJob]):
     def serve(self, context: Context) -> SubmittedJob:
         return SubmittedJob(queue_job(context, self.job), names_cluster=context.exchange.names_cluster)
 

@@ -19,6 +19,7 @@ class Refusal(Enum):
     NO_SCRIPT = 2009, "Job script not specified"
     USER_ID = 2010, "Invalid user id"
     NOT_TOP_PRIORITY = 2013, "Immediate execution impossible, insufficient priority"
+    TOO_LONG = 2012, "Pathname of a file, directory or other parameter too long"
     UNAVAILABLE = 2014, "Requested node configuration is not available"
     PARTITION_NOT_NOW = 2015, "Requested partition configuration not available now"
     BUSY = 2016, "Requested nodes are busy"
@@ -48,6 +49,7 @@ class Refusal(Enum):
     RESERVATION_BUSY = 2055, "Requested reservation is in use"
     RESERVATION_NOT_NOW = 2056, "Requested reservation not usable now"
     RESERVATION_OVERLAP = 2058, "Requested reservation overlaps with another reservation"
+    NO_WORK_DIR = 2063, "Job cannot be submitted without the current working directory specified."
     QOS = 2066, "Invalid qos specification"
     NODE_OUT = 2068, "Required node not available (down, drained or reserved)"
     CPU_COUNT = 2069, "CPU count specification invalid"
@@ -58,6 +60,7 @@ class Refusal(Enum):
     PARTITION_IN_USE = 2075, "Partition is in use"
     RESERVATION_NAME = 2082, "Duplicate reservation name"
     RESERVATION_EMPTY = 2080, "Reservation request lacks users, groups or accounts"
+    ARRAY = 2081, "Invalid job array specification"
     FINISHED = 2084, "Job has already finished"
     NOT_RUNNING = 2085, "Job is not running"
     NOT_SUSPENDED = 2087, "Job is not suspended"
@@ -80,12 +83,14 @@ class Refusal(Enum):
     GRES_UNSUPPORTED = 2122, "Requested GRES option unsupported by configured SelectType plugin"
     TIME_MIN = 2124, "Invalid time-min specification (exceeds job's time or other limits)"
     THREADS_PER_CORE = 2132, "Cannot request more threads per core than the job allocation"
+    NO_ENVIRONMENT = 2127, "Environment is missing in job"
     PREFERRED_FEATURE = 2133, "Invalid preferred feature specification"
     TOPOLOGY = 2178, "Requested topology configuration is not available"
     NODE_TRANSITION = 2180, "Invalid node state transition"
     POWER_ACTION = 2187, "Invalid power action"
     TIMED_OUT = 5004, "Socket timed out on send/recv operation"
     ZERO_BYTES = 5005, "Zero Bytes were transmitted or received"
+    NO_PLUGIN = 8004, "Required plugin type not loaded or initialized"
 
     def __init__(self, errno: int, reason: str) -> None:
         self.errno = errno

@@ -22,9 +22,9 @@ def call(*argv, env=None):
 
 
 @contextlib.contextmanager
-def fake_cluster():
+def fake_cluster(*options):
     """Gives its server's process, and its environment."""
-    exports = (shlex.split(line)[1] for line in output(*FAKESLURM, "start").splitlines())
+    exports = (shlex.split(line)[1] for line in output(*FAKESLURM, "start", *options).splitlines())
     env = {**os.environ, **dict(export.split("=", 1) for export in exports)}
     try:
         yield int(re.search(r"process (\d+)", output(*FAKESLURM, "status", env=env))[1]), env

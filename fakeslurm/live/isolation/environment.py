@@ -10,7 +10,7 @@ import shlex
 from collections.abc import Mapping
 from pathlib import Path
 
-from fakeslurm.live.isolation.folder import GUARD, SLURM_CONF, is_open_to_all, public_guard
+from fakeslurm.live.isolation.folder import GUARD, REST_URL_FILE, SLURM_CONF, is_open_to_all, public_guard
 from fakeslurm.live.isolation.preload import NODE_VARIABLE, preloading
 from fakeslurm.live.launcher.python_launcher import CLUSTER_VARIABLE
 
@@ -18,6 +18,7 @@ OUR_PATH = "FAKESLURM_PATH"  # the entries that we put in front of PATH; the gua
 USERS_BASH_ENV = "FAKESLURM_BASH_ENV"
 START_ERROR = "FAKESLURM_START_ERROR"
 EMPTIED = "FAKESLURM_EMPTIED"  # the names of variables that count as unset while they are empty
+REST_URL = "SLURMRESTD_URL"
 
 RESTORE_PATH = "PATH=${FAKESLURM_PATH:+$FAKESLURM_PATH:}$PATH"
 # An interactive Bash reads no BASH_ENV, but it runs PROMPT_COMMAND before its first prompt.
@@ -27,6 +28,7 @@ PROMPT_HOOK = f'[ "${{fakeslurm_restored-}}" ] || {RESTORE_PATH} fakeslurm_resto
 _BASH_ENV = "${FAKESLURM_PATH##*:}/bash_env"
 # What a real job that we run inside has left in the environment.
 _INHERITED = ("SLURM_", "SLURMD_")
+_OF_ANOTHER_CLUSTER = (REST_URL, "SLURM_JWT")
 _NOT_OF_THE_JOB = ("SLURM_TIME_FORMAT", "SLURM_BITSTR_LEN", "SLURM_CONF")
 
 
@@ -42,6 +44,12 @@ def selecting(folder: Path, base: Mapping[str, str]) -> dict[str, str]:
         readable = f'[ -r "{_BASH_ENV}" ] && echo "{_BASH_ENV}" || echo {shlex.quote(f"{copy}/bash_env")}'
         variables["BASH_ENV"] = f"$({readable})"
     return variables
+
+
+def rest_address(folder: Path) -> dict[str, str]:
+    """A client gets this, but a job only if it inherits it."""
+    file = folder / REST_URL_FILE
+    return {REST_URL: file.read_text()} if file.exists() else {}
 
 
 def refusing(reason: str, base: Mapping[str, str]) -> dict[str, str]:
@@ -68,13 +76,14 @@ def path_without_cluster(base: Mapping[str, str]) -> str:
 
 
 def unwanted(base: Mapping[str, str]) -> list[str]:
-    """Those that would make our commands believe that they run inside a job, or that `start` has failed."""
+    """Those that lead to another cluster, or say that we run inside a job or that `start` has failed."""
     inside_job = "SLURM_JOB_ID" in base or "SLURM_JOBID" in base
     prefixes = _INHERITED if inside_job else "SLURM_JOB_"
     return [
         name
         for name in base
-        if name in (START_ERROR, NODE_VARIABLE) or (name.startswith(prefixes) and name not in _NOT_OF_THE_JOB)
+        if name in (START_ERROR, NODE_VARIABLE, *_OF_ANOTHER_CLUSTER)
+        or (name.startswith(prefixes) and name not in _NOT_OF_THE_JOB)
     ]
 
 
@@ -87,7 +96,9 @@ def without_emptied(base: dict[str, str]) -> dict[str, str]:
 def client_environment(folder: Path, base: Mapping[str, str]) -> dict[str, str]:
     dropped = unwanted(base)
     kept = {name: value for name, value in base.items() if name not in dropped}
-    return kept | selecting(folder, base) | preloading(folder, base) | _prompt_hook(base)
+    return (
+        kept | selecting(folder, base) | rest_address(folder) | preloading(folder, base) | _prompt_hook(base)
+    )
 
 
 def task_environment(folder: Path, exported: dict[str, str], *, interactive: bool) -> dict[str, str]:

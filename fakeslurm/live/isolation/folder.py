@@ -18,6 +18,7 @@ _LONGEST_PARENT = 60  # a socket's path must fit in about 100 bytes
 # Not in the cluster's folder, so that it still guards a shell whose cluster has stopped.
 GUARD = Path(__file__).with_name("guard")
 SLURM_CONF = GUARD / "slurm.conf"
+REST_URL_FILE = "rest-url"  # in the folder of a cluster that serves REST
 _LOAD = f"import sys; sys.path.append({os.path.dirname(python_launcher.__file__)!a}); import python_launcher"
 
 

@@ -94,7 +94,7 @@ def _new_request(cluster: SimulatedCluster, job: Job, changes: JobChanges) -> Jo
     admission.check_features(cluster, fields.get("constraint"), fields.get("prefer"))
     for unit in "job", "node", "socket", "task":
         if (text := tres.get(f"per_{unit}")) is not None:
-            fields[f"gres_per_{unit}"] = _gres(cluster, text)
+            fields[f"gres_per_{unit}"] = generic_resources(cluster, text)
             tres[f"per_{unit}"] = text or None
     if fields.get("qos", "").lower() not in cluster.database.qos:  # it is passed over in silence
         fields.pop("qos", None)
@@ -149,7 +149,7 @@ def _node_names(cluster: SimulatedCluster, text: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(names))
 
 
-def _gres(cluster: SimulatedCluster, text: str) -> tuple[Gres, ...]:
+def generic_resources(cluster: SimulatedCluster, text: str) -> tuple[Gres, ...]:
     try:
         wanted = parse_gres(text)
     except ValueError:
