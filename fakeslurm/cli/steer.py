@@ -10,7 +10,7 @@ import click
 
 from fakeslurm.cli.common import BadInput, complete_fault
 from fakeslurm.live.launcher.python_launcher import CLUSTER_VARIABLE
-from fakeslurm.live.server import daemon
+from fakeslurm.live.server import daemon, time_orders
 
 _JOBS_SHOWN = 50
 
@@ -64,13 +64,15 @@ def heal(which: str | None) -> None:
 @click.command(context_settings={"ignore_unknown_options": True})  # "-5m" is a bad duration, not an option
 @click.argument("duration")
 def advance(duration: str) -> None:
-    """Move a manual clock forward.
+    """Move a manual clock forward, or sleep on a virtual one.
+
+    A job whose warning signal comes due is given a moment to run its trap.
 
     \b
     Example:
       fakeslurm advance 1h30m
     """
-    _steer("advance", duration)
+    time_orders.advance(_steer, duration)
 
 
 @click.command()
@@ -85,11 +87,13 @@ def advance(duration: str) -> None:
 def end(job: str, state: str) -> None:
     """End a running job now, as Slurm would end it in that state.
 
+    Before a TIMEOUT, a job that asked for a warning with --signal gets it, and a moment to run its trap.
+
     \b
     Example:
       fakeslurm end 7_2 --as TIMEOUT
     """
-    _steer("end", job, state)
+    time_orders.end(_steer, job, state)
 
 
 @click.command()

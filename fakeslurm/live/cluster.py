@@ -17,6 +17,7 @@ from fakeslurm.journal.records import Called, Closed, Exited, Header, Record, wi
 from fakeslurm.live import jobs_and_calls
 from fakeslurm.live.clocks import CLOCKS
 from fakeslurm.live.isolation.environment import client_environment
+from fakeslurm.live.server import time_orders
 from fakeslurm.live.server.in_process import InProcessCaller
 from fakeslurm.live.server.loop import Server
 from fakeslurm.live.server.options import ServerOptions
@@ -127,14 +128,12 @@ class Cluster:
             steering.heal(fault)
 
     def advance(self, duration: str | float) -> None:
-        """Move a manual clock by a duration such as "1h30m", or by a number of seconds."""
-        with self._steering() as steering:
-            steering.advance(duration)
+        """Move a manual or virtual clock by a duration such as "1h30m", or by a number of seconds."""
+        time_orders.advance(self._order, duration)
 
     def end(self, job: str, state: str) -> None:
         """End a running job now, as Slurm would end it in that state."""
-        with self._steering() as steering:
-            steering.end(str(job).strip(), state)
+        time_orders.end(self._order, str(job).strip(), state)
 
     def claim(self, job: str, state: str, *, exit_code: int | None = None, signal: int | None = None) -> None:
         """Record the outcome that the client believes a job to have, for `findings` to judge."""
@@ -204,6 +203,10 @@ class Cluster:
         server = self._require_server()
         with server.locked():
             yield server.steering
+
+    def _order(self, name: str, *arguments: object) -> Any:
+        with self._steering() as steering:
+            return getattr(steering, name)(*arguments)
 
     def _journal(self) -> list[Header | Record]:
         if self._records and not self._server:

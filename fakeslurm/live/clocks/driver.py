@@ -29,6 +29,10 @@ class ClockDriver(ABC):
         """`runs_client` says whether the cluster will start the client itself, as `run` does."""
         return None
 
+    @property
+    def skips_waits(self) -> bool:
+        return False
+
     @abstractmethod
     def catch_up(self) -> None:
         """Play the events that are due. If one raises, the server calls this again for the rest."""
@@ -38,8 +42,8 @@ class ClockDriver(ABC):
         """How long the server may sleep, in wall time, if nobody calls. It may be infinite, or negative."""
 
     @abstractmethod
-    def advance(self, seconds: float) -> None:
-        """Obey `fakeslurm advance`, or raise a ValueError that says why not."""
+    def advance(self, seconds: float, must_pause: Callable[[], bool] = lambda: False) -> float:
+        """Obey `fakeslurm advance`, or raise a ValueError that says why not. Gives the seconds left."""
 
     @abstractmethod
     def have_waited(self, seconds: float) -> None:

@@ -1,6 +1,7 @@
 """The model's time stands still, but for `advance` and for what a blocked call costs."""
 
 import math
+from collections.abc import Callable
 
 from fakeslurm.live.clocks.driver import ClockDriver
 
@@ -20,10 +21,16 @@ class ManualClock(ClockDriver):
     def seconds_until_due(self) -> float:
         return math.inf
 
-    def advance(self, seconds: float) -> None:
-        if not self.clock.now + seconds <= _LAST_PRINTABLE_TIME:
+    def advance(self, seconds: float, must_pause: Callable[[], bool] = lambda: False) -> float:
+        clock, end = self.clock, self.clock.now + seconds
+        if not end <= _LAST_PRINTABLE_TIME:
             raise ValueError("the clock cannot advance so far: that is past the year 9000")
-        self.clock.advance(seconds)
+        while (due := clock.env.peek()) < end:
+            clock.run_until(due)
+            if must_pause():
+                return end - due
+        clock.run_until(end)
+        return 0
 
     def have_waited(self, seconds: float) -> None:
         self.clock.advance(seconds)

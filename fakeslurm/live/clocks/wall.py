@@ -1,8 +1,10 @@
 """The model follows the wall clock."""
 
 import time
+from collections.abc import Callable
 
 from fakeslurm.live.clocks.driver import ClockDriver
+from fakeslurm.live.isolation.preload import inherited_clock
 
 _LONGEST_CATCH_UP = 0.25  # seconds of CPU
 
@@ -10,6 +12,11 @@ _LONGEST_CATCH_UP = 0.25  # seconds of CPU
 class WallClock(ClockDriver):
     name = "real"
     patience = 35.0  # for a client that polls every 30 s
+
+    @property
+    def skips_waits(self) -> bool:
+        """Inside a virtual run, that run's clock is the only one that this process has."""
+        return bool(inherited_clock())
 
     def read(self) -> float:
         return time.time()
@@ -27,7 +34,7 @@ class WallClock(ClockDriver):
     def seconds_until_due(self) -> float:
         return self.clock.env.peek() - self.read()
 
-    def advance(self, seconds: float) -> None:
+    def advance(self, seconds: float, must_pause: Callable[[], bool] = lambda: False) -> float:
         raise ValueError("this cluster follows the wall clock; start it with a manual clock to advance it")
 
     def have_waited(self, seconds: float) -> None:

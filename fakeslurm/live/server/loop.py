@@ -88,7 +88,12 @@ class Server:
             self.cluster, self.injector = build(scenario, self._clock, self.machine, journal)
             name_nodes(self.folder, self.cluster.inventory.nodes)
             self.steering = Steering(
-                scenario, self.cluster, self.injector, self.clock_driver, self.stop if detached else None
+                scenario,
+                self.cluster,
+                self.injector,
+                self.clock_driver,
+                lambda: self.machine.warden.pid,
+                self.stop if detached else None,
             )
             self._resources = stack.pop_all()
 

@@ -9,6 +9,7 @@ from typing import Any
 from fakeslurm.faults.injector import Injector
 from fakeslurm.journal.records import Reported
 from fakeslurm.live.clocks.driver import ClockDriver
+from fakeslurm.live.server.time_orders import Warnable
 from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.records.jobs import Job
 from fakeslurm.scenario import Scenario, parse_duration, usable_fault
@@ -25,7 +26,12 @@ END_STATES = (
     State.PREEMPTED,
     State.OUT_OF_MEMORY,
 )
-ORDERS = ("inject", "heal", "advance", "end", "claim", "status", "stop")  # the methods that callers may name
+_LONGEST_SLEEP = 5 * 365 * 86400
+# The methods that callers may name. time_orders.py has the caller's side of the second line.
+ORDERS = (
+    *("inject", "heal", "claim", "status", "stop"),
+    *("advance", "end", "seconds_in", "skips_waits", "warnable", "unwarned", "warn", "warden"),
+)
 
 
 class Steering:
@@ -37,6 +43,7 @@ class Steering:
         cluster: SimulatedCluster,
         injector: Injector,
         driver: ClockDriver,
+        warden: Callable[[], int],
         stop: Callable[[], None] | None,
     ) -> None:
         """Without `stop`, the cluster is not the caller's to stop."""
@@ -44,6 +51,7 @@ class Steering:
         self._cluster = cluster
         self._injector = injector
         self._driver = driver
+        self._warden = warden
         self._stop = stop
 
     def inject(self, fault: str, keys: dict[str, Any] | None = None) -> int:
@@ -54,14 +62,46 @@ class Steering:
         return len(self._injector.heal(which))
 
     def advance(self, duration: str | float) -> float:
-        self._driver.advance(parse_duration(duration))
-        return self._cluster.clock.now
+        """Gives the seconds that are left, if it has paused as a job started or had its warning."""
+        jobs = [job for job in self._cluster.controller.unfinished.values() if job.request.warning]
+        before = self.warnable()
+        return self._driver.advance(
+            parse_duration(duration), lambda: bool(jobs and {*self.warnable()} - {*before})
+        )
+
+    def seconds_in(self, duration: str | float) -> float:
+        if (seconds := parse_duration(duration)) > _LONGEST_SLEEP:
+            raise ValueError("a virtual clock cannot advance so far: the most is five years")
+        return seconds
+
+    def skips_waits(self) -> bool:
+        return self._driver.skips_waits
+
+    def warden(self) -> int:
+        """The ancestor of every job's processes."""
+        return self._warden()
+
+    def warnable(self) -> list[Warnable]:
+        return [
+            Warnable(job.label, job.restarts, warning.seconds_before, job.warned)
+            for job in self._cluster.controller.unfinished.values()
+            if (warning := job.request.warning) and job.state is State.RUNNING and not job.scripted
+        ]
+
+    def unwarned(self, label: str, state_name: str) -> list[str]:
+        """The jobs that Slurm would warn before it ended them so."""
+        if _end_state(state_name) is not State.TIMEOUT:
+            return []
+        named = {job.label for job in self._cluster.controller.find(*_parse_label(label))}
+        return [job.label for job in self.warnable() if job.label in named and not job.is_warned]
+
+    def warn(self, labels: list[str]) -> None:
+        for job in list(self._cluster.controller.unfinished.values()):
+            if job.label in labels:
+                self._cluster.execution.warn(job)
 
     def end(self, label: str, state_name: str) -> None:
-        name = state_named(state_name.replace("-", "_"))
-        if name not in END_STATES:
-            raise ValueError(f"a job cannot be ended as {state_name}; choose from {', '.join(END_STATES)}")
-        state = State(name)
+        state = _end_state(state_name)
         job_id, task_id = _parse_label(label)
         jobs = self._cluster.controller.find(job_id, task_id)
         if not jobs or jobs[0].background:
@@ -119,6 +159,12 @@ class Steering:
             raise ValueError("this cluster belongs to `fakeslurm run` or to a test, and ends with it")
         self._stop()
         return os.getpid()
+
+
+def _end_state(text: str) -> State:
+    if (name := state_named(text.replace("-", "_"))) not in END_STATES:
+        raise ValueError(f"a job cannot be ended as {text}; choose from {', '.join(END_STATES)}")
+    return State(name)
 
 
 def _claimed_state(text: str) -> str | None:

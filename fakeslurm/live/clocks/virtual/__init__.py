@@ -42,6 +42,10 @@ class VirtualClock(WallClock):
 
         return what_is_missing()
 
+    @property
+    def skips_waits(self) -> bool:
+        return True
+
     def open(self, folder: Path) -> None:
         if not inherited_clock():
             from fakeslurm.live.clocks.virtual.conductor import Conductor
@@ -64,7 +68,7 @@ class VirtualClock(WallClock):
         due = super().seconds_until_due()
         return min(due, self._conductor.seconds_until_look()) if self._conductor else due
 
-    def advance(self, seconds: float) -> None:
+    def advance(self, seconds: float, must_pause: Callable[[], bool] = lambda: False) -> float:
         raise ValueError(
             "only a process of this run can advance its virtual clock, which it does by sleeping"
         )
