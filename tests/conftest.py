@@ -1,4 +1,5 @@
 import os
+import shutil
 import sys
 import tempfile
 from pathlib import Path
@@ -6,6 +7,8 @@ from pathlib import Path
 import pytest
 
 from fakeslurm.commands import COMMANDS
+from fakeslurm.native.compile import compile_into
+from tests.shell import ROOT
 
 # What the developer's shell or CI has set must not reach the tests, nor they write to it.
 _OUTSIDE = ("FAKESLURM_", "GITHUB_", "SLURM", "SACCT_", "SBATCH_", "SCANCEL_", "SINFO_", "SQUEUE_", "SRUN_")
@@ -35,6 +38,17 @@ def decoys(work, monkeypatch):
         monkeypatch.setenv("PATH", f"{folder}:{Path(sys.executable).parent}:{os.environ['PATH']}")
         monkeypatch.setenv("HOME", name)
         yield folder / "reached"
+
+
+@pytest.fixture(scope="session")
+def sanitized(tmp_path_factory):
+    """A folder with a copy of the package, whose C part stops at any memory error or undefined behaviour."""
+    folder = tmp_path_factory.mktemp("sanitized")
+    for name in "fakeslurm", "scenarios":
+        shutil.copytree(ROOT / name, folder / name, symlinks=True)
+    flags = "-Werror", "-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"
+    assert compile_into(folder / "fakeslurm/native/built", flags) == []
+    return folder
 
 
 @pytest.fixture

@@ -14,6 +14,7 @@ from tests.shell import ROOT, output, run
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("work")]
 JOB = "sbatch --parsable --wait --wrap 'echo hello'; cat slurm-1.out"
+A_DAY = "run", "--clock", "virtual", "--", "sbatch", "--wait", "--wrap", "sleep 1d"
 
 
 def install(folder, *requirements):
@@ -22,7 +23,8 @@ def install(folder, *requirements):
     return folder / "bin/fakeslurm"
 
 
-def assert_works(fakeslurm, **how):
+def assert_works(fakeslurm, has_compiler=True, **how):
+    assert run(fakeslurm, *A_DAY, **how).returncode == (0 if has_compiler else 2)
     assert output(fakeslurm, "run", "-s", "many-users", "--", "sh", "-c", JOB, **how) == "1\nhello\n"
     assert len(output(fakeslurm, "scenarios", **how).splitlines()) == len([*ROOT.glob("scenarios/*.toml")])
     refused = run("sh", "-c", 'eval "$("$0" start -s typo)"; sbatch', fakeslurm, **how)
@@ -47,8 +49,25 @@ def test_from_a_wheel_with_the_lowest_dependencies(work, wheel):
     assert not [*fakeslurm.parent.glob("s*")]
 
 
+def test_a_wheel_is_tagged_for_its_platform(wheel):
+    assert re.search(rf"-py3-none-\w*linux\w*_{os.uname().machine}\.whl$", wheel.name)
+
+
 def test_from_a_git_url(work):
     assert_works(install(work / "my venv", f"git+{ROOT.as_uri()}"))
+
+
+def test_from_an_sdist_with_no_compiler_and_then_with_one(work, monkeypatch):
+    monkeypatch.setenv("CC", "no-such-compiler")
+    python = install(work / "my venv", "build").with_name("python")
+    output(python, "-m", "build", "--outdir", work, ROOT, timeout=None)  # the wheel comes from the sdist
+    [wheel] = work.glob("*-py3-none-any.whl")
+    fakeslurm = install(work / "my venv", wheel)
+    assert_works(fakeslurm, has_compiler=False)
+    advice = run(fakeslurm, *A_DAY).stderr.partition("and then run: ")[2]
+    monkeypatch.delenv("CC")
+    output("sh", "-c", advice)
+    output(fakeslurm, *A_DAY)
 
 
 @pytest.mark.skipif(os.geteuid() != 0, reason="the other tests already run without root")

@@ -14,7 +14,7 @@ import fakeslurm
 from fakeslurm.commands import COMMANDS, SHADOWED
 from fakeslurm.live.isolation.folder import GUARD
 from fakeslurm.live.launcher import python_launcher
-from tests.shell import ROOT, on_cluster, output, run
+from tests.shell import FAKESLURM, ROOT, needs_native, on_cluster, output, run
 
 NOBODY = 65534
 needs_root = pytest.mark.skipif(os.geteuid() != 0, reason="only root can act as another user")
@@ -123,3 +123,70 @@ def test_what_another_user_has_planted_is_not_used(fake_slurm, kind):
         os.lchown(planted, NOBODY, NOBODY)
         with pytest.raises(PermissionError):
             python_launcher.ServerLink(str(planted))
+
+
+ESCAPES = """
+for way in 'env -i PATH=$HOME sbatch' '$HOME/sbatch' 'env -i $HOME/sbatch' 'env -u LD_PRELOAD $HOME/sbatch' \\
+    'env -i /bin/sh -c "PATH=$HOME; sbatch \\$0"' 'perl -e "%ENV = (); exec @ARGV" $HOME/sbatch' \\
+    'python -ISc "import subprocess, sys; subprocess.run(sys.argv[1:], env={})" $HOME/sbatch' \\
+    'python -ISc "import os, sys; os.posix_spawn(sys.argv[1], sys.argv[1:], {}); os.wait()" $HOME/sbatch' \\
+    'python -ISc "import os, sys; os.environ.clear(); os.system(sys.argv[1])" "$HOME/sbatch -V"' \\
+    'elsewhere/sbatch' 'srun env -i $HOME/sbatch'; do
+  eval "$way -V"
+done
+"""
+
+
+@needs_native
+@pytest.mark.parametrize("clock", ["real", "manual", "virtual"])
+def test_the_library_leads_every_way_round_path_to_the_cluster(decoys, work, clock):
+    (work / "elsewhere").mkdir()
+    shutil.copy(shutil.which("false"), work / "elsewhere/sbatch")  # a compiled one, which is not on PATH
+    assert on_cluster(ESCAPES, "--clock", clock).stdout.splitlines() == ["slurm 24.11.5"] * 11
+    assert not decoys.exists()
+
+
+@needs_native
+def test_it_does_so_under_check_too(decoys):
+    script = "env -i $HOME/sbatch -W --wrap true"
+    assert "pass" in output(*FAKESLURM, "check", "-s", "healthy", "--", "sh", "-c", script)
+    assert not decoys.exists()
+
+
+@needs_native
+def test_a_wrapper_of_the_users_own_still_runs(decoys, work):
+    (work / "sbatch").write_text('#!/bin/sh\necho wrapped; exec "$HOME/sbatch" "$@"\n')
+    (work / "sbatch").chmod(0o755)
+    assert on_cluster("PATH=.:$PATH sbatch -V").stdout == "wrapped\nslurm 24.11.5\n"
+
+
+def test_the_fixture_refuses_to_start_an_installed_command(work):
+    (work / "test_it.py").write_text("""
+import os, subprocess, pytest
+
+REAL = os.environ["DECOYS"]
+
+@pytest.mark.parametrize("call", [
+    lambda: subprocess.run([f"{REAL}/sbatch"]),
+    lambda: subprocess.run(["./sbatch"], cwd=REAL),
+    lambda: subprocess.run(["sbatch"], env={"PATH": REAL}),
+    lambda: os.posix_spawn(f"{REAL}/sbatch", ["sbatch"], {}),
+    lambda: os.execv(f"{REAL}/sbatch", ["sbatch"]),
+])
+def test_refused(fake_slurm, call):
+    with pytest.raises(PermissionError, match="not the test's cluster"):
+        call()
+
+def test_through_another_program(fake_slurm):
+    if "LD_PRELOAD" in fake_slurm.env:
+        for argv in ["/bin/sh", "-c", f"{REAL}/sbatch -V"], ["env", "-i", f"PATH={REAL}", "sbatch", "-V"]:
+            assert subprocess.check_output(argv, env={}) == b"slurm 24.11.5\\n"
+
+def test_without_the_fixture_nothing_is_changed():
+    assert subprocess.check_output(["env"], env={}) == b""
+    assert subprocess.run([f"{REAL}/sbatch"]).returncode == 1
+""")
+    (work / "installed").mkdir()
+    shutil.copy(shutil.which("false"), work / "installed/sbatch")
+    env = {**os.environ, "DECOYS": str(work / "installed")}
+    assert "7 passed" in output(sys.executable, "-m", "pytest", "-q", env=env)

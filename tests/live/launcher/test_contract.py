@@ -15,6 +15,7 @@ from pathlib import Path
 
 import pytest
 
+from fakeslurm import native
 from fakeslurm.live.isolation.folder import furnish, remove_folder
 from tests.shell import PATIENCE, needs_native, run
 
@@ -63,13 +64,21 @@ class Call:
         return self.process.returncode, stdout, stderr
 
 
-@pytest.fixture(params=["python", pytest.param("native", marks=needs_native)])
+@pytest.fixture(
+    params=[
+        "python",
+        pytest.param("native", marks=needs_native),
+        pytest.param("sanitized", marks=[needs_native, pytest.mark.slow]),
+    ]
+)
 def folder(request, monkeypatch):
     """Its bin/sbatch is the launcher."""
     folder = Path(tempfile.mkdtemp(dir="/tmp"))
-    monkeypatch.setenv("FAKESLURM_NATIVE", str(int(request.param == "native")))
+    monkeypatch.setenv("FAKESLURM_NATIVE", str(int(request.param != "python")))
+    if request.param == "sanitized":
+        monkeypatch.setattr(native, "BUILT", request.getfixturevalue("sanitized") / "fakeslurm/native/built")
     furnish(folder, ["sbatch"])
-    assert (folder / "launcher").exists() == (request.param == "native")
+    assert (folder / "launcher").exists() == (request.param != "python")
     (folder / "pid").write_text(str(os.getpid()))
     yield folder
     remove_folder(folder)

@@ -9,9 +9,11 @@ from collections import Counter
 from fakeslurm.live.clocks.virtual.page import IN_JOB, PLAIN_SLEEP, SECOND, Slot
 from fakeslurm.live.clocks.virtual.threads import Thread
 
-_LONGEST_TICK = SECOND
+_LONGEST_SLEEP_TICK, _LONGEST_TICK = SECOND, 5 * SECOND  # a wait that an event can end is seldom a poll
+_TICKS_IN_A_STRIDE = 15
 # A program may count on the sum of its own sleeps, so those stay exact for longer than a helper thread's.
 _TICKS_OF_A_SLEEP, _TICKS_OF_A_HELPER = 5000, 500
+_TICKS_OF_A_ROUTINE = 5  # after which a helper thread's longer wait, though kept exact, is no news
 
 
 class Strides:
@@ -23,25 +25,27 @@ class Strides:
         self._last_news = now
 
     def note_waking(self, slot: Slot, thread: Thread, now: int) -> None:
-        if slot.length > _LONGEST_TICK:
+        self._ticks[timer := _timer_of(slot, thread)] += 1
+        if not is_short(slot) and (slot.tid == slot.pid or self._ticks[timer] < _TICKS_OF_A_ROUTINE):
             self._last_news = now
-        else:
-            self._ticks[_timer_of(slot, thread)] += 1
 
     def latest(self, slot: Slot, thread: Thread, now: int, *, is_alone: bool) -> int:
         """`is_alone` says that no other wait and no event of the cluster's lies beyond the ticks."""
-        is_sleep = slot.flags & PLAIN_SLEEP and slot.tid == slot.pid
-        if slot.length > _LONGEST_TICK or (is_sleep and (is_alone or slot.flags & IN_JOB)):
+        is_main, is_sleep = slot.tid == slot.pid, slot.flags & PLAIN_SLEEP
+        if not is_short(slot) or (is_main and (slot.flags & IN_JOB or (is_sleep and is_alone))):
             return slot.due
-        is_helper = slot.tid != slot.pid and not slot.flags & PLAIN_SLEEP
-        if self._ticks[_timer_of(slot, thread)] < (_TICKS_OF_A_HELPER if is_helper else _TICKS_OF_A_SLEEP):
+        may_be_counted = is_sleep or (is_main and slot.length <= _LONGEST_SLEEP_TICK)
+        if self._ticks[_timer_of(slot, thread)] < (
+            _TICKS_OF_A_SLEEP if may_be_counted else _TICKS_OF_A_HELPER
+        ):
             return slot.due
         quiet = now - self._last_news
-        return max(slot.due, now + max(min(quiet // 4, SECOND), min(quiet // 100, 5 * SECOND)))
+        longest = SECOND if is_sleep else max(SECOND, _TICKS_IN_A_STRIDE * slot.length)
+        return max(slot.due, now + max(min(quiet // 4, longest), min(quiet // 100, 5 * SECOND)))
 
 
 def is_short(slot: Slot) -> bool:
-    return slot.length <= _LONGEST_TICK
+    return slot.length <= (_LONGEST_SLEEP_TICK if slot.flags & PLAIN_SLEEP else _LONGEST_TICK)
 
 
 def _timer_of(slot: Slot, thread: Thread) -> tuple[object, ...]:

@@ -1,0 +1,67 @@
+"""How late a timer may fire, and when a client is given up."""
+
+import pytest
+
+from fakeslurm.journal.records import Changed
+from fakeslurm.live.clocks import stalls
+from fakeslurm.live.clocks.virtual.page import IN_JOB, PLAIN_SLEEP, SECOND, Slot
+from fakeslurm.live.clocks.virtual.strides import Strides
+from fakeslurm.live.clocks.virtual.threads import Thread
+from fakeslurm.model.clock import Clock
+
+TICK = SECOND // 100
+HOUR = 3600
+
+
+def tick(strides, now, *, tid=1, flags=0, is_alone=False):
+    """Gives the moment at which a wait of one tick ends."""
+    slot, thread = Slot(0, 2, 1, tid, flags, now + TICK, TICK, 0), Thread(1, tid, b"S", b"", b"Name:\tx\n")
+    now = strides.latest(slot, thread, now, is_alone=is_alone)
+    strides.note_waking(slot, thread, now)
+    return now
+
+
+def after_ticks(count, **how):
+    strides, now = Strides(0), 0
+    for _ in range(count):
+        now = tick(strides, now, **how)
+    return strides, now
+
+
+@pytest.mark.parametrize(("how", "exact"), [({}, 5000), ({"flags": PLAIN_SLEEP}, 5000), ({"tid": 2}, 500)])
+def test_a_timer_is_exact_at_first_and_then_strides(how, exact):
+    strides, now = after_ticks(exact, **how)
+    assert now == exact * TICK
+    assert tick(strides, now, **how) == now + SECOND
+
+
+@pytest.mark.parametrize("how", [{"flags": PLAIN_SLEEP | IN_JOB}, {"flags": PLAIN_SLEEP, "is_alone": True}])
+def test_the_sleeps_of_a_job_or_of_a_lone_loop_always_add_up(how):
+    assert after_ticks(6000, **how)[1] == 6000 * TICK
+
+
+def test_after_news_a_timer_is_prompt_again():
+    strides, now = after_ticks(1000, tid=2)
+    strides.note_news(now)
+    assert tick(strides, now, tid=2) == now + TICK
+
+
+def seconds_until_given_up(clock, stall, pause, limit=100 * HOUR):
+    while not stall.is_certain and clock.now < limit:
+        clock.advance(max(pause, stall.stride(jobs_will_wake=False)))
+    return clock.now
+
+
+def test_a_client_has_half_a_day_after_the_last_timer_that_was_not_cancelled():
+    stall = stalls.Stall(clock := Clock(0), timeout=300)
+    clock.after(3 * HOUR, lambda: None)
+    clock.after(50 * HOUR, lambda: None).cancel()
+    assert 15 * HOUR <= seconds_until_given_up(clock, stall, 0.1) < 100 * HOUR
+
+
+def test_a_change_of_state_starts_the_count_again():
+    stall = stalls.Stall(clock := Clock(0), timeout=300)
+    seconds_until_given_up(clock, stall, 1, limit=11 * HOUR)
+    assert stall.stride(jobs_will_wake=False) > 0
+    stall.note(Changed(clock.now, "1", "COMPLETED"))
+    assert stall.stride(jobs_will_wake=False) == 0
