@@ -69,7 +69,7 @@ def test_job(benchmark, row, side, cluster):
             pass
 
     benchmark.pedantic(run_job, rounds=40 if side == "ours" else 10, warmup_rounds=1)
-    row("sbatch of true until sacct says COMPLETED", 1 / 30, side)
+    row("sbatch of true until sacct says COMPLETED", 1 / 250, side)
 
 
 @both_sides
@@ -95,10 +95,8 @@ def test_idle_memory(row, side, cluster, benchmark):
 
 
 @both_sides
-def test_small_call(benchmark, row, side):
-    with fake_cluster() as (_, env):
-        call("sbatch", "--hold", "--wrap", "true", env=env)
-        python = f"{env['FAKESLURM_CLUSTER']}/python"
-        argv = ("squeue", "-j", "1") if side == "ours" else (python, "-IS", "-c", "pass")
-        benchmark.pedantic(call, argv, {"env": env}, rounds=300, warmup_rounds=5)
-    row("squeue -j, against python -IS -c pass", 1.4, side)
+def test_small_call(benchmark, row, side, cluster):
+    env = cluster[1]
+    call("sbatch", "--hold", "--wrap", "true", env=env)
+    benchmark.pedantic(call, ("squeue", "-j", "1"), {"env": env}, rounds=300, warmup_rounds=5)
+    row("squeue -j through PATH", 1 / 3, side)

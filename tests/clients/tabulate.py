@@ -21,29 +21,16 @@ DRIVERS = {
     "snakemake": ["snakemake", "snakemake-executor-plugin-slurm"],
     "submitit": ["submitit"],
 }
-SCENARIOS = [
-    "healthy",
-    "accounting-lag",
-    "accounting-outage",
-    "no-accounting",
-    "port-exhaustion",
-    "stale-id",
-    "controller-timeout",
-    "squeue-gap",
-    "lost-reply",
-    "submit-banner",
-]
-TIMEOUT = "3m"
-DRIVERS_AT_ONCE = 4  # they mostly sleep, but a starved client polls too slowly to run out of ports
+DRIVERS_AT_ONCE = os.cpu_count()
 
 
-def check(driver, scenarios):
-    """The results as JSON has them."""
-    options = [word for scenario in scenarios for word in ("-s", scenario)]
-    command = [sys.executable, "-m", "fakeslurm", "check", "--json", "--timeout", TIMEOUT, *options]
+def check(driver, scenarios, *options):
+    """The results as JSON has them. No scenarios means the whole library."""
+    chosen = [word for scenario in scenarios for word in ("-s", scenario)]
+    command = [sys.executable, "-m", "fakeslurm", "check", "--json", *options, *chosen]
     with tempfile.TemporaryDirectory() as scratch:
         # The limit that counts is check's, so the driver's own is put out of reach.
-        environment = os.environ | {"TMPDIR": scratch, "CLIENT_TIMEOUT": "3600"}
+        environment = os.environ | {"TMPDIR": scratch, "CLIENT_TIMEOUT": "inf"}
         done = subprocess.run(
             [*command, "--", HERE / f"{driver}.sh", "one"], env=environment, stdout=subprocess.PIPE
         )
@@ -76,9 +63,13 @@ def tables(results, earlier):
     """Drivers that have no results keep their earlier cells."""
     verdicts, details = map(read_table, earlier.strip().split("\n\n"))
     for driver, outcomes in results.items():
-        for name, result in zip(SCENARIOS, outcomes, strict=True):
-            verdicts.setdefault(f"`{name}`", {"Scenario": f"`{name}`"})[driver] = cell(result)
-        healthy = outcomes[SCENARIOS.index("healthy")]
+        by_name = {f"`{result['scenario']}`": result for result in outcomes}
+        blank = dict.fromkeys(DRIVERS, "?")
+        verdicts = {
+            name: {"Scenario": name, **blank, **verdicts.get(name, {}), driver: cell(result)}
+            for name, result in by_name.items()
+        }
+        healthy = by_name["`healthy`"]
         details[driver] = {
             "Driver": driver,
             "Version": versions(driver),
@@ -91,7 +82,7 @@ def tables(results, earlier):
 
 def main(drivers):
     with ThreadPoolExecutor(DRIVERS_AT_ONCE) as pool:
-        results = dict(zip(drivers, pool.map(lambda driver: check(driver, SCENARIOS), drivers), strict=True))
+        results = dict(zip(drivers, pool.map(lambda driver: check(driver, []), drivers), strict=True))
     generated = re.compile(r"(?<=<!-- tables -->\n).*(?=<!-- end of tables -->)", re.DOTALL)
     PAGE.write_text(generated.sub(lambda old: f"\n{tables(results, old[0])}\n", PAGE.read_text()))
 
