@@ -32,10 +32,14 @@ class NodeShare(NamedTuple):
     cpus: int
     tasks: int
     gres: tuple[Gres, ...]
+    held_cpus: int  # all the threads of its cores, of which it can use `cpus`
 
 
 def node_shares(allocation: Allocation) -> list[NodeShare]:
-    return [NodeShare(share.node.name, share.cpus, share.tasks, share.gres) for share in allocation]
+    return [
+        NodeShare(share.node.name, share.usable_cpus, share.tasks, share.gres, share.held_cpus)
+        for share in allocation
+    ]
 
 
 class JobHandle:

@@ -5,7 +5,7 @@ from functools import cached_property
 from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.records.jobs import Job
 from fakeslurm.model.records.nodes import Partition
-from fakeslurm.model.scheduling import sizing
+from fakeslurm.model.scheduling import rooms, sizing
 from fakeslurm.model.scheduling.placement import shape_of
 from fakeslurm.releases import changes
 from fakeslurm.vocabulary.job_request import JobRequest
@@ -38,8 +38,8 @@ class JobSizes:
         shape = job.partition, request.constraint, shape_of(request)
         if shape not in self._placed:
             partition = first_partition(job, self.cluster)
-            placed = self.cluster.scheduler.placement.place(
-                request, partition.bits if partition else 0, idle=True
+            placed = self.cluster.scheduler.placement.place_as_seen(
+                request, partition.bits if partition else 0, rooms.when_idle
             )
             self._placed[shape] = len(placed or ())
         return self._placed[shape] or self._estimate(request)

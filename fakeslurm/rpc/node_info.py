@@ -123,7 +123,7 @@ class NodeInfo:
             if job.completing:
                 flags |= NodeFlag.COMPLETING
             else:
-                cpus += 0 if job.state is State.SUSPENDED else share.cpus
+                cpus += 0 if job.state is State.SUSPENDED else share.held_cpus
                 memory += share.memory
         if node.drained:
             flags |= NodeFlag.FAIL if node.failing else NodeFlag.DRAIN

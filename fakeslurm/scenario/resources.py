@@ -25,7 +25,7 @@ def node_of(group: Nodes, path: str) -> NodeConfig:
     cores, threads = sockets * group.cores_per_socket, sockets * per_socket
     if threads > MAX_CPUS:
         raise Misread(path, f"a node can have at most {MAX_CPUS} CPUs")
-    if group.cpus not in (None, cores, threads):
+    if group.cpus not in (None, sockets, cores, threads):
         raise Misread(
             f"{path}.cpus", f"{group.cpus} is neither the node's {cores} cores nor its {threads} threads"
         )

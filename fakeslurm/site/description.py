@@ -59,6 +59,10 @@ class NodeConfig:
         return self.sockets * self.cores_per_socket
 
     @property
+    def job_memory(self) -> int:
+        return self.memory - self.system_memory
+
+    @property
     def cpus_per_core(self) -> int:
         """The threads of a core, unless the site counts only cores as CPUs."""
         return max(self.cpus // self.cores, 1)

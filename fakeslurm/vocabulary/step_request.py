@@ -16,6 +16,9 @@ class StepRequest(Struct, frozen=True, kw_only=True):
     min_nodes: int
     max_nodes: int
     cpus_per_task: int = 1
+    threads_per_core: int | None = None
+    job_threads_per_core: int | None = None  # the controller fills this in
+    ntasks_per_core: int | None = None
     exact: bool = False  # take only the CPUs that the tasks need, and not all that the job has there
     overlap: bool = False
     overcommit: bool = False

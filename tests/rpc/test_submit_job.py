@@ -79,7 +79,7 @@ def test_an_array_has_ended_once_all_its_tasks_have(slurm):
 
 def test_only_a_job_that_has_had_nodes_is_confirmed(slurm):
     running, held = allocate(slurm, ntasks=2), allocate(slurm, hold=True)
-    assert answer(slurm, ConfirmAllocation(running.id)).shares == [("node1", 2, 2, ())]
+    assert answer(slurm, ConfirmAllocation(running.id)).shares == [("node1", 2, 2, (), 2)]
     for job_id, reason in (held.id, "Job is pending execution"), (9, "Invalid job id"):
         with pytest.raises(SlurmError, match=reason):
             answer(slurm, ConfirmAllocation(job_id))

@@ -38,7 +38,7 @@ def binding_variables(options: Options) -> dict[str, str]:
         cpu_binding = f"threads,{cpu_binding}"
     elif options.typed("ntasks-per-socket"):
         cpu_binding = f"sockets,{cpu_binding}"
-    elif "ntasks-per-core" in options:
+    elif "ntasks-per-core" in options or (options.typed("extra-node-info") and "cores-per-socket" in options):
         cpu_binding = f"cores,{cpu_binding}"
     return {
         **_variables("SLURM_CPU_BIND", cpu_binding, _CPU_KINDS),

@@ -37,7 +37,7 @@ def task_environments(
     environments: dict[int, dict[str, str]] = {}
     for number, (share, ranks) in enumerate(zip(step.shares, step.ranks, strict=True)):
         on_node = shared | {
-            "SLURM_CPUS_ON_NODE": str(share.cpus),
+            "SLURM_CPUS_ON_NODE": str(share.held_cpus),
             "SLURM_GTIDS": ",".join(map(str, ranks)),
             "SLURM_NODEID": str(number),
             "SLURM_TOPOLOGY_ADDR": share.node,

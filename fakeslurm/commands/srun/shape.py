@@ -72,6 +72,8 @@ def _with_resources(
         request,
         cpus_per_task=asked.cpus_per_task or 1,
         cpus_per_gpu=cpus_per_gpu,
+        threads_per_core=asked.threads_per_core,
+        ntasks_per_core=asked.ntasks_per_core if options.has(changes.STEP_HEEDS_TASKS_PER_CORE) else None,
         exact=exact or bool(asked.cpus_per_task or cpus_per_gpu),
         overlap="overlap" in options,
         overcommit=asked.overcommit,

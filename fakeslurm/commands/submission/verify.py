@@ -13,7 +13,7 @@ from fakeslurm.syntax import hostlist
 _MEMORY = ("mem", "mem-per-cpu", "mem-per-gpu")
 _TOPOLOGY = ("sockets-per-node", "cores-per-socket", "threads-per-core")
 _HINTS = {
-    "compute_bound": {},
+    "compute_bound": {"threads-per-core": 1},
     "memory_bound": {"cores-per-socket": 1, "threads-per-core": 1},
     "multithread": {},
     "nomultithread": {"threads-per-core": 1},
@@ -99,7 +99,7 @@ def _settle_topology(options: Options) -> None:
             name: count for name, count in zip(_TOPOLOGY, options["extra-node-info"], strict=False) if count
         }
         options.update(counts)
-        if counts and "ntasks" not in options and "jobid" not in options:
+        if counts and "ntasks" not in options and options.call.command != "srun":
             options["ntasks"] = options.get("nodes", (1, 1))[0] * prod(counts.values())
     if "hint" not in options:
         return

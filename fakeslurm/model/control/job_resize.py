@@ -31,7 +31,7 @@ def shrink(cluster: SimulatedCluster, job: Job, kept: set[str]) -> None:
         if isinstance(step.id, int) and any(share.node.name not in kept for share in step.allocation):
             cluster.execution.kill_step(job, step)
     if job.state is State.SUSPENDED:  # it has given up its CPUs already
-        lost = tuple(replace(share, cpus=0) for share in lost)
+        lost = tuple(replace(share, cpus=0, spare_cpus=0, cores=0) for share in lost)
     job.allocation = tuple(share for share in job.allocation if share.node.name in kept)
     job.resize_time = cluster.clock.now
     cluster.inventory.give_back(job.id, lost, cluster.clock.now)

@@ -48,6 +48,7 @@ def create_step(cluster: SimulatedCluster, job: Job, request: StepRequest) -> St
     if request.feature and not any(request.feature in share.node.features for share in job.allocation):
         raise NodesBusy(Refusal.BUSY.reason)  # so srun waits, for as long as the job lasts
 
+    request = _on_hardware(cluster, job, request)
     book = cluster.execution.step_books.setdefault(job.id, StepBook())
     held = (share for shares in book.held.values() for share in shares)
     release = cluster.site.release
@@ -71,6 +72,17 @@ def create_step(cluster: SimulatedCluster, job: Job, request: StepRequest) -> St
     step.time_limit, step.distribution = request.time_limit, request.distribution
     step.stdin, step.stdout, step.stderr = request.stdin, request.stdout, request.stderr
     return StepRun(cluster, job, step, layout, lambda: book.held.pop(number, None))
+
+
+def _on_hardware(cluster: SimulatedCluster, job: Job, request: StepRequest) -> StepRequest:
+    """A step uses no more threads of a core than its job does, and no memory where none is allocated."""
+    of_job = job.request.threads_per_core
+    most = of_job or max(share.node.config.threads_per_core for share in job.allocation)
+    if (request.threads_per_core or 1) > most:
+        raise Refusal.THREADS_PER_CORE.error()
+    if not cluster.site.allocates_memory:
+        request = replace(request, memory_per_node=None, memory_per_cpu=None, memory_per_gpu=0)
+    return replace(request, threads_per_core=request.threads_per_core or of_job, job_threads_per_core=of_job)
 
 
 def _next_first_choice(release: Release, job: Job, request: StepRequest, layout: Layout, first: int) -> int:

@@ -1,6 +1,6 @@
 """Nodes, partitions, and the shares of them that jobs hold."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, KeysView
 from dataclasses import dataclass, field
 
 from msgspec import Struct
@@ -20,7 +20,8 @@ class Node:
     available_features: tuple[str, ...] = ()  # `features` are the active ones among these
     used_cpus: int = 0
     used_memory: int = 0
-    job_ids: set[int] = field(default_factory=set)
+    used_cores: int = 0  # a set, as in `Share`
+    shares: dict[int, "Share"] = field(default_factory=dict)  # by job id
     down: bool = False
     drained: bool = False
     failing: bool = False  # a drain that is shown as FAIL
@@ -38,6 +39,10 @@ class Node:
     extra: str | None = None
     instance_id: str | None = None
     instance_type: str | None = None
+
+    @property
+    def job_ids(self) -> KeysView[int]:
+        return self.shares.keys()
 
 
 @dataclass(slots=True, eq=False)
@@ -62,6 +67,17 @@ class Share(Struct, frozen=True, gc=False):
     memory: int
     tasks: int
     gres: tuple[Gres, ...] = ()
+    cores: int = 0  # of a job: which they are, a bit for each
+    idle_cpus: int = 0  # among `cpus`: the threads that --threads-per-core leaves unused
+    spare_cpus: int = 0  # besides `cpus`: the rest of its cores, which it is not charged for
+
+    @property
+    def usable_cpus(self) -> int:
+        return self.cpus - self.idle_cpus
+
+    @property
+    def held_cpus(self) -> int:
+        return self.cpus + self.spare_cpus
 
 
 Allocation = tuple[Share, ...]
@@ -77,7 +93,8 @@ class Inventory:
     def __init__(self, config: Site, now: float) -> None:
         ordered = sorted(config.nodes, key=lambda node: hostlist.sort_key(node.name))
         self._by_index = [
-            Node(n, n.name, 1 << index, n.features, now, n.features) for index, n in enumerate(ordered)
+            Node(n, n.name, 1 << index, n.features, now, n.features, weight=n.weight)
+            for index, n in enumerate(ordered)
         ]
         self.nodes = {node.name: node for node in self._by_index}
         self.partitions: dict[str, Partition] = {}
@@ -117,20 +134,26 @@ class Inventory:
 
     def take(self, job_id: int, allocation: Allocation) -> None:
         for share in allocation:
-            share.node.job_ids.add(job_id)
-            self.use(share.node, share.cpus, share.memory)
+            share.node.shares[job_id] = share
+            share.node.used_memory += share.memory
+            self.use_cpus(share, 1)
 
     def give_back(self, job_id: int, allocation: Allocation, now: float) -> None:
         for share in allocation:
-            share.node.job_ids.discard(job_id)
+            share.node.shares.pop(job_id, None)
             share.node.last_busy = now
-            self.use(share.node, -share.cpus, -share.memory)
+            share.node.used_memory -= share.memory
+            self.use_cpus(share, -1)
 
-    def use(self, node: Node, cpus: int, memory: int = 0) -> None:
-        if cpus < 0 or memory < 0:
+    def use_cpus(self, share: Share, sign: int) -> None:
+        """Take its CPUs with 1, and free them with -1."""
+        node = share.node
+        node.used_cpus += sign * (share.cpus + share.spare_cpus)
+        if sign > 0:
+            node.used_cores |= share.cores
+        else:
+            node.used_cores &= ~share.cores
             self.relieved |= node.bit
-        node.used_cpus += cpus
-        node.used_memory += memory
         if node.used_cpus < node.config.cpus:
             self.with_free_cpus |= node.bit
         else:

@@ -20,7 +20,7 @@ def job_variables(cluster: ClusterState, job: Job) -> dict[str, object]:
     request, shares = job.request, job.allocation
     variables: dict[str, object] = {
         "SLURM_CLUSTER_NAME": cluster.site.name,
-        "SLURM_JOB_CPUS_PER_NODE": counts_per_node(share.cpus for share in shares),
+        "SLURM_JOB_CPUS_PER_NODE": counts_per_node(share.usable_cpus for share in shares),
         "SLURM_JOB_GID": request.gid,
         "SLURM_JOB_ID": job.id,
         "SLURM_JOB_NODELIST": node_list(shares),
@@ -71,7 +71,7 @@ def batch_environment(cluster: ClusterState, job: Job) -> dict[str, str]:
     variables = job_variables(cluster, job) | {
         "ENVIRONMENT": "BATCH",
         "HOSTNAME": first.node.name,
-        "SLURM_CPUS_ON_NODE": first.cpus,
+        "SLURM_CPUS_ON_NODE": first.usable_cpus,
         "SLURM_GTIDS": 0,
         "SLURM_LOCALID": 0,
         "SLURM_NNODES": len(job.allocation),
@@ -108,7 +108,7 @@ def _task_variables(job: Job, release: Release) -> dict[str, object]:
         tasks = [share.tasks for share in shares]
         variables["SLURM_NTASKS"] = variables["SLURM_NPROCS"] = request.ntasks or sum(tasks)
     else:
-        tasks = [max(share.cpus // per_task, 1) for share in shares]
+        tasks = [max(share.usable_cpus // per_task, 1) for share in shares]
     if not request.task_nodes or release.has(changes.ARBITRARY_JOB_GETS_TASKS_PER_NODE):
         variables["SLURM_TASKS_PER_NODE"] = counts_per_node(tasks)
     # A job submitted from inside another inherits these, and has them put right.

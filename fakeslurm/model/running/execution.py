@@ -322,7 +322,7 @@ class Execution:
 
     def _use_cpus(self, job: Job, sign: int) -> None:
         for share in job.allocation:
-            self._cluster.inventory.use(share.node, sign * share.cpus)
+            self._cluster.inventory.use_cpus(share, sign)
 
 
 def _step_state(status: int) -> State:

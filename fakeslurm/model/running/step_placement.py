@@ -102,7 +102,7 @@ def _offer(index: int, share: Share, request: StepRequest, held: Sequence[Share]
     if request.overlap and held:
         # It shares everything, yet Slurm wants the memory for one CPU to be free.
         return _offer(index, share, request, ())._replace(busy=memory < (request.memory_per_cpu or 0))
-    cpus = share.cpus - sum(other.cpus for other in held)
+    cpus = _usable(share, request, sum(other.held_cpus for other in held))
     if held and not request.exact:
         cpus = 0
     if request.memory_per_cpu:
@@ -119,6 +119,19 @@ def _offer(index: int, share: Share, request: StepRequest, held: Sequence[Share]
     if lacking or (request.all_gres and taken):
         room = 0
     return _Offer(index, share, room, bool(held), free)
+
+
+def _threads(share: Share, request: StepRequest) -> tuple[int, int]:
+    """How many CPUs a core has, and how many of them the step uses."""
+    width = share.node.config.cpus_per_core
+    return width, min(request.threads_per_core or width, width)
+
+
+def _usable(share: Share, request: StepRequest, taken: int = 0) -> int:
+    """The CPUs that the step can have, if others have taken this many. Steps do not share cores."""
+    width, threads = _threads(share, request)
+    of_job = min(request.job_threads_per_core or width, width)
+    return min(share.usable_cpus * threads // of_job, (share.held_cpus - taken) // width * threads)
 
 
 def _choose(offers: list[_Offer], request: StepRequest, first_choice: int) -> list[_Offer]:
@@ -207,8 +220,17 @@ def _divide_gres(chosen: list[_Offer], tasks: list[int], request: StepRequest) -
 
 def _take(request: StepRequest, offer: _Offer, tasks: int, gres: tuple[Gres, ...]) -> Share:
     share, gpus = offer.share, gres_pools.count_gpus(gres)
-    cpus = share.cpus
+    width, threads = _threads(share, request)
+    usable, held = _usable(share, request), share.held_cpus
+    charged = share.cpus
     if request.exact and not request.overcommit:
-        cpus = min(max(tasks * request.cpus_per_task, gpus * request.cpus_per_gpu), cpus)
-    by_use = (request.memory_per_cpu or 0) * cpus or request.memory_per_gpu * gpus
-    return Share(share.node, cpus, request.memory_per_node or by_use or share.memory, tasks, gres)
+        charged = usable = min(max(tasks * request.cpus_per_task, gpus * request.cpus_per_gpu), usable)
+        cores = -(-usable // threads)
+        if request.ntasks_per_core == 1:
+            cores = max(cores, tasks * -(-request.cpus_per_task // threads))
+        held = min(cores * width, held)
+        if not share.spare_cpus and (threads < width or request.ntasks_per_core == 1):
+            charged, usable = held, held // width * threads
+    by_use = (request.memory_per_cpu or 0) * usable or request.memory_per_gpu * gpus
+    memory = request.memory_per_node or by_use or share.memory
+    return Share(share.node, charged, memory, tasks, gres, spare_cpus=held - charged)

@@ -1,12 +1,18 @@
 """What a request needs of each node, what a node can offer it, and how the job is spread over its nodes."""
 
+import dataclasses
 import sys
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from fakeslurm.model.records.nodes import Allocation, Node, Share
+from fakeslurm.model.scheduling import affinity
+from fakeslurm.model.scheduling.cores import CoreUse
+from fakeslurm.model.scheduling.rooms import Room, free_gres
 from fakeslurm.model.scheduling.sizing import requested_nodes
 from fakeslurm.releases import Release, changes
 from fakeslurm.site import gres_pools
@@ -14,7 +20,6 @@ from fakeslurm.site.description import Gres, NodeConfig, Site
 from fakeslurm.vocabulary.job_request import JobRequest
 
 MANY = sys.maxsize
-FreeGres = Callable[[Node], Sequence[Gres]]
 
 
 class Want(NamedTuple):
@@ -24,12 +29,15 @@ class Want(NamedTuple):
     per_job: int
     per_node: int
     per_task: int
+    per_socket: int
 
 
 class Offer(NamedTuple):
     node: Node
-    cpus: int
+    cpus: int  # that the job can use
     tasks: int
+    use: CoreUse
+    taken_cores: int
     amounts: tuple[int, ...] = ()  # of each want
     free: Sequence[Gres] = ()
 
@@ -43,11 +51,16 @@ class Demand:
         "gres_per_node", "gres_per_socket", "gres_per_task", "tmp_disk", "sockets_per_node",
         "cores_per_socket", "threads_per_core", "exclusive", "overcommit", "contiguous", "spread",
         "use_min_nodes", "required_nodes", "excluded_nodes", "task_nodes", "node_counts", "ntasks_per_socket",
+        "ntasks_per_core", "details.gres_flags",
     )  # fmt: skip
 
     def __init__(self, request: JobRequest, site: Site) -> None:
         self._memory_per_cpu = request.memory_per_cpu or site.default_memory_per_cpu
         self.request = request
+        self._site = site
+        self._uses: dict[tuple[int, int, int], CoreUse] = {}
+        self._takes_node = request.exclusive or site.allocation_unit == "node"
+        self._enforces_binding = "enforce-binding" in request.details.gres_flags
         self.wants = _wants_of(request)
         self.per_task = request.cpus_per_task or 1
         self.least_tasks = 1 if request.overcommit else request.ntasks_per_node or 1
@@ -88,34 +101,49 @@ class Demand:
             return "CPU count per node"
         if (request.memory_per_node or request.memory_per_cpu or 0) > node.memory:
             return "Memory specification"
-        if request.tmp_disk:
+        if request.tmp_disk > node.tmp_disk:
             return "Temporary disk specification"
-        if (request.sockets_per_node or 1) > node.cpus or request.cpus_per_socket > 1:  # a CPU is a socket
+        if (
+            (request.sockets_per_node or 1) > node.sockets
+            or (request.cores_per_socket or 1) > node.cores_per_socket
+            or (request.threads_per_core or 1) > node.threads_per_core
+        ):
             return "Socket, core and/or thread specification"
         return None
 
-    def offer(self, node: Node, free_gres: FreeGres, *, idle: bool) -> Offer | None:
-        request, config = self.request, node.config
-        cpus, memory = config.cpus, config.memory
-        if not idle:
-            if request.exclusive and node.used_cpus:
-                return None
-            cpus, memory = cpus - node.used_cpus, memory - node.used_memory
-        if request.memory_per_node is not None:
-            if (request.memory_per_node or config.memory) > memory:
-                return None
-        elif not request.memory_per_gpu:
-            cpus = min(cpus, memory // self._memory_per_cpu)
-            if request.exclusive and request.memory_per_cpu and cpus < config.cpus:
-                return None
-        if cpus < self.least_cpus or (request.ntasks_per_socket or 1) > 1:
+    def offer(self, node: Node, room: Room) -> Offer | None:
+        request, config, memory = self.request, node.config, room.memory
+        use = self._core_use(config)
+        if not use.is_possible or (self._takes_node and not room.is_empty):
             return None
-        tasks = request.ntasks_per_node or (MANY if request.overcommit else cpus // self.per_task)
+        cpus = use.usable(room.cpus)
+        if not self._site.allocates_memory:
+            memory = MANY
+        elif request.memory_per_node is not None:
+            if (request.memory_per_node or config.job_memory) > memory:
+                return None
+        elif self._memory_per_cpu and not request.memory_per_gpu:
+            affordable = use.affordable(memory // self._memory_per_cpu)
+            if self._takes_node and request.memory_per_cpu and affordable < cpus:
+                return None
+            cpus = min(cpus, affordable)
+        if cpus < self.least_cpus:
+            return None
+        tasks = use.most_tasks(cpus, ~room.taken_cores)
+        if tasks < self.least_tasks:
+            return None
+        tasks = request.ntasks_per_node or (MANY if request.overcommit else tasks)
         if request.ntasks_per_node and not request.overcommit:
             cpus = self.least_cpus if not request.cpus_per_gpu else cpus
-        if self.wants:
-            return self._offer_with_gres(Offer(node, cpus, tasks, (), free_gres(node)), memory)
-        return Offer(node, cpus, tasks, (), free_gres(node) if request.exclusive else ())
+        free = free_gres(node, room) if self.wants or request.exclusive else ()
+        offer = Offer(node, cpus, tasks, use, room.taken_cores, (), free)
+        return self._offer_with_gres(offer, memory) if self.wants else offer
+
+    def _core_use(self, config: NodeConfig) -> CoreUse:
+        kind = config.cpus, config.sockets, config.cores_per_socket
+        if kind not in self._uses:
+            self._uses[kind] = CoreUse(self.request, config, self._site)
+        return self._uses[kind]
 
     def _offer_with_gres(self, offer: Offer, memory: int) -> Offer | None:
         request, tasks = self.request, offer.tasks
@@ -125,9 +153,24 @@ class Demand:
             if want.kind.name == "gpu":
                 amount = min(amount, offer.cpus // request.cpus_per_gpu if request.cpus_per_gpu else MANY)
                 amount = min(amount, memory // request.memory_per_gpu if request.memory_per_gpu else MANY)
-            if amount < max(want.per_node, want.per_task * self.least_tasks, 1):
+            on_node = want.per_node or want.per_socket
+            if want.kind.name == "gpu" and (sockets := affinity.sockets_of_gpus(offer.node.config.gres)):
+                counts = affinity.count_by_socket(offer.free, want.kind, sockets)
+                if want.per_socket:
+                    if sum(n >= want.per_socket for n in counts.values()) < (request.sockets_per_node or 1):
+                        return None
+                    on_node = want.per_node or want.per_socket * (request.sockets_per_node or 1)
+                if self._enforces_binding:
+                    near = offer.use.on_sockets(
+                        affinity.best_sockets(counts, on_node or want.per_job or amount)
+                    )
+                    cpus = min(offer.cpus, (near & ~offer.taken_cores).bit_count() * offer.use.threads)
+                    if cpus < self.least_cpus:
+                        return None
+                    offer, tasks = offer._replace(cpus=cpus), min(tasks, cpus // self.per_task)
+            if amount < max(on_node, want.per_task * self.least_tasks, 1):
                 return None
-            amount = want.per_node or amount
+            amount = on_node or amount
             tasks = min(tasks, amount // want.per_task if want.per_task else MANY)
             tasks = min(tasks, amount * request.ntasks_per_gpu if request.ntasks_per_gpu else MANY)
             amounts.append(amount)
@@ -152,12 +195,31 @@ class Demand:
         tasks = self._tasks_on(offers)
         columns = []
         for index, want in enumerate(self.wants):
-            least = [max(want.per_node, want.per_task * count, 1) for count in tasks]
-            columns.append(_fill(least, [offer.amounts[index] for offer in offers], want.per_job))
-        return tuple(
+            most = [offer.amounts[index] for offer in offers]
+            is_fixed = want.per_node or want.per_socket
+            least = most if is_fixed else [max(want.per_task * count, 1) for count in tasks]
+            columns.append(_fill(least, most, want.per_job))
+        shares = [
             self._share(offer, tasks[row], [column[row] for column in columns])
             for row, offer in enumerate(offers)
+        ]
+        return self._with_tasks_dealt(shares, offers)
+
+    def _with_tasks_dealt(self, shares: list[Share], offers: Sequence[Offer]) -> Allocation:
+        """Where whole cores leave CPUs over, tasks are dealt afresh over all that the job has."""
+        request = self.request
+        is_rounded = self._site.allocation_unit == "socket" or any(offer.use.threads > 1 for offer in offers)
+        is_bound = (
+            request.task_nodes or request.ntasks_per_node or request.gres_per_task or request.overcommit
         )
+        if not (is_rounded and self.ntasks) or is_bound:
+            return tuple(shares)
+        rooms = [
+            max(min(share.usable_cpus // self.per_task, offer.tasks), share.tasks)
+            for share, offer in zip(shares, offers, strict=True)
+        ]
+        counts = _deal([1] * len(shares), rooms, self.ntasks)
+        return tuple(replace(share, tasks=count) for share, count in zip(shares, counts, strict=True))
 
     def _tasks_on(self, offers: Sequence[Offer]) -> list[int]:
         request = self.request
@@ -167,45 +229,83 @@ class Demand:
         room = [offer.tasks for offer in offers]
         if self._fills_nodes:
             return room
-        is_even = request.exclusive or request.overcommit or request.ntasks_per_node or self._spreads_tasks
-        deal = _deal if is_even else _fill
-        return deal([1] * len(offers), room, self.ntasks)
+        counts = [1] * len(offers)
+        if self._takes_node or request.overcommit or request.ntasks_per_node or self._spreads_tasks:
+            return _deal(counts, room, self.ntasks)
+        # Each node's first core is used up, and then the lightest nodes.
+        first_cores = [min(offer.use.tasks_per_core, offer.tasks) for offer in offers]
+        _fill(counts, first_cores, self.ntasks, reversed(range(len(offers))))
+        return _fill(
+            counts, room, self.ntasks, sorted(range(len(offers)), key=lambda n: offers[n].node.weight)
+        )
 
     def _share(self, offer: Offer, tasks: int, amounts: list[int]) -> Share:
-        request, config = self.request, offer.node.config
-        gres = _pick_gres(self.wants, amounts, offer.free) if amounts else ()
-        gpus = gres_pools.count_gpus(gres) if gres else 0
-        cpus = (
-            1 if request.overcommit or self._is_lone else max(tasks, self._reserved_tasks)
-        ) * self.per_task
-        cpus = max(cpus, (request.min_cpus or 0) // self.per_task * self.per_task)
+        request, config, use = self.request, offer.node.config, offer.use
+        gpus = (
+            sum(n for want, n in zip(self.wants, amounts, strict=True) if want.kind.name == "gpu")
+            if amounts
+            else 0
+        )
+        placed = 1 if request.overcommit or self._is_lone else max(tasks, self._reserved_tasks)
+        cpus = max(placed * self.per_task, (request.min_cpus or 0) // self.per_task * self.per_task)
         cpus = max(cpus, gpus * (request.cpus_per_gpu or 0))
-        if request.exclusive:
-            cpus, gres = config.cpus, tuple(offer.free)
-        if request.memory_per_gpu:
-            memory = gpus * request.memory_per_gpu
+        near, free = self._near_gpus(offer, amounts) if gpus else ((), offer.free)
+        if near and self._enforces_binding and self._site.release.has(changes.ENFORCED_BINDING_TAKES_SOCKETS):
+            on_sockets = (use.on_sockets(near) & ~offer.taken_cores).bit_count() * use.threads
+            cpus = max(cpus, min(on_sockets, offer.cpus) // self.per_task * self.per_task)
+        gres = (
+            tuple(offer.free)
+            if request.exclusive
+            else _pick_gres(self.wants, amounts, free)
+            if amounts
+            else ()
+        )
+        cores = use.every_core
+        if not self._takes_node:
+            cores = use.pick(use.cores_for(placed, cpus), placed, cores & ~offer.taken_cores, near)
+        charged = held = cores.bit_count() * use.width
+        usable = use.usable(held)
+        if use.counts_cpus and not self._takes_node:
+            charged = usable = cpus
+        if not self._site.allocates_memory:
+            memory = 0
+        elif request.memory_per_gpu:
+            memory = gres_pools.count_gpus(gres) * request.memory_per_gpu
         elif request.memory_per_node is None:
-            memory = min(cpus * self._memory_per_cpu, config.memory)
+            memory = min(usable * self._memory_per_cpu, config.job_memory)
         else:
-            memory = request.memory_per_node or config.memory
-        return Share(offer.node, cpus, memory, tasks, gres)
+            memory = request.memory_per_node or config.job_memory
+        return Share(offer.node, charged, memory, tasks, gres, cores, charged - usable, held - charged)
+
+    def _near_gpus(self, offer: Offer, amounts: list[int]) -> tuple[Sequence[int], Sequence[Gres]]:
+        """The sockets that the job should be on for its GPUs, and the free GPUs with theirs in front."""
+        if not (sockets := affinity.sockets_of_gpus(offer.node.config.gres)):
+            return (), offer.free
+        want, amount = next(
+            each for each in zip(self.wants, amounts, strict=True) if each[0].kind.name == "gpu"
+        )
+        counts = affinity.count_by_socket(offer.free, want.kind, sockets)
+        with_cores = offer.use.sockets_of(~offer.taken_cores)
+        counts = Counter(
+            {socket: min(n, want.per_socket or n) for socket, n in counts.items() if socket in with_cores}
+        )
+        near = affinity.best_sockets(counts, amount)
+        return near, affinity.nearest_first(offer.free, sockets, near, want.per_socket)
 
 
 def _wants_of(request: JobRequest) -> tuple[Want, ...]:
-    scopes = (request.gres_per_job, request.gres_per_socket + request.gres_per_node, request.gres_per_task)
+    scopes = (request.gres_per_job, request.gres_per_node, request.gres_per_task, request.gres_per_socket)
     counts = [{(gres.name, gres.type): gres.count for gres in scope} for scope in scopes]
-    per_job, per_node, per_task = counts
     return tuple(
-        Want(Gres(*key, 0), per_job.get(key, 0), per_node.get(key, 0), per_task.get(key, 0))
-        for key in per_job | per_node | per_task
+        Want(Gres(*key, 0), *(scope.get(key, 0) for scope in counts)) for key in dict.fromkeys(chain(*counts))
     )
 
 
-def _fill(counts: list[int], limits: list[int], total: int) -> list[int]:
+def _fill(counts: list[int], limits: list[int], total: int, order: Iterable[int] | None = None) -> list[int]:
     """Raise the counts to `total`, filling each to its limit before going on to the next."""
     spare = total - sum(counts)
-    for index, limit in enumerate(limits):
-        extra = max(min(spare, limit - counts[index]), 0)
+    for index in range(len(counts)) if order is None else order:
+        extra = max(min(spare, limits[index] - counts[index]), 0)
         counts[index] += extra
         spare -= extra
     return counts
@@ -222,4 +322,4 @@ def _deal(counts: list[int], limits: list[int], total: int) -> list[int]:
 
 def _pick_gres(wants: Sequence[Want], amounts: list[int], free: Sequence[Gres]) -> tuple[Gres, ...]:
     pieces = (gres_pools.cut(free, want.kind, amount) for want, amount in zip(wants, amounts, strict=True))
-    return tuple(chain.from_iterable(pieces))
+    return tuple(dataclasses.replace(gres, indices=tuple(sorted(gres.indices))) for gres in chain(*pieces))

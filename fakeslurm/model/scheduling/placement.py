@@ -1,19 +1,22 @@
 """Choosing nodes for a request.
 
 Like Slurm without a topology, it prefers the smallest run of neighbouring nodes that can hold the job, and
-for a job on one node the fullest node. Unlike Slurm, it compares only the first few nodes that have room.
+for a job on one node the fullest node. Light nodes come before heavy ones. Unlike Slurm, it compares only the
+first few nodes that have room.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
+from functools import partial
 from itertools import accumulate, islice
 from operator import attrgetter
 
 from fakeslurm.model.records.jobs import Job
-from fakeslurm.model.records.nodes import Allocation, Inventory, Node
+from fakeslurm.model.records.nodes import Allocation, Inventory, Node, Partition
+from fakeslurm.model.scheduling import rooms
 from fakeslurm.model.scheduling.demand import Demand, Offer
-from fakeslurm.site import gres_pools
-from fakeslurm.site.description import Gres, Site
+from fakeslurm.model.scheduling.rooms import Room, View
+from fakeslurm.site.description import Site
 from fakeslurm.syntax.features import Constraint, parse_constraint
 from fakeslurm.vocabulary.job_request import JobRequest
 
@@ -21,6 +24,9 @@ NODES_COMPARED = 8
 REMEMBERED = 256
 
 shape_of = attrgetter(*Demand.FIELDS)
+_hardware_of = attrgetter(
+    "cpus", "sockets", "cores_per_socket", "threads_per_core", "memory", "system_memory", "tmp_disk", "gres"
+)
 _cpus_of = attrgetter("cpus")
 _UNCONSTRAINED = Constraint()
 
@@ -51,10 +57,11 @@ class Placement:
         alike: Counter[object] = Counter()
         by_weight: Counter[int] = Counter()
         for node in self._inventory.nodes.values():
-            alike[node.config.cpus, node.config.memory, node.config.gres] += node.bit
+            alike[_hardware_of(node.config)] += node.bit
             by_weight[node.weight] += node.bit
         self._kinds = [(next(self._inventory.among(bits)), bits) for bits in alike.values()]
-        self._lightest_first = list(accumulate(by_weight[weight] for weight in sorted(by_weight)))
+        self._by_weight = [by_weight[weight] for weight in sorted(by_weight)]
+        self._lightest_first = list(accumulate(self._by_weight))
         self._constraints_by_text: dict[str, Constraint] = {}
 
     def constraint(self, text: str | None) -> Constraint:
@@ -83,24 +90,59 @@ class Placement:
             if (bits, constraint) not in search.fits:
                 if len(search.fits) > REMEMBERED:
                     search.fits.clear()
-                search.fits[bits, constraint] = bool(self._choose(search, bits, constraint, idle=True))
+                search.fits[bits, constraint] = bool(self._choose(search, bits, constraint, rooms.when_idle))
             return search.fits[bits, constraint]
         return False
 
-    def place(self, request: JobRequest, bits: int, *, idle: bool = False) -> Allocation | None:
-        """An allocation among the nodes in `bits`; with `idle`, as if nothing ran on them."""
-        if not idle:
-            bits &= self._inventory.with_free_cpus
-            self._note_relief()
-        if bits:
-            search = self._search_for(request)
-            if search.demand.never_starts and not idle:
-                return None
-            for constraint in self._constraints(request):
-                for light in self._lightest_first:
-                    if offers := self._choose(search, bits & light, constraint, idle=idle):
-                        return search.demand.divide(sorted(offers, key=lambda offer: offer.node.bit))
+    def place(self, request: JobRequest, bits: int, partition: Partition | None = None) -> Allocation | None:
+        """An allocation among the nodes in `bits`, as they are now."""
+        self._note_relief()
+        free, view = bits & self._inventory.with_free_cpus, rooms.at_present
+        if not partition:
+            return self.place_as_seen(request, free, view)
+        settings = partition.settings
+        if settings.max_cpus_per_node is not None:
+            view = partial(self._within_cap, partition)
+        spreads = settings.least_loaded_first or self._site.least_loaded_first
+        allocation = self.place_as_seen(request, free, view, spreads=spreads)
+        if not allocation and settings.sharing.jobs > 1 and _shares_cpus(request, partition):
+            return self.place_as_seen(request, bits, partial(self._when_shared, partition), spreads=True)
+        return allocation
+
+    def place_as_seen(
+        self, request: JobRequest, bits: int, view: View, *, spreads: bool = False
+    ) -> Allocation | None:
+        """With `spreads`, the least loaded nodes are taken, and not the fullest."""
+        if not bits:
+            return None
+        search = self._search_for(request)
+        if search.demand.never_starts and view is not rooms.when_idle:
+            return None
+        for constraint in self._constraints(request):
+            for light in self._lightest_first:
+                if offers := self._choose(search, bits & light, constraint, view, spreads):
+                    return search.demand.divide(sorted(offers, key=lambda offer: offer.node.bit))
         return None
+
+    def _within_cap(self, partition: Partition, node: Node) -> Room:
+        """MaxCPUsPerNode counts only the partition's own jobs."""
+        room = rooms.at_present(node) or rooms.idle_room(node)
+        own = (
+            share for job_id, share in node.shares.items() if self._jobs[job_id].partition == partition.name
+        )
+        left = (partition.settings.max_cpus_per_node or 0) - sum(share.held_cpus for share in own)
+        return room._replace(cpus=min(room.cpus, left))
+
+    def _when_shared(self, partition: Partition, node: Node) -> Room | None:
+        """Under OverSubscribe a node's CPUs are given out several times over, if all its jobs agree."""
+        room, cpus = rooms.at_present(node), node.config.cpus
+        jobs = map(self._jobs.__getitem__, node.shares)
+        if room and all(
+            job.partition == partition.name and _shares_cpus(job.request, partition) for job in jobs
+        ):
+            left = cpus * partition.settings.sharing.jobs - node.used_cpus
+            return room._replace(cpus=min(cpus, left), taken_cores=0)
+        return room
 
     def _note_relief(self) -> None:
         relieved, self._inventory.relieved = self._inventory.relieved, 0
@@ -127,7 +169,7 @@ class Placement:
         suitable = sum(
             bits
             for node, bits in self._kinds
-            if not demand.complaint(node.config) and demand.offer(node, _all_gres, idle=True)
+            if not demand.complaint(node.config) and demand.offer(node, rooms.idle_room(node))
         )
         suitable &= ~self._inventory.bits_of(request.excluded_nodes)
         named = self._inventory.bits_of(request.required_nodes)
@@ -137,18 +179,26 @@ class Placement:
         return search
 
     def _choose(
-        self, search: _Search, bits: int, constraint: Constraint, *, idle: bool
+        self, search: _Search, bits: int, constraint: Constraint, view: View, spreads: bool = False
     ) -> list[Offer] | None:
         demand = search.demand
         for choice in constraint.choices:
             usable = bits & search.suitable & choice
             required = search.named
             for members, count in constraint.quotas:
-                required |= self._meet_quota(search, usable & members, required & members, count, idle)
-            fixed = list(self._offers(search, required & usable, idle)) if required else []
+                required |= self._meet_quota(search, usable & members, required & members, count, view)
+            fixed = list(self._offers(search, required & usable, view)) if required else []
             if required < 0 or len(fixed) < required.bit_count():
                 continue
-            others = self._offers(search, usable & ~required, idle)
+            others = self._offers(search, usable & ~required, view)
+            if spreads and not demand.request.contiguous:
+                ranked = sorted(
+                    others,
+                    key=lambda offer: (offer.node.weight, offer.node.used_cpus / offer.node.config.cpus),
+                )
+                if chosen := _select(demand, fixed, ranked, in_order=True):
+                    return chosen
+                others = iter(ranked)
             pool = list(islice(others, max(min(demand.wished_nodes, usable.bit_count()), NODES_COMPARED)))
             while not (chosen := _select(demand, fixed, pool)) and (more := list(islice(others, len(pool)))):
                 pool += more
@@ -156,54 +206,47 @@ class Placement:
                 return chosen
         return None
 
-    def _meet_quota(self, search: _Search, usable: int, had: int, count: int, idle: bool) -> int:
+    def _meet_quota(self, search: _Search, usable: int, had: int, count: int, view: View) -> int:
         """The further nodes that it takes, or -1."""
         lacking = max(count - had.bit_count(), 0)
-        found = [offer.node.bit for offer in islice(self._offers(search, usable & ~had, idle), lacking)]
+        found = [offer.node.bit for offer in islice(self._offers(search, usable & ~had, view), lacking)]
         return sum(found) if len(found) == lacking else -1
 
-    def _offers(self, search: _Search, bits: int, idle: bool) -> Iterator[Offer]:
-        for node in self._inventory.among(bits if idle else bits & ~search.exhausted):
-            if idle or not node.job_ids:
-                if node not in search.idle_offers:
-                    search.idle_offers[node] = search.demand.offer(node, _all_gres, idle=True)
-                offer = search.idle_offers[node]
-            else:
-                offer = search.demand.offer(node, self._free_gres, idle=False)
-            if offer:
-                yield offer
-            elif not idle:
-                search.exhausted |= node.bit
-                self._with_exhausted.add(search)
-
-    def _free_gres(self, node: Node) -> Sequence[Gres]:
-        if not node.config.gres or not node.job_ids:
-            return _all_gres(node)
-        jobs = self._jobs
-        shares = (share for job_id in node.job_ids for share in jobs[job_id].allocation if share.node is node)
-        held = [gres for share in shares for gres in share.gres]
-        return [gres for gres in gres_pools.without(_all_gres(node), held) if gres.count]
+    def _offers(self, search: _Search, bits: int, view: View) -> Iterator[Offer]:
+        """From the lightest nodes first."""
+        is_now = view is rooms.at_present
+        for alike in self._by_weight:
+            for node in self._inventory.among(bits & alike & ~search.exhausted if is_now else bits & alike):
+                if room := view(node):
+                    offer = search.demand.offer(node, room)
+                else:
+                    if node not in search.idle_offers:
+                        search.idle_offers[node] = search.demand.offer(node, rooms.idle_room(node))
+                    offer = search.idle_offers[node]
+                if offer:
+                    yield offer
+                elif is_now:
+                    search.exhausted |= node.bit
+                    self._with_exhausted.add(search)
 
 
-def _all_gres(node: Node) -> Sequence[Gres]:
-    """With the node's GPUs numbered through all their types."""
-    numbered, first = [], 0
-    for gres in node.config.gres:
-        gpus = gres.count if gres.name == "gpu" else 0
-        numbered.append(Gres(gres.name, gres.type, gres.count, tuple(range(first, first + gpus))))
-        first += gpus
-    return numbered
+def _shares_cpus(request: JobRequest, partition: Partition) -> bool:
+    return partition.settings.sharing.is_forced or (request.details.oversubscribe and not request.exclusive)
 
 
-def _select(demand: Demand, fixed: list[Offer], pool: list[Offer]) -> list[Offer] | None:
+def _select(
+    demand: Demand, fixed: list[Offer], pool: list[Offer], *, in_order: bool = False
+) -> list[Offer] | None:
     """The fixed offers and as few of the others as hold the job."""
     request = demand.request
-    if demand.needs_one_node and not fixed:  # the common case: the fullest node of the smallest run
+    if (
+        demand.needs_one_node and not fixed and not in_order
+    ):  # the common case: the fullest node of the smallest run
         return [min(min(_runs(pool), key=_cpus), key=_cpus_of)] if pool else None
     nodes = max(min(demand.wished_nodes, len(fixed) + len(pool)), demand.min_nodes, len(fixed))
     nodes = max((count for count in request.node_counts if count <= nodes), default=nodes)
     most = demand.max_nodes if request.max_nodes else max(demand.max_nodes, len(fixed))
-    for order in _orders(demand, fixed, pool, nodes):
+    for order in [pool] if in_order else _orders(demand, fixed, pool, nodes):
         count = demand.enough(fixed + order, nodes)
         if count and count <= most and (not request.node_counts or count in request.node_counts):
             return (fixed + order)[:count]
@@ -212,6 +255,10 @@ def _select(demand: Demand, fixed: list[Offer], pool: list[Offer]) -> list[Offer
 
 def _orders(demand: Demand, fixed: list[Offer], pool: list[Offer], nodes: int) -> Iterator[list[Offer]]:
     """Orders in which to take the pool's offers, from the best to the last resort."""
+    if pool and pool[0].node.weight < pool[-1].node.weight:
+        if not demand.request.contiguous:
+            yield pool
+        pool = sorted(pool, key=lambda offer: offer.node.bit)
     runs = _runs(pool)
     if demand.request.contiguous and fixed:
         held = sum(offer.node.bit for offer in fixed)

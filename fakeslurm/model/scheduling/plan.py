@@ -11,16 +11,13 @@ from typing import NamedTuple
 
 from fakeslurm.model.records.jobs import Job
 from fakeslurm.model.scheduling import reserved
-from fakeslurm.model.scheduling.forecast import Forecast, run_seconds
+from fakeslurm.model.scheduling.forecast import Outlook, run_seconds
 from fakeslurm.model.scheduling.placement import shape_of
 from fakeslurm.model.scheduling.queues import Lane, Queues
 from fakeslurm.model.state import ClusterState
-from fakeslurm.vocabulary.job_request import JobRequest
 
 WINDOW = 86_400  # bf_window: no nodes are planned further ahead
 RESOLUTION = 60  # bf_resolution: planned nodes are free again only on a full minute
-
-Forecaster = Callable[[JobRequest, int, float], Forecast | None]
 
 
 class Expectation(NamedTuple):
@@ -31,10 +28,10 @@ class Expectation(NamedTuple):
 
 
 class Plan:
-    def __init__(self, cluster: ClusterState, queues: Queues, forecast: Forecaster) -> None:
+    def __init__(self, cluster: ClusterState, queues: Queues, outlook: Callable[[int], Outlook]) -> None:
         self._cluster = cluster
         self._queues = queues
-        self._forecast = forecast
+        self._outlook = outlook
         self._expected: dict[Job, Expectation] = {}
         self._expiry = -math.inf
 
@@ -65,18 +62,20 @@ class Plan:
             return self._expected
         self._expected, self._expiry = {}, now + self.delay
         not_before: dict[object, float] = {}  # of two like jobs, the second cannot start sooner
+        outlook = None
         for lane, job in self._queues.first(site.queue_depth):
             if (seen := self._first_seen(job)) > now:
                 self._expiry = min(self._expiry, seen)
             elif job not in self._expected:
                 kind = (lane, shape_of(job.request), job.request.constraint, job.time_limit)
-                found = self._expect(job, lane, not_before.get(kind, now))
+                outlook = outlook or self._outlook(self._cluster.inventory.in_service)
+                found = self._expect(outlook, job, lane, not_before.get(kind, now))
                 not_before[kind] = found.start if found and found.bits else math.inf
                 if found:
                     self._expected[job] = found
         return self._expected
 
-    def _expect(self, job: Job, lane: Lane, earliest: float) -> Expectation | None:
+    def _expect(self, outlook: Outlook, job: Job, lane: Lane, earliest: float) -> Expectation | None:
         cluster, inventory, now = self._cluster, self._cluster.inventory, self._cluster.clock.now
         horizon, run = now + cluster.clock.scaled(WINDOW), run_seconds(cluster, job)
         bits = inventory.partitions[lane.partition].bits & inventory.in_service
@@ -89,7 +88,7 @@ class Plan:
             for it in ahead:
                 if it.start < moment + run and it.end > moment:
                     left &= ~it.bits
-            if not left or not (found := self._forecast(job.request, left, moment)):
+            if not left or not (found := outlook.forecast(job.request, left, moment)):
                 continue
             if found.start <= moment:
                 step = cluster.clock.scaled(RESOLUTION)

@@ -12,7 +12,7 @@ from fakeslurm.model.records.jobs import Array, Job
 from fakeslurm.model.records.nodes import Allocation
 from fakeslurm.model.scheduling import reasons, reserved
 from fakeslurm.model.scheduling.dependencies import Dependencies
-from fakeslurm.model.scheduling.forecast import Forecast, forecast, run_seconds
+from fakeslurm.model.scheduling.forecast import Forecast, Outlook, run_seconds
 from fakeslurm.model.scheduling.keeper import JobKeeper
 from fakeslurm.model.scheduling.partition_limits import default_time_limit, obstacle
 from fakeslurm.model.scheduling.placement import Placement
@@ -41,7 +41,7 @@ class Scheduler:
         self._start_job = start
         self.placement = Placement(cluster.site, cluster.inventory, controller.jobs)
         self._queues = Queues()
-        self.plan = Plan(cluster, self._queues, self.forecast)
+        self.plan = Plan(cluster, self._queues, self._outlook)
         self._parked: dict[int, Job] = {}  # waiting for a node or a partition to change
         self._blocked: dict[Lane, Job] = {}  # the job at which the last pass left each lane
         self._shrunk: dict[int, Job] = {}  # arrays' waiting records that this pass took tasks from
@@ -118,8 +118,11 @@ class Scheduler:
             if job.state is State.PENDING:
                 self.consider(job)
 
-    def forecast(self, request: JobRequest, bits: int, not_before: float = 0) -> Forecast | None:
-        return forecast(self._cluster, self.placement, self._controller.jobs, request, bits, not_before)
+    def forecast(self, request: JobRequest, bits: int) -> Forecast | None:
+        return self._outlook(bits).forecast(request, bits)
+
+    def _outlook(self, bits: int) -> Outlook:
+        return Outlook(self._cluster, self.placement, self._controller.jobs, bits)
 
     def wake(self) -> None:
         if not self._pass_is_due:
@@ -186,7 +189,9 @@ class Scheduler:
             named = reasons.named_nodes(cluster, job)
             if named & claimed and named in excuses:
                 job.reason = excuses[named]
-            elif allocation := self.placement.place(job.request, available):
+            elif allocation := self.placement.place(
+                job.request, available, inventory.partitions[lane.partition]
+            ):
                 self._start(job, lane, allocation)
                 continue
             else:
@@ -265,7 +270,9 @@ class Scheduler:
             available = bits = reserved.nodes_left(cluster, lane.reservation, bits, now, end)
             for start, nodes in plans.values():
                 available &= ~nodes if end > start else -1
-            if allocation := self.placement.place(job.request, available):
+            if allocation := self.placement.place(
+                job.request, available, inventory.partitions[lane.partition]
+            ):
                 needed = self._next_need(lane, allocation, plans.values()) if job.request.time_min else None
                 self._start(
                     job,
