@@ -1,10 +1,11 @@
 """What the subcommands of scontrol and sacctmgr share: switches, exit status, and abbreviated keywords."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NoReturn, Self, TypeVar
 
+from fakeslurm.commands.document_options import Serialization
 from fakeslurm.commands.invocation import Invocation, read_line
 from fakeslurm.commands.options import Dated, Support
 from fakeslurm.releases.dating import Change
@@ -40,6 +41,8 @@ class Console:
     details: bool = False
     one_line: bool = False
     uid: int | None = None  # whom --uid says to update jobs as
+    serialization: Serialization | None = None
+    words: Sequence[str] = ()  # the command being carried out
     word: str = ""  # the KEY=VALUE being read, as it was typed, for messages
     status: int = 0
     finished: bool = False

@@ -1,9 +1,11 @@
 """What every document has around its own fields: meta, errors and warnings."""
 
 from collections.abc import Callable, Sequence
-from typing import Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from fakeslurm.documents.shapes import INT32, TEXT, TEXTS, Field, Json, ListOf, Object, Schema, Schemas, View
+from fakeslurm.documents.values import MOMENT
+from fakeslurm.documents.versions import Api, ApiChange
 
 Body = TypeVar("Body")
 Item = TypeVar("Item")
@@ -18,6 +20,7 @@ class Meta(NamedTuple):
     source: str = ""
     plugin_type: str = ""
     plugin_name: str = ""
+    parser_flags: str = ""  # what followed the version, as in v0.0.42+fast
 
 
 class Error(NamedTuple):
@@ -41,6 +44,9 @@ class Listing(NamedTuple, Generic[Item]):
     last_update: float = 0
 
 
+LAST_UPDATE = Field[Listing[Any]]("last_update", MOMENT, "last_update")
+
+
 def _accounting_plugin(view: View) -> str:
     return "accounting_storage/slurmdbd" if view.site.accounting else ""
 
@@ -50,7 +56,7 @@ _META = Object[Meta](
     [
         Field("plugin/type", TEXT, lambda meta: meta.plugin_type),
         Field("plugin/name", TEXT, lambda meta: meta.plugin_name),
-        Field("plugin/data_parser", TEXT, read_with=lambda _, view: view.api.plugin),
+        Field("plugin/data_parser", TEXT, read_with=lambda meta, view: view.api.plugin + meta.parser_flags),
         Field("plugin/accounting_storage", TEXT, read_with=lambda _, view: _accounting_plugin(view)),
         Field("client/source", TEXT, lambda meta: meta.source),
         Field("client/user", TEXT, lambda meta: meta.user),
@@ -89,12 +95,18 @@ class Document(Generic[Body]):
         self,
         name: str,
         fields: Sequence[Field[Body]],
-        cautions: Callable[[Body], Sequence[Caution]] = lambda _: (),
+        cautions: Callable[[Body, Api], Sequence[Caution]] = lambda _body, _api: (),
+        *,
+        since: ApiChange | None = None,
     ) -> None:
         """`cautions` are the warnings that writing the body gives, such as "Zero jobs to dump"."""
         self._name = name
-        self._body = Object(None, fields)
+        self._body = Object(None, fields, takes_none=True)
         self._cautions = cautions
+        self._since = since
+
+    def exists_in(self, api: Api) -> bool:
+        return not self._since or api.has(self._since)
 
     def write(
         self,
@@ -106,7 +118,7 @@ class Document(Generic[Body]):
     ) -> dict[str, Json]:
         """The result shares its unchanging parts with other documents, so do not alter it."""
         written: dict[str, Json] = self._body.writer(view.api)(body, view)
-        values = meta, errors, [*warnings, *self._cautions(body)]
+        values = meta, errors, [*warnings, *self._cautions(body, view.api)]
         for (key, shape), value in zip(_ENVELOPE.items(), values, strict=True):
             written[key] = shape.writer(view.api)(value, view)
         return written
@@ -120,9 +132,9 @@ class Document(Generic[Body]):
         return schemas.refer(self._name, build)
 
 
-def if_empty(description: str) -> Callable[[Listing[Item]], Sequence[Caution]]:
+def if_empty(description: str) -> Callable[[Listing[Item], Api], Sequence[Caution]]:
     """The warning for an answer that came, and held nothing."""
-    return lambda listing: [Caution(description)] if listing.last_update and not listing.items else ()
+    return lambda listing, _: [Caution(description)] if listing.last_update and not listing.items else ()
 
 
 EMPTY = Document[tuple[()]]("openapi_resp", [])  # write it with the body ()

@@ -44,5 +44,5 @@ _DATABASE = Object[Pinged](
 
 PING = Document[list[Pinged]]("openapi_ping_array_resp", [Field("pings", ListOf(_CONTROLLER), list)])
 DATABASE_PING = Document[list[Pinged]](
-    "openapi_slurmdbd_ping_resp", [Field("pings", ListOf(_DATABASE), list)]
+    "openapi_slurmdbd_ping_resp", [Field("pings", ListOf(_DATABASE), list)], since=changes.DATABASE_PING
 )

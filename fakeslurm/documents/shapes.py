@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
+from operator import attrgetter
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from fakeslurm.documents.versions import Api, ApiChange
+from fakeslurm.releases.dating import Change
 from fakeslurm.site.description import Site
 from fakeslurm.site.users import UserDatabase
 
@@ -22,6 +24,7 @@ class View(NamedTuple):
     site: Site
     users: UserDatabase
     now: float
+    env: Mapping[str, str] = {}  # a command's; slurmrestd does not see its caller's
 
 
 Writer = Callable[[Any, View], Json]
@@ -87,7 +90,7 @@ TEXTS = ListOf(TEXT)
 
 
 class Flags(Shape):
-    """Those of some fixed words that apply, in Slurm's order."""
+    """Those of some fixed words that apply, in Slurm's order. It lists only the words that are modelled."""
 
     def __init__(self, words: str) -> None:
         self.words = words.split()
@@ -98,6 +101,20 @@ class Flags(Shape):
 
     def schema(self, schemas: Schemas) -> Schema:
         return {"type": "array", "items": {"type": "string", "enum": self.words}}
+
+
+@dataclass(frozen=True)
+class Keyed(Shape):
+    """An object whose keys are data."""
+
+    item: Shape
+
+    def writer(self, api: Api) -> Writer:
+        write = self.item.writer(api)
+        return lambda items, view: {str(key): write(each, view) for key, each in (items or {}).items()}
+
+    def schema(self, schemas: Schemas) -> Schema:
+        return {"type": "object", "additionalProperties": self.item.schema(schemas)}
 
 
 @dataclass(frozen=True)
@@ -118,12 +135,12 @@ class Field(Generic[Record]):
 
     path: str  # slashes make objects inside the object
     shape: Shape
-    read: Callable[[Record], object] | None = None
+    read: Callable[[Record], object] | str | None = None  # or an attribute, such as "details.wckey"
     _: KW_ONLY
     read_with: Callable[[Record, View], object] | None = None
     value: object = None
-    since: ApiChange | None = None
-    until: ApiChange | None = None
+    since: ApiChange | Change | None = None
+    until: ApiChange | Change | None = None
 
     def is_in(self, api: Api) -> bool:
         return (not self.since or api.has(self.since)) and not (self.until and api.has(self.until))
@@ -132,7 +149,10 @@ class Field(Generic[Record]):
 class Object(Shape, Generic[Record]):
     """`name` is that of its schema, without the version. Without one, the schema stands where it is used."""
 
-    def __init__(self, name: str | None, fields: Sequence[Field[Record]]) -> None:
+    def __init__(
+        self, name: str | None, fields: Sequence[Field[Record]], *, takes_none: bool = False
+    ) -> None:
+        self._takes_none = takes_none  # as a record like any other, and not as an empty object
         self.name = name
         self.fields = fields
         self._writers: dict[Api, Writer] = {}
@@ -163,12 +183,12 @@ class Object(Shape, Generic[Record]):
     def _build_writer(self, api: Api) -> Writer:
         """Most fields of a job never vary, so they are written once, and each record starts from a copy."""
         members = [(each, each.shape.writer(api)) for each in self._members(api)]
-        plain = [(each.path, each.read, write) for each, write in members if each.read]
+        plain = [(each.path, _reader(each.read), write) for each, write in members if each.read]
         viewing = [(each.path, each.read_with, write) for each, write in members if each.read_with]
         template: dict[str, Json] = {}
 
-        def write_object(record: Record | None, view: View) -> Json:
-            if record is None:
+        def write_object(record: Any, view: View) -> Json:
+            if record is None and not self._takes_none:
                 return {}
             if not template:
                 template.update(
@@ -183,6 +203,10 @@ class Object(Shape, Generic[Record]):
             return written
 
         return write_object
+
+
+def _reader(read: Callable[[Record], object] | str) -> Callable[[Record], object]:
+    return attrgetter(read) if isinstance(read, str) else read
 
 
 def _gathered(key: str, group: Iterable[Field[Record]]) -> Field[Record]:

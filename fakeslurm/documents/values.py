@@ -2,14 +2,20 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from math import inf
+from typing import NamedTuple
 
 from fakeslurm.documents.shapes import (
     BOOLEAN,
     FLOAT,
     INT32,
     INT64,
+    TEXT,
+    Field,
+    Flags,
     Json,
+    Object,
     Scalar,
     Schema,
     Schemas,
@@ -18,6 +24,15 @@ from fakeslurm.documents.shapes import (
     Writer,
 )
 from fakeslurm.documents.versions import Api
+from fakeslurm.rpc.resource_text import format_tres
+from fakeslurm.syntax import hostlist
+from fakeslurm.syntax.durations import UNLIMITED
+from fakeslurm.syntax.signals import signal_name
+from fakeslurm.syntax.sluids import format_sluid
+from fakeslurm.vocabulary import wait_status
+
+NO_VALUE = 4294967294  # how Slurm writes a plain count or moment that is not set
+ENDLESS = 4294967295  # and one that is infinite
 
 _UNSET = {"set": False, "infinite": False, "number": 0}
 _INFINITE = {"set": False, "infinite": True, "number": 0}
@@ -70,3 +85,48 @@ NUMBER32 = Number("uint32", INT32)
 NUMBER64 = Number("uint64", INT64)
 REAL = Number("float64", FLOAT, float)
 MOMENT = Converted(NUMBER64, lambda moment, _: moment or 0)  # one that has not come is 0, and not unset
+COUNT16 = Converted(NUMBER16, lambda count, _: count or 0)  # likewise
+COUNT32 = Converted(NUMBER32, lambda count, _: count or 0)
+LIMIT16 = Converted(NUMBER16, lambda limit, _: inf if limit is None else limit)
+LIMIT32 = Converted(NUMBER32, lambda limit, _: inf if limit is None else limit)
+MINUTES = Converted(NUMBER32, lambda minutes, _: inf if minutes == UNLIMITED else minutes)
+
+HOSTS = Converted(TEXT, lambda names, _: names and hostlist.fold(names))
+JOINED = Converted(TEXT, lambda words, _: words and ",".join(words))
+SLUID = Converted(TEXT, lambda sluid, _: format_sluid(sluid))
+TRES_TEXT = Converted(TEXT, lambda tres, _: tres and format_tres(tres))
+USER = Converted(TEXT, lambda uid, view: uid is not None and view.users.user_name(uid))
+GROUP = Converted(TEXT, lambda gid, view: view.users.group_name(gid))
+DISTRIBUTION = Converted(TEXT, lambda name, _: name.capitalize() if name else "Unknown")
+NOTHING = Object[tuple[()]](None, [])  # what is left of a field that Slurm has given up
+
+
+def cluster_name(_record: object, view: View) -> str:
+    return view.site.name
+
+
+class _Ending(NamedTuple):
+    word: str
+    code: int | None = None
+    signal: int | None = None
+
+
+@cache
+def _ending(status: int | None) -> _Ending:
+    if status is None:
+        return _Ending("PENDING")
+    if signal := wait_status.signal_of(status):
+        return _Ending("SIGNALED", signal=signal)
+    return _Ending("ERROR" if status else "SUCCESS", wait_status.code_of(status))
+
+
+_ENDING = Object[_Ending](
+    "process_exit_code_verbose",
+    [
+        Field("status", Flags("PENDING SUCCESS ERROR SIGNALED"), lambda ending: [ending.word]),
+        Field("return_code", NUMBER32, "code"),
+        Field("signal/id", NUMBER16, "signal"),
+        Field("signal/name", TEXT, lambda ending: ending.signal and signal_name(ending.signal)),
+    ],
+)
+EXIT_CODE = Converted(_ENDING, lambda status, _: _ending(status))  # from a wait status

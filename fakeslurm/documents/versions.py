@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from fakeslurm.releases import Release, changes
+from fakeslurm.releases.dating import Change
 
 _KEPT = 4  # a release has its own version and the three before it
 _OLDEST = 40
@@ -29,8 +30,9 @@ class Api:
     def plugin(self) -> str:
         return f"data_parser/{self.name}"
 
-    def has(self, change: ApiChange) -> bool:
-        return change.first <= self.number
+    def has(self, change: ApiChange | Change) -> bool:
+        """A release's change shows in every version that the release serves."""
+        return change.first <= self.number if isinstance(change, ApiChange) else self.release.has(change)
 
 
 @cache

@@ -22,6 +22,15 @@ UNKNOWN_CLUSTER_IS_FATAL = first_seen_on("24.11")
 JSON_ON_MORE_COMMANDS = first_seen_on("24.11")  # --json and --yaml on scontrol, sacctmgr and sshare
 SLUIDS_AS_JOB_IDS = brought_by("26.05")
 
+# JSON documents, in every API version of a release
+DOCUMENTS_HOLD_WHOLE_COMMAND = first_seen_on("26.05")  # `meta.command` lacked the last word, or more
+CONFIGURATION_DOCUMENTS = first_seen_on("26.05")  # `show config` printed text even with --json
+LICENSES_DOCUMENT_UNSORTED = first_seen_on("26.05")
+SLURM_JSON_VARIABLE = first_seen_on("26.05")
+NODES_WEIGHTED_TRES_IS_ZERO = first_seen_on("26.05")
+ONLY_USERS_ASSOCIATIONS_ARE_DEFAULT = first_seen_on("26.05")  # those of accounts below root were too
+STATISTICS_IN_ONE_PART = first_seen_on("26.05")  # `parts_packed` is 0
+
 # The controller
 MULTIFACTOR_PRIORITY_BY_DEFAULT = first_seen_on("24.11")  # every job gets 1; priority/basic counted down
 NODES_SHARED_BY_DEFAULT = first_seen_on("24.11")  # without a SelectType, it was select/linear

@@ -170,6 +170,19 @@ class AccountedJob:
     def _first_partition(self) -> Partition | None:
         return self._cluster.inventory.partitions.get(self._row.partition.partition(",")[0])
 
+    is_throttled: Final[bool] = _field(lambda it: it._row.reason == THROTTLED)
+    oversubscribe: Final[str] = _field(lambda it: "YES" if it.request.details.oversubscribe else "NO")
+    # Comments reach the database with the job's end.
+    comment: Final[str] = _field(lambda it: "" if it.end_time is None else it.request.comment or "")
+    admin_comment: Final[str] = _field(
+        lambda it: "" if it.end_time is None else it.request.details.admin_comment or ""
+    )
+
+    @property
+    def exclusive(self) -> str:
+        request = self._row.request
+        return (request.details.exclusive_to or ("node" if request.exclusive else "no")).upper()
+
     @property
     def reason(self) -> str:
         """It comes with a job's start, or with that of a task of its array."""

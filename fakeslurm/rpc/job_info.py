@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
 from typing import ClassVar, NamedTuple, TypeVar
 
 from msgspec import Struct
@@ -10,20 +11,23 @@ from msgspec.structs import replace
 
 from fakeslurm.model.control import job_control
 from fakeslurm.model.records.jobs import Job
-from fakeslurm.model.records.nodes import Share
+from fakeslurm.model.records.nodes import Node, Share
 from fakeslurm.model.scheduling import sizing
 from fakeslurm.releases import changes
 from fakeslurm.rpc.info import Tres, lazy
+from fakeslurm.rpc.job_flags import flags_of
 from fakeslurm.rpc.job_sizes import JobSizes, first_partition
 from fakeslurm.site.billing import billing
-from fakeslurm.site.description import Gres, Site
+from fakeslurm.site.description import Gres, NodeConfig, Site
 from fakeslurm.site.partition_settings import Exclusive, Memory, PartitionSettings
 from fakeslurm.site.tracking import tracked_amounts
 from fakeslurm.syntax import hostlist
+from fakeslurm.syntax.arrays import format_indices
 from fakeslurm.syntax.dependencies import DependencySpec
 from fakeslurm.syntax.durations import UNLIMITED, YEAR
-from fakeslurm.syntax.filenames import Values
+from fakeslurm.syntax.filenames import Stream, Values, batch_values, expand_pattern, in_folder
 from fakeslurm.syntax.licenses import LicenseCounts
+from fakeslurm.syntax.task_lists import format_task_list, shorten_task_list
 from fakeslurm.vocabulary.job_request import JobDetails, TresSpecs
 from fakeslurm.vocabulary.states import LIVE, State
 
@@ -40,6 +44,19 @@ class NodeResources(NamedTuple):
     cpu_ids: range
     memory: int
     gres: tuple[Gres, ...]
+    place: int  # among the job's nodes
+    config: NodeConfig
+    used_cpus: int  # by its steps from srun
+    used_memory: int
+
+    @property
+    def cpus(self) -> int:
+        return len(self.cpu_ids)
+
+    @property
+    def core_ids(self) -> range:
+        threads = self.config.threads_per_core
+        return range(self.cpu_ids.start // threads, -(-self.cpu_ids.stop // threads))
 
 
 def _field(read: Callable[[JobInfo], T]) -> T:
@@ -66,6 +83,7 @@ class JobInfo(Struct, frozen=True, eq=False, gc=False):
     reason: str
     is_completing: bool
     is_background: bool  # someone else's, and never journalled
+    is_relisted: bool = False  # a command has made its list of waiting tasks
 
     # Which job it is, and whose
 
@@ -78,6 +96,7 @@ class JobInfo(Struct, frozen=True, eq=False, gc=False):
     array_throttle: ClassVar[int | None] = _field(
         lambda it: it._job.array.throttle if it._job.array else None
     )
+    flags: ClassVar[list[str]] = _field(lambda it: flags_of(it._job, it._sizes.cluster.clock.now))
     gid: ClassVar[int] = _field(lambda it: it._job.request.gid)
     account: ClassVar[str] = _field(lambda it: it._job.request.account)
     association_id: ClassVar[int] = _field(lambda it: it._job.request.association_id)
@@ -93,6 +112,14 @@ class JobInfo(Struct, frozen=True, eq=False, gc=False):
         if not (own := self._job.reservation):
             return self._job.request.details.reservation
         return own.name if self._sizes.cluster.reservations.by_name.get(own.name) is own else None
+
+    def task_list(self, env: Mapping[str, str], *, is_relisted: bool = False) -> str:
+        """Those that wait. A list that a command has made has neither steps nor the throttle."""
+        if not (tasks := self.waiting_tasks):
+            return ""
+        if is_relisted or self.is_relisted:
+            return shorten_task_list(format_indices(tasks), env)
+        return format_task_list(tasks, self.array_throttle, env)
 
     @property
     def qos(self) -> str | None:
@@ -120,6 +147,14 @@ class JobInfo(Struct, frozen=True, eq=False, gc=False):
     partition_tier: ClassVar[int] = _field(lambda it: it._partition_settings.priority_tier)
     is_backfilled: ClassVar[bool] = _field(lambda it: it._job.backfilled and bool(it._job.allocation))
     nice: ClassVar[int] = _field(lambda it: it._job.request.nice)
+
+    @property
+    def partition_priorities(self) -> list[tuple[str, int]]:
+        """Only of a job that asked for several partitions, and is not held."""
+        job, partitions = self._job, self._sizes.cluster.inventory.partitions
+        if len(job.request.partitions) < 2 or not job.priority:
+            return []
+        return [(name, job.priority) for name in job.request.partitions if name in partitions]
 
     # Times
 
@@ -195,6 +230,7 @@ class JobInfo(Struct, frozen=True, eq=False, gc=False):
     allowed_node_counts: ClassVar[tuple[int, ...]] = _field(lambda it: it._job.request.node_counts)
     features: ClassVar[str | None] = _field(lambda it: it._job.request.constraint)
     preferred_features: ClassVar[str | None] = _field(lambda it: it._job.request.prefer)
+    asks_whole_nodes: ClassVar[bool] = _field(lambda it: it._job.request.exclusive or it.details.reboot)
     is_contiguous: ClassVar[bool] = _field(lambda it: it._job.request.contiguous)
     is_spread: ClassVar[bool] = _field(lambda it: it._job.request.spread)
     cpus_per_task: ClassVar[int] = _field(lambda it: it._job.request.cpus_per_task or 1)
@@ -280,6 +316,8 @@ class JobInfo(Struct, frozen=True, eq=False, gc=False):
     down_nodes: ClassVar[tuple[str, ...]] = _field(
         lambda it: _names(share for share in it._job.allocation if share.node.down)
     )
+    gres_by_node: ClassVar[list[tuple[Gres, ...]]] = _field(lambda it: [s.gres for s in it._job.allocation])
+    failed_node: ClassVar[str] = _field(lambda it: it._job.failed_node)
     batch_host: ClassVar[str | None] = _field(
         lambda it: it._job.allocation[0].node.name if it._job.allocation else None
     )
@@ -322,9 +360,24 @@ class JobInfo(Struct, frozen=True, eq=False, gc=False):
 
     @property
     def resources(self) -> tuple[NodeResources, ...]:
+        cpus: Counter[Node] = Counter()
+        memory: Counter[Node] = Counter()
+        for step in self._job.steps:
+            for share in step.allocation if isinstance(step.id, int) else ():
+                cpus[share.node] += share.cpus
+                memory[share.node] += share.memory
         return tuple(
-            NodeResources(share.node.name, self._cpu_ids(share), share.memory, share.gres)
-            for share in self._job.allocation
+            NodeResources(
+                share.node.name,
+                self._cpu_ids(share),
+                share.memory,
+                share.gres,
+                place,
+                share.node.config,
+                min(cpus[share.node], share.cpus),
+                min(memory[share.node], share.memory),
+            )
+            for place, share in enumerate(self._job.allocation)
         )
 
     # What it runs
@@ -353,13 +406,32 @@ class JobInfo(Struct, frozen=True, eq=False, gc=False):
         """What the letters of a file's pattern stand for. The caller looks up the user's name."""
         return self._job.pattern_values(user, self._sizes.cluster.site)
 
+    def path(self, stream: Stream, user_name: Callable[[int], str | None]) -> str:
+        """Where a batch script's stream goes, as far as the controller's record tells."""
+        has = self._sizes.cluster.site.release.has
+        pattern: str | None = getattr(self._job.request, stream)
+        if not pattern and stream == "stdin":
+            return "/dev/null"
+        if not pattern and stream == "stderr" and has(changes.UNSET_FILE_NAMES_LEFT_ALONE):
+            return ""
+        pattern = pattern or self.stdout_or_default
+        values = self.pattern_values((user_name(self.uid) or "") if "%u" in pattern else "")
+        if has(changes.FILE_NAMES_EXPANDED_IN_FULL):
+            values |= batch_values(self.id, self.batch_host or "(null)")
+        if has(changes.SHOWN_FILE_NAMES_TAKE_WIDTHS):
+            return in_folder(self.work_dir, expand_pattern(pattern, values))
+        for letter, value in values.items():  # nor is %% known
+            pattern = pattern.replace(f"%{letter}", str(value))
+        return in_folder(self.work_dir, pattern)
+
     # Slurm's commands split and join the records that they were sent. The controller's stay as they are.
 
     def as_task(self, task_id: int) -> JobInfo:
         return describe([replace(self._job, task_id=task_id, waiting_tasks=None)], self._sizes)[0]
 
     def with_tasks(self, tasks: Iterable[int], reason: str) -> JobInfo:
-        return describe([replace(self._job, waiting_tasks=sorted(tasks), reason=reason)], self._sizes)[0]
+        (row,) = describe([replace(self._job, waiting_tasks=sorted(tasks), reason=reason)], self._sizes)
+        return replace(row, is_relisted=True)
 
     def in_partition(self, name: str) -> JobInfo:
         return describe([replace(self._job, partition=name)], self._sizes)[0]

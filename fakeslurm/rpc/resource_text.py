@@ -41,6 +41,16 @@ def _tied(gres: Gres) -> str:
     return f"(S:{format_indices(gres.sockets)})" if gres.sockets else ""
 
 
+def format_held_gres(gres: Iterable[Gres]) -> str:
+    """What a job has of one node."""
+    return ",".join(
+        f"{gres_name(each)}:{each.count}(IDX:{format_indices(each.indices)})"
+        if each.indices
+        else f"{gres_name(each)}(CNT:{each.count})"
+        for each in gres
+    )
+
+
 def format_gres_used(used: tuple[Gres, ...], kinds: Iterable[str], release: Release) -> str:
     """`kinds` names the cluster's generic resources."""
     parts = [

@@ -11,6 +11,7 @@ from fakeslurm.rpc.info import Tres, lazy
 from fakeslurm.rpc.job_info import JobInfo
 from fakeslurm.site.tracking import tracked_amounts
 from fakeslurm.syntax.durations import UNLIMITED
+from fakeslurm.syntax.filenames import expand_pattern, in_folder
 from fakeslurm.vocabulary.states import State
 
 T = TypeVar("T")
@@ -33,6 +34,7 @@ class StepInfo:
     label: Final[str] = _field(lambda it: f"{it._job.label}.{it._step.id}")
     is_from_srun: Final[bool] = _field(lambda it: isinstance(it._step.id, int))
     name: Final[str] = _field(lambda it: it._step.name)
+    submit_line: Final[str] = _field(lambda it: it._step.submit_line)
     state: Final[State] = _field(lambda it: it._step.state)
     start_time: Final[float] = _field(lambda it: it._step.start_time)
     time_limit: Final[int] = _field(lambda it: it._step.time_limit or UNLIMITED)
@@ -49,6 +51,13 @@ class StepInfo:
     stdin: Final[str | None] = _field(lambda it: it._step.stdin)
     stdout: Final[str | None] = _field(lambda it: it._step.stdout)
     stderr: Final[str | None] = _field(lambda it: it._step.stderr)
+
+    def path(self, pattern: str, user_name: Callable[[int], str | None]) -> str:
+        """What a pattern gives for the step's first task."""
+        job = self._job
+        values = job.pattern_values((user_name(job.uid) or "") if "%u" in pattern else "")
+        values |= {"J": f"{job.id}.{self.id}", "N": self.nodes[0], "n": 0, "s": self.id, "t": 0}
+        return in_folder(job.work_dir, expand_pattern(pattern, values))
 
     @property
     def run_time(self) -> int:

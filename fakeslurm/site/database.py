@@ -99,6 +99,15 @@ class Database:
             line.append(parent)
         return line
 
+    def path(self, association: Association) -> str:
+        """Its lineage as Slurm spells it: /lab/0-ada/."""
+        below_root = reversed(self.lineage(association)[:-1])
+        steps = [f"0-{each.user}" if each.user else each.account for each in below_root]
+        return "".join(f"/{step}" for step in (*steps, association.partition) if step) + "/"
+
+    def is_default(self, association: Association) -> bool:
+        return bool(association.user) and self.users[association.user].default_account == association.account
+
     def inherited(self, association: Association) -> Association:
         """With what it takes from those above it, and with its whole list of QOS."""
         if (known := self._inherited.get(association.id)) is None:

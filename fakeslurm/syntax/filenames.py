@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from typing import Literal
 
 from fakeslurm.syntax.integers import leading_integer
 
@@ -12,6 +13,7 @@ _FIELD = re.compile(r"%%|%([0-9]*)([^%]?)")
 
 
 Values = dict[str, str | int]
+Stream = Literal["stdin", "stdout", "stderr"]
 
 
 def default_pattern(*, is_array: bool) -> str:

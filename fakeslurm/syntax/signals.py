@@ -40,6 +40,11 @@ def parse_signal(text: str, *, release: Release = DEFAULT_RELEASE) -> int:
     return number % 2**16
 
 
+def signal_name(number: int) -> str:
+    """Without SIG. One that Slurm has no name for goes by its number."""
+    return next((name for name in _NAMES if _number(name) == number), str(number))
+
+
 def describe_signal(number: int) -> str:
     if number in _REAL_TIME:
         return f"Real-time signal {number - _REAL_TIME.start}"

@@ -65,6 +65,7 @@ STATE_CODES = {
     "STAGE_OUT": "SO",
     "STOPPED": "ST",
 }
+BASE_STATES = tuple(STATE_CODES)[: list(STATE_CODES).index("COMPLETING")]  # the others are flags
 _NAMES = {word: name for name, code in STATE_CODES.items() for word in (name, code)}
 
 

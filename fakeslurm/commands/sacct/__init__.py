@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from fakeslurm.commands.document_options import Serialization
 from fakeslurm.commands.invocation import Exit, Invocation, ReadFile
 from fakeslurm.commands.layout import print_grid
 from fakeslurm.commands.sacct.arguments import Arguments, complete_query, read_arguments
@@ -19,17 +20,17 @@ from fakeslurm.commands.sacct.reasons import reasons_of
 from fakeslurm.commands.table import BadField, print_table
 from fakeslurm.releases import changes
 from fakeslurm.rpc.accounted_job import AccountedJob
+from fakeslurm.rpc.accounted_line import AccountedLine, Reading
 from fakeslurm.rpc.accounting_query import AccountingQuery
 from fakeslurm.rpc.database import LoadQosNames
 from fakeslurm.rpc.get_accounted_jobs import GetAccountedJobs
 from fakeslurm.rpc.waiting import Run
 from fakeslurm.syntax.times import format_date_line
 from fakeslurm.vocabulary.errors import Unreachable
-from fakeslurm.vocabulary.states import STATE_CODES
+from fakeslurm.vocabulary.states import BASE_STATES
 
 TABLES = {"Options": OPTIONS, "Fields": {field.name: field for field in FIELDS}}
 
-_BASE_STATES = list(STATE_CODES)[: list(STATE_CODES).index("COMPLETING")]
 # Slurm stores these only when told to, so it has a heading for them and then NONE.
 _UNSTORED = {
     "batch-script": ("scripts", "Batch Script for {}"),
@@ -63,6 +64,9 @@ def main(call: Invocation) -> Run[int]:
 
     jobs = yield from _fetch(call, arguments.query)
     view = _view(call, arguments)
+    if arguments.serialization:
+        _print_document(view, arguments.serialization, jobs)
+        return 0
     lines = [line for job in jobs for line in lines_of(view, job)]
     if unstored := arguments.switches & _UNSTORED.keys():
         _print_unstored(call, arguments, _UNSTORED[unstored.pop()][1], lines)
@@ -130,7 +134,7 @@ def _print_vocabulary(call: Invocation, switches: set[str]) -> bool:
             gap=" ",
         )
     elif "helpstate" in switches:
-        print_grid(call, _BASE_STATES, across=4, width=19, gap=" ")
+        print_grid(call, BASE_STATES, across=4, width=19, gap=" ")
     elif "helpreason" in switches:
         print_grid(call, reasons_of(call.release), across=2, width=39, gap=" ")
     return bool(call.stdout)
@@ -156,14 +160,25 @@ def _view(call: Invocation, arguments: Arguments) -> View:
     switches = arguments.switches
     return View(
         call,
-        arguments.query,
+        Reading(
+            arguments.query, call.release, call.now, "allocations" not in switches, "truncate" in switches
+        ),
         unit=arguments.unit,
         convert="noconvert" not in switches,
-        steps="allocations" not in switches,
-        truncate="truncate" in switches,
         expand_arrays="array" in switches,
         expand_patterns="expand-patterns" in switches,
     )
+
+
+def _print_document(view: View, asked: Serialization, jobs: list[AccountedJob]) -> None:
+    """Slurm exits 0 even if it does not know the version."""
+    from fakeslurm.commands.document_printing import print_document
+    from fakeslurm.documents.accounted_jobs import ACCOUNTED_JOBS
+    from fakeslurm.documents.envelope import Listing
+
+    lines = [Line(view, job, None, job.task_id) for job in jobs]
+    if print_document(view.call, asked, ACCOUNTED_JOBS, Listing[AccountedLine](lines)):
+        _journal(view.call, lines)
 
 
 def _print_unstored(call: Invocation, arguments: Arguments, heading: str, lines: list[Line]) -> None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from datetime import datetime, tzinfo
 from typing import Any
 
+from fakeslurm.commands.document_options import SERIALIZERS, Serialization
 from fakeslurm.commands.invocation import Exit, Invocation
 from fakeslurm.commands.sacct.filters import FILTERS, narrow, split_list
 from fakeslurm.commands.sacct.job_ids import read_selector
@@ -30,6 +31,7 @@ class Arguments:
     style: Style = field(default_factory=Style)
     switches: set[str] = field(default_factory=set)  # the options given that take no value
     formats: list[str] = field(default_factory=list)
+    serialization: Serialization | None = None
     unit: str | None = None
     file: str | None = None
     operands: list[str] = field(default_factory=list)
@@ -43,6 +45,8 @@ def read_arguments(call: Invocation) -> Arguments:
             arguments.operands.append(value or "")
         elif name in ("parsable", "parsable2"):
             arguments.style.make_parsable(closed=name == "parsable")
+        elif name in SERIALIZERS:
+            arguments.serialization = Serialization(name, value)
         elif value is None:
             arguments.switches.add(name)
         elif name in FILTERS:

@@ -1,11 +1,9 @@
 """The fields whose text takes more than a line to work out."""
 
-from typing import Literal
-
 from fakeslurm.commands.sacct.lines import Line
 from fakeslurm.releases import changes
 from fakeslurm.syntax.durations import UNLIMITED, format_duration
-from fakeslurm.syntax.filenames import batch_values, default_pattern, expand_pattern, in_folder, job_values
+from fakeslurm.syntax.filenames import Stream
 from fakeslurm.vocabulary import wait_status
 from fakeslurm.vocabulary.states import State
 
@@ -42,15 +40,8 @@ def start(line: Line) -> str:
     return moment(line, line.end) if line.job.starts_at_its_end else "None"
 
 
-def waited(line: Line) -> int:
-    """Seconds from becoming eligible to starting; negative while that lies ahead."""
-    if line.job.eligible_time is None:
-        return 0
-    return (line.start or line.end or int(line.view.call.now)) - int(line.job.eligible_time)
-
-
 def cpu_waited(line: Line) -> int:
-    return waited(line) * line.job.requested.cpus
+    return line.waited * line.job.requested.cpus
 
 
 def time_limit(line: Line, *, raw: bool) -> str:
@@ -74,11 +65,6 @@ def requested_nodes(line: Line) -> str:
     return line.view.size(line.subject.allocated.nodes if line.step else line.job.requested.nodes, "")
 
 
-def comment(line: Line, text: str | None) -> str:
-    """Comments reach the database with the job's end."""
-    return text or "" if line.job.end_time is not None else ""
-
-
 def layout(line: Line) -> str:
     return line.step.distribution.capitalize() if line.step and line.step.distribution else "Unknown"
 
@@ -87,39 +73,10 @@ def cpu_frequency(line: Line) -> str:
     return "0" if line.step and not isinstance(line.step.id, int) else "Unknown"
 
 
-def exclusive(line: Line) -> str:
-    return (line.request.details.exclusive_to or ("node" if line.request.exclusive else "no")).upper()
-
-
 def database_index(line: Line) -> int:
     return line.job.sluid if line.view.has(changes.SLUIDS) else line.job.index
 
 
-def file_name(line: Line, stream: Literal["stdin", "stdout", "stderr"]) -> str:
-    pattern: str | None = getattr(line.step or line.request, stream)
-    if line.step:
-        if not pattern or not line.view.has(changes.SACCT_STEP_FILE_NAMES):
-            return ""
-        if pattern == "all" or pattern.isdigit():  # these name tasks, and no file
-            return ""
-        return _path(line, "/dev/null" if pattern == "none" else pattern)
-    if line.request.script is None or (stream == "stderr" and not pattern):
-        return ""
-    if pattern or stream == "stdin":
-        return _path(line, pattern or "/dev/null")
-    default = default_pattern(is_array=line.job.array_id is not None)
-    is_bare = line.view.has(changes.SACCT_DEFAULT_OUTPUT_IS_RELATIVE) and not line.view.expand_patterns
-    return default if is_bare else _path(line, default)
-
-
-def _path(line: Line, pattern: str) -> str:
-    job, request = line.job, line.request
-    pattern = in_folder(request.work_dir, pattern)
-    if not line.view.expand_patterns:
-        return pattern
-    user = line.view.call.users.user_name(request.uid) or str(request.uid)
-    values = job_values(job.id, job.array_id, job.task_id, user, job.name, task_digit=True)
-    values |= batch_values(job.id, next(iter(line.subject.nodes), ""))
-    if line.step:
-        values |= {"s": line.step.id, "J": f"{job.id}.{line.step.id}"}
-    return expand_pattern(pattern, values)
+def file_name(line: Line, stream: Stream) -> str:
+    view = line.view
+    return line.file_name(stream, expanded_for=view.call.users.user_name if view.expand_patterns else None)

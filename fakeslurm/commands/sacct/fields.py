@@ -12,6 +12,7 @@ from fakeslurm.commands.sacct.resources import allocated_tres, requested_tres
 from fakeslurm.commands.table import BadField, Column, Overflow, split_width
 from fakeslurm.releases import Release, changes
 from fakeslurm.releases.dating import Change
+from fakeslurm.rpc.accounted_line import Direction
 from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.durations import format_duration
 from fakeslurm.syntax.sluids import format_sluid
@@ -43,14 +44,14 @@ def _step(render: Render) -> Render:
     return lambda line: render(line) if line.step else ""
 
 
-def _tres_usage(direction: str) -> list[Field]:
+def _tres_usage(direction: Direction) -> list[Field]:
     names = {statistic: f"TRESUsage{direction}{statistic}" for statistic in _STATISTICS}
     return [Field(name, len(name), usage.listing(direction, statistic)) for statistic, name in names.items()]
 
 
 def _waiting(names: tuple[str, str, str], raw_width: int, **dates: Change) -> list[Field]:
     return [
-        Field(names[0], 10, _job(lambda line: format_duration(cells.waited(line))), SPILLS, **dates),
+        Field(names[0], 10, _job(lambda line: format_duration(line.waited)), SPILLS, **dates),
         Field(names[1], 10, _job(lambda line: format_duration(cells.cpu_waited(line))), SPILLS, **dates),
         Field(names[2], raw_width, _job(lambda line: cells.cpu_waited(line) % 2**32), SPILLS, **dates),
     ]
@@ -58,7 +59,7 @@ def _waiting(names: tuple[str, str, str], raw_width: int, **dates: Change) -> li
 
 FIELDS = (
     Field("Account", 10, lambda line: line.request.account),
-    Field("AdminComment", 15, _job(lambda line: cells.comment(line, line.request.details.admin_comment))),
+    Field("AdminComment", 15, _job(lambda line: line.job.admin_comment)),
     Field("AllocCPUS", 10, cells.allocated_cpus, SPILLS),
     Field("AllocNodes", 10, lambda line: line.subject.allocated.nodes),
     Field("AllocTRES", 10, allocated_tres),
@@ -72,7 +73,7 @@ FIELDS = (
     Field("AveVMSize", 10, usage.figure("vmem")),
     Field("BlockID", 16, _blank),
     Field("Cluster", 10, lambda line: line.view.call.site.name),
-    Field("Comment", 14, _job(lambda line: cells.comment(line, line.request.comment))),
+    Field("Comment", 14, _job(lambda line: line.job.comment)),
     Field("Constraints", 19, _job(lambda line: line.request.constraint or "")),
     Field("ConsumedEnergy", 14, usage.energy),
     Field("ConsumedEnergyRaw", 17, usage.energy, SPILLS),
@@ -91,7 +92,7 @@ FIELDS = (
         DATE,
     ),
     Field("End", 19, lambda line: cells.moment(line, line.end), DATE),
-    Field("Exclusive", 14, _job(cells.exclusive), since=changes.SACCT_SHARING_FIELDS),
+    Field("Exclusive", 14, _job(lambda line: line.job.exclusive), since=changes.SACCT_SHARING_FIELDS),
     Field("ExitCode", 8, cells.exit_code),
     Field("Extra", 14, _blank, since=changes.SACCT_EXTRA_FIELD),
     Field("FailedNode", 8, _job(lambda line: line.job.failed_node), since=changes.SACCT_FAILED_NODE_FIELD),
@@ -145,7 +146,7 @@ FIELDS = (
     Field(
         "OverSubscribe",
         14,
-        _job(lambda line: "YES" if line.request.details.oversubscribe else "NO"),
+        _job(lambda line: line.job.oversubscribe),
         since=changes.SACCT_SHARING_FIELDS,
     ),
     Field("Partition", 10, _job(lambda line: line.job.partition)),

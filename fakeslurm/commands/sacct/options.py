@@ -1,6 +1,7 @@
 """sacct's options, in the order in which Slurm lists an abbreviation's possible meanings."""
 
-from fakeslurm.commands.options import ACCEPTED, NOT_MODELLED, OPTIONAL_VALUE, VALUE, Flag, OptionTable
+from fakeslurm.commands.document_options import SERIALIZERS_OF_EVERY_RELEASE
+from fakeslurm.commands.options import ACCEPTED, OPTIONAL_VALUE, VALUE, Flag, OptionTable
 from fakeslurm.releases import changes
 
 OPTIONS = OptionTable(
@@ -62,7 +63,6 @@ OPTIONS = OptionTable(
     Flag("wckeys", "W", VALUE),
     Flag("whole-hetjob", None, OPTIONAL_VALUE, ACCEPTED),
     Flag("associations", "x", VALUE),
-    Flag("json", None, OPTIONAL_VALUE, NOT_MODELLED),
-    Flag("yaml", None, OPTIONAL_VALUE, NOT_MODELLED),
+    *SERIALIZERS_OF_EVERY_RELEASE,
     hint=False,
 )

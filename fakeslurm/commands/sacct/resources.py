@@ -1,26 +1,17 @@
 """The trackable resources (TRES) that a job asked for, and that a job or step was given."""
 
 from fakeslurm.commands.sacct.lines import Line
-from fakeslurm.rpc.accounted_job import Resources
 
 
 def requested_tres(line: Line) -> str:
-    return _format(line, line.job.requested, billed=True)
+    return _format(line, line.requested_amounts)
 
 
 def allocated_tres(line: Line) -> str:
-    return _format(line, line.subject.allocated, billed=not line.step or line.step.id == "extern")
+    return _format(line, line.allocated_amounts)
 
 
-def _format(line: Line, resources: Resources, *, billed: bool) -> str:
-    counts = {
-        "billing": line.job.billing(resources) if billed and resources.cpus else 0,
-        "cpu": resources.cpus,
-        **dict(resources.others),
-        "mem": resources.memory,
-        "node": resources.nodes,
-    }
-    shown = ((name, count) for name, count in counts.items() if count)
+def _format(line: Line, amounts: dict[str, int]) -> str:
     return ",".join(
-        sorted(f"{name}={line.view.size(count) if name == 'mem' else count}" for name, count in shown)
+        sorted(f"{name}={line.view.size(n) if name == 'mem' else n}" for name, n in amounts.items())
     )

@@ -3,8 +3,9 @@
 import contextlib
 
 from fakeslurm.commands.console import Abandon, Keyword
+from fakeslurm.commands.document_options import JSON, SERIALIZERS, YAML, Serialization
 from fakeslurm.commands.invocation import Invocation
-from fakeslurm.commands.options import ACCEPTED, NOT_MODELLED, OPTIONAL_VALUE, VALUE, Flag, OptionTable
+from fakeslurm.commands.options import ACCEPTED, NOT_MODELLED, VALUE, Flag, OptionTable
 from fakeslurm.commands.sacctmgr import adding, deleting, dumping, listing, loading, modifying, settings
 from fakeslurm.commands.sacctmgr.configuration import configuration_lines
 from fakeslurm.commands.sacctmgr.entities import ENTITIES, Entity
@@ -30,8 +31,8 @@ OPTIONS = OptionTable(
     Flag("associations", "s"),
     Flag("verbose", "v", support=ACCEPTED),
     Flag("version", "V"),
-    Flag("json", None, OPTIONAL_VALUE, NOT_MODELLED, since=changes.JSON_ON_MORE_COMMANDS),
-    Flag("yaml", None, OPTIONAL_VALUE, NOT_MODELLED, since=changes.JSON_ON_MORE_COMMANDS),
+    JSON,
+    YAML,
 )
 COMMANDS = {
     "add": Keyword(3),
@@ -87,6 +88,8 @@ def main(call: Invocation) -> Run[int]:
             words.append(value or "")
         elif name in ("parsable", "parsable2"):
             manager.style.make_parsable(closed=name == "parsable")
+        elif name in SERIALIZERS:
+            manager.serialization = Serialization(name, value)
         else:
             manager.switches.add(name)
     manager.style.header = "noheader" not in manager.switches
@@ -132,6 +135,10 @@ def _run_simple(manager: Manager, name: str, words: list[str]) -> None:
         call.out(f"slurm {call.release.full_name}")
     elif name == "help":
         OPTIONS.print_help(call)
+    elif name == "ping" and manager.serialization:
+        from fakeslurm.commands.sacctmgr.documents import print_ping
+
+        print_ping(manager)
     elif name == "ping":
         call.out(f"slurmdbd(primary) at localhost is {'UP' if manager.database else 'DOWN'}")
         manager.status |= not manager.database
@@ -147,6 +154,8 @@ def _show(manager: Manager, words: list[str]) -> Run[None]:
     if entity.support is NOT_MODELLED:
         raise NotModelled(f"show {name}")
     if name == "configuration":
+        if manager.serialization and manager.has(changes.CONFIGURATION_DOCUMENTS):
+            raise NotModelled(f"--{manager.serialization.language} show {name}")
         call.out("\n".join(configuration_lines(call, manager.contents)))
     elif name == "runawayjobs":
         call.out(f"Runaway Jobs: No runaway jobs found on cluster {call.site.name}")
@@ -156,6 +165,11 @@ def _show(manager: Manager, words: list[str]) -> Run[None]:
         _check_privacy(manager, entity)
         if (yield from listing.confirm(manager, wanted)):
             columns = listing.choose_columns(manager, wanted)
+            if manager.serialization:
+                from fakeslurm.commands.sacctmgr import documents
+
+                if name in documents.DOCUMENTS:
+                    return documents.print_records(manager, name, wanted, words[1:])
             listing.print_records(manager, manager.style, columns, listing.select(manager, wanted))
 
 

@@ -16,7 +16,6 @@ from fakeslurm.commands.table import BadField, Column, Style, print_table, split
 from fakeslurm.releases import changes
 from fakeslurm.rpc.waiting import Run
 from fakeslurm.site.accounts import Association
-from fakeslurm.site.database import Database
 from fakeslurm.syntax import hostlist
 
 _TREE_WIDTH = -20
@@ -150,15 +149,11 @@ def matching_associations(manager: Manager, wanted: Listing) -> list[Association
             _fits(own | {"ParentName": parent.account if parent else ""}, conditions)
             and (not above or any(other.account in above for other in database.lineage(each)))
             and (not qos or not qos.isdisjoint(_granted_qos(manager, each)))
-            and ("OnlyDefaults" not in wanted.switches or _is_default(database, each))
+            and ("OnlyDefaults" not in wanted.switches or database.is_default(each))
             and contents.shows(each)
         )
 
     return list(filter(is_wanted, database.in_stored_order(manager.call.release)))
-
-
-def _is_default(database: Database, association: Association) -> bool:
-    return bool(association.user) and database.users[association.user].default_account == association.account
 
 
 def _granted_qos(manager: Manager, association: Association) -> set[str]:

@@ -6,11 +6,11 @@ from itertools import count
 from fakeslurm.commands.invocation import Invocation
 from fakeslurm.releases import Release, changes
 from fakeslurm.rpc.database import DatabaseContents
-from fakeslurm.site import gres_pools
 from fakeslurm.site.accounts import PARENTS_SHARES, Association, Qos, qos_flags
 from fakeslurm.site.database import Database, changed_qos
-from fakeslurm.site.description import Gres, NodeConfig
+from fakeslurm.site.description import NodeConfig
 from fakeslurm.site.limits import NO_LIMITS, Limits
+from fakeslurm.site.tracking import total_amounts
 from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.amounts import format_amounts
 from fakeslurm.syntax.durations import format_duration
@@ -101,7 +101,7 @@ def association_record(
         "ID": association.id,
         "ParentID": 0 if hides_parent else association.parent_id,
         "ParentName": lineage[1].account if names_parent else "",
-        "Lineage": _lineage(lineage),
+        "Lineage": database.path(association),
         "QOS_RAW": ",".join(sorted(map(str, ids))),
     }
 
@@ -118,11 +118,6 @@ def _stored_qos(lineage: list[Association]) -> tuple[str, ...]:
 
 def _flags(call: Invocation) -> Record:
     return {"Flags": "None"} if call.release.has(changes.ASSOCIATION_FLAGS) else {}
-
-
-def _lineage(lineage: list[Association]) -> str:
-    steps = [f"0-{each.user}" if each.user else each.account for each in reversed(lineage[:-1])]
-    return "".join(f"/{step}" for step in (*steps, lineage[0].partition) if step) + "/"
 
 
 def nested_set(database: Database) -> dict[int, Record]:
@@ -210,13 +205,7 @@ def _names(call: Invocation) -> str:
 
 
 def _totals(call: Invocation, nodes: Iterable[NodeConfig]) -> str:
-    totals = dict.fromkeys(sorted(call.site.tracked_resources), 0)
-    for node in nodes:
-        own = {"billing": node.cpus, "cpu": node.cpus, "mem": node.memory, "node": 1}
-        own |= {
-            f"gres/{gres.name}": gres_pools.count(node.gres, Gres(gres.name, None, 0)) for gres in node.gres
-        }
-        totals = {name: total + own.get(name, 0) for name, total in totals.items()}
+    totals = total_amounts(call.site, nodes)
     return ",".join(f"{name}={format_size(n) if name == 'mem' else n}" for name, n in totals.items())
 
 

@@ -7,9 +7,10 @@ from functools import partial
 
 from fakeslurm.commands.clusters import choose_cluster
 from fakeslurm.commands.console import Abandon, Console, Keyword, abbreviates
+from fakeslurm.commands.document_options import JSON, SERIALIZERS, YAML, Serialization
 from fakeslurm.commands.invocation import Invocation
-from fakeslurm.commands.options import ACCEPTED, NOT_MODELLED, OPTIONAL_VALUE, VALUE, Flag, OptionTable
-from fakeslurm.commands.scontrol import administration, configuration, job_actions, show, show_jobs
+from fakeslurm.commands.options import ACCEPTED, NOT_MODELLED, VALUE, Flag, OptionTable
+from fakeslurm.commands.scontrol import administration, configuration, documents, job_actions, show, show_jobs
 from fakeslurm.commands.scontrol.update_job import SETTINGS
 from fakeslurm.commands.scontrol.update_node import NODE_SETTINGS
 from fakeslurm.commands.scontrol.update_partition import PARTITION_SETTINGS
@@ -31,7 +32,7 @@ OPTIONS = OptionTable(
     Flag("future", "F", support=ACCEPTED, variables=("SCONTROL_FUTURE",)),
     Flag("help", "h"),
     Flag("hide", support=ACCEPTED),
-    Flag("json", None, OPTIONAL_VALUE, NOT_MODELLED, since=changes.JSON_ON_MORE_COMMANDS),
+    JSON,
     Flag("local", support=ACCEPTED, variables=("SCONTROL_LOCAL",)),
     Flag("oneliner", "o"),
     Flag("quiet", "Q"),
@@ -40,7 +41,7 @@ OPTIONS = OptionTable(
     Flag("usage", "h", alias_of="help"),
     Flag("verbose", "v"),
     Flag("version", "V"),
-    Flag("yaml", None, OPTIONAL_VALUE, NOT_MODELLED, since=changes.JSON_ON_MORE_COMMANDS),
+    YAML,
 )
 
 Handler = Callable[[Console, list[str]], Run[None] | None]
@@ -87,6 +88,10 @@ def _cluster(console: Console, words: list[str]) -> Run[None]:
         yield from choose_cluster(console.call, words[1])
 
 
+def _ping(console: Console, words: list[str]) -> Run[None]:
+    return documents.ping(console) if console.serialization else configuration.ping(console, words)
+
+
 def _hold(reason: str) -> Handler:
     return partial(job_actions.hold, update={"hold": reason})
 
@@ -125,7 +130,7 @@ COMMANDS = {
     "notify": Command(1, run=job_actions.notify, least=2),
     "oneliner": Command(1, run=_switch(one_line=True), most=0),
     "pidinfo": Command(3, NOT_MODELLED),
-    "ping": Command(3, run=configuration.ping, most=0),
+    "ping": Command(3, run=_ping, most=0),
     "power": Command(2, NOT_MODELLED, since=changes.SCONTROL_POWER),
     "quiet": Command(4, run=_switch(quiet=True, verbose=False), most=0),
     "quit": Command(4, run=_switch(finished=True), most=0),
@@ -177,6 +182,8 @@ def main(call: Invocation) -> Run[int]:
             words.append(value or "")
         elif name == "clusters":
             clusters = value
+        elif name in SERIALIZERS:
+            console.serialization = Serialization(name, value)
         elif name == "uid":
             console.uid = call.users.find_user(value or "")
             if console.uid is None:
@@ -185,6 +192,11 @@ def main(call: Invocation) -> Run[int]:
             yield from _execute(console, [name])
     if clusters is not None:
         yield from choose_cluster(call, clusters)
+    if console.serialization and not words:
+        from fakeslurm.commands.document_printing import print_parsers
+
+        if print_parsers(call, console.serialization):
+            return 0
     yield from _execute(console, words) if words else console.converse(_execute)
     return console.status
 
@@ -203,6 +215,7 @@ def _journal_word(word: str, digest: Digester) -> str:
 
 
 def _execute(console: Console, words: list[str]) -> Run[None]:
+    console.words = words
     try:
         name, command = console.look_up(words[0], COMMANDS) or console.abort(f"invalid keyword: {words[0]}")
         if not command.run:

@@ -1,6 +1,5 @@
 """The lines of `scontrol show job`."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, groupby
@@ -9,22 +8,20 @@ from fakeslurm.commands.console import Console, or_null
 from fakeslurm.commands.layout import NULL
 from fakeslurm.releases import changes
 from fakeslurm.rpc.job_info import JobInfo, NodeResources
-from fakeslurm.rpc.resource_text import format_tres, gres_name
+from fakeslurm.rpc.resource_text import format_held_gres, format_tres, gres_name
 from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.arrays import format_indices
 from fakeslurm.syntax.dependencies import format_dependency
 from fakeslurm.syntax.durations import UNLIMITED, format_duration
-from fakeslurm.syntax.filenames import NO_TASK, batch_values, expand_pattern, in_folder
+from fakeslurm.syntax.filenames import NO_TASK
 from fakeslurm.syntax.licenses import format_licenses
-from fakeslurm.syntax.profiles import FREQUENCY_WORDS, GOVERNORS
+from fakeslurm.syntax.profiles import split_frequency
 from fakeslurm.syntax.sizes import format_size
 from fakeslurm.syntax.sluids import format_sluid
-from fakeslurm.syntax.task_lists import format_task_list
 from fakeslurm.vocabulary import wait_status
 from fakeslurm.vocabulary.job_request import NO_TRES
 from fakeslurm.vocabulary.states import LIVE, State
 
-_FREQUENCY_WORDS = {word.lower(): word for word in FREQUENCY_WORDS}
 _GRES_FLAGS = {
     "disable-binding": "GresEnforceBind=No",
     "enforce-binding": "GresEnforceBind=Yes",
@@ -64,7 +61,7 @@ def _identity(console: Console, job: JobInfo) -> Iterator[str]:
 def _array(console: Console, job: JobInfo) -> str:
     tasks: object = NO_TASK if job.task_id is None else job.task_id
     if job.waiting_tasks:
-        tasks = format_task_list(job.waiting_tasks, job.array_throttle, console.call.env)
+        tasks = job.task_list(console.call.env)
     throttle = f" ArrayTaskThrottle={job.array_throttle}" if job.array_throttle else ""
     return f" ArrayJobId={job.array_id} ArrayTaskId={tasks}{throttle}"
 
@@ -133,13 +130,7 @@ def _layout(shares: tuple[NodeResources, ...]) -> Iterator[str]:
 
 
 def _share_text(share: NodeResources) -> str:
-    gres = ",".join(
-        f"{gres_name(each)}:{each.count}(IDX:{format_indices(each.indices)})"
-        if each.indices
-        else f"{gres_name(each)}(CNT:{each.count})"
-        for each in share.gres
-    )
-    return f"CPU_IDs={format_indices(share.cpu_ids)} Mem={share.memory} GRES={gres}"
+    return f"CPU_IDs={format_indices(share.cpu_ids)} Mem={share.memory} GRES={format_held_gres(share.gres)}"
 
 
 def _demands(console: Console, job: JobInfo) -> Iterator[str]:
@@ -182,22 +173,9 @@ def _files(console: Console, job: JobInfo) -> Iterator[str]:
         if text is not None:
             yield f"{label}={text}{'' if console.has(changes.NO_BLANK_AFTER_COMMENTS) else ' '}"
     if job.is_batch:
-        stdout = _path(console, job, job.stdout_or_default)
-        unset = "" if console.has(changes.UNSET_FILE_NAMES_LEFT_ALONE) else stdout
-        yield f"StdErr={_path(console, job, job.stderr) if job.stderr else unset}"
-        yield f"StdIn={_path(console, job, job.stdin) if job.stdin else '/dev/null'}"
-        yield f"StdOut={stdout}"
-
-
-def _path(console: Console, job: JobInfo, pattern: str) -> str:
-    values = job.pattern_values(console.call.user_name(job.uid) if "%u" in pattern else "")
-    if console.has(changes.FILE_NAMES_EXPANDED_IN_FULL):
-        values |= batch_values(job.id, job.batch_host or NULL)
-    if console.has(changes.SHOWN_FILE_NAMES_TAKE_WIDTHS):
-        return in_folder(job.work_dir, expand_pattern(pattern, values))
-    for letter, value in values.items():  # nor is %% known
-        pattern = pattern.replace(f"%{letter}", str(value))
-    return in_folder(job.work_dir, pattern)
+        yield f"StdErr={job.path('stderr', console.call.user_name)}"
+        yield f"StdIn={job.path('stdin', console.call.user_name)}"
+        yield f"StdOut={job.path('stdout', console.call.user_name)}"
 
 
 def _extras(console: Console, job: JobInfo) -> Iterator[str]:
@@ -242,15 +220,12 @@ def _extras(console: Console, job: JobInfo) -> Iterator[str]:
 
 
 def _frequency(console: Console, text: str) -> str:
-    """From [MIN-]MAX[:GOVERNOR], or a governor alone."""
-    words = [_FREQUENCY_WORDS.get(word.lower(), word) for word in re.split("[-:]", text)]
-    if len(words) > 1:
-        return " ".join(map("{}={}".format, ("CPU_min_freq", "CPU_max_freq", "Governor"), words))
-    if words[0] in GOVERNORS:
-        return f"Governor={words[0]}"
-    return f"CPU_max_freq={words[0]} " + "Governor=UserSpace" * console.has(
-        changes.GOVERNOR_SHOWN_WITH_FREQUENCY
-    )
+    least, most, governor = split_frequency(text)
+    if least:
+        return f"CPU_min_freq={least} CPU_max_freq={most}" + f" Governor={governor}" * bool(governor)
+    if governor:
+        return f"Governor={governor}"
+    return f"CPU_max_freq={most} " + "Governor=UserSpace" * console.has(changes.GOVERNOR_SHOWN_WITH_FREQUENCY)
 
 
 def _flags(console: Console, job: JobInfo) -> Iterator[str]:

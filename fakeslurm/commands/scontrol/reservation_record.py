@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from fakeslurm.commands.console import Console, or_null
 from fakeslurm.commands.layout import NULL
+from fakeslurm.commands.scontrol.documents import print_listing
 from fakeslurm.releases import changes
 from fakeslurm.rpc.reservations import LoadLicenses, LoadReservations, ReservationInfo
 from fakeslurm.rpc.resource_text import format_tres
@@ -15,6 +16,8 @@ from fakeslurm.syntax.durations import format_duration
 def show_reservations(console: Console, name: str | None) -> Run[None]:
     loaded = yield from console.request(LoadReservations(), failure="slurm_load_reservations error")
     reservations = [each for each in loaded if name in (None, each.name)]
+    if console.serialization:
+        return print_listing(console, "reservations", reservations)
     for reservation in reservations:
         console.print_record(_lines(console, reservation))
     if not reservations and name is None:
@@ -50,6 +53,9 @@ def _lines(console: Console, it: ReservationInfo) -> Iterator[str]:
 
 def show_licenses(console: Console, name: str | None) -> Run[None]:
     loaded = yield from console.request(LoadLicenses(), failure="slurm_load_licenses error")
+    if console.serialization:  # all of them, whichever was named
+        in_order = loaded if console.has(changes.LICENSES_DOCUMENT_UNSORTED) else sorted(loaded)
+        return print_listing(console, "licenses", in_order)
     licenses = sorted(each for each in loaded if name in (None, each.name))
     if not loaded:
         console.call.out("No licenses configured in Slurm.")

@@ -8,6 +8,7 @@ from fakeslurm.commands.console import Console, Keyword
 from fakeslurm.commands.invocation import read_whole
 from fakeslurm.commands.options import ACCEPTED, NOT_MODELLED
 from fakeslurm.commands.scontrol.configuration import show_config
+from fakeslurm.commands.scontrol.documents import print_listing
 from fakeslurm.commands.scontrol.node_record import node_lines
 from fakeslurm.commands.scontrol.partition_record import partition_lines
 from fakeslurm.commands.scontrol.reservation_record import show_licenses, show_reservations
@@ -33,16 +34,21 @@ def show(console: Console, words: list[str]) -> Run[None]:
     name, entity = found
     if not entity.show:
         raise NotModelled(f"show {name}")
+    has_document = name in ("config", "resources") and console.has(changes.CONFIGURATION_DOCUMENTS)
+    if console.serialization and has_document:
+        raise NotModelled(f"--{console.serialization.language} show {name}")
     yield from entity.show(console, value if equals else next(iter(words[2:]), None)) or ()
 
 
 def _nodes(console: Console, text: str | None) -> Run[None]:
     nodes = yield from console.request(LoadNodes(), failure="slurm_load_node error")
     names = list(nodes) if text is None else _expand(console, text)
+    if console.serialization:
+        print_listing(console, "nodes", [nodes[name] for name in names or () if name in nodes])
     if names is None:
         console.complain(f"unable to parse node list {text}")
         console.fail("hostlist_shift_dims: no hostlist given")
-    for name in names:
+    for name in () if console.serialization else names:
         if name in nodes:
             console.print_record(node_lines(console, nodes[name]))
         else:
@@ -52,6 +58,8 @@ def _nodes(console: Console, text: str | None) -> Run[None]:
 def _partitions(console: Console, name: str | None) -> Run[None]:
     loaded = yield from console.request(LoadPartitions(), failure="slurm_load_partitions error")
     partitions = [each for each in loaded if name in (None, each.name)]
+    if console.serialization:
+        return print_listing(console, "partitions", partitions)
     for partition in partitions:
         console.print_record(partition_lines(console, partition))
     if not partitions and name is None:

@@ -4,6 +4,7 @@ import re
 
 from fakeslurm.commands.console import Console
 from fakeslurm.commands.job_listing import journal_states
+from fakeslurm.commands.scontrol.documents import answer_if_any, print_listing
 from fakeslurm.commands.scontrol.job_record import job_lines
 from fakeslurm.commands.scontrol.step_record import step_lines
 from fakeslurm.releases import changes
@@ -39,6 +40,8 @@ def show_jobs(console: Console, text: str | None) -> Run[None]:
     if not re.fullmatch("[0-9_+]*", (rest if wanted.sluid else text) or ""):
         console.give_up(f"scontrol_print_job error: {Refusal.JOB_ID.reason}")
     request = LoadJob(wanted) if wanted.job_id or wanted.sluid else LoadJobs()
+    if console.serialization:
+        return (yield from _list_jobs(console, request))
     jobs = (yield from console.request(request, failure=LOAD_FAILED)).select()
     if (task := wanted.task_id) is not None:
         jobs = [job.as_task(task) for job in jobs if task == job.task_id or task in job.waiting_tasks]
@@ -54,6 +57,14 @@ def show_jobs(console: Console, text: str | None) -> Run[None]:
         report(f"Job {wanted.job_id}_{task} not found")
 
 
+def _list_jobs(console: Console, request: LoadJob | LoadJobs) -> Run[None]:
+    """Asked for a task, the document has all the records of its array."""
+    loaded = yield from answer_if_any(console, request)
+    jobs = loaded.select() if loaded else []
+    print_listing(console, "jobs", jobs, is_dated=bool(loaded) and isinstance(request, LoadJobs))
+    journal_states(console.call, jobs)
+
+
 def show_steps(console: Console, text: str | None) -> Run[None]:
     wanted, rest = _read_id(console, text or "")
     is_strict = console.has(changes.SHOW_STEP_CHECKS_IDS)
@@ -62,12 +73,18 @@ def show_steps(console: Console, text: str | None) -> Run[None]:
         asked = "(null)" if text is None else text
         failure = f"scontrol: error: scontrol_print_step: slurm_get_job_steps({asked}) failed"
         if text is not None and (mistake := mistake_in_step_id(f"1{rest}" if wanted.sluid else text)):
+            if console.serialization:
+                return print_listing(console, "steps", [], is_dated=False)
             console.abort(f"{failure}: {mistake}")
     step_id: int | str | None = None
     if rest.startswith(".") and (is_strict or wanted.task_id is None):
         name = rest[1:].lower()
         step_id = name if is_strict and name in NAMED_STEPS else (leading_integer(name)[0] or 0) % 2**32
     request = LoadStepsOfJob(wanted) if wanted.job_id or wanted.sluid else LoadSteps()
+    if console.serialization:
+        loaded = yield from answer_if_any(console, request)
+        steps = [step for step in loaded or () if step_id in (None, step.id)]
+        return print_listing(console, "steps", steps, is_dated=loaded is not None)
     steps = [
         step for step in (yield from console.request(request, failure=failure)) if step_id in (None, step.id)
     ]

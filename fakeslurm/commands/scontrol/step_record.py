@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from fakeslurm.commands.console import Console, or_null
-from fakeslurm.commands.job_listing import step_file
 from fakeslurm.commands.scontrol.job_record import limit_text
 from fakeslurm.releases import changes
 from fakeslurm.rpc.resource_text import format_tres
@@ -33,4 +32,4 @@ def step_lines(console: Console, step: StepInfo) -> Iterator[str]:
     if console.has(changes.STEP_FILES_SHOWN):
         for label, pattern in ("StdIn", step.stdin), ("StdErr", step.stderr), ("StdOut", step.stdout):
             if pattern:
-                yield f"{label}={step_file(step, pattern, console.call.user_name)}"
+                yield f"{label}={step.path(pattern, console.call.user_name)}"

@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from fakeslurm.commands.invocation import Invocation
 from fakeslurm.commands.layout import Column, Layout, render
 from fakeslurm.commands.options import comma_list
-from fakeslurm.commands.sinfo.fields import FIELDS, SinfoField
+from fakeslurm.commands.sinfo.fields import FIELDS, GRES_USED, SinfoField
 from fakeslurm.commands.sinfo.formats import compile_layout, widened
 from fakeslurm.commands.sinfo.options import OPTIONS, Query, read_query
 from fakeslurm.commands.sinfo.ordering import sort_rows
@@ -33,6 +33,8 @@ def main(call: Invocation) -> Run[int]:
             )
         )
     layout = compile_layout(call, query)
+    if query.serialization:
+        query.given.pop("long", None)  # which would print the date
     return (
         yield from repeat_listing(
             call,
@@ -47,14 +49,19 @@ def main(call: Invocation) -> Run[int]:
 def _list_nodes(call: Invocation, query: Query, layout: Layout[View, Row]) -> Run[None]:
     partitions, nodes = yield from call.send(LoadPartitionsAndNodes(query.nodes))
     view, given = View(call, partitions), query.given
-    rows = _rows(view, query, layout, nodes)
+    fields = {p.field for p in layout if isinstance(p, Column) and isinstance(p.field, SinfoField)}
+    rows = _rows(view, query, fields | {GRES_USED} if query.serialization else fields, nodes)
     sort_rows(view, rows, given.get("sort", "N" if "Node" in given else "#P,-t"))
+    if query.serialization:
+        from fakeslurm.commands.sinfo.documents import print_rows
+
+        return print_rows(call, query.serialization, rows, {field.name for field in fields})
     if query.format is None:
         layout = widened(layout, view, rows)
     call.stdout.append(render(layout, view, rows, header="noheader" not in given))
 
 
-def _rows(view: View, query: Query, layout: Layout[View, Row], nodes: dict[str, NodeInfo]) -> list[Row]:
+def _rows(view: View, query: Query, fields: set[SinfoField], nodes: dict[str, NodeInfo]) -> list[Row]:
     given, partitions = query.given, list(view.partitions)
     if "partition" in given:
         names = set(comma_list(given["partition"]))
@@ -62,7 +69,6 @@ def _rows(view: View, query: Query, layout: Layout[View, Row], nodes: dict[str, 
     members = {name: view.member(node) for name, node in nodes.items()}
     members = {name: member for name, member in members.items() if query.wants(member.status)}
 
-    fields = {p.field for p in layout if isinstance(p, Column) and isinstance(p.field, SinfoField)}
     partition_keys = [field.partition_key for field in fields if field.partition_key]
     node_keys = [field.node_key for field in fields if field.node_key]
     if "exact" in given:

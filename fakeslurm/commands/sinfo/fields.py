@@ -121,12 +121,12 @@ def node_counts(row: Row) -> tuple[int, int, int, int]:
     return allocated, len(row.members) - allocated - other, other, len(row.members)
 
 
-def _cpu_counts(view: View, row: Row) -> str:
+def cpu_counts(row: Row) -> tuple[int, int, int, int]:
     members = row.members.values()
     total = sum(map(cpus, members))
     allocated = sum(member.status.cpus for member in members)
     other = sum(cpus(member) - member.status.cpus for member in members if _is_out(member.status))
-    return f"{allocated}/{total - allocated - other}/{other}/{total}"
+    return allocated, total - allocated - other, other, total
 
 
 def node_names(view: View, row: Row) -> str:
@@ -177,6 +177,7 @@ def _state(view: View, member: Member) -> str:
     return state_word(member.status)
 
 
+GRES_USED = _of_node("GresUsed", "G", "GRES_USED", _gres_used)
 # In the order of --helpFormat.
 FIELDS = FieldTable[View, Row](
     _of_node("AllocMem", "", "ALLOCMEM", lambda v, m: m.status.memory, "0"),
@@ -187,7 +188,7 @@ FIELDS = FieldTable[View, Row](
     _least("Cores", "Y", "CORES", lambda m: m.node.cores_per_socket, unit=True),
     _least("CPUs", "c", "CPUS", cpus, unit=True),
     _span("CPUsLoad", "O", "CPU_LOAD", lambda m: m.node.load, ".2f"),
-    SinfoField("CPUsState", "C", "CPUS(A/I/O/T)", _cpu_counts),
+    SinfoField("CPUsState", "C", "CPUS(A/I/O/T)", lambda v, row: "/".join(map(str, cpu_counts(row)))),
     _of_partition("DefaultTime", "L", "DEFAULTTIME", lambda partition: _limit(partition.default_time)),
     _least("Disk", "d", "TMP_DISK", lambda m: m.node.tmp_disk),
     _of_node("Extra", "", "EXTRA", lambda v, m: m.node.extra or NULL),
@@ -195,7 +196,7 @@ FIELDS = FieldTable[View, Row](
     _of_node("features_act", "b", "ACTIVE_FEATURES", lambda v, m: ",".join(m.node.active_features) or NULL),
     _span("FreeMem", "e", "FREE_MEM", free_memory, "d"),
     _of_node("Gres", "G", "GRES", lambda v, m: format_gres(m.node.gres)),
-    _of_node("GresUsed", "G", "GRES_USED", _gres_used),
+    GRES_USED,
     _setting("Groups", "g", "GROUPS", lambda its: ",".join(its.allow_groups) or "all"),
     _setting("MaxCPUsPerNode", "B", "MAX_CPUS_PER_NODE", _cpu_limit),
     _least("Memory", "m", "MEMORY", lambda m: m.node.memory),

@@ -2,16 +2,9 @@
 
 from dataclasses import dataclass, field
 
+from fakeslurm.commands.document_options import SERIALIZERS, SERIALIZERS_OF_EVERY_RELEASE, Serialization
 from fakeslurm.commands.invocation import Invocation
-from fakeslurm.commands.options import (
-    ACCEPTED,
-    NOT_MODELLED,
-    OPTIONAL_VALUE,
-    VALUE,
-    Flag,
-    OptionTable,
-    comma_list,
-)
+from fakeslurm.commands.options import ACCEPTED, NOT_MODELLED, VALUE, Flag, OptionTable, comma_list
 from fakeslurm.commands.sinfo.fields import FIELDS
 from fakeslurm.commands.sinfo.states import Test, negation, state_words, test_for
 from fakeslurm.commands.viewing import print_choices, refuse_long_with_format
@@ -58,8 +51,7 @@ OPTIONS = OptionTable(
     Flag("usage"),
     Flag("verbose", "v"),
     Flag("version", "V"),
-    Flag("json", None, OPTIONAL_VALUE, NOT_MODELLED),
-    Flag("yaml", None, OPTIONAL_VALUE, NOT_MODELLED),
+    *SERIALIZERS_OF_EVERY_RELEASE,
 )
 
 
@@ -71,6 +63,7 @@ class Query:
     needs_all_states: bool = False
     nodes: tuple[str, ...] | None = None
     iterate: int = 0
+    serialization: Serialization | None = None
 
     def wants(self, status: NodeStatus) -> bool:
         silent = NodeFlag.NOT_RESPONDING in status.flags
@@ -86,7 +79,9 @@ def read_query(call: Invocation) -> Query:
     query = Query()
     given = query.given
     for name, value in OPTIONS.scan(call, call.args):
-        if name:  # operands are ignored
+        if name in SERIALIZERS:
+            query.serialization = Serialization(name, value)
+        elif name:  # operands are ignored
             _apply(call, query, name, value or "")
     refuse_long_with_format(call, given)
     if "all" in given and "partition" in given:

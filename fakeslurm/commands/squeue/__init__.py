@@ -43,7 +43,7 @@ def main(call: Invocation) -> Run[int]:
 def _request(query: Query) -> Request[LoadedJobs]:
     ids, finished = tuple(query.jobs or ()), query.states is not None
     if "only-job-state" in query.given:
-        return LoadJobStates(ids, finished=finished)
+        return LoadJobStates(ids, finished=finished or bool(query.serialization))
     if len(ids) == 1:
         return LoadJob(ids[0], with_partitions=True)
     return LoadJobs(ids, finished=finished, with_partitions=True)
@@ -55,6 +55,10 @@ def _list_jobs(call: Invocation, query: Query) -> Run[None]:
         loaded = yield from call.send(_request(query))
     except Unreachable as error:
         raise (Refusal.UNSPECIFIED.unreachable() if "only-job-state" in given else error) from None
+    if query.serialization:
+        from fakeslurm.commands.squeue.documents import print_jobs
+
+        return print_jobs(call, query, query.serialization, loaded)
     view = View(call, given)
     layout = compile_layout(call, query, JOB_FIELDS)
     jobs = loaded.select(partial(select_jobs, view, query))
@@ -70,8 +74,13 @@ def _list_jobs(call: Invocation, query: Query) -> Run[None]:
 
 def _list_steps(call: Invocation, query: Query) -> Run[None]:
     steps = yield from call.send(LoadSteps(tuple(query.jobs or ())))
+    steps = select_steps(call, query, steps)
+    journal_states(call, dict.fromkeys(step.job for step in steps))
+    if query.serialization:
+        from fakeslurm.commands.squeue.documents import print_steps
+
+        return print_steps(call, query, query.serialization, steps)
     view = View(call, query.given)
     layout = compile_layout(call, query, STEP_FIELDS)
-    steps = sort_steps(view, select_steps(call, query, steps), query.given.get("sort", DEFAULT_STEP_ORDER))
-    journal_states(call, dict.fromkeys(step.job for step in steps))
+    steps = sort_steps(view, steps, query.given.get("sort", DEFAULT_STEP_ORDER))
     call.stdout.append(render(layout, view, steps, header="noheader" not in query.given))

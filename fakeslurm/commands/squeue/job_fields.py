@@ -9,7 +9,6 @@ from fakeslurm.releases import changes
 from fakeslurm.rpc.job_info import JobInfo
 from fakeslurm.rpc.resource_text import format_tres
 from fakeslurm.syntax import hostlist
-from fakeslurm.syntax.arrays import format_indices
 from fakeslurm.syntax.dependencies import format_dependency
 from fakeslurm.syntax.durations import UNLIMITED, format_compact
 from fakeslurm.syntax.filenames import batch_values, expand_pattern, in_folder
@@ -17,7 +16,6 @@ from fakeslurm.syntax.licenses import format_licenses
 from fakeslurm.syntax.profiles import format_profile
 from fakeslurm.syntax.sizes import format_size
 from fakeslurm.syntax.sluids import format_sluid
-from fakeslurm.syntax.task_lists import format_task_list, shorten_task_list
 from fakeslurm.vocabulary import wait_status
 from fakeslurm.vocabulary.states import LIVE, STATE_CODES, State
 
@@ -52,9 +50,7 @@ def state_code(view: View, job: JobInfo) -> str:
 
 
 def _task_list(view: View, job: JobInfo) -> str:
-    if view.relists(job):
-        return shorten_task_list(format_indices(job.waiting_tasks), view.call.env)
-    return format_task_list(job.waiting_tasks, job.array_throttle, view.call.env)
+    return job.task_list(view.call.env, is_relisted=view.relists(job))
 
 
 def _id(view: View, job: JobInfo) -> object:

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from fakeslurm.commands.document_options import SERIALIZERS, SERIALIZERS_OF_EVERY_RELEASE, Serialization
 from fakeslurm.commands.invocation import Exit, Invocation
 from fakeslurm.commands.options import (
     ACCEPTED,
@@ -75,8 +76,7 @@ OPTIONS = OptionTable(
     Flag(None, "U", VALUE, alias_of="user"),
     Flag("verbose", "v"),
     Flag("version", "V"),
-    Flag("json", None, OPTIONAL_VALUE, NOT_MODELLED),
-    Flag("yaml", None, OPTIONAL_VALUE, NOT_MODELLED),
+    *SERIALIZERS_OF_EVERY_RELEASE,
 )
 
 
@@ -106,6 +106,8 @@ class Query:
     running_over: int = 0  # seconds
     running_under: int = 0
     iterate: int = 0
+    serialization: Serialization | None = None
+    operand: str | None = None  # the list after -j or -s, if it stood apart
 
     def names(self, option: str) -> list[str] | None:
         return comma_list(self.given[option]) if option in self.given else None
@@ -121,7 +123,8 @@ def read_query(call: Invocation) -> Query:
             _apply(call, query, name, value)
     given = query.given
     if operands and (name := next((each for each in ("jobs", "steps") if each in given), None)):
-        _apply(call, query, name, operands.pop(0))
+        query.operand = operands.pop(0)
+        _apply(call, query, name, query.operand)
     if operands:
         call.error(f"Unrecognized option: {operands[0]}")
         call.out("Usage: squeue [OPTIONS...]")
@@ -196,6 +199,8 @@ def _apply(call: Invocation, query: Query, name: str, value: str | None) -> None
             query.iterate = as_int32(_number(text)[0])
             if query.iterate <= 0:
                 call.fail(f"--iterate={text}\n")
+        case _ if name in SERIALIZERS:
+            query.serialization = Serialization(name, value)
         case "helpstate" | "helpformat" | "helpFormat":
             print_choices(call, name, _state_names(call), JOB_FIELDS)
     given[name] = text

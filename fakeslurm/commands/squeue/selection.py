@@ -16,14 +16,17 @@ from fakeslurm.vocabulary.states import State
 Test = Callable[[JobInfo], object]
 
 
-def select_jobs(view: View, query: Query, jobs: list[JobInfo]) -> list[JobInfo]:
-    for test in _job_tests(view.call, query):
+def filter_jobs(call: Invocation, query: Query, jobs: list[JobInfo]) -> list[JobInfo]:
+    for test in _job_tests(call, query):
         jobs = list(filter(test, jobs))
-    if query.jobs is not None:
-        jobs = list(_named(view, jobs, query.jobs))
+    return jobs if query.jobs is None else list(_named(jobs, query.jobs))
+
+
+def select_jobs(view: View, query: Query, jobs: list[JobInfo]) -> list[JobInfo]:
+    jobs = filter_jobs(view.call, query, jobs)
     if view.by_partition:
         jobs = list(_by_partition(jobs, query.names("partitions")))
-    return jobs if query.given.keys() & {"array", "array-unique"} else _combined(view, jobs)
+    return jobs if query.given.keys() & {"array", "array-unique"} else _combined(jobs)
 
 
 def select_steps(call: Invocation, query: Query, steps: list[StepInfo]) -> list[StepInfo]:
@@ -92,7 +95,7 @@ def _is_job(job: JobInfo, wanted: JobId) -> bool:
     return in_array and job.task_id == wanted.task_id
 
 
-def _named(view: View, jobs: list[JobInfo], wanted: list[JobId]) -> Iterator[JobInfo]:
+def _named(jobs: list[JobInfo], wanted: list[JobId]) -> Iterator[JobInfo]:
     """The jobs that --jobs names. Tasks named before their whole array are all that is left of it."""
     whole: set[int] = set()
     tasks: set[tuple[int, int | None]] = set()
@@ -105,7 +108,7 @@ def _named(view: View, jobs: list[JobInfo], wanted: list[JobId]) -> Iterator[Job
     for job in jobs:
         array = job.array_id
         if array and tasks and (left := [t for t in job.waiting_tasks if (array, t) in tasks]):
-            yield job.as_task(left[0]) if len(left) == 1 else _with_tasks(view, job, left, job.reason)
+            yield job.as_task(left[0]) if len(left) == 1 else job.with_tasks(left, job.reason)
         elif (
             job.id in whole
             or array in whole
@@ -113,12 +116,6 @@ def _named(view: View, jobs: list[JobInfo], wanted: list[JobId]) -> Iterator[Job
             or (sluids and job.sluid in sluids)
         ):
             yield job
-
-
-def _with_tasks(view: View, waiting: JobInfo, tasks: list[int], reason: str) -> JobInfo:
-    row = waiting.with_tasks(tasks, reason)
-    view.relisted.add(row)
-    return row
 
 
 def _by_partition(jobs: list[JobInfo], wanted: Collection[str] | None) -> Iterator[JobInfo]:
@@ -141,7 +138,7 @@ def by_task(view: View, jobs: list[JobInfo]) -> Iterator[JobInfo]:
             yield job
 
 
-def _combined(view: View, jobs: list[JobInfo]) -> list[JobInfo]:
+def _combined(jobs: list[JobInfo]) -> list[JobInfo]:
     """Pending tasks that have records of their own are shown as part of their array's waiting record."""
 
     def kind(job: JobInfo) -> tuple[object, ...]:
@@ -156,14 +153,12 @@ def _combined(view: View, jobs: list[JobInfo]) -> list[JobInfo]:
     if not joining:
         return jobs
     gone = {task for tasks in joining.values() for task in tasks}
-    return [_joined(view, job, joining[job]) if job in joining else job for job in jobs if job not in gone]
+    return [_joined(job, joining[job]) if job in joining else job for job in jobs if job not in gone]
 
 
-def _joined(view: View, waiting: JobInfo, tasks: list[JobInfo]) -> JobInfo:
+def _joined(waiting: JobInfo, tasks: list[JobInfo]) -> JobInfo:
     reason = waiting.reason
     for task in tasks:
         if task.reason not in reason:
             reason += f",{task.reason}"
-    return _with_tasks(
-        view, waiting, [*waiting.waiting_tasks, *(task.task_id or 0 for task in tasks)], reason
-    )
+    return waiting.with_tasks([*waiting.waiting_tasks, *(task.task_id or 0 for task in tasks)], reason)

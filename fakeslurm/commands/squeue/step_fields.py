@@ -1,6 +1,5 @@
 """The columns of a listing of steps."""
 
-from fakeslurm.commands.job_listing import step_file
 from fakeslurm.commands.layout import NULL, SPILLS, Field, FieldTable
 from fakeslurm.commands.squeue.job_fields import DURATION, always, format_limit
 from fakeslurm.commands.squeue.view import View
@@ -23,7 +22,7 @@ def _frequency(view: View, step: StepInfo) -> str:
 def _file(name: str) -> Field[View, StepInfo]:
     def show(view: View, step: StepInfo) -> str:
         pattern = getattr(step, name.lower()) or ""
-        return step_file(step, pattern, view.user_name) if pattern and view.expand_patterns else pattern
+        return step.path(pattern, view.user_name) if pattern and view.expand_patterns else pattern
 
     return F(name, "", name.upper(), show, since=changes.STEP_FILES_SHOWN)
 

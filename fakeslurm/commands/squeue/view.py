@@ -15,14 +15,13 @@ class View:
         self.convert = "noconvert" not in given
         self.expand_patterns = "expand-patterns" in given
         self.by_partition = "priority" in given
-        self.relisted: set[JobInfo] = set()
         self._only_states = "only-job-state" in given
         # squeue looks up each user once, but a group for every row.
         self.user_name = cache(call.user_name)
 
     def relists(self, job: JobInfo) -> bool:
         """Whether squeue has made the row's list of tasks itself."""
-        return self._only_states or job in self.relisted
+        return self._only_states or job.is_relisted
 
     def moment(self, moment: float | None) -> str:
         return self.call.format_moment(moment) if moment else "N/A"

@@ -50,7 +50,6 @@ class JobRow(Struct, frozen=True, gc=False):
     def of(cls, job: Job) -> JobRow:
         array = job.array
         first = next(iter(array.tasks.values()), job) if array and job.waiting_tasks else job
-        lost = job.allocation if job.state is State.NODE_FAIL else ()
         return cls(
             job.id,
             job.restarts,
@@ -76,7 +75,7 @@ class JobRow(Struct, frozen=True, gc=False):
             array.throttle if array else None,
             job.background,
             bool(job.request.time_limit or first.allocation),
-            min(lost, key=lambda share: not share.node.down).node.name if lost else "",
+            job.failed_node,
             job.resize_time,
             job.reservation,
             job.backfilled,

@@ -87,6 +87,7 @@ def partitions_of(cluster: SimulatedCluster, names: tuple[str, ...]) -> list[Par
 
 
 def _new_job(cluster: SimulatedCluster, request: JobRequest) -> tuple[Job, list[Partition]]:
+    submitted = request
     features_first = cluster.site.release.has(changes.FEATURES_CHECKED_BEFORE_JOB_ID)
     array = _array_of(cluster.site, request)
     _check_lengths(cluster.site, request)
@@ -120,6 +121,7 @@ def _new_job(cluster: SimulatedCluster, request: JobRequest) -> tuple[Job, list[
         priority=0 if request.hold else request.priority or cluster.scheduler.new_priority(request),
         reason="JobHeldUser" if request.hold else "None",
         begin_time=request.begin,
+        submitted=submitted,
         submitted_tasks=request.ntasks,
         dependency=dependency,
         fixed_priority=bool(request.priority),

@@ -107,6 +107,7 @@ class Job(Struct, eq=False):
     derived_status: int = 0
     cancelled_by: int | None = None
     restarts: int = 0
+    submitted: JobRequest | None = None  # as it came, without the controller's defaults or any update
     submitted_tasks: int | None = None  # --ntasks, before any update
     dependency: DependencySpec | None = None  # the conditions not yet met
 
@@ -167,6 +168,11 @@ class Job(Struct, eq=False):
         if not self.priority and self.reason.endswith(" was deleted") and self.state is State.PENDING:
             return "RESV_DEL_HOLD"
         return "SPECIAL_EXIT" if self.special_exit else self.false_state or self.state
+
+    @property
+    def failed_node(self) -> str:
+        lost = self.allocation if self.state is State.NODE_FAIL else ()
+        return min(lost, key=lambda share: not share.node.down).node.name if lost else ""
 
     def current_shares(self) -> Allocation:
         """A completing job leaves each node as soon as its processes there have gone."""
