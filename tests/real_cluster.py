@@ -8,19 +8,20 @@ import tempfile
 from pathlib import Path
 
 REAL_SLURM = Path(__file__).with_name("real-slurm")
+PORTS = 50  # with those of a whole site's nodes
 
 
-def first_of_ten_free_ports():
+def first_free_port():
     if port := os.environ.get("REAL_SLURM_PORT"):
         return int(port)
-    for first in range(21000, 30000, 10):  # below the ephemeral range
+    for first in range(21000, 30000, PORTS):  # below the ephemeral range
         try:
-            for port in range(first, first + 10):
+            for port in range(first, first + PORTS):
                 socket.create_server(("127.0.0.1", port)).close()
         except OSError:
             continue
         return first
-    raise RuntimeError("no ten free ports in a row: set REAL_SLURM_PORT")
+    raise RuntimeError(f"no {PORTS} free ports in a row: set REAL_SLURM_PORT")
 
 
 @contextlib.contextmanager
@@ -30,7 +31,7 @@ def real_cluster():
         folder = Path(parent) / "slurm"
         os.chmod(parent, 0o755)  # munge insists
         try:
-            subprocess.run([REAL_SLURM, "up", folder, str(first_of_ten_free_ports())], check=True)
+            subprocess.run([REAL_SLURM, "up", folder, str(first_free_port())], check=True)
             yield folder, {**os.environ, "SLURM_CONF": str(folder / "etc/slurm.conf")}
         finally:
             subprocess.run([REAL_SLURM, "down", folder], check=True)

@@ -61,7 +61,7 @@ def _memory_per_cpu(line: AccountedLine, view: View) -> int | None:
     request = line.request
     if request.memory_per_node is not None:
         return None
-    return view.site.default_memory_per_cpu if request.memory_per_cpu is None else request.memory_per_cpu
+    return request.imposed.memory_per_cpu if request.memory_per_cpu is None else request.memory_per_cpu
 
 
 def _allocated(line: AccountedLine) -> dict[str, int]:

@@ -49,6 +49,7 @@ class Cluster:
         speed: float | None = None,
         clock: Literal["real", "manual", "virtual"] = "real",
         slurm_version: str | None = None,
+        site: str | os.PathLike[str] | None = None,
     ) -> None:
         if clock not in tuple(CLOCKS):
             raise ValueError(f"clock must be {' or '.join(map(repr, CLOCKS))}, not {clock!r}")
@@ -57,7 +58,9 @@ class Cluster:
         self._options = ServerOptions(clock=clock)
         faults = [faults] if isinstance(faults, str) else list(faults)
         base = load_scenario(scenario)
-        self._scenario = amend(base, faults=faults, seed=seed, speed=speed, slurm_version=slurm_version)
+        self._scenario = amend(
+            base, faults=faults, seed=seed, speed=speed, slurm_version=slurm_version, site=site
+        )
         for warning in self._scenario.futile_faults():
             warnings.warn(warning, stacklevel=2)
         self._own_calls: set[int] = set()  # the ids of those that `command` made

@@ -140,7 +140,8 @@ class Controller(JobTable):
         """Make a job that has ended and left its nodes pending again, under the same id."""
         cluster, now = self._cluster, self._cluster.clock.now
         if job.id in self.unfinished:
-            job.set_status(0)
+            job.recorded_status = 0
+            job.shown_status = job.shown_status if requeuing.keeps_status else 0
         else:  # the controller shows its last exit status until it starts again
             job.recorded_status = 0
             job.disarm()  # the purge

@@ -34,6 +34,15 @@ STATISTICS_IN_ONE_PART = first_seen_on("26.05")  # `parts_packed` is 0
 # The controller
 MULTIFACTOR_PRIORITY_BY_DEFAULT = first_seen_on("24.11")  # every job gets 1; priority/basic counted down
 NODES_SHARED_BY_DEFAULT = first_seen_on("24.11")  # without a SelectType, it was select/linear
+PARTITIONS_ALLOW_ACCOUNT_TREES = first_seen_on("24.11")  # and only where associations are enforced
+WRONG_GROUP_IS_A_PARTITION_LIMIT = first_seen_on("24.11")  # it was refused, whatever EnforcePartLimits said
+MIN_NODES_ENFORCED_ON_ANY_JOB = first_seen_on("24.11")  # also on one that does not count its nodes
+CPUS_FOR_MEMORY_GO_TO_TASKS = first_seen_on("24.11")  # those that MaxMemPerCPU adds for --mem
+DEFAULT_CPUS_PER_GPU_CAP_TASKS = first_seen_on("24.11")  # more tasks than that are refused
+DEFAULT_MEMORY_PER_GPU_REQUESTED = first_seen_on("26.05")  # ReqTRES had the default for CPUs or nodes
+FULL_TABLE_NAMES_MAX_JOB_COUNT = first_seen_on("26.05")
+MAX_JOB_COUNT_MAY_BE_REACHED = first_seen_on("26.05")  # the table used to hold one less
+REQUEUE_EXIT_HEEDS_NO_REQUEUE = first_seen_on("24.11")
 DEPENDENCY_ON_UNKNOWN_JOB_REFUSED = brought_by("23.02")
 OUTPUT_FOLDERS_CREATED = first_seen_on("24.11")
 FATAL_SIGNAL_NAMED_IN_REASON = first_seen_on("24.11")

@@ -147,12 +147,9 @@ class AccountedJob:
         request, site = self._row.request, self._cluster.site
         if request.cpus_per_gpu and not site.release.has(changes.CPUS_PER_GPU_COUNTED):
             request = replace(request, cpus_per_gpu=None)
-        partition = self._first_partition
-        node_memory = partition.nodes[0].config.memory if partition and partition.nodes else 0
         return Resources(
             sizing.requested_nodes(request),
-            sizing.requested_cpus(request),
-            sizing.requested_memory(request, node_memory, site),
+            *sizing.submitted_cpus_and_memory(request),
             tracked_amounts(site, sizing.requested_gres(request), self._licenses),
         )
 
@@ -173,7 +170,11 @@ class AccountedJob:
     is_throttled: Final[bool] = _field(lambda it: it._row.reason == THROTTLED)
     oversubscribe: Final[str] = _field(lambda it: "YES" if it.request.details.oversubscribe else "NO")
     # Comments reach the database with the job's end.
-    comment: Final[str] = _field(lambda it: "" if it.end_time is None else it.request.comment or "")
+    comment: Final[str] = _field(
+        lambda it: (
+            (it._cluster.site.stores_job_comments and it.end_time is not None and it.request.comment) or ""
+        )
+    )
     admin_comment: Final[str] = _field(
         lambda it: "" if it.end_time is None else it.request.details.admin_comment or ""
     )

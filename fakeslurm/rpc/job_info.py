@@ -233,7 +233,6 @@ class JobInfo(Struct, frozen=True, eq=False, gc=False):
     asks_whole_nodes: ClassVar[bool] = _field(lambda it: it._job.request.exclusive or it.details.reboot)
     is_contiguous: ClassVar[bool] = _field(lambda it: it._job.request.contiguous)
     is_spread: ClassVar[bool] = _field(lambda it: it._job.request.spread)
-    cpus_per_task: ClassVar[int] = _field(lambda it: it._job.request.cpus_per_task or 1)
     sockets_per_node: ClassVar[int | None] = _field(lambda it: it._job.request.sockets_per_node)
     cores_per_socket: ClassVar[int | None] = _field(lambda it: it._job.request.cores_per_socket)
     threads_per_core: ClassVar[int | None] = _field(lambda it: it._job.request.threads_per_core)
@@ -248,22 +247,28 @@ class JobInfo(Struct, frozen=True, eq=False, gc=False):
     )
 
     @property
+    def cpus_per_task(self) -> int:
+        request = self._job.request
+        return (request.as_submitted and request.as_submitted.cpus_per_task) or request.cpus_per_task or 1
+
+    @property
     def min_cpus_per_node(self) -> int:
         request = self._job.request
-        tasks = 1 if request.overcommit or request.ntasks == 1 else request.ntasks_per_node or 1
-        return max(request.min_cpus or 1, (request.cpus_per_task or 1) * tasks)
+        before = request.as_submitted
+        return (before and before.cpus_per_node) or sizing.least_cpus_per_node(request)
 
     @property
     def min_memory(self) -> Memory:
         request, site = self._job.request, self._sizes.cluster.site
-        if request.memory_per_gpu and site.release.has(changes.MEMORY_PER_GPU_SHOWN):
-            return Memory(request.memory_per_gpu, "TRES")
+        per_gpu = request.memory_per_gpu or request.imposed.memory_per_gpu
+        if per_gpu and site.release.has(changes.MEMORY_PER_GPU_SHOWN):
+            return Memory(per_gpu, "TRES")
         if request.memory_per_gpu and self._job.allocation:
             return Memory(0, "Node")
         if request.memory_per_node is not None:
             return Memory(request.memory_per_node, "Node")
         per_cpu = request.memory_per_cpu
-        return Memory(site.default_memory_per_cpu if per_cpu is None else per_cpu, "CPU")
+        return Memory(request.imposed.memory_per_cpu if per_cpu is None else per_cpu, "CPU")
 
     @property
     def exclusive(self) -> Exclusive:
@@ -296,13 +301,9 @@ class JobInfo(Struct, frozen=True, eq=False, gc=False):
 
     @property
     def requested_tres(self) -> Tres:
-        request, cluster = self._job.request, self._sizes.cluster
-        node_memory = 0
-        if request.memory_per_node == 0 and (partition := first_partition(self._job, cluster)):
-            node_memory = next((node.config.memory for node in partition.nodes), 0)
+        request = self._job.request
         return self._tres(
-            sizing.requested_cpus(request),
-            sizing.requested_memory(request, node_memory, cluster.site),
+            *sizing.submitted_cpus_and_memory(request),
             sizing.requested_nodes(request),
             sizing.requested_gres(request),
         )

@@ -25,8 +25,11 @@ class LoadNodes(_Load[dict[str, NodeInfo]]):
 
     def serve(self, context: Context) -> dict[str, NodeInfo]:
         cluster, nodes = context.cluster, context.cluster.inventory.nodes
+        unborn = cluster.site.future_nodes
         names = nodes if self.names is None else self.names
-        return {name: NodeInfo(nodes[name], cluster) for name in names if name in nodes}
+        return {
+            name: NodeInfo(nodes[name], cluster) for name in names if name in nodes and name not in unborn
+        }
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,6 +7,7 @@ from typing import Final, TypeVar
 
 from fakeslurm.model.records.nodes import Partition
 from fakeslurm.rpc.info import Tres, lazy
+from fakeslurm.site.billing import billing
 from fakeslurm.site.description import Site
 from fakeslurm.site.partition_settings import PartitionSettings
 from fakeslurm.site.tracking import tracked_amounts
@@ -39,9 +40,10 @@ class PartitionInfo:
     @property
     def tres(self) -> Tres | None:
         configs = [node.config for node in self._partition.nodes]
+        site, memory = self._site, sum(each.memory for each in configs)
+        others = tracked_amounts(site, (gres for each in configs for gres in each.gres), site.licenses)
         if not configs:
-            return None
-        others = tracked_amounts(
-            self._site, (gres for each in configs for gres in each.gres), self._site.licenses
-        )
-        return Tres(self.cpus, sum(each.memory for each in configs), len(configs), self.cpus, others)
+            return Tres(others=others) if others else None
+        amounts = {"cpu": self.cpus, "mem": memory, "node": len(configs), **dict(others)}
+        cost = billing(self.settings.billing_weights, site, amounts)
+        return Tres(self.cpus, memory, len(configs), cost or None, others)

@@ -12,7 +12,7 @@ from fakeslurm.model.running.batch import new_batch_step
 from fakeslurm.scenario.format import Background
 from fakeslurm.site import membership
 from fakeslurm.site.accounts import User
-from fakeslurm.vocabulary.job_request import JobRequest
+from fakeslurm.vocabulary.job_request import Imposed, JobRequest
 from fakeslurm.vocabulary.states import State
 
 FIRST_UID = 3_000_000  # above the machine's own users
@@ -21,6 +21,8 @@ USERS_PER_ACCOUNT = 8
 JOBS_PER_USER = 5  # when only `jobs` is given
 RUNNING_SHARE = 0.3
 JOB_NAMES = 200
+
+_MEMORY = Imposed(memory_per_cpu=1000)
 
 
 def invent(background: Background, seed: int) -> tuple[list[User], list[str]]:
@@ -83,6 +85,7 @@ def _job(
         command=f"{home}/{name}.sh",
         work_dir=home,
         submit_line=f"sbatch {name}.sh",
+        imposed=_MEMORY,
     )
     age = stream.uniform(0, min(limit * 30, 7200))
     job = Job(job_id, request, now - age, partition.name, limit, priority=1, background=True)
@@ -90,7 +93,7 @@ def _job(
     if stream.random() < RUNNING_SHARE:
         node = stream.choice(partition.nodes)
         job.state, job.start_time = State.RUNNING, now - age * stream.random()
-        job.allocation = (Share(node, 1, min(1000, node.config.memory), 1),)
+        job.allocation = (Share(node, 1, min(_MEMORY.memory_per_cpu, node.config.memory), 1),)
     else:
         job.reason = "Priority"
     return job

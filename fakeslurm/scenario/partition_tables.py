@@ -65,8 +65,8 @@ class Partition(Table, frozen=True, kw_only=True):
 
 
 class DownNodes(Table, frozen=True, kw_only=True):
-    """Nodes that are out of service from the start."""
+    """Nodes that are out of service from the start. Only its partitions list a `future` one."""
 
     names: Hostlist
-    state: Literal["down", "drain", "fail"] = "down"
+    state: Literal["down", "drain", "fail", "future"] = "down"
     reason: Annotated[str, Meta(max_length=1024)] = ""

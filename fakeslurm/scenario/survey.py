@@ -21,6 +21,7 @@ from fakeslurm.scenario.slurm_conf import partitions, settings
 from fakeslurm.scenario.slurm_conf.lines import Line, Setting
 from fakeslurm.scenario.slurm_conf.reader import SlurmConf
 from fakeslurm.scenario.slurm_conf.values import value_of, words
+from fakeslurm.syntax import hostlist
 
 TIMEOUT = 60  # seconds for each query
 OUT_OF_SERVICE = "out of service"
@@ -46,7 +47,9 @@ def survey() -> Scenario:
     config = _config()
     release = _nearest_release(value_of(config, "SLURM_VERSION"))
     records = list(_records("partitions", "PartitionName"))
-    conf = SlurmConf("this Slurm", [settings.VOCABULARY.only(config), *_nodes(), *map(_partition, records)])
+    conf = SlurmConf(
+        "this Slurm", [settings.VOCABULARY.only(config), *_nodes(records), *map(_partition, records)]
+    )
     conf.table["slurm_version"] = release.name
     for table, record in zip(conf.table["partitions"], records, strict=True):
         table["node_sets"] = words(record.get("NodeSets", ""))
@@ -124,17 +127,23 @@ def _nearest_release(version: str) -> Release:
 
 def _records(kind: str, first_key: str) -> Iterator[dict[str, str]]:
     """Free text such as a reason comes last, and may hold anything, so a key's first value counts."""
-    for text in _ask("scontrol", "--all", "--oneliner", "show", kind).split("\n"):
+    for text in _ask("scontrol", "--all", "--future", "--oneliner", "show", kind).split("\n"):
         if text.startswith(f"{first_key}="):
             yield dict(reversed(_PAIR.findall(re.split(" (?:Reason|Comment|Extra)=", text)[0])))
 
 
-def _nodes() -> Iterator[Line]:
+def _nodes(partition_records: list[dict[str, str]]) -> Iterator[Line]:
+    """A partition may have nodes that Slurm does not list, such as cloud nodes that are off."""
+    lists = (record["Nodes"] for record in partition_records if record.get("Nodes", "") not in _UNSET)
+    unlisted = dict.fromkeys(name for text in lists for name in hostlist.expand(text))
     for record in _records("nodes", "NodeName"):
         pairs = {key: record[shown] for shown, key in _NODE_KEYS.items() if shown in record}
         flags = record.get("State", "").split("+")
         pairs["State"] = next((state for flag, state in _STATES.items() if flag in flags), "")
         yield _line(pairs | {"Reason": OUT_OF_SERVICE}, f"the node {record['NodeName']}")
+        unlisted.pop(record["NodeName"], None)
+    if unlisted:
+        yield _line({"NodeName": hostlist.fold(unlisted), "State": "future"}, "the unlisted nodes")
 
 
 def _partition(record: dict[str, str]) -> Line:

@@ -88,7 +88,7 @@ class PartitionConfig:
 
 class DownNode(NamedTuple):
     name: str
-    state: Literal["down", "drain", "fail"]
+    state: Literal["down", "drain", "fail", "future"]
     reason: str | None
 
 
@@ -148,7 +148,6 @@ class Site:
     max_job_count: int | None = None  # None shows Slurm's default, and does not hold to it
     max_array_size: int = 1001
     min_job_age: float = 300  # as in Slurm, 0 never purges
-    default_memory_per_cpu: int = 1000  # DefMemPerCPU
     default_memory: Memory | None = DEFAULT_MEMORY  # DefMemPerCPU or DefMemPerNode
     max_memory: Memory | None = None
     job_defaults: str | None = None  # DefCpuPerGPU and DefMemPerGPU
@@ -200,6 +199,10 @@ class Site:
             extra += ["gres/gpumem", "gres/gpuutil"]
         ids = {name: number for number, name in enumerate(standard, 1)}
         return ids | {name: number for number, name in enumerate(dict.fromkeys(extra), 1001)}
+
+    @cached_property
+    def future_nodes(self) -> frozenset[str]:
+        return frozenset(node.name for node in self.down_nodes if node.state == "future")
 
     @cached_property
     def users_by_uid(self) -> Mapping[int, User]:

@@ -67,6 +67,26 @@ class JobDetails(Struct, frozen=True, kw_only=True, gc=False):
     oom_kill_step: int = 0
 
 
+class Imposed(Struct, frozen=True, kw_only=True, gc=False):
+    """What a job's partition, or else the cluster, adds to its request."""
+
+    fields: tuple[str, ...] = ()  # those of the request that hold a default, and nothing that the user said
+    memory_per_cpu: int = 0  # for a request that has none of the three kinds of memory
+    memory_per_gpu: int | None = None  # listings show it, even where the job's own memory overrules it
+    node_memory: int = 0  # what all of a node's memory counts as, until the job has nodes
+    max_nodes: int | None = None
+
+
+class AsSubmitted(Struct, frozen=True, gc=False):
+    """Slurm goes on showing these, although a partition has changed what the job takes."""
+
+    cpus: int
+    memory: int
+    cpus_per_node: int | None  # None where it shows what the job takes
+    cpus_per_task: int | None
+
+
+NOTHING_IMPOSED = Imposed()
 NO_TRES = TresSpecs()
 NO_DETAILS = JobDetails()
 
@@ -150,6 +170,8 @@ class JobRequest(Struct, frozen=True, kw_only=True, gc=False):
     submit_session: int = 0
     tres: TresSpecs = NO_TRES
     details: JobDetails = NO_DETAILS
+    imposed: Imposed = NOTHING_IMPOSED
+    as_submitted: AsSubmitted | None = None
 
     @property
     def cpus_per_socket(self) -> int:

@@ -14,6 +14,8 @@ class Refusal(Enum):
     PARTITION = 2000, "Invalid partition name specified"
     NO_PARTITION = 2001, "No partition specified or system default partition"
     ACCESS_DENIED = 2002, "Access/permission denied"
+    PARTITION_GROUP = 2003, "User's group not permitted to use this partition"
+    NODES_OUTSIDE_PARTITION = 2004, "Requested nodes not in this partition"
     TOO_MANY_CPUS = 2005, "More processors requested than permitted"
     NODE_COUNT = 2006, "Node count specification invalid"
     NO_SCRIPT = 2009, "Job script not specified"

@@ -10,12 +10,32 @@ HERE = Path(__file__).resolve().parent
 DRIVERS = sorted(pins.stem for pins in (HERE / "pins").glob("*.txt"))
 
 
+def drive(driver, work, *options):
+    command = [
+        sys.executable,
+        "-m",
+        "fakeslurm",
+        "run",
+        "--clock",
+        "virtual",
+        *options,
+        "--",
+        HERE / f"{driver}.sh",
+        work,
+    ]
+    result = subprocess.run(command, capture_output=True, text=True, errors="replace")
+    assert result.returncode == 0, result.stdout + result.stderr
+    return result.stdout.splitlines()[-1]
+
+
 @pytest.mark.real_clients
 @pytest.mark.parametrize("driver", DRIVERS)
 @pytest.mark.parametrize("release", ["24.11", "26.05"])
 def test_client_passes_its_driver(driver, release):
-    cluster = [sys.executable, "-m", "fakeslurm", "run", "--clock", "virtual", "--slurm-version", release]
-    command = [*cluster, "--", HERE / f"{driver}.sh", "full"]
-    result = subprocess.run(command, capture_output=True, text=True, errors="replace")
-    assert result.returncode == 0, result.stdout + result.stderr
-    assert result.stdout.splitlines()[-1].startswith(f"PASS {driver} full ")
+    assert drive(driver, "full", "--slurm-version", release).startswith(f"PASS {driver} full ")
+
+
+@pytest.mark.real_clients
+@pytest.mark.parametrize("driver", ["aiida", "snakemake", "submitit"])
+def test_client_runs_with_an_account_a_qos_and_gpus(driver):
+    assert drive(driver, "gpu", "--site", "gpu-cluster").startswith(f"PASS {driver} gpu ")

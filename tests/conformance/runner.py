@@ -100,6 +100,12 @@ def stand_in_site(case: Path) -> Path | None:
     return None if cluster_file(case, ".toml") else whole_site(case)
 
 
+def stand_in_scenario(case: Path) -> Path | None:
+    """A whole site's accounts.toml goes with its slurm.conf, in place of its setup."""
+    accounts = site.with_name("accounts.toml") if (site := stand_in_site(case)) else None
+    return accounts if accounts and accounts.exists() else cluster_file(case, ".toml")
+
+
 def real_caller(case: Path) -> pwd.struct_passwd:
     conf = cluster_file(case, ".conf")
     is_ordinary = conf and re.search(r"^# caller: *ordinary", conf.read_text(), re.MULTILINE)
@@ -206,15 +212,18 @@ def run_on_stand_in(case: Path, via: Sequence[str], timeout: float = TIMEOUT) ->
         for command in COMMANDS:
             (guard / command).symlink_to(HERE / "not-provided")
         env = {**ENV, "PATH": f"{guard}{os.pathsep}{ENV['PATH']}"}
-        if scenario := cluster_file(case, ".toml"):
+        if scenario := stand_in_scenario(case):
             env["FAKESLURM_SCENARIO"] = str(scenario)
         if site := stand_in_site(case):
             env["FAKESLURM_SITE"] = str(site)
-            if setup := cluster_file(case, ".setup"):
+            if not scenario and (setup := cluster_file(case, ".setup")):
                 env["CALLER"] = USER
                 via = [*via, "sh", "-c", 'bash -e "$0" >/dev/null && exec "$@"', str(setup)]
         try:
-            return run_case(case, tmp, via, env, timeout)
+            transcript = run_case(case, tmp, via, env, timeout)
+            return re.sub(
+                r"\AWarning: .*slurm\.conf: not modelled.*\n", "", transcript
+            )  # said before the case
         except OSError as error:
             raise CaseError(str(error)) from error
 

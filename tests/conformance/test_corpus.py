@@ -18,11 +18,13 @@ RECORDINGS = [
 ]
 
 
+@pytest.mark.filterwarnings("ignore:.*not modelled, so without effect")
 @pytest.mark.parametrize(("case", "version"), RECORDINGS)
 def test_transcript_matches_real_slurm(case, version, monkeypatch):
     """The cluster is a thread of this process, since starting `fakeslurm run` takes as long as a case."""
     monkeypatch.setenv("TZ", runner.ENV["TZ"])
-    with Cluster(runner.cluster_file(case, ".toml"), slurm_version=version) as cluster:
+    scenario, site = runner.stand_in_scenario(case), runner.stand_in_site(case)
+    with Cluster(scenario, slurm_version=version, site=site) as cluster:
         via = [
             "sh",
             "-c",

@@ -1,10 +1,11 @@
 """The model follows the site, and not the defaults."""
 
+from fakeslurm.site.partition_settings import Memory
 from tests.harness import Harness
 
 
 def test_default_memory_per_cpu():
-    harness = Harness(default_memory_per_cpu=4000)
+    harness = Harness(default_memory=Memory(4000, "CPU"))
     harness.submit("-J", "long", "-n", "3")
     harness.submit("-H", "-n", "2")
     assert harness.output("sacct", "-nPXj1,2", "-o", "reqmem,nnodes").split() == ["12000M|2", "8000M|1"]

@@ -6,7 +6,6 @@ from fakeslurm.commands.invocation import Invocation
 from fakeslurm.commands.sbatch.directives import read_directives
 from fakeslurm.commands.sbatch.environment import job_environment
 from fakeslurm.commands.sbatch.flags import OPTIONS
-from fakeslurm.commands.sbatch.retrying import send_until_there_is_room
 from fakeslurm.commands.sbatch.script import Script, read_script, wrapped
 from fakeslurm.commands.sbatch.waiting import wait_for_end
 from fakeslurm.commands.submission import (
@@ -20,6 +19,7 @@ from fakeslurm.commands.submission import (
     verify,
 )
 from fakeslurm.commands.submission.options import means_yes
+from fakeslurm.commands.submission.retrying import send_until_there_is_room
 from fakeslurm.releases import changes
 from fakeslurm.rpc.submit_job import SubmitJob, SubmittedJob
 from fakeslurm.rpc.waiting import Run
@@ -96,7 +96,7 @@ def _request(options: Options, script: Script, operands: list[str]) -> Run[JobRe
         stdin=options.get("input"),
         stdout=options.get("output"),
         stderr=options.get("error"),
-        requeue="no-requeue" not in options,
+        requeue="no-requeue" not in options and ("requeue" in options or options.call.site.job_requeue),
         kill_on_invalid_dependency={"yes": True, "no": False}.get(options.get("kill-on-invalid-dep", "")),
     )
 

@@ -57,7 +57,7 @@ def partition_lines(console: Console, partition: PartitionInfo) -> Iterator[str]
     yield f"OverTimeLimit={overtime} PreemptMode={its.preempt_mode}"
     yield (
         f"State={partition.state} TotalCPUs={partition.cpus} TotalNodes={len(nodes)} "
-        "SelectTypeParameters=NONE"
+        f"SelectTypeParameters={its.select_parameters or 'NONE'}"
     )
     yield f"JobDefaults={or_null(its.job_defaults)}"
     yield f"DefMem{_memory(its.default_memory)} MaxMem{_memory(its.max_memory)}"

@@ -4,6 +4,7 @@ import math
 import signal
 
 from fakeslurm.commands.srun.process import SrunProcess
+from fakeslurm.commands.submission.retrying import send_until_there_is_room
 from fakeslurm.releases import changes
 from fakeslurm.rpc.allocations import AllocateResources, CompleteAllocation, ConfirmAllocation, JobHandle
 from fakeslurm.rpc.waiting import Run, Wait
@@ -35,7 +36,8 @@ def existing_job(srun: SrunProcess) -> Run[JobHandle]:
 
 def submit(srun: SrunProcess, request: JobRequest, command: list[str]) -> Run[JobHandle]:
     try:
-        return (yield from srun.call.send(AllocateResources(request, tuple(command), srun.call.env)))
+        allocate = AllocateResources(request, tuple(command), srun.call.env)
+        return (yield from send_until_there_is_room(srun.call, allocate, for_batch=False))
     except SlurmError as refusal:
         srun.options.refuse(*refusal.remarks, _REFUSED + refusal.reason)
 
@@ -76,7 +78,10 @@ def _refuse_at_once(srun: SrunProcess, job: JobHandle) -> None:
     refusal = (
         Refusal.DEPENDENCY if job.obstacle in (Refusal.HELD, Refusal.RESERVATION_NOT_NOW) else job.obstacle
     )
+    is_revoked = job.obstacle is Refusal.PARTITION_NOT_NOW and not _is_announced(srun, job)
     job.fail_pending()
+    if is_revoked:
+        srun.options.refuse(f"Job allocation {job.id} has been revoked")
     if refusal is Refusal.BUSY:
         srun.give_up(_REFUSED + refusal.reason)
     srun.options.refuse(_REFUSED + refusal.reason)

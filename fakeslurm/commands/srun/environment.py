@@ -64,7 +64,8 @@ def job_environment(srun: SrunProcess, job: JobHandle, step_name: str) -> dict[s
     if options.has(changes.SRUN_EXPORTS_GROUP if srun.own_job else changes.EVERY_STEP_GETS_GROUP):
         variables["SLURM_JOB_GROUP"] = call.users.group_name(call.caller.gid) or call.caller.gid
     if srun.own_job and options.has(changes.SRUN_EXPORTS_MEMORY):
-        sizes = {"SLURM_MEM_PER_NODE": options.get("mem"), "SLURM_MEM_PER_CPU": options.get("mem-per-cpu")}
+        per_cpu = options.get("mem-per-cpu") and job.request.memory_per_cpu  # which MaxMemPerCPU may have cut
+        sizes = {"SLURM_MEM_PER_NODE": options.get("mem"), "SLURM_MEM_PER_CPU": per_cpu}
         variables |= {name: size for name, size in sizes.items() if size}
     if not srun.own_job and not options.has(changes.PACK_GROUP_VARIABLE_REMOVED):
         variables["SLURM_JOB_CPUS_PER_NODE_PACK_GROUP_0"] = variables["SLURM_JOB_CPUS_PER_NODE"]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from fakeslurm.commands.invocation import WriteFile
 from fakeslurm.commands.srun.process import SrunProcess
-from fakeslurm.commands.submission.request import work_dir
+from fakeslurm.commands.submission.request import appends, work_dir
 from fakeslurm.releases import changes
 from fakeslurm.rpc.allocations import JobHandle
 from fakeslurm.rpc.create_step import StepHandle
@@ -63,7 +63,7 @@ def open_streams(srun: SrunProcess, job: JobHandle, step: StepHandle) -> Run[lis
 def _create(srun: SrunProcess, path: str) -> bool:
     call = srun.call
     append, folders = (
-        srun.options.get("open-mode") == "a",
+        appends(srun.options),
         call.release.has(changes.OUTPUT_FOLDERS_CREATED),
     )
     return call.gateway.machine.create(path, append=append, make_folders=folders, umask=call.caller.umask)

@@ -127,7 +127,11 @@ class Supervisor:
                 self._srun.verbose(f"{node}: {_tasks(group)}: Completed", source="_task_finish")
             elif not self.interrupted:
                 self._call.error(f"{node}: {_tasks(group)}: {self._describe(status)}")
-            if status and options.get("kill-on-bad-exit") and not self._terminating:
+            if (
+                status
+                and options.get("kill-on-bad-exit", options.call.site.kill_on_bad_exit)
+                and not self._terminating
+            ):
                 self._terminate()
                 self._fatal_signal = signal.SIGTERM
         if ranks and options.get("wait") and not self._terminating:

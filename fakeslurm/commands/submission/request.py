@@ -86,7 +86,8 @@ def build_request(options: Options, **own: Any) -> JobRequest:
         "account": options.get("account", ""),
         "partitions": _partitions(options),
         "exclusive": options.get("exclusive") in ("exclusive", "allocation"),
-        "append": options.get("open-mode") == "a",
+        "append": appends(options),
+        "requeue": call.site.job_requeue,
         "work_dir": work_dir(options),
         "umask": call.caller.umask,
         "submit_line": " ".join((call.command, *call.args)),
@@ -98,6 +99,10 @@ def build_request(options: Options, **own: Any) -> JobRequest:
     if options.get("mem-per-cpu") == 0:  # all of each node's memory
         fields |= {"memory_per_cpu": None, "memory_per_node": 0}
     return JobRequest(**fields | _node_fields(options) | gres_fields(options, tres) | own)
+
+
+def appends(options: Options) -> bool:
+    return bool(options["open-mode"] == "a" if "open-mode" in options else options.call.site.job_file_append)
 
 
 def work_dir(options: Options) -> str:

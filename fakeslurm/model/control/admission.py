@@ -10,11 +10,12 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from fakeslurm.model.cluster import SimulatedCluster
-from fakeslurm.model.control import entitlement
+from fakeslurm.model.control import entitlement, partition_choice
 from fakeslurm.model.records.jobs import Array, Job
 from fakeslurm.model.records.nodes import Partition
 from fakeslurm.model.scheduling import reserved
 from fakeslurm.model.scheduling.forecast import Forecast
+from fakeslurm.model.scheduling.partition_defaults import as_admitted, fitted, lacks_default_cpus
 from fakeslurm.model.scheduling.partition_limits import default_time_limit, obstacle
 from fakeslurm.releases import Release, changes
 from fakeslurm.site.description import Site
@@ -26,6 +27,7 @@ from fakeslurm.vocabulary.errors import NotModelled, SlurmError
 from fakeslurm.vocabulary.job_request import JobRequest
 from fakeslurm.vocabulary.refusals import Refusal
 from fakeslurm.vocabulary.states import State
+from fakeslurm.vocabulary.table_full import TableFull
 
 MAX_UNFINISHED_JOBS = 1_000_000  # ours, not MaxJobCount; each task of an array counts
 MAX_PATH_BYTES = 4096
@@ -54,6 +56,7 @@ def submit(cluster: SimulatedCluster, request: JobRequest) -> Job:
 def try_out(cluster: SimulatedCluster, request: JobRequest) -> ExpectedStart:
     """For --test-only. It uses up an id, and queues nothing."""
     job, partitions = _new_job(cluster, request)
+    request = job.request
     # Of a constraint it heeds only which nodes may be used at all, not its counts and brackets.
     usable = reduce(or_, cluster.scheduler.placement.constraint(request.constraint).choices)
     now = cluster.clock.now
@@ -67,36 +70,28 @@ def try_out(cluster: SimulatedCluster, request: JobRequest) -> ExpectedStart:
     starts = [
         ExpectedStart(job.id, partition.name, plan._replace(start=max(plan.start, request.begin or 0)))
         for partition in partitions
-        if (plan := cluster.scheduler.forecast(request, partition.bits & usable))
+        if (
+            plan := cluster.scheduler.forecast(
+                fitted(request, partition, cluster.site), partition.bits & usable
+            )
+        )
     ]
     if not starts:
         raise Refusal.UNAVAILABLE.error()
     return min(starts, key=lambda each: each.forecast.start)
 
 
-def partitions_of(cluster: SimulatedCluster, names: tuple[str, ...]) -> list[Partition]:
-    inventory = cluster.inventory
-    if not names:
-        if not inventory.default_partition:
-            raise Refusal.NO_PARTITION.error()
-        return [inventory.default_partition]
-    for name in names:
-        if name not in inventory.partitions:
-            raise Refusal.PARTITION.error(f"invalid partition specified: {name or '(null)'}")
-    return [inventory.partitions[name] for name in names]
-
-
 def _new_job(cluster: SimulatedCluster, request: JobRequest) -> tuple[Job, list[Partition]]:
     submitted = request
     features_first = cluster.site.release.has(changes.FEATURES_CHECKED_BEFORE_JOB_ID)
     array = _array_of(cluster.site, request)
+    _check_room(cluster, len(array.indices) if array else 1)
     _check_lengths(cluster.site, request)
     _check_node_names(cluster, request)
-    partitions = [p for p in partitions_of(cluster, request.partitions) if p.state in ("UP", "DOWN")]
-    if not partitions:
-        raise Refusal.PARTITION_CLOSED.error()
+    partitions = partition_choice.open_partitions(cluster, request)
     request = entitlement.with_qos(cluster, entitlement.with_account(cluster, request, partitions[0].name))
-    request = _with_checked_times(cluster, request)
+    partition_choice.enforce_limits(cluster, request, partitions)
+    request = as_admitted(_with_checked_times(cluster, request, partitions), partitions, cluster.site)
     _check_submit_limit(cluster, request, len(array.indices) if array else 1)
     if request.details.licenses:
         cluster.licenses.choices(request.details.licenses)
@@ -136,9 +131,22 @@ def _new_job(cluster: SimulatedCluster, request: JobRequest) -> tuple[Job, list[
 def _array_of(site: Site, request: JobRequest) -> ArraySpec | None:
     try:
         array = parse_array(request.array, site.max_array_size) if request.array else None
+        if array and len(array.indices) > (site.max_array_tasks or site.max_array_size):
+            raise ValueError
     except ValueError:
         raise SlurmError("Invalid job array specification") from None
     return array if array and array.indices else None
+
+
+def _check_room(cluster: SimulatedCluster, count: int) -> None:
+    """MaxJobCount counts each task of an array, and jobs that have ended until they are purged."""
+    limit, table = cluster.site.max_job_count, cluster.controller
+    if not limit or len(table.jobs) + table.unfinished_by_user.total() + count < limit:
+        return
+    own = (job for job in table.jobs.values() if not job.background)
+    most = limit if cluster.site.release.has(changes.MAX_JOB_COUNT_MAY_BE_REACHED) else limit - 1
+    if sum(len(job.waiting_tasks or ()) or 1 for job in own) + count > most:
+        raise TableFull(cluster.site.release)
 
 
 def _check_lengths(site: Site, request: JobRequest) -> None:
@@ -160,8 +168,11 @@ def _check_node_names(cluster: SimulatedCluster, request: JobRequest) -> None:
         raise Refusal.NODE_NAME.error()
 
 
-def _with_checked_times(cluster: SimulatedCluster, request: JobRequest) -> JobRequest:
-    if request.time_min and request.time_min > (request.time_limit or UNLIMITED - 1):
+def _with_checked_times(
+    cluster: SimulatedCluster, request: JobRequest, partitions: list[Partition]
+) -> JobRequest:
+    longest = max(partition.max_time for partition in partitions)
+    if request.time_min and request.time_min > min(request.time_limit or UNLIMITED - 1, longest):
         raise Refusal.TIME_MIN.error()
     if not request.deadline:
         return request
@@ -203,12 +214,14 @@ def _check_size(cluster: SimulatedCluster, job: Job, partitions: list[Partition]
     request, placement = job.request, cluster.scheduler.placement
     if request.min_nodes == 0:
         raise Refusal.NODE_COUNT.error()
+    partition_choice.enforce_on_defaults(cluster, request, partitions)
     for partition in partitions:
-        if placement.fits_when_idle(request, partition.bits):
+        own = request if len(partitions) == 1 else fitted(request, partition, cluster.site)
+        if placement.fits_when_idle(own, partition.bits) and not lacks_default_cpus(own, cluster.site):
             _check_fits_reservation(cluster, job, partitions)
             return
     tolerated = _tolerated_obstacles(cluster.site.release, several_partitions=len(partitions) > 1)
-    if all(obstacle(job, partition) in tolerated for partition in partitions):
+    if all(obstacle(cluster, request, partition) in tolerated for partition in partitions):
         return
     complaint = placement.complaint(request, partitions[-1].bits)
     raise Refusal.UNAVAILABLE.error(*[f"{complaint} can not be satisfied"] if complaint else [])

@@ -9,9 +9,10 @@ from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.control import admission, entitlement, job_control, job_holdings, job_resize
 from fakeslurm.model.records.jobs import Job
 from fakeslurm.model.scheduling import sizing
-from fakeslurm.model.scheduling.partition_limits import default_time_limit
+from fakeslurm.model.scheduling.partition_defaults import as_typed, fitted
+from fakeslurm.model.scheduling.partition_limits import breaches, default_time_limit
 from fakeslurm.releases.changes import MULTIFACTOR_PRIORITY_BY_DEFAULT, RESIZE_RECOUNTS_TASKS
-from fakeslurm.site.description import Gres, Site
+from fakeslurm.site.description import Gres
 from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.gres import parse_gres
 from fakeslurm.vocabulary.job_request import JobDetails, JobRequest, TresSpecs
@@ -32,6 +33,11 @@ _REFUSED = {
     "core_spec": Refusal.ACCESS_DENIED,
 }
 _NOT_TOLD_TO_ACCOUNTING = frozenset({"comment", "release"})  # of a task that it has not heard of
+_SIZES = frozenset({
+    "cpus_per_task", "memory_per_cpu", "memory_per_node", "min_cpus", "min_nodes", "min_total_cpus", "ntasks",
+    "ntasks_per_node",
+})  # fmt: skip
+_UNREPORTED = (Refusal.NODE_COUNT, Refusal.TIME_LIMIT, Refusal.TOO_MANY_CPUS)
 _PASSED_OVER = frozenset({"hold", "mcs_label", "priority", "wckey"})
 
 
@@ -64,6 +70,16 @@ def update(cluster: SimulatedCluster, job: Job, changes: JobChanges) -> None:
             job_resize.shrink(cluster, job, kept)
 
     job_control.when_settled(job, commit)
+    if job.state is State.PENDING and changes.keys() - {"hold", "release"}:
+        _report_obstacle(cluster, job)
+
+
+def _report_obstacle(cluster: SimulatedCluster, job: Job) -> None:
+    """The update stands even so. Slurm is silent about time and size."""
+    partitions = [cluster.inventory.partitions[name] for name in job.partition.split(",")]
+    found = [next(breaches(cluster, job.request, partition), None) for partition in partitions]
+    if all(breach and breach.refusal not in _UNREPORTED for breach in found):
+        raise Refusal.PARTITION_NOT_NOW.error()
 
 
 def _for_running(job: Job, changes: JobChanges) -> JobChanges:
@@ -98,11 +114,13 @@ def _new_request(cluster: SimulatedCluster, job: Job, changes: JobChanges) -> Jo
             tres[f"per_{unit}"] = text or None
     if fields.get("qos", "").lower() not in cluster.database.qos:  # it is passed over in silence
         fields.pop("qos", None)
-    _carry_sizes_over(cluster.site, job.request, fields)
+    _carry_sizes_over(job.request, fields)
     if fields.get("cpus_per_task") == 0:
         raise Refusal.CPU_COUNT.error()
+    if not _SIZES.isdisjoint(fields):
+        fields["as_submitted"] = None
     request = replace(
-        job.request,
+        as_typed(job.request) if job_control.is_pending(job) else job.request,
         **fields,
         tres=replace(job.request.tres, **tres),
         details=replace(job.request.details, **details),
@@ -115,7 +133,10 @@ def _new_request(cluster: SimulatedCluster, job: Job, changes: JobChanges) -> Jo
         request = replace(request, node_counts=())
     if "min_nodes" in fields and request.max_nodes and request.max_nodes < fields["min_nodes"]:
         request = replace(request, max_nodes=fields["min_nodes"])
-    return request
+    if not job_control.is_pending(job):
+        return request
+    first = (partitions or job.partition.split(","))[0]
+    return fitted(request, cluster.inventory.partitions[first], cluster.site)
 
 
 def _part(changes: JobChanges, record: type[Struct]) -> dict[str, Any]:
@@ -126,7 +147,7 @@ def _part(changes: JobChanges, record: type[Struct]) -> dict[str, Any]:
     }
 
 
-def _carry_sizes_over(site: Site, before: JobRequest, fields: dict[str, Any]) -> None:
+def _carry_sizes_over(before: JobRequest, fields: dict[str, Any]) -> None:
     """Slurm works a job's totals out at submission, and an update touches only some of them again."""
     nodes = fields.get("min_nodes", sizing.requested_nodes(before))
     if "min_cpus" in fields:
@@ -136,7 +157,7 @@ def _carry_sizes_over(site: Site, before: JobRequest, fields: dict[str, Any]) ->
     if "memory_per_cpu" in fields or nodes != sizing.requested_nodes(before):
         fields["total_memory"] = None
     elif before.memory_per_node is None:
-        fields["total_memory"] = sizing.requested_memory(before, 0, site)
+        fields["total_memory"] = sizing.requested_memory(before)
 
 
 def _node_names(cluster: SimulatedCluster, text: str) -> tuple[str, ...]:

@@ -10,13 +10,14 @@ def set_aside_at_start(cluster: SimulatedCluster) -> None:
     """Take out of service the nodes of which the site says so."""
     for name, state, reason in cluster.site.down_nodes:
         node = cluster.inventory.nodes[name]
-        if state == "down":
+        if state in ("down", "future"):
             node.down = True
         else:
             node.drained, node.failing = True, state == "fail"
         set_reason(cluster, node, reason)
         cluster.inventory.note_state(node)
-        cluster.accounting.note_node(node, cluster.clock.now)
+        if state != "future":
+            cluster.accounting.note_node(node, cluster.clock.now)
 
 
 def set_down(

@@ -6,12 +6,14 @@ from msgspec.structs import replace
 
 from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.records.nodes import Inventory, Partition
+from fakeslurm.model.scheduling.partition_defaults import fitted
 from fakeslurm.site.billing import read_weights
 from fakeslurm.site.description import Site
 from fakeslurm.site.partition_settings import Exclusive, PartitionSettings, Sharing
 from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.durations import UNLIMITED
 from fakeslurm.vocabulary.refusals import Refusal
+from fakeslurm.vocabulary.states import State
 from fakeslurm.vocabulary.updates import PartitionChanges
 
 _FIELDS = ("max_time", "min_nodes", "max_nodes", "state", "default")
@@ -32,6 +34,8 @@ def update(cluster: SimulatedCluster, name: str, changes: PartitionChanges) -> N
     cluster.scheduler.resources_changed()
     for job in list(cluster.controller.unfinished.values()):
         if name in job.partition.split(","):
+            if job.state is State.PENDING and not job.background:
+                job.request = fitted(job.request, cluster.inventory.partitions[name], cluster.site)
             cluster.controller.reconsider(job)
 
 

@@ -244,5 +244,6 @@ class Requeue(Struct, frozen=True):
 
     hold_reason: str | None = None
     special_exit: bool = False
+    keeps_status: bool = False  # the exit code for which it is requeued shows until it starts again
     # What was asked of the job while it was still leaving its nodes; each is done once it is pending.
     deferred: tuple[Callable[[], object], ...] = ()

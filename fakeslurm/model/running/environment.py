@@ -95,7 +95,7 @@ def batch_environment(cluster: ClusterState, job: Job) -> dict[str, str]:
     if request.memory_per_node:
         variables["SLURM_MEM_PER_NODE"] = request.memory_per_node
     elif request.memory_per_node is None and not request.memory_per_gpu:
-        variables["SLURM_MEM_PER_CPU"] = request.memory_per_cpu or cluster.site.default_memory_per_cpu
+        variables["SLURM_MEM_PER_CPU"] = request.memory_per_cpu or request.imposed.memory_per_cpu
     defaults = MPI_DEFAULTS if release.has(changes.EXTERNAL_LAUNCHER) else {}
     return {**defaults, **request.environment, **{name: str(value) for name, value in variables.items()}}
 

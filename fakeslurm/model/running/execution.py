@@ -156,8 +156,24 @@ class Execution:
             named = self._cluster.site.release.has(changes.FATAL_SIGNAL_NAMED_IN_REASON)
             reason = f"RaisedSignal:{number}({describe_signal(number)})" if named else "JobLaunchFailure"
             self.end(job, State.FAILED, status=status, reason=reason)
+        elif requeuing := self._requeue_for(job, wait_status.code_of(status)):
+            self.end(job, State.REQUEUED, status=status, requeuing=requeuing)
         else:
             self.end(job, State.FAILED if status else State.COMPLETED, status=status)
+
+    def _requeue_for(self, job: Job, code: int) -> Requeue | None:
+        """RequeueExit and RequeueExitHold."""
+        site = self._cluster.site
+        may = job.request.requeue or not site.release.has(changes.REQUEUE_EXIT_HEEDS_NO_REQUEUE)
+        if not (code and may) or job.request.script is None:
+            return None
+        if code in site.requeue_exit:
+            return Requeue(keeps_status=True)
+        return (
+            Requeue("JobHeldUser", special_exit=True, keeps_status=True)
+            if code in site.requeue_exit_hold
+            else None
+        )
 
     def end(
         self,
@@ -264,7 +280,9 @@ class Execution:
         clock = self._cluster.clock
         limit = clock.scaled(job.time_limit * 60) if job.scripted else job.time_limit * 60
         left = limit - self._time_run(job) + job.unbilled
-        job.timers = (self._cluster.backlog.after(left, lambda: self.end(job, State.TIMEOUT)),)
+        if (overtime := self._overtime(job)) != UNLIMITED:
+            until_end = left + limit / max(job.time_limit, 1) * overtime
+            job.timers = (self._cluster.backlog.after(until_end, lambda: self.end(job, State.TIMEOUT)),)
         if warning := job.request.warning:
             # Slurm looks every 30 s, so it never warns a script that has had no time to set its trap.
             due = max(left - warning.seconds_before, min(left / 2, 5))
@@ -278,6 +296,11 @@ class Execution:
         job.warned = True
         self.signal(job, warning.number, batch=warning.batch_only)
         return True
+
+    def _overtime(self, job: Job) -> int:
+        """OverTimeLimit, in minutes."""
+        own = self._cluster.inventory.partitions[job.partition].settings.over_time_limit
+        return self._cluster.site.over_time_limit if own is None else own
 
     def arm_step_timer(self, job: Job, step: Step) -> None:
         """Set a step's own time limit going. Call again after changing it."""

@@ -46,6 +46,7 @@ class Demand:
     """Made from the fields of a request that are in `FIELDS`, so that equal requests can share one."""
 
     FIELDS = (
+        "imposed",
         "min_nodes", "max_nodes", "ntasks", "ntasks_per_node", "ntasks_per_gpu", "cpus_per_task", "min_cpus",
         "cpus_per_gpu", "memory_per_node", "memory_per_cpu", "memory_per_gpu", "gres_per_job",
         "gres_per_node", "gres_per_socket", "gres_per_task", "tmp_disk", "sockets_per_node",
@@ -55,7 +56,7 @@ class Demand:
     )  # fmt: skip
 
     def __init__(self, request: JobRequest, site: Site) -> None:
-        self._memory_per_cpu = request.memory_per_cpu or site.default_memory_per_cpu
+        self._memory_per_cpu = request.memory_per_cpu or request.imposed.memory_per_cpu
         self.request = request
         self._site = site
         self._uses: dict[tuple[int, int, int], CoreUse] = {}
@@ -68,7 +69,9 @@ class Demand:
         self.min_nodes = max(requested_nodes(request), 1)
         open_ended = any(want.per_job for want in self.wants) or request.spread
         self.max_nodes = request.max_nodes or request.ntasks or (MANY if open_ended else 0)
-        self.max_nodes = max(min(self.max_nodes, request.ntasks or MANY), self.min_nodes)
+        self.max_nodes = max(
+            min(self.max_nodes, request.ntasks or MANY, request.imposed.max_nodes or MANY), self.min_nodes
+        )
         takes_most = (request.max_nodes or request.spread) and not request.use_min_nodes
         self.wished_nodes = self.max_nodes if takes_most else self.min_nodes
         self.ntasks = request.ntasks or 0
@@ -229,7 +232,8 @@ class Demand:
         room = [offer.tasks for offer in offers]
         if self._fills_nodes:
             return room
-        counts = [1] * len(offers)
+        first = max(min((request.min_cpus or 1) // self.per_task, self.ntasks // len(offers)), 1)
+        counts = [min(first, most) for most in room]
         if self._takes_node or request.overcommit or request.ntasks_per_node or self._spreads_tasks:
             return _deal(counts, room, self.ntasks)
         # Each node's first core is used up, and then the lightest nodes.

@@ -193,7 +193,10 @@ class Dependencies:
 
     def _doom_if_hopeless(self, job: Job) -> None:
         """Through the event queue, as each cancellation can doom the next job of a long chain."""
-        if job.dependency and job.request.kill_on_invalid_dependency and self.reason(job) == NEVER:
+        kills = job.request.kill_on_invalid_dependency
+        if kills is None:
+            kills = self._cluster.site.kill_on_invalid_dependency
+        if job.dependency and kills and self.reason(job) == NEVER:
             self._cluster.clock.after(0, lambda: self._cancel(job))
 
     def _cancel(self, job: Job) -> None:

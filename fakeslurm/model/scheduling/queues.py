@@ -1,10 +1,11 @@
 """The jobs that could start, in the order in which the scheduler looks at them."""
 
 import heapq
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Mapping
 from typing import NamedTuple
 
 from fakeslurm.model.records.jobs import Job
+from fakeslurm.model.records.nodes import Partition
 from fakeslurm.model.records.reservations import Reservation
 
 Entry = tuple[int, int, int, Job]  # minus priority, job or array id, ticket
@@ -20,7 +21,8 @@ class Lane(NamedTuple):
 class Queues:
     """An entry counts only while it has its job's ticket, so withdrawing a job costs no search."""
 
-    def __init__(self) -> None:
+    def __init__(self, partitions: Mapping[str, Partition]) -> None:
+        self._partitions = partitions
         self._heaps: dict[Lane, list[Entry]] = {}
         self._passed_over: list[tuple[Lane, Entry]] = []
         self._reserved_out: list[tuple[Lane, Entry]] = []
@@ -42,8 +44,9 @@ class Queues:
         return first
 
     def _rank(self, lane: Lane, entry: Entry) -> tuple[int, ...]:
-        """Jobs in reservations come first. A job tries its partitions in the order in which it names them."""
-        return (not lane.reservation, *entry[:3], entry[3].partition.split(",").index(lane.partition))
+        """Jobs in reservations come first, then higher tiers. A job tries its partitions as it names them."""
+        tier = self._partitions[lane.partition].settings.priority_tier
+        return (not lane.reservation, -tier, *entry[:3], entry[3].partition.split(",").index(lane.partition))
 
     def head(self, lane: Lane) -> Job:
         return self._heaps[lane][0][3]

@@ -8,13 +8,16 @@ holds them back, so no event looks at every job.
 import itertools
 from collections.abc import Callable, Iterable
 
+from msgspec.structs import replace
+
 from fakeslurm.model.records.jobs import Array, Job
 from fakeslurm.model.records.nodes import Allocation
 from fakeslurm.model.scheduling import reasons, reserved
 from fakeslurm.model.scheduling.dependencies import Dependencies
 from fakeslurm.model.scheduling.forecast import Forecast, Outlook, run_seconds
 from fakeslurm.model.scheduling.keeper import JobKeeper
-from fakeslurm.model.scheduling.partition_limits import default_time_limit, obstacle
+from fakeslurm.model.scheduling.partition_defaults import fitted
+from fakeslurm.model.scheduling.partition_limits import TOO_LONG, default_time_limit, obstacle
 from fakeslurm.model.scheduling.placement import Placement
 from fakeslurm.model.scheduling.plan import Plan
 from fakeslurm.model.scheduling.queues import Lane, Queues
@@ -40,7 +43,7 @@ class Scheduler:
         self._dependencies = dependencies
         self._start_job = start
         self.placement = Placement(cluster.site, cluster.inventory, controller.jobs)
-        self._queues = Queues()
+        self._queues = Queues(cluster.inventory.partitions)
         self.plan = Plan(cluster, self._queues, self._outlook)
         self._parked: dict[int, Job] = {}  # waiting for a node or a partition to change
         self._blocked: dict[Lane, Job] = {}  # the job at which the last pass left each lane
@@ -136,7 +139,7 @@ class Scheduler:
         obstacles = []
         names = job.partition.split(",")
         for name in names:
-            if reason := obstacle(job, self._cluster.inventory.partitions[name]):
+            if reason := obstacle(self._cluster, job.request, self._cluster.inventory.partitions[name]):
                 obstacles.append(reason)
                 self._parked[job.id] = job
             else:
@@ -144,7 +147,16 @@ class Scheduler:
                     self._queues.push(Lane(name, reservation), job)
         if len(obstacles) == len(names):
             job.reason = obstacles[-1]
+            if job.request.time_min and job.reason == TOO_LONG and self._cluster.site.backfill:
+                job.timers += (self._cluster.backlog.after(self.plan.delay, lambda: self._shorten(job)),)
         self.wake()
+
+    def _shorten(self, job: Job) -> None:
+        """Backfill goes by --time-min, and gives the job as long as its partitions allow."""
+        longest = max(self._cluster.inventory.partitions[name].max_time for name in job.partition.split(","))
+        if (job.request.time_min or 0) <= longest < job.time_limit:
+            job.request, job.time_limit = replace(job.request, time_limit=longest), longest
+            self._controller.reconsider(job)
 
     def _begin(self, job: Job) -> None:
         job.begin_time = min(job.begin_time or 0, self._cluster.clock.now)  # against rounding
@@ -177,7 +189,7 @@ class Scheduler:
         claimed = 0  # by jobs further ahead
         excuses: dict[int, str] = {}  # for jobs that name the same claimed nodes
         while lane := self._next_in_line():
-            job = queues.head(lane)
+            job = self._head(lane)
             if self._is_throttled(job) or self._lacks_licenses(job, lane):
                 continue
             bits = unreserved = inventory.partitions[lane.partition].bits
@@ -211,6 +223,15 @@ class Scheduler:
         if self._cluster.licenses.totals:
             self._queues.recall_licensed(lambda job, lane: self._licenses_for(job, lane) is not None)
         return self._queues.next_in_line(() if past_blocked else self._blocked)
+
+    def _head(self, lane: Lane) -> Job:
+        """A job with several partitions has the defaults of the one that it is being tried in."""
+        job = self._queues.head(lane)
+        if "," in job.partition:
+            job.request = fitted(
+                job.request, self._cluster.inventory.partitions[lane.partition], self._cluster.site
+            )
+        return job
 
     def _span(self, job: Job) -> tuple[float, float]:
         now = self._cluster.clock.now
@@ -261,7 +282,7 @@ class Scheduler:
         while queues.passed_over < cluster.site.queue_depth and (
             lane := self._next_in_line(past_blocked=True)
         ):
-            job = queues.head(lane)
+            job = self._head(lane)
             if self._is_throttled(job) or self._lacks_licenses(job, lane):
                 continue
             per_minute = run_seconds(cluster, job) / min(job.time_limit, YEAR // 60)

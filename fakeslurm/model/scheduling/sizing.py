@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from fakeslurm.site.description import Gres, Site
+from fakeslurm.site.description import Gres
 from fakeslurm.site.gres_pools import count_gpus
 from fakeslurm.vocabulary.job_request import JobRequest
 
@@ -28,15 +28,26 @@ def _cpus_for_tasks(request: JobRequest) -> int:
     return requested_tasks(request) * (request.cpus_per_task or 1)
 
 
-def requested_memory(request: JobRequest, node_memory: int, site: Site) -> int:
-    """Megabytes in all. --mem=0 asks for `node_memory` on each node."""
+def requested_memory(request: JobRequest) -> int:
+    """Megabytes in all."""
     if request.total_memory is not None:
         return request.total_memory
     if request.memory_per_gpu:
         return request.memory_per_gpu * requested_gpus(request)
     if request.memory_per_node is not None:
-        return (request.memory_per_node or node_memory) * requested_nodes(request)
-    return (request.memory_per_cpu or site.default_memory_per_cpu) * requested_cpus(request)
+        return (request.memory_per_node or request.imposed.node_memory) * requested_nodes(request)
+    return (request.memory_per_cpu or request.imposed.memory_per_cpu) * requested_cpus(request)
+
+
+def submitted_cpus_and_memory(request: JobRequest) -> tuple[int, int]:
+    """As ReqTRES has them."""
+    before = request.as_submitted
+    return (before.cpus, before.memory) if before else (requested_cpus(request), requested_memory(request))
+
+
+def least_cpus_per_node(request: JobRequest) -> int:
+    tasks = 1 if request.overcommit or request.ntasks == 1 else request.ntasks_per_node or 1
+    return max(request.min_cpus or 1, (request.cpus_per_task or 1) * tasks)
 
 
 def requested_gres(request: JobRequest) -> list[Gres]:

@@ -1,4 +1,4 @@
-"""A node's generic resources: its Gres in slurm.conf, with the types and cores that gres.conf adds."""
+"""A node's generic resources: its Gres in slurm.conf, with the sockets that gres.conf ties them to."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -26,7 +26,6 @@ class Devices(NamedTuple):
 
     name: str
     type: str
-    number: int
     cores: tuple[int, ...]
 
 
@@ -55,13 +54,11 @@ class GresConf:
 
 
 def _devices(line: Line) -> Devices:
-    files = line.get("file") or line.get("files")
-    number = len(values.read(files, hostlist.expand)) if files else 1
     if "count" in line:
-        number = values.read(line["count"], _count)
+        values.read(line["count"], _count)
     cores = line.get("cores") or line.get("cpus")
     tied = tuple(values.read(cores, values.numbers)) if cores else ()
-    return Devices(value_of(line, "Name").lower(), value_of(line, "Type"), number, tied)
+    return Devices(value_of(line, "Name").lower(), value_of(line, "Type"), tied)
 
 
 def _count(text: str) -> int:
@@ -87,17 +84,7 @@ def gres_text(
         if len(parts) > 1:
             raise setting.mistake(f"{shown(item)} is not a resource such as gpu:2 or gpu:a100:2")
         alike = [each for each in found if each.name == name.lower() and parts in ([], [each.type])]
-        for kind, number in _by_type(parts, count, alike).items():
-            tied = {core // cores_per_socket for each in alike if each.type == kind for core in each.cores}
-            listed = ",".join(str(socket) for socket in sorted(tied) if socket < sockets)
-            suffix = f"(S:{listed})" if listed else bracket + rest
-            items.append(f"{':'.join(filter(None, (name, kind, str(number))))}{suffix}")
+        tied = {core // cores_per_socket for each in alike for core in each.cores}
+        listed = ",".join(str(socket) for socket in sorted(tied) if socket < sockets)
+        items.append(":".join([name, *parts, str(count)]) + (f"(S:{listed})" if listed else bracket + rest))
     return ",".join(items)
-
-
-def _by_type(written: list[str], count: int, alike: Sequence[Devices]) -> dict[str, int]:
-    """A resource that slurm.conf gives no type takes those of gres.conf."""
-    counts: dict[str, int] = {}
-    for each in alike:
-        counts[each.type] = counts.get(each.type, 0) + each.number
-    return counts if not written and sum(counts.values()) == count and counts else {"".join(written): count}

@@ -13,8 +13,9 @@ from fakeslurm.syntax import hostlist
 
 MAX_NAMES = 1_000_000  # in all the lists of nodes together
 
-_OUT_OF_SERVICE = {"down": "down", "drain": "drain", "drained": "drain", "fail": "fail", "failing": "fail"}
-_read_state = values.one_of(("unknown", "idle", "up", "cloud", "future", "alloc", "mixed", *_OUT_OF_SERVICE))
+_OUT_OF_SERVICE = {state: state for state in ("down", "drain", "fail", "future")}
+_OUT_OF_SERVICE |= {"drained": "drain", "failing": "fail"}
+_read_state = values.one_of(("unknown", "idle", "up", "cloud", "alloc", "mixed", *_OUT_OF_SERVICE))
 _SYNONYMS = {"procs": "cpus", "feature": "features"}
 _KEYS: Keys = {
     "Boards": ("boards", lambda text: values.number(text) or 1),
@@ -46,7 +47,6 @@ class Nodes:
         self._defaults: Line = {}
         self._tables: dict[object, Table] = {}  # by what the nodes are made of
         self._table_of: dict[str, Table] = {}
-        self._future: set[str] = set()  # Slurm shows these nowhere, and neither do we
         self._down: dict[str, tuple[str, str]] = {}
         self._names_left = MAX_NAMES
         self.sets: dict[str, list[str]] = {}
@@ -101,9 +101,7 @@ class Nodes:
 
     def _note_state(self, line: Line, names: Iterable[str], unsaid: str) -> None:
         state = values.read(line["state"], _read_state) if value_of(line, "State") else unsaid
-        if state == "future":
-            self._future.update(names)
-        elif state in _OUT_OF_SERVICE:
+        if state in _OUT_OF_SERVICE:
             reason = value_of(line, "Reason") or ("Set in slurm.conf" if "downnodes" in line else "")
             self._down |= dict.fromkeys(names, (_OUT_OF_SERVICE[state], reason))
 
@@ -121,9 +119,6 @@ class Nodes:
                 raise setting.mistake(unknown("node", name, self._table_of).partition("; choose")[0])
         return names
 
-    def folded(self, names: Iterable[str]) -> str:
-        return hostlist.fold(name for name in dict.fromkeys(names) if name not in self._future)
-
     def _expand(self, setting: Setting) -> list[str]:
         names: list[str] = values.read(setting, hostlist.expand)
         self._spend(setting, len(names))
@@ -139,23 +134,24 @@ class Nodes:
         for name, table in self._table_of.items():
             members.setdefault(id(table), []).append(name)
         for table in self._tables.values():
-            table["names"] = self.folded(members[id(table)])
-        return [table for table in self._tables.values() if table["names"]]
+            table["names"] = hostlist.fold(members[id(table)])
+        return list(self._tables.values())
 
     def down_tables(self) -> list[Table]:
         groups: dict[tuple[str, str], list[str]] = {}
         for name, cause in self._down.items():
             groups.setdefault(cause, []).append(name)
-        tables = (
-            Table(names=self.folded(groups[cause]), state=cause[0], reason=cause[1]) for cause in groups
-        )
-        return [table for table in tables if table["names"]]
+        return [
+            Table(names=hostlist.fold(names), state=state, reason=reason)
+            for (state, reason), names in groups.items()
+        ]
 
 
 def _complete_layout(table: Table) -> None:
     """Slurm works out what is missing, and overrules a count of CPUs that the other numbers do not give."""
     cores, threads = table["cores_per_socket"], table["threads_per_core"]
-    sockets = table.get("sockets") or table.get("cpus", 0) // (cores * threads) or table["boards"]
+    whole, rest = divmod(table.get("cpus", 0), cores * threads)
+    sockets = table.get("sockets") or (0 if rest else whole) or table["boards"]
     table["sockets"] = sockets
     if sockets % table["boards"]:
         table["boards"] = 1

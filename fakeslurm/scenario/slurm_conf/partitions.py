@@ -7,6 +7,7 @@ from fakeslurm.scenario.slurm_conf.nodes import Nodes
 from fakeslurm.scenario.slurm_conf.settings import MEMORY_KEYS, prefer_memory_per_node
 from fakeslurm.scenario.slurm_conf.unmodelled import OF_A_PARTITION, Unmodelled
 from fakeslurm.scenario.slurm_conf.values import Keys, Table, Vocabulary, value_of
+from fakeslurm.syntax import hostlist
 
 _SYNONYMS = {"shared": ("oversubscribe",), "priority": ("prioritytier", "priorityjobfactor")}
 # A partition's own setting does away with the other of its pair in PartitionName=DEFAULT.
@@ -85,7 +86,7 @@ def _table(line: Line, nodes: Nodes) -> Table:
     if table.get("preempt_mode") == ["off"]:
         del table["preempt_mode"]
     if members := line.get("nodes"):
-        table["nodes"], table.origins["nodes"] = nodes.folded(nodes.named(members)), members
+        table["nodes"], table.origins["nodes"] = hostlist.fold(dict.fromkeys(nodes.named(members))), members
         sets = [word for word in values.words(members.value) if word in nodes.sets]
         table["node_sets"] = ["ALL"] if members.value.upper() == "ALL" else sets
     if "exclusive" in line and (kind := values.read(line["exclusive"], _read_exclusive)) != "no":

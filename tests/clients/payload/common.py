@@ -10,6 +10,8 @@ WORK = Path.cwd()
 BIN = Path(sys.executable).parent
 # The whole workload of the scenario "one": a single job that takes 8 s and succeeds.
 ONE = f"sleep 8; echo ran >> {WORK}/ran"
+# That of "gpu", which needs the library's site gpu-cluster: a job that notes what it was given.
+GPU = f"echo $SLURM_JOB_ID $SLURM_JOB_ACCOUNT $SLURM_JOB_QOS $CUDA_VISIBLE_DEVICES > {WORK}/given"
 ENDED = ("COMPLETED", "FAILED", "CANCELLED", "TIMEOUT", "NODE_FAIL", "OUT_OF_MEMORY")
 
 
@@ -62,6 +64,17 @@ def ran_once():
         len(path.read_text().split()) if path.exists() else 0,
         1,
     )
+
+
+def ran_on_gpus():
+    """For "gpu", which asks for two H100s under the account speech and the QOS debug."""
+    job, *given = (WORK / "given").read_text().split()
+    same("account, QOS and devices in the job", given, ["speech", "debug", "0,1"])
+    same("accounting", accounted(job), ("COMPLETED", "0:0"))
+    command = ["sacct", "-nXP", "-o", "Account,QOS,Partition,AllocTRES", "-j", job]
+    *names, resources = subprocess.check_output(command, text=True).strip().split("|")
+    same("accounted to", names, ["speech", "debug", "gpu"])
+    same("accounted GPUs", "gres/gpu:h100=2" in resources.split(","), True)
 
 
 def main(**scenarios):

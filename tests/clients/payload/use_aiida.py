@@ -2,7 +2,7 @@ import asyncio
 import contextlib
 import os
 
-from common import ONE, WORK, accounted, main, ran_once, same, sleeper, started
+from common import GPU, ONE, WORK, accounted, main, ran_on_gpus, ran_once, same, sleeper, started
 
 os.environ["AIIDA_PATH"] = str(WORK)
 
@@ -106,4 +106,11 @@ def slow():
     same("accounting", accounted(node.get_job_id())[0], "TIMEOUT")
 
 
-main(full=full, one=one, slow=slow)
+def gpu():
+    placed = {"account": "speech", "qos": "debug", "queue_name": "gpu", "max_wallclock_seconds": 1200}
+    node = add(custom_scheduler_commands="#SBATCH --gres=gpu:h100:2", prepend_text=GPU, **placed)
+    same("exit status", node.exit_status, 0)
+    ran_on_gpus()
+
+
+main(full=full, gpu=gpu, one=one, slow=slow)

@@ -6,7 +6,7 @@ import subprocess
 import time
 from pathlib import Path
 
-from common import BIN, ONE, WORK, accounted, main, ran_once, same, sleeper, started
+from common import BIN, GPU, ONE, WORK, accounted, main, ran_on_gpus, ran_once, same, sleeper, started
 
 # Inside each job, Snakemake drops most SLURM_* variables, SLURM_CONF too, before it runs srun. A private
 # real cluster is found only through that variable, so put it back. With it unset, nothing is changed.
@@ -47,9 +47,9 @@ def snakemake(folder, *arguments):
     )
 
 
-def given(command):
+def given(command, *arguments):
     (WORK / "command.sh").write_text(command + "\n")
-    return snakemake(WORK / "other", "given", "--config", f"command=sh {WORK}/command.sh")
+    return snakemake(WORK / "other", "given", "--config", f"command=sh {WORK}/command.sh", *arguments)
 
 
 def full():
@@ -71,4 +71,11 @@ def one():
     ran_once()
 
 
-main(full=full, one=one)
+def gpu():
+    resources = ["slurm_account=speech", "slurm_partition=gpu", "runtime=20", "gpu=2", "gpu_model=h100"]
+    run = given(GPU, "--slurm-qos", "debug", "--set-resources", *(f"given:{each}" for each in resources))
+    same("exit status", run.wait(), 0)
+    ran_on_gpus()
+
+
+main(full=full, gpu=gpu, one=one)

@@ -1,20 +1,23 @@
-"""While the job table is full, sbatch complains once, and asks again after 1, 2, ... 15 seconds."""
+"""While the job table is full, sbatch and srun complain once, and ask again after 1, 2, 3... seconds."""
 
 from fakeslurm.commands.invocation import Invocation
 from fakeslurm.rpc.request import Reply, Request
 from fakeslurm.rpc.waiting import Block, Run, Wait
 from fakeslurm.vocabulary.table_full import TableFull
 
-RETRIES = 15
+BATCH_RETRIES = 15
+OTHER_RETRIES = 10
 
 
-def send_until_there_is_room(call: Invocation, submission: Request[Reply]) -> Run[Reply]:
-    for pause in range(1, RETRIES + 1):
+def send_until_there_is_room(
+    call: Invocation, submission: Request[Reply], *, for_batch: bool = True
+) -> Run[Reply]:
+    for pause in range(1, (BATCH_RETRIES if for_batch else OTHER_RETRIES) + 1):
         try:
             return (yield from call.send(submission))
         except TableFull as full:
             if pause == 1:
-                call.error(full.notice)
+                call.error(full.notice if for_batch else full.sruns_notice)
                 yield Wait(timeout=0)  # which prints it
         yield Block(call.gateway.scaled(pause))
     return (yield from call.send(submission))
