@@ -36,6 +36,7 @@ class Clock:
         self.owed_until = start
         # The seconds that a virtual clock may let the client oversleep. Jobs and the model stay on time.
         self.stride = 0.0
+        self.last_change = start  # of any job's state
         self.patience = 0.0  # how long a fault may wait for the client, which depends on what waiting costs
         self.client_busy = 0.0  # the seconds in which the client has not been resting, where that is known
 

@@ -91,6 +91,7 @@ class Controller(JobTable):
             tasks = job.waiting_tasks or job.forgotten_tasks
             self._cluster.statistics.note_change(job.state, state, len(tasks) if tasks else 1)
         job.state = state
+        self._cluster.clock.last_change = self._cluster.clock.now
         if self._cluster.journal and not job.background:
             self._journal_change(job, job.labels(), state)
         self.notify(job)

@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import IO
 
-from fakeslurm.journal.records import Exited, to_all
+from fakeslurm.journal.records import Exited
 from fakeslurm.live.clocks.stalls import Stall
 from fakeslurm.live.isolation.environment import client_environment
 from fakeslurm.live.isolation.preload import wall_seconds
@@ -78,7 +78,6 @@ def _wait(server: Server, process: RunningClient, timeout: float, cancelled: Cal
     deadline, cluster = wall_seconds() + timeout, server.cluster
     with server.locked():
         stall = Stall(cluster.clock, timeout)
-        cluster.journal = cluster.journal and to_all(cluster.journal, stall.note)
         cluster.signal_client = process.signal_group
         server.clock_driver.follow(process.pid, lambda: [server.machine.warden.pid], stall)
     while wall_seconds() < deadline and not stall.is_certain:

@@ -2,7 +2,6 @@
 
 import pytest
 
-from fakeslurm.journal.records import Changed
 from fakeslurm.live.clocks import stalls
 from fakeslurm.live.clocks.virtual.page import IN_JOB, PLAIN_SLEEP, SECOND, Slot
 from fakeslurm.live.clocks.virtual.strides import Strides
@@ -48,7 +47,7 @@ def test_after_news_a_timer_is_prompt_again():
 
 def seconds_until_given_up(clock, stall, pause, limit=100 * HOUR):
     while not stall.is_certain and clock.now < limit:
-        clock.advance(max(pause, stall.stride(jobs_will_wake=False)))
+        clock.advance(max(pause, stall.stride(has_polled=True, jobs_will_wake=False)))
     return clock.now
 
 
@@ -62,6 +61,6 @@ def test_a_client_has_half_a_day_after_the_last_timer_that_was_not_cancelled():
 def test_a_change_of_state_starts_the_count_again():
     stall = stalls.Stall(clock := Clock(0), timeout=300)
     seconds_until_given_up(clock, stall, 1, limit=11 * HOUR)
-    assert stall.stride(jobs_will_wake=False) > 0
-    stall.note(Changed(clock.now, "1", "COMPLETED"))
-    assert stall.stride(jobs_will_wake=False) == 0
+    assert stall.stride(has_polled=True, jobs_will_wake=False) > 0
+    clock.last_change = clock.now
+    assert stall.stride(has_polled=True, jobs_will_wake=False) == 0

@@ -102,8 +102,9 @@ def test_the_users_own_library_stays():
     assert (in_client.startswith("libutil.so.1:"), int(mappings) > 0, in_job) == (True, True, in_client)
 
 
-def test_a_run_in_which_all_wait_for_ever_rests():
-    argv = [*FAKESLURM, "run", *VIRTUAL, "--journal", "journal", "--", "sh", "-c", "echo >on; sleep infinity"]
+@pytest.mark.parametrize(("wait", "skipped"), [("sleep infinity", 0), ("sbatch -QWH --wrap true", 13 * 3600)])
+def test_a_run_in_which_all_wait_for_ever_rests(wait, skipped):
+    argv = [*FAKESLURM, "run", *VIRTUAL, "--journal", "journal", "--", "sh", "-c", f"echo >on; {wait}"]
     with subprocess.Popen(argv) as process:
         first_line("on")
         server = psutil.Process(process.pid)
@@ -121,7 +122,7 @@ def test_a_run_in_which_all_wait_for_ever_rests():
         )  # it sleeps through one of our polls
         process.terminate()
     times = [json.loads(line)["time"] for line in Path("journal").read_text().splitlines()]
-    assert times[-1] - times[0] < PATIENCE
+    assert times[-1] - times[0] < skipped + PATIENCE
 
 
 def test_when_the_server_dies_a_sleeper_has_only_its_rest_to_sleep():

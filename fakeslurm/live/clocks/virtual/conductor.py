@@ -10,7 +10,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from fakeslurm.live.clocks.stalls import Stall
+from fakeslurm.live.clocks.stalls import LONGEST_IDLE, Stall, last_news
 from fakeslurm.live.clocks.virtual import notices
 from fakeslurm.live.clocks.virtual.holds import Held, Holds, Rest
 from fakeslurm.live.clocks.virtual.page import IN_JOB, SECOND, Page, Slot
@@ -39,11 +39,13 @@ class Conductor:
         self._client = 0
         self._ancestors: Callable[[], list[int]] = list
         self._stall: Stall | None = None
+        self._was_called = False  # since the last jump
         self._limit: int | None = None  # how far it may go without the client
         self._busy: Thread | None = None  # the client's, at the last look
         self._client_seen_resting: float | None = None  # when, if it has not been heard of since
         self._client_rested = 0.0  # seconds of wall time
-        self._resting: tuple[list[bytes], float] = [], 0  # the threads' histories, and since when
+        self._histories: list[bytes] = []  # of the threads, when all were last seen resting
+        self._rest_began = 0.0, 0.0  # in wall time, and in the cluster's
         self._overslept_at = math.inf  # when the first wait is due that the kernel will not end in time
         self._began = self._last_change = time.monotonic()
         self._next_look = math.inf
@@ -74,6 +76,7 @@ class Conductor:
         if not self._client:
             return
         if was_called:
+            self._was_called = True
             self._strides.note_news(self._page.now())
             self._note_change()
         if self._overslept_at <= self._page.now():
@@ -146,10 +149,16 @@ class Conductor:
 
     def _target(self, threads: dict[int, Thread], deadlines: list[Slot], now: int) -> float:
         event = now + (self._clock.env.peek() - self.read()) * SECOND + 1000  # surely past it, as a float too
+        if not deadlines and self._only_housekeeping_is_left():
+            event = math.inf
         is_alone = event == math.inf and all(map(is_short, deadlines))
         stride = self._clock.stride
         if self._stall:
-            stride = max(stride, self._stall.stride(any(slot.flags & IN_JOB for slot in deadlines)))
+            jobs_will_wake = any(slot.flags & IN_JOB for slot in deadlines)
+            stride = max(
+                stride, self._stall.stride(has_polled=self._was_called, jobs_will_wake=jobs_will_wake)
+            )
+        self._was_called = False
         moments = [
             max(
                 self._strides.latest(slot, threads[slot.tid], now, is_alone=is_alone),
@@ -177,9 +186,14 @@ class Conductor:
 
     def _seconds_at_rest(self, threads: dict[int, Thread]) -> float:
         histories = [thread.history for thread in threads.values()]
-        if histories != self._resting[0]:
-            self._resting = histories, time.monotonic()
-        return time.monotonic() - self._resting[1]
+        if histories != self._histories:
+            self._histories, self._rest_began = histories, (time.monotonic(), self._clock.now)
+        return time.monotonic() - self._rest_began[0]
+
+    def _only_housekeeping_is_left(self) -> bool:
+        """The model would go on for ever, though for long it has changed no job and woken no process."""
+        long_ago = self._clock.now - LONGEST_IDLE
+        return self._rest_began[1] < long_ago and last_news(self._clock) < long_ago
 
     def _file_time(self) -> int:
         """After a read, a recent kernel gives the file a fine time, and no later file an earlier one."""
