@@ -21,6 +21,7 @@ class Warden:
     def __init__(self, folder: Path, *, keep_remains: bool) -> None:
         self._arguments = str(folder), str(public_guard(folder) or ""), keep_remains
         self._guarded_group = 0
+        self._has_forked = False
         # Supervisors have timeouts of their own, which must be on the clock that their jobs are on.
         shares_clock = (folder / CLOCK_FILE).exists()
         self._environment = {**os.environ, **preloading(folder, os.environ)} if shares_clock else None
@@ -50,6 +51,8 @@ class Warden:
 
     def close(self) -> None:
         """Returns when every process of every job is gone."""
+        if not self._has_forked and not self._guarded_group:
+            self._process.kill()  # it has nothing to clear away, and may not even have started yet
         with self._link, contextlib.suppress(OSError):
             self._link.sendall(GOODBYE)
         self._process.send_signal(signal.SIGCONT)  # whoever suspended the server may have caught it too
@@ -77,6 +80,7 @@ class Warden:
             self._link.close()
             self._start()
             self.guard_group(self._guarded_group)
+        self._has_forked = True
         ours, theirs = socket.socketpair()
         with theirs, contextlib.suppress(OSError):  # with no warden, the link is found closed
             socket.send_fds(self._link, [order], [theirs.fileno(), *descriptors])
