@@ -96,8 +96,9 @@ class Flags(Shape):
         self.words = words.split()
 
     def writer(self, api: Api) -> Writer:
+        """A word that a fault has invented comes last."""
         rank = {word: place for place, word in enumerate(self.words)}
-        return lambda words, _: sorted(words, key=rank.__getitem__) if words else []
+        return lambda words, _: sorted(words, key=lambda word: rank.get(word, len(rank))) if words else []
 
     def schema(self, schemas: Schemas) -> Schema:
         return {"type": "array", "items": {"type": "string", "enum": self.words}}

@@ -74,7 +74,8 @@ def _list_jobs(call: Invocation, query: Query) -> Run[None]:
 
 def _list_steps(call: Invocation, query: Query) -> Run[None]:
     steps = yield from call.send(LoadSteps(tuple(query.jobs or ())))
-    steps = select_steps(call, query, steps)
+    if not query.serialization:  # a document has them all, whatever the filters
+        steps = select_steps(call, query, steps)
     journal_states(call, dict.fromkeys(step.job for step in steps))
     if query.serialization:
         from fakeslurm.commands.squeue.documents import print_steps

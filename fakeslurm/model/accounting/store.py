@@ -38,6 +38,8 @@ class Attempt(Struct, eq=False, gc=False):
                 self.suspensions += ((row.suspend_time, None),)
         if row.state is State.PENDING and row.reason not in _QUEUEING:
             self.blocked_by = row.reason
+        if row.state is State.SUSPENDED:  # the controller sets its priority to 0, and does not say so
+            row = replace(row, priority=self.row.priority)
         self.row = row
 
 
