@@ -8,6 +8,7 @@ from fakeslurm.journal.records import Purpose
 from fakeslurm.model.seams import Daemon
 from fakeslurm.releases import changes
 from fakeslurm.rpc.request import Context, Request
+from fakeslurm.rpc.reservations import ReservationInfo, accounted_reservations
 from fakeslurm.site import policy
 from fakeslurm.site.accounts import Association, Private
 from fakeslurm.site.database import Database
@@ -28,6 +29,7 @@ class DatabaseContents(NamedTuple):
     records: Database  # all of them; list only those that the `shows` methods let through
     boot_time: float
     node_outages: list[NodeOutage]
+    reservations: list[ReservationInfo]
     user: str  # the caller
     is_operator: bool
     private: frozenset[Private]  # what PrivateData keeps from the caller
@@ -65,6 +67,7 @@ def database_contents(context: Context) -> DatabaseContents:
         cluster.database,
         cluster.inventory.boot_time,
         outages,
+        accounted_reservations(cluster),
         user,
         is_operator,
         frozenset() if is_operator else site.private_data,

@@ -7,6 +7,7 @@ from fakeslurm.model.records.jobs import Job
 from fakeslurm.model.records.nodes import Partition
 from fakeslurm.model.scheduling import rooms, sizing
 from fakeslurm.model.scheduling.placement import shape_of
+from fakeslurm.model.scheduling.reserved import AWAITS_RESERVATION
 from fakeslurm.releases import changes
 from fakeslurm.vocabulary.job_request import JobRequest
 
@@ -79,4 +80,5 @@ class JobSizes:
 
 
 def _was_never_placed(job: Job) -> bool:
-    return job.request.hold and not job.priority and not job.restarts
+    is_held = job.request.hold and not job.priority
+    return (is_held or job.reason == AWAITS_RESERVATION) and not job.restarts

@@ -70,6 +70,13 @@ def _describe(cluster: SimulatedCluster, it: Reservation) -> ReservationInfo:
     )
 
 
+def accounted_reservations(cluster: SimulatedCluster) -> list[ReservationInfo]:
+    """Accounting lists those with nodes, past and present, by their start."""
+    table = cluster.reservations
+    found = (_describe(cluster, each) for each in (*table.past, *table.by_name.values()) if each.bits)
+    return sorted(found, key=lambda each: (each.start, each.name))
+
+
 def _is_for_caller(context: Context, reservation: Reservation) -> bool:
     """Whether the caller could run a job in it, under any of their accounts."""
     cluster, uid = context.cluster, context.caller.uid

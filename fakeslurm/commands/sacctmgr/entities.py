@@ -170,6 +170,7 @@ ENTITIES = {
     ),
     "reservations": Entity(
         4,
+        records=records.reservation_records,
         keys=(Key("Names", 2, "Name"), _CLUSTERS, *_PERIOD, Key("IDs", 1, "ID"), Key("Nodes", 2, "NodeName")),
         columns="Cluster,Name%15,TRES%30,TimeStart,TimeEnd,UnusedWall",
     ),

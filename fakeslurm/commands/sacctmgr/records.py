@@ -6,6 +6,7 @@ from itertools import count
 from fakeslurm.commands.invocation import Invocation
 from fakeslurm.releases import Release, changes
 from fakeslurm.rpc.database import DatabaseContents
+from fakeslurm.rpc.resource_text import format_tres
 from fakeslurm.site.accounts import PARENTS_SHARES, Association, Qos, qos_flags
 from fakeslurm.site.database import Database, changed_qos
 from fakeslurm.site.description import NodeConfig
@@ -239,6 +240,18 @@ def event_records(call: Invocation, database: DatabaseContents) -> Iterator[Reco
             "StateRaw": _NODE_STATES[event.state],
             "TRES": _node_totals(call, event.node),
             "User": f"{call.user_name(event.uid)}({event.uid})",
+        }
+
+
+def reservation_records(call: Invocation, database: DatabaseContents) -> Iterator[Record]:
+    for each in () if "reservations" in database.private else database.reservations:
+        yield _event(call, (), each.start, each.end) | {
+            "Name": each.name,
+            "ID": each.id,
+            "NodeName": hostlist.fold(each.nodes),
+            "Flags": ",".join(each.flags),
+            "TRES": format_tres(each.tres),
+            "UnusedWall": "0.000000",
         }
 
 

@@ -20,7 +20,8 @@ def node_lines(console: Console, node: NodeInfo) -> Iterator[str]:
     yield f"Gres={format_gres(node.gres)}"
     if console.details:
         yield "GresDrain=N/A"
-        if kinds := call.site.gres_names:
+        kinds = call.site.gres_names
+        if kinds and (node.gres or not has(changes.GRES_USED_ONLY_OF_THE_NODE)):
             yield f"GresUsed={format_gres_used(node.gres_used, kinds, call.release)}"
     yield f"NodeAddr={node.address} NodeHostName={node.host_name} Port={node.port} Version={node.version}"
     yield "OS=Linux "

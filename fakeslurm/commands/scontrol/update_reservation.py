@@ -70,6 +70,8 @@ def _moment(key: str) -> Reader:
 
 def _duration(console: Console, text: str) -> Changes:
     try:
+        if text.startswith("-") and text != "-1":
+            raise ValueError(text)
         minutes = parse_minutes(text)
     except ValueError:
         raise _Mistake(f"Invalid duration {console.word}") from None
@@ -153,7 +155,7 @@ _FOR_PARTITIONS = changes.RESERVATIONS_FOR_PARTITIONS_AND_QOS
 RESERVATION_SETTINGS = {
     "Accounts": Setting(1, read=_names("accounts")),
     "AllowedPartitions": Setting(2, NOT_MODELLED, read=_lacking("AllowedPartitions"), since=_FOR_PARTITIONS),
-    "BurstBuffer": Setting(2, NOT_MODELLED, read=_lacking("burst buffers")),
+    "BurstBuffer": Setting(2, NOT_MODELLED, read=_lacking("burst buffers"), secret=True),
     "Comment": Setting(3, read=sets("comment"), secret=True, since=changes.RESERVATION_COMMENTS),
     "CoreCnt": Setting(5, NOT_MODELLED, read=_lacking("reservations of parts of nodes")),
     "CoreCount": Setting(5, NOT_MODELLED, read=_lacking("reservations of parts of nodes")),

@@ -2,6 +2,7 @@
 
 import re
 
+from fakeslurm.commands.srun.binding import read_cpu_binding
 from fakeslurm.commands.srun.checks import check_tasks_per_node
 from fakeslurm.commands.srun.programs import Programs
 from fakeslurm.commands.submission import Options, list_options, verify
@@ -40,6 +41,8 @@ def read_options(options: Options) -> Run[Programs]:
     _check_async(options)
     if "wait-for-children" in options:
         call.fatal("--wait-for-children only compatible with proctrack/cgroup plugin")
+    if "threads-per-core" in options and "cpu-bind" not in options:
+        read_cpu_binding(call, "threads")  # which it implies
     yield from verify(options)
     if "jobid" not in options and not options.has(changes.STEP_TASKS_PER_NODE_IS_A_MAXIMUM):
         check_tasks_per_node(options)

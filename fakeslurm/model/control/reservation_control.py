@@ -1,6 +1,6 @@
 """Making, changing and deleting reservations. A refused change changes nothing."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from copy import copy
 
 from fakeslurm.model.cluster import SimulatedCluster
@@ -14,10 +14,14 @@ from fakeslurm.vocabulary.reservations import NO_FLAGS, RECURRING, ReservationCh
 from fakeslurm.vocabulary.reservations import ReservationFlag as Flag
 
 GRACE = 600  # seconds by which a start may lie in the past
+_NAME_LISTS = {"accounts": Refusal.ACCOUNT, "users": Refusal.USER_ID, "groups": Refusal.GROUP_ID}
 _PLAIN = ("purge_delay", "max_start_delay", "comment")
 
 
-def create(cluster: SimulatedCluster, name: str | None, asked: ReservationChanges) -> Reservation:
+def create(
+    cluster: SimulatedCluster, name: str | None, asked: ReservationChanges, *, trusts_names: bool = False
+) -> Reservation:
+    """With `trusts_names`, its users, groups and accounts need not exist."""
     table, now = cluster.reservations, cluster.clock.now
     start, flags = asked["start"], asked.get("flags", NO_FLAGS)
     if start < now - GRACE or asked.get("end", now) < now - GRACE:
@@ -28,16 +32,18 @@ def create(cluster: SimulatedCluster, name: str | None, asked: ReservationChange
     )
     new.features = asked.get("features")
     _check_flags(cluster, flags, "Reservation has")
-    _set_details(cluster, new, asked, is_new=True)
+    if not trusts_names:
+        _check_names(cluster, asked, is_new=True)
+    _set_details(cluster, new, asked)
     _give_first_nodes(cluster, new, asked)
-    reservation_nodes.check_free(cluster, new)
+    if Flag.ANY_NODES in flags and not new.license_counts:
+        raise Refusal.RESERVATION.error()
     new.id = table.last_id = table.last_id + 1
+    reservation_nodes.check_free(cluster, new)
     if not name:
         new.name = f"{(new.accounts or new.users or new.groups or ('resv',))[0].lstrip('-')}_{new.id}"
     if new.name in table.by_name:
         raise Refusal.RESERVATION_NAME.error()
-    if Flag.ANY_NODES in flags and not new.license_counts:
-        raise Refusal.RESERVATION.error()
     table.by_name[new.name] = new
     reservation_lifetime.put_in_force(cluster, new)
     return new
@@ -66,7 +72,8 @@ def update(cluster: SimulatedCluster, name: str, asked: ReservationChanges) -> N
     if (new.flags ^ reservation.flags) & Flag.TIME_FLOAT:
         raise Refusal.TIME.error()
     _check_flags(cluster, new.flags, "Cannot update reservation to have")
-    _set_details(cluster, new, asked, is_new=False)
+    _check_names(cluster, asked, is_new=False)
+    _set_details(cluster, new, asked)
     if not (new.users or new.groups or new.accounts):
         raise Refusal.RESERVATION_EMPTY.error()
     _move(cluster, new, asked)
@@ -148,36 +155,35 @@ def _move(cluster: SimulatedCluster, new: Reservation, asked: ReservationChanges
         raise Refusal.TIME.error()
 
 
-def _set_details(
-    cluster: SimulatedCluster, new: Reservation, asked: ReservationChanges, *, is_new: bool
-) -> None:
-    has, users, database = cluster.site.release.has, cluster.users, cluster.database
+def _check_names(cluster: SimulatedCluster, asked: ReservationChanges, *, is_new: bool) -> None:
+    users, database = cluster.users, cluster.database
+    for name in _unsigned(asked.get("accounts", ())):
+        if cluster.site.accounting and name not in database.accounts:
+            raise Refusal.ACCOUNT.error()
+    for name in _unsigned(asked.get("users", ())):
+        if name not in database.users and users.find_user(name) is None:
+            is_vague = is_new and cluster.site.release.has(changes.UNKNOWN_RESERVATION_USER_UNEXPLAINED)
+            raise (Refusal.UNSPECIFIED if is_vague else Refusal.USER_ID).error()
+    if any(users.find_group(name) is None for name in _unsigned(asked.get("groups", ()))):
+        raise Refusal.GROUP_ID.error()
+
+
+def _unsigned(words: Iterable[str]) -> list[str]:
+    return [word.lstrip("+-") for word in words]
+
+
+def _set_details(cluster: SimulatedCluster, new: Reservation, asked: ReservationChanges) -> None:
+    has = cluster.site.release.has
     if "partition" in asked:
         if asked["partition"] and asked["partition"] not in cluster.inventory.partitions:
             raise Refusal.PARTITION.error()
         new.partition = asked["partition"] or None
     for field in _PLAIN:
         setattr(new, field, asked.get(field, getattr(new, field)))
-
-    def is_user(name: str) -> bool:
-        return name in database.users or users.find_user(name) is not None
-
-    def is_account(name: str) -> bool:
-        return name in database.accounts or not cluster.site.accounting
-
-    def edited(field: str, exists: Callable[[str], object], refusal: Refusal) -> tuple[str, ...]:
-        before: tuple[str, ...] = getattr(new, field)
-        words = asked.get(field)
-        if not isinstance(words, tuple):
-            return before
-        if not all(exists(word.lstrip("+-")) for word in words):
-            raise refusal.error()
-        return _edit(before, words, refusal.error(), is_strict=has(changes.RESERVATION_FLAGS_CHECKED))
-
-    is_vague = is_new and has(changes.UNKNOWN_RESERVATION_USER_UNEXPLAINED)
-    new.accounts = edited("accounts", is_account, Refusal.ACCOUNT)
-    new.users = edited("users", is_user, Refusal.UNSPECIFIED if is_vague else Refusal.USER_ID)
-    new.groups = edited("groups", lambda name: users.find_group(name) is not None, Refusal.GROUP_ID)
+    for field, refusal in _NAME_LISTS.items():
+        if isinstance(words := asked.get(field), tuple):
+            is_strict = has(changes.RESERVATION_FLAGS_CHECKED)
+            setattr(new, field, _edit(getattr(new, field), words, refusal.error(), is_strict=is_strict))
     if new.users and new.groups:
         raise Refusal.RESERVATION_USERS_AND_GROUPS.error()
     if "licenses" in asked:

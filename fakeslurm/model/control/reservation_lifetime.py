@@ -1,5 +1,7 @@
 """A reservation's time: what happens to jobs when it begins, ends or goes unused."""
 
+from msgspec.structs import replace
+
 from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.records.jobs import Job
 from fakeslurm.model.records.reservations import Reservation
@@ -35,8 +37,15 @@ def put_in_force(cluster: SimulatedCluster, reservation: Reservation) -> None:
 
 def remove(cluster: SimulatedCluster, reservation: Reservation) -> None:
     _disarm(reservation)
+    _remember(cluster, reservation)
     del cluster.reservations.by_name[reservation.name]
     _note_change(cluster)
+
+
+def _remember(cluster: SimulatedCluster, reservation: Reservation) -> None:
+    lasted = cluster.clock.now - reservation.window(cluster.clock.now)[0]
+    if lasted > 0:
+        cluster.reservations.past.append(replace(reservation, duration=lasted, timers=()))
 
 
 def _disarm(reservation: Reservation) -> None:
@@ -66,6 +75,7 @@ def _purge_if_unused(cluster: SimulatedCluster, reservation: Reservation) -> Non
 def _end(cluster: SimulatedCluster, reservation: Reservation) -> None:
     jobs, flags = jobs_in(cluster, reservation), reservation.flags
     if flags & RECURRING:
+        _remember(cluster, reservation)
         past = max(reservation.start, cluster.clock.now - reservation.duration)
         reservation.start = reservation.start_after(past, cluster.machine.zone)
         put_in_force(cluster, reservation)

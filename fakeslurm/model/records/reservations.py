@@ -66,6 +66,7 @@ class Reservation(Struct, eq=False):
 class Reservations:
     def __init__(self, now: float, zone: tzinfo) -> None:
         self.by_name: dict[str, Reservation] = {}
+        self.past: list[Reservation] = []  # occurrences that are over, as accounting remembers them
         self.last_id = 0
         self.last_update = now
         self._zone = zone
