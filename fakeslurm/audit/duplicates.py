@@ -20,6 +20,7 @@ from fakeslurm.audit.submissions import (
 from fakeslurm.audit.wording import first_lines, name_jobs, tell_answer, tell_call
 from fakeslurm.journal.records import Called
 
+_NOISY_FAULTS = frozenset({"submit-noise", "submit-refusal"})
 _RECENT = 20  # how many earlier submissions of the same work a retry is compared with
 
 
@@ -150,9 +151,9 @@ def _after_good_reply(submissions: Submissions, first: Called, second: Called) -
         is_live = not all(is_over(job.truth_at(second.time)) for job in jobs)
         is_in_passing = not query.asked and _was_followed(submissions, first, second)
         return Retry.LIKELY if is_live and not is_in_passing else Retry.UNLIKELY
-    # A banner can hide the id; a requeue or a late file can make a sound job look like a failure.
+    # A banner or an error line can hide the id; a requeue or a late file can make a job look failed.
     has_waited = bool(first.said) or any(a.first.id < second.id for job in jobs for a in job.answers)
-    was_struck = "submit-noise" in history.causes(first) or (
+    was_struck = not _NOISY_FAULTS.isdisjoint(history.causes(first)) or (
         has_waited and any(job.label in history.faults_by_job for job in jobs)
     )
     return Retry.UNLIKELY if was_struck and not _was_followed(submissions, first, second) else Retry.NO

@@ -9,7 +9,9 @@ from fakeslurm.faults.base import JobFault
 from fakeslurm.faults.keys import Count, Duration
 from fakeslurm.faults.waiting import tells_of
 from fakeslurm.model.cluster import SimulatedCluster
+from fakeslurm.model.control import reservation_control
 from fakeslurm.model.records.jobs import Job
+from fakeslurm.syntax.durations import YEAR
 from fakeslurm.vocabulary.states import State
 
 NODES_UNAVAILABLE = "ReqNodeNotAvail"
@@ -95,10 +97,13 @@ class Maintenance(JobFault, kw_only=True):
         if self._kept is not None or not self.strikes(job):
             return
         cluster, seconds = self.cluster, self.clock.scaled(self.delay)
+        name = reservation_control.schedule_maintenance(cluster, self.clock.now, min(seconds, YEAR)).name
         kept = self._kept = {}
 
         def end() -> None:
             self._kept = None
+            if name in cluster.reservations.by_name:
+                reservation_control.delete(cluster, name)
             for waiting in kept:
                 if waiting.state is State.PENDING:
                     cluster.scheduler.consider(waiting)

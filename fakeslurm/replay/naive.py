@@ -44,8 +44,9 @@ def run(work: Workload, report: ReportOutcome, _random: Random) -> Routine[None]
 
 
 def submit(work: Workload) -> Routine[str]:
+    text = script(work.runtime, work.exit_code, writes_file=work.writes_file)
     for _ in range(3):  # 6. It tries again without looking for the first copy.
-        reply = yield from slurm("sbatch", *options(work), stdin=script(work.runtime, work.exit_code))
+        reply = yield from slurm("sbatch", *options(work), stdin=text)
         if reply.status == 0:
             return (reply.stdout + reply.stderr).split()[-1]  # 7. The id is picked by its position.
     raise RuntimeError(reply.stderr.strip())  # 8. A submit limit is fatal, and nothing is cleaned up.

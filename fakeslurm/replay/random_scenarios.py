@@ -115,6 +115,12 @@ def _refusal(random: ScenarioRandom) -> Definition:
     return {"reason": reason, "delay": random.seconds(LONGEST_CALL), "times": random.randint(1, 2)}
 
 
+def _config_error(random: ScenarioRandom) -> Definition:
+    """A client cannot tell one that goes on from a machine where Slurm is not set up."""
+    commands = random.maybe(0.5, commands=random.some((*CONTROLLER_COMMANDS, "sacct")))
+    return {"skip": random.randint(0, 4), "times": random.randint(1, 2)} | commands
+
+
 # Each kind's own keys.
 FAULTS: dict[str, Callable[[ScenarioRandom], Definition]] = {
     "accounting-lag": _lag,
@@ -137,6 +143,7 @@ FAULTS: dict[str, Callable[[ScenarioRandom], Definition]] = {
     ),
     "stale-id": _delay,
     "late-output": _lasting,
+    "late-files": _lasting,
     "queue-wait": lambda random: _lasting(random) | random.maybe(0.3, reason="ReqNodeNotAvail"),
     "maintenance": _lasting,
     "never-starts": lambda random: _lasting(random) | random.maybe(0.4, state="DEADLINE"),
@@ -149,15 +156,14 @@ FAULTS: dict[str, Callable[[ScenarioRandom], Definition]] = {
     "controller-load": lambda random: {},
     "rate-limit": lambda random: {"bucket": random.randint(1, 30), "refill": random.randint(1, 2)},
     "submit-refusal": _refusal,
-    "config-error": lambda random: random.maybe(0.5, commands=random.some((*CONTROLLER_COMMANDS, "sacct"))),
+    "config-error": _config_error,
     "hidden-accounts": lambda random: {},
 }
 # These can stop a client for as long as they go on. The others pass, even if they strike every time.
 MUST_END = frozenset(
     {"accounting-outage", "controller-outage", "lost-reply", "node-failure", "preemption", "prolog-failure"}
-    | {"config-error"}
 )
-_OWN_TRIGGERS = frozenset({"client-interrupt", "controller-restart", "submit-refusal"})
+_OWN_TRIGGERS = frozenset({"client-interrupt", "config-error", "controller-restart", "submit-refusal"})
 
 
 def draw(seed: int) -> Definition:
@@ -199,6 +205,7 @@ def _workload(random: ScenarioRandom) -> Definition:
         | random.maybe(0.4, exit_code=random.pick(1, 9, 137))
         | random.maybe(0.3, array=random.pick("0-2", "1-4%2", "3,7", "5"))
         | random.maybe(0.15, nodes=2)
+        | random.maybe(0.3, writes_file=True)
         | random.maybe(0.2, time_limit="1m")
         | random.maybe(0.25, retries=random.randint(1, 2))
         | random.maybe(0.2, cancel_after=random.pick(0, random.seconds(200)))

@@ -32,7 +32,7 @@ class _Program:
 
     def run(self, work: Workload) -> Routine[None]:
         core = self._core
-        text = script(work.runtime, work.exit_code)
+        text = script(work.runtime, work.exit_code, writes_file=work.writes_file)
         for _ in range(work.count):
             yield from core.submit(text, options=options(work), cwd=HOME, retries=work.retries)
             yield from core.take_in()

@@ -12,7 +12,7 @@ from fakeslurm.model.seams import Seams
 from fakeslurm.scenario.format import Workload
 from fakeslurm.vocabulary.machine import Launch, OnExit, Processes
 
-_SCRIPT = re.compile(r"#!/bin/sh\nsleep (\S+)\nexit (\d+)\n")
+_SCRIPT = re.compile(r"#!/bin/sh\nsleep (\S+)\n(touch .*\n)?exit (\d+)\n")
 
 
 class ReportOutcome(Protocol):
@@ -37,9 +37,10 @@ def options(work: Workload) -> list[str]:
     return [f"--{name}={value}" for name, value in values.items() if value is not None]
 
 
-def script(runtime: float, exit_code: int = 0) -> str:
+def script(runtime: float, exit_code: int = 0, *, writes_file: bool = False) -> str:
     """A job script that a SleepingMachine can run."""
-    return f"#!/bin/sh\nsleep {runtime!r}\nexit {exit_code}\n"
+    touch = "touch result-$SLURM_JOB_ID\n" if writes_file else ""
+    return f"#!/bin/sh\nsleep {runtime!r}\n{touch}exit {exit_code}\n"
 
 
 class SleepingMachine(MemoryMachine):
@@ -47,7 +48,9 @@ class SleepingMachine(MemoryMachine):
 
     def run(self, launch: Launch, on_exit: OnExit) -> Processes:
         if match := _SCRIPT.match(launch.script or ""):
-            return ScriptedProcesses(self._clock, self._clock.scaled(float(match[1])), int(match[2]), on_exit)
+            if match[2]:
+                self.files[f"{launch.work_dir}/result-{launch.tasks[0].environment['SLURM_JOB_ID']}"] = ""
+            return ScriptedProcesses(self._clock, self._clock.scaled(float(match[1])), int(match[3]), on_exit)
         return super().run(launch, on_exit)
 
 

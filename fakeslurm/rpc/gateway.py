@@ -137,7 +137,9 @@ def _serve(request: Request[Reply], context: Context) -> Reply:
     finally:
         exchange = context.exchange
         if exchange.daemon == "controller":
-            context.cluster.statistics.note_messages(exchange.rpcs, context.caller.uid, exchange.delay)
+            # A lost reply is late only after the controller has done its work, and may be so for ever.
+            delay = 0 if exchange.acts == "before_delay" else exchange.delay
+            context.cluster.statistics.note_messages(exchange.rpcs, context.caller.uid, delay)
 
 
 def _attempt(serve: Callable[[], Reply]) -> Callable[[], Reply]:

@@ -148,6 +148,7 @@ class Workload(Table, frozen=True, kw_only=True):
     retries: Annotated[int, Meta(ge=0, le=100)] = 0
     cancel_after: Duration | None = None
     list_jobs: bool = False
+    writes_file: bool = False
 
     def __post_init__(self) -> None:
         try:

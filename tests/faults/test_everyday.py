@@ -35,6 +35,15 @@ def test_a_job_waits_for_hours_and_then_runs(fault, reason):
     assert rig.queue("%T|%r") == ["RUNNING|None"]
 
 
+def test_maintenance_is_a_reservation_that_goes_again():
+    rig = Rig("maintenance:delay=1h")
+    rig.submit()
+    assert "MAINT" in rig.output("scontrol", "show", "reservation")
+    rig.heal()
+    assert "MAINT" not in rig.output("scontrol", "show", "reservation")
+    assert rig.truth() is State.COMPLETED
+
+
 @pytest.mark.parametrize("version", RELEASES)
 def test_the_later_tasks_of_an_array_wait_once_and_together(version):
     rig = Rig("queue-wait:skip=1,delay=1h", version=version)
