@@ -3,64 +3,33 @@
 from __future__ import annotations
 
 import contextlib
-import math
-import shutil
-import signal
 import sys
-import tempfile
 import threading
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from fakeslurm.cli import verdicts
-from fakeslurm.cli.cluster_options import ClusterOptions, cluster_options
-from fakeslurm.cli.common import TAKES_A_COMMAND, BadInput, Duration, complete_scenario, warn_of_futile_faults
-from fakeslurm.cli.output_files import (
-    Output,
-    OutputFile,
-    program_file,
-    require_no_loss,
-    require_own_logs,
-    writing,
+from fakeslurm.cli.client_runs import (
+    interruptible,
+    logs_folder,
+    parallel_option,
+    run_all,
+    timeout_arguments,
+    timeout_option,
 )
+from fakeslurm.cli.cluster_options import ClusterOptions, cluster_options
+from fakeslurm.cli.common import TAKES_A_COMMAND, complete_scenario, warn_of_futile_faults
+from fakeslurm.cli.output_files import Output, OutputFile, program_file, require_no_loss, require_own_logs
 from fakeslurm.cli.output_kinds import JUNIT
-from fakeslurm.cli.progress import usable_cores
-from fakeslurm.live.under_test.scratch import removed_if_killed
 
 if TYPE_CHECKING:
     from fakeslurm.audit.findings import Result
     from fakeslurm.live.under_test.check_runs import Check, ScenarioRun
     from fakeslurm.scenario import Scenario
-
-DEFAULT_TIMEOUT = 300
-MAX_PARALLEL = 64
-
-
-def _read_parallel(ctx: click.Context, param: click.Parameter, value: str) -> int:
-    if value.lower() == "auto":
-        return min(usable_cores(), MAX_PARALLEL)
-    if not value.isdecimal():
-        raise click.BadParameter(f"{value!r} is neither a number nor auto")
-    return int(click.IntRange(1, MAX_PARALLEL).convert(int(value), param, ctx))
-
-
-timeout_option = click.option(
-    "--timeout",
-    type=Duration(0.001, math.inf),
-    default=DEFAULT_TIMEOUT,
-    help="The limit on each run of CMD, in wall time.  [default: 5m]",
-)
-parallel_option = click.option(
-    "--parallel",
-    metavar="N|auto",
-    default="1",
-    callback=_read_parallel,
-    help="Run N copies of CMD at once, or one on each core, if they share no files.",
-)
 
 
 @click.command("check", context_settings=TAKES_A_COMMAND)
@@ -114,7 +83,6 @@ def command(
       fakeslurm check --allow missed-failure -- ./best-effort.sh
       fakeslurm check -s lost-reply --report report.html -- python client.py
     """
-    from fakeslurm.faults.keys import format_duration
     from fakeslurm.live.under_test.check_runs import Check
     from fakeslurm.live.under_test.redaction import without_secrets
 
@@ -124,16 +92,19 @@ def command(
     require_no_loss(
         [each for each, _ in scenarios.values()], command=program_file(argv), junit=junit, report=report
     )
-    options = [] if timeout == DEFAULT_TIMEOUT else ["--timeout", format_duration(timeout)]
+    options = timeout_arguments(timeout)
     results: list[tuple[ScenarioRun, Result]] = []
-    with _interruptible() as (cancel, caught), _logs_folder(keep, results) as folder:
+    with (
+        interruptible() as (cancel, caught),
+        logs_folder(keep, lambda: any(result.verdict == "fail" for _, result in results)) as folder,
+    ):
         runs = _plan(scenarios, folder, [*options, "--", *without_secrets(argv)])
         for planned in runs:
             require_no_loss(log=planned.output, journal=planned.journal, junit=junit, report=report)
             require_own_logs(planned.output, planned.journal)
         server, healthy = cluster.for_checking(), cluster.clock_trial()
         check = Check(argv, server, timeout, allow, cancel, keep=keep is not None, healthy=healthy)
-        results += _run_all(check, runs, argv[0], parallel, cancel)
+        results += _run_with_progress(check, runs, argv[0], parallel, cancel)
         plain = [result for _, result in results]
         try:
             if as_json:
@@ -179,60 +150,22 @@ def _plan(
     return runs
 
 
-@contextlib.contextmanager
-def _interruptible() -> Iterator[tuple[threading.Event, list[int]]]:
-    """A signal only sets the event, so that a second Ctrl-C cannot cut the clean-up short."""
-    cancel = threading.Event()
-    caught: list[int] = []
-
-    def note(number: int, _frame: object) -> None:
-        caught.append(number)
-        if len(caught) == 1:
-            cancel.set()
-
-    numbers = [signal.SIGINT, signal.SIGTERM]
-    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
-        numbers.append(signal.SIGHUP)
-    with contextlib.ExitStack() as stack:
-        for number in numbers:
-            stack.callback(signal.signal, number, signal.signal(number, note))
-        yield cancel, caught
-
-
-@contextlib.contextmanager
-def _logs_folder(keep: Path | None, results: list[tuple[ScenarioRun, Result]]) -> Iterator[Path]:
-    """A temporary one goes again unless `results` has come to hold a failure."""
-    if keep:
-        with writing(keep):
-            keep.mkdir(parents=True, exist_ok=True)
-    folder = keep or Path(tempfile.mkdtemp(prefix="fakeslurm-check-"))
-    try:
-        with contextlib.nullcontext() if keep else removed_if_killed(folder):
-            yield folder
-    finally:
-        if keep or any(result.verdict == "fail" for _, result in results):
-            click.echo(f"Output and journals are kept in {click.format_filename(folder)}", err=True)
-        else:
-            shutil.rmtree(folder, ignore_errors=True)
-
-
-def _run_all(
+def _run_with_progress(
     check: Check, runs: list[ScenarioRun], program: str, parallel: int, cancel: threading.Event
 ) -> list[tuple[ScenarioRun, Result]]:
-    from concurrent.futures import Future, ThreadPoolExecutor, wait
 
     from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
     from fakeslurm.audit.wording import span, visible
-    from fakeslurm.cli.run import why_not_started
-    from fakeslurm.live.under_test.check_runs import CannotStart, MixedUp
+    from fakeslurm.live.under_test.check_runs import MixedUp
 
     console = verdicts.make_console(stderr=True)
     columns = SpinnerColumn(), TextColumn("{task.description}", markup=False), TimeElapsedColumn()
     progress = Progress(*columns, console=console, transient=True)
 
-    def run(number: int, planned: ScenarioRun) -> Result | None:
-        title = f"[{number}/{len(runs)}] {visible(planned.scenario.name)}"
+    def run(place: int) -> Result | None:
+        planned = runs[place]
+        title = f"[{place + 1}/{len(runs)}] {visible(planned.scenario.name)}"
         task = progress.add_task(title)
         try:
             require_own_logs(planned.output, planned.journal)  # again, as the client may have made them
@@ -240,33 +173,15 @@ def _run_all(
         except MixedUp:
             console.print(f"{title}: will run again alone, as it shared a job's output file with another run")
             raise
-        except BaseException:
-            cancel.set()
-            raise
         finally:
             progress.remove_task(task)
         if result:
             console.print(f"{title}: {result.verdict} ({span(result.load.duration)})")
         return result
 
-    def run_each(numbers: list[int], at_once: int) -> dict[int, Future[Result | None]]:
-        with ThreadPoolExecutor(at_once) as pool:
-            futures = {number: pool.submit(run, number + 1, runs[number]) for number in numbers}
-            # A signal may land on any thread, and its handler runs only when this one wakes.
-            while wait(futures.values(), timeout=0.2).not_done:
-                pass
-        return futures
-
-    numbers = range(len(runs))
     with progress if console.is_terminal else contextlib.nullcontext():
-        done = run_each([n for n in numbers if parallel == 1 or not runs[n].must_run_alone], parallel)
-        done |= run_each([n for n in numbers if n not in done or isinstance(done[n].exception(), MixedUp)], 1)
-    try:
-        return [(runs[number], result) for number in numbers if (result := done[number].result())]
-    except CannotStart as error:
-        raise BadInput(why_not_started(program, error)) from None
-    except OSError as error:
-        raise BadInput(str(error)) from None
+        results = run_all(runs, run, program, parallel, cancel)
+    return [(planned, result) for planned, result in zip(runs, results, strict=True) if result]
 
 
 def _print(results: list[tuple[ScenarioRun, Result]], argv: Sequence[str]) -> None:

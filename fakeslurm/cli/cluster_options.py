@@ -124,6 +124,10 @@ class ClusterOptions:
     def without(self, *names: str) -> ClusterOptions:
         return ClusterOptions({name: value for name, value in self.given.items() if name not in names})
 
+    def beyond_the_scenario(self) -> ClusterOptions:
+        """Those that a scenario file cannot hold."""
+        return self.without(*self.given.keys() - _FOR_THE_SERVER)
+
     def suited_to(self, scenario: Scenario) -> ClusterOptions:
         """Less the faults that could fire, were it not that this scenario has no accounting."""
         from fakeslurm.faults import why_futile

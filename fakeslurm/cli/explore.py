@@ -2,39 +2,43 @@
 
 from __future__ import annotations
 
-import contextlib
-import itertools
-import os
+import math
 import shlex
 import sys
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
+from click.core import ParameterSource
 
 from fakeslurm.cli import verdicts
-from fakeslurm.cli.output_files import writing
-from fakeslurm.cli.progress import track, worker_pool
+from fakeslurm.cli.client_runs import parallel_option, timeout_option
+from fakeslurm.cli.cluster_options import ClusterOptions, cluster_options
+from fakeslurm.cli.common import TAKES_A_COMMAND, Duration
+from fakeslurm.cli.progress import gauge, worker_pool
 from fakeslurm.cli.replay import client_option, replay_line
+from fakeslurm.cli.searching import Budget, save_scenario
 
 if TYPE_CHECKING:
     from fakeslurm.replay.exploring import SeedResult
 
+DEFAULT_SEEDS = 200
 MAX_SEEDS = 10_000_000
 MAX_FIRST_SEED = 2**62
 
 _SEEDS_PER_TASK = 5
+_FOR_EITHER_KIND = ("seeds", "first_seed", "seconds", "argv")
 
 
-@click.command("explore")
+@click.command("explore", context_settings=TAKES_A_COMMAND)
 @click.option(
     "--seeds",
     type=click.IntRange(1, MAX_SEEDS),
-    default=200,
-    show_default=True,
     metavar="N",
-    help="How many scenarios to draw.",
+    help=f"How many scenarios to draw.  [default: {DEFAULT_SEEDS}, or as many as --time allows]",
+)
+@click.option(
+    "--time", "seconds", type=Duration(0.001, math.inf), help="Draw no more after this much wall time."
 )
 @click.option(
     "--first-seed",
@@ -44,39 +48,79 @@ _SEEDS_PER_TASK = 5
     metavar="N",
     help="Where the seeds start, so that machines can split a range.",
 )
+@cluster_options
+@timeout_option
+@parallel_option
+@verdicts.allow_option
 @client_option
-def command(seeds: int, first_seed: int, client: str) -> None:
+@click.argument("argv", metavar="[-- CMD...]", nargs=-1)
+def command(
+    seeds: int | None,
+    seconds: float | None,
+    first_seed: int,
+    cluster: ClusterOptions,
+    timeout: float,
+    parallel: int,
+    allow: tuple[str, ...],
+    client: str,
+    argv: tuple[str, ...],
+) -> None:
     """Search random fault mixes for one that a client fails.
 
-    It uses every core, and stops at the first failure. That is shrunk to a small scenario file in the
-    current folder, and the exit status is 1.
+    CMD is as for `check`. Without one, a simulated --client is tried, on every core.
+    It stops at the first failure, saves that, shrunk, as explore-*.toml in the current folder, and exits 1.
 
     \b
     Examples:
-      fakeslurm explore --seeds 5000 --first-seed 5000
+      fakeslurm explore -- ./my-pipeline.sh
+      fakeslurm explore --time 10m --parallel auto -- python client.py
       fakeslurm explore --client naive
     """
+    _refuse_options_of_the_other_kind(click.get_current_context(), has_command=bool(argv))
+    seeds = seeds or (DEFAULT_SEEDS if seconds is None else MAX_SEEDS)
+    budget = Budget(range(first_seed, first_seed + seeds), seconds or math.inf)
+    if not argv:
+        sys.exit(_explore_simulated(client, budget))
+    from fakeslurm.cli.explore_command import explore_command
+
+    sys.exit(explore_command(argv, cluster, budget, timeout=timeout, parallel=parallel, allow=allow))
+
+
+def _refuse_options_of_the_other_kind(context: click.Context, *, has_command: bool) -> None:
+    for option in context.command.params:
+        is_typed = context.get_parameter_source(str(option.name)) is ParameterSource.COMMANDLINE
+        if not is_typed or option.name in _FOR_EITHER_KIND:
+            continue
+        if option.name == "client" and has_command:
+            raise click.UsageError("Give either --client or a command, not both.")
+        if option.name != "client" and not has_command:
+            raise click.UsageError(f"{option.opts[0]} needs a command to try: add -- CMD.")
+
+
+def _explore_simulated(client: str, budget: Budget) -> int:
     from fakeslurm.faults import KINDS
     from fakeslurm.replay.exploring import try_seed
 
-    jobs = calls = 0
+    seeds = jobs = calls = 0
     fired: set[str] = set()
-    failure = None
-    with worker_pool(seeds) as pool:
+    with worker_pool(len(budget.seeds)) as pool, gauge() as show:
         # In order, so that the first failure is the same on any machine.
-        results = pool.imap(partial(try_seed, client), range(first_seed, first_seed + seeds), _SEEDS_PER_TASK)
-        for result in track(results, seeds, "Exploring"):
-            if result.errors:
-                failure = result
+        for result in pool.imap(partial(try_seed, client), budget.seeds, _SEEDS_PER_TASK):
+            seeds, jobs, calls, fired = (
+                seeds + 1,
+                jobs + result.jobs,
+                calls + result.calls,
+                fired | result.fired,
+            )
+            show(f"No failure up to seed {result.seed}", budget.share_spent(seeds))
+            if result.errors or budget.is_out_of_time:
                 break
-            jobs, calls, fired = jobs + result.jobs, calls + result.calls, fired | result.fired
-    if failure:
-        _shrink_and_show(failure, client)
-        sys.exit(1)
-    click.echo(
-        f"No failure in seeds {first_seed} to {first_seed + seeds - 1}: {jobs:,} jobs, {calls:,} calls, "
-        f"and {len(fired)} of {len(KINDS)} kinds of fault fired."
-    )
+    if result.errors:
+        _shrink_and_show(result, client)
+        return 1
+    tried = f"{jobs:,} jobs, {calls:,} calls, and {len(fired)} of {len(KINDS)} kinds of fault fired."
+    click.echo(budget.no_failure(seeds, tried))
+    return 0
 
 
 def _shrink_and_show(result: SeedResult, client: str) -> None:
@@ -87,19 +131,7 @@ def _shrink_and_show(result: SeedResult, client: str) -> None:
     click.echo(f"Seed {result.seed} fails with {', '.join(result.errors)}. It shrinks to:\n")
     text = to_toml(smallest_failure(result, client))
     click.echo(text)
-    path = _save(text, f"explore-{client}-{result.seed}")
+    path = save_scenario(text, f"explore-{client}-{result.seed}")
     line = replay_line(str(path), client)
     verdicts.print_findings(verdicts.make_console(), replay(load_scenario(path), CLIENTS[client], rerun=line))
     click.echo(f"Saved as {path}. To replay it:\n{shlex.join(line)}")
-
-
-def _save(text: str, stem: str) -> Path:
-    """A file of that name may have been edited since, so only one with this very text is reused."""
-    paths = itertools.chain([Path(f"{stem}.toml")], (Path(f"{stem}-{n}.toml") for n in itertools.count(2)))
-    data = text.encode()
-    while True:
-        with writing(path := next(paths)), contextlib.suppress(FileExistsError):
-            if not (path.is_file() and os.access(path, os.R_OK) and path.read_bytes() == data):
-                with path.open("xb") as file:
-                    file.write(data)
-            return path

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import contextlib
 import gc
 import os
 import signal
 import sys
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, TypeVar
 
@@ -13,6 +15,8 @@ from fakeslurm.cli import verdicts
 
 if TYPE_CHECKING:
     from multiprocessing.pool import Pool
+
+LOG_INTERVAL = 10.0  # seconds
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -39,6 +43,32 @@ def track(items: Iterable[T], total: int, description: str) -> Iterator[T]:
 
     with Progress(console=console, transient=True) as bar:
         yield from bar.track(items, total, description=description)
+
+
+@contextlib.contextmanager
+def gauge() -> Iterator[Callable[[str, float | None], None]]:
+    """Gives a function that shows how far the work is, in words and as a share if that is known.
+
+    A terminal gets a bar, which starts a thread as `track` does. A log gets a line now and then.
+    """
+    console = verdicts.make_console(stderr=True)
+    if console.is_terminal:
+        from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+
+        columns = TextColumn("{task.description}", markup=False), BarColumn(), TimeElapsedColumn()
+        with Progress(*columns, console=console, transient=True) as bar:
+            task = bar.add_task("", total=1)
+            yield lambda words, share: bar.update(task, description=words, completed=share)
+        return
+    last_line = time.monotonic()
+
+    def log(words: str, share: float | None) -> None:
+        nonlocal last_line
+        if time.monotonic() - last_line >= LOG_INTERVAL:
+            last_line = time.monotonic()
+            console.print(words if share is None else f"{words} ({share:.0%})")
+
+    yield log
 
 
 def on_all_cores(

@@ -1,9 +1,11 @@
 """From a scenario that fails to a small one that fails in the same way."""
 
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, TypeVar
 
 from fakeslurm.replay.random_scenarios import Definition
+
+T = TypeVar("T")
 
 # Without one of these, a fault would never end or would be no fault at all.
 _NEEDED = frozenset(
@@ -13,16 +15,20 @@ _NUMBERS = ("runtime", "count", "times", "duration", "delay", "stale_reads", "af
 
 
 def shrink(definition: Definition, still_fails: Callable[[Definition], bool]) -> Definition:
+    return smallest(definition, _simplifications, still_fails)
+
+
+def smallest(failing: T, simplify: Callable[[T], Iterable[T]], still_fails: Callable[[T], bool]) -> T:
     """Takes any simplification that still fails, until there is none. Each makes it smaller, so this ends."""
     position = misses = 0
     # After a hit it goes on from where it is, as what has just missed would most likely miss again.
-    while misses < len(candidates := list(_simplifications(definition))):
+    while misses < len(candidates := list(simplify(failing))):
         position %= len(candidates)
         if still_fails(candidates[position]):
-            definition, misses = candidates[position], 0
+            failing, misses = candidates[position], 0
         else:
             position, misses = position + 1, misses + 1
-    return definition
+    return failing
 
 
 def _simplifications(definition: Definition) -> Iterator[Definition]:

@@ -3,7 +3,7 @@ import shlex
 
 import pytest
 
-from fakeslurm.cli import check
+from fakeslurm.cli import check, client_runs
 from fakeslurm.cli.cluster_options import ClusterOptions
 from tests.shell import PATIENCE, fakeslurm
 
@@ -51,7 +51,7 @@ def test_a_mistake_stops_check_before_anything_runs(work, invoke, options, words
 
 
 def test_parallel_auto_runs_a_copy_on_each_core(invoke, monkeypatch):
-    monkeypatch.setattr(check, "usable_cores", lambda: 2)
+    monkeypatch.setattr(client_runs, "usable_cores", lambda: 2)
     meet = "sinfo; echo >>here; until [ $(wc -l <here) = 2 ]; do sleep 0.02; done"
     options = ["-s", "healthy", "-s", "default", "--parallel", "auto", "--clock", "real"]
     assert invoke("check", *options, "--timeout", PATIENCE // 2, "--", "sh", "-c", meet).exit_code == 0

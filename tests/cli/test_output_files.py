@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from fakeslurm.cli.explore import _save
+from fakeslurm.cli.searching import save_scenario
 from tests.shell import FAKESLURM, PATIENCE, ROOT, fakeslurm, run
 
 pytestmark = pytest.mark.usefixtures("work")
@@ -183,6 +183,8 @@ def test_explore_saves_past_whatever_has_its_name(work):
     (work / "found-2.toml").symlink_to("elsewhere")
     (work / "found-3.toml").mkdir()
     os.mkfifo("found-4.toml")
-    assert _save("seed = 1\n", "found") == _save("seed = 1\n", "found") == Path("found-5.toml")
+    assert (
+        save_scenario("seed = 1\n", "found") == save_scenario("seed = 1\n", "found") == Path("found-5.toml")
+    )
     assert (work / "found.toml").read_text() == "# edited\n"
     assert not (work / "elsewhere").exists()

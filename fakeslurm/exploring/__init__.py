@@ -1,0 +1,1 @@
+"""Searching mixes of faults for one that a command fails. `replay` does the same for simulated clients."""
