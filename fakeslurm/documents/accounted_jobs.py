@@ -1,7 +1,7 @@
 """Jobs in accounting, each with its steps."""
 
 from fakeslurm.documents import api_changes as changes
-from fakeslurm.documents.accounted_steps import STEP, cpu_time, expanded_path
+from fakeslurm.documents.accounted_steps import STEP, allocated, cpu_time, expanded_path
 from fakeslurm.documents.envelope import Document, Listing
 from fakeslurm.documents.job_states import STATE, state_words
 from fakeslurm.documents.shapes import BOOLEAN, INT32, INT64, TEXT, TEXTS, Field, Flags, ListOf, Object, View
@@ -30,7 +30,6 @@ _FLAGS = {
     "SchedBackfill": "STARTED_ON_BACKFILL",
     "StartReceived": "START_RECEIVED",
 }
-_UNMEASURED = -2
 
 
 def _task_mask(line: AccountedLine) -> str:
@@ -57,16 +56,11 @@ def _derived_status(line: AccountedLine) -> int | None:
     return None if line.state is State.NODE_FAIL else line.job.derived_status
 
 
-def _memory_per_cpu(line: AccountedLine, view: View) -> int | None:
+def _memory_per_cpu(line: AccountedLine) -> int | None:
     request = line.request
     if request.memory_per_node is not None:
         return None
     return request.imposed.memory_per_cpu if request.memory_per_cpu is None else request.memory_per_cpu
-
-
-def _allocated(line: AccountedLine) -> dict[str, int]:
-    amounts = line.allocated_amounts
-    return amounts | {"energy": _UNMEASURED} if amounts and line.job.end_time is None else amounts
 
 
 _BY_ID = changes.ACCOUNTED_ASSOCIATION_BY_ID
@@ -137,7 +131,7 @@ _JOB = Object[AccountedLine](
         F("qos", TEXT, "request.qos"),
         F("qosreq", TEXT, "request.details.asked_qos", since=changes.ACCOUNTED_RESTARTS_AND_ASKED_QOS),
         F("required/CPUs", INT32, "job.requested.cpus"),
-        F("required/memory_per_cpu", NUMBER64, read_with=_memory_per_cpu),
+        F("required/memory_per_cpu", NUMBER64, _memory_per_cpu),
         F("required/memory_per_node", NUMBER64, "request.memory_per_node"),
         F("kill_request_user", USER, "job.cancelled_by"),
         F("restart_cnt", INT32, "job.restarts", since=changes.ACCOUNTED_RESTARTS_AND_ASKED_QOS),
@@ -157,7 +151,7 @@ _JOB = Object[AccountedLine](
         F("state/reason", TEXT, "job.reason"),
         F("steps", ListOf(STEP), "step_lines"),
         F("submit_line", TEXT, "request.submit_line"),
-        F("tres/allocated", AMOUNTS, _allocated),
+        F("tres/allocated", AMOUNTS, allocated),
         F("tres/requested", AMOUNTS, "requested_amounts"),
         F("used_gres", TEXT),
         F("user", USER, "request.uid"),

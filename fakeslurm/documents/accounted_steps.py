@@ -22,6 +22,8 @@ from fakeslurm.syntax.filenames import Stream
 
 F = Field[AccountedLine]
 
+_UNMEASURED = -2
+
 
 def cpu_time(name: str, *, user: bool, system: bool) -> Iterator[F]:
     def microseconds(line: AccountedLine) -> int:
@@ -33,6 +35,13 @@ def cpu_time(name: str, *, user: bool, system: bool) -> Iterator[F]:
 
 def expanded_path(stream: Stream) -> Callable[[AccountedLine, View], str]:
     return lambda line, view: line.file_name(stream, expanded_for=view.users.user_name)
+
+
+def allocated(line: AccountedLine) -> dict[str, int]:
+    """A job's energy is unknown until its end, and its extern step keeps what the job had at its start."""
+    amounts = line.allocated_amounts
+    is_unmeasured = line.step.id == "extern" if line.step else amounts and line.job.end_time is None
+    return amounts | {"energy": _UNMEASURED} if is_unmeasured else amounts
 
 
 def _is_from_srun(line: AccountedLine) -> bool:
@@ -88,6 +97,6 @@ STEP = Object[AccountedLine](
         F("task/distribution", DISTRIBUTION, "step.distribution"),
         *_usage("requested", "In"),
         *_usage("consumed", "Out"),
-        F("tres/allocated", AMOUNTS, "allocated_amounts"),
+        F("tres/allocated", AMOUNTS, allocated),
     ],
 )

@@ -22,7 +22,7 @@ _CLUSTER = Object[Row[Site]](
         F("select_plugin", TEXT, until=changes.DEAD_FIELDS_DROPPED),
         F("associations/root", SHORT_ASSOCIATION, "database.root"),
         F("rpc_version", INT32, lambda row: row.item.release.api << 8),
-        F("tres", AMOUNTS, lambda row: total_amounts(row.item, row.item.nodes)),
+        F("tres", AMOUNTS, lambda row: total_amounts(row.item, row.item.nodes, row.item.licenses)),
     ],
 )
 

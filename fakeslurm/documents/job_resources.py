@@ -48,11 +48,12 @@ def _cpus(job: JobInfo) -> int:
 
 def _select_type(_job: JobInfo, view: View) -> list[str]:
     site = view.site
-    if not view.api.has(changes.SELECT_TYPE_AS_IN_SLURM_CONF):
-        return [] if site.allocation_unit == "node" else [site.allocation_unit.upper()]
     unit = [] if site.allocation_unit == "node" else [site.allocation_unit.upper()]
+    if not view.api.has(changes.SELECT_TYPE_AS_IN_SLURM_CONF):
+        return unit
     words = unit + ["MEMORY"] * site.allocates_memory
-    return ["_".join(("CR", *words)) if words else "NONE"]
+    further = ["CR_ONE_TASK_PER_CORE"] * site.one_task_per_core + ["CR_LLN"] * site.least_loaded_first
+    return ["_".join(("CR", *words)) if words else "NONE", *further]
 
 
 _CORE = Object[_Core](

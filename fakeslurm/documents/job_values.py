@@ -86,11 +86,9 @@ def profile(job: JobInfo) -> list[str]:
 
 
 def shared(job: JobInfo) -> list[str]:
-    """What the job itself asked for, whatever its partition does."""
-    details = job.details
-    if job.asks_whole_nodes:
-        return ["none"]
-    return [details.exclusive_to] if details.exclusive_to else ["oversubscribe"] * details.oversubscribe
+    if (exclusive_to := job.exclusive) != "NO":
+        return ["none" if exclusive_to == "NODE" else exclusive_to.lower()]
+    return ["oversubscribe"] * (job.oversubscribe == "YES")
 
 
 def exclusive(job: JobInfo) -> list[str]:

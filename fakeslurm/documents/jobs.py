@@ -195,7 +195,7 @@ _JOB = Object[JobInfo](
         F(
             "oversubscribe",
             BOOLEAN,
-            lambda job: not job.asks_whole_nodes,
+            lambda job: job.exclusive != "NODE",
             until=changes.JOB_SHARING_IN_ONE_FIELD,
         ),
         F("show_flags", TEXTS, until=changes.JOB_SHARING_IN_ONE_FIELD),

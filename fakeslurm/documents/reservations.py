@@ -2,7 +2,7 @@
 
 from fakeslurm.documents import api_changes as changes
 from fakeslurm.documents.envelope import LAST_UPDATE, Document, Listing
-from fakeslurm.documents.shapes import BOOLEAN, INT32, INT64, TEXT, TEXTS, Field, Flags, ListOf, Object
+from fakeslurm.documents.shapes import BOOLEAN, INT32, INT64, TEXT, TEXTS, Field, Flags, ListOf, Object, View
 from fakeslurm.documents.values import HOSTS, JOINED, MOMENT, NOTHING, NUMBER32, TRES_TEXT
 from fakeslurm.rpc.reservations import LicenseInfo, ReservationInfo
 
@@ -10,6 +10,13 @@ _FLAGS = Flags(
     "MAINT DAILY WEEKLY IGNORE_JOBS ANY_NODES STATIC PART_NODES OVERLAP SPEC_NODES TIME_FLOAT ALL_NODES "
     "PURGE_COMP WEEKDAY WEEKEND FLEX NO_HOLD_JOBS_AFTER_END REPLACE_DOWN MAGNETIC HOURLY USER_DELETE"
 )
+
+
+def _flags(reservation: ReservationInfo, view: View) -> list[str]:
+    is_known = view.api.has(changes.REPLACE_DOWN_FLAG)
+    return [flag for flag in reservation.flags if is_known or flag != "REPLACE_DOWN"]
+
+
 _RESERVATION = Object[ReservationInfo](
     "reservation_info",
     [
@@ -19,7 +26,7 @@ _RESERVATION = Object[ReservationInfo](
         Field("core_specializations", TEXTS),
         Field("end_time", MOMENT, "end"),
         Field("features", TEXT, "features"),
-        Field("flags", _FLAGS, "flags"),
+        Field("flags", _FLAGS, read_with=_flags),
         Field("groups", JOINED, "groups"),
         Field("licenses", TEXT, "licenses"),
         Field("max_start_delay", INT32, "max_start_delay"),

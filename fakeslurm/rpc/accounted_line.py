@@ -192,7 +192,7 @@ class AccountedLine:
         job, uid = self.job, self.request.uid
         user = user_name(uid) or str(uid)
         values = job_values(job.id, job.array_id, job.task_id, user, job.name, task_digit=True)
-        values |= batch_values(job.id, next(iter(self.subject.nodes), ""))
+        values |= batch_values(job.id, next(iter(self.subject.nodes), "(null)"))
         if self.step:
             values |= {"s": self.step.id, "J": f"{job.id}.{self.step.id}"}
         return expand_pattern(pattern, values)

@@ -28,7 +28,9 @@ JOB_FLAGS: dict[str, Callable[[Job, JobRequest], object]] = {
     "USING_DEFAULT_WCKEY": lambda _, asked: not asked.details.wckey,
     "DEPENDENT": lambda job, _: job.dependency,
     "PARTITION_ASSIGNED": lambda job, _: not job.request.partitions,
-    "JOB_IMPLICIT_MAX_NODES": lambda _, asked: asked.ntasks and not asked.min_nodes,
+    "JOB_IMPLICIT_MAX_NODES": lambda _, asked: (
+        (asked.ntasks or asked.ntasks_per_node) and not asked.min_nodes
+    ),
 }
 
 

@@ -13,7 +13,7 @@ from fakeslurm.releases import changes
 from fakeslurm.rpc.info import Tres, lazy
 from fakeslurm.site.description import Gres
 from fakeslurm.site.gres_pools import gpu_indices
-from fakeslurm.site.tracking import tracked_amounts
+from fakeslurm.site.tracking import node_amounts, tracked_amounts
 from fakeslurm.vocabulary.node_states import NodeFlag, NodeState, NodeStatus
 from fakeslurm.vocabulary.reservations import ReservationFlag
 from fakeslurm.vocabulary.states import State
@@ -91,9 +91,10 @@ class NodeInfo:
 
     @property
     def configured_tres(self) -> Tres:
-        return Tres(
-            self.cpus, self.memory, billing=self.cpus, others=tracked_amounts(self._cluster.site, self.gres)
-        )
+        site, partitions = self._cluster.site, self._cluster.inventory.partitions
+        weights = (partitions[name].settings.billing_weights for name in self.partitions)
+        cost = node_amounts(site, self._node.config, weights)["billing"]
+        return Tres(self.cpus, self.memory, billing=cost or None, others=tracked_amounts(site, self.gres))
 
     @property
     def allocated_tres(self) -> Tres:

@@ -22,8 +22,12 @@ def read_weights(text: str, site: Site) -> dict[str, float]:
 
 
 def billing(weights: str | None, site: Site, amounts: Mapping[str, int]) -> int:
+    return int(exact_billing(weights, site, amounts))
+
+
+def exact_billing(weights: str | None, site: Site, amounts: Mapping[str, int]) -> float:
     """Without weights, it is the number of CPUs."""
     if not weights:
         return amounts["cpu"]
     total = sum(weight * amounts.get(name, 0) for name, weight in read_weights(weights, site).items())
-    return int(min(max(total, 0), 2**63))
+    return min(max(total, 0), 2**63)

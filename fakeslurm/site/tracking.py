@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from fakeslurm.site.description import Gres, NodeConfig, Site
+from fakeslurm.site.billing import billing
+from fakeslurm.site.description import Gres, License, NodeConfig, Site
 
 Amounts = tuple[tuple[str, int], ...]  # such as ("gres/gpu:a100", 2)
 
@@ -21,11 +22,22 @@ def tracked_amounts(site: Site, gres: Iterable[Gres], licenses: Iterable[tuple[s
     return tuple(sorted((name.lower(), n) for name, n in totals.items() if n and name.lower() in tracked))
 
 
-def total_amounts(site: Site, nodes: Iterable[NodeConfig]) -> dict[str, int]:
-    """What these nodes have of each tracked resource, by name."""
-    totals = dict.fromkeys(sorted(site.tracked_resources), 0)
+def node_amounts(site: Site, node: NodeConfig, billing_weights: Iterable[str | None]) -> dict[str, int]:
+    """By name. Its billing is the highest that the weights of one of its partitions give."""
+    amounts = {"cpu": node.cpus, "mem": node.memory, "node": 1, **dict(tracked_amounts(site, node.gres))}
+    costs = (billing(weights, site, amounts) for weights in billing_weights)
+    return amounts | {"billing": max(costs, default=node.cpus)}
+
+
+def total_amounts(
+    site: Site, nodes: Iterable[NodeConfig], licenses: Iterable[License] = ()
+) -> dict[str, int]:
+    """What there is of each tracked resource, by name."""
+    weights: dict[str, set[str | None]] = {}
+    for partition in site.partitions:
+        for name in partition.nodes:
+            weights.setdefault(name, set()).add(partition.settings.billing_weights)
+    totals = Counter(dict(tracked_amounts(site, (), licenses)))
     for node in nodes:
-        own = {"billing": node.cpus, "cpu": node.cpus, "mem": node.memory, "node": 1}
-        own |= tracked_amounts(site, node.gres)
-        totals = {name: total + own.get(name, 0) for name, total in totals.items()}
-    return totals
+        totals.update(node_amounts(site, node, weights.get(node.name, ())))
+    return {name: totals[name] for name in sorted(site.tracked_resources)}

@@ -206,13 +206,15 @@ def _names(call: Invocation) -> str:
 
 
 def _totals(call: Invocation, nodes: Iterable[NodeConfig]) -> str:
-    totals = total_amounts(call.site, nodes)
+    totals = total_amounts(call.site, nodes, call.site.licenses)
     return ",".join(f"{name}={format_size(n) if name == 'mem' else n}" for name, n in totals.items())
 
 
 def _node_totals(call: Invocation, node: NodeConfig) -> str:
     items = _totals(call, [node]).split(",")
-    return ",".join(item for item in items if not item.endswith("=0") and item != "node=1")
+    return ",".join(
+        item for item in items if not item.endswith("=0") and not item.startswith(("node=", "license/"))
+    )
 
 
 def tres_records(call: Invocation, database: DatabaseContents) -> Iterator[Record]:
