@@ -20,6 +20,7 @@ from fakeslurm.scenario.files import (
 from fakeslurm.scenario.format import Scenario
 from fakeslurm.scenario.hardware import site_of
 from fakeslurm.scenario.quantities import parse_duration
+from fakeslurm.scenario.reservations import make_reservations
 from fakeslurm.vocabulary.machine import Machine
 
 __all__ = [
@@ -51,6 +52,7 @@ def build(
         site = site.with_users(users)
     cluster = SimulatedCluster(site, clock, machine, journal)
     node_control.set_aside_at_start(cluster)
+    make_reservations(cluster, scenario.cluster.reservations)
     if simulated:
         cluster.digest = Digester(key=b"simulated")
     if journal:

@@ -10,6 +10,7 @@ from fakeslurm.releases import DEFAULT_RELEASE
 from fakeslurm.scenario.account_tables import Account, Association, Priority, Qos, User
 from fakeslurm.scenario.errors import unknown
 from fakeslurm.scenario.partition_tables import DownNodes, Group, NodeCount, Partition
+from fakeslurm.scenario.reservation_table import Reservation
 from fakeslurm.scenario.tables import (
     ExitCode,
     Hostlist,
@@ -101,6 +102,7 @@ class ClusterSettings(Table, frozen=True, kw_only=True):
     nodes: tuple[Nodes, ...] = ()
     down_nodes: tuple[DownNodes, ...] = ()
     partitions: tuple[Partition, ...] = ()
+    reservations: Annotated[tuple[Reservation, ...], Meta(max_length=200)] = ()
     accounting_enforce: tuple[Enforced, ...] = ()
     private_data: tuple[Private, ...] = ()
     caller: Name = "root"

@@ -126,7 +126,7 @@ PARTITION_SETTINGS = {
     "MaxTime": Setting(4, read=_minutes("max_time")),
     "CpuBind": Setting(7, ACCEPTED, read=read_binding),
     "DefaultTime": Setting(8, read=_minutes("default_time")),
-    "MaxCPUsPerNode": _shown("max_cpus_per_node", 4, _limit),
+    "MaxCPUsPerNode": Setting(4, read=sets("max_cpus_per_node", _limit)),
     "MaxCPUsPerSocket": _shown("max_cpus_per_socket", 4, _limit, changes.MAX_CPUS_PER_SOCKET_SHOWN),
     "MaxNodes": Setting(4, read=_node_count("MaxNodes", "max_nodes")),
     "MinNodes": Setting(2, read=_node_count("MinNodes", "min_nodes")),
@@ -143,11 +143,11 @@ PARTITION_SETTINGS = {
         1, ACCEPTED, read=_flag("ExclusiveTopo", "exclusive_topo"), since=changes.EXCLUSIVE_TOPO_SHOWN
     ),
     "Hidden": Setting(1, ACCEPTED, read=_flag("Hidden", "hidden")),
-    "LLN": Setting(1, ACCEPTED, read=_flag("LLN", "least_loaded_first")),
+    "LLN": Setting(1, read=_flag("LLN", "least_loaded_first")),
     "RootOnly": Setting(3, ACCEPTED, read=_flag("RootOnly", "root_only")),
-    "ReqResv": Setting(3, ACCEPTED, read=_flag("ReqResv", "needs_reservation")),
-    "OverSubscribe": Setting(5, ACCEPTED, read=_SHARING),
-    "Shared": Setting(2, ACCEPTED, read=_SHARING),
+    "ReqResv": Setting(3, read=_flag("ReqResv", "needs_reservation")),
+    "OverSubscribe": Setting(5, read=_SHARING),
+    "Shared": Setting(2, read=_SHARING),
     "OverTimeLimit": _shown("over_time_limit", 5, _overtime),
     "PowerDownOnIdle": Setting(
         3, ACCEPTED, read=_flag("PowerDownOnIdle", "power_down_on_idle"), since=changes.POWER_DOWN_ON_IDLE

@@ -37,7 +37,8 @@ class CoreUse:
 
     def affordable(self, cpus: int) -> int:
         """How many usable CPUs it can take if there is memory for this many."""
-        return cpus if self.counts_cpus else cpus // self.threads * self.threads
+        unit = 1 if self.counts_cpus else self.threads * (self._socket_size if self._takes_sockets else 1)
+        return cpus // unit * unit
 
     def most_tasks(self, usable: int, free_cores: int) -> int:
         request, cores = self._request, -(-usable // self.threads)
@@ -70,13 +71,15 @@ class CoreUse:
     def sockets_of(self, cores: int) -> list[int]:
         return [number for number, socket in enumerate(self._sockets) if socket & cores]
 
-    def pick(self, count: int, tasks: int, free: int, first: Sequence[int] = ()) -> int:
+    def pick(self, count: int, tasks: int, free: int, most_cpus: int, first: Sequence[int]) -> int:
         """`count` of the free cores. `first` are the sockets to fill first, for their GPUs."""
         if free.bit_count() < count:  # jobs share cores after a resume, and under OverSubscribe
             free = self.every_core
         if self._socket_size == 1 and not first:
             return _lowest(free, count)
         left = [free & self._sockets[n] for n in dict.fromkeys((*first, *range(len(self._sockets))))]
+        if self._takes_sockets:  # no more of them than it has memory for
+            left = [cores for cores in left if cores][: -(-most_cpus // self.threads // self._socket_size)]
         roomy = [cores for cores in left if cores.bit_count() >= count]
         if first or self._packs or (tasks == 1 and roomy):
             picked = 0

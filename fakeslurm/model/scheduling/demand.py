@@ -266,7 +266,9 @@ class Demand:
         )
         cores = use.every_core
         if not self._takes_node:
-            cores = use.pick(use.cores_for(placed, cpus), placed, cores & ~offer.taken_cores, near)
+            cores = use.pick(
+                use.cores_for(placed, cpus), placed, cores & ~offer.taken_cores, offer.cpus, near
+            )
         charged = held = cores.bit_count() * use.width
         usable = use.usable(held)
         if use.counts_cpus and not self._takes_node:

@@ -82,7 +82,7 @@ def _with_defaults(request: JobRequest, partition: Partition, site: Site, *, per
         fields=tuple(fields),
         memory_per_cpu=memory.megabytes if memory.per == "CPU" else 0,
         memory_per_gpu=defaults.get("defmempergpu"),
-        node_memory=partition.nodes[0].config.memory if partition.nodes else 0,
+        node_memory=partition.nodes[0].config.job_memory if partition.nodes else 0,
         max_nodes=partition.max_nodes,
     )
     return replace(request, imposed=imposed, **fields)
