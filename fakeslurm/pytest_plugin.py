@@ -31,7 +31,8 @@ def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line(
         "markers",
         "fake_slurm(scenario=None, faults=[], seed=None, speed=None, clock='real', slurm_version=None,"
-        " site=None): run the test on a fake Slurm cluster of its own, set up as fakeslurm.Cluster would be",
+        " site=None, rest=False): run the test on a fake Slurm cluster of its own,"
+        " set up as fakeslurm.Cluster would be",
     )
 
 

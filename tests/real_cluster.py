@@ -25,13 +25,15 @@ def first_free_port():
 
 
 @contextlib.contextmanager
-def real_cluster():
+def real_cluster(*, rest=False):
     """Gives its folder, and an environment that selects it."""
     with tempfile.TemporaryDirectory() as parent:
         folder = Path(parent) / "slurm"
         os.chmod(parent, 0o755)  # munge insists
         try:
-            subprocess.run([REAL_SLURM, "up", folder, str(first_free_port())], check=True)
-            yield folder, {**os.environ, "SLURM_CONF": str(folder / "etc/slurm.conf")}
+            port, settings = first_free_port(), {**os.environ, "REST": str(int(rest))}
+            subprocess.run([REAL_SLURM, "up", folder, str(port)], env=settings, check=True)
+            address = {"SLURMRESTD_URL": f"http://127.0.0.1:{port + 7}"} if rest else {}
+            yield folder, {**os.environ, "SLURM_CONF": str(folder / "etc/slurm.conf"), **address}
         finally:
             subprocess.run([REAL_SLURM, "down", folder], check=True)

@@ -125,7 +125,11 @@ def _load(names: Sequence[str], cluster: ClusterOptions) -> dict[str, tuple[Scen
     """Each scenario by the name or path that selects it, with the options that were applied to it."""
     from fakeslurm.scenario import library, load_scenario
 
-    chosen = {name: load_scenario(name) for name in names} or {each.name: each for each in library()}
+    chosen = {name: load_scenario(name) for name in names} or {
+        each.name: each for each in library(with_rest=True) if not cluster.why_unsuited(each)
+    }
+    if not chosen:
+        cluster.apply(load_scenario(None))  # which says why
     warn_of_futile_faults(chosen.values())
     suited = {name: cluster.suited_to(scenario) for name, scenario in chosen.items()}
     # A fault that suits only some scenarios is left out of the others. One that suits none is refused.

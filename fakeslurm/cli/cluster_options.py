@@ -67,6 +67,9 @@ _OPTIONS = (
         f"  [default: {DEFAULT_CLOCK}; for check and explore, {VirtualClock.name}]",
     ),
     click.Option(["--slurm-version"], type=click.Choice(list(RELEASES)), help="The release to imitate."),
+    click.Option(
+        ["--rest"], is_flag=True, help="Also serve slurmrestd on loopback, and export SLURMRESTD_URL."
+    ),
 )
 _FOR_THE_SERVER = {field.name for field in dataclasses.fields(ServerOptions)}
 
@@ -110,6 +113,14 @@ class ClusterOptions:
         return self.without("faults").apply(load_scenario("healthy"))
 
     def apply(self, scenario: Scenario) -> Scenario:
+        if problem := self.why_unsuited(scenario):
+            raise BadInput(problem)
+        return self._amended(scenario)
+
+    def why_unsuited(self, scenario: Scenario) -> str | None:
+        return ServerOptions(rest="rest" in self.given).why_unsuited(self._amended(scenario))
+
+    def _amended(self, scenario: Scenario) -> Scenario:
         from fakeslurm.scenario import amend
 
         return amend(scenario, **{name: self.given[name] for name in self.given.keys() - _FOR_THE_SERVER})

@@ -58,7 +58,11 @@ def warn_of_futile_faults(scenarios: Iterable[Scenario]) -> None:
 def complete_scenario(_ctx: click.Context, _param: click.Parameter, start: str) -> list[CompletionItem]:
     from fakeslurm.scenario import library
 
-    found = [CompletionItem(s.name, help=s.description) for s in library() if s.name.startswith(start)]
+    found = [
+        CompletionItem(s.name, help=s.description)
+        for s in library(with_rest=True)
+        if s.name.startswith(start)
+    ]
     return found or [CompletionItem(start, type="file")]
 
 

@@ -18,7 +18,7 @@ def command(name: str | None) -> None:
     if name is not None:
         click.echo(library_text(name), nl=False)
         return
-    scenarios = library()
+    scenarios = library(with_rest=True)
     width = max(len(scenario.name) for scenario in scenarios)
     for scenario in scenarios:
         click.echo(f"{scenario.name:{width}}  {scenario.description}")

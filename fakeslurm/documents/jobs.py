@@ -208,7 +208,12 @@ _JOB = Object[JobInfo](
         F("standard_error", TEXT, read_with=_path("stderr"), until=_UNEXPANDED),
         F("standard_input", TEXT, read_with=_path("stdin"), until=_UNEXPANDED),
         F("standard_output", TEXT, read_with=_path("stdout"), until=_UNEXPANDED),
-        F("standard_input", TEXT, lambda job: values.pattern(job, job.stdin, "/dev/null"), since=_UNEXPANDED),
+        F(
+            "standard_input",
+            TEXT,
+            lambda job: job.stdin != "" and values.pattern(job, job.stdin, "/dev/null"),
+            since=_UNEXPANDED,
+        ),
         F(
             "standard_output",
             TEXT,
@@ -216,7 +221,12 @@ _JOB = Object[JobInfo](
             since=_UNEXPANDED,
         ),
         F("standard_error", TEXT, lambda job: values.pattern(job, job.stderr), since=_UNEXPANDED),
-        F("stdin_expanded", TEXT, read_with=_path("stdin"), since=_UNEXPANDED),
+        F(
+            "stdin_expanded",
+            TEXT,
+            read_with=lambda job, view: job.stdin != "" and _path("stdin")(job, view),
+            since=_UNEXPANDED,
+        ),
         F("stdout_expanded", TEXT, read_with=_path("stdout"), since=_UNEXPANDED),
         F("stderr_expanded", TEXT, read_with=_path("stderr"), since=_UNEXPANDED),
         F("submit_time", MOMENT, "submit_time"),

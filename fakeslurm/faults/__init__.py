@@ -22,6 +22,7 @@ from fakeslurm.faults.outages import ControllerOutage, ControllerRestart
 from fakeslurm.faults.pending import Maintenance, NeverStarts, QueueWait
 from fakeslurm.faults.stale import AccountingLag, OddState, SlowCompleting, StaleId
 from fakeslurm.faults.steps import JobCrash, OutOfMemory, StepdNoise
+from fakeslurm.faults.tokens import TokenExpiry
 
 __all__ = ["KINDS", "AnyFault", "Fault", "Injector", "why_futile"]
 
@@ -59,5 +60,6 @@ AnyFault = (
     | SubmitRefusal
     | ConfigError
     | HiddenAccounts
+    | TokenExpiry
 )
 KINDS: dict[str, type[Fault]] = {kind.__struct_config__.tag: kind for kind in get_args(AnyFault)}

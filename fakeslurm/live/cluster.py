@@ -13,7 +13,7 @@ from subprocess import CompletedProcess
 from typing import TYPE_CHECKING, Any, Literal, Self
 
 from fakeslurm.commands import COMMANDS
-from fakeslurm.journal.records import Called, Closed, Exited, Header, Record, with_rerun
+from fakeslurm.journal.records import REST_SERVER, Called, Closed, Exited, Header, Record, with_rerun
 from fakeslurm.live import jobs_and_calls
 from fakeslurm.live.clocks import CLOCKS
 from fakeslurm.live.isolation.environment import client_environment
@@ -50,17 +50,20 @@ class Cluster:
         clock: Literal["real", "manual", "virtual"] = "real",
         slurm_version: str | None = None,
         site: str | os.PathLike[str] | None = None,
+        rest: bool = False,
     ) -> None:
         if clock not in tuple(CLOCKS):
             raise ValueError(f"clock must be {' or '.join(map(repr, CLOCKS))}, not {clock!r}")
         if problem := CLOCKS[clock].why_unusable(runs_client=False):
             raise ValueError(problem)
-        self._options = ServerOptions(clock=clock)
+        self._options = ServerOptions(clock=clock, rest=rest)
         faults = [faults] if isinstance(faults, str) else list(faults)
         base = load_scenario(scenario)
         self._scenario = amend(
             base, faults=faults, seed=seed, speed=speed, slurm_version=slurm_version, site=site
         )
+        if problem := self._options.why_unsuited(self._scenario, "rest=True"):
+            raise ValueError(problem)
         for warning in self._scenario.futile_faults():
             warnings.warn(warning, stacklevel=2)
         self._own_calls: set[int] = set()  # the ids of those that `command` made
@@ -100,6 +103,13 @@ class Cluster:
     def bin(self) -> Path:
         """The folder with this cluster's `sbatch` and the rest, which work in any environment."""
         return self._require_server().folder / "bin"
+
+    @property
+    def rest_url(self) -> str:
+        """Where its slurmrestd listens, as in http://127.0.0.1:40123."""
+        if not (port := self._require_server().rest):
+            raise RuntimeError("this cluster serves no REST: make it with rest=True")
+        return port.url
 
     def command(self, *argv: str | int | os.PathLike[str], stdin: str = "") -> CompletedProcess[str]:
         """Run a Slurm command without starting a process, in the current folder and environment."""
@@ -149,7 +159,7 @@ class Cluster:
 
     def calls(self, command: str | None = None) -> list[jobs_and_calls.Call]:
         """The calls of one Slurm command, or of all, in the order in which they began."""
-        if command not in (None, *COMMANDS):
+        if command not in (None, REST_SERVER, *COMMANDS):
             raise ValueError(f"{command!r} is not a Slurm command")
         return [call for call in jobs_and_calls.calls_in(self._journal()) if command in (None, call.command)]
 

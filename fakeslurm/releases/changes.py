@@ -412,3 +412,12 @@ MODIFY_HEADING_COMES_FIRST = first_seen_on("26.05")  # even where nothing is the
 ADD_USER_REPEATS_ITS_ERROR = first_seen_on("26.05")
 SACCTMGR_READS_WHOLE_NUMBERS = first_seen_on("26.05")  # it passed over what followed the digits
 DUMP_HAS_QOS = first_seen_on("26.05")
+
+# slurmrestd, and what the controller makes of a job that only it can send
+REST_MESSAGES_REWORDED = first_seen_on("26.05")
+REST_REFUSALS_ARE_CLIENT_ERRORS = first_seen_on("26.05")  # 422 and 403, where they were 500
+REST_UNKNOWN_PARTITION_ONLY_WARNS = first_seen_on("26.05")
+REST_DELETES_RESERVATIONS = first_seen_on("26.05")
+REST_HEALTH_PROBES = first_seen_on("26.05")  # /healthz, /readyz and /livez
+MISSING_ENVIRONMENT_NAMED = first_seen_on("26.05")  # it was an error in writing a file
+TASKS_MUST_FILL_NODES = first_seen_on("26.05")

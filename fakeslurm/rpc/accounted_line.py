@@ -179,7 +179,9 @@ class AccountedLine:
             if pattern == "all" or pattern.isdigit():  # these name tasks, and no file
                 return ""
             pattern = "/dev/null" if pattern == "none" else pattern
-        elif self.request.script is None or (stream == "stderr" and not pattern):
+        elif self.request.script is None or (
+            not pattern if stream == "stderr" else stream == "stdin" and pattern == ""
+        ):
             return ""
         elif not pattern and stream == "stdout":
             pattern = default_pattern(is_array=self.job.array_id is not None)

@@ -12,6 +12,7 @@ from msgspec.structs import asdict, replace
 
 from fakeslurm.faults import Fault, why_futile
 from fakeslurm.faults.keys import plain
+from fakeslurm.faults.tokens import need_rest
 from fakeslurm.scenario.errors import ScenarioError, shown, unknown
 from fakeslurm.scenario.format import ClusterSettings, Scenario, ScenarioFile
 from fakeslurm.scenario.hardware import site_of
@@ -133,8 +134,9 @@ def usable_fault(text: str, keys: dict[str, object], *, accounting: bool) -> Fau
     return fault
 
 
-def library() -> list[Scenario]:
-    return [_load_file(path, name) for name, path in _library_paths().items()]
+def library(*, with_rest: bool = False) -> list[Scenario]:
+    scenarios = [_load_file(path, name) for name, path in _library_paths().items()]
+    return [each for each in scenarios if with_rest or not need_rest(each.faults)]
 
 
 def library_text(name: str) -> str:

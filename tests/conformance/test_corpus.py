@@ -24,13 +24,15 @@ def test_transcript_matches_real_slurm(case, version, monkeypatch):
     """The cluster is a thread of this process, since starting `fakeslurm run` takes as long as a case."""
     monkeypatch.setenv("TZ", runner.ENV["TZ"])
     scenario, site = runner.stand_in_scenario(case), runner.stand_in_site(case)
-    with Cluster(scenario, slurm_version=version, site=site) as cluster:
+    rest = case.name.startswith("rest-")
+    with Cluster(scenario, slurm_version=version, site=site, rest=rest) as cluster:
         via = [
             "sh",
             "-c",
             'PATH=$0:$PATH exec env "$@"',
             cluster.bin,
             f"SLURM_CONF={cluster.env['SLURM_CONF']}",
+            *([f"SLURMRESTD_URL={cluster.rest_url}"] if rest else []),
         ]
         differences = runner.check(case, version, via)
     if differences:

@@ -61,7 +61,7 @@ def read_arguments(call: Invocation) -> Arguments:
 def complete_query(call: Invocation, arguments: Arguments) -> None:
     """Fill in what the caller left to the defaults, and add the filters."""
     query, filters = arguments.query, arguments.filters
-    _settle_window(query, int(call.now), call.zone)
+    settle_window(query, int(call.now), call.zone)
     if "uid" not in filters and not query.selectors and call.caller.uid:
         filters["uid"] = [call.caller.uid]
     if "allusers" in arguments.switches:
@@ -72,7 +72,7 @@ def complete_query(call: Invocation, arguments: Arguments) -> None:
         narrow(query, filters)
 
 
-def _settle_window(query: AccountingQuery, now: int, zone: tzinfo) -> None:
+def settle_window(query: AccountingQuery, now: int, zone: tzinfo) -> None:
     if not query.start and not query.selectors:
         midnight = datetime.fromtimestamp(now, zone).replace(hour=0, minute=0, second=0)
         query.start = now if query.states else int(midnight.timestamp())

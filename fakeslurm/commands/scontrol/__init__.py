@@ -11,6 +11,7 @@ from fakeslurm.commands.document_options import JSON, SERIALIZERS, YAML, Seriali
 from fakeslurm.commands.invocation import Invocation
 from fakeslurm.commands.options import ACCEPTED, NOT_MODELLED, VALUE, Flag, OptionTable
 from fakeslurm.commands.scontrol import administration, configuration, documents, job_actions, show, show_jobs
+from fakeslurm.commands.scontrol.token import token
 from fakeslurm.commands.scontrol.update_job import SETTINGS
 from fakeslurm.commands.scontrol.update_node import NODE_SETTINGS
 from fakeslurm.commands.scontrol.update_partition import PARTITION_SETTINGS
@@ -147,7 +148,7 @@ COMMANDS = {
     "shutdown": Command(8, NOT_MODELLED),
     "suspend": Command(2, run=job_actions.suspend, least=1),
     "takeover": Command(8, NOT_MODELLED),
-    "token": Command(3, run=administration.token),
+    "token": Command(3, run=token),
     "top": Command(3, run=job_actions.top, least=1, most=1),
     "uhold": Command(5, run=_hold(HELD_BY_USER), least=1),
     "update": Command(1, run=administration.update, least=1, too_few=_SHORT),

@@ -120,13 +120,6 @@ def cancel_reboot(console: Console, words: list[str]) -> Run[None]:
     return console.request(UpdateNodes(words[1], {"state": "CANCEL_REBOOT"}), failure=UPDATE_FAILED)
 
 
-def token(console: Console, _words: list[str]) -> None:
-    """The cluster has no JWT plugin."""
-    if not console.has(changes.TOKEN_ERROR_EXPLAINED):
-        console.abort("Error fetching token")
-    console.fail("slurm_fetch_token: error with request: Required plugin type not loaded or initialized")
-
-
 def describe_error(console: Console, words: list[str]) -> None:
     if len(words) != 2:
         console.abort(f"one arguments required for keyword:{words[0]}")

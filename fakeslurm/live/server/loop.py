@@ -11,6 +11,7 @@ import time
 import traceback
 from collections.abc import Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from fakeslurm.commands import COMMANDS
 from fakeslurm.journal.records import Closed, Sink
@@ -26,6 +27,9 @@ from fakeslurm.live.server.steering import Steering
 from fakeslurm.model.clock import Clock
 from fakeslurm.releases import RELEASES
 from fakeslurm.scenario import Scenario, build
+
+if TYPE_CHECKING:
+    from fakeslurm.live.server.rest_port import RestPort
 
 _LONGEST_SLEEP = 86400.0  # select refuses timeouts of years
 _SHORTEST_SELECT = 0.001  # a shorter timeout is rounded up to this
@@ -95,6 +99,11 @@ class Server:
                 lambda: self.machine.warden.pid,
                 self.stop if detached else None,
             )
+            self.rest: RestPort | None = None
+            if options.rest:
+                from fakeslurm.live.server import rest_port
+
+                self.rest = rest_port.RestPort(self.selector, self.cluster, self.callers, self.folder)
             self._resources = stack.pop_all()
 
     def __enter__(self) -> "Server":
@@ -131,8 +140,9 @@ class Server:
             while not self.stopping and (not self.detached or (self.folder / "socket").exists()):
                 with self._lock:
                     self._catch_up()
+                    patience = self._turn_away_stalled()
                     due = self.clock_driver.seconds_until_due()
-                ready = self._wait(min(due, longest_sleep))
+                ready = self._wait(min(due, patience, longest_sleep))
                 with self._lock:
                     if ready or due < longest_sleep:
                         last_used = time.monotonic()
@@ -159,6 +169,11 @@ class Server:
 
     def _is_silent(self) -> bool:
         return not self.selector.select(0)
+
+    def _turn_away_stalled(self) -> float:
+        with _survive():
+            return self.rest.turn_away_stalled() if self.rest else math.inf
+        return 0
 
     def _handle(self, key: selectors.SelectorKey, events: int) -> None:
         if key.fileobj is self._wakeup:

@@ -134,7 +134,7 @@ def _array_of(site: Site, request: JobRequest) -> ArraySpec | None:
         if array and len(array.indices) > (site.max_array_tasks or site.max_array_size):
             raise ValueError
     except ValueError:
-        raise SlurmError("Invalid job array specification") from None
+        raise Refusal.ARRAY.error() from None
     return array if array and array.indices else None
 
 
@@ -157,7 +157,7 @@ def _check_lengths(site: Site, request: JobRequest) -> None:
     ):
         for text in texts:
             if text and len(text) * 4 > limit and byte_length(text) > limit:
-                raise SlurmError("Pathname of a file, directory or other parameter too long")
+                raise Refusal.TOO_LONG.error()
 
 
 def _check_node_names(cluster: SimulatedCluster, request: JobRequest) -> None:
@@ -207,7 +207,7 @@ def _check_batch_features(cluster: SimulatedCluster, request: JobRequest) -> Non
         if not all(name in (request.constraint or "") for name in names):
             singular = cluster.site.release.has(changes.BATCH_REFUSAL_SPELLS_CONSTRAINT)
             option = "--constraint" if singular else "--constraints"
-            raise SlurmError(f"Job --batch option is invalid or not a subset of {option}")
+            raise SlurmError(f"Job --batch option is invalid or not a subset of {option}", errno=2114)
 
 
 def _check_size(cluster: SimulatedCluster, job: Job, partitions: list[Partition]) -> None:

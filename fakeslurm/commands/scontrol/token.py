@@ -1,0 +1,43 @@
+"""`scontrol token`"""
+
+from fakeslurm.commands.console import Console
+from fakeslurm.releases import changes
+from fakeslurm.rpc.fetch_token import FetchToken
+from fakeslurm.rpc.waiting import Run
+from fakeslurm.syntax.integers import leading_integer
+from fakeslurm.vocabulary.errors import SlurmError
+from fakeslurm.vocabulary.refusals import Refusal
+
+USUAL_LIFESPAN = 1800
+_LONGEST = 2**31 - 2
+
+
+def token(console: Console, words: list[str]) -> Run[None]:
+    lifespan, user = USUAL_LIFESPAN, None
+    for word in words[1:]:
+        key, equals, text = word.partition("=")
+        if equals and key.lower() == "lifespan":
+            lifespan = _lifespan(console, text)
+        elif equals and key.lower() == "username":
+            user = text
+        else:
+            console.abort(f"Invalid option: `{word}`")
+    try:
+        console.call.out(f"SLURM_JWT={(yield from console.call.send(FetchToken(lifespan, user)))}")
+    except SlurmError as error:
+        if not console.has(changes.TOKEN_ERROR_EXPLAINED):
+            console.abort("Error fetching token")
+        is_silence = error.errno in (Refusal.NO_CONTACT.errno, Refusal.TIMED_OUT.errno)
+        stage = "receiving response" if is_silence else "with request"
+        console.fail(f"slurm_fetch_token: error {stage}: {error.reason}")
+
+
+def _lifespan(console: Console, text: str) -> int:
+    if text.lower() in ("infinite", "unlimited"):
+        return _LONGEST
+    seconds, rest = leading_integer(text)
+    if seconds is None or seconds <= 0 or rest:
+        console.fail(f'Invalid numeric value "{text}" for lifespan.')
+    if seconds > _LONGEST:
+        console.fail(f"Numeric argument ({seconds}) too large for lifespan.")
+    return seconds
