@@ -28,6 +28,7 @@ JOB_FLAGS: dict[str, Callable[[Job, JobRequest], object]] = {
     "USING_DEFAULT_WCKEY": lambda _, asked: not asked.details.wckey,
     "DEPENDENT": lambda job, _: job.dependency,
     "PARTITION_ASSIGNED": lambda job, _: not job.request.partitions,
+    "BACKFILL_ATTEMPTED": lambda job, _: job.backfilled and job.allocation,
     "JOB_IMPLICIT_MAX_NODES": lambda _, asked: (
         (asked.ntasks or asked.ntasks_per_node) and not asked.min_nodes
     ),

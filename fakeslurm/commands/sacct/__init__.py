@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from fakeslurm.commands.document_options import Serialization
 from fakeslurm.commands.invocation import Exit, Invocation, ReadFile
+from fakeslurm.commands.job_listing import look_up_owners
 from fakeslurm.commands.layout import print_grid
 from fakeslurm.commands.sacct.arguments import Arguments, complete_query, read_arguments
 from fakeslurm.commands.sacct.fields import (
@@ -177,6 +178,7 @@ def _print_document(view: View, asked: Serialization, jobs: list[AccountedJob]) 
     from fakeslurm.documents.envelope import Listing
 
     lines = [Line(view, job, None, job.task_id) for job in jobs]
+    look_up_owners(view.call, (job.request for job in jobs))
     if print_document(view.call, asked, ACCOUNTED_JOBS, Listing[AccountedLine](lines)):
         _journal(view.call, lines)
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from fakeslurm.commands.console import Console
 from fakeslurm.commands.document_options import UNKNOWN_PARSER_STATUS
+from fakeslurm.commands.job_listing import look_up_owners
 from fakeslurm.rpc.daemons import Ping
 from fakeslurm.rpc.request import Reply, Request
 from fakeslurm.rpc.waiting import Run
@@ -23,6 +24,8 @@ def print_listing(console: Console, entity: str, items: Sequence[Any], *, is_dat
         "reservations": reservations.RESERVATIONS,
         "steps": steps.STEPS,
     }
+    if entity == "jobs":
+        look_up_owners(console.call, items)
     assert console.serialization
     listing = envelope.Listing(items, console.call.now if is_dated else 0)
     if not print_document(

@@ -6,7 +6,7 @@ from typing import Any
 from fakeslurm.commands.document_options import Serialization
 from fakeslurm.commands.document_printing import print_document
 from fakeslurm.commands.invocation import Exit, Invocation
-from fakeslurm.commands.job_listing import journal_states
+from fakeslurm.commands.job_listing import journal_states, look_up_owners
 from fakeslurm.commands.squeue.options import Query
 from fakeslurm.commands.squeue.selection import filter_jobs
 from fakeslurm.documents.envelope import Document, Listing
@@ -23,6 +23,7 @@ def print_jobs(call: Invocation, query: Query, asked: Serialization, loaded: Loa
         document, jobs = JOB_STATES, loaded.select(partial(_holding, query.jobs))
     else:
         document, jobs = JOBS, loaded.select(partial(filter_jobs, call, query))
+        look_up_owners(call, jobs)
     _print(call, query, asked, document, jobs)
     journal_states(call, jobs)
 
