@@ -11,7 +11,18 @@ from fakeslurm.native.compile import compile_into
 from tests.shell import ROOT
 
 # What the developer's shell or CI has set must not reach the tests, nor they write to it.
-_OUTSIDE = ("FAKESLURM_", "GITHUB_", "SLURM", "SACCT_", "SBATCH_", "SCANCEL_", "SINFO_", "SQUEUE_", "SRUN_")
+_OUTSIDE = (
+    "FAKESLURM_",
+    "GITHUB_",
+    "SLURM",
+    "SACCT_",
+    "SALLOC_",
+    "SBATCH_",
+    "SCANCEL_",
+    "SINFO_",
+    "SQUEUE_",
+    "SRUN_",
+)
 
 
 @pytest.fixture(autouse=True, scope="session")

@@ -8,27 +8,37 @@ from fakeslurm.commands.invocation import Invocation
 from fakeslurm.rpc.waiting import Run
 from fakeslurm.vocabulary.errors import NotModelled
 
-MODELLED = ("sacct", "sacctmgr", "sbatch", "scancel", "scontrol", "sinfo", "squeue", "srun", "sshare")
-SHADOWED = (
+MODELLED = (
+    "sacct",
+    "sacctmgr",
     "salloc",
+    "sbatch",
+    "scancel",
+    "scontrol",
+    "sdiag",
+    "seff",
+    "sinfo",
+    "squeue",
+    "srun",
+    "sshare",
+    "sstat",
+)
+SHADOWED = (
     "sattach",
     "sbcast",
     "scrontab",
     "scrun",
-    "sdiag",
-    "seff",
     "sh5util",
     "sjobexitmod",
     "sjstat",
     "sprio",
     "sreport",
-    "sstat",
     "strigger",
     "sview",
 )
 COMMANDS = MODELLED + SHADOWED
 # Their arguments can hold a command line or an environment, so the journal gets only what they clear.
-SECRETIVE = frozenset({"sbatch", "srun", *SHADOWED})
+SECRETIVE = frozenset({"salloc", "sbatch", "srun", *SHADOWED})
 
 
 def _shadow(call: Invocation) -> Run[int]:

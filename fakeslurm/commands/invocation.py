@@ -112,6 +112,7 @@ class Invocation:
         self.release = gateway.site.release
         self.users = gateway.users
         self.command = argv[0]
+        self.program = argv[0]  # what its messages are signed with
         self.args = list(argv[1:])
         self.caller = gateway.caller
         self.env = gateway.caller.env
@@ -154,7 +155,7 @@ class Invocation:
         self.stderr.append(f"{line}\n")
 
     def info(self, message: str) -> None:
-        self.err(f"{self.command}: {message}")
+        self.err(f"{self.program}: {message}")
 
     def error(self, message: str) -> None:
         self.info(f"error: {message}")

@@ -1,6 +1,6 @@
 """Option tables: one row says how an option is spelt, in which releases, and how far it is modelled."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache, lru_cache
@@ -94,12 +94,15 @@ class OptionTable:
             return words, str(error)
         return words, None
 
-    def from_environment(self, call: Invocation) -> Iterator[tuple[str, str]]:
-        """The name and value of each option that one of the caller's variables sets."""
+    def from_environment(
+        self, call: Invocation, env: Mapping[str, str] | None = None
+    ) -> Iterator[tuple[str, str]]:
+        """The name and value of each option that one of the caller's variables sets, or one of `env`."""
+        env = call.env if env is None else env
         for flag in self._parser_for(call.release)[1].values():
             for variable in flag.variables:
-                if variable in call.env:
-                    yield self._admit(call, flag), call.env[variable]
+                if variable in env:
+                    yield self._admit(call, flag), env[variable]
 
     def _admit(self, call: Invocation, flag: Flag) -> str:
         if flag.support is Support.NOT_MODELLED:

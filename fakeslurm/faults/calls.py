@@ -13,7 +13,9 @@ from fakeslurm.model.records.jobs import Job
 from fakeslurm.model.seams import Daemon, Exchange
 from fakeslurm.vocabulary.errors import Unreachable
 
-ControllerCommand = Literal["sbatch", "scancel", "scontrol", "sinfo", "squeue", "srun", "sshare"]
+ControllerCommand = Literal[
+    "salloc", "sbatch", "scancel", "scontrol", "sdiag", "sinfo", "squeue", "srun", "sshare", "sstat"
+]
 DatabaseCommand = Literal["sacct", "sacctmgr"]
 AnyCommand = Literal[ControllerCommand, DatabaseCommand]
 NOT_EMPTY = Meta(min_length=1)

@@ -28,13 +28,16 @@ READING = frozenset(get_args(Reading))
 USUAL_PURPOSES: dict[str, Purpose] = {
     "sacct": "accounting",
     "sacctmgr": "database",
+    "salloc": "allocate",
     "sbatch": "submit",
     "scancel": "signal",
     "sdiag": "read",
+    "seff": "accounting",
     "sinfo": "read",
     "squeue": "queue",
     "srun": "allocate",
     "sshare": "read",
+    "sstat": "read",
 }
 
 

@@ -29,7 +29,7 @@ class Controller(JobTable):
         self.file(job)
         self.count(job, len(tasks) or 1)
         cluster.statistics.note_submitted(len(tasks) or 1)
-        if cluster.journal:
+        if cluster.journal and not job.is_follower:
             name = journal_name(job.request, cluster.digest)
             cluster.journal(Submitted(job.submit_time, str(job.id), name, tasks))
         self.dependencies.watch(job)
@@ -39,6 +39,7 @@ class Controller(JobTable):
         """Keep the record of a job that ended as it was submitted. It is in no journal."""
         self._cluster.accounting_queue.send(job, "end")
         self.file(job)
+        self._cluster.statistics.period().submitted += 1
         self._after_min_job_age(job, self._forget)
 
     def split(self, waiting: Job, task_id: int, *, to_start: bool = False) -> Job:
@@ -89,7 +90,9 @@ class Controller(JobTable):
             job.set_status(0)
         if not job.background:
             tasks = job.waiting_tasks or job.forgotten_tasks
-            self._cluster.statistics.note_change(job.state, state, len(tasks) if tasks else 1)
+            self._cluster.statistics.note_change(
+                job.state, state, len(tasks) if tasks else 1, is_follower=job.is_follower
+            )
         job.state = state
         self._cluster.clock.last_change = self._cluster.clock.now
         if self._cluster.journal and not job.background:
@@ -110,6 +113,10 @@ class Controller(JobTable):
         self.set_state(job, state)
         self._cluster.accounting_queue.send(job, "end")
         self.retire(job)
+        for other in job.components:
+            if other.state is State.PENDING:
+                other.reason = job.reason if state is State.DEADLINE else other.reason
+                self.cancel_pending(other, by=by, state=state)
 
     def cancel_waiting_tasks(self, waiting: Job, task_ids: Collection[int], *, by: int | None) -> None:
         """Unless they are its last, tasks vanish from the waiting record without a row in accounting."""
@@ -148,7 +155,7 @@ class Controller(JobTable):
             job.disarm()  # the purge
             job.waiting_tasks, job.forgotten_tasks = job.waiting_tasks or job.forgotten_tasks, None
             self._list_as_unfinished(job)
-            self.count(job, len(job.labels()))
+            self.count(job, len(job.labels()) or 1)
         job.restarts += 1
         job.submit_time = now
         job.begin_time = now + cluster.clock.scaled(cluster.site.requeue_delay)
@@ -168,7 +175,7 @@ class Controller(JobTable):
                 action()
 
     def _announce(self, job: Job) -> None:
-        for seams in self._cluster.seams:
+        for seams in () if job.is_follower else self._cluster.seams:
             seams.job_submitted(job)
         self.scheduler.consider(job)
         if job.state is State.PENDING:

@@ -63,7 +63,9 @@ class Exchange:
 
 
 class Seams:
-    """Override what a fault needs. Background jobs pass through none of these."""
+    """Override what a fault needs. Background jobs pass through none of these, and of a heterogeneous
+    job only the leader is submitted, started and ended here.
+    """
 
     def exchange_begins(self, exchange: Exchange) -> None:
         """A caller is about to ask a daemon."""

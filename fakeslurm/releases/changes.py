@@ -191,6 +191,32 @@ LONE_TASK_BOUND_TO_GPUS = first_seen_on("26.05")
 STEP_OUTSIDE_ARRAY_IS_TASK_ZERO = first_seen_on("26.05")  # for %a and %b in the names of its files
 LARGE_MULTI_PROG_FILES = brought_by("25.05")  # beyond 60 kB
 
+# salloc
+SALLOC_RUNS_ONLY_AS_CALLER = first_seen_on("24.11")  # it had --uid, --gid and --get-user-env
+SALLOC_NAMES_ITS_COMMAND = first_seen_on("24.11")  # to the controller
+SIGNALLED_SALLOC_FAILS_JOB = first_seen_on("24.11")  # it cancelled it
+SALLOC_OUTWAITS_HANGUP = first_seen_on("26.05")  # it left at once, and its job had completed
+SALLOC_AWAITS_PROLOG_SILENTLY = first_seen_on("26.05")
+SALLOC_TAKES_BATCH_SIGNAL = first_seen_on("26.05")  # B: in --signal
+MESSAGES_SAY_JOB_ID = first_seen_on("26.05")  # "JobId=7" for "job 7", in salloc and sstat
+
+# Heterogeneous jobs
+PACKJOB_CALLED_DEPRECATED = first_seen_on("24.11")  # it was "being deprecated"
+ONLY_LEADER_NEEDS_TASK_COUNT = first_seen_on(
+    "24.11"
+)  # --ntasks-per-node gave each component its SLURM_NTASKS
+COMPONENTS_KEEP_SCRIPT = first_seen_on("24.11")  # all but the first had a stand-in
+HET_GROUP_NEEDS_JOB = first_seen_on("26.05")
+STEP_PARTS_LISTED_WITHOUT_NUMBER = first_seen_on("26.05")  # squeue and sstat said 7.0+1
+
+# sdiag, sstat and seff
+SDIAG_TELLS_OF_RPC_QUEUE = first_seen_on("24.11")
+SDIAG_TELLS_WHY_PASSES_END = first_seen_on("24.11")
+SDIAG_NO_TRUNC_OPTION = first_seen_on("26.05")
+SSTAT_SKIPS_JOB_ZERO = first_seen_on("24.11")
+SSTAT_TRES_AND_SLUID = first_seen_on("26.05")  # as fields
+SEFF_READS_ALLOCATED_MEMORY = first_seen_on("24.11")  # and no longer calls the memory used an estimate
+
 # Steps, and the variables of a job
 TASK_EPILOG_REWORKED = first_seen_on("24.11")  # its path may be relative, and its status is an exit code
 PROLOG_PATH_ERROR_HAS_ARTICLE = first_seen_on("24.11")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Final, NamedTuple, TypeVar
 
 from msgspec.structs import replace
@@ -60,6 +60,7 @@ class AccountedStep:
         self._row = row
 
     id: Final[int | str] = _of_step(lambda row: row.id)
+    part: Final[int | None] = _of_step(lambda row: row.part)  # of `srun A : B` in an ordinary job
     name: Final[str] = _of_step(lambda row: row.name)
     state: Final[State] = _of_step(lambda row: row.state)
     start_time: Final[float] = _of_step(lambda row: row.start_time)
@@ -100,6 +101,13 @@ class AccountedJob:
     task_id: Final[int | None] = _field(lambda it: it._row.task_id)
     waiting_tasks: Final[tuple[int, ...]] = _field(lambda it: it._row.waiting_tasks or ())
     array_throttle: Final[int | None] = _field(lambda it: it._row.throttle)
+    # A heterogeneous job's id, and this component's offset.
+    het_place: Final[tuple[int, int] | None] = _field(
+        lambda it: it._row.het_place if it._attempt.is_linked else None
+    )
+    component_ids: Final[Collection[int]] = _field(
+        lambda it: it._cluster.accounting.components.get(it.het_place[0], ()) if it.het_place else ()
+    )
     labels: Final[list[str]] = _field(lambda it: it._row.labels())
     index: Final[int] = _field(lambda it: it._attempt.index)  # counts attempts in the order of their arrival
     sluid: Final[int] = _field(lambda it: make_sluid(it._cluster.site.name, it._row.submit_time, it._row.id))

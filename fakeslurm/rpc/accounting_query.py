@@ -1,6 +1,6 @@
 """Which of the store's attempts a caller wants."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -34,7 +34,7 @@ class Selector(NamedTuple):
     job: int
     task: int | None = None
     step: int | str | None = None
-    component: int | None = None  # of a heterogeneous job, so it matches nothing
+    component: int | None = None  # of a heterogeneous job
     is_sluid: bool = False  # `job` is one
 
 
@@ -44,6 +44,9 @@ class AccountingQuery:
 
     selectors: dict[int, list[Selector]] = field(default_factory=dict)  # by their `job`
     has_sluids: bool = False  # among those
+    whole_het_jobs: bool | None = (
+        None  # whether a component's id stands for all; by default the leader's does
+    )
     names: set[str] | None = None
     nodes: set[str] | None = None
     clusters: Collection[str] | None = None
@@ -90,7 +93,23 @@ class AccountingQuery:
         if (array_id := job.array_id) is not None:
             of_array = self.selectors.get(array_id, ())
             named += (s for s in of_array if s.task in (None, job.task_id) and s.component is None)
+        if place := job.het_place:
+            named += self._selectors_of_component(job, *place)
         return [*named, *self.selectors.get(job.sluid, ())] if self.has_sluids else named
+
+    def _selectors_of_component(self, job: AccountedJob, leader_id: int, offset: int) -> Iterator[Selector]:
+        """The database pairs each leader that is named with each offset that is named."""
+        everyone = [each for selectors in self.selectors.values() for each in selectors]
+        offsets = {each.component for each in everyone}
+        for each in everyone:
+            if each.component is not None:
+                is_meant = each.job == leader_id and offset in offsets
+            elif self.whole_het_jobs:
+                is_meant = each.job != job.id and each.job in job.component_ids
+            else:
+                is_meant = each.job == leader_id != job.id and self.whole_het_jobs is None
+            if is_meant:
+                yield each
 
     def _overlaps(self, since: float, until: float | None) -> bool:
         return since < self.end and (until is None or until >= self.start)

@@ -1,6 +1,6 @@
-"""The job that srun runs its step in: getting one, finding one, and giving it back."""
+"""The job that salloc holds, or that srun runs its step in: getting one, finding one, and giving it back."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
@@ -11,7 +11,7 @@ from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.control import job_control
 from fakeslurm.model.records.jobs import Job
 from fakeslurm.model.records.nodes import Allocation
-from fakeslurm.model.running.environment import job_variables
+from fakeslurm.model.running.environment import job_variables, task_variables
 from fakeslurm.model.scheduling.partition_limits import is_partitions
 from fakeslurm.model.scheduling.reasons import MAINTENANCE, NODES_OUT
 from fakeslurm.model.scheduling.reserved import AWAITS_RESERVATION
@@ -49,12 +49,18 @@ class JobHandle:
     def __init__(self, job: Job, context: Context) -> None:
         self.id = job.id
         self._job = job
+        self._context = context
         self._cluster = context.cluster
         self._uid = context.caller.uid
 
     @property
     def request(self) -> JobRequest:
         return self._job.request
+
+    @property
+    def components(self) -> list["JobHandle"]:
+        """Of a heterogeneous job, with the leader first. An ordinary job is its own only component."""
+        return [JobHandle(job, self._context) for job in self._job.components] or [self]
 
     @property
     def labels(self) -> list[str]:
@@ -100,6 +106,19 @@ class JobHandle:
     def variables(self) -> dict[str, object]:
         return job_variables(self._cluster, self._job)
 
+    def task_variables(self) -> dict[str, object]:
+        return task_variables(self._job, self._cluster.site.release)
+
+    @property
+    def failed_node(self) -> str | None:
+        """The node to blame, if the job has met a node failure."""
+        nodes = [share.node for share in self._job.allocation if self.state is State.NODE_FAIL]
+        return min(nodes, key=lambda node: not node.down).name if nodes else None
+
+    def listen(self, hear: Callable[[str], None]) -> None:
+        """For the messages of `scontrol notify`."""
+        self._job.on_message = hear
+
     def pattern_values(self) -> Values:
         """For the names of output files."""
         user = self._cluster.users.user_name(self.request.uid) or "nobody"
@@ -133,12 +152,16 @@ class AllocateResources(Request[JobHandle]):
     """Queue a job that has no script."""
 
     purpose: ClassVar[Purpose] = "allocate"
-    message: ClassVar[str] = "REQUEST_RESOURCE_ALLOCATION"
 
     job: JobRequest
     # What will run in it, which tells the journal a retry from other work.
     command: tuple[str, ...]
     environment: Mapping[str, str]
+    followers: tuple[JobRequest, ...] = ()  # the further components of a heterogeneous job
+
+    @property
+    def messages(self) -> tuple[str, ...]:
+        return ("REQUEST_HET_JOB_ALLOCATION" if self.followers else "REQUEST_RESOURCE_ALLOCATION",)
 
     def fingerprinted(self) -> JobRequest:
         return replace(self.job, arguments=self.command, environment=self.environment)
@@ -147,7 +170,7 @@ class AllocateResources(Request[JobHandle]):
         return (self.job.name,)
 
     def serve(self, context: Context) -> JobHandle:
-        return JobHandle(queue_job(context, self.job), context)
+        return JobHandle(queue_job(context, self.job, *self.followers), context)
 
 
 @dataclass(frozen=True, slots=True)
@@ -171,6 +194,8 @@ class ConfirmAllocation(Request[JobHandle]):
         if not job:
             raise Refusal.JOB_ID.error()
         job_control.check_access(context.cluster.site, job, context.caller.uid)
+        if job.is_follower:
+            raise Refusal.NOT_LEADER.error()
         if job_control.is_pending(job):
             raise Refusal.PENDING.error()
         return JobHandle(job, context)

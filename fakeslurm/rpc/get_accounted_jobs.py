@@ -80,6 +80,10 @@ class GetAccountedJobs(Request[list[AccountedJob]]):
 
     def _selected_ids(self, accounting: Accounting) -> Iterator[int]:
         for job_id, selectors in self.query.selectors.items():
+            for attempt in accounting.attempts.get(job_id, ())[-1:]:
+                yield from (
+                    accounting.components.get(attempt.row.het_place[0], ()) if attempt.row.het_place else ()
+                )
             tasks = accounting.array_tasks.get(job_id, {})
             wanted = {selector.task for selector in selectors}
             if None in wanted:

@@ -23,6 +23,7 @@ from fakeslurm.vocabulary.updates import JobChanges
 # For an array, its tasks by the reason for refusing them, and under None those for which it went well.
 # For any other job it is empty, and a refusal is raised.
 TaskOutcomes = dict[str | None, list[int]]
+_SEPARATOR = re.compile(r"(?im)^#SBATCH\s+(?:hetjob|packjob).*\n")
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +75,9 @@ class UpdateJob(JobAction[TaskOutcomes]):
         if "throttle" in self.changes and is_strict and not names_array:
             raise Refusal.NOT_SUPPORTED.error("Update of ArrayTaskThrottle is only allowed on ArrayJobId")
         job_update.update(cluster, job, self.changes)
+        for follower in () if "+" in self.jobs else job.followers:
+            if not job_control.is_over(follower):
+                job_update.update(cluster, follower, self.changes)
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,6 +104,8 @@ class RequeueJob(JobAction[TaskOutcomes]):
     only_incomplete: bool = False
 
     def serve(self, context: Context) -> TaskOutcomes:
+        if "+" in self.jobs:
+            raise Refusal.JOB_ID.error()
         requeuing = Requeue(HELD_BY_REQUEUE if self.held else None, special_exit=self.special_exit)
 
         def requeue(job: Job) -> None:
@@ -120,7 +126,7 @@ class MoveJobsToTop(JobAction[None]):
         for item in self.jobs.split(","):
             if not re.fullmatch("[0-9]+(_[0-9]+)?", item):
                 raise Refusal.JOB_ID.error()
-            job_id, tasks = Selection.parse(item, cluster.site)
+            job_id, tasks, _ = Selection.parse(item, cluster.site)
             found = cluster.controller.find(job_id, tasks[0] if tasks else None)
             if not found:
                 raise Refusal.JOB_ID.error()
@@ -170,6 +176,10 @@ class GetBatchScript(JobAction[str]):
         job_control.check_access(context.cluster.site, job, context.caller.uid)
         if job.request.script is None:
             raise Refusal.NO_SCRIPT.error()
+        if job.is_follower and not context.cluster.site.release.has(changes.COMPONENTS_KEEP_SCRIPT):
+            sections = _SEPARATOR.split(job.request.script)[job.components.index(job) :]
+            directives = re.findall("(?m)^#SBATCH.*\n", "".join(sections[:1]))
+            return "".join(("#!/bin/sh\n", *directives, "exit 0\n"))
         return job.request.script
 
 

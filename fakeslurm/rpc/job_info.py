@@ -89,7 +89,13 @@ class JobInfo(Struct, frozen=True, eq=False, gc=False):
 
     label: ClassVar[str] = _field(lambda it: it._job.label)  # 7, or 7_2 for an array's task
     # Of each job that the record stands for.
-    labels: ClassVar[list[str]] = _field(lambda it: it._job.labels() if it.array_id else [str(it.id)])
+    labels: ClassVar[list[str]] = _field(lambda it: it._job.labels())
+    # Of a component of a heterogeneous job: the leader's id, its own offset, and the ids of all of them.
+    het_id: ClassVar[int | None] = _field(lambda it: it._job.components[0].id if it._job.components else None)
+    het_offset: ClassVar[int | None] = _field(lambda it: place[1] if (place := it._job.het_place) else None)
+    het_ids: ClassVar[str | None] = _field(
+        lambda it: format_indices([job.id for job in it._job.components]) or None
+    )
     sluid: ClassVar[int] = _field(lambda it: it._job.sluid(it._sizes.cluster.site))
     task_id: ClassVar[int | None] = _field(lambda it: it._job.task_id)
     waiting_tasks: ClassVar[tuple[int, ...]] = _field(lambda it: tuple(it._job.waiting_tasks or ()))
@@ -226,7 +232,6 @@ class JobInfo(Struct, frozen=True, eq=False, gc=False):
     # What it asks for
 
     required_nodes: ClassVar[tuple[str, ...]] = _field(lambda it: _sorted(it._job.request.required_nodes))
-    excluded_nodes: ClassVar[tuple[str, ...]] = _field(lambda it: _sorted(it._job.request.excluded_nodes))
     allowed_node_counts: ClassVar[tuple[int, ...]] = _field(lambda it: it._job.request.node_counts)
     features: ClassVar[str | None] = _field(lambda it: it._job.request.constraint)
     preferred_features: ClassVar[str | None] = _field(lambda it: it._job.request.prefer)
@@ -250,6 +255,13 @@ class JobInfo(Struct, frozen=True, eq=False, gc=False):
     def cpus_per_task(self) -> int:
         request = self._job.request
         return (request.as_submitted and request.as_submitted.cpus_per_task) or request.cpus_per_task or 1
+
+    @property
+    def excluded_nodes(self) -> tuple[str, ...]:
+        """For a component of a heterogeneous job, also those of the components before it."""
+        earlier = self._job.components[: self.het_offset]
+        taken = _names(share for job in earlier for share in job.allocation)
+        return _sorted(tuple(dict.fromkeys(self._job.request.excluded_nodes + taken)))
 
     @property
     def min_cpus_per_node(self) -> int:

@@ -23,7 +23,7 @@ _NO_REQUEST = JobRequest(
 
 
 class JobId(NamedTuple):
-    """A job or a whole array, or one task. The answer for a task has all the records of its array."""
+    """A job with its followers, an array, or one task. The answer for a task has all its array's records."""
 
     job_id: int
     task_id: int | None = None
@@ -31,7 +31,9 @@ class JobId(NamedTuple):
 
     def records(self, cluster: SimulatedCluster) -> list[Job]:
         if self.sluid is None:
-            return cluster.controller.find(self.job_id)
+            found = cluster.controller.find(self.job_id)
+            followers = (each for job in found[:1] for each in job.followers)
+            return [*found, *(each for each in followers if cluster.controller.jobs.get(each.id) is each)]
         return [job for job in cluster.controller.jobs.values() if job.sluid(cluster.site) == self.sluid]
 
     def labels(self, cluster: SimulatedCluster) -> list[str]:
@@ -128,7 +130,8 @@ class LoadJob(Request[LoadedJobs]):
         jobs = self.id.records(context.cluster)
         if not jobs:
             raise Refusal.JOB_ID.error()
-        jobs = sorted(jobs, key=lambda job: job.id == self.id.job_id)[::-1]
+        if not jobs[0].components:
+            jobs = sorted(jobs, key=lambda job: job.id == self.id.job_id)[::-1]
         return _reply(jobs, context, with_partitions=self.with_partitions)
 
 

@@ -54,6 +54,7 @@ class LoadStepsOfJob(Request[list[StepInfo]]):
     def serve(self, context: Context) -> list[StepInfo]:
         if not (jobs := self.id.records(context.cluster)):
             raise Refusal.JOB_ID.error()
+        jobs = jobs[:1] if jobs[0].components else jobs
         return _steps_of([job for job in jobs if self.id.task_id in (None, job.task_id)], context.cluster)
 
 

@@ -7,7 +7,7 @@ from typing import ClassVar, NamedTuple
 
 from fakeslurm.journal.records import Purpose
 from fakeslurm.model.cluster import SimulatedCluster
-from fakeslurm.model.control import job_control, job_selection
+from fakeslurm.model.control import het_jobs, job_control, job_selection
 from fakeslurm.rpc.job_actions import JobAction, names_behind
 from fakeslurm.rpc.job_info import JobInfo, describe
 from fakeslurm.rpc.job_sizes import JobSizes
@@ -77,7 +77,8 @@ class SignalStep(JobAction[None]):
 
     def serve(self, context: Context) -> None:
         cluster = context.cluster
-        job_id, tasks = Selection.parse(self.jobs, cluster.site)
+        job_id, tasks, offset = Selection.parse(self.jobs, cluster.site)
+        job_id = job_id if offset is None else het_jobs.component(cluster, job_id, offset).id
         if not (found := cluster.controller.find(job_id, tasks[0] if tasks else None)):
             raise Refusal.JOB_ID.error()
         job_control.check_access(cluster.site, found[0], context.caller.uid)
@@ -119,7 +120,12 @@ class SignalJobs(Request[list[tuple[str, SlurmError]]]):
         named = set(self.asked(cluster))
         records = describe(in_table_order([*cluster.controller.unfinished.values()]), JobSizes(cluster))
         for job in sorted(records, key=lambda job: not job.is_pending):
-            if job.is_background or job.is_over or not wanted.matches(job):
+            if (
+                job.is_background
+                or job.is_over
+                or (job.is_pending and job.het_offset)
+                or not wanted.matches(job)
+            ):
                 continue
             if not self.jobs or not named.isdisjoint((str(job.id), str(job.array_id))):
                 yield str(Selection(job.id, job.waiting_tasks)) if job.waiting_tasks else job.label

@@ -3,18 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Final, TypeVar
+from typing import Final, NamedTuple, TypeVar
 
 from fakeslurm.model.clock import Clock
 from fakeslurm.model.records.jobs import Step
+from fakeslurm.releases import Release, changes
 from fakeslurm.rpc.info import Tres, lazy
 from fakeslurm.rpc.job_info import JobInfo
 from fakeslurm.site.tracking import tracked_amounts
 from fakeslurm.syntax.durations import UNLIMITED
 from fakeslurm.syntax.filenames import expand_pattern, in_folder
+from fakeslurm.vocabulary.machine import Sample
 from fakeslurm.vocabulary.states import State
 
 T = TypeVar("T")
+
+
+class MeasuredTask(NamedTuple):
+    node: str
+    rank: int
+    sample: Sample
 
 
 def _field(read: Callable[[StepInfo], T]) -> T:
@@ -32,6 +40,7 @@ class StepInfo:
     job: Final[JobInfo] = _field(lambda it: it._job)
     id: Final[int | str] = _field(lambda it: it._step.id)  # a number, "batch" or "extern"
     label: Final[str] = _field(lambda it: f"{it._job.label}.{it._step.id}")
+    part: Final[int | None] = _field(lambda it: it._step.part)  # of `srun A : B` in an ordinary job
     is_from_srun: Final[bool] = _field(lambda it: isinstance(it._step.id, int))
     name: Final[str] = _field(lambda it: it._step.name)
     submit_line: Final[str] = _field(lambda it: it._step.submit_line)
@@ -58,6 +67,25 @@ class StepInfo:
         values = job.pattern_values((user_name(job.uid) or "") if "%u" in pattern else "")
         values |= {"J": f"{job.id}.{self.id}", "N": self.nodes[0], "n": 0, "s": self.id, "t": 0}
         return in_folder(job.work_dir, expand_pattern(pattern, values))
+
+    def part_suffix(self, release: Release) -> str:
+        """What listings put after the step's id."""
+        is_shown = self.part is not None and not release.has(changes.STEP_PARTS_LISTED_WITHOUT_NUMBER)
+        return f"+{self.part}" if is_shown else ""
+
+    def measure(self, hear: Callable[[list[MeasuredTask]], None]) -> None:
+        """Ask the step's nodes, past the controller. Their answer, in their order, comes now or later."""
+        step = self._step
+        ranks = step.ranks or [(rank,) for rank in range(len(step.allocation))]
+
+        def place(samples: dict[int, Sample]) -> None:
+            shares = zip(step.allocation, ranks, strict=True)
+            hear([MeasuredTask(it.node.name, n, samples.get(n, Sample())) for it, own in shares for n in own])
+
+        if step.processes:
+            step.processes.measure(place)
+        else:
+            place({})
 
     @property
     def run_time(self) -> int:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from fakeslurm.journal.records import Purpose
 from fakeslurm.model.cluster import SimulatedCluster
-from fakeslurm.model.control import admission
+from fakeslurm.model.control import admission, het_jobs
 from fakeslurm.model.records.jobs import Job
 from fakeslurm.model.records.nodes import node_list
 from fakeslurm.model.scheduling.sizing import requested_gpus
@@ -56,10 +56,14 @@ class SubmittedJob:
 @dataclass(frozen=True, slots=True)
 class JobSubmission(Request[Reply]):
     purpose: ClassVar[Purpose] = "submit"
-    message: ClassVar[str] = "REQUEST_SUBMIT_BATCH_JOB"
     outlives_timeout: ClassVar[bool] = True
 
     job: JobRequest
+    followers: tuple[JobRequest, ...] = ()  # the further components of a heterogeneous job
+
+    @property
+    def messages(self) -> tuple[str, ...]:
+        return ("REQUEST_SUBMIT_BATCH_HET_JOB" if self.followers else "REQUEST_SUBMIT_BATCH_JOB",)
 
     def fingerprinted(self) -> JobRequest:
         return self.job
@@ -71,11 +75,15 @@ class JobSubmission(Request[Reply]):
 @dataclass(frozen=True, slots=True)
 class SubmitJob(JobSubmission[SubmittedJob]):
     def serve(self, context: Context) -> SubmittedJob:
-        return SubmittedJob(queue_job(context, self.job), names_cluster=context.exchange.names_cluster)
+        return SubmittedJob(
+            queue_job(context, self.job, *self.followers), names_cluster=context.exchange.names_cluster
+        )
 
 
-def queue_job(context: Context, request: JobRequest) -> Job:
-    job = admission.submit(context.cluster, _as_received(context.cluster, request))
+def queue_job(context: Context, *components: JobRequest) -> Job:
+    cluster = context.cluster
+    requests = [_as_received(cluster, request) for request in components]
+    job = het_jobs.submit(cluster, requests) if requests[1:] else admission.submit(cluster, requests[0])
     context.record.submitted = str(job.id)
     return job
 

@@ -17,6 +17,20 @@ class Usage(Struct, frozen=True, gc=False):
     max_rss_kilobytes: int = 0
 
 
+class Sample(Struct, frozen=True, gc=False):
+    """What one running task, with its children, is using. Sizes are bytes."""
+
+    pids: tuple[int, ...] = ()
+    cpu_seconds: float = 0
+    resident: int = 0
+    virtual: int = 0
+    read: int = 0
+    written: int = 0
+    peak_resident: int = 0  # among all its samples
+    peak_virtual: int = 0
+
+
+OnSamples = Callable[[dict[int, Sample]], None]  # by rank; a task that is no process has none
 OnExit = Callable[[int, int, Usage | None], None]  # a task's rank, its wait status, its usage
 Stream = str | int  # a path, or the number of one of srun's own three streams
 
@@ -51,12 +65,17 @@ class Processes(Protocol):
     def say(self, line: str) -> None:
         """Add a line to the first task's stderr, in a step that srun launched."""
 
+    def measure(self, on_samples: OnSamples) -> None:
+        """The answer comes once, now or later, even if the processes have gone by then."""
+
 
 class Machine(UserDatabase, Protocol):
     """Everything outside the model: processes, output files and the user database."""
 
     uid: int  # of whoever runs the cluster and its commands
     zone: tzinfo  # the nodes' own, for slurmstepd's lines
+
+    def login_shell(self, uid: int) -> str: ...
 
     def run(self, launch: Launch, on_exit: OnExit) -> Processes:
         """Start the tasks. `on_exit` is called once for each, and never before this returns."""

@@ -78,6 +78,9 @@ class Refusal(Enum):
         2129,
         "Reservations can't have users and groups specified, only one or the other",
     )
+    NOT_HETEROGENEOUS = 2106, "Job not heterogeneous job"
+    NOT_LEADER = 2107, "Job not heterogeneous job leader"
+    NOT_WHOLE_JOB = 2108, "Operation not permitted on individual component of heterogeneous job"
     BILLING_WEIGHTS = 2116, "Invalid TRESBillingWeights specification"
     JOB_DEFAULTS = 2117, "Invalid JobDefaults specification"
     TRES = 2115, "Invalid Trackable RESource (TRES) specification"

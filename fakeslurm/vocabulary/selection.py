@@ -1,4 +1,4 @@
-"""Naming a job, a whole array, or some of an array's tasks."""
+"""Naming a job, a whole array, some of an array's tasks, or a component of a heterogeneous job."""
 
 import re
 from typing import NamedTuple
@@ -15,13 +15,16 @@ TYPED_ID = r"[0-9]+(?:_(?:\[[0-9,-]+\]|[0-9][0-9-]*))?(?:\+[0-9]+)?"  # as scont
 class Selection(NamedTuple):
     job_id: int
     tasks: tuple[int, ...] | None = None  # None is the job, or all of the array
+    offset: int | None = None  # of one component of a heterogeneous job
 
     @classmethod
     def parse(cls, text: str, site: Site) -> "Selection":
-        """Read 7, 7_2, 7_[1-3,5] or 7_*, or refuse as the controller does."""
+        """Read 7, 7_2, 7_[1-3,5], 7_* or 7+1, or refuse as the controller does."""
         job_id, rest = leading_integer(text)
-        if job_id is None or not 0 < job_id < 2**32 or not re.fullmatch(r"(_.+)?", rest):
+        if job_id is None or not 0 < job_id < 2**32 or not re.fullmatch(r"(_.+|\+[0-9]{1,9})?", rest):
             raise Refusal.JOB_ID.error()
+        if rest.startswith("+"):
+            return cls(job_id, offset=int(rest))
         if rest in ("", "_*"):
             return cls(job_id)
         try:

@@ -39,6 +39,10 @@ class StepRequest(Struct, frozen=True, kw_only=True):
     plane_size: int = 1
     pack: bool = False
     is_async: bool = False  # for the job's step manager to launch
+    # For the parts of `srun A : B`: the number that the first got, and in an ordinary job which part this is.
+    number: int | None = None
+    part: int | None = None
+    taken_nodes: tuple[str, ...] = ()  # by its earlier parts
     time_limit: int | None = None
     submit_line: str = ""
     stdin: str | None = None  # patterns, for listings

@@ -142,14 +142,6 @@ def test_without_exported_variables_a_job_still_gets_a_login_environment():
     assert "TOKEN" not in environment
 
 
-@pytest.mark.parametrize(
-    ("arguments", "script"), [(["-n1", ":", "-n2"], SCRIPT), ([], "#!/bin/sh\n#SBATCH -n1\n#SBATCH hetjob\n")]
-)
-def test_heterogeneous_jobs_are_reported_as_not_modelled(arguments, script):
-    result = Harness().run("sbatch", *arguments, stdin=script)
-    assert (result.status, result.stderr) == (70, "sbatch: fakeslurm does not model heterogeneous jobs\n")
-
-
 HOSTILE = (
     "",
     "0",

@@ -175,8 +175,3 @@ def test_an_absurd_multi_prog_file_is_refused_or_run_at_once(ranks):
     harness = cluster(seconds=0)
     harness.machine.files["conf"] = f"{ranks} work\n"
     assert harness.run("srun", "--multi-prog", "conf").status == (0 if ranks == "*" else 1)
-
-
-@pytest.mark.parametrize("words", [["work", ":", "other"], ["--het-group=0", "work"]])
-def test_heterogeneous_jobs_are_not_modelled(words):
-    assert cluster().run("srun", *words).status == 70

@@ -42,7 +42,7 @@ def test_a_new_release_needs_only_its_row(monkeypatch, number):
     monkeypatch.setitem(RELEASES, release.name, release)
     slurm = Harness(release.name)
     slurm.submit("-J", "long")
-    for command in MODELLED:
+    for command in set(MODELLED) - {"seff"}:  # a script, with a version of its own
         assert slurm.output(command, "--version") == f"slurm {release.full_name}\n"
     listings = "squeue -o %all", "sacct -o all", "sinfo -o %all", "sshare -l", "scancel -v 1"
     shown = (f"scontrol show {what}" for what in ("job", "step", "node", "partition", "config"))

@@ -47,6 +47,8 @@ def read_arguments(call: Invocation) -> Arguments:
             arguments.style.make_parsable(closed=name == "parsable")
         elif name in SERIALIZERS:
             arguments.serialization = Serialization(name, value)
+        elif name == "whole-hetjob":
+            _read_whole_hetjob(call, arguments, "yes" if value is None else value)
         elif value is None:
             arguments.switches.add(name)
         elif name in FILTERS:
@@ -90,7 +92,7 @@ def read_moment(call: Invocation, text: str) -> int:
         raise Exit(1) from None
 
 
-def _read_jobs(call: Invocation, arguments: Arguments, text: str) -> None:
+def read_jobs(call: Invocation, arguments: Arguments, text: str) -> None:
     for item in split_list(text):
         selector = read_selector(call, item)
         if selector.job:
@@ -132,9 +134,10 @@ def _read_unit(call: Invocation, arguments: Arguments, text: str) -> None:
     arguments.unit = unit
 
 
-def _check_whole_hetjob(call: Invocation, _arguments: Arguments, text: str) -> None:
+def _read_whole_hetjob(call: Invocation, arguments: Arguments, text: str) -> None:
     if text.lower() not in ("yes", "y", "no", "n"):
         call.fail(f'Invalid --whole-hetjob value "{text}". Valid values: [yes|no].')
+    arguments.query.whole_het_jobs = text.lower().startswith("y")
 
 
 def _autocomplete(call: Invocation, _arguments: Arguments, prefix: str) -> None:
@@ -150,11 +153,10 @@ _READERS: dict[str, Callable[[Invocation, Arguments, str], None]] = {
     "endtime": lambda call, arguments, text: setattr(arguments.query, "end", read_moment(call, text)),
     "file": lambda _, arguments, text: setattr(arguments, "file", text),
     "format": lambda _, arguments, text: arguments.formats.append(text),
-    "jobs": _read_jobs,
+    "jobs": read_jobs,
     "name": _read_names,
     "nodelist": _read_nodes,
     "starttime": lambda call, arguments, text: setattr(arguments.query, "start", read_moment(call, text)),
     "state": _read_states,
     "units": _read_unit,
-    "whole-hetjob": _check_whole_hetjob,
 }

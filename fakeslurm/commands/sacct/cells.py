@@ -9,7 +9,9 @@ from fakeslurm.vocabulary.states import State
 
 
 def with_step(line: Line, job: str) -> str:
-    return f"{job}.{line.step.id}" if line.step else job
+    if not (step := line.step):
+        return job
+    return f"{job}.{step.id}" + ("" if step.part is None else f"+{step.part}")
 
 
 def name(line: Line) -> str:

@@ -44,7 +44,7 @@ class Line(AccountedLine):
             return f"{job.array_id}_{self.task}"
         if tasks := job.waiting_tasks:
             return f"{job.array_id}_[{format_task_list(tasks, job.array_throttle, self.view.call.env)}]"
-        return str(job.id)
+        return "{}+{}".format(*job.het_place) if job.het_place else str(job.id)
 
 
 def lines_of(view: View, job: AccountedJob) -> Iterator[Line]:

@@ -61,7 +61,7 @@ OPTIONS = OptionTable(
     Flag("verbose", "v"),
     Flag("version", "V"),
     Flag("wckeys", "W", VALUE),
-    Flag("whole-hetjob", None, OPTIONAL_VALUE, ACCEPTED),
+    Flag("whole-hetjob", None, OPTIONAL_VALUE),
     Flag("associations", "x", VALUE),
     *SERIALIZERS_OF_EVERY_RELEASE,
     hint=False,

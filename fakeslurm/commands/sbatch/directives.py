@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 from fakeslurm.commands.invocation import Invocation
 from fakeslurm.commands.sbatch.foreign import DIALECTS
@@ -9,26 +10,42 @@ from fakeslurm.commands.submission import Options
 from fakeslurm.commands.submission.values import BAD_OPTION
 from fakeslurm.releases import changes
 from fakeslurm.syntax.integers import BLANKS
-from fakeslurm.vocabulary.errors import NotModelled
 
 # These act before the script is read, so they mean nothing inside it.
 _TOO_LATE = frozenset({"--help", "-h", "--usage", "--version", "-V"})
-_EARLY_OPTIONS = ("quiet", "verbose", "wrap")
+EARLY_OPTIONS = ("quiet", "verbose", "wrap")
 _COMMANDS_BEFORE_FOREIGN = 100
+_SEPARATORS = ("hetjob", "packjob")
+_PACKJOB_DEPRECATED = 'warning: The "packjob" component separator is deprecated. Please use "hetjob" instead.'
+_PACKJOB_BEING_DEPRECATED = (
+    'Warning: the "packjob" component separator is being deprecated. Please, use "hetjob" instead.'
+)
 
 
-def read_directives(options: Options, script: str, file_name: str, *, foreign: bool) -> None:
-    """All #SBATCH lines make one list of arguments, so an option's value may stand on the next line."""
-    call = options.call
+def split_directives(call: Invocation, script: str, file_name: str) -> list[list[str]]:
+    """Each component's #SBATCH lines make one list of arguments, so a value may stand on the next line."""
     lines = list(_comment_lines(script, commands=0))
     if any(line.startswith("#SLURM") for _, line in lines):
         call.error("Change from #SLURM to #SBATCH in your script and verify the options are valid in sbatch")
-    words = _words_after(call, "#SBATCH|#SLURM", lines, file_name)
-    if any(word.lower() in ("hetjob", "packjob") for word in words):
-        raise NotModelled("heterogeneous jobs")
+    components: list[list[str]] = [[]]
+    for line in lines:
+        words = _words_after(call, "#SBATCH|#SLURM", [line], file_name)
+        if words and words[0].lower() in _SEPARATORS:
+            components.append([])
+            if words[0].lower() == "packjob":
+                is_final = call.release.has(changes.PACKJOB_CALLED_DEPRECATED)
+                call.info(_PACKJOB_DEPRECATED if is_final else _PACKJOB_BEING_DEPRECATED)
+        components[-1] += takewhile(lambda word: word.lower() not in _SEPARATORS, words)
+    return components
+
+
+def read_directives(
+    options: Options, words: list[str], script: str, file_name: str, *, foreign: bool
+) -> None:
+    call = options.call
     if stray := options.read_arguments([word for word in words if word not in _TOO_LATE]):
         call.fail(f"Invalid directive found in batch script: {stray[0]}", BAD_OPTION)
-    for name in _EARLY_OPTIONS:
+    for name in EARLY_OPTIONS:
         options.pop(name, None)
     for marker, dialect in DIALECTS.items():
         if marker in script and foreign and "ignore-pbs" not in options:
@@ -67,6 +84,8 @@ def _read_word(call: Invocation, line: str, start: int, place: str) -> tuple[str
     word: list[str] = []
     quote, escaped = "", False
     first = next((index for index in range(start, len(line)) if line[index] not in BLANKS), len(line))
+    if line[first : first + 2].rstrip(BLANKS) == ":":
+        call.fatal(f"{place}: Unexpected `:` in [{line[start:]}]")
     for position in range(first, len(line)):
         character = line[position]
         if not quote and character in BLANKS and not (escaped and escapes_blanks):

@@ -4,15 +4,19 @@ from fakeslurm.commands.invocation import read_whole
 from fakeslurm.commands.submission import Options, exported, option_variables
 from fakeslurm.releases import changes
 from fakeslurm.rpc.waiting import Run
+from fakeslurm.vocabulary.variables import for_component
 
 # Slurm asks a login shell on the node for these. Here the caller's own stand in, but for the search path.
 _LOGIN_VARIABLES = ("HOME", "LOGNAME", "SHELL", "USER")
 _LOGIN_PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
 
 
-def job_environment(options: Options, job_name: str | None) -> Run[dict[str, str]]:
-    call = options.call
-    own = option_variables(options) | {
+def job_environment(components: list[Options], job_name: str | None) -> Run[dict[str, str]]:
+    options, call = components[0], components[0].call
+    own = {} if components[1:] else option_variables(options)
+    for offset, each in enumerate(components if components[1:] else ()):
+        own |= for_component(option_variables(each), offset)
+    own |= {
         "SLURM_PRIO_PROCESS": "0",
         "SLURM_SUBMIT_DIR": call.caller.cwd,
         "SLURM_SUBMIT_HOST": call.caller.host,

@@ -11,7 +11,6 @@ from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.integers import leading_integer
 from fakeslurm.syntax.signals import parse_signal
 from fakeslurm.syntax.sluids import parse_sluid
-from fakeslurm.vocabulary.errors import NotModelled
 from fakeslurm.vocabulary.states import state_named
 
 OPTIONS = OptionTable(
@@ -76,6 +75,12 @@ class Operand:
     @property
     def id(self) -> JobId:
         return JobId(0, sluid=self.job_id) if self.is_sluid else JobId(self.job_id)
+
+    @property
+    def component(self) -> str | None:
+        """7+1, if it names one component of a heterogeneous job."""
+        job = self.text.partition(".")[0]
+        return job if "+" in job.strip()[1:] else None
 
     @property
     def every_task(self) -> bool:
@@ -177,8 +182,6 @@ def _read_operands(call: Invocation, word: str) -> list[Operand]:
         ranged = match and (match["tasks"] or "").startswith("[")
         if not match or not _integer(match["job"]) or (ranged and match["step"] is not None):
             call.fail(f"Invalid job id {rest}")
-        if match["offset"]:
-            raise NotModelled("heterogeneous jobs")
         text = rest if match["rest"] is None else rest[: match.start("rest") - 1]
         step_id = None if match["step"] is None else _integer(match["step"])
         operands.append(

@@ -29,6 +29,9 @@ def whole(call: Invocation, job: JobInfo) -> Target:
 
 def named(call: Invocation, operand: Operand, records: list[JobInfo], unknown: list[str]) -> Iterator[Target]:
     """What an operand stands for, among the active records with its id. `unknown` gets what is missing."""
+    if operand.component and records:
+        yield Target(operand.component, operand.component, records[0], operand.step_id)
+        return
     if operand.every_task:
         records = [job for job in records if job.array_id is not None]
     by_task = {

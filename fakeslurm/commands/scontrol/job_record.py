@@ -40,7 +40,10 @@ def job_lines(console: Console, job: JobInfo) -> Iterator[str]:
 
 def _identity(console: Console, job: JobInfo) -> Iterator[str]:
     call, details, uid, gid = console.call, job.details, job.uid, job.gid
-    yield f"JobId={job.id}{_array(console, job) if job.array_id else ''} JobName={job.name}"
+    place = "" if job.het_id is None else f" HetJobId={job.het_id} HetJobOffset={job.het_offset}"
+    yield f"JobId={job.id}{_array(console, job) if job.array_id else place} JobName={job.name}"
+    if job.het_ids:
+        yield f"HetJobIdSet={job.het_ids}"
     if console.details and console.has(changes.SLUID_SHOWN):
         yield f"SLUID={format_sluid(job.sluid)}"
     yield (

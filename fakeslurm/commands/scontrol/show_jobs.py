@@ -45,16 +45,19 @@ def show_jobs(console: Console, text: str | None) -> Run[None]:
     jobs = (yield from console.request(request, failure=LOAD_FAILED)).select()
     if (task := wanted.task_id) is not None:
         jobs = [job.as_task(task) for job in jobs if task == job.task_id or task in job.waiting_tasks]
+    offset = leading_integer(rest[1:])[0] or 0 if rest.startswith("+") else None
+    if offset is not None:
+        jobs = [job for job in jobs if job.het_offset in (None, offset)]
     for job in jobs:
         console.print_record(job_lines(console, job))
     journal_states(console.call, jobs)
-    if not jobs and task is None:
+    if not jobs and task is None and offset is None:
         console.inform("No jobs in the system")
     elif not jobs:
         report = (
             console.complain if console.has(changes.MISSING_TASK_REPORTED_ON_STDERR) else console.not_found
         )
-        report(f"Job {wanted.job_id}_{task} not found")
+        report(f"Job {wanted.job_id}{f'_{task}' if offset is None else f'+{offset}'} not found")
 
 
 def _list_jobs(console: Console, request: LoadJob | LoadJobs) -> Run[None]:

@@ -55,7 +55,7 @@ def _task_list(view: View, job: JobInfo) -> str:
 
 def _id(view: View, job: JobInfo) -> object:
     if job.array_id is None:
-        return job.id
+        return job.id if job.het_id is None else f"{job.het_id}+{job.het_offset}"
     if not job.waiting_tasks:
         return job.label
     text = f"{job.id}_[{_task_list(view, job)}]"
@@ -211,9 +211,9 @@ JOB_FIELDS = FieldTable[View, JobInfo](
     F("gres", "b", "TRES_PER_NODE", optional("tres_specs.per_node", "N/A"), listed=False),
     F("GroupId", "G", "GROUP", "gid"),
     F("GroupName", "g", "GROUP", lambda v, job: v.call.group_name(job.gid)),
-    F("HetJobId", "", "HET_JOB_ID", always("N/A")),
-    F("HetJobIdSet", "", "HET_JOB_ID_SET", always("N/A")),
-    F("HetJobOffset", "", "HET_JOB_OFFSET", always("N/A")),
+    F("HetJobId", "", "HET_JOB_ID", optional("het_id", "N/A")),
+    F("HetJobIdSet", "", "HET_JOB_ID_SET", optional("het_ids", "N/A")),
+    F("HetJobOffset", "", "HET_JOB_OFFSET", optional("het_offset", "N/A")),
     F("JobArrayId", "i", "JOBID", _id),
     F("JobId", "A", "JOBID", "id"),
     F("LastSchedEval", "", "LAST_SCHED_EVAL", lambda v, job: v.moment(job.last_evaluation_time)),
@@ -252,9 +252,9 @@ JOB_FIELDS = FieldTable[View, JobInfo](
     F("Origin", "", "ORIGIN", always("NA")),
     F("OriginRaw", "", "ORIGIN_RAW", always("NA")),
     F("OverSubscribe", "h", "OVER_SUBSCRIBE", "oversubscribe"),
-    F("PackJobId", "", "HET_JOB_ID", always("N/A"), listed=False),
-    F("PackJobIdSet", "", "HET_JOB_ID_SET", always("N/A"), listed=False),
-    F("PackJobOffset", "", "HET_JOB_OFFSET", always("N/A"), listed=False),
+    F("PackJobId", "", "HET_JOB_ID", optional("het_id", "N/A"), listed=False),
+    F("PackJobIdSet", "", "HET_JOB_ID_SET", optional("het_ids", "N/A"), listed=False),
+    F("PackJobOffset", "", "HET_JOB_OFFSET", optional("het_offset", "N/A"), listed=False),
     F("Partition", "P", "PARTITION", "partition"),
     F("PendingTime", "", "PENDING_TIME", _pending_time),
     F("PreemptTime", "", "PREEMPT_TIME", lambda v, job: v.moment(job.preempt_time)),

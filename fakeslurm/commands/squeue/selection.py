@@ -112,6 +112,7 @@ def _named(jobs: list[JobInfo], wanted: list[JobId]) -> Iterator[JobInfo]:
         elif (
             job.id in whole
             or array in whole
+            or job.het_id in whole
             or (array, job.task_id) in tasks
             or (sluids and job.sluid in sluids)
         ):

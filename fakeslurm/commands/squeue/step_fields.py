@@ -50,7 +50,7 @@ STEP_FIELDS = FieldTable[View, StepInfo](
     _file("StdErr"),
     _file("StdIn"),
     _file("StdOut"),
-    F("StepId", "i", "STEPID", "label"),
+    F("StepId", "i", "STEPID", lambda view, step: step.label + step.part_suffix(view.call.release)),
     F("StepName", "j", "NAME", "name"),
     F("StepState", "", "STATE", "state"),
     F("TimeLimit", "l", "TIME_LIMIT", lambda v, step: format_limit(step.time_limit), fit=DURATION),

@@ -4,9 +4,8 @@ import math
 import signal
 
 from fakeslurm.commands.srun.process import SrunProcess
-from fakeslurm.commands.submission.retrying import send_until_there_is_room
 from fakeslurm.releases import changes
-from fakeslurm.rpc.allocations import AllocateResources, CompleteAllocation, ConfirmAllocation, JobHandle
+from fakeslurm.rpc.allocations import CompleteAllocation, ConfirmAllocation, JobHandle
 from fakeslurm.rpc.waiting import Run, Wait
 from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.integers import leading_integer
@@ -34,27 +33,19 @@ def existing_job(srun: SrunProcess) -> Run[JobHandle]:
     srun.options.refuse()
 
 
-def submit(srun: SrunProcess, request: JobRequest, command: list[str]) -> Run[JobHandle]:
-    try:
-        allocate = AllocateResources(request, tuple(command), srun.call.env)
-        return (yield from send_until_there_is_room(srun.call, allocate, for_batch=False))
-    except SlurmError as refusal:
-        srun.options.refuse(*refusal.remarks, _REFUSED + refusal.reason)
+def submit(srun: SrunProcess, requests: list[JobRequest], command: list[str]) -> Run[JobHandle]:
+    return (yield from srun.ask_for_job(requests, command, _REFUSED))
 
 
 def wait_for_nodes(srun: SrunProcess, job: JobHandle) -> Run[None]:
     call = srun.call
-    if srun.options.has(changes.NEW_JOB_ANNOUNCED):
-        srun.verbose(f"JobId={job.id} returned by the controller")
+    srun.announce_new_job(job)
     yield Wait(timeout=0)  # the scheduler's turn
     if job.state is State.PENDING:
-        patience = srun.options.get("immediate", 0)
-        if patience == 1:
-            _refuse_at_once(srun, job)
-        if _is_announced(srun, job):
-            srun.info(job.obstacle.reason)
+        srun.insist_on_start(job, _REFUSED)
+        srun.tell_obstacle(job)
         srun.info(f"job {job.id} queued and waiting for resources")
-        yield from _wait_in_queue(srun, job, call.now + (patience or math.inf))
+        yield from _wait_in_queue(srun, job, call.now + (srun.options.get("immediate") or math.inf))
         if job.state in LIVE:
             srun.info(f"job {job.id} has been allocated resources")
     if job.state not in LIVE:
@@ -63,28 +54,6 @@ def wait_for_nodes(srun: SrunProcess, job: JobHandle) -> Run[None]:
         srun.options.refuse(_REFUSED + Refusal.ALREADY_DONE.reason)
     if srun.options.has(changes.READY_NODES_ANNOUNCED):
         srun.verbose(f"Nodes {hostlist.fold(share.node for share in job.shares)} are ready for job")
-
-
-def _is_announced(srun: SrunProcess, job: JobHandle) -> bool:
-    """Whether srun tells why its job must wait."""
-    if job.obstacle is not Refusal.PARTITION_NOT_NOW:
-        return job.obstacle in (Refusal.HELD, Refusal.NODE_OUT, Refusal.RESERVATION_NOT_NOW)
-    if job.reason == "PartitionTimeLimit":
-        return not srun.options.has(changes.PARTITION_TIME_LIMIT_WAITS_SILENTLY)
-    return True
-
-
-def _refuse_at_once(srun: SrunProcess, job: JobHandle) -> None:
-    refusal = (
-        Refusal.DEPENDENCY if job.obstacle in (Refusal.HELD, Refusal.RESERVATION_NOT_NOW) else job.obstacle
-    )
-    is_revoked = job.obstacle is Refusal.PARTITION_NOT_NOW and not _is_announced(srun, job)
-    job.fail_pending()
-    if is_revoked:
-        srun.options.refuse(f"Job allocation {job.id} has been revoked")
-    if refusal is Refusal.BUSY:
-        srun.give_up(_REFUSED + refusal.reason)
-    srun.options.refuse(_REFUSED + refusal.reason)
 
 
 def _wait_in_queue(srun: SrunProcess, job: JobHandle, deadline: float) -> Run[None]:

@@ -1,4 +1,4 @@
-"""Reading srun's options, and settling them against each other and against those that a job passed down."""
+"""Settling srun's options against each other and against those that a job passed down."""
 
 import re
 
@@ -8,7 +8,6 @@ from fakeslurm.commands.srun.programs import Programs
 from fakeslurm.commands.submission import Options, list_options, verify
 from fakeslurm.releases import changes
 from fakeslurm.rpc.waiting import Run
-from fakeslurm.vocabulary.errors import NotModelled
 
 _CONFLICTS = (
     ("exclusive", "overlap", "--exclusive and --overlap are mutually exclusive"),
@@ -20,17 +19,15 @@ _CONFLICTS = (
 )
 
 
-def read_options(options: Options) -> Run[Programs]:
+def settle_options(options: Options, programs: Programs) -> Run[None]:
     call = options.call
-    options.read_environment()
-    programs = Programs(options.read_arguments(call.args))
-    if ":" in programs.command:
-        raise NotModelled("heterogeneous jobs")
     if not programs.command and "test-only" not in options:
         call.fatal("No command given to execute.")
     _check_variables(options)
     if "jobid" in options:
         _settle_inherited(options)
+    elif "het-group" in options and options.has(changes.HET_GROUP_NEEDS_JOB):
+        options.refuse("--het-group expected to be used within an HetJob allocation")
     elif "relative" in options and "test-only" not in options:
         call.fatal("--relative option invalid for job allocation request")
     if "multi-prog" in options and programs.command:
@@ -44,11 +41,13 @@ def read_options(options: Options) -> Run[Programs]:
     if "threads-per-core" in options and "cpu-bind" not in options:
         read_cpu_binding(call, "threads")  # which it implies
     yield from verify(options)
+    is_too_few = _inherited(options, "ntasks") and options["ntasks"] < options.get("ntasks-per-node", 0)
+    if is_too_few and "SLURM_HET_SIZE" in call.env:  # it was the leader's count
+        del options["ntasks"]
     if "jobid" not in options and not options.has(changes.STEP_TASKS_PER_NODE_IS_A_MAXIMUM):
         check_tasks_per_node(options)
     if "verbose" in options:
         list_options(options)
-    return programs
 
 
 def _check_async(options: Options) -> None:

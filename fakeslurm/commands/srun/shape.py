@@ -58,6 +58,17 @@ def step_request(srun: SrunProcess, job: JobHandle, asked: JobRequest) -> StepRe
     return _with_resources(srun, request, job, asked)
 
 
+def as_part_of_plain_job(
+    srun: SrunProcess, job: JobHandle, request: StepRequest, part: int, taken: tuple[str, ...]
+) -> StepRequest:
+    """The parts of `srun A : B` share no node, so one that names no count takes as few as it can."""
+    request = replace(request, part=part, taken_nodes=taken)
+    if "nodes" in srun.options or request.required_nodes:
+        return request
+    nodes = -(-request.ntasks * request.cpus_per_task // max(share.cpus for share in job.shares))
+    return replace(request, min_nodes=nodes, max_nodes=nodes)
+
+
 def _with_resources(
     srun: SrunProcess, request: StepRequest, job: JobHandle, asked: JobRequest
 ) -> StepRequest:

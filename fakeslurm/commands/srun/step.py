@@ -3,14 +3,18 @@
 import math
 import re
 import signal
+from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from fakeslurm.commands.invocation import Exit
-from fakeslurm.commands.srun.environment import job_environment, task_environments
+from fakeslurm.commands.srun.environment import Span, job_environment, spans_of, task_environments
+from fakeslurm.commands.srun.parts import Part
 from fakeslurm.commands.srun.process import SrunProcess
 from fakeslurm.commands.srun.programs import Programs
-from fakeslurm.commands.srun.shape import step_request
+from fakeslurm.commands.srun.shape import as_part_of_plain_job, step_request
 from fakeslurm.commands.srun.streams import LaunchFailed, open_streams
-from fakeslurm.commands.srun.supervision import Supervisor
+from fakeslurm.commands.srun.supervision import StepEnd, Supervisor, supervise
 from fakeslurm.commands.submission.request import work_dir
 from fakeslurm.releases import changes
 from fakeslurm.rpc.allocations import JobHandle
@@ -59,44 +63,77 @@ def _obtain(srun: SrunProcess, job: JobHandle, request: StepRequest) -> Run[Step
     return step
 
 
-def run_step(srun: SrunProcess, job: JobHandle, asked: JobRequest, programs: Programs) -> Run[Supervisor]:
-    counts = counts_per_node(share.cpus for share in job.shares)
-    counts = re.sub(r"(?<![0-9x])([0-9]+)(?![0-9(])", r"\1(x1)", counts)
-    nodes = hostlist.fold(share.node for share in job.shares)
-    srun.verbose(f"jobid {job.id}: nodes({len(job.shares)}):`{nodes}', cpu counts: {counts}")
-    request = step_request(srun, job, asked)
-    step = yield from _obtain(srun, job, request)
+class _Piece(NamedTuple):
+    """What one part of the step has been given."""
+
+    part: Part
+    job: JobHandle
+    request: StepRequest
+    step: StepHandle
+
+
+def run_step(parts: list[Part], jobs: list[JobHandle], asked: list[JobRequest]) -> Run[StepEnd]:
+    """Each part has a job and a request at the same place in the lists."""
+    pieces: list[_Piece] = []
     status = None
     try:
-        yield from _run_hook(srun, job, request.name, "prolog", programs)
-        launch = yield from _prepare(srun, job, step, request, programs)
-        if job.state not in LIVE:
-            srun.options.refuse(f"Unable to create step for job {job.id}: {Refusal.ALREADY_DONE.reason}")
-        supervisor = Supervisor(srun, job, step, launch)
-        yield from supervisor.supervise()
+        for part, job, wanted in zip(parts, jobs, asked, strict=True):
+            _announce_job(part.srun, job)
+            request = step_request(part.srun, job, wanted)
+            request = replace(request, number=pieces[0].step.id if pieces else None)
+            if len(parts) > 1 and len(job.components) == 1:
+                taken = tuple(share.node for piece in pieces for share in piece.step.shares)
+                request = as_part_of_plain_job(part.srun, job, request, len(pieces), taken)
+                if len(taken) + request.min_nodes > len(job.shares):
+                    status = 0
+                    part.srun.options.refuse(
+                        f"Allocation failure of {request.min_nodes} nodes: job size of {len(job.shares)}, "
+                        f"already allocated {len(taken)} nodes to previous components."
+                    )
+            pieces.append(_Piece(part, job, request, (yield from _obtain(part.srun, job, request))))
+        supervisors = []
+        for piece, span in zip(
+            pieces, spans_of([(it.part.srun, it.job, it.step) for it in pieces]), strict=True
+        ):
+            srun, job = piece.part.srun, piece.job
+            yield from _run_hook(srun, job, piece.request.name, "prolog", piece.part.programs)
+            launch = yield from _prepare(piece, span)
+            if job.state not in LIVE:
+                srun.options.refuse(f"Unable to create step for job {job.id}: {Refusal.ALREADY_DONE.reason}")
+            supervisors.append(Supervisor(srun, job, piece.step, launch))
+        end = yield from supervise(supervisors)
     except LaunchFailed:
         status = wait_status.OUTPUT_UNWRITABLE
         raise
     except Exit:
-        step.mark_cancelled()
+        for piece in pieces if status is None else ():
+            piece.step.mark_cancelled()
         raise
     finally:
-        step.abandon(status, at_once=srun.own_job)
-    yield from _run_hook(srun, job, request.name, "epilog", programs)
-    return supervisor
+        for piece in pieces:
+            piece.step.abandon(status, at_once=piece.part.srun.own_job)
+    for piece in pieces:
+        yield from _run_hook(piece.part.srun, piece.job, piece.request.name, "epilog", piece.part.programs)
+    return end
 
 
-def _prepare(
-    srun: SrunProcess, job: JobHandle, step: StepHandle, request: StepRequest, programs: Programs
-) -> Run[Launch]:
+def _announce_job(srun: SrunProcess, job: JobHandle) -> None:
+    counts = counts_per_node(share.cpus for share in job.shares)
+    counts = re.sub(r"(?<![0-9x])([0-9]+)(?![0-9(])", r"\1(x1)", counts)
+    nodes = hostlist.fold(share.node for share in job.shares)
+    srun.verbose(f"jobid {job.id}: nodes({len(job.shares)}):`{nodes}', cpu counts: {counts}")
+
+
+def _prepare(piece: _Piece, span: Span) -> Run[Launch]:
+    (_, srun, programs), job, request, step = piece
     options = srun.options
-    streams = yield from open_streams(srun, job, step)
-    width = len(str(request.ntasks - 1))
+    streams = yield from open_streams(srun, job, step, span.first_rank)
+    width = len(str(sum(share.tasks for share in span.shares) - 1))
     tasks = []
-    for rank, environment in enumerate(task_environments(srun, job, step, request)):
+    for rank, environment in enumerate(task_environments(srun, job, step, request, span)):
         if not (argv := programs.argv(rank)):
             srun.options.refuse(f"No executable program specified for task {rank}")
-        label = f"{rank:{width}}: " if "label" in options else ""
+        label = f"{span.first_rank + rank:{width}}: " if "label" in options else ""
         tasks.append(Task(argv, environment, *streams[rank], label))
     return Launch(
         tasks=tuple(tasks),

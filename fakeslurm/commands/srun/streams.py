@@ -1,6 +1,7 @@
 """Where each task's stdin, stdout and stderr are: --input, --output and --error."""
 
 import re
+from functools import partial
 from typing import NamedTuple
 
 from fakeslurm.commands.invocation import WriteFile
@@ -31,13 +32,12 @@ class LaunchFailed(Exception):
         self.ranks = ranks
 
 
-def open_streams(srun: SrunProcess, job: JobHandle, step: StepHandle) -> Run[list[Streams]]:
+def open_streams(srun: SrunProcess, job: JobHandle, step: StepHandle, first_rank: int) -> Run[list[Streams]]:
     """Make the output files, and give each task's streams, by rank."""
     options = srun.options
-    stdin, stdout = _resolve(srun, job, step, "input", 0), _resolve(srun, job, step, "output", 1)
-    stderr = (
-        stdout if "output" in options and "error" not in options else _resolve(srun, job, step, "error", 2)
-    )
+    resolve = partial(_resolve, srun, job, step, first_rank)
+    stdin, stdout = resolve("input", 0), resolve("output", 1)
+    stderr = stdout if "output" in options and "error" not in options else resolve("error", 2)
 
     unopened: dict[Stream, str] = {}
     for path in dict.fromkeys(stdin):
@@ -82,7 +82,9 @@ def _is_per_task(pattern: str) -> bool:
     return "\\" not in pattern and bool(_PER_TASK.search(pattern.replace("%%", "")))
 
 
-def _resolve(srun: SrunProcess, job: JobHandle, step: StepHandle, option: str, own: int) -> list[Stream]:
+def _resolve(
+    srun: SrunProcess, job: JobHandle, step: StepHandle, first_rank: int, option: str, own: int
+) -> list[Stream]:
     ntasks = sum(map(len, step.ranks))
     pattern: str = srun.options.get(option, "all")
     if pattern.lower() == "all" or pattern in _OWN_STREAMS:
@@ -98,6 +100,7 @@ def _resolve(srun: SrunProcess, job: JobHandle, step: StepHandle, option: str, o
     paths: list[Stream] = [_NOWHERE] * ntasks
     for number, (share, ranks) in enumerate(zip(step.shares, step.ranks, strict=True)):
         for rank in ranks:
-            path = expand_pattern(pattern, values | {"N": share.node, "n": number, "t": rank})
+            task = rank + 2 * first_rank  # Slurm adds the tasks of the step's earlier parts twice
+            path = expand_pattern(pattern, values | {"N": share.node, "n": number, "t": task})
             paths[rank] = in_folder(folder, path)
     return paths

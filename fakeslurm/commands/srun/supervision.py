@@ -3,6 +3,7 @@
 import math
 import signal
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from fakeslurm.commands.srun.process import SrunProcess
 from fakeslurm.releases import changes
@@ -26,11 +27,48 @@ def exit_code(status: int) -> int:
     return 128 + number if number else wait_status.code_of(status)
 
 
+class StepEnd(NamedTuple):
+    status: int  # the worst of the tasks'
+    interrupted: bool  # the user gave the step up
+
+
+def supervise(parts: Sequence["Supervisor"]) -> Run[StepEnd]:
+    """Launch each part of a step, and see all of them out."""
+    srun = parts[0].srun
+    for part in parts:
+        part.start()
+    running = list(parts)
+    while True:
+        while srun.signals:
+            number = srun.signals.popleft()
+            for part in running:
+                part.on_signal(number)
+        running = [part for part in running if not part.has_ended()]
+        if not running:
+            break
+        for part in running if any(part.has_bad_exit for part in parts) else ():
+            part.end_for_bad_exit()
+        if doomed := [part for part in running if part.must_be_killed()]:
+            for part in doomed:
+                yield from part.kill()
+        else:
+            yield Wait(timeout=min(part.give_up_at for part in running) - srun.call.now)
+    for part in parts:
+        part.conclude()
+    return StepEnd(
+        max((part.status for part in parts), key=_gravity), any(part.interrupted for part in parts)
+    )
+
+
+def _gravity(status: int) -> tuple[int, int]:
+    return wait_status.signal_of(status), status
+
+
 class Supervisor:
-    """`status` is the worst of the tasks'. `interrupted` means that the user gave the step up."""
+    """Of one part of a step. Most steps have only one."""
 
     def __init__(self, srun: SrunProcess, job: JobHandle, step: StepHandle, launch: Launch) -> None:
-        self._srun = srun
+        self.srun = srun
         self._call = srun.call
         self._job = job
         self._step = step
@@ -41,11 +79,11 @@ class Supervisor:
         }
         self._exited: dict[int, int] = {}
         self._unreported: list[int] = []
-        self._give_up_at = math.inf
+        self.give_up_at = math.inf
         self._last_interrupt = -math.inf
         self._aborted = self._terminating = self._forced = False
         self._fatal_signal = 0  # that the step is about to get
-        self.interrupted = False
+        self.interrupted = self.has_bad_exit = False
 
     @property
     def status(self) -> int:
@@ -53,29 +91,33 @@ class Supervisor:
             return wait_status.OUT_OF_MEMORY
         if self._job.state is State.NODE_FAIL:
             return wait_status.exited(int(self._call.release.has(changes.NODE_FAILURE_EXITS_ONE)))
-        return max(self._exited.values(), key=lambda status: (wait_status.signal_of(status), status))
+        return max(self._exited.values(), key=_gravity)
 
-    def supervise(self) -> Run[None]:
+    def start(self) -> None:
         self._announce()
         self._step.launch(self._launch, self)
-        while True:
-            while self._srun.signals:
-                self._on_signal(self._srun.signals.popleft())
-            self._report_exits()
-            if len(self._exited) == len(self._node_of):
-                break
-            if self._call.now >= self._give_up_at:
-                self._stop_waiting()
-            if self._fatal_signal:
-                yield from self._kill()
-            else:
-                yield Wait(timeout=self._give_up_at - self._call.now)
+
+    def has_ended(self) -> bool:
+        self._report_exits()
+        return len(self._exited) == len(self._node_of)
+
+    def must_be_killed(self) -> bool:
+        if self._call.now >= self.give_up_at:
+            self._stop_waiting()
+        return bool(self._fatal_signal)
+
+    def end_for_bad_exit(self) -> None:
+        if not self._terminating:
+            self._terminate()
+            self._fatal_signal = signal.SIGTERM
+
+    def conclude(self) -> None:
         killed = {signal.SIGKILL, signal.SIGTERM} & set(map(wait_status.signal_of, self._exited.values()))
         if killed and not self._aborted and self.status != wait_status.OUT_OF_MEMORY:
-            self._srun.info(f"Force Terminated {self._step_name}")
+            self.srun.info(f"Force Terminated {self._step_name}")
 
     def _announce(self) -> None:
-        srun, nodes = self._srun, [*zip(self._step.shares, self._step.ranks, strict=True)]
+        srun, nodes = self.srun, [*zip(self._step.shares, self._step.ranks, strict=True)]
         srun.verbose("CpuBindType=(null type)", source="launch_p_step_launch")
         for share, ranks in nodes:
             listed = f"[{format_indices(ranks)}]" if len(ranks) > 1 else ranks[0]
@@ -98,7 +140,7 @@ class Supervisor:
             if self._job.state is State.NODE_FAIL:
                 self._call.error(f"Node failure on {self._step.failed_node}")
             patience = self._call.site.kill_wait + 2
-            self._srun.info(f"Job step aborted: Waiting up to {patience} seconds for job step to finish.")
+            self.srun.info(f"Job step aborted: Waiting up to {patience} seconds for job step to finish.")
             self._call.wake()
 
     def write_error(self, line: str) -> None:
@@ -113,7 +155,7 @@ class Supervisor:
 
     def _report_exits(self) -> None:
         ranks, self._unreported = self._unreported, []
-        options = self._srun.options
+        options = self.srun.options
         groups: dict[tuple[str, int], list[int]] = {}
         for rank in sorted(ranks):
             groups.setdefault((self._node_of[rank], self._exited[rank]), []).append(rank)
@@ -122,20 +164,16 @@ class Supervisor:
             notice = (
                 f"Received task exit notification for {count} of {self._step_name} (status={status:#06x})."
             )
-            self._srun.verbose(notice, source="_task_finish")
+            self.srun.verbose(notice, source="_task_finish")
             if not status:
-                self._srun.verbose(f"{node}: {_tasks(group)}: Completed", source="_task_finish")
+                self.srun.verbose(f"{node}: {_tasks(group)}: Completed", source="_task_finish")
             elif not self.interrupted:
                 self._call.error(f"{node}: {_tasks(group)}: {self._describe(status)}")
-            if (
-                status
-                and options.get("kill-on-bad-exit", options.call.site.kill_on_bad_exit)
-                and not self._terminating
-            ):
-                self._terminate()
-                self._fatal_signal = signal.SIGTERM
+            if status and options.get("kill-on-bad-exit", options.call.site.kill_on_bad_exit):
+                self.has_bad_exit = True
+                self.end_for_bad_exit()
         if ranks and options.get("wait") and not self._terminating:
-            self._give_up_at = min(self._give_up_at, self._call.now + options["wait"])
+            self.give_up_at = min(self.give_up_at, self._call.now + options["wait"])
 
     def _describe(self, status: int) -> str:
         if self._step.is_out_of_memory:
@@ -146,11 +184,11 @@ class Supervisor:
 
     def _terminate(self) -> None:
         self._terminating = True
-        self._give_up_at = math.inf
-        self._srun.info(f"Terminating {self._step_name}", source="_step_signal")
+        self.give_up_at = math.inf
+        self.srun.info(f"Terminating {self._step_name}", source="_step_signal")
 
     def _stop_waiting(self) -> None:
-        self._srun.info(f"First task exited {self._srun.options['wait']}s ago")
+        self.srun.info(f"First task exited {self.srun.options['wait']}s ago")
         self._list_tasks()
         self._terminate()
         self._fatal_signal = signal.SIGKILL
@@ -164,42 +202,42 @@ class Supervisor:
             )
         for state, ranks in by_state.items():
             if ranks:
-                self._srun.info(f"{self._step_name} {_tasks(ranks)}: {state}")
+                self.srun.info(f"{self._step_name} {_tasks(ranks)}: {state}")
 
-    def _on_signal(self, number: int) -> None:
+    def on_signal(self, number: int) -> None:
         if number == signal.SIGCONT:
-            self._srun.info("got SIGCONT")
+            self.srun.info("got SIGCONT")
         elif number == signal.SIGINT:
             self._on_interrupt()
         elif number in (signal.SIGQUIT, signal.SIGTERM, signal.SIGHUP):
             if number == signal.SIGQUIT:
-                self._srun.info("Quit")
+                self.srun.info("Quit")
             self._force_termination()
         elif number != signal.SIGALRM:
             self._step.signal(number)
 
     def _on_interrupt(self) -> None:
-        options = self._srun.options
+        options = self.srun.options
         again = self._call.now - self._last_interrupt < _SECOND_INTERRUPT
         self._last_interrupt = self._call.now
         if not (again or "disable-status" in options or "quit-on-interrupt" in options):
-            self._srun.info("interrupt (one more within 1 sec to abort)")
+            self.srun.info("interrupt (one more within 1 sec to abort)")
             self._list_tasks()
             return
-        self._srun.info(f"sending Ctrl-C to {self._step_name}")
+        self.srun.info(f"sending Ctrl-C to {self._step_name}")
         self._step.signal(signal.SIGINT)
         if again or "quit-on-interrupt" in options:
             self.interrupted = True
             self._force_termination()
 
     def _force_termination(self) -> None:
-        self._srun.info("job abort in progress" if self._forced else "forcing job termination")
+        self.srun.info("job abort in progress" if self._forced else "forcing job termination")
         self._forced = True
         self._fatal_signal = signal.SIGKILL
 
-    def _kill(self) -> Run[None]:
+    def kill(self) -> Run[None]:
         number, self._fatal_signal = self._fatal_signal, 0
-        yield from self._srun.flush()  # so that srun's reasons come before slurmstepd's line
+        yield from self.srun.flush()  # so that srun's reasons come before slurmstepd's line
         self._step.kill(number)
 
 

@@ -1,4 +1,4 @@
-"""What sbatch and srun share: their options, and the request that the options make.
+"""What sbatch, srun and salloc share: their options, and the request that the options make.
 
 Fill an `Options` from each source in rising precedence, `verify` it, and `build_request` from it.
 """

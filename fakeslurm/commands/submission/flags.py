@@ -1,4 +1,4 @@
-"""The options that sbatch and srun both have, and the table that joins them with a command's own."""
+"""The options that sbatch, srun and salloc share, and the table that joins them with a command's own."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -158,6 +158,7 @@ _SORTED_AS = {
     "bcast": "bb ",
     "bcast-exclude": "bb -",
     "begin": "bb!",
+    "bell": "bb!!",
     "bb": "bb#",
     "cluster-constraint": "chd",
     "constraint": "contiguous~",
@@ -170,13 +171,13 @@ _SORTED_AS = {
 
 
 class SubmissionTable(OptionTable):
-    """The shared options and `own`, which replace shared ones of the same long name.
+    """The shared options but those `without`, and `own`, which replace shared ones of the same long name.
 
     `variables` maps environment variables to long names; of two for one option, the later wins.
     """
 
-    def __init__(self, *own: Flag, variables: Mapping[str, str]) -> None:
-        replaced = {flag.long for flag in own}
+    def __init__(self, *own: Flag, variables: Mapping[str, str], without: Sequence[str] = ()) -> None:
+        replaced = {*without, *(flag.long for flag in own)}
         flags = [
             replace(flag, variables=flag.variables + tuple(v for v in variables if variables[v] == flag.long))
             for flag in (*(shared for shared in SHARED if shared.long not in replaced), *own)

@@ -1,6 +1,6 @@
 """The options of one submission, gathered from their sources."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NoReturn
 
 from fakeslurm.commands.invocation import Exit, Invocation
@@ -43,8 +43,8 @@ class Options(dict[str, Any]):
                 operands.append(text)
         return operands
 
-    def read_environment(self) -> None:
-        for name, text in self.table.from_environment(self.call):
+    def read_environment(self, env: Mapping[str, str] | None = None) -> None:
+        for name, text in self.table.from_environment(self.call, env):
             argument = self.table.flag(self.call, name).argument
             if name == "verbose":
                 self[name] = _whole_number(text)

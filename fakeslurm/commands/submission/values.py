@@ -134,7 +134,8 @@ def priority(call: Invocation, text: str) -> int:
 
 def warning_signal(call: Invocation, text: str) -> WarningSignal:
     """[R][B]:SIGNAL[@SECONDS]"""
-    flags = re.match("R?B?R?:" if call.command == "sbatch" else "R:", text, re.IGNORECASE)
+    is_lenient = call.command == "salloc" and call.release.has(changes.SALLOC_TAKES_BATCH_SIGNAL)
+    flags = re.match("R?B?R?:" if call.command == "sbatch" or is_lenient else "R:", text, re.IGNORECASE)
     name, at, lead = text[flags.end() if flags else 0 :].partition("@")
     before, rest = leading_integer(lead) if at else (60, "")
     if rest or not 0 <= (before or 0) <= 0xFFFF:

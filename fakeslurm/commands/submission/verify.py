@@ -125,7 +125,7 @@ def _settle_counts(options: Options) -> None:
     hosts = [] if "jobid" in options else list(dict.fromkeys(named_hosts(options, "nodelist")))
     least, most = options.get("nodes", (len(hosts), 0))
     if 0 < most < len(hosts) and not options.has(changes.NODE_LIST_MAY_EXCEED_NODES):
-        if options.call.command == "sbatch":
+        if options.call.command != "srun":
             options.refuse(f"invalid number of nodes (-N {len(hosts)}-{most})")
         options.call.error(
             "Required nodelist includes more nodes than permitted by max-node count "
@@ -150,7 +150,7 @@ def _check_distribution(options: Options) -> None:
         )
     nodes, ntasks = options.get("nodes", (1, 1))[0], options.get("ntasks")
     too_few = layout.plane_size and ntasks and (nodes - 1) * layout.plane_size >= ntasks
-    if too_few and options.call.command == "sbatch":
+    if too_few and options.call.command != "srun":
         options.refuse("Too few processes for the requested {plane,node} distribution")
 
 

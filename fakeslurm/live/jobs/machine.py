@@ -186,6 +186,9 @@ class LiveMachine:
             with contextlib.suppress(OSError):
                 os.replace(encode(stand_in), encode(path))
 
+    def login_shell(self, uid: int) -> str:
+        return entry.pw_shell if (entry := _look_up(pwd.getpwuid, uid)) and entry.pw_shell else "/bin/sh"
+
     def user_name(self, uid: int) -> str | None:
         return entry.pw_name if (entry := _look_up(pwd.getpwuid, uid)) else None
 

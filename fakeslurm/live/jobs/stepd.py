@@ -141,9 +141,16 @@ class _Supervisor:
             order, *details = receive(self._link)
             if order == "signal":
                 self._signal(*details)
+            elif order == "measure":
+                self._measure()
             elif self._relay:
                 self._relay.say(*details)
         return bool(readable)
+
+    def _measure(self) -> None:
+        from fakeslurm.live.jobs.sampling import sample_task  # psutil is slow to import
+
+        self._link.sendall(frame(("measured", {rank: sample_task(pid) for pid, rank in self._ranks.items()})))
 
     def _signal(self, number: int, leaders_only: bool) -> None:
         self._killed |= number == signal.SIGKILL

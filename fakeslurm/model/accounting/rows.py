@@ -43,6 +43,7 @@ class JobRow(Struct, frozen=True, gc=False):
     has_limit: bool  # a job that names no limit takes its partition's only when it, or its array, starts
     failed_node: str
     resize_time: float | None = None
+    het_place: tuple[int, int] | None = None  # a heterogeneous job's id, and this component's offset
     reservation: Reservation | None = None  # of which only the id and the name never change
     backfilled: bool = False
 
@@ -77,12 +78,15 @@ class JobRow(Struct, frozen=True, gc=False):
             bool(job.request.time_limit or first.allocation),
             job.failed_node,
             job.resize_time,
+            job.het_place,
             job.reservation,
             job.backfilled,
         )
 
     def labels(self) -> list[str]:
-        """The label of each job that this row stands for: 7, or 7_2."""
+        """The label of each job that this row stands for: 7, or 7_2. A leader stands for its followers."""
+        if self.het_place and self.het_place[1]:
+            return []
         if self.array_id is None:
             return [str(self.id)]
         return [f"{self.array_id}_{task}" for task in self.waiting_tasks or (self.task_id,)]
@@ -90,6 +94,7 @@ class JobRow(Struct, frozen=True, gc=False):
 
 class StepRow(Struct, frozen=True, gc=False):
     id: StepId
+    part: int | None
     name: str
     state: State
     start_time: float
@@ -109,6 +114,7 @@ class StepRow(Struct, frozen=True, gc=False):
     def of(cls, step: Step) -> StepRow:
         return cls(
             step.id,
+            step.part,
             step.name,
             step.state,
             step.start_time,

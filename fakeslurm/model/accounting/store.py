@@ -1,6 +1,7 @@
 """The accounting store, which is all that sacct reads."""
 
 import itertools
+from operator import attrgetter
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -14,6 +15,7 @@ from fakeslurm.vocabulary.states import State
 
 _SEND_INTERVAL = 5  # seconds between the controller's batches of new jobs, where it has them
 _MAX_NAME_BYTES = 255
+_SENDS_ANEW = attrgetter("priority", "time_limit", "partition", "eligible_time", "request.name")
 _QUEUEING = frozenset({"None", "Priority", "Resources"})
 
 
@@ -21,13 +23,15 @@ class Attempt(Struct, eq=False, gc=False):
     """All that the store holds of one attempt."""
 
     row: JobRow
-    steps: dict[StepId, StepRow]
+    steps: dict[tuple[StepId, int | None], StepRow]  # by id and part
     index: int  # counts attempts in the order of their arrival
     blocked_by: str = "None"  # the last reason for waiting other than the queue itself
     # When each suspension began and ended.
     suspensions: tuple[tuple[float, float | None], ...] = ()
     starts_at_its_end: bool = False  # it never ran, and was over before its first record was sent
     is_resized: bool = False  # the job has shrunk, and goes on in the next
+    # A component's first row is sent before it is linked with the others, unless rows wait for their turn.
+    is_linked: bool = False
 
     def update(self, row: JobRow) -> None:
         was_suspended = bool(self.suspensions) and self.suspensions[-1][1] is None
@@ -61,6 +65,7 @@ class Accounting:
         # By job id, oldest first. A waiting record's row still lists tasks that have since got their own.
         self.attempts: dict[int, list[Attempt]] = {}
         self.array_tasks: dict[int, dict[int, int]] = {}  # array id -> task id -> job id
+        self.components: dict[int, set[int]] = {}  # by their leader's id
         # Every id that has borne a name, in lower case as the database compares names.
         self.ids_by_name: dict[str, list[int]] = {}
         self._count = 0  # of attempts
@@ -87,7 +92,7 @@ class Accounting:
         attempts = self.attempts.setdefault(job_id, [])
         if isinstance(row, StepRow):
             if not (attempts[-1].row.resize_time and self._stays_behind(attempts, row)):
-                attempts[-1].steps[row.id] = row
+                attempts[-1].steps[row.id, row.part] = row
             return
         last = attempts[-1].row if attempts else None
         if last and (resized := row.resize_time):
@@ -104,6 +109,14 @@ class Accounting:
             # A task has waited for whatever its array has.
             if not row.restarts and (of_array := self.attempts.get(row.array_id or 0)):
                 attempts[-1].blocked_by = of_array[-1].blocked_by
+        if row.het_place:
+            earlier = attempts[-1].row
+            is_resent = (
+                row is not earlier and row.end_time is None and _SENDS_ANEW(row) != _SENDS_ANEW(earlier)
+            )
+            attempts[-1].is_linked |= bool(self._send_interval or row.allocation or row.restarts or is_resent)
+            if attempts[-1].is_linked:
+                self.components.setdefault(row.het_place[0], set()).add(job_id)
         attempts[-1].update(row)
         if self._send_interval and row.end_time is not None and not row.allocation:
             attempts[-1].starts_at_its_end |= self._is_unsent(attempts[-1], row.end_time)
@@ -122,9 +135,9 @@ class Accounting:
     def _stays_behind(self, attempts: list[Attempt], row: StepRow) -> bool:
         """A step that began before its job shrank is stored with the record under which it began."""
         for earlier in itertools.takewhile(lambda attempt: attempt.is_resized, reversed(attempts[:-1])):
-            if row.id in earlier.steps:
+            if (row.id, row.part) in earlier.steps:
                 if self._release.has(changes.STEPS_END_AFTER_RESIZE):
-                    earlier.steps[row.id] = row
+                    earlier.steps[row.id, row.part] = row
                 return True
         return False
 

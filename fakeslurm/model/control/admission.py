@@ -42,6 +42,13 @@ class ExpectedStart(NamedTuple):
 
 def submit(cluster: SimulatedCluster, request: JobRequest) -> Job:
     """Queue a job, or raise the SlurmError that refuses it."""
+    job = admit(cluster, request)
+    cluster.controller.queue(job)
+    return job
+
+
+def admit(cluster: SimulatedCluster, request: JobRequest) -> Job:
+    """The record of a job that may be queued."""
     job, partitions = _new_job(cluster, request)
     if not request.hold:  # Slurm does not look at a held job's size until it is released
         try:
@@ -49,7 +56,6 @@ def submit(cluster: SimulatedCluster, request: JobRequest) -> Job:
         except SlurmError:
             _keep_as_failed(cluster, job)
             raise
-    cluster.controller.queue(job)
     return job
 
 
@@ -249,9 +255,14 @@ def _tolerated_obstacles(release: Release, *, several_partitions: bool) -> set[s
 
 def _keep_as_failed(cluster: SimulatedCluster, job: Job) -> None:
     """A job that no nodes could hold leaves a record behind, though its user is never told the id."""
-    job.state, job.reason = State.FAILED, "BadConstraints"
+    job.reason = "BadConstraints"
+    job.set_status(wait_status.ENDED_BY_SLURM)
+    keep_as_refused(cluster, job, State.FAILED)
+
+
+def keep_as_refused(cluster: SimulatedCluster, job: Job, state: State) -> None:
+    job.state = state
     job.eligible_time = job.start_time = job.end_time = cluster.clock.now
     job.dependency = None
     job.request = replace(job.request, requeue=False)  # it is in no journal, so it must never run
-    job.set_status(wait_status.ENDED_BY_SLURM)
     cluster.controller.keep_refused(job)

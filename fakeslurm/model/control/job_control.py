@@ -64,6 +64,8 @@ def signal(
     check_access(cluster.site, job, by)
     if is_over(job):
         raise Refusal.ALREADY_DONE.error()
+    if job.is_follower and is_pending(job):
+        raise Refusal.NOT_WHOLE_JOB.error()
     if number == signals.SIGKILL and not (batch and job.state is State.RUNNING):
         cancel(cluster, job, by=by)
         return True
@@ -74,7 +76,8 @@ def signal(
     if number in (signals.SIGSTOP, signals.SIGCONT):
         job.stopped = number == signals.SIGSTOP
     if number < signals.NSIG:
-        cluster.execution.signal(job, number, batch=batch, full=full)
+        for each in job, *job.followers:
+            cluster.execution.signal(each, number, batch=batch, full=full)
     return False
 
 
@@ -83,14 +86,16 @@ def signal_step(cluster: SimulatedCluster, job: Job, step_id: int, number: int, 
         raise Refusal.ALREADY_DONE.error()
     if job.state is not State.RUNNING:
         raise Refusal.NOT_NOW.error()
-    step = next((step for step in job.steps if step.id == step_id), None)
-    if step is None:
+    parts = [(each, step) for each in (job, *job.followers) for step in each.steps if step.id == step_id]
+    if not parts:
         raise Refusal.JOB_ID.error()
-    if number < signals.NSIG:
-        cluster.execution.signal_step(job, step, number, by=by)
+    for each, step in parts if number < signals.NSIG else ():
+        cluster.execution.signal_step(each, step, number, by=by)
 
 
 def requeue(cluster: SimulatedCluster, job: Job, requeuing: Requeue) -> None:
+    if job.is_follower:
+        raise Refusal.NOT_LEADER.error()
     if job.request.script is None:
         raise Refusal.NOT_BATCH.error()
     if is_pending(job):
@@ -101,7 +106,12 @@ def requeue(cluster: SimulatedCluster, job: Job, requeuing: Requeue) -> None:
         requeuing = Requeue(HELD_BY_USER if job.reason == HELD_BY_USER else HELD_BY_ADMINISTRATOR)
     if job.state in LIVE:
         cluster.execution.end(job, State.REQUEUED, requeuing=requeuing)
-        return
+    for each in job, *job.followers:
+        if is_over(each) and each.id in cluster.controller.jobs:
+            _requeue_ended(cluster, each, requeuing)
+
+
+def _requeue_ended(cluster: SimulatedCluster, job: Job, requeuing: Requeue) -> None:
     job.requeuing = requeuing
     job.set_status(job.shown_status)
     cluster.controller.set_state(job, State.REQUEUED)  # the attempt is renamed, however it ended
@@ -113,31 +123,38 @@ def requeue(cluster: SimulatedCluster, job: Job, requeuing: Requeue) -> None:
 
 def suspend(cluster: SimulatedCluster, job: Job) -> None:
     _check_started(job)
-    if job.state is State.RUNNING:
-        job.priority = 0
-        cluster.execution.suspend(job)
+    for each in job, *job.followers:
+        if each.state is State.RUNNING:
+            each.priority = 0
+            cluster.execution.suspend(each)
 
 
 def resume(cluster: SimulatedCluster, job: Job) -> None:
     _check_started(job)
     if job.state is not State.SUSPENDED:
         raise Refusal.NOT_SUSPENDED.error()
-    job.priority = cluster.scheduler.new_priority(job.request)
-    cluster.execution.resume(job)
+    for each in job, *job.followers:
+        if each.state is State.SUSPENDED:
+            each.priority = cluster.scheduler.new_priority(each.request)
+            cluster.execution.resume(each)
 
 
 def notify(cluster: SimulatedCluster, job: Job, message: str) -> None:
-    """Put a message in the stderr of the job's script, or of its srun."""
+    """Put a message in the stderr of the job's script, or of its srun or salloc."""
     if is_pending(job):
         raise Refusal.DISABLED.error()
     if job.state is not State.RUNNING:
         raise Refusal.ALREADY_DONE.error()
     step = next((step for step in job.steps if step.say), None)
-    if step and step.say:
+    if job.on_message:
+        job.on_message(message)
+    elif step and step.say:
         step.say(cluster.stepd_error(message) if step.id == "batch" else f"srun: {message}")
 
 
 def _check_started(job: Job) -> None:
+    if job.is_follower:
+        raise Refusal.NOT_WHOLE_JOB.error()
     if is_pending(job):
         raise Refusal.PENDING.error()
     if is_over(job):

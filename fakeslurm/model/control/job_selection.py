@@ -6,7 +6,7 @@ import signal as signals
 from collections.abc import Callable
 
 from fakeslurm.model.cluster import SimulatedCluster
-from fakeslurm.model.control import job_control
+from fakeslurm.model.control import het_jobs, job_control
 from fakeslurm.model.records.jobs import Job
 from fakeslurm.vocabulary.errors import SlurmError
 from fakeslurm.vocabulary.refusals import Refusal
@@ -94,6 +94,8 @@ def apply(
 
 def _resolve(cluster: SimulatedCluster, selection: Selection) -> tuple[list[Job], list[int], list[int]]:
     """The records that are meant as a whole, the named tasks that still wait, and those that do not exist."""
+    if selection.offset is not None:
+        return [het_jobs.component(cluster, selection.job_id, selection.offset)], [], []
     if selection.tasks is None:
         return cluster.controller.find(selection.job_id), [], []
     array = cluster.controller.arrays.get(selection.job_id)

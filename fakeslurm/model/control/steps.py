@@ -13,7 +13,7 @@ from fakeslurm.model.records.jobs import Job, Step, StepBook
 from fakeslurm.model.running.step_placement import Layout, Patience, place_step
 from fakeslurm.releases import Release, changes
 from fakeslurm.vocabulary import wait_status
-from fakeslurm.vocabulary.machine import Launch, Processes, Usage
+from fakeslurm.vocabulary.machine import Launch, OnSamples, Processes, Usage
 from fakeslurm.vocabulary.refusals import Refusal
 from fakeslurm.vocabulary.states import State
 from fakeslurm.vocabulary.step_request import NodesBusy, StepRequest
@@ -58,20 +58,31 @@ def create_step(cluster: SimulatedCluster, job: Job, request: StepRequest) -> St
         memory=release.has(changes.STEP_WAITS_FOR_MEMORY) and not per_node,
     )
     first_choice = 0 if request.excluded_nodes else book.first_choice
-    layout = place_step(job.allocation, request, held, first_choice, patience)
+    narrowed = replace(request, excluded_nodes=request.excluded_nodes + request.taken_nodes)
+    layout = place_step(job.allocation, narrowed, held, first_choice, patience)
     book.first_choice = _next_first_choice(release, job, request, layout, book.first_choice)
 
-    number = job.next_step_id
-    job.next_step_id += 1
+    counter = job.components[0] if job.components else job
+    number = counter.next_step_id if request.number is None else request.number
+    counter.next_step_id = max(counter.next_step_id, number + 1)
     if layout.lacks_memory:  # Slurm finds that out only once the step has its number
         raise Refusal.TOO_MUCH_MEMORY.error()
     if not request.overlap:
         takes_memory = request.memory_per_node or request.memory_per_cpu or request.memory_per_gpu
-        book.held[number] = tuple(s if takes_memory else replace(s, memory=0) for s in layout.shares)
-    step = Step(number, request.name, layout.shares, submit_line=request.submit_line)
+        book.held[number, request.part] = tuple(
+            s if takes_memory else replace(s, memory=0) for s in layout.shares
+        )
+    step = Step(
+        number,
+        request.name,
+        layout.shares,
+        ranks=layout.ranks,
+        part=request.part,
+        submit_line=request.submit_line,
+    )
     step.time_limit, step.distribution = request.time_limit, request.distribution
     step.stdin, step.stdout, step.stderr = request.stdin, request.stdout, request.stderr
-    return StepRun(cluster, job, step, layout, lambda: book.held.pop(number, None))
+    return StepRun(cluster, job, step, layout, lambda: book.held.pop((number, request.part), None))
 
 
 def _on_hardware(cluster: SimulatedCluster, job: Job, request: StepRequest) -> StepRequest:
@@ -130,7 +141,7 @@ class StepRun:
             execution.kill_step(self.job, self.step)
         elif not self._listener and self.job.state is State.RUNNING:
             execution.begin_step(self.job, self.step)
-            self.step.verdict = (State.CANCELLED, status)
+            self.step.verdict = (State.COMPLETED if status == 0 else State.CANCELLED, status)
             self._finish(0)
         elif not self._listener:
             self._release()
@@ -157,6 +168,12 @@ class StepRun:
             self._listener.write_error(line)
         elif self._processes and any(rank not in self._statuses for rank in self.layout.ranks[0]):
             self._processes.say(line)
+
+    def measure(self, on_samples: OnSamples) -> None:
+        if self._processes:
+            self._processes.measure(on_samples)
+        else:
+            on_samples({})
 
     def _task_exited(self, rank: int, status: int, usage: Usage | None) -> None:
         self._statuses[rank] = status

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from typing import Literal
@@ -48,6 +48,8 @@ class Step(Struct, eq=False):
     stdin: str | None = None  # the patterns that srun was given
     stdout: str | None = None
     stderr: str | None = None
+    ranks: Sequence[Sequence[int]] = ()  # for each share, in a step of srun's
+    part: int | None = None  # of `srun A : B` in an ordinary job, whose parts share one id
     processes: Processes | None = None
     # Takes one of slurmstepd's lines to wherever the step's stderr goes.
     say: Callable[[str], None] | None = None
@@ -63,7 +65,7 @@ class StepBook:
     """What the controller keeps about the steps of one running job."""
 
     def __init__(self) -> None:
-        self.held: dict[int, Allocation] = {}
+        self.held: dict[tuple[int, int | None], Allocation] = {}
         self.first_choice = 0
 
 
@@ -117,6 +119,8 @@ class Job(Struct, eq=False):
     forgotten_tasks: list[int] | None = None  # those, once all have been cancelled by their indices
     is_accounted: bool = True  # false while accounting has not heard of a task that got its own record
 
+    components: Sequence[Job] = ()  # of a heterogeneous job: this one among them, and the leader first
+
     steps: tuple[Step, ...] = ()  # the running ones
     next_step_id: int = 0
     scripted: bool = False
@@ -137,6 +141,7 @@ class Job(Struct, eq=False):
 
     reservation: Reservation | None = None  # that it runs in, or the only one that it may
     backfilled: bool = False
+    on_message: Callable[[str], None] | None = None  # takes a message to the salloc that holds the job
     queue_ticket: int = 0
     timers: tuple[Timer, ...] = ()
     watchers: tuple[Callable[[], object], ...] = ()  # each is called once, at the next change
@@ -149,10 +154,26 @@ class Job(Struct, eq=False):
         return str(self.id)
 
     def labels(self) -> list[str]:
-        """The label of each job that this record stands for."""
+        """The label of each job that this record stands for. A leader stands for its followers."""
+        if self.is_follower:
+            return []
         if tasks := self.waiting_tasks or self.forgotten_tasks:
             return [f"{self.id}_{task}" for task in tasks]
         return [self.label]
+
+    @property
+    def is_follower(self) -> bool:
+        """Whether it is a component of a heterogeneous job, and not the first."""
+        return bool(self.components) and self.components[0] is not self
+
+    @property
+    def followers(self) -> Sequence[Job]:
+        return () if self.is_follower else self.components[1:]
+
+    @property
+    def het_place(self) -> tuple[int, int] | None:
+        """The leader's id and this component's offset."""
+        return (self.components[0].id, self.components.index(self)) if self.components else None
 
     @property
     def finished(self) -> bool:

@@ -84,21 +84,21 @@ class Statistics:
         self.period().submitted += jobs
         self._in_state[State.PENDING] += jobs
 
-    def note_change(self, old: State, new: State, jobs: int) -> None:
+    def note_change(self, old: State, new: State, jobs: int, *, is_follower: bool = False) -> None:
         period = self.period()
         self._in_state[old] -= jobs
         self._in_state[new] += jobs
         if old is State.PENDING:
             period.started += new is State.RUNNING
-        else:
+        elif not is_follower:
             period.completed += new in _ENDED_BY_ITSELF
             period.failed += new is State.NODE_FAIL
 
-    def note_backfilled(self, jobs: int, *, are_components: bool = False) -> None:
+    def note_backfilled(self, *, is_component: bool) -> None:
         period = self.period()
-        self.backfilled += jobs
-        period.backfilled += jobs
-        period.backfilled_components += jobs * are_components
+        self.backfilled += 1
+        period.backfilled += 1
+        period.backfilled_components += is_component
 
     def note_cycle(self, depth: int, *, is_backfill: bool = False) -> None:
         period = self.period()

@@ -10,9 +10,20 @@ from fakeslurm.releases import Release, changes
 from fakeslurm.site.gres_pools import gpu_indices
 from fakeslurm.syntax.arrays import array_step
 from fakeslurm.syntax.sluids import format_sluid
-from fakeslurm.vocabulary.variables import DEVICE_LISTS, MPI_DEFAULTS, counts_per_node
+from fakeslurm.vocabulary.variables import (
+    DEVICE_LISTS,
+    MPI_DEFAULTS,
+    counts_per_node,
+    for_component,
+    size_variables,
+)
 
 BATCH_STEP_NUMBER = -5
+_OF_EACH_COMPONENT = (
+    "SLURM_JOB_ACCOUNT", "SLURM_JOB_CPUS_PER_NODE", "SLURM_JOB_ID", "SLURM_JOB_NAME", "SLURM_JOB_NODELIST",
+    "SLURM_JOB_NUM_NODES", "SLURM_JOB_PARTITION", "SLURM_JOB_QOS", "SLURM_JOB_RESERVATION",
+    "SLURM_TASKS_PER_NODE",
+)  # fmt: skip
 
 
 def job_variables(cluster: ClusterState, job: Job) -> dict[str, object]:
@@ -81,7 +92,7 @@ def batch_environment(cluster: ClusterState, job: Job) -> dict[str, str]:
         "SLURM_TOPOLOGY_ADDR_PATTERN": "node",
         "SLURMD_NODENAME": first.node.name,
     }
-    variables |= _task_variables(job, release) | _array_variables(job) | _gres_variables(first)
+    variables |= task_variables(job, release) | _array_variables(job) | _gres_variables(first)
     if not release.has(changes.NODE_ALIASES_VARIABLE_REMOVED):
         variables["SLURM_NODE_ALIASES"] = "(null)"
     if release.has(changes.NODE_SETS_JOB_NAME):
@@ -92,15 +103,36 @@ def batch_environment(cluster: ClusterState, job: Job) -> dict[str, str]:
         variables["SLURM_JOB_OVERSUBSCRIBE"] = "YES" if request.details.oversubscribe else "NO"
     if release.has(changes.BATCH_STEP_ID_VARIABLES):
         variables["SLURM_STEP_ID"] = variables["SLURM_STEPID"] = BATCH_STEP_NUMBER
-    if request.memory_per_node:
-        variables["SLURM_MEM_PER_NODE"] = request.memory_per_node
-    elif request.memory_per_node is None and not request.memory_per_gpu:
-        variables["SLURM_MEM_PER_CPU"] = request.memory_per_cpu or request.imposed.memory_per_cpu
+    variables |= _memory_variables(cluster, job) | _component_variables(cluster, job)
     defaults = MPI_DEFAULTS if release.has(changes.EXTERNAL_LAUNCHER) else {}
     return {**defaults, **request.environment, **{name: str(value) for name, value in variables.items()}}
 
 
-def _task_variables(job: Job, release: Release) -> dict[str, object]:
+def _memory_variables(cluster: ClusterState, job: Job) -> dict[str, object]:
+    request = job.request
+    variables: dict[str, object] = {}
+    if request.memory_per_node:
+        variables["SLURM_MEM_PER_NODE"] = request.memory_per_node
+    elif request.memory_per_node is None and not request.memory_per_gpu:
+        variables["SLURM_MEM_PER_CPU"] = request.memory_per_cpu or request.imposed.memory_per_cpu
+    return variables
+
+
+def _component_variables(cluster: ClusterState, leader: Job) -> dict[str, str]:
+    release = cluster.site.release
+    variables = size_variables(len(leader.components)) if leader.components else {}
+    for offset, job in enumerate(leader.components):
+        own = (
+            job_variables(cluster, job) | task_variables(job, release) | {"SLURM_JOB_NAME": job.request.name}
+        )
+        counts_tasks = job.request.ntasks or not release.has(changes.ONLY_LEADER_NEEDS_TASK_COUNT)
+        names = _OF_EACH_COMPONENT + ("SLURM_NPROCS", "SLURM_NTASKS") * bool(counts_tasks)
+        told = {name: own[name] for name in names if name in own} | _memory_variables(cluster, job)
+        variables |= for_component(told, offset)
+    return variables
+
+
+def task_variables(job: Job, release: Release) -> dict[str, object]:
     request, shares = job.request, job.allocation
     per_task = request.cpus_per_task or 1
     variables: dict[str, object] = {}

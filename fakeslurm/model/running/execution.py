@@ -5,7 +5,7 @@ have, it leaves its nodes, and is either retired or returned to the queue.
 """
 
 import signal
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from msgspec.structs import replace
@@ -24,6 +24,8 @@ from fakeslurm.vocabulary import wait_status
 from fakeslurm.vocabulary.states import State
 
 _ANNOUNCED = (signal.SIGTERM, signal.SIGKILL)
+# Whichever component of a heterogeneous job meets one of these, all do. Otherwise they follow the leader.
+_SHARED_FATES = (State.NODE_FAIL, State.PREEMPTED, State.REQUEUED)
 END_REASONS = {
     State.FAILED: "NonZeroExitCode",
     State.TIMEOUT: "TimeLimit",
@@ -53,6 +55,9 @@ class Execution:
         cluster.accounting_queue.send(job, "start")
         self.arm_timers(job)
         self._controller.dependencies.job_changed(job)
+        if job.is_follower:
+            self.launch(job)
+            return
         for seams in tuple(cluster.seams):
             if job.state is State.RUNNING:
                 seams.job_starting(job)
@@ -93,7 +98,7 @@ class Execution:
         if job.state is State.RUNNING and cluster.site.extern_step:
             shares = tuple(replace(share, tasks=1) for share in job.allocation)
             self.begin_step(job, Step("extern", "extern", shares))
-        if job.state is State.RUNNING and job.request.script is not None:
+        if job.state is State.RUNNING and job.request.script is not None and not job.is_follower:
             step = new_batch_step(job)
             started = start_script(cluster, job, step, partial(self._script_ended, job, step))
             self.begin_step(job, step)
@@ -201,8 +206,11 @@ class Execution:
         job.completing = True
         self._controller.set_state(job, state)
         cluster.accounting_queue.send(job, "end")
-        for seams in tuple(cluster.seams):
+        for seams in () if job.is_follower else tuple(cluster.seams):
             seams.job_ended(job)
+        if state in _SHARED_FATES or (state is not State.TIMEOUT and not job.is_follower):
+            for other in _on_nodes(job.components):
+                self.end(other, state, status=status, reason=reason, by=by, requeuing=requeuing)
         for step in job.steps:
             if state is State.NODE_FAIL and step.id != "extern":
                 step.verdict = (State.CANCELLED, None)
@@ -322,6 +330,8 @@ class Execution:
     def _leave_if_done(self, job: Job) -> None:
         if not job.completing or any(step.id != "extern" for step in job.steps):
             return
+        for follower in _on_nodes(job.followers):  # of a leader that has run out of time
+            self.complete(follower, job.shown_status)
         for extern in job.steps:
             self.finish_step(job, extern, 0)
         if job.completing_holds:
@@ -346,6 +356,11 @@ class Execution:
     def _use_cpus(self, job: Job, sign: int) -> None:
         for share in job.allocation:
             self._cluster.inventory.use_cpus(share, sign)
+
+
+def _on_nodes(jobs: Sequence[Job]) -> Iterator[Job]:
+    """Each is looked at only when its turn comes, since the end of one can end the others."""
+    return (job for job in jobs if job.state in (State.RUNNING, State.SUSPENDED))
 
 
 def _step_state(status: int) -> State:

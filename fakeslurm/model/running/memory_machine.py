@@ -53,6 +53,9 @@ class MemoryMachine:
         if path in self._withheld:
             self.files[path] = self._withheld.pop(path)
 
+    def login_shell(self, uid: int) -> str:
+        return "/bin/sh"
+
     def user_name(self, uid: int) -> str | None:
         return _NAMES.get(uid)
 

@@ -4,7 +4,7 @@ import signal
 
 from fakeslurm.model.clock import Clock, Timer
 from fakeslurm.vocabulary import wait_status
-from fakeslurm.vocabulary.machine import Launch, OnExit, Processes
+from fakeslurm.vocabulary.machine import Launch, OnExit, OnSamples, Processes
 
 _HARMLESS_SIGNALS = {0, signal.SIGCHLD, signal.SIGURG, signal.SIGWINCH, signal.SIGTSTP}
 
@@ -40,6 +40,9 @@ class ScriptedProcesses:
 
     def say(self, line: str) -> None:
         """There are no streams."""
+
+    def measure(self, on_samples: OnSamples) -> None:
+        on_samples({})
 
     def _run_for(self, seconds: float) -> None:
         self._left = None

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from fakeslurm.model.records.jobs import Array, Job
 from fakeslurm.model.records.nodes import Allocation
-from fakeslurm.model.scheduling import reasons, reserved
+from fakeslurm.model.scheduling import het_placement, reasons, reserved
 from fakeslurm.model.scheduling.dependencies import Dependencies
 from fakeslurm.model.scheduling.forecast import Forecast, Outlook, run_seconds
 from fakeslurm.model.scheduling.keeper import JobKeeper
@@ -50,7 +50,9 @@ class Scheduler:
         self._shrunk: dict[int, Job] = {}  # arrays' waiting records that this pass took tasks from
         self._tickets = itertools.count(1)
         self._priorities = itertools.count(FIRST_BASIC_PRIORITY, -1)
-        self._pass_is_due = self._backfill_is_due = False
+        self._pass_is_due = False
+        self._backfills_due: set[float] = set()  # by the delay that each was set with
+        self._depth = 0  # how many jobs this pass has looked at
 
     def new_priority(self, request: JobRequest) -> int:
         base = (
@@ -133,7 +135,7 @@ class Scheduler:
             self._cluster.backlog.after(0, self._schedule)
 
     def _enqueue(self, job: Job) -> None:
-        job.reason = "Priority"
+        job.reason = "None" if job.components else "Priority"
         job.queue_ticket = next(self._tickets)
         reservations = reserved.open_to(self._cluster, job) if self._cluster.reservations.by_name else (None,)
         obstacles = []
@@ -176,20 +178,31 @@ class Scheduler:
             self._end_pass()
         inventory = self._cluster.inventory
         has_room = inventory.with_free_cpus & inventory.in_service
-        if waiting and has_room and self._cluster.site.backfill and not self._backfill_is_due:
-            self._backfill_is_due = True
-            self._cluster.backlog.after(self.plan.delay, self._backfill)
+        if any(job.components for job in self._blocked.values()):
+            self._backfill_after(min(self.plan.delay, self._cluster.clock.scaled(het_placement.LONGEST_WAIT)))
+        elif waiting and has_room and self._cluster.site.backfill:
+            self._backfill_after(self.plan.delay)
+
+    def _backfill_after(self, delay: float) -> None:
+        if delay not in self._backfills_due:
+            self._backfills_due.add(delay)
+            self._cluster.backlog.after(delay, lambda: self._backfill(delay))
 
     def _start_in_order(self) -> None:
         cluster, inventory, queues = self._cluster, self._cluster.inventory, self._queues
         for job in self._blocked.values():
-            if job.queue_ticket:
+            if job.queue_ticket and not job.components:
                 job.reason = "Priority"
         self._blocked = {}
         claimed = 0  # by jobs further ahead
         excuses: dict[int, str] = {}  # for jobs that name the same claimed nodes
         while lane := self._next_in_line():
             job = self._head(lane)
+            self._depth += 1
+            if job.components:  # it holds up those behind it, until backfill starts it
+                claimed |= inventory.partitions[lane.partition].bits
+                self._blocked[lane] = job
+                continue
             if self._is_throttled(job) or self._lacks_licenses(job, lane):
                 continue
             bits = unreserved = inventory.partitions[lane.partition].bits
@@ -273,9 +286,9 @@ class Scheduler:
             job.priority = 0
             self.consider(job)
 
-    def _backfill(self) -> None:
+    def _backfill(self, delay: float) -> None:
         """Start jobs that keep off the nodes planned for those ahead, or are gone before these need them."""
-        self._backfill_is_due = False
+        self._backfills_due.discard(delay)
         cluster, inventory, queues = self._cluster, self._cluster.inventory, self._queues
         now = cluster.clock.now
         plans: dict[Lane, tuple[float, int]] = {}  # for the first job of each lane that can run at all
@@ -283,6 +296,12 @@ class Scheduler:
             lane := self._next_in_line(past_blocked=True)
         ):
             job = self._head(lane)
+            self._depth += 1
+            if job.components:
+                self._start_together(job, plans.values())
+                if job.queue_ticket:
+                    queues.pass_over(lane)
+                continue
             if self._is_throttled(job) or self._lacks_licenses(job, lane):
                 continue
             per_minute = run_seconds(cluster, job) / min(job.time_limit, YEAR // 60)
@@ -306,7 +325,17 @@ class Scheduler:
             queues.pass_over(lane)
             if lane not in plans and (plan := self.forecast(job.request, bits)):
                 plans[lane] = (plan.start, sum(share.node.bit for share in plan.allocation))
-        self._end_pass()
+        self._end_pass(is_backfill=True)
+
+    def _start_together(self, job: Job, plans: het_placement.Plans) -> None:
+        """The leader comes last, so that its script finds the other components running."""
+        cluster = self._cluster
+        placed = (
+            [] if job.is_follower else het_placement.place_components(cluster, self.placement, job, plans)
+        )
+        if placed and not self._is_kept_waiting(job):
+            for each in *placed[1:], placed[0]:
+                self._start(*each, backfilled=True)
 
     def _next_need(
         self, lane: Lane, allocation: Allocation, plans: Iterable[tuple[float, int]]
@@ -317,7 +346,9 @@ class Scheduler:
         claims = [*plans, *((each.window(now)[0], each.bits) for each in others)]
         return min((start for start, nodes in claims if nodes & bits), default=None)
 
-    def _end_pass(self) -> None:
+    def _end_pass(self, *, is_backfill: bool = False) -> None:
+        self._cluster.statistics.note_cycle(self._depth, is_backfill=is_backfill)
+        self._depth = 0
         self._queues.end_pass()
         while self._shrunk:
             self._controller.report_waiting_tasks(self._shrunk.popitem()[1])
@@ -332,6 +363,12 @@ class Scheduler:
         array.throttled.append(job)
         return True
 
+    def _is_kept_waiting(self, job: Job) -> bool:
+        """By a fault. If so, the job leaves the queue."""
+        if is_kept := any(seams.keeps_waiting(job) for seams in self._cluster.seams):
+            job.queue_ticket = 0
+        return is_kept
+
     def _start(
         self,
         job: Job,
@@ -342,9 +379,10 @@ class Scheduler:
         most_minutes: float | None = None,
     ) -> None:
         cluster, partition = self._cluster, lane.partition
-        if any(seams.keeps_waiting(job) for seams in cluster.seams):
-            job.queue_ticket = 0
+        if not job.components and self._is_kept_waiting(job):
             return
+        if backfilled:
+            cluster.statistics.note_backfilled(is_component=bool(job.components))
         if job.waiting_tasks:
             self._shrunk[job.id] = job
             job = self._controller.split(job, job.waiting_tasks[0], to_start=True)
