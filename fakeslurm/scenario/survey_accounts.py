@@ -77,9 +77,9 @@ def qos_tables(rows: Sequence[Line], unmodelled: Unmodelled) -> list[Table]:
 
 def membership(login: str, user: Line, associations: Sequence[Line]) -> Table:
     """The keys of [cluster] for the user's own associations, and for the accounts above those."""
-    name = login if login == "root" else CALLER
     own = [row for row in associations if value_of(row, "User") == login.lower()]
     default = value_of(user, "DefaultAccount")
+    name = login if login == "root" and default in (ROOT_ACCOUNT, "") else CALLER
     own.sort(key=lambda row: value_of(row, "Account") != default)
     account_rows = {value_of(row, "Account"): row for row in associations if not value_of(row, "User")}
     accounts: dict[str, Table] = {}

@@ -65,7 +65,7 @@ def test_a_survey_only_reads_and_keeps_no_other_person(work):
     survey = output(*FAKESLURM, "run", "-s", "people.toml", "--journal", "calls", "--", *FAKESLURM, "site")
     assert "zelda" not in survey
     calls = [line for line in map(json.loads, (work / "calls").read_text().splitlines()) if "argv" in line]
-    assert [call["purpose"] for call in calls] == ["read"] * 6
+    assert ["show" in call["argv"] for call in calls] == [True] * 6
     (work / "ours.toml").write_text(survey)
     script = (
         f"{LISTINGS}; sacctmgr -P show assoc account=science,physics format=account,parentname,qos,grpjobs"
@@ -80,7 +80,7 @@ def test_a_survey_only_reads_and_keeps_no_other_person(work):
 
 @pytest.mark.real_slurm
 @pytest.mark.skipif(bool(os.geteuid()) or not shutil.which("slurmctld"), reason="needs root and Slurm")
-@pytest.mark.parametrize("site", ["campus", "as-written"])
+@pytest.mark.parametrize("site", ["campus", "all-settings"])
 def test_a_survey_of_real_slurm_lists_the_same(site, work, monkeypatch):
     monkeypatch.setenv("SITE", str(CLUSTERS / site / "slurm.conf"))
     with real_cluster() as (_, env):

@@ -21,7 +21,8 @@ def on(site, name=None, **more):
 def test_a_scenario_keeps_its_own_settings_but_not_its_nodes():
     campus = load_site(CAMPUS).cluster
     assert on(CAMPUS) == campus
-    assert (on(CAMPUS, "early-purge").min_job_age, on(CAMPUS, "early-purge").kill_wait) == (2, 2)
+    assert on(CAMPUS, "early-purge").min_job_age == load_scenario("early-purge").cluster.min_job_age < 300
+    assert on(CAMPUS, "early-purge").kill_wait == 2
     assert (on(CAMPUS, "job-crash").nodes, on(CAMPUS, "job-crash").partitions) == (
         campus.nodes,
         campus.partitions,

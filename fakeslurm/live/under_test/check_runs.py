@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
+import msgspec
 from msgspec.structs import replace
 
 from fakeslurm.audit.findings import Auditor, Result, allowing
@@ -166,7 +167,7 @@ class Check:
 
 
 def _cluster_of(scenario: Scenario) -> Hashable:
-    return scenario.cluster, scenario.background, scenario.outcomes
+    return msgspec.msgpack.encode((scenario.cluster, scenario.background, scenario.outcomes))
 
 
 @dataclasses.dataclass(frozen=True)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from fakeslurm.scenario.errors import shown
 from fakeslurm.scenario.slurm_conf import values
-from fakeslurm.scenario.slurm_conf.lines import Line, Setting
+from fakeslurm.scenario.slurm_conf.lines import Line
 from fakeslurm.scenario.slurm_conf.unmodelled import OF_A_GRES, Unmodelled
 from fakeslurm.scenario.slurm_conf.values import Vocabulary, value_of
 from fakeslurm.syntax import hostlist
@@ -68,11 +68,11 @@ def _count(text: str) -> int:
 
 
 def gres_text(
-    setting: Setting, found: Sequence[Devices], sockets: int, cores_per_socket: int, unmodelled: Unmodelled
+    text: str, found: Sequence[Devices], sockets: int, cores_per_socket: int, unmodelled: Unmodelled
 ) -> str:
     """As a scenario's `gres`. What a live Slurm prints already has its sockets in brackets."""
     items = []
-    for item in re.findall(r"(?:\([^()]*\)|[^,\s])+", setting.value):
+    for item in re.findall(r"(?:\([^()]*\)|[^,\s])+", text):
         plain, bracket, rest = item.partition("(")
         name, *parts = plain.split(":")
         if "no_consume" in parts:
@@ -82,7 +82,7 @@ def gres_text(
             unmodelled.add(f"Name={name}")
         count = _count(parts.pop()) if parts and _COUNT.fullmatch(parts[-1]) else 1
         if len(parts) > 1:
-            raise setting.mistake(f"{shown(item)} is not a resource such as gpu:2 or gpu:a100:2")
+            raise ValueError(f"{shown(item)} is not a resource such as gpu:2 or gpu:a100:2")
         alike = [each for each in found if each.name == name.lower() and parts in ([], [each.type])]
         tied = {core // cores_per_socket for each in alike for core in each.cores}
         listed = ",".join(str(socket) for socket in sorted(tied) if socket < sockets)

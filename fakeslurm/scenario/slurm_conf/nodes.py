@@ -82,7 +82,7 @@ class Nodes:
         _complete_layout(table)
         if gres := line.get("gres"):
             found, layout = self._gres_conf.of(name), (table["sockets"], table["cores_per_socket"])
-            table.put("gres", gres, lambda _: gres_text(gres, found, *layout, self._unmodelled))
+            table.put("gres", gres, lambda text: gres_text(text, found, *layout, self._unmodelled))
         return table
 
     def add_set(self, line: Line) -> None:

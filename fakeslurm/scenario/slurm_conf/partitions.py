@@ -40,7 +40,7 @@ _KEYS: Keys = {
         "over_time_limit",
         lambda text: None if text.upper() == "NONE" else values.time_limit(text),
     ),
-    "PreemptMode": ("preempt_mode", values.lower_words),
+    "PreemptMode": ("preempt_mode", lambda text: sorted(values.lower_words(text), key="gang".__ne__)),
     "PriorityJobFactor": ("priority_job_factor", values.number),
     "PriorityTier": ("priority_tier", values.number),
     "QOS": ("qos", lambda text: None if text == "N/A" else text),
@@ -48,7 +48,7 @@ _KEYS: Keys = {
     "RootOnly": ("root_only", values.truth),
     "SelectTypeParameters": ("select_parameters", lambda text: None if text.upper() == "NONE" else text),
     "State": ("state", str.lower),
-    "TRESBillingWeights": ("billing_weights", str),
+    "TRESBillingWeights": ("billing_weights", lambda text: text.replace(" ", "")),
     **MEMORY_KEYS,
 }
 VOCABULARY = Vocabulary(

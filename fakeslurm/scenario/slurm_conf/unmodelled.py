@@ -1,5 +1,6 @@
 """Settings that would change a job's fate on the real cluster, and do not here. Each is named once."""
 
+import re
 from collections.abc import Mapping
 
 from fakeslurm.scenario.slurm_conf.lines import Line
@@ -60,7 +61,7 @@ class Unmodelled:
         for key, words in matters.items():
             if not (setting := line.get(key.lower())):
                 continue
-            if not words and setting.value.lower().rpartition("/")[2] not in _OFF:
+            if not words and re.sub(r"^\w+/", "", setting.value.lower()) not in _OFF:
                 self.add(key)
             for word in lower_words(setting.value) if words else ():
                 if (name := word.partition("=")[0]) in words:

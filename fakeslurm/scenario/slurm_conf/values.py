@@ -109,7 +109,8 @@ def lower_words(text: str) -> list[str]:
 
 
 def allowed(text: str) -> list[str]:
-    return [] if text.upper() == "ALL" else words(text)
+    """A group's name may have blanks."""
+    return [] if text.upper() == "ALL" else [name for each in text.split(",") if (name := each.strip())]
 
 
 def one_of(choices: Collection[str]) -> Reader:
