@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from fakeslurm.audit.history import DEADLY_FAULTS, FaultHistory, History, JobHistory, is_over, is_query
 from fakeslurm.audit.misleading import Queries
 from fakeslurm.audit.terms import USUAL_MIN_JOB_AGE, seconds
-from fakeslurm.journal.records import Called
+from fakeslurm.journal.records import Called, Exited
 
 _DEFAULT_LATENESS = 30.0
 
@@ -59,13 +59,25 @@ def why_untested(history: History) -> str | None:
 
 
 def why_unfair(history: History) -> str | None:
-    """Why a client's errors prove nothing: it gave up on a job that only waited for its polls."""
-    end = history.exit
-    if (
-        not end
-        or end.status == 0
-        or any(call.purpose in ("queue", "accounting") for call in history.own_calls)
-    ):
+    """Why it proves nothing that the client failed or hung: the scenario left it no way to succeed."""
+    if not history.exit or history.exit.status == 0:
+        return None
+    return _why_never_admitted(history) or _why_stalled(history, history.exit)
+
+
+def _why_never_admitted(history: History) -> str | None:
+    limit = history.terms.cluster.max_submit_jobs
+    last = next((call for call in reversed(history.own_calls) if call.fingerprint and call.status), None)
+    if not limit or not last or last.submitted or last.failure or history.causes(last):
+        return None
+    for job in history.jobs.values():
+        if not is_over(job.truth_at(last.time)):
+            return None
+    return f"The client's submission was refused with no job in the queue, as an array of over {limit:,} is."
+
+
+def _why_stalled(history: History, end: Exited) -> str | None:
+    if any(call.purpose in ("queue", "accounting") for call in history.own_calls):
         return None
     waiting = [fault for fault in history.faults.values() if fault.terms.min_calls]
     if not waiting or any(fault.kind in _WAITS_OF_THEIR_OWN for fault in waiting):

@@ -7,7 +7,7 @@ from typing import Literal
 
 import msgspec
 
-from fakeslurm.audit import conduct, duplicates, failures, leaks, outcomes, phantoms, polling
+from fakeslurm.audit import conduct, duplicates, failures, leaks, outcomes, polling, vain_polls
 from fakeslurm.audit.diagnosis import Diagnosis, diagnose
 from fakeslurm.audit.exposure import why_unfair, why_untested
 from fakeslurm.audit.history import History
@@ -19,12 +19,14 @@ __all__ = ["Auditor", "Finding", "Result", "allowing", "audit"]
 
 Verdict = Literal["pass", "fail", "inconclusive"]
 
+_EXCUSED = ("client-failed", "client-timeout", "leaked-job")
 RULES: tuple[Callable[[History], Iterator[Finding]], ...] = (
     conduct.no_calls,
     conduct.unsupported,
     duplicates.duplicates,
     outcomes.wrong_outcomes,
-    phantoms.phantom_jobs,
+    vain_polls.phantom_jobs,
+    vain_polls.overlooked_ends,
     conduct.client_ending,
     failures.missed_failures,
     leaks.leaked_jobs,
@@ -70,7 +72,7 @@ class Auditor:
         header = history.header
         reproduce = shlex.join(header.rerun or _likely_rerun(header))
         excuse = why_unfair(history)
-        allowed = {*header.allow, *(("client-failed", "leaked-job") if excuse else ())}
+        allowed = {*header.allow, *(_EXCUSED if excuse else ())}
         findings = [
             replace(each, reproduce=reproduce, severity="warning" if each.kind in allowed else each.severity)
             for rule in RULES

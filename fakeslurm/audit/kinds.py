@@ -58,6 +58,11 @@ KINDS: dict[str, tuple[Severity, str]] = {
         "error",
         "Check that sbatch exited 0 and printed an id; if it did not, there may be no job to wait for.",
     ),
+    "overlooked-end": (
+        "error",
+        "Know every final state: COMPLETED, FAILED, CANCELLED, TIMEOUT, NODE_FAIL, PREEMPTED, OUT_OF_MEMORY, "
+        "DEADLINE and BOOT_FAIL. sacct prints 'CANCELLED by 0', and cuts a long state short unless given -P.",
+    ),
     "port-exhaustion": (
         "error",
         "Each sacct ties up one of the host's ports for a minute: pause between calls, "

@@ -102,3 +102,23 @@ def test_a_client_that_never_polls_is_not_blamed_for_a_job_that_waited_for_its_p
     stage.submit()
     stage.advance(60)
     assert stage.exit(1).result.verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("fault", "polls", "is_found"),
+    [("time-limit", 6, True), ("time-limit", 3, False), ("node-failure:requeue=false", 6, False)],
+)
+def test_polling_on_after_a_final_state_until_the_patience_runs_out(fault, polls, is_found):
+    stage = Stage(fault, toml=ANY_EXIT)
+    stage.submit()
+    stage.repeat(polls, 120, "sacct")
+    assert stage.exit(1).found == [("overlooked-end", "1")] * is_found
+
+
+@pytest.mark.parametrize(("array", "verdict"), [("0-2", "inconclusive"), ("0-1", "fail")])
+def test_a_client_is_not_blamed_for_an_array_that_the_submit_limit_never_admits(array, verdict):
+    stage = Stage(toml="cluster = { max_submit_jobs = 2 }")
+    for _ in range(2):
+        stage.try_to_submit("-a", array)
+    stage.advance(10)
+    assert stage.exit(1).result.verdict == verdict

@@ -42,7 +42,7 @@ def after(anchor, new):
 
 
 FAILED, HUNG, LEAKED, MISSED = "client-failed", "client-timeout", "leaked-job", "missed-failure"
-DUPLICATE = "duplicate-submit"
+DUPLICATE, OVERLOOKED = "duplicate-submit", "overlooked-end"
 
 # Places in one_job.sh.
 LEFT_QUEUE = '    is_final "$state" && break\n'
@@ -75,6 +75,7 @@ plant("stale-row-is-success-after-purge", SQUEUE_ALL, "lag-hides-failure", MISSE
       *after(LEFT_QUEUE, "[[ $state == RUNNING ]] && exit 0\n"))
 plant("asks-sacct-three-times", SCONTROL, "purged-and-lagging", FAILED,
       GIVES_UP, "((++tries < 3)) || stop 1\n")
+plant("waits-a-minute-for-sacct", SQUEUE, "purged-and-lagging", FAILED, "patience=900", "patience=60")
 plant("assumes-success-in-the-end", SQUEUE, "lag-hides-failure", MISSED,
       GIVES_UP, "((++tries < 10)) || exit 0\n")
 plant("assumes-success-of-a-lost-job", SQUEUE, "requeued-for-ever", MISSED, "|| stop 1", "|| exit 0")
@@ -116,6 +117,10 @@ plant("munge-error-is-fatal", SQUEUE, "munge-down", FAILED,
       *before(SQUEUE_FAILED, "[[ $state == *authentication* ]] && stop 1\n"))
 plant("gives-up-after-five-errors", SQUEUE, "controller-down", FAILED,
       *before(SQUEUE_FAILED, "((++errors < 5)) || stop 1\n"))
+plant("gives-up-after-ten-errors", SQUEUE, "long-outage", FAILED,
+      *before(SQUEUE_FAILED, "((++errors <= 10)) || stop 1\n"))
+plant("reset-connection-is-fatal", SQUEUE, "controller-restart", FAILED,
+      *before(SQUEUE_FAILED, "[[ $state == *reset* ]] && stop 1\n"))
 plant("failed-scontrol-is-the-end", SCONTROL, "controller-down", FAILED,
       "*'Invalid job id'* ]]; return; }", "*'Invalid job id'* ]] || exit 1; return; }")
 plant("purged-job-is-an-outage", SQUEUE, "early-purge", HUNG, SQUEUE_FAILED, "false\n")
@@ -168,11 +173,11 @@ for state, scenario in {
 }.items():
     plant(f"{state}-is-success", SQUEUE, scenario, MISSED,
           VERDICT, f"[[ $state == COMPLETED || $state == {state} ]]\n")
-    plant(f"{state}-is-unknown", SQUEUE, scenario, HUNG,
-          f" | {state}", "",
-          GIVES_UP,
-          f"[[ $state && $state != RUNNING ]] ||{GIVES_UP}")
-plant("CANCELLED-by-is-unknown", SQUEUE, "admin-cancel", HUNG, "  state=${state%% *}\n", "", GIVES_UP, "")
+    if state in ("NODE_FAIL", "PREEMPTED"):  # to wait a while after these is no mistake, but for ever is
+        plant(f"{state}-is-unknown", SQUEUE, scenario, HUNG, f" | {state}", "", GIVES_UP, "")
+    else:
+        plant(f"{state}-is-unknown", SQUEUE, scenario, OVERLOOKED, f" | {state}", "")
+plant("CANCELLED-by-is-unknown", SQUEUE_ALL, "cancelled-in-queue", OVERLOOKED, "  state=${state%% *}\n", "")
 plant("goes-by-the-exit-code", SQUEUE, "time-limit", MISSED,
       VERDICT, "sacct -nXP -j $id -o ExitCode | grep -qx 0:0\n")
 plant("any-step-will-do", SQUEUE, "job-fails", MISSED,
@@ -217,6 +222,8 @@ plant("error-line-is-failure", JOBS, "job-table-full", DUPLICATE,
       'if "retrying" in reply.stderr:\n            continue\n        if reply.returncode == 0:')
 plant("empty-sacctmgr-is-invalid", JOBS, "hidden-accounts", FAILED,
       "reply.stdout.strip() and ", "not reply.returncode and ")
+plant("looks-up-the-owner-of-every-job", JOBS, "many-users", FAILED,
+      *after("    check_account()\n", '    run(["scontrol", "show", "job"], timeout=5)\n'))
 plant("log-is-read-at-once", JOBS, "late-output", FAILED,
       WAITS_FOR_FILE, '    deadline = time.monotonic() + 120 * path.endswith(".result")\n')
 plant("result-is-read-at-once", JOBS, "late-files", FAILED,
