@@ -15,20 +15,20 @@ from fakeslurm.audit.kinds import Finding
 from fakeslurm.audit.mistakes import Mistake
 from fakeslurm.audit.outcomes import is_wrong
 from fakeslurm.audit.submissions import reply_was_lost
-from fakeslurm.journal.records import Called
+from fakeslurm.journal.records import Called, Changed
 
 _SUBMITTING = ("submit", "allocate")
 _LONG_WAIT = 300.0  # seconds in one state, after which a client may have run out of patience
 _SILENCE = 0.5  # a client that made no call in this last part of its run had stopped asking
 _UNSEEN_FAULTS = {
-    "client-interrupt": mistakes.NO_CLEAN_UP,
     "late-output": mistakes.LATE_FILES,
     "late-files": mistakes.LATE_FILES,
     "stepd-noise": mistakes.LOG_AS_OUTCOME,
     "hidden-accounts": mistakes.HIDDEN_ACCOUNTS,
-    "maintenance": mistakes.LONG_WAIT,
-    "queue-wait": mistakes.LONG_WAIT,
 }
+_WAITS = frozenset({"maintenance", "queue-wait"})
+_NOISES = frozenset({"submit-noise", "submit-refusal"})  # a full job table makes sbatch complain, and go on
+_MANY_LOOKUPS = 100
 
 
 class Diagnosis(NamedTuple):
@@ -71,7 +71,7 @@ class _Decision:
 
     def misled_by(self) -> Mistake | None:
         """The trouble in the last call of each command, latest first. Earlier trouble was got over."""
-        if any(map(self._saw_attempt_end, self.jobs)):
+        if any(self.is_live(job) and self._saw_attempt_end(job) for job in self.jobs):
             return mistakes.REQUEUE
         latest = {(call.command, call.purpose): call for call in self.calls if self._concerns(call)}
         # A cancel is the client's reaction, so its failure explains the least.
@@ -82,21 +82,35 @@ class _Decision:
         return next(iter(troubles), None)
 
     def unseen_cause(self) -> Mistake | None:
-        """What leaves no mark on a call: files, signals and the passing of time."""
-        for fault in self.history.faults.values():
-            if fault.kind in _UNSEEN_FAULTS and any(firing.time <= self.time for firing in fault.firings):
-                return _UNSEEN_FAULTS[fault.kind]
-        for job in self.jobs:
-            truth = job.truth_at(self.time)
-            if not is_over(truth) and any(c.requeued and c.time <= self.time for c in job.changes):
-                return mistakes.REQUEUE
-            if not is_over(truth) and self.time - truth.time > _LONG_WAIT:
+        """What leaves no mark on a call: requeues, the passing of time, and files."""
+        live = [job for job in self.jobs if self.is_live(job)]
+        if any(change.requeued and change.time <= self.time for job in live for change in job.changes):
+            return mistakes.REQUEUE
+        if self._is_amid_array():
+            return mistakes.PART_OF_ARRAY
+        fired = [
+            fault.kind
+            for fault in self.history.faults.values()
+            if any(firing.time <= self.time for firing in fault.firings)
+        ]
+        for truth in map(self._truth, live):
+            is_kept_waiting = truth.state == "PENDING" and not _WAITS.isdisjoint(fired)
+            if is_kept_waiting or self.time - truth.time > _LONG_WAIT:
                 return mistakes.LONG_WAIT
-        return mistakes.PART_OF_ARRAY if self._is_amid_array() else None
+        return next((_UNSEEN_FAULTS[kind] for kind in reversed(fired) if kind in _UNSEEN_FAULTS), None)
+
+    def is_live(self, job: JobHistory) -> bool:
+        return not is_over(self._truth(job))
+
+    def _truth(self, job: JobHistory) -> Changed:
+        """The client's own cancel can bear the very time of the decision that led to it."""
+        truth = job.truth_at(self.time)
+        is_own_cancel = job.cancelled and truth is job.truth and truth.state == "CANCELLED"
+        return job.changes[-2] if is_own_cancel and truth.time == self.time else truth
 
     def _is_amid_array(self) -> bool:
         tasks = [task for id in {job.id for job in self.jobs if job.task} for task in self.history.find(id)]
-        return {is_over(task.truth_at(self.time)) for task in tasks} == {True, False}
+        return {*map(self.is_live, tasks)} == {True, False}
 
     def _concerns(self, call: Called) -> bool:
         if call.purpose in _SUBMITTING or not call.asked or call.id in self.history.whole_lists:
@@ -111,11 +125,15 @@ class _Decision:
         return bool(last and (last.state in attempt_ends or (last.true and last.truth.requeued)))
 
     def _trouble_in(self, call: Called) -> Mistake | None:
+        if call.status and "token-expiry" in self.history.faults_by_call.get(call.id, ()):
+            return mistakes.EXPIRED_TOKEN
         if call.purpose in _SUBMITTING:
             return self._trouble_in_submission(call)
         if call.purpose == "signal":
             return mistakes.UNCHECKED_CANCEL if call.failure else None
         asks_database = call.purpose in ("accounting", "database")
+        if call.status is None and call.lookups > _MANY_LOOKUPS:
+            return mistakes.NAME_LOOKUPS
         if call.status is None:
             return mistakes.IMPATIENCE if call.ended < self.time or not self._timed_out() else None
         if call.failure or (call.status and call.id in self.history.faults_by_call):
@@ -135,14 +153,24 @@ class _Decision:
         if reply_was_lost(call):
             return None if self._was_found(call) else mistakes.LOST_REPLY
         if call.submitted:
-            is_noisy = set(self.history.faults_by_call.get(call.id, ())) - {"slow-command"}
+            is_noisy = not _NOISES.isdisjoint(self.history.faults_by_call.get(call.id, ()))
             return mistakes.SUBMIT_NOISE if is_noisy and not self._was_found(call) else None
         if call.status == 0:
             return None
+        if self._met_submit_limit(call):
+            return mistakes.SUBMIT_LIMIT
         if call.failure or call.id in self.history.faults_by_call:
             return mistakes.PASSING_SUBMIT_ERROR
         has_limit = self.history.terms.cluster.max_submit_jobs is not None
         return mistakes.SUBMIT_LIMIT if has_limit and call.controller_rpcs else mistakes.REFUSED_COMMAND
+
+    def _met_submit_limit(self, call: Called) -> bool:
+        return any(
+            fault.definition.get("reason", "limit") == "limit"
+            and any(f.call == call.id for f in fault.firings)
+            for fault in self.history.faults.values()
+            if fault.kind == "submit-refusal"
+        )
 
     def _was_found(self, submission: Called) -> bool:
         """The client went on to ask about the job by its id, and got an answer."""
@@ -209,6 +237,8 @@ def _wrong_outcome(history: History, _jobs: list[JobHistory]) -> Mistake | None:
 
 
 def _missed_failure(history: History, jobs: list[JobHistory]) -> Mistake:
+    if history.interrupted is not None:
+        return mistakes.INTERRUPT_AS_SUCCESS
     if not jobs:
         return mistakes.UNCHECKED_SUBMISSION
     job = jobs[0]
@@ -219,6 +249,8 @@ def _missed_failure(history: History, jobs: list[JobHistory]) -> Mistake:
 
 
 def _leak(history: History, jobs: list[JobHistory]) -> Mistake:
+    if history.interrupted is not None:
+        return mistakes.NO_CLEAN_UP
     decision = _at_exit(history, jobs)
     if mistake := decision.misled_by():
         return mistake
@@ -245,7 +277,7 @@ def _timeout(history: History, _jobs: list[JobHistory]) -> Mistake:
 
 def _reasons_to_hang(decision: _Decision) -> Iterator[Mistake | None]:
     history, last = decision.history, decision.calls[-1] if decision.calls else None
-    live = [job for job in decision.jobs if not is_over(job.truth_at(decision.time))]
+    live = [job for job in decision.jobs if decision.is_live(job)]
     failed = [job for job in decision.jobs if has_failed(job.truth_at(decision.time))]
     if last and decision.time - last.time > _SILENCE * history.since_start(decision.time):
         if last.status is None and last.purpose not in _SUBMITTING:
@@ -254,7 +286,9 @@ def _reasons_to_hang(decision: _Decision) -> Iterator[Mistake | None]:
             yield mistakes.STOPS_POLLING
     if not live and any(job.outcome_shown for job in failed):
         yield mistakes.UNKNOWN_END
-    yield decision.misled_by()
+    misled_by = decision.misled_by()
+    is_lost = not live and misled_by in (mistakes.STALE_ROW, mistakes.NO_ROW)
+    yield mistakes.WAITS_FOR_SACCT if is_lost else misled_by
     if live:
         is_stuck = all(job.truth.state == "PENDING" for job in live)
         yield mistakes.STUCK_JOB if is_stuck else mistakes.TOO_SLOW

@@ -274,6 +274,7 @@ class History:
         if max(map(len, (call.asked, call.hidden, call.cancelled, *call.said.values()))) > KEPT_PER_LIST:
             self.whole_lists[call.id] = job_lists(call)
             argv = [word if len(word) <= 200 else f"{word[:200]}..." for word in argv[:40]]
+            argv += ["..."] if len(call.argv) > len(argv) else []
         said = {state: self._shared(jobs[:KEPT_PER_LIST]) for state, jobs in call.said.items()}
         return replace(
             call,

@@ -135,6 +135,12 @@ STALE_ROW = Mistake(
     "A job can leave squeue while sacct still shows it as live. Ask until sacct gives a final state, "
     "and if it never does, go by squeue -t all.",
 )
+WAITS_FOR_SACCT = Mistake(
+    "waits-for-sacct",
+    "waits without limit for a final state from sacct, though the controller no longer has the job",
+    "A row can stay stale for good. Once squeue has lost the job, give sacct an hour or so, "
+    "and then count the job as failed.",
+)
 FOREIGN_ROW = Mistake(
     "row-of-another-job",
     "believes a row of sacct's that belongs to an older job with the same id",
@@ -159,6 +165,16 @@ IMPATIENCE = Mistake(
     "kills a slow call, and takes that for an answer",
     "A busy Slurm can take minutes over a call. Allow it longer, and treat a call that you ended like any "
     "other failed one: it may have taken effect.",
+)
+EXPIRED_TOKEN = Mistake(
+    "expired-token",
+    "does not renew its token for slurmrestd",
+    "A token lasts only so long. When a request is refused for it, get a new one, and ask again.",
+)
+NAME_LOOKUPS = Mistake(
+    "lists-every-user",
+    "lists the jobs of all users by name, which takes too long on a large site",
+    "Each owner's name is a lookup. Ask only for your own jobs, with --me or -j, or print the uid.",
 )
 ENDLESS_CALL = Mistake(
     "endless-call",
@@ -219,6 +235,11 @@ NO_CLEAN_UP = Mistake(
     "leaves its other jobs behind when it stops early",
     "On every way out, be it a failed job, an error or a signal, cancel the jobs that are still live.",
 )
+INTERRUPT_AS_SUCCESS = Mistake(
+    "interrupt-as-success",
+    "exits 0 when it is interrupted",
+    "Its work is not done. After cleaning up, exit non-zero, or die of the same signal.",
+)
 DOES_NOT_WAIT = Mistake(
     "does-not-wait",
     "exits without waiting for its jobs",
@@ -235,13 +256,14 @@ OWN_TROUBLE = Mistake(
     "Read its output, and see that it passes under `fakeslurm run` twice in a row in one folder.",
 )
 
-_HABITS = {
+HABITS = {
     "no-calls": "never calls Slurm",
     "unsupported": "uses something that fakeslurm does not model",
     "no-outcome": "loses track of a job",
     "wrong-outcome": "reports an outcome that is not the job's",
     "unmet-expectation": "does not achieve what the scenario expects",
     "stale-outcome": "stops asking while its last answer is untrue",
+    "phantom-job": "waits for a job that a failed sbatch never made",
     "leaked-job": "leaves jobs in the queue",
     "duplicate-submit": "submits the same work twice",
     "missed-failure": "exits 0 though work has failed",
@@ -256,5 +278,5 @@ _HABITS = {
 
 def as_found(finding: Finding) -> Mistake:
     """For a finding that needs no explaining, or for which there is no clue."""
-    habit = _HABITS.get(finding.kind, f"has the finding {finding.kind}")
+    habit = HABITS.get(finding.kind, f"has the finding {finding.kind}")
     return Mistake(finding.kind, habit, finding.fix, is_guess=False)

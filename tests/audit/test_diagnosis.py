@@ -6,7 +6,11 @@ import pytest
 
 from fakeslurm.audit import mistakes
 from fakeslurm.audit.causes import find_causes
+from fakeslurm.audit.kinds import KINDS
 from tests.audit.stage import Stage
+from tests.planted.bugs import BUGS
+from tests.planted.running import check
+from tests.planted.test_planted import needs_virtual_time
 
 
 def named(stage):
@@ -147,3 +151,47 @@ def test_what_fails_when_healthy_is_not_put_down_to_a_fault():
     ]
     (cause,) = find_causes(results)
     assert (cause.mistake, [result for result, _ in cause.cases]) == (mistakes.OWN_TROUBLE, results[::-1])
+
+
+def test_every_kind_of_finding_can_head_a_cause():
+    assert mistakes.HABITS.keys() == KINDS.keys()
+
+
+def test_a_hang_on_a_row_that_stays_stale_is_not_put_down_to_haste():
+    stage = Stage("accounting-lag:events=end,delay=forever")
+    stage.submit()
+    stage.repeat(10, 300, "sacct")
+    assert named(stage.exit(-9, timed_out=True)) == mistakes.WAITS_FOR_SACCT
+
+
+def test_a_wait_that_is_over_is_not_blamed():
+    stage = Stage("queue-wait:delay=5s")
+    stage.submit()
+    stage.repeat(3, 10, "sacct")
+    assert named(stage.exit(1)) == mistakes.OWN_TROUBLE
+
+
+PLANTED = {
+    "assumes-success-of-a-lost-job": mistakes.STALE_ROW,
+    "cancels-on-maintenance": mistakes.LONG_WAIT,
+    "COMPLETING-is-success": mistakes.COMPLETING,
+    "does-not-check-scancel": mistakes.UNCHECKED_CANCEL,
+    "empty-sacctmgr-is-invalid": mistakes.HIDDEN_ACCOUNTS,
+    "error-line-is-failure": mistakes.SUBMIT_NOISE,
+    "held-after-a-requeue-is-failure": mistakes.REQUEUE,
+    "impatient-call-is-fatal": mistakes.IMPATIENCE,
+    "interrupt-is-success": mistakes.INTERRUPT_AS_SUCCESS,
+    "leaves-the-other-job": mistakes.NO_CLEAN_UP,
+    "result-is-read-at-once": mistakes.LATE_FILES,
+    "skips-the-compact-row": mistakes.PART_OF_ARRAY,
+    "submit-limit-is-fatal": mistakes.SUBMIT_LIMIT,
+}
+
+
+@needs_virtual_time
+@pytest.mark.usefixtures("work")
+@pytest.mark.parametrize("name", PLANTED)
+def test_a_bug_planted_in_a_real_script_is_named(name):
+    (bug,) = (bug for bug in BUGS if bug.name == name)
+    result, _ = check(bug.client, 120, bug.scenario, bug.edits)
+    assert result.diagnosis.mistake == PLANTED[name]

@@ -148,6 +148,13 @@ def test_a_repeated_call_takes_only_a_few_bytes():
     assert size(220) - size(20) < 200 * 15
 
 
+def test_a_command_line_that_is_cut_says_so():
+    stage = Stage()
+    stage.run("scancel", *map(str, range(1, 61)))
+    (form,) = Page(stage.result).timelines[0]["forms"]
+    assert (form["line"][-9:], form["details"]["asked about"]) == ("38 39 ...", "1-60")
+
+
 def test_no_call_goes_wrong_under_the_words_that_none_failed():
     stage = Stage("slow-command:commands=sinfo,delay=1m")
     stage.run("squeue", "-j", "9")
