@@ -122,7 +122,7 @@ def _why_unmet(history: History, fault: FaultHistory) -> str | None:
 
 def _why_unfired(history: History, fault: FaultHistory) -> str:
     commands = fault.terms.commands or _USUAL_COMMANDS.get(fault.kind)
-    if commands and not any(call.command in commands for call in history.calls):
+    if commands and not any(call.command in commands or call.endpoint for call in history.calls):
         return f"the client never called {' or '.join(commands)}"
     if fault.kind in DEADLY_FAULTS:
         return "no job met its triggers" if history.jobs else "the client ran no job"

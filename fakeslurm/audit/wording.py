@@ -71,6 +71,8 @@ def at(history: History, time: float, what: str) -> str:
 def result_of(call: Called) -> str:
     if call.failure:
         return f"failed: {call.failure}"
+    if call.http_status and call.status is not None:
+        return f"was answered with status {call.http_status}"
     return "was killed" if call.status is None else f"exited {call.status}"
 
 

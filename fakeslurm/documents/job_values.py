@@ -98,4 +98,6 @@ def exclusive(job: JobInfo) -> list[str]:
 def pattern(job: JobInfo, given: str | None, default: str = "") -> str:
     if not job.is_batch:
         return ""
-    return in_folder(job.work_dir, given) if given else default
+    if given and job.submit_line:  # it is sbatch that makes a path absolute
+        return in_folder(job.work_dir, given)
+    return given or default

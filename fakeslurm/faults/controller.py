@@ -80,6 +80,10 @@ class ConfigError(CallFault, kw_only=True):
 
     stage: ClassVar[int] = -1
 
+    def concerns(self, exchange: Exchange) -> bool:
+        """slurmrestd has read it once and for all."""
+        return not exchange.is_from_rest and super().concerns(exchange)
+
     def strike(self, exchange: Exchange) -> None:
         failure = Unreachable("Unable to process configuration file")
         self.block(exchange, 0, failure, "Invalid user for SlurmUser slurm, ignored")
@@ -117,6 +121,11 @@ class SubmitNoise(ControllerFault, kw_only=True):
     stdout: Text = ""
     stderr: Text = ""
     cluster_suffix: bool = False
+
+    def concerns(self, exchange: Exchange) -> bool:
+        """Of all this, a client of slurmrestd would see only the site's notice."""
+        has_notice = bool(self.stderr) or not (self.stdout or self.cluster_suffix)
+        return (has_notice or not exchange.is_from_rest) and super().concerns(exchange)
 
     def strike(self, exchange: Exchange) -> None:
         is_bare = not (self.stdout or self.stderr or self.cluster_suffix)

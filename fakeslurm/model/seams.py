@@ -31,6 +31,7 @@ class Exchange:
     verdicts: dict[int, bool]  # shared by a call's requests: whether each fault, by its id, chose the call
     is_from_job: bool = False
     asked: Callable[[], Iterable[str]] = tuple  # the labels of the jobs that it names
+    is_from_rest: bool = False
     reused_token: str | None = None  # the caller's, if it is valid and an earlier request had it too
 
     delays: dict[int, float] = field(default_factory=dict)  # by fault; model seconds, already scaled

@@ -446,4 +446,5 @@ REST_UNKNOWN_PARTITION_ONLY_WARNS = first_seen_on("26.05")
 REST_DELETES_RESERVATIONS = first_seen_on("26.05")
 REST_HEALTH_PROBES = first_seen_on("26.05")  # /healthz, /readyz and /livez
 MISSING_ENVIRONMENT_NAMED = first_seen_on("26.05")  # it was an error in writing a file
+RELATIVE_FILE_NAMES_EXPANDED_WITH_SLASH = first_seen_on("26.05")  # after the folder, in accounting
 TASKS_MUST_FILL_NODES = first_seen_on("26.05")

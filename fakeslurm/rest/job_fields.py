@@ -7,6 +7,7 @@ from typing import Any, cast
 from msgspec import Struct
 
 from fakeslurm.commands.submission import values as options
+from fakeslurm.releases import changes
 from fakeslurm.rest.call import RestCall
 from fakeslurm.rest.job_form import MAIL_TYPES
 from fakeslurm.rest.slurm_values import hosts_in
@@ -159,9 +160,10 @@ def job_request(call: RestCall, given: Given, script: str) -> JobRequest:
         raise NotModelled("a job of another user or group")
     fields = {key: value for key, value in _common_fields(given).items() if value or key in _KEPT_AT_ZERO}
     fields |= _placement(call, given) | _flagged(given) | _for_each_gpu(fields)
-    if fields.get("switches"):
-        longest = call.site.max_switch_wait
-        fields["switch_wait"] = min(fields.get("switch_wait", longest), longest)
+    longest = call.site.max_switch_wait if "switches" in fields else 0
+    fields["switch_wait"] = min(fields.get("switch_wait", longest), longest)
+    if given.get("partition") == "" and not call.release.has(changes.EMPTY_PARTITION_MEANS_DEFAULT):
+        fields["partitions"] = ("",)
     if profiles := [word for word in given.get("profile", ()) if word != "NOT_SET"]:
         fields["profile"] = ",".join(profiles)
     if number := given.get("kill_warning_signal"):
@@ -198,11 +200,13 @@ def _part(fields: Given, record: type[Struct]) -> Given:
 
 def _placement(call: RestCall, given: Given) -> Given:
     fields: Given = {
-        key: hosts_in(call, given[key]) for key in ("required_nodes", "excluded_nodes") if key in given
+        key: hosts_in(call, given[key]) for key in ("required_nodes", "excluded_nodes") if given.get(key)
     }
     least = given.get("minimum_nodes", given["nodes"].least if "nodes" in given else None)
     if least and least < len(fields.get("required_nodes", ())):
         fields["min_nodes"] = len(fields["required_nodes"])
+    if given.get("required_nodes") == "":  # or null: Slurm counts the nodes in it, and finds none
+        fields["min_nodes"] = 0
     if layout := given.get("distribution"):
         if layout.over_nodes == "arbitrary":
             raise NotModelled("the arbitrary distribution in a REST request")

@@ -21,6 +21,7 @@ from fakeslurm.rest.reading import (
 )
 from fakeslurm.rest.slurm_values import (
     DISTRIBUTION,
+    FREQUENCY,
     GROUP,
     MEGABYTES,
     MOMENT,
@@ -83,7 +84,7 @@ JOB = Form(
         "thread_specification": COUNT16,
         "cpu_binding": TEXT,
         "cpu_binding_flags": _CPU_BINDINGS,
-        "cpu_frequency": TEXT,
+        "cpu_frequency": FREQUENCY,
         "cpus_per_tres": TEXT,
         "crontab": _UNREAD_OBJECT,
         "deadline": NEEDED_MOMENT,
@@ -132,7 +133,7 @@ JOB = Form(
         "resv_mpi_ports": Key(COUNT16, since=V41, until=V42),
         "script": TEXT,
         "shared": flags("none oversubscribe user mcs topo"),
-        "exclusive": Key(flags("true false user mcs topo"), until=changes.SHARED_STANDS_ALONE),
+        "exclusive": Key(flags("true false user mcs topo", takes_boolean=True), until=changes.SHARED_STANDS_ALONE),
         "oversubscribe": Key(BOOLEAN, until=changes.SHARED_STANDS_ALONE),
         "site_factor": COUNT32,
         "spank_environment": TEXTS,

@@ -198,13 +198,21 @@ def read_number(call: RestCall, value: Json, at: str, bits: int = 64) -> float |
     except Unreadable:
         if is_struct:
             refuse(call, Problem.CONVERSION, f"Expected integer but got {quoted(value)}", at)
-        Kind(read_number, values.NUMBER64, dict).check_type(call, value, at)
         refuse(call, Problem.NOT_AN_OBJECT, f"Expected dictionary but got {type_name(value)}", at)
 
 
-NUMBER16 = Kind(lambda call, value, at: read_number(call, value, at, 16), values.NUMBER16)
-NUMBER32 = Kind(lambda call, value, at: read_number(call, value, at, 32), values.NUMBER32)
-NUMBER64 = Kind(read_number, values.NUMBER64)
+def _number(bits: int, shape: Shape) -> Kind:
+    def parse(call: RestCall, value: Json, at: str) -> float | None:
+        if not call.api.has(changes.NUMBERS_READ_AS_STRUCTS):
+            Kind(parse, shape, dict).check_type(call, value, at)
+        return read_number(call, value, at, bits)
+
+    return Kind(parse, shape)
+
+
+NUMBER16 = _number(16, values.NUMBER16)
+NUMBER32 = _number(32, values.NUMBER32)
+NUMBER64 = _number(64, values.NUMBER64)
 
 
 def _texts(call: RestCall, value: Json, at: str) -> list[str] | None:
@@ -215,14 +223,13 @@ def _texts(call: RestCall, value: Json, at: str) -> list[str] | None:
     return value and [*map(as_text, value)]
 
 
-def _names(_call: RestCall, value: Json, _at: str) -> list[str] | None:
-    items = value if isinstance(value, list) else [*value.values()] if isinstance(value, dict) else [value]
-    return [name for item in items for name in as_text(item).split(",") if name] or None
+def _names(call: RestCall, value: Json, at: str) -> list[str] | None:
+    return [*filter(None, (_joined(call, value, at) or "").split(","))] or None
 
 
 def _joined(_call: RestCall, value: Json, _at: str) -> str | None:
     items = value if isinstance(value, list) else [*value.values()] if isinstance(value, dict) else [value]
-    return ",".join(map(as_text, items)) or None
+    return ",".join(map(as_text, items)) if items else None
 
 
 TEXTS = Kind(_texts, shapes.TEXTS, list)
@@ -230,11 +237,11 @@ NAMES = Kind(_names, shapes.TEXT)  # parted by commas, or in a list
 JOINED = Kind(_joined, shapes.TEXTS, list)  # a list that Slurm keeps as one text, with commas
 
 
-def flags(words: str) -> Kind:
+def flags(words: str, *, takes_boolean: bool = False) -> Kind:
     known = {word.lower(): word for word in words.split()}
 
     def parse(call: RestCall, value: Json, at: str) -> list[str]:
-        if not isinstance(value, list | str | bool):
+        if not isinstance(value, list | str) and not (takes_boolean and isinstance(value, bool)):
             refuse(call, Problem.NOT_FLAGS, f"Expected a List but found a {type_name(value)}", at)
         found = []
         for place, word in enumerate(map(as_text, value if isinstance(value, list) else [value])):

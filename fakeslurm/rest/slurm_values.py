@@ -5,10 +5,12 @@ import re
 from typing import NamedTuple
 
 from fakeslurm.commands.invocation import Exit
+from fakeslurm.commands.submission import checks
 from fakeslurm.commands.submission import values as options
 from fakeslurm.documents import shapes, values
 from fakeslurm.documents.shapes import Json
 from fakeslurm.releases import changes
+from fakeslurm.rest import api_changes
 from fakeslurm.rest.call import RestCall
 from fakeslurm.rest.problems import Problem
 from fakeslurm.rest.reading import (
@@ -31,6 +33,7 @@ from fakeslurm.syntax.sizes import parse_megabytes
 from fakeslurm.syntax.sluids import format_sluid, parse_sluid
 from fakeslurm.syntax.step_ids import mistake_in_step_id
 from fakeslurm.vocabulary.job_request import MAX_NICE
+from fakeslurm.vocabulary.refusals import Refusal
 
 _LAST_MOMENT = 2**37  # in the year 6325; Python's dates end soon after
 _JOB_ID = re.compile(
@@ -39,7 +42,8 @@ _JOB_ID = re.compile(
 
 
 def _moment(call: RestCall, value: Json, at: str) -> int | None:
-    if isinstance(value, str) and not re.fullmatch("[0-9]{1,18}", value):
+    takes_digits = call.api.has(api_changes.TIMES_TAKEN_AS_DIGITS)
+    if isinstance(value, str) and not (takes_digits and re.fullmatch("[0-9]{1,18}", value)):
         try:
             return (
                 value and parse_moment(value, call.now, call.invocation.zone, release=call.release)
@@ -135,6 +139,13 @@ def hosts_in(call: RestCall, text: str) -> tuple[str, ...]:
         return (text,)  # which the controller refuses
 
 
+def _frequency(call: RestCall, value: Json, at: str) -> str | None:
+    try:
+        return checks.cpu_frequency(call.invocation, text) if (text := as_text(value)) else None
+    except Exit:
+        refuse(call, Refusal.UNSPECIFIED, "Invalid cpu_frequency", at)
+
+
 def read_job_id(call: RestCall, value: Json, _at: str = "") -> Selector:
     """7, 7_2, 7+1 or 7.batch, or a SLUID."""
     text = as_text(value).strip()
@@ -163,6 +174,7 @@ USER = Kind(_user, shapes.TEXT, str)
 GROUP = Kind(_group, shapes.TEXT, str)
 NODE_RANGE = Kind(_node_range, shapes.TEXT, str)
 DISTRIBUTION = Kind(_distribution, shapes.TEXT, str)
+FREQUENCY = Kind(_frequency, shapes.TEXT, str)
 JOB_ID = Kind(read_job_id, shapes.TEXT)
 SHOW_FLAGS = flags("ALL DETAIL MIXED LOCAL SIBLING FEDERATION FUTURE")
 SIGNAL_FLAGS = flags(

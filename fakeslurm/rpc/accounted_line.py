@@ -187,6 +187,11 @@ class AccountedLine:
             pattern = default_pattern(is_array=self.job.array_id is not None)
             if has(changes.SACCT_DEFAULT_OUTPUT_IS_RELATIVE) and not expanded_for:
                 return pattern
+        elif pattern and pattern[0] != "/" and not self.request.submit_line:  # no sbatch made it absolute
+            if not expanded_for:
+                return pattern
+            if not has(changes.RELATIVE_FILE_NAMES_EXPANDED_WITH_SLASH):
+                return self._expanded(self.request.work_dir + pattern, expanded_for)
         path = in_folder(self.request.work_dir, pattern or "/dev/null")
         return self._expanded(path, expanded_for) if expanded_for else path
 

@@ -74,6 +74,7 @@ class Gateway:
             self._verdicts,
             cluster.controller.label_of(self.caller.env.get("SLURM_JOB_ID")) is not None,
             partial(request.asked, cluster),
+            is_from_rest=record.endpoint is not None,
         )
         self.note_purpose(request.purpose)
         if request.daemon == "controller":
@@ -83,7 +84,9 @@ class Gateway:
         if cluster.journal:
             record.asked += request.asked(cluster)
             if job := request.fingerprinted():
-                record.fingerprint = self.digest(job.script or "", self.caller.cwd, job.submit_line)
+                # A REST request has no command line to tell it from another.
+                line = job.submit_line or repr(job)
+                record.fingerprint = self.digest(job.script or "", self.caller.cwd, line)
                 record.work = describe_work(job, job.arguments, job.environment, self.digest)
         self._authenticate(exchange)
         for seams in tuple(cluster.seams):

@@ -18,7 +18,7 @@ JOB_FLAGS: dict[str, Callable[[Job, JobRequest], object]] = {
     "PREFER_MINIMUM_NODE_COUNT": lambda _, asked: asked.use_min_nodes,
     "SKIP_TRES_STRING_ACCOUNTING": lambda job, _: job.state is State.NODE_FAIL,
     "EXACT_TASK_COUNT_REQUESTED": lambda job, _: job.request.ntasks,
-    "EXACT_CPU_COUNT_REQUESTED": lambda _, asked: asked.cpus_per_task,
+    "EXACT_CPU_COUNT_REQUESTED": lambda _, asked: asked.cpus_per_task and asked.submit_line,  # by sbatch
     "GRES_BINDING_DISABLED": lambda _, asked: "disable-binding" in asked.details.gres_flags,
     "JOB_WAS_RUNNING": lambda job, _: job.state in (State.RUNNING, State.SUSPENDED),
     "EXACT_MEMORY_REQUESTED": lambda _, asked: (asked.memory_per_node, asked.memory_per_cpu) != (None, None),

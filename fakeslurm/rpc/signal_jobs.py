@@ -13,6 +13,7 @@ from fakeslurm.rpc.job_info import JobInfo, describe
 from fakeslurm.rpc.job_sizes import JobSizes
 from fakeslurm.rpc.load_jobs import JobId, in_table_order
 from fakeslurm.rpc.request import Context, Request
+from fakeslurm.syntax.integers import leading_integer
 from fakeslurm.syntax.sluids import parse_sluid
 from fakeslurm.vocabulary.errors import SlurmError
 from fakeslurm.vocabulary.refusals import Refusal
@@ -108,12 +109,19 @@ class SignalJobs(Request[list[tuple[str, SlurmError]]]):
 
     def serve(self, context: Context) -> list[tuple[str, SlurmError]]:
         cluster, refused = context.cluster, []
-        for text in list(self._matching(cluster, self.filter)) if self.filter else self.jobs:
+        for text in [*self._gone(cluster), *self._matching(cluster, self.filter)] if self.filter else self.jobs:
             try:
                 _signal(context, _selection(cluster, text), self.signal)
             except SlurmError as error:
                 refused.append((text, error))
         return refused
+
+    def _gone(self, cluster: SimulatedCluster) -> Iterator[str]:
+        """Those named that have ended or never were, which are refused whatever the filter."""
+        for text in self.jobs:
+            job_id = leading_integer(text)[0]
+            if job_id and all(map(job_control.is_over, cluster.controller.find(job_id))):
+                yield text
 
     def _matching(self, cluster: SimulatedCluster, wanted: JobFilter) -> Iterator[str]:
         """Pending jobs come first, so that none starts in the room that another leaves."""

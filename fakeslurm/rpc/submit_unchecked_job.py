@@ -28,9 +28,10 @@ class QueuedJob(NamedTuple):
 class SubmitUncheckedJob(JobSubmission[QueuedJob]):
     def serve(self, context: Context) -> QueuedJob:
         cluster = context.cluster
-        request = _with_generic_resources(cluster, self.job)
-        _check(cluster, request)
-        job = queue_job(context, request)
+        components = [_with_generic_resources(cluster, each) for each in (self.job, *self.followers)]
+        for request in components:
+            _check(cluster, request, needs_environment=request is components[0])
+        job = queue_job(context, *components)
         notice = "\n".join(line.removeprefix("sbatch: ") for line in context.exchange.stderr)
         return QueuedJob(job.id, _caveat(cluster, job), notice)
 
@@ -52,7 +53,7 @@ def _with_generic_resources(cluster: SimulatedCluster, request: JobRequest) -> J
     return request
 
 
-def _check(cluster: SimulatedCluster, request: JobRequest) -> None:
+def _check(cluster: SimulatedCluster, request: JobRequest, *, needs_environment: bool) -> None:
     release = cluster.site.release
     partition_choice.open_partitions(cluster, request)
     if request.max_nodes and request.max_nodes < max(request.min_nodes or 0, len(request.required_nodes)):
@@ -61,7 +62,7 @@ def _check(cluster: SimulatedCluster, request: JobRequest) -> None:
         raise Refusal.TASK_COUNT.error()
     if not request.work_dir:
         raise Refusal.NO_WORK_DIR.error()
-    if not request.environment:
+    if needs_environment and not request.environment:
         cluster.controller.next_id()
         is_named = release.has(changes.MISSING_ENVIRONMENT_NAMED)
         raise (Refusal.NO_ENVIRONMENT if is_named else Refusal.UNSAVED).error()

@@ -41,7 +41,8 @@ def job_lines(console: Console, job: JobInfo) -> Iterator[str]:
 def _identity(console: Console, job: JobInfo) -> Iterator[str]:
     call, details, uid, gid = console.call, job.details, job.uid, job.gid
     place = "" if job.het_id is None else f" HetJobId={job.het_id} HetJobOffset={job.het_offset}"
-    yield f"JobId={job.id}{_array(console, job) if job.array_id else place} JobName={job.name}"
+    name = job.name or ("" if job.submit_line else NULL)  # only slurmrestd sends a job with none
+    yield f"JobId={job.id}{_array(console, job) if job.array_id else place} JobName={name}"
     if job.het_ids:
         yield f"HetJobIdSet={job.het_ids}"
     if console.details and console.has(changes.SLUID_SHOWN):

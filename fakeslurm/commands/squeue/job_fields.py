@@ -238,7 +238,7 @@ JOB_FIELDS = FieldTable[View, JobInfo](
     ),
     F("MinTime", "", "TIME_MIN", lambda v, job: format_limit(job.time_min or 0)),
     F("MinTmpDisk", "d", "MIN_TMP_DISK", lambda v, job: format_size(job.min_tmp_disk, convert=v.convert)),
-    F("Name", "j", "NAME", "name"),
+    F("Name", "j", "NAME", lambda v, job: job.name or ("" if job.submit_line else NULL)),
     F("Network", "", "NETWORK", optional("details.network")),
     F("Nice", "y", "NICE", "nice"),
     F("NodeList", "N", "NODELIST", lambda v, job: hostlist.fold(job.nodes), fit=SPILLS),

@@ -16,7 +16,7 @@ def submit(cluster: SimulatedCluster, requests: Sequence[JobRequest]) -> Job:
     if not cluster.site.backfill:  # nothing else would ever start it
         raise Refusal.NOT_SUPPORTED.error()
     if any(request.array for request in requests):
-        raise SlurmError("Invalid job array specification")
+        raise Refusal.ARRAY.error()
     jobs: list[Job] = []
     try:
         for request in requests:

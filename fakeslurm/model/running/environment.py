@@ -95,7 +95,7 @@ def batch_environment(cluster: ClusterState, job: Job) -> dict[str, str]:
     variables |= task_variables(job, release) | _array_variables(job) | _gres_variables(first)
     if not release.has(changes.NODE_ALIASES_VARIABLE_REMOVED):
         variables["SLURM_NODE_ALIASES"] = "(null)"
-    if release.has(changes.NODE_SETS_JOB_NAME):
+    if release.has(changes.NODE_SETS_JOB_NAME) and (request.name or request.submit_line):
         variables["SLURM_JOB_NAME"] = request.name
     if release.has(changes.SHARING_VARIABLES):
         exclusive = request.details.exclusive_to or ("node" if request.exclusive else "no")
@@ -104,7 +104,8 @@ def batch_environment(cluster: ClusterState, job: Job) -> dict[str, str]:
     if release.has(changes.BATCH_STEP_ID_VARIABLES):
         variables["SLURM_STEP_ID"] = variables["SLURM_STEPID"] = BATCH_STEP_NUMBER
     variables |= _memory_variables(cluster, job) | _component_variables(cluster, job)
-    defaults = MPI_DEFAULTS if release.has(changes.EXTERNAL_LAUNCHER) else {}
+    # These come from sbatch, so a job that slurmrestd sent lacks them.
+    defaults = MPI_DEFAULTS if release.has(changes.EXTERNAL_LAUNCHER) and request.submit_line else {}
     return {**defaults, **request.environment, **{name: str(value) for name, value in variables.items()}}
 
 

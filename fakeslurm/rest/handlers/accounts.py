@@ -66,6 +66,7 @@ ASSOCIATIONS_CONDITION = Form(
     },
 )
 _UNMODELLED_SWITCHES = ("with_usage", "with_raw_qos", "without_parent_info")
+_FIRST_OWN_TRES = tres.Counted("dynamic_offset", 1000)  # a row that sacctmgr hides
 
 
 def _open(call: RestCall, form: Form | None, source: str) -> Run[tuple[DatabaseContents, dict[str, Any]]]:
@@ -90,7 +91,7 @@ def _records(contents: DatabaseContents, items: list[T], given: dict[str, Any]) 
     joins = bool(given.get("with_assocs") or given.get("WithAssociations"))
     with_coordinators = bool(given.get("with_coords") or given.get("WithCoordinators"))
     return Records(
-        contents.records, items, _associations(contents), joins=joins, with_coordinators=with_coordinators
+        contents.records, items, _associations(contents) if joins else (), with_coordinators=with_coordinators
     )
 
 
@@ -137,7 +138,7 @@ def list_clusters(call: RestCall) -> Run[Records[Any]]:
 
 def list_tres(call: RestCall) -> Run[Listing[Any]]:
     yield from _open(call, None, "op_handler_tres")
-    return Listing(tres.tracked(call.site))
+    return Listing(sorted([*tres.tracked(call.site), _FIRST_OWN_TRES], key=lambda each: each.id))
 
 
 def list_associations(call: RestCall) -> Run[Records[Association]]:

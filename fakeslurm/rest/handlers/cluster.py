@@ -79,7 +79,9 @@ def list_reservations(call: RestCall) -> Run[Listing[ReservationInfo]]:
     if not reservations:
         call.fail(Problem.NONE, failure, source)
     if not (found := [each for each in reservations if each.name.lower() == call.subject.lower()]):
-        call.fail(Problem.QUERY, f"Unable to find reservation {call.subject}", "op_handler_reservation")
+        is_renamed = call.release.has(changes.REST_MESSAGES_REWORDED)
+        source = "_get_single_reservation" if is_renamed else "op_handler_reservation"
+        call.fail(Problem.QUERY, f"Unable to find reservation {call.subject}", source)
     return Listing(found, call.now)
 
 

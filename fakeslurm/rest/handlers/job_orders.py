@@ -16,6 +16,8 @@ from fakeslurm.rpc.waiting import Run
 from fakeslurm.vocabulary.errors import NotModelled
 from fakeslurm.vocabulary.refusals import Refusal
 
+MAX_COMPONENTS = 128
+
 _SUBMIT = "slurm_submit_batch_job()"
 
 
@@ -25,17 +27,20 @@ def submit_job(call: RestCall) -> Run[QueuedJob]:
         given = SUBMISSION.read(call, call.values)
     except Unreadable:
         raise Abandoned from None  # with status 200, unless the value's kind gave an error
-    described, script = _job_and_script(call, given)
-    request = SubmitUncheckedJob(job_request(call, described, script))
-    job = yield from call.ask(request, "Batch job submission failed", _SUBMIT)
+    components, script = _components_and_script(call, given)
+    leader, *followers = (job_request(call, each, script) for each in components)
+    is_het = "jobs" in given
+    source = "slurm_submit_batch_het_job()" if is_het else _SUBMIT
+    failure = f"{'HetJob' if is_het else 'Batch job'} submission failed"
+    job = yield from call.ask(SubmitUncheckedJob(leader, tuple(followers)), failure, source)
     if job.caveat:
-        kind, source = ("HetJob", "slurm_submit_batch_het_job()") if "jobs" in given else ("Job", _SUBMIT)
+        kind = "HetJob" if is_het else "Job"
         call.warn(f"{kind} submission resulted in non-zero return code: {job.caveat.reason}", source)
         call.warn(job.caveat.reason, _SUBMIT)
     return job
 
 
-def _job_and_script(call: RestCall, given: dict[str, Any]) -> tuple[dict[str, Any], str]:
+def _components_and_script(call: RestCall, given: dict[str, Any]) -> tuple[list[dict[str, Any]], str]:
     if "jobs" not in given and not given.get("script") and "script" not in given.get("job", {}):
         call.fail(Problem.QUERY, 'Populated "script" field is required for job submission', "_job_post")
     if "job" in given and "jobs" in given:
@@ -48,11 +53,11 @@ def _job_and_script(call: RestCall, given: dict[str, Any]) -> tuple[dict[str, An
     components = given.get("jobs", [given.get("job")])
     if not components:
         call.fail(Problem.NONE, "Refusing HetJob submission without any components", "_job_post_het_submit")
-    if len(components) > 1:
-        raise NotModelled("heterogeneous jobs in a REST request")
+    if len(components) > MAX_COMPONENTS:
+        raise NotModelled(f"a heterogeneous job of more than {MAX_COMPONENTS} components")
     if not (script := given.get("script") or components[0].get("script")):
         call.fail(Refusal.NO_SCRIPT, "Batch job script empty or missing", "script")
-    return components[0], script
+    return components, script
 
 
 def update_job(call: RestCall) -> Run[tuple[()]]:

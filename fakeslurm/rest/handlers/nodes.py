@@ -85,7 +85,7 @@ def _changes(given: dict[str, Any]) -> NodeChanges:
     fields = {field: given[key] for key, field in _AS_GIVEN.items() if key in given}
     for key, field in ("features", "available"), ("features_act", "active"):
         if key in given:
-            fields[field] = tuple(given[key].split(","))
+            fields[field] = tuple(filter(None, given[key].split(",")))
     if "weight" in given:
         fields["weight"] = min(given["weight"], 2**32 - 1)
     if "resume_after" in given:

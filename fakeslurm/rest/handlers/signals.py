@@ -74,7 +74,7 @@ def _filter(call: RestCall, order: dict[str, Any]) -> JobFilter | None:
     wanted = JobFilter(
         **{key: order.get(key) or None for key in ("account", "partition", "qos", "reservation", "wckey")},
         name=order.get("job_name") or None,
-        nodes=frozenset(hosts_in(call, order["nodes"])) if "nodes" in order else None,
+        nodes=frozenset(hosts_in(call, order["nodes"])) if order.get("nodes") else None,
         state=order["job_state"][-1] if order.get("job_state") else None,
         uid=uid,
     )
