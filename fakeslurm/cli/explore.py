@@ -98,7 +98,7 @@ def _refuse_options_of_the_other_kind(context: click.Context, *, has_command: bo
 
 
 def _explore_simulated(client: str, budget: Budget) -> int:
-    from fakeslurm.faults import KINDS
+    from fakeslurm.faults import KINDS_WITHOUT_REST
     from fakeslurm.replay.exploring import try_seed
 
     seeds = jobs = calls = 0
@@ -118,7 +118,9 @@ def _explore_simulated(client: str, budget: Budget) -> int:
     if result.errors:
         _shrink_and_show(result, client)
         return 1
-    tried = f"{jobs:,} jobs, {calls:,} calls, and {len(fired)} of {len(KINDS)} kinds of fault fired."
+    tried = (
+        f"{jobs:,} jobs, {calls:,} calls, and {len(fired)} of {len(KINDS_WITHOUT_REST)} kinds of fault fired."
+    )
     click.echo(budget.no_failure(seeds, tried))
     return 0
 

@@ -63,8 +63,8 @@ class _Search:
         self, argv: Sequence[str], cluster: ClusterOptions, timeout: float, allow: Sequence[str]
     ) -> None:
         self._argv, self._cluster, self._timeout, self._allow = argv, cluster, timeout, allow
-        self._mixes = Mixes(cluster.load(None))
         self._server = cluster.for_checking()
+        self._mixes = Mixes(cluster.load(None), rest=self._server.rest)
         self._numbers = itertools.count(1)
         self._seed: int | None = None  # of the failure; None if it needed no mix
         self.coverage = Coverage()

@@ -56,11 +56,11 @@ def _simpler_keys(keys: Definition) -> Iterator[Definition]:
 class Mixes:
     """The mixes that suit a cluster. `given` has what the user asked of every run."""
 
-    def __init__(self, given: Scenario) -> None:
+    def __init__(self, given: Scenario, *, rest: bool = False) -> None:
         self._salt = given.seed
         self._ends_work = any(fault.kind in DEADLY_FAULTS for fault in given.faults)
         self._settings: Definition = {}
-        self._traits: Counter[str] = Counter()
+        self._traits: Counter[str] = Counter({"no-rest": int(not rest)})
         if not given.cluster.accounting:  # a slow poller must still find its job in the controller
             self._settings = TROUBLES["no-accounting"].keys(Dice())
             self._traits["no-accounting"] = 1

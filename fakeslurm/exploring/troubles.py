@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from fakeslurm.exploring.pace import Pace
-from fakeslurm.releases import RELEASES
+from fakeslurm.releases import RELEASES, changes
 from fakeslurm.replay.random_scenarios import Definition, ScenarioRandom
 
 # The most that one mix may have of each trait.
@@ -36,6 +36,7 @@ UNFAIR = (
     {"lost-reply", "gap", "no-accounting"},
     {"lost-reply", "loses-jobs"},
     {"stale-id", "loses-jobs"},
+    {"token", "no-rest"},  # not unfair, but there is no token to expire
 )
 _QUERIES = ("squeue", "scontrol")
 _REQUEUE_DELAY = 121  # Slurm's own, in seconds
@@ -53,6 +54,10 @@ class Dice(ScenarioRandom):
         self._runtime: float = pace.runtime
         self._turns: list[float] = []
         self._moment: float | None = None
+
+    def release(self) -> str:
+        with_rest = [name for name, each in RELEASES.items() if each.has(changes.JSON_ON_MORE_COMMANDS)]
+        return self.choice([*RELEASES] if self.traits["no-rest"] else with_rest)
 
     def calls(self, most: int, *traits: str) -> int:
         """How many calls a trouble takes: the one that its traits stand for, and any that are to spare."""
@@ -229,6 +234,7 @@ TROUBLES: dict[str, Trouble] = {
     ),
     "port-exhaustion": Trouble("port-exhaustion", _always(ports=50, time_wait=10), ("accounting",), 0.7),
     "hidden-accounts": Trouble("hidden-accounts", _always(), ("accounting",), 0.5),
+    "token-expiry": Trouble("token-expiry", lambda d: {"skip": d.pick(0, 0, 1, 2, 5)}, ("token",), 1.5),
     # Files.
     "late-output": Trouble("late-output", lambda d: {"delay": d.seconds(10, 3), "min_calls": 1}, (), 1.5),
     "late-files": Trouble("late-files", lambda d: {"delay": d.seconds(10, 3), "min_calls": 1}),
@@ -237,7 +243,7 @@ TROUBLES: dict[str, Trouble] = {
     "early-purge": Trouble(None, _always(min_job_age=0.001), ("purge",), 2),
     "no-accounting": Trouble(None, _always(accounting=False, min_job_age=3600), ("no-accounting",), 1.5),
     "extern-step": Trouble(None, _always(extern_step=True), (), 0.7),
-    "release": Trouble(None, lambda d: {"slurm_version": d.choice([*RELEASES])}, ("release",), 0.7),
+    "release": Trouble(None, lambda d: {"slurm_version": d.release()}, ("release",), 0.7),
 }
 
 

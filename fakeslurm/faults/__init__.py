@@ -24,7 +24,7 @@ from fakeslurm.faults.stale import AccountingLag, OddState, SlowCompleting, Stal
 from fakeslurm.faults.steps import JobCrash, OutOfMemory, StepdNoise
 from fakeslurm.faults.tokens import TokenExpiry
 
-__all__ = ["KINDS", "AnyFault", "Fault", "Injector", "why_futile"]
+__all__ = ["KINDS", "KINDS_WITHOUT_REST", "AnyFault", "Fault", "Injector", "why_futile"]
 
 AnyFault = (
     AccountingLag
@@ -63,3 +63,4 @@ AnyFault = (
     | TokenExpiry
 )
 KINDS: dict[str, type[Fault]] = {kind.__struct_config__.tag: kind for kind in get_args(AnyFault)}
+KINDS_WITHOUT_REST = {name: kind for name, kind in KINDS.items() if kind is not TokenExpiry}

@@ -133,7 +133,9 @@ JOB = Form(
         "resv_mpi_ports": Key(COUNT16, since=V41, until=V42),
         "script": TEXT,
         "shared": flags("none oversubscribe user mcs topo"),
-        "exclusive": Key(flags("true false user mcs topo", takes_boolean=True), until=changes.SHARED_STANDS_ALONE),
+        "exclusive": Key(
+            flags("true false user mcs topo", takes_boolean=True), until=changes.SHARED_STANDS_ALONE
+        ),
         "oversubscribe": Key(BOOLEAN, until=changes.SHARED_STANDS_ALONE),
         "site_factor": COUNT32,
         "spank_environment": TEXTS,

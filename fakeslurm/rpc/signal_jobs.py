@@ -109,7 +109,9 @@ class SignalJobs(Request[list[tuple[str, SlurmError]]]):
 
     def serve(self, context: Context) -> list[tuple[str, SlurmError]]:
         cluster, refused = context.cluster, []
-        for text in [*self._gone(cluster), *self._matching(cluster, self.filter)] if self.filter else self.jobs:
+        for text in (
+            [*self._gone(cluster), *self._matching(cluster, self.filter)] if self.filter else self.jobs
+        ):
             try:
                 _signal(context, _selection(cluster, text), self.signal)
             except SlurmError as error:

@@ -7,6 +7,7 @@ from fakeslurm.exploring.mixes import BLOCK, Mix, Mixes
 from fakeslurm.exploring.pace import Pace, pace_of
 from fakeslurm.exploring.troubles import TROUBLES
 from fakeslurm.faults import KINDS
+from fakeslurm.faults.tokens import need_rest
 from fakeslurm.scenario import Scenario, from_definition
 from tests.audit.stage import Stage
 
@@ -37,6 +38,18 @@ def test_every_pair_of_troubles_meets_within_one_block_and_where_a_failure_would
     )
     assert met.keys() == {pair for pair in combinations(sorted(TROUBLES), 2) if MIXES.fit_together(pair)}
     assert met["lost-reply", "query-outage"] >= 10
+
+
+def test_with_rest_tokens_expire_and_every_release_has_an_api():
+    def scenarios(mixes):
+        return [scenario_of(mix, mixes) for mix in drawn(150, mixes)]
+
+    with_rest = scenarios(Mixes(Scenario(), rest=True))
+    assert any(need_rest(each.faults) for each in with_rest)
+    assert "22.05" not in {each.cluster.slurm_version for each in with_rest}
+    without = scenarios(MIXES)
+    assert not any(need_rest(each.faults) for each in without)
+    assert "22.05" in {each.cluster.slurm_version for each in without}
 
 
 def test_a_seed_gives_one_mix_wherever_the_search_began():

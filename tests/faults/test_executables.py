@@ -9,7 +9,7 @@ import subprocess
 import pytest
 
 import fakeslurm
-from fakeslurm.faults import KINDS
+from fakeslurm.faults import KINDS_WITHOUT_REST
 from tests.shell import run, until
 
 SCENARIO = """
@@ -262,7 +262,7 @@ def test_without_it_the_check_fails(function, fault, version, tmp_path):
 
 
 def test_every_kind_has_a_check():
-    assert {each.id.partition(":")[0] for each in CHECKS} == set(KINDS)
+    assert {each.id.partition(":")[0] for each in CHECKS} == set(KINDS_WITHOUT_REST)
 
 
 def test_sbatch_wait_outlasts_a_requeue(tmp_path):

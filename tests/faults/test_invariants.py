@@ -7,7 +7,7 @@ from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
-from fakeslurm.faults import KINDS, why_futile
+from fakeslurm.faults import KINDS_WITHOUT_REST, why_futile
 from fakeslurm.journal.records import Changed
 from fakeslurm.releases import RELEASES
 from fakeslurm.scenario import parse_fault
@@ -57,11 +57,11 @@ SHAPES = [(), ("-N", "4"), ("-n", "6"), ("--mem", "5G"), ("-a", "0-3%2"), ("-t",
 
 @st.composite
 def faults(draw):
-    kind = draw(st.sampled_from(sorted(KINDS)))
+    kind = draw(st.sampled_from(sorted(KINDS_WITHOUT_REST)))
     keys = [draw(st.sampled_from(["", *choices])) for choices in (OWN_KEYS[kind], TRIGGERS)]
     if kind == "controller-restart" and "duration" not in keys[1]:  # it takes no other triggers
         keys.pop()
-    if "min_calls" in KINDS[kind].__struct_fields__ and "stale_reads" not in keys[0]:
+    if "min_calls" in KINDS_WITHOUT_REST[kind].__struct_fields__ and "stale_reads" not in keys[0]:
         keys.append(draw(st.sampled_from(["", "min_calls=2"])))
     fault = f"{kind}:{','.join(filter(None, keys))}"
     return kind if why_futile(parse_fault(fault)) else fault

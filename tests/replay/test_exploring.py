@@ -1,6 +1,6 @@
 import sys
 
-from fakeslurm.faults import KINDS
+from fakeslurm.faults import KINDS_WITHOUT_REST
 from fakeslurm.releases import RELEASES
 from fakeslurm.replay.exploring import try_seed
 from fakeslurm.replay.random_scenarios import FAULTS, MUST_END, draw
@@ -10,8 +10,10 @@ from tests.shell import output
 
 
 def test_every_kind_of_fault_is_drawn():
-    assert FAULTS.keys() == KINDS.keys()
-    assert {fault["kind"] for seed in range(100) for fault in draw(seed)["faults"]} == KINDS.keys()
+    assert FAULTS.keys() == KINDS_WITHOUT_REST.keys()
+    assert {
+        fault["kind"] for seed in range(100) for fault in draw(seed)["faults"]
+    } == KINDS_WITHOUT_REST.keys()
 
 
 def test_drawn_scenarios_are_valid_and_their_outages_end():

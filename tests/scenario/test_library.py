@@ -35,12 +35,12 @@ def rig_for(name, runtime, exit_code=0):
 def test_the_fixed_names_and_every_kind_are_there():
     assert len(LIBRARY) >= 25
     assert set(LIBRARY) >= FIXED_NAMES
-    assert {fault.kind for scenario in LIBRARY.values() for fault in scenario.faults} == set(KINDS)
+    assert {fault.kind for scenario in library(with_rest=True) for fault in scenario.faults} == set(KINDS)
 
 
 def test_the_manual_lists_each_scenario_and_each_kind():
     scenarios, faults = ((ROOT / "docs" / page).read_text() for page in ("scenarios.md", "faults.md"))
-    assert [name for name in LIBRARY if f"| `{name}` |" not in scenarios] == []
+    assert [each.name for each in library(with_rest=True) if f"| `{each.name}` |" not in scenarios] == []
     assert [kind for kind in KINDS if f"### {kind}\n" not in faults] == []
 
 
