@@ -110,7 +110,7 @@ def test_taking_the_empty_answer_for_the_end_of_the_job_is_found():
 
 @pytest.mark.parametrize("command", ["squeue", "scontrol show jobs", "sacct -a"])
 def test_each_job_costs_two_lookups(command):
-    rig = Rig(cluster={"lookup_delay": "1s"})
+    rig = Rig(background={"lookup_delay": "1s"})
     for _ in range(3):
         rig.finish("sbatch", "--wrap", "true", "-J", "long", uid=1000)
     assert rig.finish(*command.split(), "--json")[1] == 6
