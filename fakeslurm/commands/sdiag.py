@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterator
 
 from fakeslurm.commands.clusters import choose_cluster
+from fakeslurm.commands.document_options import JSON, SERIALIZERS, UNKNOWN_PARSER_STATUS, YAML, Serialization
 from fakeslurm.commands.invocation import Invocation
-from fakeslurm.commands.options import ACCEPTED, NOT_MODELLED, OPTIONAL_VALUE, VALUE, Flag, OptionTable
+from fakeslurm.commands.options import ACCEPTED, VALUE, Flag, OptionTable
 from fakeslurm.releases import changes
 from fakeslurm.rpc.statistics import CycleInfo, LoadStatistics, ResetStatistics, StatisticsInfo, TrafficInfo
 from fakeslurm.rpc.waiting import Run
@@ -24,8 +25,8 @@ OPTIONS = OptionTable(
     Flag("sort-by-time2", "T"),
     Flag("usage"),
     Flag("version", "V"),
-    Flag("json", None, OPTIONAL_VALUE, NOT_MODELLED, since=changes.JSON_ON_MORE_COMMANDS),
-    Flag("yaml", None, OPTIONAL_VALUE, NOT_MODELLED, since=changes.JSON_ON_MORE_COMMANDS),
+    JSON,
+    YAML,
 )
 TABLES = {"Options": OPTIONS}
 
@@ -53,12 +54,14 @@ _BACKFILL_EXITS = (
 
 
 def main(call: Invocation) -> Run[int]:
-    resets, order, clusters = False, _ORDERS["count"], None
+    resets, order, clusters, serialization = False, _ORDERS["count"], None, None
     for name, value in *OPTIONS.from_environment(call), *OPTIONS.scan(call, call.args):
         if name == "autocomplete":
             return 0
         if name == "clusters":
             clusters = value
+        elif name in SERIALIZERS:
+            serialization = Serialization(name, value)
         elif name in ("all", "reset"):
             resets = name == "reset"
         else:
@@ -69,12 +72,21 @@ def main(call: Invocation) -> Run[int]:
         if resets:
             yield from call.send(ResetStatistics())
             call.out("Reset scheduling statistics")
+        elif serialization:
+            return _print_document(call, serialization, (yield from call.send(LoadStatistics())))
         else:
             _report(call, (yield from call.send(LoadStatistics())), order)
     except SlurmError as error:
         call.err(f"slurm_{'reset' if resets else 'get'}_statistics: {error.reason}")
         return 255
     return 0
+
+
+def _print_document(call: Invocation, asked: Serialization, statistics: StatisticsInfo) -> int:
+    from fakeslurm.commands.document_printing import print_document
+    from fakeslurm.documents.statistics import DIAG
+
+    return 0 if print_document(call, asked, DIAG, statistics) else UNKNOWN_PARSER_STATUS
 
 
 def _report(call: Invocation, it: StatisticsInfo, order: Order) -> None:

@@ -35,7 +35,9 @@ class _Named(NamedTuple):
 def _each_task(listing: Listing[JobInfo], view: View) -> Iterator[_Named]:
     by_own_id = view.api.has(changes.TASKS_NAMED_BY_OWN_ID)
     for job in listing.items:
-        if job.array_id is None:
+        if job.het_id is not None:
+            yield _Named(f"{job.id if by_own_id else job.het_id}+{job.het_offset}", job)
+        elif job.array_id is None:
             yield _Named(str(job.id), job)
         else:
             for task in job.waiting_tasks or (job.task_id,):
