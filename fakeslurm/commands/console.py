@@ -40,6 +40,7 @@ class Console:
     verbose: bool = False
     details: bool = False
     one_line: bool = False
+    hidden_too: bool = False  # --all
     uid: int | None = None  # whom --uid says to update jobs as
     serialization: Serialization | None = None
     words: Sequence[str] = ()  # the command being carried out

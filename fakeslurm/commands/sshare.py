@@ -1,4 +1,4 @@
-"""sshare: who may use which account. There is no fair share here, so its figures show no usage."""
+"""sshare: each association's shares, what its jobs have used, and the fair share that follows."""
 
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
@@ -17,9 +17,10 @@ from fakeslurm.commands.options import (
 )
 from fakeslurm.commands.table import BadField, Column, Style, print_table, split_width
 from fakeslurm.releases import changes
-from fakeslurm.rpc.database import LoadShares
+from fakeslurm.rpc.priorities import FairShare, LoadShares
 from fakeslurm.rpc.waiting import Run
-from fakeslurm.site.accounts import Association
+from fakeslurm.site.accounts import PARENTS_SHARES
+from fakeslurm.site.priority import is_multifactor
 from fakeslurm.vocabulary.errors import SlurmError
 
 OPTIONS = OptionTable(
@@ -44,9 +45,8 @@ OPTIONS = OptionTable(
     Flag("yaml", None, OPTIONAL_VALUE, NOT_MODELLED, since=changes.JSON_ON_MORE_COMMANDS),
 )
 
-Render = Callable[[Invocation, Association], str]
-_NO_USAGE = "cpu=0,mem=0,energy=0,node=0,billing=0,fs/disk=0,vmem=0,pages=0"
-_ZERO, _ONE = "0.000000", "1.000000"
+Render = Callable[[Invocation, FairShare], str]
+_ZERO = "0.000000"
 
 
 class Field(NamedTuple):
@@ -54,35 +54,66 @@ class Field(NamedTuple):
     render: Render
 
 
-def _has_figures(call: Invocation) -> bool:
-    """Only the multifactor plugin works them out."""
-    return call.release.has(changes.MULTIFACTOR_PRIORITY_BY_DEFAULT)
+def _figure(read: Callable[[FairShare], float | None], *, under_basic: str) -> Render:
+    """Only the multifactor plugin works these out."""
+
+    def render(call: Invocation, share: FairShare) -> str:
+        if not is_multifactor(call.site.priority, call.release):
+            return under_basic
+        return "" if (number := read(share)) is None else f"{number:f}"
+
+    return render
 
 
-def _figure(top: str, others: str, unknown: str) -> Render:
-    return lambda call, each: unknown if not _has_figures(call) else others if each.parent_id else top
+def _fair_share(call: Invocation, share: FairShare) -> str:
+    return (
+        _figure(lambda it: it.standing.factor, under_basic=_ZERO)(call, share)
+        if share.association.user
+        else ""
+    )
 
 
-def _fair_share(call: Invocation, each: Association) -> str:
-    return "" if not each.user else _ONE if _has_figures(call) else _ZERO
+def _level(share: FairShare) -> float | None:
+    has_none = not share.association.parent_id or share.association.shares == PARENTS_SHARES
+    return None if has_none else share.standing.level
+
+
+def _raw_shares(call: Invocation, share: FairShare) -> str:
+    shares = share.association.shares
+    return "parent" if shares == PARENTS_SHARES else str(shares) if share.association.parent_id else ""
+
+
+def _raw_usage(call: Invocation, share: FairShare) -> str:
+    return str(int(share.spent("billing")) * is_multifactor(call.site.priority, call.release))
+
+
+def _minutes(seconds: Callable[[FairShare, str], float]) -> Render:
+    return lambda call, share: ",".join(
+        f"{name}={int(seconds(share, name) // 60)}" for name in call.site.tracked_resources
+    )
+
+
+def _budget(call: Invocation, share: FairShare) -> str:
+    limits = share.association.limits.grp_tres_mins
+    return ",".join(f"{name}={limits[name]}" for name in call.site.tracked_resources if name in limits)
 
 
 FIELDS = {
-    "Account": Field(-20, lambda call, each: each.account),
-    "Cluster": Field(10, lambda call, each: call.site.name),
-    "EffectvUsage": Field(13, _figure(_ONE, _ZERO, _ZERO)),
+    "Account": Field(-20, lambda call, share: share.association.account),
+    "Cluster": Field(10, lambda call, share: call.site.name),
+    "EffectvUsage": Field(13, _figure(lambda it: it.standing.effective_usage, under_basic=_ZERO)),
     "FairShare": Field(10, _fair_share),
-    "GrpTRESMins": Field(30, lambda call, each: ""),
-    "GrpTRESRaw": Field(30, lambda call, each: _NO_USAGE),
-    "ID": Field(6, lambda call, each: str(each.id)),
-    "LevelFS": Field(10, _figure("", "inf", _ZERO)),
-    "NormShares": Field(11, _figure(_ZERO, _ONE, "")),
-    "NormUsage": Field(11, _figure("", _ZERO, "")),
-    "Partition": Field(12, lambda call, each: ""),
-    "RawShares": Field(10, lambda call, each: "1" if each.parent_id else ""),
-    "RawUsage": Field(11, lambda call, each: "0"),
-    "TRESRunMins": Field(30, lambda call, each: _NO_USAGE),
-    "User": Field(10, lambda call, each: each.user),
+    "GrpTRESMins": Field(30, _budget),
+    "GrpTRESRaw": Field(30, _minutes(FairShare.spent)),
+    "ID": Field(6, lambda call, share: str(share.association.id)),
+    "LevelFS": Field(10, _figure(_level, under_basic=_ZERO)),
+    "NormShares": Field(11, _figure(lambda it: it.normalised_shares, under_basic="")),
+    "NormUsage": Field(11, _figure(lambda it: it.standing.normalised_usage, under_basic="")),
+    "Partition": Field(12, lambda call, share: share.association.partition),
+    "RawShares": Field(10, _raw_shares),
+    "RawUsage": Field(11, _raw_usage),
+    "TRESRunMins": Field(30, _minutes(FairShare.yet_to_run)),
+    "User": Field(10, lambda call, share: share.association.user),
 }
 TABLES = {"Options": OPTIONS, "Format fields": FIELDS}
 
@@ -113,13 +144,20 @@ def main(call: Invocation) -> Run[int]:
         return 255
     except BadField as complaint:
         call.fail(str(complaint))
-    if "Users" in given:
-        shown = [each for _, each in tree if each.user]
-    else:
-        shown = [each._replace(account=" " * depth + each.account) for depth, each in tree]
-    rows = ([FIELDS[column.heading].render(call, each) for column in columns] for each in shown)
-    print_table(call, style, columns, rows, len(shown))
+    shown = [share for share in tree if share.association.user or "Users" not in given]
+    print_table(call, style, columns, _rows(call, columns, shown), len(shown))
     return 0
+
+
+def _rows(call: Invocation, columns: list[Column], shares: list[FairShare]) -> Iterator[list[str]]:
+    """An association stands one place further in than its parent, if that is listed."""
+    depths: dict[int, int] = {}
+    for share in shares:
+        depth = depths[share.association.id] = depths.get(share.association.parent_id, -1) + 1
+        yield [
+            " " * depth * (each.heading == "Account") + FIELDS[each.heading].render(call, share)
+            for each in columns
+        ]
 
 
 def _request(given: dict[str, str]) -> LoadShares:

@@ -7,6 +7,7 @@ from fakeslurm.model.clock import Clock
 from fakeslurm.model.controller import Controller
 from fakeslurm.model.records.jobs import Job
 from fakeslurm.model.records.nodes import Allocation
+from fakeslurm.model.running.budgets import Budgets
 from fakeslurm.model.running.execution import Execution
 from fakeslurm.model.state import ClusterState
 from fakeslurm.site.description import Site
@@ -20,6 +21,9 @@ class SimulatedCluster(ClusterState):
         self.controller = Controller(self, self._start)
         self.scheduler = self.controller.scheduler
         self.execution = Execution(self, self.controller)
+        self.budgets = Budgets(self, self.controller, self.execution)
 
     def _start(self, job: Job, allocation: Allocation) -> None:
         self.execution.start(job, allocation)
+        if self.scheduler.limits.apply:
+            self.budgets.watch(job)

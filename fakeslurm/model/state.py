@@ -13,6 +13,7 @@ from fakeslurm.model.records.licenses import Licenses
 from fakeslurm.model.records.nodes import Inventory
 from fakeslurm.model.records.reservations import Reservations
 from fakeslurm.model.records.statistics import Statistics
+from fakeslurm.model.records.usage import Ledger
 from fakeslurm.model.seams import Seams
 from fakeslurm.site.database import Database
 from fakeslurm.site.description import Site
@@ -40,6 +41,7 @@ class ClusterState:
         others = [user for user in site.users if user.name != self.database.caller]
         self.users = Users(machine, others, site.release)
         self.inventory = Inventory(site, clock.now)
+        self.usage = Ledger(site, clock, self.inventory, self.database)
         self.licenses = Licenses(site, clock.now)
         self.reservations = Reservations(clock.now, machine.zone)
         self.accounting = Accounting(site.release, enabled=site.accounting, speed=clock.speed)

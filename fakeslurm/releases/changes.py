@@ -420,7 +420,7 @@ SHORT_NAMES_FOR_JOB_LIMITS = first_seen_on("24.11")  # such as MaxTRESPJ
 SELECT_PLUGIN_ID_REMOVED = first_seen_on("24.11")
 COORDINATORS_CAN_BE_DISABLED = first_seen_on("24.11")
 NESTED_SET_FIELDS_REMOVED = first_seen_on("26.05")
-USER_ASSOCIATIONS_SHOW_NO_FLAGS = first_seen_on("26.05")
+ROOT_USER_SHOWS_NO_FLAGS = first_seen_on("26.05")  # on its first association
 SCRIPTS_ARCHIVED_APART = first_seen_on("26.05")  # and environments
 DATABASE_UPKEEP_SETTINGS = first_seen_on("26.05")  # DisableArchiveCommands, DisableRollups and MaxPurgeLimit
 DATABASE_STORAGE_NOT_SHOWN = first_seen_on("26.05")  # the caller's own settings stand in for slurmdbd's
@@ -448,3 +448,15 @@ REST_HEALTH_PROBES = first_seen_on("26.05")  # /healthz, /readyz and /livez
 MISSING_ENVIRONMENT_NAMED = first_seen_on("26.05")  # it was an error in writing a file
 RELATIVE_FILE_NAMES_EXPANDED_WITH_SLASH = first_seen_on("26.05")  # after the folder, in accounting
 TASKS_MUST_FILL_NODES = first_seen_on("26.05")
+
+# Ordinary users, limits and priorities
+USERS_MAY_LOWER_PRIORITY = first_seen_on("24.11")  # without being told that it will not last
+COORDINATORS_KEEP_WITHIN_PARENTS = first_seen_on("24.11")  # in the limits that they set
+QOS_UPDATE_LOSES_USERS_HOLD = first_seen_on("26.05")  # if the job is over a limit; its user cannot release it
+USERS_MAY_SUSPEND = first_seen_on("26.05")  # their own jobs
+EMPTY_QOS_UPDATE_REFUSED = first_seen_on("24.11")
+EMPTY_QOS_UPDATE_IS_DEFAULT_AGAIN = first_seen_on("26.05")
+RECONFIGURE_RESTARTS_CONTROLLER = first_seen_on("24.11")  # which then works the fair shares out
+SPRIO_SHOWS_ACCOUNT_AND_QOS = first_seen_on("24.11")
+SPRIO_FILTERS_FOR_ITSELF = first_seen_on("24.11")  # the controller did, and took only plain job ids
+SPRIO_TAKES_JOB_LISTS_AGAIN = first_seen_on("26.05")

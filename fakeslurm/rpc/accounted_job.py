@@ -116,6 +116,9 @@ class AccountedJob:
     request: Final[JobRequest] = _field(lambda it: it._row.request)
     name: Final[str] = _field(lambda it: stored_name(it._row.request.name))
     association_id: Final[int] = _field(lambda it: it._row.request.association_id)
+    qos_id: Final[int] = _field(
+        lambda it: qos.id if (qos := it._cluster.database.qos.get(it.request.qos)) else 0
+    )
     partition: Final[str] = _field(lambda it: it._row.partition)
     priority: Final[int] = _field(lambda it: it._row.priority)
     # Minutes. A job that names no limit takes its partition's only when it, or its array, starts.

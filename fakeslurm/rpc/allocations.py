@@ -12,6 +12,7 @@ from fakeslurm.model.control import job_control
 from fakeslurm.model.records.jobs import Job
 from fakeslurm.model.records.nodes import Allocation
 from fakeslurm.model.running.environment import job_variables, task_variables
+from fakeslurm.model.scheduling.limits import is_limit
 from fakeslurm.model.scheduling.partition_limits import is_partitions
 from fakeslurm.model.scheduling.reasons import MAINTENANCE, NODES_OUT
 from fakeslurm.model.scheduling.reserved import AWAITS_RESERVATION
@@ -97,6 +98,8 @@ class JobHandle:
             return Refusal.NOT_TOP_PRIORITY if is_newer else Refusal.DEPENDENCY
         if job.eligible_time is None or job.eligible_time > self._cluster.clock.now:
             return Refusal.DEPENDENCY
+        if is_limit(job.reason):
+            return Refusal.POLICY
         if is_partitions(job.reason):
             return Refusal.PARTITION_NOT_NOW
         if job.reason == NODES_OUT or job.reason.startswith("ReqNodeNotAvail"):

@@ -38,7 +38,7 @@ class ChangeDatabase(Request[Edited]):
         try:
             for edit in self.edits:
                 if not policy.is_operator(cluster.site, uid):
-                    edit.check_rights(changed, cluster.database_user(uid))
+                    edit.check_rights(changed, cluster.site.release, cluster.database_user(uid))
                 if isinstance(edit, RemoveQos):
                     _check_jobs(cluster, (), edit.names)
                 outcomes.append(edit.apply(changed, cluster.site.release))
@@ -82,3 +82,5 @@ class ResetUsage(Request[None]):
     def serve(self, context: Context) -> None:
         if not policy.is_operator(context.cluster.site, context.caller.uid):
             raise Refusal.ACCESS_DENIED.error()
+        context.cluster.usage.forget(self.association_ids, self.qos)
+        context.cluster.scheduler.wake()

@@ -5,8 +5,11 @@ from typing import ClassVar, Literal, NamedTuple
 
 from fakeslurm.journal.records import Purpose
 from fakeslurm.model.seams import Daemon
+from fakeslurm.releases import changes
 from fakeslurm.rpc.request import Context, Request
+from fakeslurm.site import policy
 from fakeslurm.site.description import Site
+from fakeslurm.vocabulary.errors import SlurmError
 from fakeslurm.vocabulary.refusals import Refusal
 
 
@@ -56,7 +59,7 @@ Tuning = Literal["RECONFIGURE", "SET_DEBUG_FLAGS", "SET_DEBUG_LEVEL", "SET_FS_DA
 
 @dataclass(frozen=True, slots=True)
 class TuneController(Request[None]):
-    """It changes only what no client sees."""
+    """It changes next to nothing that a client sees."""
 
     what: Tuning
 
@@ -65,7 +68,17 @@ class TuneController(Request[None]):
         return (f"REQUEST_{self.what}",)
 
     def serve(self, context: Context) -> None:
-        """There is nothing to do."""
+        if self.what != "RECONFIGURE":
+            _check_may_tune(context)
+        elif not policy.is_administrator(context.cluster.site, context.caller.uid):
+            raise Refusal.USER_ID.error()
+        elif context.cluster.site.release.has(changes.RECONFIGURE_RESTARTS_CONTROLLER):
+            context.cluster.usage.calculate_shares()
+
+
+def _check_may_tune(context: Context) -> None:
+    if not policy.is_administrator(context.cluster.site, context.caller.uid):
+        raise SlurmError("Permission denied")
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,4 +88,5 @@ class SetSchedulerLogLevel(Request[None]):
     message: ClassVar[str] = "REQUEST_SET_SCHEDLOG_LEVEL"
 
     def serve(self, context: Context) -> None:
+        _check_may_tune(context)
         raise Refusal.DISABLED.error()

@@ -1,6 +1,5 @@
-"""Reading what the database holds besides jobs, and the controller's shares."""
+"""Reading what the database holds besides jobs."""
 
-from collections.abc import Collection
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
@@ -97,25 +96,3 @@ class LoadQosNames(Request[list[str]]):
 
     def serve(self, context: Context) -> list[str]:
         return list(context.cluster.database.qos)
-
-
-@dataclass(frozen=True, slots=True)
-class LoadShares(Request[list[tuple[int, Association]]]):
-    """Names are in lower case."""
-
-    purpose: ClassVar[Purpose] = "read"
-    message: ClassVar[str] = "REQUEST_SHARE_INFO"
-
-    accounts: Collection[str]  # none means all
-    users: Collection[str] | None  # None means the caller
-    all_users: bool
-
-    def serve(self, context: Context) -> list[tuple[int, Association]]:
-        site, caller = context.cluster.site, context.cluster.database_user(context.caller.uid)
-        users = [caller] if self.users is None else self.users
-        return [
-            (depth, each)
-            for depth, each in (context.cluster.database.walk() if site.accounting else ())
-            if (not each.user or self.all_users or each.user in users)
-            and (not self.accounts or each.account in self.accounts)
-        ]

@@ -14,6 +14,8 @@ from fakeslurm.rpc.accounted_job import AccountedJob
 from fakeslurm.rpc.accounting_query import AccountingQuery
 from fakeslurm.rpc.load_jobs import JobId
 from fakeslurm.rpc.request import Context, Request
+from fakeslurm.rpc.visibility import may_see
+from fakeslurm.site import policy
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +44,8 @@ class GetAccountedJobs(Request[list[AccountedJob]]):
         cluster = context.cluster
         context.record.by_state = bool(self.query.states)
         jobs = sorted(self._found(cluster), key=_listing_order) if self._is_about(cluster) else []
+        if policy.is_private(cluster.site, context.caller.uid, "jobs"):
+            jobs = [job for job in jobs if may_see(context, job.request)]
         cluster.accounting_queue.note_read(lambda row: self._asks_about(cluster, row))
         if not context.exchange.blind:
             return jobs

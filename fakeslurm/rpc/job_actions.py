@@ -65,16 +65,16 @@ class UpdateJob(JobAction[TaskOutcomes]):
     as_uid: int | None = None  # an administrator may act as someone else
 
     def serve(self, context: Context) -> TaskOutcomes:
-        return self._apply(context, partial(self._update, context.cluster), split=True)
+        return self._apply(context, partial(self._update, context.cluster, context.caller.uid), split=True)
 
-    def _update(self, cluster: SimulatedCluster, job: Job) -> None:
+    def _update(self, cluster: SimulatedCluster, uid: int, job: Job) -> None:
         if self.as_uid is not None and not policy.may_update_job_as(self.as_uid, job.request.uid):
             raise Refusal.USER_ID.error()
         names_array = job.array and self.jobs == str(job.array.id)
         is_strict = cluster.site.release.has(changes.THROTTLE_SET_ONLY_BY_ARRAY_ID)
         if "throttle" in self.changes and is_strict and not names_array:
             raise Refusal.NOT_SUPPORTED.error("Update of ArrayTaskThrottle is only allowed on ArrayJobId")
-        job_update.update(cluster, job, self.changes)
+        job_update.update(cluster, job, self.changes, is_operator=policy.is_operator(cluster.site, uid))
         for follower in () if "+" in self.jobs else job.followers:
             if not job_control.is_over(follower):
                 job_update.update(cluster, follower, self.changes)
@@ -90,6 +90,11 @@ class SuspendJob(JobAction[TaskOutcomes]):
         cluster = context.cluster
         if re.fullmatch(TYPED_ID, self.jobs) and not names_behind(cluster, self.jobs):
             raise Refusal.UNEXPECTED_MESSAGE.error()
+        if not (
+            policy.is_operator(cluster.site, context.caller.uid)
+            or cluster.site.release.has(changes.USERS_MAY_SUSPEND)
+        ):
+            raise Refusal.ACCESS_DENIED.error()
         return self._apply(
             context, partial(job_control.resume if self.resume else job_control.suspend, cluster)
         )

@@ -12,15 +12,14 @@ from msgspec.structs import replace
 from fakeslurm.model.control import job_control
 from fakeslurm.model.records.jobs import Job
 from fakeslurm.model.records.nodes import Node, Share
+from fakeslurm.model.records.usage import job_amounts
 from fakeslurm.model.scheduling import sizing
 from fakeslurm.releases import changes
 from fakeslurm.rpc.info import Tres, lazy
 from fakeslurm.rpc.job_flags import flags_of
 from fakeslurm.rpc.job_sizes import JobSizes, first_partition
-from fakeslurm.site.billing import billing
 from fakeslurm.site.description import Gres, NodeConfig, Site
 from fakeslurm.site.partition_settings import Exclusive, Memory, PartitionSettings
-from fakeslurm.site.tracking import tracked_amounts
 from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.arrays import format_indices
 from fakeslurm.syntax.dependencies import DependencySpec
@@ -130,10 +129,12 @@ class JobInfo(Struct, frozen=True, eq=False, gc=False):
     @property
     def qos(self) -> str | None:
         job, site = self._job, self._sizes.cluster.site
-        if job.request.qos:
-            return job.request.qos
         shows_asked = job.state is State.PENDING and site.release.has(changes.ASKED_QOS_SHOWN)
-        return (job.request.details.asked_qos if shows_asked else None) or ("" if site.accounting else None)
+        asked = job.request.details.asked_qos if shows_asked else None
+        is_known = job.request.qos in self._sizes.cluster.database.qos
+        if job.request.qos and not (is_known or asked):
+            return None  # it has been deleted
+        return asked or job.request.qos or ("" if site.accounting else None)
 
     # Where it stands
 
@@ -457,10 +458,10 @@ class JobInfo(Struct, frozen=True, eq=False, gc=False):
     def _tres(self, cpus: int, memory: int, nodes: int, gres: Iterable[Gres]) -> Tres:
         cluster = self._sizes.cluster
         licenses = self.allocated_licenses or cluster.licenses.choices(self.details.licenses)[0]
-        others = tracked_amounts(cluster.site, gres, licenses)
-        amounts = {"cpu": cpus, "mem": memory, "node": nodes, **dict(others)}
-        cost = billing(self._partition_settings.billing_weights, self._sizes.cluster.site, amounts)
-        return Tres(cpus, memory or None, nodes, cost or None, others)
+        weights = self._partition_settings.billing_weights
+        amounts = job_amounts(cluster.site, weights, cpus, memory, nodes, gres, licenses)
+        others = tuple(item for item in amounts.items() if "/" in item[0])
+        return Tres(cpus, memory or None, nodes, amounts["billing"] or None, others)
 
     def _cpu_ids(self, share: Share) -> range:
         """The model counts CPUs and does not number them, so jobs get theirs in order of starting."""

@@ -13,6 +13,7 @@ from fakeslurm.model.records.jobs import Job
 from fakeslurm.rpc.job_info import JobInfo, describe
 from fakeslurm.rpc.job_sizes import JobSizes
 from fakeslurm.rpc.request import Context, Request
+from fakeslurm.rpc.visibility import hidden_partitions, visible_jobs
 from fakeslurm.vocabulary.job_request import JobRequest
 from fakeslurm.vocabulary.refusals import Refusal
 
@@ -75,6 +76,7 @@ class LoadJobs(Request[LoadedJobs]):
     finished: bool = True  # whether to include the jobs that have ended and left their nodes
     asks_federation: bool = False  # first, as scancel does
     with_partitions: bool = False  # it asks for them afterwards, as squeue does
+    hidden_too: bool = True  # whether to include the jobs of partitions that are hidden from the caller
 
     @property
     def messages(self) -> tuple[str, ...]:
@@ -88,6 +90,8 @@ class LoadJobs(Request[LoadedJobs]):
 
     def serve(self, context: Context) -> LoadedJobs:
         jobs = in_table_order(self._records(context.cluster))
+        if not self.hidden_too and (hidden := hidden_partitions(context)):
+            jobs = [job for job in jobs if not hidden.issuperset(job.partition.split(","))]
         return _reply(jobs, context, with_partitions=self.with_partitions)
 
     def _records(self, cluster: SimulatedCluster) -> list[Job]:
@@ -127,7 +131,7 @@ class LoadJob(Request[LoadedJobs]):
     def serve(self, context: Context) -> LoadedJobs:
         """Of an array, the record that has its id comes first, and then the newest."""
         context.cluster.controller.dependencies.split_corresponding()
-        jobs = self.id.records(context.cluster)
+        jobs = visible_jobs(context, self.id.records(context.cluster))
         if not jobs:
             raise Refusal.JOB_ID.error()
         if not jobs[0].components:
@@ -162,7 +166,8 @@ def _names(jobs: list[Job]) -> Iterable[str]:
 def _reply(jobs: list[Job], context: Context, *, with_partitions: bool = False) -> LoadedJobs:
     if with_partitions:  # the listing is right even if that message fails
         context.note_message("REQUEST_PARTITION_INFO")
-    return LoadedJobs(describe(jobs, JobSizes(context.cluster)), context)
+    context.cluster.scheduler.recalculate_priorities()
+    return LoadedJobs(describe(visible_jobs(context, jobs), JobSizes(context.cluster)), context)
 
 
 def in_table_order(jobs: list[Job]) -> list[Job]:

@@ -7,6 +7,7 @@ from fakeslurm.journal.records import Purpose
 from fakeslurm.rpc.node_info import NodeInfo
 from fakeslurm.rpc.partition_info import PartitionInfo
 from fakeslurm.rpc.request import Context, Reply, Request
+from fakeslurm.rpc.visibility import check_not_private, hidden_partitions
 
 
 class _Load(Request[Reply]):
@@ -24,6 +25,7 @@ class LoadNodes(_Load[dict[str, NodeInfo]]):
     names: tuple[str, ...] | None = None
 
     def serve(self, context: Context) -> dict[str, NodeInfo]:
+        check_not_private(context, "nodes")
         cluster, nodes = context.cluster, context.cluster.inventory.nodes
         unborn = cluster.site.future_nodes
         names = nodes if self.names is None else self.names
@@ -36,9 +38,13 @@ class LoadNodes(_Load[dict[str, NodeInfo]]):
 class LoadPartitions(_Load[list[PartitionInfo]]):
     message: ClassVar[str] = "REQUEST_PARTITION_INFO"
 
+    hidden_too: bool = True
+
     def serve(self, context: Context) -> list[PartitionInfo]:
-        cluster = context.cluster
-        return [PartitionInfo(each, cluster.site) for each in cluster.inventory.partitions.values()]
+        check_not_private(context, "partitions")
+        cluster, hidden = context.cluster, () if self.hidden_too else hidden_partitions(context)
+        partitions = cluster.inventory.partitions.values()
+        return [PartitionInfo(each, cluster.site) for each in partitions if each.name not in hidden]
 
 
 class PartitionsAndNodes(NamedTuple):
@@ -51,10 +57,13 @@ class LoadPartitionsAndNodes(_Load[PartitionsAndNodes]):
     message: ClassVar[str] = LoadPartitions.message
 
     node_names: tuple[str, ...] | None = None
+    hidden_too: bool = True
 
     def serve(self, context: Context) -> PartitionsAndNodes:
         context.note_message("REQUEST_NODE_INFO")  # the nodes are asked for only if the partitions came
-        return PartitionsAndNodes(LoadPartitions().serve(context), LoadNodes(self.node_names).serve(context))
+        return PartitionsAndNodes(
+            LoadPartitions(self.hidden_too).serve(context), LoadNodes(self.node_names).serve(context)
+        )
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,6 +12,7 @@ from fakeslurm.rpc.job_sizes import JobSizes
 from fakeslurm.rpc.load_jobs import JobId, in_table_order
 from fakeslurm.rpc.request import Context, Request
 from fakeslurm.rpc.step_info import StepInfo
+from fakeslurm.rpc.visibility import visible_jobs
 from fakeslurm.vocabulary.refusals import Refusal
 
 _MESSAGES = ("REQUEST_FED_INFO", "REQUEST_JOB_STEP_INFO")
@@ -33,7 +34,8 @@ class LoadSteps(Request[list[StepInfo]]):
         return (label for each in self.ids for label in each.labels(cluster))
 
     def serve(self, context: Context) -> list[StepInfo]:
-        return _steps_of(in_table_order([*context.cluster.controller.unfinished.values()]), context.cluster)
+        jobs = visible_jobs(context, [*context.cluster.controller.unfinished.values()])
+        return _steps_of(in_table_order(jobs), context.cluster)
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +54,7 @@ class LoadStepsOfJob(Request[list[StepInfo]]):
         return self.id.labels(cluster)
 
     def serve(self, context: Context) -> list[StepInfo]:
-        if not (jobs := self.id.records(context.cluster)):
+        if not (jobs := visible_jobs(context, self.id.records(context.cluster))):
             raise Refusal.JOB_ID.error()
         jobs = jobs[:1] if jobs[0].components else jobs
         return _steps_of([job for job in jobs if self.id.task_id in (None, job.task_id)], context.cluster)

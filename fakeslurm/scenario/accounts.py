@@ -161,6 +161,7 @@ def _amounts(text: str, path: str) -> dict[str, int]:
 def _priority(table: tables.Priority) -> PrioritySettings:
     given = structs.asdict(table)
     given["weight_tres"] = _amounts(table.weight_tres, "cluster.priority.weight_tres")
+    given["weight_tres_text"] = table.weight_tres
     given["flags"] = tuple(flag.upper() for flag in table.flags)
     given |= {key: _seconds(given[key]) or 0 for key in ("max_age", "calc_period", "decay_half_life")}
     return PrioritySettings(**given)

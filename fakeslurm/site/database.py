@@ -129,6 +129,15 @@ class Database:
         tree = self.walk(top) if release.has(changes.ASSOCIATION_LINEAGE) else self.nested(top)
         return (each for _, each in tree)
 
+    def in_listed_order(self, release: Release) -> Iterator[Association]:
+        """As `walk`, except that early releases leave a user's partitions in the order of `nested`."""
+        if release.has(changes.ASSOCIATION_LINEAGE):
+            return (each for _, each in self.walk())
+        tree = self._descend(
+            None, lambda top: sorted(self.children(top), key=lambda a: _place_among_siblings(a)[:2])
+        )
+        return (each for _, each in tree)
+
     def _descend(
         self, top: Association | None, children: Callable[[Association], list[Association]]
     ) -> Iterator[tuple[int, Association]]:

@@ -1,11 +1,16 @@
 """Who may do what. Whoever is none of the site's other users is its `caller`."""
 
-from fakeslurm.site.accounts import AdminLevel, Private
+from fakeslurm.site.accounts import ROOT_USER, AdminLevel, Private
 from fakeslurm.site.description import Site
 
 
 def _admin_level(site: Site, uid: int) -> AdminLevel:
     return (site.users_by_uid.get(uid) or site.calling_user).admin_level
+
+
+def is_root(site: Site, uid: int) -> bool:
+    """Whoever stands in for the site's root. No level of administrator comes up to that."""
+    return site.caller == ROOT_USER.name and uid not in site.users_by_uid
 
 
 def is_administrator(site: Site, uid: int) -> bool:

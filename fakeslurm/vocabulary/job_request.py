@@ -39,6 +39,7 @@ class JobDetails(Struct, frozen=True, kw_only=True, gc=False):
     mail_types: tuple[str, ...] = ()
     asked_qos: str | None = None  # even one that the cluster does not know
     asked_account: str | None = None
+    beyond_limits: frozenset[str] = frozenset()  # what an operator has set: "time", "qos" or a resource
     site_factor: int = 0
     expedited_requeue: bool = False
 

@@ -20,7 +20,7 @@ def submit_as(harness, uid, *options):
 @pytest.mark.parametrize("command", ["scancel 1", "scontrol requeue 1", "scontrol suspend 1"])
 @pytest.mark.parametrize(("uid", "allowed"), [(ADA, True), (BOB, False), (OPERATOR, True), (UNLISTED, True)])
 def test_only_the_owner_and_operators_act_on_a_job(command, uid, allowed):
-    harness = Harness(users=USERS)
+    harness = Harness("26.05", users=USERS)  # earlier releases let only operators suspend
     submit_as(harness, ADA)
     result = harness.run(*command.split(), uid=uid)
     assert ("Access/permission denied" in result.stderr) != allowed

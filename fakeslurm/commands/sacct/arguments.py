@@ -14,6 +14,7 @@ from fakeslurm.commands.sacct.options import OPTIONS
 from fakeslurm.commands.table import Style
 from fakeslurm.releases import changes
 from fakeslurm.rpc.accounting_query import AccountingQuery
+from fakeslurm.site import policy
 from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.moments import MomentError, parse_moment
 from fakeslurm.vocabulary.states import state_named
@@ -64,7 +65,7 @@ def complete_query(call: Invocation, arguments: Arguments) -> None:
     """Fill in what the caller left to the defaults, and add the filters."""
     query, filters = arguments.query, arguments.filters
     settle_window(query, int(call.now), call.zone)
-    if "uid" not in filters and not query.selectors and call.caller.uid:
+    if "uid" not in filters and not query.selectors and (call.caller.uid or not policy.is_root(call.site, 0)):
         filters["uid"] = [call.caller.uid]
     if "allusers" in arguments.switches:
         filters.pop("uid", None)

@@ -153,7 +153,7 @@ FIELDS = (
     *_waiting(("Planned", "PlannedCPU", "PlannedCPURAW"), 13, since=changes.SACCT_PLANNED_FIELDS),
     Field("Priority", 10, _job(lambda line: line.job.priority), SPILLS),
     Field("QOS", 10, _job(lambda line: line.request.qos or "Unknown")),
-    Field("QOSRAW", 6, _job(lambda line: int(bool(line.request.qos))), SPILLS),
+    Field("QOSRAW", 6, _job(lambda line: line.job.qos_id), SPILLS),
     Field(
         "QOSREQ",
         10,

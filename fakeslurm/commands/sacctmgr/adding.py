@@ -28,6 +28,7 @@ ENTITIES = {
 }
 VALID_ENTITIES = '"Account", "Cluster", "Coordinator", "Federation", "QOS", "Resource", or "User"'
 NO_DEFAULT_QOS = "This request would make it so some associations would not have access to their default qos."
+NO_PRIVILEGE = "Your user doesn't have privilege to perform this action"
 _NOTHING_NEW = " Nothing new added."
 _ASK_FOR_ACCOUNT = "        Contact your admin to add this account."
 _DENIED = Refusal.ACCESS_DENIED.reason
@@ -69,6 +70,11 @@ def _commit(manager: Manager, edit: Edit, what: str) -> Run[None]:
         manager.abort(f" Problem adding {what}: {_DENIED}")
 
 
+def _cause(refusal: Refused) -> str:
+    causes = {Objection.DEFAULT_QOS_OUT_OF_REACH: NO_DEFAULT_QOS, Objection.OUT_OF_REACH: f"{NO_PRIVILEGE}\n"}
+    return causes.get(refusal.objection, "Only admins/operators/coordinators can add accounts")
+
+
 def _add_qos(manager: Manager, words: list[str]) -> Run[None]:
     lists, others = split_lists(words, {"Names": "Names:1"})
     settings = read_settings(manager, others, OF_QOS)
@@ -99,7 +105,7 @@ def _add_accounts(manager: Manager, words: list[str]) -> Run[None]:
     except Refused as refusal:
         if refusal.objection is Objection.UNKNOWN_PARENT:
             manager.abort(f" error: No parent account '{edit.parent}' on cluster '{cluster}'")
-        manager.abort(" error: Only admins/operators/coordinators can add accounts")
+        manager.abort(f" error: {_cause(refusal)}")
     added = {each.account: f"  {summaries.association_line(cluster, each)}" for each in outcome.associations}
     lines = [added.get(name, f"Already existing account {name} on cluster {cluster}") for name in edit.names]
     if not added:
@@ -191,7 +197,7 @@ def _add_users_in_daemon(manager: Manager, edit: AddUsers, lists: Lists, own: li
             [outcome] = yield from manager.propose(edit)
     except Refused as refusal:
         reason = NO_DEFAULT_QOS if refusal.objection is Objection.DEFAULT_QOS_OUT_OF_REACH else _DENIED
-        again = f" ({reason})" if manager.has(changes.ADD_USER_REPEATS_ITS_ERROR) else ""
+        again = f" ({_cause(refusal)})" if manager.has(changes.ADD_USER_REPEATS_ITS_ERROR) else ""
         manager.abort(f" error: Problem adding user associations: {reason}{again}")
     lines = list(_user_lines(manager, edit, outcome.associations)) if is_here else []
     lines += (_skipping(account, cluster) for cluster in others for account in edit.accounts)
@@ -226,7 +232,12 @@ def _add_users_as_client(manager: Manager, edit: AddUsers, lists: Lists, own: li
     _check_clusters(manager, lists["Clusters"])
     for account in edit.accounts:
         if not manager.contents.records.find(account):
-            manager.complain(f" This account '{account}' doesn't exist.\n{_ASK_FOR_ACCOUNT}")
+            where = (
+                f" on cluster {manager.call.site.name}"
+                if account in manager.contents.records.accounts
+                else "."
+            )
+            manager.complain(f" This account '{account}' doesn't exist{where}\n{_ASK_FOR_ACCOUNT}")
             if account == edit.default_account:
                 manager.abort_on_stdout(_NOTHING_NEW)
     outcome = manager.preview(edit)

@@ -23,6 +23,14 @@ from fakeslurm.site.editing.removals import (
 
 ENTITIES = adding.ENTITIES | {"clusters": Keyword(2, NOT_MODELLED)}
 _DISCARDED = " Changes Discarded"
+_KEEP_DEFAULT_ACCOUNTS = (
+    " Please either remove the accounts listed above from list and resubmit,",
+    " or change these users' default accounts to remove the account(s).",
+)
+_KEEP_DEFAULT_ASSOCIATIONS = (
+    " You must change the default account of these users or remove the users completely from the affected "
+    "clusters to allow these changes.",
+)
 
 
 def delete(manager: Manager, words: list[str]) -> Run[None]:
@@ -94,10 +102,12 @@ def _explain(manager: Manager, edit: Edit, refusal: Refused) -> NoReturn:
         manager.abort(
             " Error with request: You can not remove the default account of a user",
             *(f"  C = {cluster:15} A = {each.account:10} U = {each.user:9}" for each in at_fault),
-            " You must change the default account of these users or remove the users completely from the "
-            "affected clusters to allow these changes.",
+            *(_KEEP_DEFAULT_ACCOUNTS if isinstance(edit, RemoveAccounts) else _KEEP_DEFAULT_ASSOCIATIONS),
             _DISCARDED,
         )
+    if refusal.objection is Objection.OUT_OF_REACH and isinstance(edit, RemoveAssociations):
+        manager.call.info("accounting_storage/slurmdbd: acct_storage_p_remove_assocs: No error")
+        manager.abort_on_stdout(" Nothing deleted")
     refuse_access(manager)
 
 

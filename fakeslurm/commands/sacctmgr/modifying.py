@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, NoReturn
 from fakeslurm.commands.console import Keyword
 from fakeslurm.commands.options import NOT_MODELLED
 from fakeslurm.commands.sacctmgr import entities, listing, summaries
-from fakeslurm.commands.sacctmgr.adding import NO_DEFAULT_QOS
+from fakeslurm.commands.sacctmgr.adding import NO_DEFAULT_QOS, NO_PRIVILEGE
 from fakeslurm.commands.sacctmgr.listing import Listing
 from fakeslurm.commands.sacctmgr.manager import Manager
 from fakeslurm.commands.sacctmgr.settings import (
@@ -87,7 +87,9 @@ def matching_names(manager: Manager, wanted: Listing) -> tuple[str, ...]:
 
 
 def own_associations(manager: Manager, wanted: Listing) -> tuple[int, ...]:
-    """The ids of those of the users that are meant, or the accounts' own."""
+    """The ids of those of the users that are meant, or the accounts' own, or the cluster's."""
+    if not wanted.entity.joins_on:
+        return (manager.contents.records.root.id,) * len(listing.matching_records(manager, wanted))
     names, of_users = set(matching_names(manager, wanted)), wanted.entity.joins_on == "User"
     return tuple(
         each.id
@@ -103,7 +105,7 @@ def _parts(manager: Manager, name: str, wanted: Listing, settings: dict[str, Any
         manager.out(
             " Setting", "  Default Limits:", *summaries.association_settings(settings, manager.call.release)
         )
-        ids = (manager.contents.records.root.id,) * len(listing.matching_records(manager, wanted))
+        ids = own_associations(manager, wanted)
         yield Part(ModifyAssociations(ids, settings), " Modified cluster defaults for associations...")
     else:
         kind = "user" if name == "users" else "account"
@@ -162,9 +164,7 @@ def _say_nothing_modified(manager: Manager, edit: Edit) -> None:
         manager.out(" Nothing modified")
 
 
-def refuse_access(
-    manager: Manager, cause: str = "Your user doesn't have privilege to perform this action"
-) -> NoReturn:
+def refuse_access(manager: Manager, cause: str = NO_PRIVILEGE) -> NoReturn:
     manager.abort(f"sacctmgr: error: {cause}", f" Error with request: {Refusal.ACCESS_DENIED.reason}")
 
 
@@ -173,6 +173,9 @@ def _explain(manager: Manager, edit: Edit, refusal: Refused) -> Outcome:
     objection, at_fault, cluster = refusal.objection, refusal.at_fault, manager.call.site.name
     if objection is Objection.DEFAULT_QOS_OUT_OF_REACH:
         _refuse_default_qos(manager, at_fault.associations)
+    if objection is Objection.ABOVE_PARENTS_LIMITS:
+        cause = "Coordinators can not increase job limits beyond the parent ones"
+        manager.abort(f"sacctmgr: error: {cause}", f" Error with request: {cause}")
     if isinstance(edit, ModifyUsers) and objection is Objection.NOT_IN_DEFAULT_ACCOUNT:
         manager.abort_on_stdout(
             " Can't modify because these users aren't associated with new default account "
@@ -223,7 +226,7 @@ def _explain_parent(
             f"Please re-parent {parent} before using it as a parent."
         )
         manager.abort(status=0)
-    if not is_unknown:
+    if not is_unknown or not moved.parent_id:
         return Outcome()
     if not manager.has(changes.ASSOCIATION_LINEAGE):
         manager.abort(f" Parent Account {parent} doesn't exist.")

@@ -7,7 +7,7 @@ from fakeslurm.commands.invocation import Invocation
 from fakeslurm.releases import Release, changes
 from fakeslurm.rpc.database import DatabaseContents
 from fakeslurm.rpc.resource_text import format_tres
-from fakeslurm.site.accounts import PARENTS_SHARES, Association, Qos, qos_flags
+from fakeslurm.site.accounts import PARENTS_SHARES, ROOT_USERS_ASSOCIATION, Association, Qos, qos_flags
 from fakeslurm.site.database import Database, changed_qos
 from fakeslurm.site.description import NodeConfig
 from fakeslurm.site.limits import NO_LIMITS, Limits
@@ -95,7 +95,9 @@ def association_record(
     names_parent = len(lineage) > 1 and not association.user and "WOPInfo" not in switches
     hides_parent = "WOPInfo" in switches and not call.release.has(changes.ASSOCIATION_LINEAGE)
     ids = (database.qos[name].id for name in shown.qos if name in database.qos)
-    has_flags = not (association.user and call.release.has(changes.USER_ASSOCIATIONS_SHOW_NO_FLAGS))
+    has_flags = not (
+        association.id == ROOT_USERS_ASSOCIATION.id and call.release.has(changes.ROOT_USER_SHOWS_NO_FLAGS)
+    )
     return association_cells(shown) | {
         **(_flags(call) if has_flags else {}),
         "Cluster": call.site.name,

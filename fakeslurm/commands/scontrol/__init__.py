@@ -25,14 +25,14 @@ from fakeslurm.vocabulary.states import HELD_BY_ADMINISTRATOR, HELD_BY_USER
 
 OPTIONS = OptionTable(
     Flag("autocomplete", None, VALUE, NOT_MODELLED, since=changes.AUTOCOMPLETE_OPTION),
-    Flag("all", "a", support=ACCEPTED, variables=("SCONTROL_ALL",)),
+    Flag("all", "a", variables=("SCONTROL_ALL",)),
     Flag("cluster", "M", VALUE, alias_of="clusters"),
     Flag("clusters", "M", VALUE, variables=("SLURM_CLUSTERS",)),
     Flag("details", "d"),
     Flag("federation", support=ACCEPTED, variables=("SCONTROL_FEDERATION",)),
     Flag("future", "F", support=ACCEPTED, variables=("SCONTROL_FUTURE",)),
     Flag("help", "h"),
-    Flag("hide", support=ACCEPTED),
+    Flag("hide"),
     JSON,
     Flag("local", support=ACCEPTED, variables=("SCONTROL_LOCAL",)),
     Flag("oneliner", "o"),
@@ -102,7 +102,7 @@ _MISSING = "missing argument for keyword:{}"
 _quietly = administration.without_effect
 COMMANDS = {
     "abort": Command(5, NOT_MODELLED),
-    "all": Command(2, ACCEPTED, run=_switch()),
+    "all": Command(2, run=_switch(hidden_too=True)),
     "cancel_reboot": Command(3, run=administration.cancel_reboot, least=1, most=1, too_few=_MISSING),
     "completing": Command(2, run=show_jobs.completing, most=0),
     "cluster": Command(2, run=_cluster),
@@ -122,7 +122,7 @@ COMMANDS = {
     "getent": Command(6, NOT_MODELLED, since=changes.SCONTROL_GETENT),
     "gethost": Command(7, NOT_MODELLED),
     "help": Command(2, run=_help),
-    "hide": Command(2, ACCEPTED, run=_switch()),
+    "hide": Command(2, run=_switch(hidden_too=False)),
     "hold": Command(4, run=_hold(HELD_BY_ADMINISTRATOR), least=1),
     "holdu": Command(5, run=_hold(HELD_BY_USER), least=1),
     "listjobs": Command(5, NOT_MODELLED, since=changes.SCONTROL_LISTS_LOCAL_JOBS),
@@ -189,7 +189,7 @@ def main(call: Invocation) -> Run[int]:
             console.uid = call.users.find_user(value or "")
             if console.uid is None:
                 call.fail(f'--uid="{value}" invalid', status=0)
-        elif name in ("details", "oneliner", "quiet", "verbose"):
+        elif name in ("all", "details", "hide", "oneliner", "quiet", "verbose"):
             yield from _execute(console, [name])
     if clusters is not None:
         yield from choose_cluster(call, clusters)

@@ -16,6 +16,7 @@ from fakeslurm.commands.scontrol.update_step import update_step
 from fakeslurm.releases import changes
 from fakeslurm.rpc.administration import DeletePartition, UpdateNodes
 from fakeslurm.rpc.daemons import SetSchedulerLogLevel, TuneController, Tuning
+from fakeslurm.rpc.request import Request
 from fakeslurm.rpc.reservations import DeleteReservation
 from fakeslurm.rpc.waiting import Run
 from fakeslurm.vocabulary.errors import NotModelled, SlurmError
@@ -93,18 +94,22 @@ def delete(console: Console, words: list[str]) -> Run[None]:
 def set_log_level(console: Console, words: list[str]) -> Run[None]:
     if words[1].lower() not in _LOG_LEVELS and not re.fullmatch("[0-9]", words[1]):
         console.give_up(f"invalid debug level: {words[1]}")
-    return console.request(TuneController("SET_DEBUG_LEVEL"), failure="slurm_set_debug_level error")
+    return _tune(console, TuneController("SET_DEBUG_LEVEL"), "slurm_set_debug_level")
 
 
 def without_effect(what: Tuning, caller: str) -> Callable[[Console, list[str]], Run[None]]:
-    return lambda console, _words: console.request(TuneController(what), failure=f"{caller} error")
+    return lambda console, _words: _tune(console, TuneController(what), caller)
 
 
 def set_scheduler_log_level(console: Console, _words: list[str]) -> Run[None]:
+    return _tune(console, SetSchedulerLogLevel(), "slurm_set_schedlog_level")
+
+
+def _tune(console: Console, request: Request[None], caller: str) -> Run[None]:
     try:
-        yield from console.call.send(SetSchedulerLogLevel())
+        yield from console.call.send(request)
     except SlurmError as error:
-        console.complain(tight_failure(console, "slurm_set_schedlog_level", error.reason))
+        console.complain(tight_failure(console, caller, error.reason))
 
 
 def reboot(console: Console, words: list[str]) -> None:

@@ -56,7 +56,9 @@ def _nodes(console: Console, text: str | None) -> Run[None]:
 
 
 def _partitions(console: Console, name: str | None) -> Run[None]:
-    loaded = yield from console.request(LoadPartitions(), failure="slurm_load_partitions error")
+    loaded = yield from console.request(
+        LoadPartitions(console.hidden_too), failure="slurm_load_partitions error"
+    )
     partitions = [each for each in loaded if name in (None, each.name)]
     if console.serialization:
         return print_listing(console, "partitions", partitions)

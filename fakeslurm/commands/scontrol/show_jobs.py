@@ -39,7 +39,7 @@ def show_jobs(console: Console, text: str | None) -> Run[None]:
     wanted, rest = _read_id(console, text or "")
     if not re.fullmatch("[0-9_+]*", (rest if wanted.sluid else text) or ""):
         console.give_up(f"scontrol_print_job error: {Refusal.JOB_ID.reason}")
-    request = LoadJob(wanted) if wanted.job_id or wanted.sluid else LoadJobs()
+    request = LoadJob(wanted) if wanted.job_id or wanted.sluid else LoadJobs(hidden_too=console.hidden_too)
     if console.serialization:
         return (yield from _list_jobs(console, request))
     jobs = (yield from console.request(request, failure=LOAD_FAILED)).select()

@@ -99,7 +99,6 @@ def _priority(site: Site) -> dict[str, object]:
     favor_small = "yes" if its.favor_small else "no"
     is_lower = site.release.has(changes.CONFIG_BOOLEANS_IN_LOWER_CASE)
     flags = {*its.flags, *(flag for flag in _PRIORITY_FLAGS[-4:] if "NO_NORMAL_ALL" in its.flags)}
-    weights = (f"{name}={weight}" for name, weight in its.weight_tres.items())
     return {
         "PriorityDecayHalfLife": format_duration(its.decay_half_life),
         "PriorityCalcPeriod": format_duration(its.calc_period),
@@ -112,7 +111,7 @@ def _priority(site: Site) -> dict[str, object]:
         "PriorityWeightJobSize": its.weight_job_size,
         "PriorityWeightPartition": its.weight_partition,
         "PriorityWeightQOS": its.weight_qos,
-        "PriorityWeightTRES": ",".join(weights) or None,
+        "PriorityWeightTRES": its.weight_tres_text or None,
     }
 
 

@@ -47,7 +47,8 @@ def main(call: Invocation) -> Run[int]:
 
 
 def _list_nodes(call: Invocation, query: Query, layout: Layout[View, Row]) -> Run[None]:
-    partitions, nodes = yield from call.send(LoadPartitionsAndNodes(query.nodes))
+    hidden_too = "all" in query.given or "partition" in query.given
+    partitions, nodes = yield from call.send(LoadPartitionsAndNodes(query.nodes, hidden_too))
     view, given = View(call, partitions), query.given
     fields = {p.field for p in layout if isinstance(p, Column) and isinstance(p.field, SinfoField)}
     rows = _rows(view, query, fields | {GRES_USED} if query.serialization else fields, nodes)

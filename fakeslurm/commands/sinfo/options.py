@@ -20,7 +20,7 @@ OVERRIDING = {"format": {"Format", "summarize", "Node", "list-reasons"}, "partit
 # In Slurm's order, which shows when an abbreviation is ambiguous.
 OPTIONS = OptionTable(
     Flag("autocomplete", None, VALUE, NOT_MODELLED, since=changes.AUTOCOMPLETE_OPTION),
-    Flag("all", "a", support=ACCEPTED, variables=("SINFO_ALL",)),
+    Flag("all", "a", variables=("SINFO_ALL",)),
     Flag("dead", "d"),
     Flag("exact", "e"),
     Flag("federation", support=ACCEPTED, variables=("SINFO_FEDERATION",)),

@@ -17,6 +17,7 @@ from fakeslurm.rpc.load_jobs import LoadedJobs, LoadJob, LoadJobs, LoadJobStates
 from fakeslurm.rpc.load_steps import LoadSteps
 from fakeslurm.rpc.request import Request
 from fakeslurm.rpc.waiting import Run
+from fakeslurm.site import policy
 from fakeslurm.vocabulary.errors import Unreachable
 from fakeslurm.vocabulary.refusals import Refusal
 
@@ -46,7 +47,8 @@ def _request(query: Query) -> Request[LoadedJobs]:
         return LoadJobStates(ids, finished=finished or bool(query.serialization))
     if len(ids) == 1:
         return LoadJob(ids[0], with_partitions=True)
-    return LoadJobs(ids, finished=finished, with_partitions=True)
+    hidden_too = bool(ids) or "all" in query.given or "partitions" in query.given
+    return LoadJobs(ids, finished=finished, with_partitions=True, hidden_too=hidden_too)
 
 
 def _list_jobs(call: Invocation, query: Query) -> Run[None]:
@@ -59,6 +61,8 @@ def _list_jobs(call: Invocation, query: Query) -> Run[None]:
         from fakeslurm.commands.squeue.documents import print_jobs
 
         return print_jobs(call, query, query.serialization, loaded)
+    if "only-job-state" not in given and policy.is_private(call.site, call.caller.uid, "partitions"):
+        call.err(f"slurm_load_partitions: {Refusal.ACCESS_DENIED.reason}")
     view = View(call, given)
     layout = compile_layout(call, query, JOB_FIELDS)
     jobs = loaded.select(partial(select_jobs, view, query))

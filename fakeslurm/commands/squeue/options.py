@@ -30,7 +30,7 @@ from fakeslurm.vocabulary.states import STATE_CODES, state_named
 OPTIONS = OptionTable(
     Flag("autocomplete", None, VALUE, NOT_MODELLED, since=changes.AUTOCOMPLETE_OPTION),
     Flag("accounts", "A", VALUE, variables=("SQUEUE_ACCOUNT",)),
-    Flag("all", "a", support=ACCEPTED, variables=("SQUEUE_ALL",)),
+    Flag("all", "a", variables=("SQUEUE_ALL",)),
     Flag("array", "r", variables=("SQUEUE_ARRAY",)),
     Flag("array-unique", until=changes.ARRAY_UNIQUE_OPTION_REMOVED, variables=("SQUEUE_ARRAY_UNIQUE",)),
     Flag("expand-patterns", since=changes.EXPAND_PATTERNS_OPTION),

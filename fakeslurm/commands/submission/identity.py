@@ -5,6 +5,7 @@ from collections.abc import Callable
 from fakeslurm.commands.invocation import Invocation
 from fakeslurm.commands.submission.options import Options
 from fakeslurm.commands.submission.values import BAD_OPTION
+from fakeslurm.site import policy
 from fakeslurm.vocabulary.errors import NotModelled
 
 
@@ -17,7 +18,7 @@ def read_group(call: Invocation, text: str) -> int:
 
 
 def _read(call: Invocation, option: str, text: str, find: Callable[[str], int | None]) -> int:
-    if call.caller.uid:
+    if call.caller.uid or not policy.is_root(call.site, call.caller.uid):
         call.fail(f"--{option} only permitted by root user", BAD_OPTION)
     if (number := find(text)) is None:
         raise ValueError(text)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from fakeslurm.model.cluster import SimulatedCluster
-from fakeslurm.model.control import entitlement, partition_choice
+from fakeslurm.model.control import entitlement, partition_choice, permissions
 from fakeslurm.model.records.jobs import Array, Job
 from fakeslurm.model.records.nodes import Partition
 from fakeslurm.model.scheduling import reserved
@@ -90,19 +90,20 @@ def try_out(cluster: SimulatedCluster, request: JobRequest) -> ExpectedStart:
 def _new_job(cluster: SimulatedCluster, request: JobRequest) -> tuple[Job, list[Partition]]:
     submitted = request
     features_first = cluster.site.release.has(changes.FEATURES_CHECKED_BEFORE_JOB_ID)
+    request = permissions.allowed_request(cluster, request)
     array = _array_of(cluster.site, request)
     _check_room(cluster, len(array.indices) if array else 1)
     _check_lengths(cluster.site, request)
     _check_node_names(cluster, request)
     partitions = partition_choice.open_partitions(cluster, request)
+    if features_first:
+        check_features(cluster, request.constraint, request.prefer)
     request = entitlement.with_qos(cluster, entitlement.with_account(cluster, request, partitions[0].name))
     partition_choice.enforce_limits(cluster, request, partitions)
     request = as_admitted(_with_checked_times(cluster, request, partitions), partitions, cluster.site)
-    _check_submit_limit(cluster, request, len(array.indices) if array else 1)
+    request = _within_limits(cluster, request, partitions[0], len(array.indices) if array else 1)
     if request.details.licenses:
         cluster.licenses.choices(request.details.licenses)
-    if features_first:
-        check_features(cluster, request.constraint, request.prefer)
 
     job_id = cluster.controller.next_id()
     if request.details.reservation:
@@ -119,7 +120,7 @@ def _new_job(cluster: SimulatedCluster, request: JobRequest) -> tuple[Job, list[
         cluster.clock.now,
         ",".join(partition.name for partition in partitions),
         request.time_limit or default_time_limit(partitions[0]),
-        priority=0 if request.hold else request.priority or cluster.scheduler.new_priority(request),
+        priority=0 if request.hold else request.priority or 0,
         reason="JobHeldUser" if request.hold else "None",
         begin_time=request.begin,
         submitted=submitted,
@@ -127,6 +128,8 @@ def _new_job(cluster: SimulatedCluster, request: JobRequest) -> tuple[Job, list[
         dependency=dependency,
         fixed_priority=bool(request.priority),
     )
+    if not (request.hold or request.priority):
+        cluster.scheduler.priorities.assign(job)
     job.reservation = reserved.only_choice(cluster, request)
     if array:
         job.array = Array(job_id, array.indices, array.throttle, waiting=job)
@@ -190,13 +193,13 @@ def _with_checked_times(
     return request if request.time_min or request.time_limit else replace(request, time_min=1)
 
 
-def _check_submit_limit(cluster: SimulatedCluster, request: JobRequest, count: int) -> None:
-    total = cluster.controller.unfinished_by_user[request.uid] + count
-    if total > MAX_UNFINISHED_JOBS:
+def _within_limits(
+    cluster: SimulatedCluster, request: JobRequest, partition: Partition, count: int
+) -> JobRequest:
+    if cluster.controller.unfinished_by_user[request.uid] + count > MAX_UNFINISHED_JOBS:
         raise NotModelled(f"a queue of more than {MAX_UNFINISHED_JOBS:,} jobs")
-    limit = cluster.database.qos[request.qos or "normal"].limits.max_submit_jobs
-    if limit is not None and total > limit:
-        raise Refusal.POLICY.error("QOSMaxSubmitJobPerUserLimit")
+    limits = cluster.scheduler.limits
+    return limits.capped(limits.admit(request, partition, count), partition) if limits.apply else request
 
 
 def check_features(cluster: SimulatedCluster, constraint: str | None, prefer: str | None) -> None:

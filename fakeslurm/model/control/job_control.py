@@ -43,7 +43,7 @@ def check_access(site: Site, job: Job, uid: int) -> None:
 def release(cluster: SimulatedCluster, job: Job) -> None:
     """Lift a hold, if there is one."""
     if not job.priority:
-        job.priority = cluster.scheduler.new_priority(job.request)
+        cluster.scheduler.priorities.assign(job)
         job.reason = "None"
         job.special_exit = job.fixed_priority = False
         cluster.controller.reconsider(job)
@@ -135,7 +135,7 @@ def resume(cluster: SimulatedCluster, job: Job) -> None:
         raise Refusal.NOT_SUSPENDED.error()
     for each in job, *job.followers:
         if each.state is State.SUSPENDED:
-            each.priority = cluster.scheduler.new_priority(each.request)
+            cluster.scheduler.priorities.assign(each)
             cluster.execution.resume(each)
 
 

@@ -6,12 +6,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from fakeslurm.model.cluster import SimulatedCluster
-from fakeslurm.model.control import admission, entitlement, job_control, job_holdings, job_resize
+from fakeslurm.model.control import admission, entitlement, job_control, job_holdings, job_resize, permissions
 from fakeslurm.model.records.jobs import Job
 from fakeslurm.model.scheduling import sizing
 from fakeslurm.model.scheduling.partition_defaults import as_typed, fitted
 from fakeslurm.model.scheduling.partition_limits import breaches, default_time_limit
-from fakeslurm.releases.changes import MULTIFACTOR_PRIORITY_BY_DEFAULT, RESIZE_RECOUNTS_TASKS
+from fakeslurm.releases.changes import RESIZE_RECOUNTS_TASKS
+from fakeslurm.site import policy
 from fakeslurm.site.description import Gres
 from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.gres import parse_gres
@@ -41,9 +42,11 @@ _UNREPORTED = (Refusal.NODE_COUNT, Refusal.TIME_LIMIT, Refusal.TOO_MANY_CPUS)
 _PASSED_OVER = frozenset({"hold", "mcs_label", "priority", "wckey"})
 
 
-def update(cluster: SimulatedCluster, job: Job, changes: JobChanges) -> None:
+def update(cluster: SimulatedCluster, job: Job, changes: JobChanges, *, is_operator: bool = True) -> None:
     if job_control.is_over(job):
         raise Refusal.FINISHED.error()
+    if not is_operator:
+        changes = permissions.allowed_changes(cluster, job, changes)
     if not job_control.is_pending(job):
         changes = _for_running(job, changes)
         if (
@@ -57,7 +60,7 @@ def update(cluster: SimulatedCluster, job: Job, changes: JobChanges) -> None:
             raise _REFUSED[key].error()
     if "priority" in changes and not job.priority and job.reason.startswith("JobHeld"):
         raise Refusal.HELD.error()
-    request = _new_request(cluster, job, changes)
+    request = _new_request(cluster, job, changes, is_operator)
     _check_times(cluster, job, request, changes)
     job_holdings.check(cluster, job, request)
     if dependency := changes.get("dependency"):
@@ -65,11 +68,16 @@ def update(cluster: SimulatedCluster, job: Job, changes: JobChanges) -> None:
     kept = None if job_control.is_pending(job) else job_resize.nodes_to_keep(job, changes, request)
 
     def commit() -> None:
-        _commit(cluster, job, changes, _new_request(cluster, job, changes))
+        _commit(cluster, job, changes, _new_request(cluster, job, changes, is_operator))
         if kept is not None:
             job_resize.shrink(cluster, job, kept)
+        if kept is not None or (job.allocation and "qos" in changes):
+            cluster.usage.recount(cluster.database)
+            cluster.scheduler.wake()
 
     job_control.when_settled(job, commit)
+    if not is_operator:
+        permissions.follow_update(cluster, job, changes)
     if job.state is State.PENDING and changes.keys() - {"hold", "release"}:
         _report_obstacle(cluster, job)
 
@@ -96,7 +104,7 @@ def _for_running(job: Job, changes: JobChanges) -> JobChanges:
     return cast(JobChanges, {key: value for key, value in changes.items() if key not in ignored})
 
 
-def _new_request(cluster: SimulatedCluster, job: Job, changes: JobChanges) -> JobRequest:
+def _new_request(cluster: SimulatedCluster, job: Job, changes: JobChanges, is_operator: bool) -> JobRequest:
     fields = _part(changes, JobRequest)
     tres, details = _part(changes, TresSpecs), _part(changes, JobDetails)
     details |= {key: None for key in ("licenses", "reservation") if details.get(key) == ""}
@@ -112,8 +120,6 @@ def _new_request(cluster: SimulatedCluster, job: Job, changes: JobChanges) -> Jo
         if (text := tres.get(f"per_{unit}")) is not None:
             fields[f"gres_per_{unit}"] = generic_resources(cluster, text)
             tres[f"per_{unit}"] = text or None
-    if fields.get("qos", "").lower() not in cluster.database.qos:  # it is passed over in silence
-        fields.pop("qos", None)
     _carry_sizes_over(job.request, fields)
     if fields.get("cpus_per_task") == 0:
         raise Refusal.CPU_COUNT.error()
@@ -125,10 +131,7 @@ def _new_request(cluster: SimulatedCluster, job: Job, changes: JobChanges) -> Jo
         tres=replace(job.request.tres, **tres),
         details=replace(job.request.details, **details),
     )
-    if "account" in fields:
-        request = entitlement.with_account(cluster, request, job.partition.split(",")[0])
-    if "qos" in fields:
-        request = replace(request, qos=request.qos.lower() if cluster.site.accounting else "")
+    request = entitlement.after_update(cluster, job, request, changes, is_operator=is_operator)
     if "min_nodes" in fields:
         request = replace(request, node_counts=())
     if "min_nodes" in fields and request.max_nodes and request.max_nodes < fields["min_nodes"]:
@@ -212,6 +215,7 @@ def _commit(cluster: SimulatedCluster, job: Job, changes: JobChanges, request: J
     if job.state is not State.PENDING:
         asked = {name: getattr(before, name) for name in ("required_nodes", "min_nodes", "max_nodes")}
         request = replace(request, **asked)
+    controller.count(job, -len(job.labels()))  # under its old association, QOS and partition
     job.request = replace(request, name=before.name)
     if request.name != before.name:
         controller.rename(job, request.name)
@@ -220,6 +224,7 @@ def _commit(cluster: SimulatedCluster, job: Job, changes: JobChanges, request: J
         job.time_limit = request.time_limit or default_time_limit(
             cluster.inventory.partitions[request.partitions[0]]
         )
+    controller.count(job, len(job.labels()))
     job_holdings.follow(cluster, job, before)
     if "reset_accrual" in changes:
         job.eligible_time = None
@@ -248,11 +253,13 @@ def _commit(cluster: SimulatedCluster, job: Job, changes: JobChanges, request: J
 
 
 def _reprioritise(cluster: SimulatedCluster, job: Job, changes: JobChanges, old_nice: int) -> None:
+    priorities = cluster.scheduler.priorities
+    is_weighed_anew = priorities.are_weighted and job.state is State.PENDING
     if job.fixed_priority and job.priority:
         job.request = replace(job.request, nice=old_nice)
-    elif job.priority and changes.keys() & {"nice", "site_factor"}:
-        if cluster.site.release.has(MULTIFACTOR_PRIORITY_BY_DEFAULT):
-            job.priority = max(job.request.details.site_factor - job.request.nice, 1)
+    elif job.priority and (is_weighed_anew or changes.keys() & {"nice", "site_factor"}):
+        if priorities.are_multifactor:
+            priorities.assign(job)
         else:
             job.priority = max(job.priority + old_nice - job.request.nice, 2)
     if "hold" in changes:
@@ -268,6 +275,8 @@ def _reprioritise(cluster: SimulatedCluster, job: Job, changes: JobChanges, old_
 
 def move_to_top(cluster: SimulatedCluster, jobs: list[Job], *, by: int) -> None:
     """Share out the priorities of a user's like jobs anew, with these first."""
+    if not policy.is_operator(cluster.site, by):
+        raise Refusal.ACCESS_DENIED.error()
     for job in jobs:
         job_control.check_access(cluster.site, job, by)
         if job.state is not State.PENDING:

@@ -4,10 +4,11 @@ from msgspec.structs import replace
 
 from fakeslurm.model.records.nodes import Inventory, Partition
 from fakeslurm.model.scheduling.partition_defaults import fitted
-from fakeslurm.model.scheduling.partition_limits import admits_group, breaches, is_root
+from fakeslurm.model.scheduling.partition_limits import admits_group, breaches
 from fakeslurm.model.scheduling.sizing import requested_nodes
 from fakeslurm.model.state import ClusterState
 from fakeslurm.releases import changes
+from fakeslurm.site import policy
 from fakeslurm.vocabulary.job_request import JobRequest
 from fakeslurm.vocabulary.refusals import Refusal
 
@@ -23,7 +24,7 @@ def open_partitions(cluster: ClusterState, request: JobRequest) -> list[Partitio
             named.append(alternate)
     if not (partitions := [*filter(_takes_jobs, named)]):
         raise Refusal.PARTITION_CLOSED.error()
-    if any(each.settings.root_only for each in partitions) and not is_root(cluster, request.uid):
+    if any(each.settings.root_only for each in partitions) and not policy.is_root(cluster.site, request.uid):
         raise Refusal.ACCESS_DENIED.error()
     return partitions
 

@@ -8,7 +8,6 @@ from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.records.nodes import Inventory, Partition
 from fakeslurm.model.scheduling.partition_defaults import fitted
 from fakeslurm.site.billing import read_weights
-from fakeslurm.site.description import Site
 from fakeslurm.site.partition_settings import Exclusive, PartitionSettings, Sharing
 from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.durations import UNLIMITED
@@ -49,7 +48,7 @@ def delete(cluster: SimulatedCluster, name: str) -> None:
 
 def _change(cluster: SimulatedCluster, partition: Partition, changes: PartitionChanges) -> None:
     inventory, settings = cluster.inventory, replace(partition.settings, **changes.get("settings", {}))
-    _check(cluster.site, settings, changes)
+    _check(cluster, settings, changes)
     if "nodes" in changes:
         partition.bits = _members(inventory, partition, changes["nodes"])
         partition.nodes = list(inventory.among(partition.bits))
@@ -66,10 +65,11 @@ def _change(cluster: SimulatedCluster, partition: Partition, changes: PartitionC
         partition.default_time = changes["default_time"]
 
 
-def _check(site: Site, settings: PartitionSettings, changes: PartitionChanges) -> None:
+def _check(cluster: SimulatedCluster, settings: PartitionSettings, changes: PartitionChanges) -> None:
+    site = cluster.site
     if changes.get("topology"):
         raise Refusal.TOPOLOGY.error()
-    if settings.qos and site.accounting and not site.qos_named(settings.qos):
+    if settings.qos and site.accounting and settings.qos.lower() not in cluster.database.qos:
         raise Refusal.QOS.error()
     if not re.fullmatch("(def(cpu|mem)pergpu=[0-9]+(,|$))*", (settings.job_defaults or "").lower()):
         raise Refusal.JOB_DEFAULTS.error()

@@ -14,7 +14,10 @@ class JobTable:
         self.jobs: dict[int, Job] = {}  # until they are purged
         self.unfinished: dict[int, Job] = {}
         self.unfinished_by_name: dict[str, dict[int, Job]] = {}
-        self.unfinished_by_user: Counter[int] = Counter()  # counts array tasks, as the submit limit does
+        self.unfinished_by_user: Counter[int] = Counter()  # these two count each task of an array
+        self.unfinished_by_membership: Counter[tuple[int, str, str]] = (
+            Counter()
+        )  # association, QOS, partition
         self.arrays: dict[int, Array] = {}
         self.upcoming_id = site.first_job_id
 
@@ -57,7 +60,10 @@ class JobTable:
 
     def count(self, job: Job, change: int) -> None:
         """Note that there are more or fewer unfinished jobs, or tasks, of this one's user and array."""
-        self.unfinished_by_user[job.request.uid] += change
+        request = job.request
+        partition = request.partitions[0] if request.partitions else job.partition
+        self.unfinished_by_user[request.uid] += change
+        self.unfinished_by_membership[request.association_id, request.qos, partition] += change
         if job.array:
             job.array.unfinished += change
 

@@ -14,6 +14,7 @@ from fakeslurm.model.records.nodes import Allocation
 from fakeslurm.model.records.reservations import Reservation
 from fakeslurm.releases import changes
 from fakeslurm.site.description import Outcome, Site
+from fakeslurm.site.priority import Factors
 from fakeslurm.syntax.dependencies import DependencySpec
 from fakeslurm.syntax.filenames import (
     Values,
@@ -135,6 +136,7 @@ class Job(Struct, eq=False):
     false_state: str | None = None  # a state that the controller shows in place of the true one
     stopped: bool = False  # by SIGSTOP
     special_exit: bool = False
+    factors: tuple[Factors, ...] = ()  # of its priority in each partition, where the site gives them weights
     fixed_priority: bool = False  # an administrator has set it
     resize_time: float | None = None
     background: bool = False  # someone else's, for show: takes nothing, and is never journalled

@@ -49,6 +49,7 @@ class Execution:
         job.start_time = cluster.clock.now
         job.reason = "None"
         cluster.inventory.take(job.id, allocation)
+        cluster.usage.begin(job, cluster.licenses.held_by(job.id))
         if job.array:
             job.array.running += 1
         self._controller.set_state(job, State.RUNNING)
@@ -344,6 +345,7 @@ class Execution:
         job.awaits_launch = False
         cluster.inventory.give_back(job.id, job.allocation, cluster.clock.now)
         cluster.licenses.give_back(job.id, cluster.clock.now)
+        cluster.usage.end(job)
         if job.array:
             job.array.running -= 1
             self._controller.scheduler.array_has_room(job.array)

@@ -7,7 +7,7 @@ from fakeslurm.model.records.nodes import Partition
 from fakeslurm.model.scheduling.sizing import least_cpus_per_node, requested_cpus, requested_nodes
 from fakeslurm.model.state import ClusterState
 from fakeslurm.releases import changes
-from fakeslurm.site.accounts import ROOT_USER
+from fakeslurm.site import policy
 from fakeslurm.syntax.durations import UNLIMITED
 from fakeslurm.vocabulary.job_request import JobRequest
 from fakeslurm.vocabulary.refusals import Refusal
@@ -47,6 +47,7 @@ def is_partitions(reason: str) -> bool:
 def breaches(cluster: ClusterState, request: JobRequest, partition: Partition) -> Iterator[Breach]:
     """In the order in which Slurm looks."""
     settings = partition.settings
+    waived = qos.flags if (qos := cluster.database.qos.get(request.qos)) else frozenset()
     if not admits_group(cluster, request.uid, request.gid, partition):
         groups = ",".join(settings.allow_groups)
         reason = (
@@ -57,9 +58,11 @@ def breaches(cluster: ClusterState, request: JobRequest, partition: Partition) -
     if cpus > size and cpus > sum(node.config.cpus for node in partition.nodes):
         yield Breach("PartitionConfig", Refusal.TOO_MANY_CPUS)
     least, most = requested_nodes(request), request.max_nodes or 0
-    if not partition.min_nodes <= least <= size or max(least, most) > (partition.max_nodes or UNLIMITED):
+    floor = 0 if "PartitionMinNodes" in waived else partition.min_nodes
+    ceiling = None if "PartitionMaxNodes" in waived else partition.max_nodes
+    if not floor <= least <= size or max(least, most) > (ceiling or UNLIMITED):
         yield Breach("PartitionNodeLimit", Refusal.NODE_COUNT)
-    if request.time_limit and request.time_limit > partition.max_time:
+    if request.time_limit and request.time_limit > partition.max_time and "PartitionTimeLimit" not in waived:
         yield Breach(TOO_LONG, Refusal.TIME_LIMIT)
     if settings.allow_accounts or settings.deny_accounts:
         yield from _account_breach(cluster, request, partition)
@@ -99,13 +102,8 @@ def _excuse(
     return f"{partition} {verb} {','.join(listed)} {link} {names[0]}"
 
 
-def is_root(cluster: ClusterState, uid: int) -> bool:
-    """Whoever stands in for the site's root. No level of administrator comes up to that."""
-    return cluster.site.caller == ROOT_USER.name and uid not in cluster.site.users_by_uid
-
-
 def admits_group(cluster: ClusterState, uid: int, gid: int, partition: Partition) -> bool:
     allowed = partition.settings.allow_groups
-    if not allowed or is_root(cluster, uid):
+    if not allowed or policy.is_root(cluster.site, uid):
         return True
     return not {cluster.users.group_name(gid), *cluster.site.caller_groups}.isdisjoint(allowed)

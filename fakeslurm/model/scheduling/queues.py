@@ -29,8 +29,7 @@ class Queues:
         self._unlicensed: dict[tuple[Lane, str | None, int], list[Entry]] = {}
 
     def push(self, lane: Lane, job: Job) -> None:
-        entry = (-job.priority, job.array.id if job.array else job.id, job.queue_ticket, job)
-        heapq.heappush(self._heaps.setdefault(lane, []), entry)
+        heapq.heappush(self._heaps.setdefault(lane, []), entry_of(job))
 
     def next_in_line(self, closed: Container[Lane] = ()) -> Lane | None:
         first, best = None, None
@@ -98,6 +97,10 @@ class Queues:
             (lane, entry[3])
             for lane, entry in heapq.nsmallest(count, entries, lambda each: self._rank(*each))
         ]
+
+
+def entry_of(job: Job) -> Entry:
+    return -job.priority, job.array.id if job.array else job.id, job.queue_ticket, job
 
 
 def _counts(entry: Entry) -> bool:

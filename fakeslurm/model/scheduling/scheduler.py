@@ -16,22 +16,21 @@ from fakeslurm.model.scheduling import het_placement, reasons, reserved
 from fakeslurm.model.scheduling.dependencies import Dependencies
 from fakeslurm.model.scheduling.forecast import Forecast, Outlook, run_seconds
 from fakeslurm.model.scheduling.keeper import JobKeeper
+from fakeslurm.model.scheduling.limits import JobLimits
 from fakeslurm.model.scheduling.partition_defaults import fitted
 from fakeslurm.model.scheduling.partition_limits import TOO_LONG, default_time_limit, obstacle
 from fakeslurm.model.scheduling.placement import Placement
 from fakeslurm.model.scheduling.plan import Plan
+from fakeslurm.model.scheduling.priorities import Priorities
 from fakeslurm.model.scheduling.queues import Lane, Queues
 from fakeslurm.model.state import ClusterState
-from fakeslurm.releases import changes
-from fakeslurm.syntax.durations import UNLIMITED, YEAR
+from fakeslurm.syntax.durations import YEAR
 from fakeslurm.syntax.licenses import LicenseCounts
 from fakeslurm.vocabulary import wait_status
 from fakeslurm.vocabulary.job_request import JobRequest
 from fakeslurm.vocabulary.states import State
 
 StartJob = Callable[[Job, Allocation], None]
-
-FIRST_BASIC_PRIORITY = 4294901759
 
 
 class Scheduler:
@@ -49,18 +48,21 @@ class Scheduler:
         self._blocked: dict[Lane, Job] = {}  # the job at which the last pass left each lane
         self._shrunk: dict[int, Job] = {}  # arrays' waiting records that this pass took tasks from
         self._tickets = itertools.count(1)
-        self._priorities = itertools.count(FIRST_BASIC_PRIORITY, -1)
+        self.priorities = Priorities(cluster)
+        self.limits = JobLimits(cluster, controller, self._queues)
         self._pass_is_due = False
         self._backfills_due: set[float] = set()  # by the delay that each was set with
         self._depth = 0  # how many jobs this pass has looked at
 
-    def new_priority(self, request: JobRequest) -> int:
-        base = (
-            0
-            if self._cluster.site.release.has(changes.MULTIFACTOR_PRIORITY_BY_DEFAULT)
-            else next(self._priorities)
-        )
-        return min(max(base - request.nice, 1), UNLIMITED - 2)
+    def recalculate_priorities(self) -> None:
+        """Call before using or showing them. They follow age and usage once in each PriorityCalcPeriod."""
+        if self.priorities.are_weighted:
+            pending = (job for job in self._controller.unfinished.values() if job.state is State.PENDING)
+            for job in self.priorities.recalculate(pending):
+                if job.queue_ticket:
+                    reason = job.reason
+                    self.consider(job)
+                    job.reason = reason
 
     def consider(self, job: Job) -> None:
         """Queue a pending job, or give it the reason why it cannot be queued."""
@@ -101,6 +103,8 @@ class Scheduler:
     def resources_changed(self) -> None:
         """Call when a node returns to service, or a node or a partition is changed."""
         self.placement.survey()
+        if self.limits.apply:
+            self._cluster.usage.recount(self._cluster.database)
         self.plan.discard()
         for job in [*self._parked.values(), *self._blocked.values()]:
             if job.queue_ticket:
@@ -146,7 +150,9 @@ class Scheduler:
                 self._parked[job.id] = job
             else:
                 for reservation in reservations:
-                    self._queues.push(Lane(name, reservation), job)
+                    lane = Lane(name, reservation)
+                    if not (self.limits.apply and self.limits.bars_entry(job, lane)):
+                        self._queues.push(lane, job)
         if len(obstacles) == len(names):
             job.reason = obstacles[-1]
             if job.request.time_min and job.reason == TOO_LONG and self._cluster.site.backfill:
@@ -171,6 +177,7 @@ class Scheduler:
 
     def _schedule(self) -> None:
         try:
+            self.recalculate_priorities()
             self._start_in_order()
         finally:
             self._pass_is_due = False
@@ -199,6 +206,8 @@ class Scheduler:
         while lane := self._next_in_line():
             job = self._head(lane)
             self._depth += 1
+            if job.components and self._is_barred(job, lane, None):
+                continue
             if job.components:  # it holds up those behind it, until backfill starts it
                 claimed |= inventory.partitions[lane.partition].bits
                 self._blocked[lane] = job
@@ -212,11 +221,14 @@ class Scheduler:
                     continue
             available = unreserved & inventory.in_service & ~claimed
             named = reasons.named_nodes(cluster, job)
-            if named & claimed and named in excuses:
+            partition = inventory.partitions[lane.partition]
+            is_excused = named & claimed and named in excuses
+            allocation = None if is_excused else self.placement.place(job.request, available, partition)
+            if self._is_barred(job, lane, allocation):
+                continue
+            if is_excused:
                 job.reason = excuses[named]
-            elif allocation := self.placement.place(
-                job.request, available, inventory.partitions[lane.partition]
-            ):
+            elif allocation:
                 self._start(job, lane, allocation)
                 continue
             else:
@@ -235,6 +247,8 @@ class Scheduler:
     def _next_in_line(self, *, past_blocked: bool = False) -> Lane | None:
         if self._cluster.licenses.totals:
             self._queues.recall_licensed(lambda job, lane: self._licenses_for(job, lane) is not None)
+        if self.limits.apply:
+            self.limits.recall()
         return self._queues.next_in_line(() if past_blocked else self._blocked)
 
     def _head(self, lane: Lane) -> Job:
@@ -244,7 +258,13 @@ class Scheduler:
             job.request = fitted(
                 job.request, self._cluster.inventory.partitions[lane.partition], self._cluster.site
             )
+        if self.limits.apply:
+            job.request = self.limits.capped(job.request, self._cluster.inventory.partitions[lane.partition])
         return job
+
+    def _is_barred(self, job: Job, lane: Lane, allocation: Allocation | None) -> bool:
+        """If so, the job leaves its lane until its association and QOS have room, and holds up no other."""
+        return self.limits.apply and self.limits.bars_head(job, lane, allocation or ())
 
     def _span(self, job: Job) -> tuple[float, float]:
         now = self._cluster.clock.now
@@ -297,6 +317,8 @@ class Scheduler:
         ):
             job = self._head(lane)
             self._depth += 1
+            if job.components and self._is_barred(job, lane, None):
+                continue
             if job.components:
                 self._start_together(job, plans.values())
                 if job.queue_ticket:
@@ -310,9 +332,10 @@ class Scheduler:
             available = bits = reserved.nodes_left(cluster, lane.reservation, bits, now, end)
             for start, nodes in plans.values():
                 available &= ~nodes if end > start else -1
-            if allocation := self.placement.place(
-                job.request, available, inventory.partitions[lane.partition]
-            ):
+            allocation = self.placement.place(job.request, available, inventory.partitions[lane.partition])
+            if self._is_barred(job, lane, allocation):
+                continue
+            if allocation:
                 needed = self._next_need(lane, allocation, plans.values()) if job.request.time_min else None
                 self._start(
                     job,

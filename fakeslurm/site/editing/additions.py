@@ -58,7 +58,7 @@ class AddAccounts(Edit):
         database.put(*added)
         return Outcome(new, added)
 
-    def check_rights(self, database: Database, user: str) -> None:
+    def check_rights(self, database: Database, release: Release, user: str) -> None:
         check_coordinates(database, user, [self.parent])
 
 
@@ -96,7 +96,7 @@ class AddUsers(Edit):
                 database.users[user.name] = user._replace(default_account=each.account)
         return Outcome(new, added)
 
-    def check_rights(self, database: Database, user: str) -> None:
+    def check_rights(self, database: Database, release: Release, user: str) -> None:
         if self.admin_level != "None":
             raise Refused(Objection.NOT_PERMITTED)
         check_coordinates(database, user, self.accounts)
@@ -114,5 +114,5 @@ class AddCoordinators(Edit):
             database.users[user.name] = user._replace(coordinator_of=accounts)
         return Outcome([user.name for user in users])
 
-    def check_rights(self, database: Database, user: str) -> None:
+    def check_rights(self, database: Database, release: Release, user: str) -> None:
         check_coordinates(database, user, self.accounts)

@@ -62,7 +62,7 @@ class Edit:
         """Raises Refused, and may then have changed some of the database: give it a copy."""
         raise NotImplementedError
 
-    def check_rights(self, database: Database, user: str) -> None:
+    def check_rights(self, database: Database, release: Release, user: str) -> None:
         """Raises Refused unless this user, who is no operator, may do it."""
         raise Refused(Objection.NOT_PERMITTED)
 

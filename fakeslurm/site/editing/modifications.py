@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 from fakeslurm.releases import Release, changes
 from fakeslurm.site.accounts import Association
@@ -16,7 +17,7 @@ from fakeslurm.site.editing.edit import (
     check_default_qos,
     with_settings,
 )
-from fakeslurm.site.limits import AMOUNT_LIMITS
+from fakeslurm.site.limits import AMOUNT_LIMITS, LIMIT_NAMES
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +59,7 @@ class ModifyUsers(Edit):
         database.users |= {name: database.users[name]._replace(**self.settings) for name in found}
         return Outcome(found)
 
-    def check_rights(self, database: Database, user: str) -> None:
+    def check_rights(self, database: Database, release: Release, user: str) -> None:
         """Anyone may choose their own default account."""
         if self.names != (user,):
             raise Refused(Objection.NOT_PERMITTED)
@@ -83,11 +84,17 @@ class ModifyAssociations(Edit):
         named = (heir for each in found for heir in (each, *self._heirs(database, release, each)))
         return Outcome(associations=list(named))
 
-    def check_rights(self, database: Database, user: str) -> None:
+    def check_rights(self, database: Database, release: Release, user: str) -> None:
         if not database.coordinated(user) and all(each.user == user for each in self._found(database)):
             raise Refused(Objection.NOT_PERMITTED, Outcome([user]))
         moved_to = [self.settings["parent"]] if "parent" in self.settings else []
         check_coordinates(database, user, [*(each.account for each in self._found(database)), *moved_to])
+        if not release.has(changes.COORDINATORS_KEEP_WITHIN_PARENTS):
+            return
+        for each in self._found(database):
+            parents = database.inherited(database.lineage(each)[:2][-1]).limits
+            if any(_is_above(self.settings.get(key), getattr(parents, key)) for key in LIMIT_NAMES):
+                raise Refused(Objection.ABOVE_PARENTS_LIMITS)
 
     def _found(self, database: Database) -> list[Association]:
         return [database.associations[number] for number in self.ids if number in database.associations]
@@ -121,3 +128,9 @@ class ModifyAssociations(Edit):
             **{key: key in AMOUNT_LIMITS or getattr(association.limits, key) is None for key in HANDED_DOWN},
         }
         return any(unset.get(key) for key in self.settings)
+
+
+def _is_above(given: Any, limit: Any) -> bool:
+    if isinstance(given, dict):
+        return any(_is_above(amount, limit.get(name)) for name, amount in given.items())
+    return given is not None and limit is not None and given > limit

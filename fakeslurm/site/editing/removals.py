@@ -46,7 +46,7 @@ class RemoveAssociations(Edit):
             del database.users[name]
         return Outcome(left_out, found)
 
-    def check_rights(self, database: Database, user: str) -> None:
+    def check_rights(self, database: Database, release: Release, user: str) -> None:
         check_coordinates(database, user, (each.account for each in self._found(database)))
 
     def _found(self, database: Database) -> list[Association]:
@@ -103,7 +103,7 @@ class RemoveCoordinators(Edit):
                 database.users[user.name] = user._replace(coordinator_of=kept)
         return Outcome(associations=posts)
 
-    def check_rights(self, database: Database, user: str) -> None:
+    def check_rights(self, database: Database, release: Release, user: str) -> None:
         check_coordinates(database, user, self.accounts or database.accounts)
 
 
