@@ -66,6 +66,13 @@ LAST_TASK_STAYS_IN_ARRAY_RECORD = first_seen_on("26.05")  # until it starts: squ
 
 # Hardware, licences and reservations
 MIXED_NODES_PLANNED = first_seen_on("24.11")  # only idle ones were
+EMPTY_LICENSES_MEAN_NONE = first_seen_on("24.11")
+JOB_GPUS_FILL_NODES = first_seen_on("24.11")  # over a given count of nodes; they were dealt evenly
+TASKS_FOLLOW_JOB_GPUS = first_seen_on("24.11")  # in the same proportions over the nodes
+TIME_MIN_GROWS_UP_TO_RESERVATION = first_seen_on("26.05")  # it stayed the job's limit
+CPUS_FOR_OFFERED_GPUS = first_seen_on("24.11")  # --cpus-per-gpu counts those that a node could have given
+TASKS_PER_GPU_ALLOWS_TRES_PER_TASK = first_seen_on("26.05")
+TRES_NUMBERED_BY_NAME = first_seen_on("24.11")  # they went by slurm.conf
 LICENSES_VARIABLE = first_seen_on("24.11")
 TASKS_PER_NODE_PACKS_CORES = first_seen_on("24.11")  # they were dealt over the sockets
 STEP_HEEDS_TASKS_PER_CORE = first_seen_on("24.11")

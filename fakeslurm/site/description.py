@@ -198,7 +198,9 @@ class Site:
         if "gres/gpu" in extra and self.release.has(changes.GPU_USAGE_TRACKED):
             extra += ["gres/gpumem", "gres/gpuutil"]
         ids = {name: number for number, name in enumerate(standard, 1)}
-        return ids | {name: number for number, name in enumerate(sorted({*extra}), 1001)}
+        if self.release.has(changes.TRES_NUMBERED_BY_NAME):
+            extra.sort()
+        return ids | {name: number for number, name in enumerate(dict.fromkeys(extra), 1001)}
 
     @cached_property
     def future_nodes(self) -> frozenset[str]:

@@ -56,6 +56,7 @@ class JobDetails(Struct, frozen=True, kw_only=True, gc=False):
     oversubscribe: bool = False
     exclusive_to: str | None = None  # user, mcs or topo
     gres_flags: str = ""
+    wants_all_threads: bool = False  # --hint=multithread
 
     reboot: bool = False
     delay_boot: int = 0  # seconds

@@ -114,7 +114,7 @@ def show_resources(console: Console, text: str | None) -> Run[None]:
     if job.state is not State.RUNNING:
         console.fail(f"JobId={job.id} not running")
     for share in job.resources:
-        cores = sum(1 << cpu for cpu in share.cpu_ids)
+        cores = sum(1 << core for core in share.core_ids)
         console.call.out(f"Node={share.node} AbstractCores=0x{cores:X} Memory={share.memory}")
 
 

@@ -148,6 +148,10 @@ def _details(options: Options) -> JobDetails:
     fields = {_DETAILS[name]: value for name, value in options.items() if name in _DETAILS}
     if resources := options.get("resources"):
         fields["licenses"] = ",".join(filter(None, (options.get("licenses"), resources)))
+    if fields.get("licenses") == "" and options.has(changes.EMPTY_LICENSES_MEAN_NONE):
+        del fields["licenses"]
+    if options.get("hint") == "multithread":
+        fields["wants_all_threads"] = True
     if options.get("requeue") == "expedite":
         fields["expedited_requeue"] = True
     if types := options.get("mail-type"):

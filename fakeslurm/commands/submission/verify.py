@@ -28,6 +28,7 @@ def verify(options: Options) -> Run[None]:
     _check_conflicts(options)
     _settle_topology(options)
     yield from read_host_files(options)
+    _imply_tasks(options)
     _settle_counts(options)
     _check_distribution(options)
     _check_segments(options)
@@ -76,6 +77,15 @@ def _check_conflicts(options: Options) -> None:
     for name in "gpus-per-task", "ntasks-per-node":
         if typed(name) and typed("ntasks-per-gpu"):
             call.fatal(f"--{name} is mutually exclusive with --ntasks-per-gpu and SLURM_NTASKS_PER_GPU")
+    inherits_tres = (
+        call.command == "srun" and "SLURM_TRES_PER_TASK" in call.env and options.has(changes.TRES_OPTIONS)
+    )
+    if (
+        inherits_tres
+        and "ntasks-per-gpu" in options
+        and not options.has(changes.TASKS_PER_GPU_ALLOWS_TRES_PER_TASK)
+    ):
+        call.fatal("SLURM_TRES_PER_TASK is mutually exclusive with --ntasks-per-gpu and SLURM_NTASKS_PER_GPU")
     names_gpus = "gpus-per-node" in options and re.search("(^|[,/])gpu([:=,]|$)", options.get("gres", ""))
     if names_gpus and options.has(changes.GPUS_PER_NODE_CONFLICTS_WITH_GRES):
         call.fatal("--gpus-per-node and --gres=gpu are mutually exclusive.")
@@ -94,13 +104,22 @@ def _check_conflicts(options: Options) -> None:
 
 def _settle_topology(options: Options) -> None:
     """-B and --hint are short for other options."""
-    if "extra-node-info" in options:
-        counts = {
-            name: count for name, count in zip(_TOPOLOGY, options["extra-node-info"], strict=False) if count
-        }
-        options.update(counts)
-        if counts and "ntasks" not in options and options.call.command != "srun":
-            options["ntasks"] = options.get("nodes", (1, 1))[0] * prod(counts.values())
+    counts = zip(_TOPOLOGY, options.get("extra-node-info", ()), strict=False)
+    options.update({name: count for name, count in counts if count})
+    _settle_hint(options)
+
+
+def _imply_tasks(options: Options) -> None:
+    """For a job that counts its nodes and their parts, but not its tasks, there is a task for each part."""
+    parts = [options[name] for name in _TOPOLOGY if name in options]
+    if not parts or options.call.command == "srun" or "ntasks" in options or "ntasks-per-node" in options:
+        return
+    nodes = options.get("nodes", (len(set(named_hosts(options, "nodelist"))), 0))[0]
+    if nodes or "extra-node-info" in options:
+        options["ntasks"] = (nodes or 1) * prod(parts)
+
+
+def _settle_hint(options: Options) -> None:
     if "hint" not in options:
         return
     rivals = ["ntasks-per-core", "threads-per-core"]

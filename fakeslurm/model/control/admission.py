@@ -10,7 +10,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from fakeslurm.model.cluster import SimulatedCluster
-from fakeslurm.model.control import entitlement, partition_choice, permissions
+from fakeslurm.model.control import entitlement, hardware_rules, partition_choice, permissions
 from fakeslurm.model.records.jobs import Array, Job
 from fakeslurm.model.records.nodes import Partition
 from fakeslurm.model.scheduling import reserved
@@ -102,14 +102,15 @@ def _new_job(cluster: SimulatedCluster, request: JobRequest) -> tuple[Job, list[
     partition_choice.enforce_limits(cluster, request, partitions)
     request = as_admitted(_with_checked_times(cluster, request, partitions), partitions, cluster.site)
     request = _within_limits(cluster, request, partitions[0], len(array.indices) if array else 1)
+    request = hardware_rules.adapted(cluster.site, request)
+    if not request.details.reservation and all(each.settings.needs_reservation for each in partitions):
+        raise Refusal.ACCESS_DENIED.error()
     if request.details.licenses:
         cluster.licenses.choices(request.details.licenses)
 
     job_id = cluster.controller.next_id()
     if request.details.reservation:
         reserved.check(cluster, request)
-    elif all(partition.settings.needs_reservation for partition in partitions):
-        raise Refusal.ACCESS_DENIED.error()
     dependency = cluster.controller.dependencies.resolve(request.dependency) if request.dependency else None
     if not features_first:
         check_features(cluster, request.constraint, request.prefer)

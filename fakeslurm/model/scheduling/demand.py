@@ -201,12 +201,29 @@ class Demand:
             most = [offer.amounts[index] for offer in offers]
             is_fixed = want.per_node or want.per_socket
             least = most if is_fixed else [max(want.per_task * count, 1) for count in tasks]
-            columns.append(_fill(least, most, want.per_job))
+            columns.append(self._spread_gres(least, most, want.per_job))
         shares = [
             self._share(offer, tasks[row], [column[row] for column in columns])
             for row, offer in enumerate(offers)
         ]
         return self._with_tasks_dealt(shares, offers)
+
+    def _spread_gres(self, least: list[int], most: list[int], total: int) -> list[int]:
+        fills = len(most) > self.min_nodes or self._site.release.has(changes.JOB_GPUS_FILL_NODES)
+        return (_fill if fills else _deal)(least, most, total)
+
+    def _room_by_gpus(self, offers: Sequence[Offer]) -> list[int]:
+        """Where GPUs are counted for the whole job, each node has its part of the tasks."""
+        room = [offer.tasks for offer in offers]
+        for index, want in enumerate(self.wants):
+            if want.per_job and not want.per_task and self._site.release.has(changes.TASKS_FOLLOW_JOB_GPUS):
+                gpus = self._spread_gres(
+                    [1] * len(room), [offer.amounts[index] for offer in offers], want.per_job
+                )
+                return [
+                    min(most, -(-self.ntasks * n // sum(gpus))) for most, n in zip(room, gpus, strict=True)
+                ]
+        return room
 
     def _with_tasks_dealt(self, shares: list[Share], offers: Sequence[Offer]) -> Allocation:
         """Where whole cores leave CPUs over, tasks are dealt afresh over all that the job has."""
@@ -234,14 +251,21 @@ class Demand:
             return room
         first = max(min((request.min_cpus or 1) // self.per_task, self.ntasks // len(offers)), 1)
         counts = [min(first, most) for most in room]
-        if self._takes_node or request.overcommit or request.ntasks_per_node or self._spreads_tasks:
+        if self._takes_node or request.overcommit or self._spreads_tasks:
             return _deal(counts, room, self.ntasks)
+        if request.ntasks_per_node:  # evenly, but a core at a time
+            step = min(offer.use.tasks_per_core for offer in offers)
+            cores = _deal(counts.copy(), [-(-most // step) for most in room], -(-self.ntasks // step))
+            return _fill(
+                counts, [min(n * step, most) for n, most in zip(cores, room, strict=True)], self.ntasks
+            )
         # Each node's first core is used up, and then the lightest nodes.
         first_cores = [min(offer.use.tasks_per_core, offer.tasks) for offer in offers]
         _fill(counts, first_cores, self.ntasks, reversed(range(len(offers))))
-        return _fill(
-            counts, room, self.ntasks, sorted(range(len(offers)), key=lambda n: offers[n].node.weight)
-        )
+        lightest_first = sorted(range(len(offers)), key=lambda n: offers[n].node.weight)
+        if self.wants:
+            _fill(counts, self._room_by_gpus(offers), self.ntasks, lightest_first)
+        return _fill(counts, room, self.ntasks, lightest_first)
 
     def _share(self, offer: Offer, tasks: int, amounts: list[int]) -> Share:
         request, config, use = self.request, offer.node.config, offer.use
@@ -252,7 +276,8 @@ class Demand:
         )
         placed = 1 if request.overcommit or self._is_lone else max(tasks, self._reserved_tasks)
         cpus = max(placed * self.per_task, (request.min_cpus or 0) // self.per_task * self.per_task)
-        cpus = max(cpus, gpus * (request.cpus_per_gpu or 0))
+        if request.cpus_per_gpu:
+            cpus = max(cpus, self._gpus_needing_cpus(offer, gpus) * request.cpus_per_gpu)
         near, free = self._near_gpus(offer, amounts) if gpus else ((), offer.free)
         if near and self._enforces_binding and self._site.release.has(changes.ENFORCED_BINDING_TAKES_SOCKETS):
             on_sockets = (use.on_sockets(near) & ~offer.taken_cores).bit_count() * use.threads
@@ -282,6 +307,16 @@ class Demand:
         else:
             memory = request.memory_per_node or config.job_memory
         return Share(offer.node, charged, memory, tasks, gres, cores, charged - usable, held - charged)
+
+    def _gpus_needing_cpus(self, offer: Offer, given: int) -> int:
+        if not self._site.release.has(changes.CPUS_FOR_OFFERED_GPUS):
+            return given
+        offered = (
+            min(amount, want.per_job - (self.min_nodes - 1))
+            for want, amount in zip(self.wants, offer.amounts, strict=True)
+            if want.kind.name == "gpu" and not want.per_task
+        )
+        return max(given, sum(offered))
 
     def _near_gpus(self, offer: Offer, amounts: list[int]) -> tuple[Sequence[int], Sequence[Gres]]:
         """The sockets that the job should be on for its GPUs, and the free GPUs with theirs in front."""

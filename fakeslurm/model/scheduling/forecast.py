@@ -27,9 +27,11 @@ def longest_run(cluster: ClusterState, job: Job, *, scripted: bool) -> float:
     return cluster.clock.scaled(seconds) if scripted else seconds
 
 
-def run_seconds(cluster: ClusterState, job: Job) -> float:
-    """The longest that a pending job will run."""
-    return longest_run(cluster, job, scripted=bool(job.outcome(cluster.site)))
+def run_seconds(cluster: ClusterState, job: Job, minutes: int | None = None) -> float:
+    """The longest that a pending job will run, or would with this shorter limit."""
+    seconds = min(min(minutes or job.time_limit, job.time_limit) * 60, YEAR)
+    is_scaled = cluster.clock.speed != 1 and job.outcome(cluster.site)
+    return cluster.clock.scaled(seconds) if is_scaled else seconds
 
 
 def expected_end(cluster: ClusterState, job: Job) -> float:

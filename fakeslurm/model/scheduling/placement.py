@@ -96,8 +96,10 @@ class Placement:
 
     def place(self, request: JobRequest, bits: int, partition: Partition | None = None) -> Allocation | None:
         """An allocation among the nodes in `bits`, as they are now."""
-        self._note_relief()
         free, view = bits & self._inventory.with_free_cpus, rooms.at_present
+        if not free and not (partition and partition.settings.sharing.jobs > 1):
+            return None
+        self._note_relief()
         if not partition:
             return self.place_as_seen(request, free, view)
         settings = partition.settings

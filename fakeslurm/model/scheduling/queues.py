@@ -32,14 +32,14 @@ class Queues:
         heapq.heappush(self._heaps.setdefault(lane, []), entry_of(job))
 
     def next_in_line(self, closed: Container[Lane] = ()) -> Lane | None:
-        first, best = None, None
+        first = None
         for lane, heap in self._heaps.items():
             while heap and heap[0][2] != heap[0][3].queue_ticket:
                 heapq.heappop(heap)
-            if heap and lane not in closed:
-                rank = self._rank(lane, heap[0])
-                if best is None or rank < best:
-                    first, best = lane, rank
+            if not heap or lane in closed:
+                continue
+            if not first or self._rank(lane, heap[0]) < self._rank(first, self._heaps[first][0]):
+                first = lane
         return first
 
     def _rank(self, lane: Lane, entry: Entry) -> tuple[int, ...]:

@@ -6,13 +6,14 @@ holds them back, so no event looks at every job.
 """
 
 import itertools
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 from msgspec.structs import replace
 
 from fakeslurm.model.records.jobs import Array, Job
 from fakeslurm.model.records.nodes import Allocation
 from fakeslurm.model.scheduling import het_placement, reasons, reserved
+from fakeslurm.model.scheduling.backfill import Claims
 from fakeslurm.model.scheduling.dependencies import Dependencies
 from fakeslurm.model.scheduling.forecast import Forecast, Outlook, run_seconds
 from fakeslurm.model.scheduling.keeper import JobKeeper
@@ -24,7 +25,6 @@ from fakeslurm.model.scheduling.plan import Plan
 from fakeslurm.model.scheduling.priorities import Priorities
 from fakeslurm.model.scheduling.queues import Lane, Queues
 from fakeslurm.model.state import ClusterState
-from fakeslurm.syntax.durations import YEAR
 from fakeslurm.syntax.licenses import LicenseCounts
 from fakeslurm.vocabulary import wait_status
 from fakeslurm.vocabulary.job_request import JobRequest
@@ -310,8 +310,7 @@ class Scheduler:
         """Start jobs that keep off the nodes planned for those ahead, or are gone before these need them."""
         self._backfills_due.discard(delay)
         cluster, inventory, queues = self._cluster, self._cluster.inventory, self._queues
-        now = cluster.clock.now
-        plans: dict[Lane, tuple[float, int]] = {}  # for the first job of each lane that can run at all
+        claims = Claims(cluster)
         while queues.passed_over < cluster.site.queue_depth and (
             lane := self._next_in_line(past_blocked=True)
         ):
@@ -320,34 +319,31 @@ class Scheduler:
             if job.components and self._is_barred(job, lane, None):
                 continue
             if job.components:
-                self._start_together(job, plans.values())
+                self._start_together(job, claims.plans.values())
                 if job.queue_ticket:
                     queues.pass_over(lane)
                 continue
-            if self._is_throttled(job) or self._lacks_licenses(job, lane):
+            if self._is_throttled(job):
                 continue
-            per_minute = run_seconds(cluster, job) / min(job.time_limit, YEAR // 60)
-            end = now + per_minute * min(job.request.time_min or job.time_limit, job.time_limit, YEAR // 60)
-            bits = inventory.partitions[lane.partition].bits & inventory.in_service
-            available = bits = reserved.nodes_left(cluster, lane.reservation, bits, now, end)
-            for start, nodes in plans.values():
-                available &= ~nodes if end > start else -1
+            if job.request.details.licenses and self._licenses_for(job, lane) is None:
+                queues.pass_over(lane)
+                continue
+            bits, available = claims.open_nodes(job, lane)
             allocation = self.placement.place(job.request, available, inventory.partitions[lane.partition])
             if self._is_barred(job, lane, allocation):
                 continue
             if allocation:
-                needed = self._next_need(lane, allocation, plans.values()) if job.request.time_min else None
                 self._start(
                     job,
                     lane,
                     allocation,
                     backfilled=True,
-                    most_minutes=needed and int((needed - now) / per_minute),
+                    most_minutes=claims.longest_limit(job, lane, allocation),
                 )
                 continue
             queues.pass_over(lane)
-            if lane not in plans and (plan := self.forecast(job.request, bits)):
-                plans[lane] = (plan.start, sum(share.node.bit for share in plan.allocation))
+            if lane not in claims.plans and (plan := self.forecast(job.request, bits)):
+                claims.add(lane, plan)
         self._end_pass(is_backfill=True)
 
     def _start_together(self, job: Job, plans: het_placement.Plans) -> None:
@@ -359,15 +355,6 @@ class Scheduler:
         if placed and not self._is_kept_waiting(job):
             for each in *placed[1:], placed[0]:
                 self._start(*each, backfilled=True)
-
-    def _next_need(
-        self, lane: Lane, allocation: Allocation, plans: Iterable[tuple[float, int]]
-    ) -> float | None:
-        """When a planned job or a reservation first needs one of these nodes."""
-        now, bits = self._cluster.clock.now, sum(share.node.bit for share in allocation)
-        others = self._cluster.reservations.in_the_way(lane.reservation, now, now + YEAR, now)
-        claims = [*plans, *((each.window(now)[0], each.bits) for each in others)]
-        return min((start for start, nodes in claims if nodes & bits), default=None)
 
     def _end_pass(self, *, is_backfill: bool = False) -> None:
         self._cluster.statistics.note_cycle(self._depth, is_backfill=is_backfill)
@@ -399,7 +386,7 @@ class Scheduler:
         allocation: Allocation,
         *,
         backfilled: bool = False,
-        most_minutes: float | None = None,
+        most_minutes: int | None = None,
     ) -> None:
         cluster, partition = self._cluster, lane.partition
         if not job.components and self._is_kept_waiting(job):
@@ -416,7 +403,7 @@ class Scheduler:
         if job.request.details.licenses:
             cluster.licenses.take(job.id, self._licenses_for(job, lane) or (), cluster.clock.now)
         if most_minutes:
-            job.time_limit = min(job.time_limit, int(most_minutes))
+            job.time_limit = min(job.time_limit, most_minutes)
         if deadline := job.request.deadline:
             job.time_limit = min(job.time_limit, max(int(deadline - cluster.clock.now) // 60, 1))
         self._start_job(job, allocation)

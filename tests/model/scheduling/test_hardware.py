@@ -57,3 +57,8 @@ def test_nothing_is_given_out_twice_and_every_admitted_job_runs(unit):
     slurm.clock.advance(10_000)
     assert admitted > 50
     assert slurm.output("squeue", "-h", "-t", "all", "-o", "%T").count("COMPLETED") == admitted
+
+
+def test_whole_nodes_cannot_be_asked_for_by_their_gpus():
+    refusal = cluster(allocation_unit="node").run("sbatch", "-G1", "--wrap=x").stderr
+    assert "Requested GRES option unsupported by configured SelectType plugin" in refusal
