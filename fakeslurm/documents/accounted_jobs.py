@@ -89,7 +89,7 @@ _JOB = Object[AccountedLine](
         F(
             "array/limits/max/running/tasks",
             INT32,
-            lambda line: line.job.array_throttle if line.job.waiting_tasks else 0,
+            lambda line: line.job.array_throttle if line.job.id == line.job.array_id else 0,
         ),
         F("array/task_id", NUMBER32, "job.task_id"),
         F("array/task", TEXT, _task_mask),

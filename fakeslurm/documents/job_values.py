@@ -51,12 +51,6 @@ def end_time(job: JobInfo) -> float | None:
     return job.end_time
 
 
-def billable(job: JobInfo) -> float | None:
-    """It is worked out at the start, and outlives a requeue."""
-    tres = job.allocated_tres or (job.requested_tres if job.restarts else None)
-    return tres and (tres.billing or 0)
-
-
 def frequency(job: JobInfo, part: int) -> int | None:
     """The least, the most or the governor: kilohertz, or a code for a word."""
     if not (text := job.details.cpu_frequency):
@@ -88,7 +82,7 @@ def profile(job: JobInfo) -> list[str]:
 def shared(job: JobInfo) -> list[str]:
     if (exclusive_to := job.exclusive) != "NO":
         return ["none" if exclusive_to == "NODE" else exclusive_to.lower()]
-    return ["oversubscribe"] * (job.oversubscribe == "YES")
+    return ["oversubscribe"] * job.is_oversubscribed
 
 
 def exclusive(job: JobInfo) -> list[str]:

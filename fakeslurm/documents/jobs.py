@@ -98,7 +98,7 @@ _JOB = Object[JobInfo](
         F("core_spec", INT32),
         F("thread_spec", INT32, value=_NO_THREAD_SPEC),
         F("cores_per_socket", NUMBER16, "cores_per_socket"),
-        F("billable_tres", REAL, values.billable),
+        F("billable_tres", REAL, "billable"),
         F("cpus_per_task", NUMBER16, "cpus_per_task"),
         F("cpu_frequency_minimum", NUMBER32, lambda job: values.frequency(job, 0)),
         F("cpu_frequency_maximum", NUMBER32, lambda job: values.frequency(job, 1)),

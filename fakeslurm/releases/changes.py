@@ -26,6 +26,7 @@ SLUIDS_AS_JOB_IDS = brought_by("26.05")
 DOCUMENTS_HOLD_WHOLE_COMMAND = first_seen_on("26.05")  # `meta.command` lacked the last word, or more
 CONFIGURATION_DOCUMENTS = first_seen_on("26.05")  # `show config` printed text even with --json
 LICENSES_DOCUMENT_UNSORTED = first_seen_on("26.05")
+UNPLACED_JOBS_NODE_IS_NONE = first_seen_on("26.05")  # for %N in accounting's file names; it was (null)
 SLURM_JSON_VARIABLE = first_seen_on("26.05")
 NODES_WEIGHTED_TRES_IS_ZERO = first_seen_on("26.05")
 ONLY_USERS_ASSOCIATIONS_ARE_DEFAULT = first_seen_on("26.05")  # those of accounts below root were too

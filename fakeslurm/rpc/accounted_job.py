@@ -120,7 +120,7 @@ class AccountedJob:
         lambda it: qos.id if (qos := it._cluster.database.qos.get(it.request.qos)) else 0
     )
     partition: Final[str] = _field(lambda it: it._row.partition)
-    priority: Final[int] = _field(lambda it: it._row.priority)
+    priority: Final[int] = _field(lambda it: it._attempt.priority)
     # Minutes. A job that names no limit takes its partition's only when it, or its array, starts.
     time_limit: Final[int | None] = _field(lambda it: it._row.time_limit if it._row.has_limit else None)
 
@@ -193,7 +193,8 @@ class AccountedJob:
     @property
     def exclusive(self) -> str:
         request = self._row.request
-        return (request.details.exclusive_to or ("node" if request.exclusive else "no")).upper()
+        is_whole = request.exclusive or request.details.reboot
+        return (request.details.exclusive_to or ("node" if is_whole else "no")).upper()
 
     @property
     def reason(self) -> str:

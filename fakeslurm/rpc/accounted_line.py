@@ -199,7 +199,8 @@ class AccountedLine:
         job, uid = self.job, self.request.uid
         user = user_name(uid) or str(uid)
         values = job_values(job.id, job.array_id, job.task_id, user, job.name, task_digit=True)
-        values |= batch_values(job.id, next(iter(self.subject.nodes), "(null)"))
+        no_node = "None" if self.reading.release.has(changes.UNPLACED_JOBS_NODE_IS_NONE) else "(null)"
+        values |= batch_values(job.id, next(iter(self.subject.nodes), no_node))
         if self.step:
             values |= {"s": self.step.id, "J": f"{job.id}.{self.step.id}"}
         return expand_pattern(pattern, values)

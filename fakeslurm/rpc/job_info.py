@@ -18,6 +18,8 @@ from fakeslurm.releases import changes
 from fakeslurm.rpc.info import Tres, lazy
 from fakeslurm.rpc.job_flags import flags_of
 from fakeslurm.rpc.job_sizes import JobSizes, first_partition
+from fakeslurm.rpc.priorities import priorities_of
+from fakeslurm.site.billing import exact_billing
 from fakeslurm.site.description import Gres, NodeConfig, Site
 from fakeslurm.site.partition_settings import Exclusive, Memory, PartitionSettings
 from fakeslurm.syntax import hostlist
@@ -101,7 +103,7 @@ class JobInfo(Struct, frozen=True, eq=False, gc=False):
     array_throttle: ClassVar[int | None] = _field(
         lambda it: it._job.array.throttle if it._job.array else None
     )
-    flags: ClassVar[list[str]] = _field(lambda it: flags_of(it._job, it._sizes.cluster.clock.now))
+    flags: ClassVar[list[str]] = _field(lambda it: flags_of(it._job, it._sizes.cluster))
     gid: ClassVar[int] = _field(lambda it: it._job.request.gid)
     account: ClassVar[str] = _field(lambda it: it._job.request.account)
     association_id: ClassVar[int] = _field(lambda it: it._job.request.association_id)
@@ -158,10 +160,12 @@ class JobInfo(Struct, frozen=True, eq=False, gc=False):
     @property
     def partition_priorities(self) -> list[tuple[str, int]]:
         """Only of a job that asked for several partitions, and is not held."""
-        job, partitions = self._job, self._sizes.cluster.inventory.partitions
+        job, cluster = self._job, self._sizes.cluster
         if len(job.request.partitions) < 2 or not job.priority:
             return []
-        return [(name, job.priority) for name in job.request.partitions if name in partitions]
+        own = {each.factors.partition_name: int(each.priority) for each in priorities_of(cluster, job)}
+        names = (name for name in job.request.partitions if name in cluster.inventory.partitions)
+        return [(name, own.get(name, job.priority)) for name in names]
 
     # Times
 
@@ -236,7 +240,6 @@ class JobInfo(Struct, frozen=True, eq=False, gc=False):
     allowed_node_counts: ClassVar[tuple[int, ...]] = _field(lambda it: it._job.request.node_counts)
     features: ClassVar[str | None] = _field(lambda it: it._job.request.constraint)
     preferred_features: ClassVar[str | None] = _field(lambda it: it._job.request.prefer)
-    asks_whole_nodes: ClassVar[bool] = _field(lambda it: it._job.request.exclusive or it.details.reboot)
     is_contiguous: ClassVar[bool] = _field(lambda it: it._job.request.contiguous)
     is_spread: ClassVar[bool] = _field(lambda it: it._job.request.spread)
     sockets_per_node: ClassVar[int | None] = _field(lambda it: it._job.request.sockets_per_node)
@@ -310,7 +313,13 @@ class JobInfo(Struct, frozen=True, eq=False, gc=False):
             return "YES"
         if settings.exclusive_topo or settings.exclusive_user:
             return "TOPO" if settings.exclusive_topo else "USER"
-        return "YES" if sharing.is_forced and sharing.jobs > 1 else "OK" if sharing.jobs else "NO"
+        return "YES" if self.is_oversubscribed else "OK" if sharing.jobs else "NO"
+
+    @property
+    def is_oversubscribed(self) -> bool:
+        """Whether the job asked to share its CPUs, or its partition makes it."""
+        sharing = self._partition_settings.sharing
+        return self.details.oversubscribe or (sharing.is_forced and sharing.jobs > 1)
 
     @property
     def requested_tres(self) -> Tres:
@@ -371,6 +380,19 @@ class JobInfo(Struct, frozen=True, eq=False, gc=False):
             return None
         gres = (each for share in shares for each in share.gres)
         return self._tres(self.cpu_count, sum(share.memory for share in shares), len(shares), gres)
+
+    @property
+    def billable(self) -> float | None:
+        """Before it is rounded down. It is worked out at the start, and outlives a requeue."""
+        if not (tres := self.allocated_tres or (self.requested_tres if self.restarts else None)):
+            return None
+        amounts = {
+            "cpu": tres.cpus or 0,
+            "mem": tres.memory or 0,
+            "node": tres.nodes or 0,
+            **dict(tres.others),
+        }
+        return exact_billing(self._partition_settings.billing_weights, self.site, amounts)
 
     @property
     def resources(self) -> tuple[NodeResources, ...]:

@@ -43,11 +43,11 @@ class LoadPriorities(Request[list[JobPriority]]):
             for job in cluster.controller.unfinished.values()
             if job.state is State.PENDING and job.priority and (sees_all or job.request.uid == uid)
             if job.eligible_time is not None and job.eligible_time <= cluster.clock.now
-            for each in _priorities(cluster, job)
+            for each in priorities_of(cluster, job)
         ]
 
 
-def _priorities(cluster: SimulatedCluster, job: Job) -> Iterator[JobPriority]:
+def priorities_of(cluster: SimulatedCluster, job: Job) -> Iterator[JobPriority]:
     known = () if job.fixed_priority else job.factors
     for factors in known or map(Factors, job.partition.split(",")):
         total = factors.weighted(cluster.site.priority) + job.request.details.site_factor - job.request.nice

@@ -25,6 +25,7 @@ class Attempt(Struct, eq=False, gc=False):
     row: JobRow
     steps: dict[tuple[StepId, int | None], StepRow]  # by id and part
     index: int  # counts attempts in the order of their arrival
+    priority: int = 0  # as it came with the first record; later ones leave it alone
     blocked_by: str = "None"  # the last reason for waiting other than the queue itself
     # When each suspension began and ended.
     suspensions: tuple[tuple[float, float | None], ...] = ()
@@ -42,8 +43,6 @@ class Attempt(Struct, eq=False, gc=False):
                 self.suspensions += ((row.suspend_time, None),)
         if row.state is State.PENDING and row.reason not in _QUEUEING:
             self.blocked_by = row.reason
-        if row.state is State.SUSPENDED:  # the controller sets its priority to 0, and does not say so
-            row = replace(row, priority=self.row.priority)
         self.row = row
 
 
@@ -105,7 +104,7 @@ class Accounting:
             or attempts[-1].is_resized
         ):
             self._count += 1
-            attempts.append(Attempt(row, {}, self._count))
+            attempts.append(Attempt(row, {}, self._count, row.priority))
             # A task has waited for whatever its array has.
             if not row.restarts and (of_array := self.attempts.get(row.array_id or 0)):
                 attempts[-1].blocked_by = of_array[-1].blocked_by
@@ -118,6 +117,8 @@ class Accounting:
             if attempts[-1].is_linked:
                 self.components.setdefault(row.het_place[0], set()).add(job_id)
         attempts[-1].update(row)
+        if self._send_interval and row.state is not State.SUSPENDED:  # the first record may come late
+            attempts[-1].priority = row.priority
         if self._send_interval and row.end_time is not None and not row.allocation:
             attempts[-1].starts_at_its_end |= self._is_unsent(attempts[-1], row.end_time)
         if not last or last.request.name != row.request.name:

@@ -175,7 +175,8 @@ class Job(Struct, eq=False):
     @property
     def het_place(self) -> tuple[int, int] | None:
         """The leader's id and this component's offset."""
-        return (self.components[0].id, self.components.index(self)) if self.components else None
+        ids = [each.id for each in self.components]  # a reply may hold a copy of this record
+        return (ids[0], ids.index(self.id)) if ids else None
 
     @property
     def finished(self) -> bool:
