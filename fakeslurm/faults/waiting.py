@@ -17,6 +17,9 @@ _SAME_ROUND = 0.5  # seconds
 # Hours of polls cost minutes even in virtual time. After an hour's worth, the client may oversleep.
 _EXACT_POLLS = 4000
 _STRIDE = 30.0
+# A wait must never be why a client is killed. These shares of its time limit bring the stride and the end.
+_STRIDE_SHARE, _LAST_SHARE = 1 / 4, 1 / 2
+_LONGEST_AT_WALL_SPEED = 35.0  # a virtual clock that some process holds is no better than the real one
 
 Meets = Callable[[Exchange], bool]
 
@@ -60,25 +63,36 @@ class ClientWait:
         self._done = done
         self._stalls_jobs = stalls_jobs
         self._was_met = False
+        self._is_satisfied = False  # only its time has yet to pass
+        self._strides = False
         self._began = clock.now
-        self._limit = clock.now + clock.patience if stalls_jobs else math.inf
+        self._limit = math.inf
         self._polls = self._rounds = 0
         self._last_round = -math.inf
-        self._timer: Timer | None = None
-        self._is_satisfied = False  # only its time has yet to pass
+        self._paying_since: tuple[float, float] | None = None  # by the cluster's clock, and by the wall's
+        self._end = self._review = Timer(done)
+        if stalls_jobs:
+            self._begin_to_pay()
         self._plan()
 
     def note(self, exchange: Exchange) -> None:
-        now = self._clock.now
         self._polls += is_poll(exchange)
-        if self._polls >= _EXACT_POLLS:
-            self._clock.stride = _STRIDE
-        if self._is_satisfied:
-            return
+        if not self._is_satisfied:
+            self._count(exchange)
+        self._weigh_cost()
+
+    def cancel(self) -> None:
+        self._end.cancel()
+        self._review.cancel()
+        if self._strides:
+            self._clock.stride = 0
+
+    def _count(self, exchange: Exchange) -> None:
+        now = self._clock.now
         if self._meets(exchange):
             if not self._was_met:
                 self._was_met, self._began = True, now
-                self._limit = min(self._limit, now + self._clock.patience)
+                self._begin_to_pay()
             self._calls_left -= 1
             self._rounds, self._last_round = 0, now
         elif self._stalls_jobs and is_poll(exchange) and now - self._last_round >= _SAME_ROUND:
@@ -88,15 +102,28 @@ class ClientWait:
         self._is_satisfied = self._calls_left <= 0 or self._rounds >= FRUITLESS_ROUNDS
         self._plan()
 
-    def cancel(self) -> None:
-        if self._timer:
-            self._timer.cancel()
-        if self._polls >= _EXACT_POLLS:
-            self._clock.stride = 0
+    def _begin_to_pay(self) -> None:
+        """From here on the trouble holds the client up."""
+        clock = self._clock
+        if not self._paying_since:
+            self._paying_since, self._polls = (clock.now, clock.wall_time), 0
+            self._limit = clock.now + clock.patience
+            self._review = clock.after(_LONGEST_AT_WALL_SPEED + 1, self._weigh_cost)
+
+    def _weigh_cost(self) -> None:
+        if not self._paying_since:
+            return
+        clock = self._clock
+        lasted, cost = clock.now - self._paying_since[0], clock.wall_time - self._paying_since[1]
+        if cost >= clock.timeout * _LAST_SHARE or cost >= max(_LONGEST_AT_WALL_SPEED, lasted * 0.9):
+            self._limit = clock.now
+            self._plan()
+        elif cost >= clock.timeout * _STRIDE_SHARE or self._polls >= _EXACT_POLLS:
+            self._strides, clock.stride = True, _STRIDE
 
     def _plan(self) -> None:
         now = self._clock.now
         next_call = now if self._is_satisfied else now + LONGEST_SILENCE if self._stalls_jobs else math.inf
-        self.cancel()
         end = min(max(self._began + self._seconds, next_call), self._limit)
-        self._timer = self._clock.after(end - now, self._done)
+        self._end.cancel()
+        self._end = self._clock.after(end - now, self._done)

@@ -39,6 +39,8 @@ class Clock:
         self.last_change = start  # of any job's state
         self.patience = 0.0  # how long a fault may wait for the client, which depends on what waiting costs
         self.client_busy = 0.0  # the seconds in which the client has not been resting, where that is known
+        self.wall_time = 0.0  # as a virtual clock last read it, to tell what a wait has cost
+        self.timeout = math.inf  # the wall time after which the client is killed
 
     @property
     def now(self) -> float:

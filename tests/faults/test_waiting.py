@@ -106,6 +106,25 @@ def test_the_real_clock_cuts_hours_short():
     assert poll(rig, 10, *SQUEUE, until="COMPLETED") == ["PENDING"] * 3 + ["COMPLETED"]
 
 
+def test_a_virtual_clock_that_is_held_cuts_them_short_too():
+    rig = patient("queue-wait:delay=3h,min_calls=2")
+    rig.submit()
+    rig.clock.wall_time = 36
+    rig.advance(36)
+    assert rig.truth() is State.COMPLETED
+
+
+def test_a_wait_that_is_costly_lets_the_client_oversleep_and_ends_well_before_its_time_limit():
+    rig, seen = patient("queue-wait:delay=3h,min_calls=2"), []
+    rig.clock.timeout = 300
+    rig.submit()
+    for rig.clock.wall_time in 10, 75, 150:
+        rig.advance(1000)
+        rig.queue()
+        seen.append((rig.truth(), rig.clock.stride))
+    assert seen == [(State.PENDING, 0), (State.PENDING, 30), (State.COMPLETED, 0)]
+
+
 def test_a_manual_clock_leaves_the_pace_to_the_test():
     rig = Rig("queue-wait:delay=1h,min_calls=2", "squeue-gap:min_calls=2")
     rig.submit()

@@ -77,7 +77,7 @@ def _environment(server: Server) -> dict[str, str]:
 def _wait(server: Server, process: RunningClient, timeout: float, cancelled: Callable[[], bool]) -> Ending:
     deadline, cluster = wall_seconds() + timeout, server.cluster
     with server.locked():
-        stall = Stall(cluster.clock, timeout)
+        stall, cluster.clock.timeout = Stall(cluster.clock, timeout), timeout
         cluster.signal_client = process.signal_group
         server.clock_driver.follow(process.pid, lambda: [server.machine.warden.pid], stall)
     while wall_seconds() < deadline and not stall.is_certain:

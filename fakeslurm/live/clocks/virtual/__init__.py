@@ -10,7 +10,7 @@ import time
 from typing import TYPE_CHECKING
 
 from fakeslurm.live.clocks.wall import WallClock
-from fakeslurm.live.isolation.preload import inherited_clock
+from fakeslurm.live.isolation.preload import inherited_clock, wall_seconds
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -60,6 +60,7 @@ class VirtualClock(WallClock):
         return self._conductor.read() if self._conductor else time.time()
 
     def catch_up(self) -> None:
+        self.clock.wall_time = wall_seconds()
         if self._conductor:
             self.clock.client_busy = max(self.clock.client_busy, self._conductor.client_busy())
         super().catch_up()
