@@ -48,6 +48,9 @@ _FOR_EITHER_KIND = ("seeds", "first_seed", "seconds", "argv")
     metavar="N",
     help="Where the seeds start, so that machines can split a range.",
 )
+@click.option(
+    "--without", metavar="KIND", multiple=True, help="Leave this kind of fault out of the mixes; repeats."
+)
 @cluster_options
 @timeout_option
 @parallel_option
@@ -58,6 +61,7 @@ def command(
     seeds: int | None,
     seconds: float | None,
     first_seed: int,
+    without: tuple[str, ...],
     cluster: ClusterOptions,
     timeout: float,
     parallel: int,
@@ -83,7 +87,11 @@ def command(
         sys.exit(_explore_simulated(client, budget))
     from fakeslurm.cli.explore_command import explore_command
 
-    sys.exit(explore_command(argv, cluster, budget, timeout=timeout, parallel=parallel, allow=allow))
+    sys.exit(
+        explore_command(
+            argv, cluster, budget, timeout=timeout, parallel=parallel, allow=allow, without=without
+        )
+    )
 
 
 def _refuse_options_of_the_other_kind(context: click.Context, *, has_command: bool) -> None:

@@ -17,11 +17,12 @@ from fakeslurm.audit.wording import count
 from fakeslurm.cli import verdicts
 from fakeslurm.cli.client_runs import interruptible, logs_folder, run_all, timeout_arguments
 from fakeslurm.cli.cluster_options import ClusterOptions
+from fakeslurm.cli.common import BadInput
 from fakeslurm.cli.progress import gauge
 from fakeslurm.cli.searching import Budget, save_scenario
 from fakeslurm.exploring.coverage import Coverage
 from fakeslurm.exploring.failures import Attempt, Failure
-from fakeslurm.exploring.mixes import Mix, Mixes
+from fakeslurm.exploring.mixes import Mix, Mixes, omissible
 from fakeslurm.exploring.pace import pace_of
 from fakeslurm.live.under_test.check_runs import Check, ScenarioRun
 from fakeslurm.live.under_test.redaction import without_secrets
@@ -42,9 +43,12 @@ def explore_command(
     timeout: float,
     parallel: int,
     allow: Sequence[str],
+    without: Sequence[str],
 ) -> int:
     """Gives the exit status."""
-    search = _Search(argv, cluster, timeout, allow)
+    search = _Search(
+        argv, cluster, timeout, allow, [omissible(w) for text in without for w in text.split(",")]
+    )
     with interruptible() as (cancel, caught), logs_folder(None, lambda: bool(search.failure)) as folder:
         with contextlib.suppress(_Interrupted), gauge() as show:
             search.prepare(folder, cancel, show)
@@ -60,14 +64,24 @@ def explore_command(
 
 class _Search:
     def __init__(
-        self, argv: Sequence[str], cluster: ClusterOptions, timeout: float, allow: Sequence[str]
+        self,
+        argv: Sequence[str],
+        cluster: ClusterOptions,
+        timeout: float,
+        allow: Sequence[str],
+        without: Sequence[str],
     ) -> None:
         self._argv, self._cluster, self._timeout, self._allow = argv, cluster, timeout, allow
         self._server = cluster.for_checking()
-        self._mixes = Mixes(cluster.load(None), rest=self._server.rest)
+        self._without = without
+        given = cluster.load(None)
+        try:
+            self._mixes = Mixes(given, rest=self._server.rest, without=without)
+        except ValueError as error:
+            raise BadInput(f"--without: {error}") from None
         self._numbers = itertools.count(1)
         self._seed: int | None = None  # of the failure; None if it needed no mix
-        self.coverage = Coverage()
+        self.coverage = Coverage(len(self._mixes.kinds))
         self.failure: Failure | None = None
 
     def prepare(
@@ -124,7 +138,7 @@ class _Search:
     def _plan(self, seed: int | None, mix: Mix) -> ScenarioRun:
         name = "healthy" if seed is None else f"seed-{seed}"
         drawn = from_definition(self._mixes.definition(mix), name)
-        seeds = ["--first-seed", str(seed or 0), "--seeds", "1"]
+        seeds = ["--first-seed", str(seed or 0), "--seeds", "1", *_repeated("--without", self._without)]
         options = [*seeds, *self._cluster.arguments(), *timeout_arguments(self._timeout)]
         rerun = ["fakeslurm", "explore", *options, "--", *without_secrets(self._argv)]
         folder = self._folder / f"run-{next(self._numbers)}"
@@ -139,7 +153,7 @@ class _Search:
         text = to_toml(self._described(failure))
         click.echo(f"{_verdict(failure, seed, is_finished=is_finished)}\n\n{text}")
         path = save_scenario(text, f"explore-{'healthy' if seed is None else seed}")
-        allowed = [word for kind in self._allow for word in ("--allow", kind)]
+        allowed = _repeated("--allow", self._allow)
         options = [
             *self._cluster.beyond_the_scenario().arguments(),
             *timeout_arguments(self._timeout),
@@ -153,7 +167,9 @@ class _Search:
         )
         verdicts.print_output(console, attempt.planned.tail(), attempt.planned.output)
         if seed is not None and failure.attempt.mix.troubles:
-            console.print(f"To search past this seed, give --first-seed {seed + 1}.")
+            console.print(
+                f"To search on, give --first-seed {seed + 1}, or leave a fault out with --without KIND."
+            )
         console.print(f"Saved as {path}.")
 
     def _described(self, failure: Failure) -> Scenario:
@@ -161,6 +177,10 @@ class _Search:
         origin = "" if self._seed is None else f"; from seed {self._seed}"
         how = "fails" if failure.is_steady else "sometimes fails" if failure.has_repeated else "once failed"
         return replace(failure.attempt.planned.scenario, description=f"The client {how} with {kinds}{origin}")
+
+
+def _repeated(option: str, values: Sequence[str]) -> list[str]:
+    return [word for value in values for word in (option, value)]
 
 
 def _title(seed: int | None) -> str:

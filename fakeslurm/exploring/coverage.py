@@ -4,11 +4,11 @@ from itertools import combinations
 
 from fakeslurm.audit.findings import Result
 from fakeslurm.audit.wording import count
-from fakeslurm.faults import KINDS
 
 
 class Coverage:
-    def __init__(self) -> None:
+    def __init__(self, kinds: int) -> None:
+        self._possible = kinds
         self.seeds = self._jobs = self._calls = self._untested = 0
         self._kinds: set[str] = set()
         self._pairs: set[tuple[str, str]] = set()
@@ -26,5 +26,5 @@ class Coverage:
         untested = f" {count(self._untested, 'seed')} tested nothing." if self._untested else ""
         return (
             f"{count(self._jobs, 'job')}, {count(self._calls, 'call')}, and {len(self._kinds)} of "
-            f"{len(KINDS)} kinds of fault fired, in {count(len(self._pairs), 'pair')}.{untested}"
+            f"{self._possible} kinds of fault fired, in {count(len(self._pairs), 'pair')}.{untested}"
         )

@@ -16,6 +16,7 @@ class Pace:
     jobs: int = 1
     runtime: int = 8  # of its first job
     pause: int = 1  # between its rounds of polling
+    polls_sacct: bool = True  # as opposed to asking it once at the end, or never
 
 
 def pace_of(history: History) -> Pace:
@@ -26,4 +27,6 @@ def pace_of(history: History) -> Pace:
     pauses = [pause for one, then in pairwise(polls) if (pause := then.time - one.ended) > _SAME_ROUND]
     # A client that polls only once has waited that long for it.
     first = history.since_start(polls[0].time) if polls else usual.pause
-    return Pace(max(len(jobs), 1), int(runtime), max(int(statistics.median(pauses or [first])), 1))
+    pause = max(int(statistics.median(pauses or [first])), 1)
+    polls_sacct = sum(call.purpose == "accounting" for call in polls) > len(jobs)
+    return Pace(max(len(jobs), 1), int(runtime), pause, polls_sacct)

@@ -68,6 +68,8 @@ class Dice(ScenarioRandom):
     def polls(self, most: int, *traits: str) -> Definition:
         """The first polls, those at a turn in the job's course, or those at its end."""
         times, skip = self.calls(most, *traits), self.pick(0, 0, 0, 0, 1, 2)
+        if "bad-sacct" in traits and not self.pace.polls_sacct:  # it may never make a second call
+            skip = 0
         # Most go for one moment, so that a client which turns from one command to another meets both.
         if self._moment is None:
             self._moment = self._draw_moment()
@@ -93,14 +95,16 @@ class Dice(ScenarioRandom):
         self._start += max(keys["delay"], keys["min_calls"] * self.pace.pause)
         return keys
 
-    def requeuing(self, at: float) -> Definition:
+    def requeuing(self, at: float | None = None) -> Definition:
+        """A late one gives the client a chance to see the job run first."""
+        at = self.pick(self.early, self.pace.runtime * 3 / 4) if at is None else at
         self._turns.append(self._start + at + self.pick(0, 2 * self.pace.pause, _REQUEUE_DELAY))
         self._start += at + _REQUEUE_DELAY
         return {"at": at, "requeue": True, "times": 1, "delay": self.seconds(30)}
 
     def ending(self) -> Definition:
         """It comes late enough for a requeue to have had its turn."""
-        late = max(self.early, self.pace.runtime * 0.75)
+        late = max(self.early, self.pace.runtime * 7 / 8)
         self._runtime = late if self.traits["requeue"] else self.pick(self.early, late)
         return {"at": self._runtime}
 
@@ -166,8 +170,8 @@ TROUBLES: dict[str, Trouble] = {
         "odd-state", lambda d: {"state": d.choice(_ODD_STATES), **d.lasting(10)}, ("odd-state",), 2
     ),
     "prolog-requeue": Trouble("prolog-failure", lambda d: d.requeuing(0) | {"min_calls": 2}, _REQUEUES, 1.5),
-    "preemption-requeue": Trouble("preemption", lambda d: d.requeuing(d.early), _REQUEUES, 2),
-    "node-requeue": Trouble("node-failure", lambda d: d.requeuing(d.early), _REQUEUES, 1.5),
+    "preemption-requeue": Trouble("preemption", lambda d: d.requeuing(), _REQUEUES, 2),
+    "node-requeue": Trouble("node-failure", lambda d: d.requeuing(), _REQUEUES, 1.5),
     "suspension": Trouble(
         "suspension", lambda d: {"at": d.early, "times": 1, **d.waiting(20, d.early)}, _WAITS
     ),

@@ -218,7 +218,9 @@ def test_an_answer_is_a_bar_only_for_as_long_as_it_was_repeated(show):
     page = show([stage.exit().result], "#linear=1")
     once, twice = (box(page, f"{row(command)} .bar")["width"] for command in ("sacct", "squeue"))
     assert once <= 6
-    assert twice / box(page, ".track")["width"] == pytest.approx(0.9 * 150 / 305, abs=0.01)
+    assert twice / (box(page, ".track .exit")["x"] - box(page, ".track")["x"]) == pytest.approx(
+        150 / 300, abs=0.01
+    )
     assert "once, at 0 s" in page.locator(f"{row('sacct')} .bar").get_attribute("title")
 
 
@@ -230,6 +232,16 @@ def test_calls_that_are_left_out_are_owned_up_to_and_still_count_in_the_rate(sho
     )
     titles = page.locator(".column").evaluate_all("(columns) => columns.map((each) => each.title)")
     assert sum(int(title.rpartition(" ")[2]) for title in titles) == 437
+
+
+@pytest.mark.parametrize("width", [1280, 380])
+def test_the_last_answer_has_room_for_its_name(show, width):
+    stage = Stage("accounting-lag:events=end")
+    stage.submit()
+    stage.advance(20)
+    stage.run("sacct")
+    name = show([stage.result], width=width).locator(".alarming")
+    assert name.evaluate("(node) => node.scrollWidth <= node.clientWidth")
 
 
 # Finding one's way.

@@ -43,11 +43,11 @@ def reproduce(result):
 
 
 def test_it_finds_a_bug_that_takes_two_faults_and_shrinks_it_to_those_two(temporary):
-    result = invoke("explore", "--seeds", "500", "--", *CLIENT, "looks-only-in-squeue")
+    result = invoke("explore", "--seeds", "500", "--", *CLIENT, "trusts-sacct-after-completing")
     assert result.exit_code == 1
     assert "The failure repeats, in 4 of 4 runs. It shrinks to:" in result.stdout
-    assert "looks for its job after a failed sbatch, but believes an answer" in result.stdout
-    assert [fault.kind for fault in saved().faults] == ["lost-reply", "squeue-gap"]
+    assert "takes sacct's answer as final while accounting is behind" in result.stdout
+    assert [fault.kind for fault in saved().faults] == ["slow-completing", "accounting-lag"]
     assert reproduce(result).exit_code == 1
     assert invoke("check", "-s", saved().path, "--", *CLIENT).exit_code == 0
     assert sorted(path.suffix for path in temporary.glob("*/run-*/seed-*")) == [".jsonl", ".log"]
@@ -60,6 +60,11 @@ def test_a_correct_client_is_told_what_was_tried_and_nothing_is_left(work, monke
     assert re.match(r"No failure in seeds 1 to 3: 3 jobs, \d+ calls, and \d+ of \d+ kinds", result.stdout)
     assert "No failure up to seed 2 (67%)" in result.stderr
     assert [*work.rglob("*")] == [work / "tmp"]
+
+
+def test_a_known_bug_can_be_searched_past():
+    options = ["--seeds", "3", "--without", "Slow_Completing, early-purge"]
+    assert invoke("explore", *options, "--", *CLIENT, "trusts-sacct-after-completing").exit_code == 0
 
 
 def test_time_is_a_budget_too():
@@ -108,6 +113,7 @@ def test_the_file_holds_the_clusters_options_and_the_command_line_the_rest():
         ("--allow leaked-job", "--allow needs a command"),
         ("--fault lost-reply", "--fault needs a command"),
         ("--fault lost-replay -- touch ran", "lost-reply"),
+        ("--without squeue-gaps -- touch ran", "squeue-gap'"),
         ("--time soon -- touch ran", "--time"),
         ("-- ./missing", "No such file"),
     ],
@@ -131,7 +137,9 @@ def test_an_interrupt_saves_the_failure_as_far_as_it_has_got():
 
 @pytest.mark.slow
 def test_the_library_misses_that_bug():
-    result = fakeslurm("check", "--json", "--", *CLIENT, "looks-only-in-squeue", timeout=10 * PATIENCE)
+    result = fakeslurm(
+        "check", "--json", "--", *CLIENT, "trusts-sacct-after-completing", timeout=10 * PATIENCE
+    )
     assert [
         each["scenario"] for each in json.loads(result.stdout)["results"] if each["verdict"] == "fail"
     ] == []

@@ -5,6 +5,7 @@ import pytest
 
 from fakeslurm.exploring.mixes import BLOCK, Mix, Mixes
 from fakeslurm.exploring.pace import Pace, pace_of
+from fakeslurm.exploring.pairing import LATE_FROM, LATE_PAIR
 from fakeslurm.exploring.troubles import TROUBLES
 from fakeslurm.faults import KINDS
 from fakeslurm.faults.tokens import need_rest
@@ -50,6 +51,22 @@ def test_with_rest_tokens_expire_and_every_release_has_an_api():
     without = scenarios(MIXES)
     assert not any(need_rest(each.faults) for each in without)
     assert "22.05" in {each.cluster.slurm_version for each in without}
+
+
+def test_the_pair_that_would_hide_the_others_comes_late_and_then_often():
+    seeds = [seed for seed in range(BLOCK) if LATE_PAIR.issubset(MIXES.names(seed))]
+    assert min(seeds) >= LATE_FROM
+    assert len(seeds) >= 10
+
+
+def test_kinds_can_be_left_out_down_to_two():
+    kept = {"accounting-lag", "squeue-gap"}
+    mixes = Mixes(Scenario(), without={trouble.kind or name for name, trouble in TROUBLES.items()} - kept)
+    assert (
+        {fault.kind for mix in drawn(10, mixes) for fault in scenario_of(mix).faults} == mixes.kinds == kept
+    )
+    with pytest.raises(ValueError, match="too few"):
+        Mixes(Scenario(), without={trouble.kind or name for name, trouble in TROUBLES.items()})
 
 
 def test_a_seed_gives_one_mix_wherever_the_search_began():

@@ -88,7 +88,7 @@ def _form_key(history: History, call: Called) -> Hashable:
         *map(id, (call.argv, call.asked, call.said, call.hidden, call.cancelled)),
         whole and (whole.asked, *whole.said.values(), whole.hidden, whole.cancelled),
         (*untrue, *map(tuple, untrue.values())),
-        *(call.status, call.failure, call.unsupported, call.submitted, call.fingerprint),
+        *(call.status, call.purpose, call.failure, call.unsupported, call.submitted, call.fingerprint),
         *(call.inside, call.client, call.controller_rpcs, call.database_rpcs, call.lookups),
         *history.faults_by_call.get(call.id, ()),
     )
@@ -97,20 +97,21 @@ def _form_key(history: History, call: Called) -> Hashable:
 def _form(history: History, call: Called) -> dict[str, Any]:
     lists = history.whole_lists.get(call.id) or job_lists(call)
     untruths = [
-        f"{f'said {said}' if said else 'had no row'} for {as_ranges(jobs)}, which "
+        f"{f'said {said}' if said else 'had no row'} for {_listed(as_ranges(jobs))}, which "
         f"{'was' if len(jobs) == 1 else 'were'} {truth}"
         for (said, truth), jobs in history.untruths.get(call.id, {}).items()
     ]
+    said = "; ".join(f"{state}: {_listed(jobs)}" for state, jobs in lists.said.items())
     details = {
         "untrue": "; ".join(untruths),
         "faults": ", ".join(history.causes(call)),
         "not modelled": call.unsupported,
         "created": call.submitted,
         "fingerprint": call.fingerprint,
-        "asked about": lists.asked,
-        "said": "; ".join(f"{state}: {jobs}" for state, jobs in lists.said.items()),
-        "left out": lists.hidden,
-        "cancelled": lists.cancelled,
+        "asked about": _listed(lists.asked),
+        "said": said or ("no job" if call.status == 0 and call.purpose in ("queue", "accounting") else ""),
+        "left out": _listed(lists.hidden),
+        "cancelled": _listed(lists.cancelled),
         "RPCs": call.controller_rpcs + call.database_rpcs,
         "name lookups": call.lookups,
         "inside job": call.inside,
@@ -123,3 +124,7 @@ def _form(history: History, call: Called) -> dict[str, Any]:
         "series": _series(call),
         "details": {name: value for name, value in details.items() if value},
     }
+
+
+def _listed(ranges: str) -> str:
+    return ranges.replace(" ", ", ")

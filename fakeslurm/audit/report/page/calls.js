@@ -53,11 +53,11 @@ function callEntry({ call, last, count }) {
     number: call.id,
     when: clock(call.time < 600 ? call.time : Math.floor(call.time)),
     line,
-    times: count > 1 ? `${grouped(count)}×` : "",
+    times: count > 1 ? `${grouped(count)}${run.leftOut ? "+" : ""}×` : "",
     outcome: details.faults ? `${outcome} [${details.faults}]` : outcome,
   };
   const summary = element("summary", "", ...Object.entries(cells).map(([name, text]) => element("span", name, text)));
-  const repeats = count > 1 && { repeated: `${counted(count - 1, "more time")}, up to call ${last.id} at ${clock(last.time)}` };
+  const repeats = count > 1 && { repeated: `${counted(count - 1, "more time")} in this report, up to call ${last.id} at ${clock(last.time)}` };
   const facts = Object.entries({ began: clock(call.time), took: clock(call.took), ...repeats, ...details });
   const list = element("dl", "", ...facts.flatMap(([name, value]) => [element("dt", "", name), element("dd", "", value)]));
   const link = element("a", "", "Show it in the timeline");

@@ -5,7 +5,6 @@ const STEPS = [
   ...[1, 2, 5, 10, 20, 30, 60, 120, 180, 360, 720].map((minutes) => 60 * minutes),
 ];
 const FOLDING = { shortest: 120, ratio: 5, most: 8, leastRest: 10 };
-const END_MARGIN = 0.1; // of the width, for the names of the last states
 
 const roundStep = (least) => STEPS.find((step) => step >= least) ?? Math.ceil(least / 86400) * 86400;
 
@@ -23,10 +22,10 @@ function longWaits(from, to, events) {
   return folds.sort((a, b) => a.start - b.start);
 }
 
-// Stretches of time, each with its place as a share of the width.
+// Stretches of time, each with its place as a share of the width. So is `margin`, which follows `to`.
 class Scale {
-  constructor(from, to, folds, hasMargin) {
-    const room = hasMargin ? 1 - END_MARGIN : 1, foldWidth = room * Math.min(0.14, 0.45 / folds.length);
+  constructor(from, to, folds, margin) {
+    const room = 1 - margin, foldWidth = room * Math.min(0.14, 0.45 / folds.length);
     const unfolded = folds.reduce((rest, { start, end }) => rest - (end - start), to - from);
     const pace = (room - foldWidth * folds.length) / unfolded;
     const edges = [from, ...folds.flatMap(({ start, end }) => [start, end]), to];
@@ -35,7 +34,7 @@ class Scale {
       const start = edges[index], folded = index % 2 === 1, width = folded ? foldWidth : (end - start) * pace;
       return { start, end, folded, width, left: (left += width) - width };
     });
-    if (hasMargin) stretches.push({ start: to, end: to + END_MARGIN / pace, width: END_MARGIN, left });
+    stretches.push({ start: to, end: to + margin / pace, width: margin, left });
     Object.assign(this, { from, to: stretches.at(-1).end, stretches: stretches.filter((each) => each.width > 0) });
   }
 

@@ -3,7 +3,7 @@
 const SHORTEST_STRETCH = 0.01;
 
 function zoomTo(start, end) {
-  const length = Math.max(end - start, SHORTEST_STRETCH), limit = runEnd() * (1 + END_MARGIN);
+  const length = Math.max(end - start, SHORTEST_STRETCH), limit = runEnd() + length / 4;
   const from = clamp(start, 0, limit - length), round = (time) => Number(time.toFixed(3));
   change(length >= runEnd() ? { from: "", to: "", zoomed: "" } : { from: round(from), to: round(from + length) });
 }

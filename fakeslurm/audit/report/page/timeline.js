@@ -4,6 +4,7 @@ const ENDED_OTHERWISE = /^(FAILED|CANCELLED|TIMEOUT|NODE_FAIL|PREEMPTED|DEADLINE
 const STATE_CLASSES = new Map([["PENDING", "waiting"], ["RUNNING", "running"], ["COMPLETED", "good"], [null, "absent"]]);
 const SERIES = ["slurmctld", "slurmdbd", "failed"];
 const LETTER_WIDTH = 6.5; // pixels, to keep labels apart
+const END_MARGIN = 125; // pixels after the whole run, for the names of the last states
 
 let scale, pixels;
 
@@ -20,9 +21,9 @@ function drawTimeline() {
   let note = counted(chosen.length, "job");
   if (run.jobs.length < run.jobCount) note += ` (this report holds ${grouped(run.jobs.length)} of ${grouped(run.jobCount)})`;
   const jobs = paged("job", chosen, Number(view.jobPage), note), folds = longWaits(from, to, eventsOf(jobs));
-  scale = new Scale(from, to, view.linear ? [] : folds, !stretch);
-  byId("axis").replaceChildren(row("", []));
+  byId("axis").replaceChildren(element("div", "row", element("div"), element("div", "track")));
   pixels = byId("axis").querySelector(".track").clientWidth;
+  scale = new Scale(from, to, view.linear ? [] : folds, stretch ? 0 : Math.min(END_MARGIN / pixels, 0.4));
   byId("folding").hidden = !folds.length;
   for (const button of all("[data-key]")) button.ariaDisabled = !stretch && button.dataset.key !== "+";
   byId("axis").replaceChildren(axisRow());
@@ -99,7 +100,7 @@ function axisRow() {
       free = right + 8;
     }
   }
-  return row("time since the start", marks, []);
+  return row("time", marks, []);
 }
 
 // Columns of whole steps, so that a steady poller draws a steady line.
@@ -161,7 +162,9 @@ function stateRow(label, states) {
       : placed("state", time, end, text);
     return [end < next ? placed("silence", end, next) : "", bar, name];
   });
-  return row(label, marks);
+  const made = row(label, marks);
+  made.firstChild.title = label;
+  return made;
 }
 
 function answerRow(job, command) {
