@@ -79,6 +79,7 @@ class _Search:
             self._mixes = Mixes(given, rest=self._server.rest, without=without)
         except ValueError as error:
             raise BadInput(f"--without: {error}") from None
+        self._said: set[str] = set()
         self._numbers = itertools.count(1)
         self._seed: int | None = None  # of the failure; None if it needed no mix
         self.coverage = Coverage(len(self._mixes.kinds))
@@ -123,7 +124,7 @@ class _Search:
         runs = [self._plan(seed, mix) for seed, mix in mixes.items()]
 
         def run(place: int) -> Result | None:
-            return self._check.run(runs[place], lambda news: self._show(f"Now {news}", None))
+            return self._check.run(runs[place], self._say_once)
 
         results = run_all(runs, run, self._argv[0], parallel, self._cancel)
         attempts = []
@@ -134,6 +135,11 @@ class _Search:
             if result.verdict != "fail":
                 shutil.rmtree(planned.journal.parent, ignore_errors=True)
         return attempts
+
+    def _say_once(self, news: str) -> None:
+        if news not in self._said:
+            self._said.add(news)
+            click.echo(f"explore: {news}", err=True)
 
     def _plan(self, seed: int | None, mix: Mix) -> ScenarioRun:
         name = "healthy" if seed is None else f"seed-{seed}"
@@ -199,7 +205,7 @@ def _verdict(failure: Failure, seed: int | None, *, is_finished: bool) -> str:
     if not failure.has_repeated:
         return (
             f"{opening}, but the failure does not repeat in {count(failure.runs - 1, 'more run')}. Look for "
-            "a race in the client, or for something that an earlier run left behind. It is not shrunk:"
+            "a race in the client, or for a file that it shares with another run. It is not shrunk:"
         )
     repeats = "The failure repeats" if failure.is_steady else "The failure repeats only sometimes"
     opening = f"{opening}. {repeats}, in {failure.failures} of {runs}."
