@@ -1,12 +1,13 @@
 """Qualities of service."""
 
+from dataclasses import replace
 from math import inf
 
 from fakeslurm.documents import api_changes as changes
 from fakeslurm.documents.accounts import Row, listing
 from fakeslurm.documents.shapes import INT32, TEXT, TEXTS, Field, Flags, Object
 from fakeslurm.documents.tres import AMOUNTS
-from fakeslurm.documents.values import LIMIT32, NUMBER32, REAL, Converted
+from fakeslurm.documents.values import LIMIT32, NUMBER32, REAL
 from fakeslurm.documents.versions import ApiChange
 from fakeslurm.site.accounts import Qos
 
@@ -26,7 +27,7 @@ _FLAGS = {
     "Relative": "RELATIVE",
 }
 _PREEMPT_MODES = Flags("DISABLED SUSPEND REQUEUE CANCEL GANG")
-_REAL_LIMIT = Converted(REAL, lambda limit, _: inf if limit is None else limit)
+_REAL_LIMIT = replace(REAL, default=inf)
 
 
 def _limit(path: str, name: str, since: ApiChange | None = None) -> F:

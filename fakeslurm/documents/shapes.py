@@ -16,6 +16,8 @@ Record = TypeVar("Record")
 Json = Any
 Schema = dict[str, Any]
 
+_NO_ITEMS: list[Json] = []  # shared, like all that does not vary
+
 
 class View(NamedTuple):
     """What writing needs besides the records: the version, and what any process on a login node has."""
@@ -80,7 +82,7 @@ class ListOf(Shape):
 
     def writer(self, api: Api) -> Writer:
         write = self.item.writer(api)
-        return lambda items, view: [write(each, view) for each in items or ()]
+        return lambda items, view: [write(each, view) for each in items] if items else _NO_ITEMS
 
     def schema(self, schemas: Schemas) -> Schema:
         return {"type": "array", "items": self.item.schema(schemas)}
@@ -98,7 +100,9 @@ class Flags(Shape):
     def writer(self, api: Api) -> Writer:
         """A word that a fault has invented comes last."""
         rank = {word: place for place, word in enumerate(self.words)}
-        return lambda words, _: sorted(words, key=lambda word: rank.get(word, len(rank))) if words else []
+        return lambda words, _: (
+            sorted(words, key=lambda word: rank.get(word, len(rank))) if words else _NO_ITEMS
+        )
 
     def schema(self, schemas: Schemas) -> Schema:
         return {"type": "array", "items": {"type": "string", "enum": self.words}}

@@ -1,8 +1,8 @@
 """The small shapes that many documents share."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
 from math import inf
 from typing import NamedTuple
 
@@ -34,9 +34,6 @@ from fakeslurm.vocabulary import wait_status
 NO_VALUE = 4294967294  # how Slurm writes a plain count or moment that is not set
 ENDLESS = 4294967295  # and one that is infinite
 
-_UNSET = {"set": False, "infinite": False, "number": 0}
-_INFINITE = {"set": False, "infinite": True, "number": 0}
-
 
 @dataclass(frozen=True)
 class Number(Shape):
@@ -45,17 +42,19 @@ class Number(Shape):
     name: str
     number: Scalar
     convert: Callable[[float], float] = int
+    default: float | None = None  # what None is written as
 
     def writer(self, api: Api) -> Writer:
         convert = self.convert
-        unset, infinite = (each | {"number": convert(0)} for each in (_UNSET, _INFINITE))
 
-        def write(value: float | None, _: View) -> Json:
-            if value is None:
-                return unset
-            return infinite if value == inf else {"set": True, "infinite": False, "number": convert(value)}
+        @lru_cache(256)  # most jobs have the same few, and the garbage collector visits each that is made
+        def written(value: float | None) -> Json:
+            value = self.default if value is None else value
+            if value is None or value == inf:
+                return {"set": False, "infinite": value == inf, "number": convert(0)}
+            return {"set": True, "infinite": False, "number": convert(value)}
 
-        return write
+        return lambda value, _: written(value)
 
     def schema(self, schemas: Schemas) -> Schema:
         parts = {"set": BOOLEAN, "infinite": BOOLEAN, "number": self.number}
@@ -84,11 +83,11 @@ NUMBER16 = Number("uint16", INT32)
 NUMBER32 = Number("uint32", INT32)
 NUMBER64 = Number("uint64", INT64)
 REAL = Number("float64", FLOAT, float)
-MOMENT = Converted(NUMBER64, lambda moment, _: moment or 0)  # one that has not come is 0, and not unset
-COUNT16 = Converted(NUMBER16, lambda count, _: count or 0)  # likewise
-COUNT32 = Converted(NUMBER32, lambda count, _: count or 0)
-LIMIT16 = Converted(NUMBER16, lambda limit, _: inf if limit is None else limit)
-LIMIT32 = Converted(NUMBER32, lambda limit, _: inf if limit is None else limit)
+MOMENT = replace(NUMBER64, default=0)  # one that has not come is 0, and not unset
+COUNT16 = replace(NUMBER16, default=0)  # likewise
+COUNT32 = replace(NUMBER32, default=0)
+LIMIT16 = replace(NUMBER16, default=inf)
+LIMIT32 = replace(NUMBER32, default=inf)
 MINUTES = Converted(NUMBER32, lambda minutes, _: inf if minutes == UNLIMITED else minutes)
 
 HOSTS = Converted(TEXT, lambda names, _: names and hostlist.fold(names))
