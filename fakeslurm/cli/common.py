@@ -50,9 +50,20 @@ def print_document(**fields: object) -> None:
 
 
 def warn_of_futile_faults(scenarios: Iterable[Scenario]) -> None:
+    """A site without accounting spoils many of the library's, which is said once."""
+    spoilt = []
     for scenario in scenarios:
-        for warning in scenario.futile_faults():
+        warnings = scenario.futile_faults()
+        if warnings and scenario.site_paths and not scenario.cluster.accounting:
+            spoilt.append(scenario.name)
+            continue
+        for warning in warnings:
             click.echo(f"Warning: {warning}", err=True)
+    if spoilt:
+        click.echo(
+            f"Warning: the site has no accounting, so some faults cannot fire in {', '.join(spoilt)}",
+            err=True,
+        )
 
 
 def complete_scenario(_ctx: click.Context, _param: click.Parameter, start: str) -> list[CompletionItem]:

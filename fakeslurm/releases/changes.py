@@ -270,7 +270,7 @@ RESUME_AFTER_TIME_SHOWN = first_seen_on("24.11")
 POWER_CAPS_AND_SENSORS_GONE = first_seen_on("24.11")  # CapWatts, ExtSensors and a job's Power
 EXCLUSIVE_TOPO_SHOWN = first_seen_on("24.11")
 MAX_CPUS_PER_SOCKET_SHOWN = first_seen_on("24.11")
-NODE_SETS_SHOWN = first_seen_on("24.11")
+ALL_SHOWN_AS_NODE_SET = first_seen_on("24.11")  # for a partition with Nodes=ALL
 SUSPEND_TIME_OF_EACH_NODE = brought_by("26.05")
 
 # scontrol show

@@ -2,12 +2,14 @@
 
 import math
 import re
+from collections.abc import Mapping
 from dataclasses import replace
+from functools import lru_cache
 
 from fakeslurm.releases import RELEASES
 from fakeslurm.scenario.accounts import with_accounts
 from fakeslurm.scenario.errors import shown
-from fakeslurm.scenario.format import ClusterSettings, ScenarioFile
+from fakeslurm.scenario.format import Nodes, ScenarioFile
 from fakeslurm.scenario.node_lists import MAX_NODES, expand
 from fakeslurm.scenario.partitions import check_billing, partitions_of
 from fakeslurm.scenario.reading import Misread
@@ -20,7 +22,7 @@ from fakeslurm.site.description import DEFAULT_NODES, NodeConfig, Outcome, Site
 def site_of(scenario: ScenarioFile) -> Site:
     """Raises ScenarioError if the nodes and partitions do not fit together."""
     settings = scenario.cluster
-    nodes = _nodes(settings)
+    nodes = _nodes(settings.nodes)
     site = Site(
         name=settings.name,
         release=RELEASES[settings.slurm_version],
@@ -45,9 +47,10 @@ def site_of(scenario: ScenarioFile) -> Site:
     return site
 
 
-def _nodes(settings: ClusterSettings) -> dict[str, NodeConfig]:
+@lru_cache(maxsize=2)  # each scenario on one site has the same
+def _nodes(groups: tuple[Nodes, ...]) -> Mapping[str, NodeConfig]:
     nodes: dict[str, NodeConfig] = {}
-    for index, group in enumerate(settings.nodes):
+    for index, group in enumerate(groups):
         path = f"cluster.nodes[{index}]"
         like = node_of(group, path)
         for name in expand(group.names, f"{path}.names"):

@@ -14,6 +14,7 @@ from fakeslurm.scenario import files
 from fakeslurm.scenario.errors import ScenarioError, unknown
 from fakeslurm.scenario.format import ClusterSettings, Scenario
 from fakeslurm.scenario.hardware import site_of
+from fakeslurm.scenario.node_lists import MAX_NODES
 
 if TYPE_CHECKING:
     from fakeslurm.scenario.slurm_conf.reader import SlurmConf
@@ -98,6 +99,9 @@ def on_site(scenario: Scenario, site: LoadedSite) -> Scenario:
         )
     if "associations" in kept:
         kept["associations"] = site.cluster.associations + kept["associations"]
+    if not kept.get("accounting", site.cluster.accounting) and own.accounting:
+        kept.pop("min_job_age", None)  # the scenario counted on sacct to tell of a job that is purged
+        scenario = replace(scenario, expect=replace(scenario.expect, states=None))  # or that is lost
     cluster = replace(site.cluster, **kept)
     if not cluster.accounting:
         cluster = replace(cluster, accounting_enforce=())
@@ -110,4 +114,13 @@ def on_site(scenario: Scenario, site: LoadedSite) -> Scenario:
             site_of(placed)
         except ScenarioError as error:
             raise ScenarioError(f"{scenario.name} on the site {site}: {error}") from None
-    return placed
+    return _with_workload_cut_to_size(placed) if own.nodes and scenario.workload else placed
+
+
+def _with_workload_cut_to_size(scenario: Scenario) -> Scenario:
+    """Its jobs were sized for nodes of its own, and the site's default partition may take fewer."""
+    site = site_of(scenario)
+    down = {node.name for node in site.down_nodes}
+    sizes = (min(len(set(p.nodes) - down), p.max_nodes or MAX_NODES) for p in site.partitions if p.default)
+    most = max(next(sizes, MAX_NODES), 1)
+    return replace(scenario, workload=tuple(replace(w, nodes=min(w.nodes, most)) for w in scenario.workload))

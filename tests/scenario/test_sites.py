@@ -79,3 +79,17 @@ def test_every_scenario_runs_on_a_site(site):
     loaded = load_site(site)
     results = {each.name: replay(amend(each, site=loaded), CLIENTS["reference"]) for each in library()}
     assert {name: result.findings for name, result in results.items() if result.verdict == "fail"} == {}
+
+
+def test_a_workload_is_cut_to_the_sites_default_partition():
+    sizes = {each.nodes for each in amend(load_scenario("job-crash"), site="small-lab").workload}
+    assert max(sizes) == 3
+
+
+def test_without_accounting_jobs_are_not_purged_early():
+    assert on("small-lab", "early-purge").min_job_age == 300
+
+
+@pytest.mark.fake_slurm(site="gpu-cluster")
+def test_the_marker_takes_a_site(fake_slurm):
+    assert fake_slurm.command("sinfo", "-hp", "interactive", "-o", "%N %G").stdout == "viz[1-2] gpu:l4:2\n"

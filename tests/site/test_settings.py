@@ -1,6 +1,10 @@
 """The model follows the site, and not the defaults."""
 
-from fakeslurm.site.partition_settings import Memory
+import pytest
+
+from fakeslurm.site.description import PartitionConfig
+from fakeslurm.site.partition_settings import Memory, PartitionSettings
+from fakeslurm.syntax.durations import UNLIMITED
 from tests.harness import Harness
 
 
@@ -35,3 +39,58 @@ def test_requeue_delay():
     assert harness.output("squeue", "-ho", "%r") == "BeginTime\n"
     harness.advance(1)
     assert harness.output("squeue", "-ho", "%T") == "RUNNING\n"
+
+
+def partition(name="batch", **keys):
+    return PartitionConfig(name, ("node1", "node2"), default=name == "batch", **keys)
+
+
+@pytest.mark.parametrize(("own", "minutes"), [(None, 3), (0, 1), (UNLIMITED, 60)])
+def test_a_partitions_over_time_limit_beats_the_clusters(own, minutes):
+    harness = Harness(
+        over_time_limit=2, partitions=(partition(settings=PartitionSettings(over_time_limit=own)),)
+    )
+    harness.submit("-J", "long", "-t", "1")
+    harness.advance(3600)
+    assert harness.output("sacct", "-nXPj1", "-o", "elapsedraw") == f"{minutes * 60}\n"
+
+
+def test_backfill_cuts_a_job_with_a_least_time_down_to_the_partitions_limit():
+    harness = Harness(partitions=(partition(max_time=60),))
+    harness.submit("-J", "long", "-t", "90", "--time-min", "30")
+    assert harness.output("squeue", "-ho", "%r") == "PartitionTimeLimit\n"
+    harness.advance(30)
+    assert harness.output("squeue", "-ho", "%T %l") == "RUNNING 1:00:00\n"
+
+
+def test_a_full_table_has_room_again_after_a_purge():
+    harness = Harness(max_job_count=3, min_job_age=10)
+    harness.submit(), harness.submit()
+    third = harness.run("sbatch", "--wrap", "true")
+    assert (third.status, "sleeping and retrying" in third.stderr) == (None, True)
+    harness.advance(20)
+    assert (third.status, third.stdout) == (0, "Submitted batch job 3\n")
+
+
+def test_a_changed_default_reaches_a_waiting_job_but_not_its_own_memory():
+    harness = Harness()
+    harness.submit("-H"), harness.submit("-H", "--mem", "70")
+    harness.output("scontrol", "update", "partition=batch", "defmempernode=300")
+    assert harness.output("squeue", "-ho", "%m", "-S", "i") == "300M\n70M\n"
+
+
+def test_comments_reach_accounting_only_where_the_site_stores_them():
+    for stores, shown in (True, "mine\n"), (False, "\n"):
+        harness = Harness(stores_job_comments=stores)
+        harness.submit("--comment", "mine")
+        assert harness.output("sacct", "-nXPj1", "-o", "comment") == shown
+
+
+def test_alternates_in_a_ring_refuse_the_job():
+    ring = (("batch", "other"), ("other", "batch"))
+    harness = Harness(
+        partitions=tuple(
+            partition(a, state="DRAIN", settings=PartitionSettings(alternate=b)) for a, b in ring
+        )
+    )
+    assert "Required partition not available" in harness.run("sbatch", "--wrap", "true").stderr

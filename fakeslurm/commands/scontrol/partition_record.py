@@ -44,7 +44,7 @@ def partition_lines(console: Console, partition: PartitionInfo) -> Iterator[str]
         + per_socket
         * release.has(changes.MAX_CPUS_PER_SOCKET_SHOWN)
     )
-    if its.node_sets and release.has(changes.NODE_SETS_SHOWN):
+    if its.node_sets and (its.node_sets != "ALL" or release.has(changes.ALL_SHOWN_AS_NODE_SET)):
         yield f"NodeSets={its.node_sets}"
     nodes = partition.nodes
     yield f"Nodes={hostlist.fold(nodes) or NULL}"

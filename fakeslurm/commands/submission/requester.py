@@ -56,7 +56,7 @@ class Requester:
             self.options.refuse(f"{prefix}Job can not start immediately")
         try:
             request = AllocateResources(job, tuple(command), self.call.env, tuple(followers))
-            return (yield from send_until_there_is_room(self.call, request, for_batch=False))
+            return (yield from send_until_there_is_room(self.call, request, self.signals))
         except SlurmError as refusal:
             self.options.refuse(*refusal.remarks, prefix + refusal.reason)
 

@@ -164,6 +164,8 @@ def _check_names(cluster: SimulatedCluster, asked: ReservationChanges, *, is_new
         if name not in database.users and users.find_user(name) is None:
             is_vague = is_new and cluster.site.release.has(changes.UNKNOWN_RESERVATION_USER_UNEXPLAINED)
             raise (Refusal.UNSPECIFIED if is_vague else Refusal.USER_ID).error()
+        if name not in database.users and name in asked["users"] and "associations" in cluster.site.enforced:
+            raise Refusal.ACCOUNT.error()
     if any(users.find_group(name) is None for name in _unsigned(asked.get("groups", ()))):
         raise Refusal.GROUP_ID.error()
 

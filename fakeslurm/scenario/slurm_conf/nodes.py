@@ -120,7 +120,8 @@ class Nodes:
         return names
 
     def _expand(self, setting: Setting) -> list[str]:
-        names: list[str] = values.read(setting, hostlist.expand)
+        is_one = setting.value.isalnum()  # a large site may have a line for each node
+        names: list[str] = [setting.value] if is_one else values.read(setting, hostlist.expand)
         self._spend(setting, len(names))
         return names
 
