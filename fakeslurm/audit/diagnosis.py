@@ -302,5 +302,6 @@ _EXPLAINERS: dict[str, Callable[[History, list[JobHistory]], Mistake | None]] = 
     "leaked-job": _leak,
     "client-failed": _failure,
     "client-timeout": _timeout,
+    "overlooked-end": lambda _history, _jobs: mistakes.UNKNOWN_END,
     "unmet-expectation": _unmet_expectation,
 }

@@ -263,6 +263,7 @@ HABITS = {
     "wrong-outcome": "reports an outcome that is not the job's",
     "unmet-expectation": "does not achieve what the scenario expects",
     "stale-outcome": "stops asking while its last answer is untrue",
+    "overlooked-end": "polls on after a final state",
     "phantom-job": "waits for a job that a failed sbatch never made",
     "leaked-job": "leaves jobs in the queue",
     "duplicate-submit": "submits the same work twice",
