@@ -129,18 +129,18 @@ class SignalJobs(Request[list[tuple[str, SlurmError]]]):
         """Pending jobs come first, so that none starts in the room that another leaves."""
         named = set(self.asked(cluster))
         records = describe(in_table_order([*cluster.controller.unfinished.values()]), JobSizes(cluster))
-        for job in sorted(records, key=lambda job: not job.is_pending):
-            if (
-                job.is_background
-                or job.is_over
-                or (job.is_pending and job.het_offset)
-                or not wanted.matches(job)
-            ):
-                continue
+        matching = [job for job in records if not (job.is_background or job.is_over) and wanted.matches(job)]
+        for job in sorted(without_led(matching), key=lambda job: not job.is_pending):
             if not self.jobs or not named.isdisjoint((str(job.id), str(job.array_id))):
                 yield str(Selection(job.id, job.waiting_tasks)) if job.waiting_tasks else job.label
             else:
                 yield from (label for label in job.labels if label in named)
+
+
+def without_led(jobs: list[JobInfo]) -> list[JobInfo]:
+    """Leaves out the components of a heterogeneous job whose leader is there to stand for them."""
+    ids = {job.id for job in jobs}
+    return [job for job in jobs if not (job.het_offset and job.het_id in ids)]
 
 
 def _selection(cluster: SimulatedCluster, text: str) -> Selection:

@@ -16,7 +16,7 @@ from fakeslurm.releases import changes
 from fakeslurm.rpc.job_actions import UpdateJob
 from fakeslurm.rpc.job_info import JobInfo
 from fakeslurm.rpc.load_jobs import LoadJobs
-from fakeslurm.rpc.signal_jobs import JobFilter, Signal, SignalJob, SignalJobs, SignalStep
+from fakeslurm.rpc.signal_jobs import JobFilter, Signal, SignalJob, SignalJobs, SignalStep, without_led
 from fakeslurm.rpc.waiting import Block, Run, Wait
 from fakeslurm.syntax import hostlist
 from fakeslurm.vocabulary.errors import SlurmError, Unreachable
@@ -132,7 +132,7 @@ def _choose(call: Invocation, settings: Settings, wanted: JobFilter) -> Run[Foun
         ]
         chosen = [target for target in dict.fromkeys(named) if target.job and wanted.matches(target.job)]
     else:
-        chosen = [targets.whole(call, job) for job in matching]
+        chosen = [targets.whole(call, job) for job in without_led(matching)]
     only_comments = settings.admin_comment is not None and not (settings.filters or settings.signal)
     for what in unknown if settings.verbosity >= only_comments else ():
         call.error(f"Kill job error on {what}")

@@ -72,6 +72,10 @@ class _Piece(NamedTuple):
     step: StepHandle
 
 
+class _NoNodesLeft(Exit):
+    """For a later part of the step. Slurm then records the earlier ones as completed."""
+
+
 def run_step(parts: list[Part], jobs: list[JobHandle], asked: list[JobRequest]) -> Run[StepEnd]:
     """Each part has a job and a request at the same place in the lists."""
     pieces: list[_Piece] = []
@@ -79,34 +83,21 @@ def run_step(parts: list[Part], jobs: list[JobHandle], asked: list[JobRequest]) 
     try:
         for part, job, wanted in zip(parts, jobs, asked, strict=True):
             _announce_job(part.srun, job)
-            request = step_request(part.srun, job, wanted)
-            request = replace(request, number=pieces[0].step.id if pieces else None)
+            request = replace(
+                step_request(part.srun, job, wanted), number=pieces[0].step.id if pieces else None
+            )
             if len(parts) > 1 and len(job.components) == 1:
-                taken = tuple(share.node for piece in pieces for share in piece.step.shares)
-                request = as_part_of_plain_job(part.srun, job, request, len(pieces), taken)
-                if len(taken) + request.min_nodes > len(job.shares):
-                    status = 0
-                    part.srun.options.refuse(
-                        f"Allocation failure of {request.min_nodes} nodes: job size of {len(job.shares)}, "
-                        f"already allocated {len(taken)} nodes to previous components."
-                    )
+                request = _beside(pieces, part.srun, job, request)
             pieces.append(_Piece(part, job, request, (yield from _obtain(part.srun, job, request))))
-        supervisors = []
-        for piece, span in zip(
-            pieces, spans_of([(it.part.srun, it.job, it.step) for it in pieces]), strict=True
-        ):
-            srun, job = piece.part.srun, piece.job
-            yield from _run_hook(srun, job, piece.request.name, "prolog", piece.part.programs)
-            launch = yield from _prepare(piece, span)
-            if job.state not in LIVE:
-                srun.options.refuse(f"Unable to create step for job {job.id}: {Refusal.ALREADY_DONE.reason}")
-            supervisors.append(Supervisor(srun, job, piece.step, launch))
-        end = yield from supervise(supervisors)
+        end = yield from supervise((yield from _supervisors(pieces)))
+    except _NoNodesLeft:
+        status = 0
+        raise
     except LaunchFailed:
         status = wait_status.OUTPUT_UNWRITABLE
         raise
     except Exit:
-        for piece in pieces if status is None else ():
+        for piece in pieces:
             piece.step.mark_cancelled()
         raise
     finally:
@@ -115,6 +106,32 @@ def run_step(parts: list[Part], jobs: list[JobHandle], asked: list[JobRequest]) 
     for piece in pieces:
         yield from _run_hook(piece.part.srun, piece.job, piece.request.name, "epilog", piece.part.programs)
     return end
+
+
+def _beside(earlier: list[_Piece], srun: SrunProcess, job: JobHandle, request: StepRequest) -> StepRequest:
+    """The request of a part that shares an ordinary job with the `earlier` ones."""
+    taken = tuple(share.node for piece in earlier for share in piece.step.shares)
+    request = as_part_of_plain_job(srun, job, request, len(earlier), taken)
+    if len(taken) + request.min_nodes > len(job.shares):
+        srun.call.error(
+            f"Allocation failure of {request.min_nodes} nodes: job size of {len(job.shares)}, "
+            f"already allocated {len(taken)} nodes to previous components."
+        )
+        raise _NoNodesLeft(srun.options.error_status)
+    return request
+
+
+def _supervisors(pieces: list[_Piece]) -> Run[list[Supervisor]]:
+    supervisors = []
+    spans = spans_of([(piece.part.srun, piece.job, piece.step) for piece in pieces])
+    for piece, span in zip(pieces, spans, strict=True):
+        srun, job = piece.part.srun, piece.job
+        yield from _run_hook(srun, job, piece.request.name, "prolog", piece.part.programs)
+        launch = yield from _prepare(piece, span)
+        if job.state not in LIVE:
+            srun.options.refuse(f"Unable to create step for job {job.id}: {Refusal.ALREADY_DONE.reason}")
+        supervisors.append(Supervisor(srun, job, piece.step, launch))
+    return supervisors
 
 
 def _announce_job(srun: SrunProcess, job: JobHandle) -> None:

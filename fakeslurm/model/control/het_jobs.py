@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.control import admission
 from fakeslurm.model.records.jobs import Job
@@ -20,7 +22,9 @@ def submit(cluster: SimulatedCluster, requests: Sequence[JobRequest]) -> Job:
     jobs: list[Job] = []
     try:
         for request in requests:
-            jobs.append(admission.admit(cluster, request))
+            named = (node for job in jobs for node in job.request.required_nodes)
+            excluded = tuple(dict.fromkeys((*request.excluded_nodes, *named)))
+            jobs.append(admission.admit(cluster, replace(request, excluded_nodes=excluded)))
             jobs[-1].components = jobs
             cluster.controller.count(jobs[-1], 1)  # against the limits that the next is checked with
     except SlurmError:

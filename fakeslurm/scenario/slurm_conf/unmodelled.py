@@ -28,6 +28,7 @@ OF_THE_CLUSTER: Matters = {
     "DependencyParameters": ("max_depend_depth",),
     "JobAcctGatherParams": ("overmemorykill",),
     "JobAcctGatherType": ("jobacct_gather/none",),
+    "LaunchParameters": ("use_interactive_step",),
     "SchedulerParameters": (
         "allow_zero_lic", "assoc_limit_stop", "defer", "defer_batch", "disable_user_top", "enable_user_top",
         "nohold_on_prolog_fail", "pack_serial_at_end", "requeue_setup_env_fail", "sbatch_wait_nodes",
