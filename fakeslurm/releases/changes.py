@@ -205,6 +205,7 @@ SALLOC_NAMES_ITS_COMMAND = first_seen_on("24.11")  # to the controller
 SIGNALLED_SALLOC_FAILS_JOB = first_seen_on("24.11")  # it cancelled it
 SALLOC_OUTWAITS_HANGUP = first_seen_on("26.05")  # it left at once, and its job had completed
 SALLOC_AWAITS_PROLOG_SILENTLY = first_seen_on("26.05")
+SALLOC_HEARS_OF_RAISED_CPUS = first_seen_on("26.05")  # those that MaxMemPerCPU adds to each task
 SALLOC_TAKES_BATCH_SIGNAL = first_seen_on("26.05")  # B: in --signal
 MESSAGES_SAY_JOB_ID = first_seen_on("26.05")  # "JobId=7" for "job 7", in salloc and sstat
 

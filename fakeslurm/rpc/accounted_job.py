@@ -204,7 +204,8 @@ class AccountedJob:
 
     @property
     def flags(self) -> tuple[str, ...]:
-        scheduler = "SchedSubmit" if self._row.request.script is None else "SchedMain"
+        never_waited = self._row.request.script is None and self._row.start_time == self._row.submit_time
+        scheduler = "SchedSubmit" if never_waited else "SchedMain"
         scheduler = "SchedBackfill" if self._row.backfilled else scheduler
         return (scheduler, "StartReceived") if self._row.allocation else ("StartReceived",)
 

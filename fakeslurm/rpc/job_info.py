@@ -237,6 +237,7 @@ class JobInfo(Struct, frozen=True, eq=False, gc=False):
     # What it asks for
 
     required_nodes: ClassVar[tuple[str, ...]] = _field(lambda it: _sorted(it._job.request.required_nodes))
+    excluded_nodes: ClassVar[tuple[str, ...]] = _field(lambda it: _sorted(it._job.request.excluded_nodes))
     allowed_node_counts: ClassVar[tuple[int, ...]] = _field(lambda it: it._job.request.node_counts)
     features: ClassVar[str | None] = _field(lambda it: it._job.request.constraint)
     preferred_features: ClassVar[str | None] = _field(lambda it: it._job.request.prefer)
@@ -259,13 +260,6 @@ class JobInfo(Struct, frozen=True, eq=False, gc=False):
     def cpus_per_task(self) -> int:
         request = self._job.request
         return (request.as_submitted and request.as_submitted.cpus_per_task) or request.cpus_per_task or 1
-
-    @property
-    def excluded_nodes(self) -> tuple[str, ...]:
-        """For a component of a heterogeneous job, also those of the components before it."""
-        earlier = self._job.components[: self.het_offset]
-        taken = _names(share for job in earlier for share in job.allocation)
-        return _sorted(tuple(dict.fromkeys(self._job.request.excluded_nodes + taken)))
 
     @property
     def min_cpus_per_node(self) -> int:
@@ -358,12 +352,16 @@ class JobInfo(Struct, frozen=True, eq=False, gc=False):
 
     @property
     def cpu_count(self) -> int:
-        job = self._job
-        return (
-            sum(share.cpus for share in job.allocation)
-            if job.allocation
-            else sizing.requested_cpus(job.request)
-        )
+        job, request = self._job, self._job.request
+        if job.allocation:
+            return sum(share.cpus for share in job.allocation)
+        if (
+            request.as_submitted
+            and request.memory_per_cpu
+            and not (request.ntasks or request.ntasks_per_node)
+        ):
+            return request.as_submitted.cpus  # MaxMemPerCPU raises it only where tasks are counted
+        return sizing.requested_cpus(request)
 
     @property
     def task_count(self) -> int | None:

@@ -38,6 +38,9 @@ def _job_variables(options: Options, job: JobHandle) -> dict[str, str]:
     variables = {name: value for name, value in job.variables().items() if name in _OF_THE_JOB}
     variables["SLURM_TASKS_PER_NODE"] = counts_per_node(share.tasks for share in job.shares)
     variables |= job.task_variables() | option_variables(options)
+    if "SLURM_NTASKS" not in variables and not options.has(changes.SALLOC_HEARS_OF_RAISED_CPUS):
+        fitting = (max(share.cpus // options.get("cpus-per-task", 1), 1) for share in job.shares)
+        variables["SLURM_TASKS_PER_NODE"] = counts_per_node(fitting)
     variables |= {"SLURM_JOB_NAME": job.request.name, "SLURM_NNODES": len(job.shares)}
     variables.pop("SLURM_JOB_DEPENDENCY", None)
     optional = {

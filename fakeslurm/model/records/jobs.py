@@ -166,7 +166,7 @@ class Job(Struct, eq=False):
     @property
     def is_follower(self) -> bool:
         """Whether it is a component of a heterogeneous job, and not the first."""
-        return bool(self.components) and self.components[0] is not self
+        return bool(self.components) and self.components[0].id != self.id
 
     @property
     def followers(self) -> Sequence[Job]:

@@ -15,6 +15,8 @@ srun -l printenv SLURM_NTASKS : printenv SLURM_PROCID | sort
 END
 t sbatch --parsable job.sh
 wait_gate 1
+wait_sacct 1+1 RUNNING
+wait_sacct 1+1.2 COMPLETED
 t squeue -o '%.18i %.9P %.8j %.2t %.6D %R'
 t squeue -h -n mpmd -o %A
 t sorted squeue -h --only-job-state -j 1 -o '%i %T'
@@ -33,7 +35,7 @@ t squeue -h -S i -o '%i %l'
 t sbatch -d afterok:2 --wrap true
 t sbatch -d afterany:1 -H : --wrap true
 t scancel -v 4+1
-t scancel -v -u $USER -t PD -n wrap
+t sh -c 'scancel -v --me -t PD -n wrap 2>&1 | sort'
 t scontrol top 1
 t scancel -v -w node2
 sleep 2
