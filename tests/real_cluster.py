@@ -8,6 +8,7 @@ import tempfile
 from pathlib import Path
 
 REAL_SLURM = Path(__file__).with_name("real-slurm")
+WITH_SLURM = REAL_SLURM.with_name("with-slurm")
 PORTS = 50  # with those of a whole site's nodes
 
 
@@ -25,15 +26,16 @@ def first_free_port():
 
 
 @contextlib.contextmanager
-def real_cluster(*, rest=False):
-    """Gives its folder, and an environment that selects it."""
+def real_cluster(*, rest=False, release=None):
+    """Gives its folder, and an environment that selects it. Without a release, it is the installed Slurm."""
+    script = [WITH_SLURM, release, REAL_SLURM] if release else [REAL_SLURM]
     with tempfile.TemporaryDirectory() as parent:
         folder = Path(parent) / "slurm"
         os.chmod(parent, 0o755)  # munge insists
         try:
             port, settings = first_free_port(), {**os.environ, "REST": str(int(rest))}
-            subprocess.run([REAL_SLURM, "up", folder, str(port)], env=settings, check=True)
+            subprocess.run([*script, "up", folder, str(port)], env=settings, check=True)
             address = {"SLURMRESTD_URL": f"http://127.0.0.1:{port + 7}"} if rest else {}
             yield folder, {**os.environ, "SLURM_CONF": str(folder / "etc/slurm.conf"), **address}
         finally:
-            subprocess.run([REAL_SLURM, "down", folder], check=True)
+            subprocess.run([*script, "down", folder], check=True)

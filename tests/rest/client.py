@@ -3,11 +3,16 @@
 import contextlib
 import http.client
 import json
+import os
+import shutil
 import socket
 from typing import NamedTuple
 
+import pytest
+
 from fakeslurm import Cluster
-from tests.shell import PATIENCE
+from tests.real_cluster import WITH_SLURM, real_cluster
+from tests.shell import PATIENCE, output
 
 JOB = {
     "script": "#!/bin/sh\ntrue\n",
@@ -71,6 +76,19 @@ def new_token(cluster, *settings):
 def serving(**settings):
     with Cluster(**{"clock": "manual", "rest": True} | settings) as cluster:
         yield Client(cluster.rest_url, new_token(cluster), cluster=cluster)
+
+
+@contextlib.contextmanager
+def real_slurmrestd(release):
+    if os.geteuid() or not shutil.which("debootstrap"):
+        pytest.skip("needs root and debootstrap")
+    with real_cluster(rest=True, release=release) as (_, env):
+        line = output(WITH_SLURM, release, "scontrol", "token", env=env)
+        client = Client(env["SLURMRESTD_URL"], line.strip().removeprefix("SLURM_JWT="))
+        try:
+            yield client
+        finally:
+            client("DELETE", "jobs", {"user_name": "root"})  # so that no job outlives its cluster
 
 
 def read_to_end(link):

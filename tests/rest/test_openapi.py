@@ -1,9 +1,6 @@
 """Answers fit our own OpenAPI document, and that of a real slurmrestd wherever its own answers do."""
 
-import os
 import re
-import shutil
-import subprocess
 
 import jsonschema
 import pytest
@@ -11,8 +8,7 @@ import pytest
 from fakeslurm.documents.versions import apis_of
 from fakeslurm.releases import RELEASES
 from fakeslurm.rest.endpoints import endpoints_of
-from tests.real_cluster import real_cluster
-from tests.rest.client import JOB, Client, serving
+from tests.rest.client import JOB, real_slurmrestd, serving
 from tests.shell import until
 
 SUBJECTS = {"node_name": "node1", "partition_name": "debug", "account_name": "root", "qos": "normal"}
@@ -25,7 +21,13 @@ def tour(rest, api, folder):
     scripts = {"exit 3": {}, "exec sleep 600": {"tasks": 2}, "true": {"hold": True, "array": "1-3%1"}}
     jobs = [
         rest.submit(
-            **{"script": f"#!/bin/sh\n{line}", "current_working_directory": str(folder), "hold": False} | more
+            **{
+                "script": f"#!/bin/sh\n{line}",
+                "current_working_directory": str(folder),
+                "hold": False,
+                "standard_output": "/dev/null",
+            }
+            | more
         )
         for line, more in scripts.items()
     ]
@@ -89,16 +91,11 @@ def operations(document):
 
 
 @pytest.mark.real_slurm
-def test_answers_fit_the_document_of_real_slurmrestd(work):
+@pytest.mark.parametrize("release", ["24.11", "26.05"])
+def test_answers_fit_the_document_of_real_slurmrestd(work, release):
     """Real answers do not fit it everywhere either, so those places are excused."""
-    if os.geteuid() or not shutil.which("slurmrestd"):
-        pytest.skip("needs root and an installed slurmrestd")
-    release = subprocess.check_output(["slurmd", "-V"], text=True).split()[1][:5]
-    if not (apis := apis_of(RELEASES[release]).values()):
-        pytest.skip(f"the API of {release} is not modelled")
-    with real_cluster(rest=True) as (_, env), serving(slurm_version=release, clock="real") as ours:
-        token = subprocess.check_output(["scontrol", "token"], env=env, text=True).strip().partition("=")[2]
-        theirs = Client(env["SLURMRESTD_URL"], token)
+    apis = apis_of(RELEASES[release]).values()
+    with real_slurmrestd(release) as theirs, serving(slurm_version=release, clock="real") as ours:
         document = theirs("GET", "/openapi/v3").body
         known = {
             (each.method, each.path_in(api)) for api in apis for each in endpoints_of(api, accounting=True)
