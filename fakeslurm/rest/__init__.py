@@ -1,5 +1,5 @@
 """slurmrestd: an HTTP request becomes requests to the daemons, and their replies a document. No I/O.
 
-`service.py` takes a request from start to end, by the table in `endpoints.py`. Import this package only for a
+`service.py` finds its row in `endpoints.py`, and `endpoint_run.py` runs that. Import this package only for a
 cluster that serves REST.
 """

@@ -19,7 +19,7 @@ from fakeslurm.documents.reservations import LICENSES, RESERVATIONS
 from fakeslurm.documents.statistics import DIAG
 from fakeslurm.documents.tres import TRES
 from fakeslurm.documents.versions import Api, ApiChange, apis_of
-from fakeslurm.releases import changes
+from fakeslurm.releases import Release, changes
 from fakeslurm.releases.dating import Change
 from fakeslurm.rest import replies
 from fakeslurm.rest.api_changes import V41, V42, V43, V44, V45
@@ -37,7 +37,6 @@ from fakeslurm.rest.handlers import (
 from fakeslurm.rest.job_form import JOB, SUBMISSION
 from fakeslurm.rest.reading import Form
 from fakeslurm.rpc.waiting import Run
-from fakeslurm.site.description import Site
 
 
 @dataclass(frozen=True)
@@ -57,6 +56,10 @@ class Endpoint:
     @property
     def name(self) -> str:
         return f"{self.method} /{self.path.rstrip('/')}"
+
+    @property
+    def needs_database(self) -> bool:
+        return self.path.startswith("slurmdb/")
 
     def path_in(self, api: Api) -> str:
         return "/" + self.path.replace("/", f"/{api.name}/", 1)
@@ -218,15 +221,15 @@ def endpoints_of(api: Api, *, accounting: bool) -> list[Endpoint]:
     return [
         each
         for each in ENDPOINTS
-        if (not each.since or api.has(each.since)) and (accounting or not each.path.startswith("slurmdb/"))
+        if (not each.since or api.has(each.since)) and (accounting or not each.needs_database)
     ]
 
 
-def find_route(method: str, path: list[str], site: Site) -> Route | None:
-    if len(path) < 3 or not (api := apis_of(site.release).get(path[1])):
+def find_route(method: str, path: list[str], release: Release) -> Route | None:
+    if len(path) < 3 or not (api := apis_of(release).get(path[1])):
         return None
     given = [path[0], *path[2:]]
-    for endpoint in endpoints_of(api, accounting=site.accounting):
+    for endpoint in endpoints_of(api, accounting=True):
         segments = endpoint.path.rstrip("/").split("/")
         if endpoint.method == method and len(segments) == len(given):
             pairs = [*zip(segments, given, strict=True)]

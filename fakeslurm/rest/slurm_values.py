@@ -120,9 +120,12 @@ def _node_range(call: RestCall, value: Json, at: str) -> NodeRange | None:
         return None
     text = "-".join(map(as_text, value)) if isinstance(value, list) else as_text(value)
     try:
-        return NodeRange(*options.node_range(call.invocation, text), options.node_counts(text))
+        least, most = options.node_range(call.invocation, text)
     except Exit:
+        least = most = -1
+    if min(least, most) < 0:  # so is a number that overflows
         refuse(call, Problem.CONVERSION, f"Unknown format: {quoted(value)}", at)
+    return NodeRange(least, most, options.node_counts(text))
 
 
 def _distribution(call: RestCall, value: Json, at: str) -> options.Distribution:

@@ -34,6 +34,10 @@ class Tokens:
         self._cut_short.discard(claims)
         return jwt.encode({"exp": claims.expiry, "iat": int(now), "sun": user}, self._key, _ALGORITHM)
 
+    def is_ours(self, token: str) -> bool:
+        """Whether or not it has expired."""
+        return self._claims(token) is not None
+
     def holder(self, token: str, now: float) -> str | None:
         """The name of the user for whom it is valid, if it is."""
         claims = self._claims(token)

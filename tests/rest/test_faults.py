@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from tests.rest.client import JOB, new_token, serving
-from tests.shell import fakeslurm
+from tests.shell import fakeslurm, needs_native, on_cluster
 
 # From a real slurmrestd: the status, the error's number and the seconds, when down and when hung.
 OUTAGES = {
@@ -80,6 +80,38 @@ def test_an_endpoint_that_is_not_modelled_says_so_and_is_a_finding(rest):
     assert answer.body["errors"][0]["description"].endswith("model the REST endpoint POST /slurmdb/accounts")
     assert [finding.kind for finding in rest.cluster.findings()] == ["unsupported"]
     assert rest("GET", "db:nothing").status == 404
+
+
+def test_without_accounting_its_endpoints_are_missing_and_the_journal_shows_the_attempt(work):
+    with serving(scenario="no-accounting") as rest:
+        assert rest("GET", "db:job/1").status == 404
+        assert [call.status for call in rest.cluster.calls("slurmrestd")] == [1]
+        assert not any("slurmdb" in path for path in rest("GET", "/openapi/v3").body["paths"])
+
+
+def test_a_fault_that_no_request_could_meet_spares_them(rest):
+    rest.cluster.inject("config-error")
+    assert rest("GET", "jobs").status == 200
+    assert rest.cluster.command("squeue").returncode == 1
+
+
+IN_VIRTUAL_TIME = """
+export $(scontrol token lifespan=200000)
+ask() { curl -s --noproxy '*' -H "X-SLURM-USER-TOKEN: $SLURM_JWT" "$SLURMRESTD_URL/slurm/v0.0.42/$1"; }
+sbatch -Q --wrap 'sleep 1d'
+began=$(date +%s)
+ask nodes | jq .errors[0].error_number
+echo $((($(date +%s) - began) / 100))
+sleep 1d
+ask job/1 | jq -r .errors[0].error_number
+"""
+
+
+@needs_native
+def test_a_request_waits_in_virtual_time(work):
+    outage = "controller-outage:commands=sinfo,mode=timeout,delay=150s"
+    result = on_cluster(IN_VIRTUAL_TIME, "--rest", "--clock", "virtual", "--fault", outage)
+    assert result.stdout.split() == ["5004", "1", "2017"], result.stderr
 
 
 CLIENT = """

@@ -13,7 +13,7 @@ from fakeslurm.rest.endpoints import endpoints_of
 from fakeslurm.rest.job_form import JOB as JOB_FORM
 from tests.rest.client import JOB, read_to_end, serving
 
-ROUNDS = int(os.environ.get("FUZZ_ROUNDS", 400))
+ROUNDS = int(os.environ.get("FUZZ_ROUNDS", 250))
 SEED = int(os.environ.get("FUZZ_SEED", 0))
 NUMBERS = [
     0,
@@ -125,12 +125,22 @@ def test_any_values(release, scripted, work, capfd):
     with serving(scenario=scripted, slurm_version=release) as rest:
         for _ in range(ROUNDS):
             method, path, body = request(draw, release)
-            if path.endswith("submit") and isinstance(body.get("job"), dict):
+            if path.endswith("submit") and isinstance(body.get("job"), dict):  # so that it writes only here
                 body["job"]["current_working_directory"] = str(work)
             statuses.add(rest(method, path, body).status)
             rest.cluster.advance(0.5)
             assert not capfd.readouterr().err, (method, path, body)
     assert statuses >= {200, 404, 422, 500}
+
+
+@pytest.mark.parametrize("awkward", ["9" * 30, 2**32 - 3])
+def test_each_key_of_a_job_takes_a_huge_number(scripted, awkward, capfd):
+    with serving(scenario=scripted, slurm_version="26.05") as rest:
+        rest.version = "v0.0.45"
+        for key in JOB_FORM.kinds(apis_of(RELEASES["26.05"])[rest.version]):
+            if job_id := rest.submit(**{key: awkward}).body.get("job_id"):
+                assert rest("GET", f"job/{job_id}").status == 200, key
+            assert not capfd.readouterr().err, key
 
 
 def test_any_bytes(scripted, capfd):

@@ -1,7 +1,7 @@
 """slurmrestd's port: HTTP on loopback, in the server's loop. Import it only for a cluster that serves REST.
 
-Anyone on the machine can connect, so a connection is given little until it shows a valid token: a small
-body, a few seconds, and a place that it loses when places run short.
+Anyone on the machine can connect, so a connection is given little until it shows one of our tokens: a
+small body, a few seconds, and a place that it loses when places run short.
 """
 
 import contextlib
@@ -31,7 +31,7 @@ from fakeslurm.site.tokens import Tokens
 PATIENCE = 5.0  # seconds of wall time for a request to arrive whole
 MAX_HEAD_BYTES = 64 << 10
 MAX_BODY_BYTES = 8 << 20  # twice the largest script that Slurm takes by default
-MAX_STRANGERS_BODY_BYTES = 256 << 10
+MAX_STRANGERS_BODY_BYTES = 64 << 10
 MAX_BYTES_AHEAD = 1 << 20
 MAX_IDLE_CONNECTIONS = 256  # that are not waiting for a daemon
 
@@ -61,7 +61,8 @@ class RestPort:
         self._service = Service(
             cluster.site,
             users,
-            lambda token: tokens.holder(token, cluster.clock.now),
+            tokens,
+            lambda: cluster.clock.now,
             partial(Gateway, cluster),
             local_caller(zone, "/", 0o022, 0),
             address,
@@ -207,7 +208,7 @@ class HttpConnection:
         if len(event.target) + sum(map(len, headers.values())) > MAX_HEAD_BYTES:
             self._refuse(431, f"fakeslurm: a request's head may have {MAX_HEAD_BYTES:,} bytes")
         elif int(headers.get("content-length", 0)) > limit:
-            whose = "a body" if self.is_trusted else "without a valid token, a body"
+            whose = "a body" if self.is_trusted else "without this cluster's token, a body"
             self._refuse(413, f"fakeslurm: {whose} may have {limit:,} bytes")
         elif self._http.they_are_waiting_for_100_continue:
             self._unsent += self._http.send(h11.InformationalResponse(status_code=100, headers=[]))

@@ -15,7 +15,10 @@ from fakeslurm.rest.slurm_values import JOB_STATES, SIGNAL, SIGNAL_FLAGS, USER, 
 from fakeslurm.rpc.signal_jobs import JobFilter, Signal, SignalJobs
 from fakeslurm.rpc.waiting import Run
 from fakeslurm.syntax.integers import leading_integer
+from fakeslurm.vocabulary.errors import NotModelled
 from fakeslurm.vocabulary.refusals import Refusal
+
+MAX_TASK_RANGES = 100  # each is spelt out, while every other caller waits
 
 _FAILURE, _SOURCE = "Signal request failed", "slurm_kill_jobs()"
 
@@ -64,6 +67,8 @@ def signal_jobs(call: RestCall) -> Run[list[Signalled]]:
         call.fail(Problem.NOTHING_TO_SIGNAL, _FAILURE, _SOURCE)
     if not all(leading_integer(job)[0] or job.startswith("s") for job in jobs):
         call.fail(Problem.JOB_ID_ZERO, _FAILURE, _SOURCE)
+    if sum("-" in job for job in jobs) > MAX_TASK_RANGES:
+        raise NotModelled(f"a signal to more than {MAX_TASK_RANGES} ranges of tasks at once")
     return (yield from _signal(call, jobs, wanted, order))
 
 
