@@ -103,7 +103,7 @@ began=$(date +%s)
 ask nodes | jq .errors[0].error_number
 echo $((($(date +%s) - began) / 100))
 sleep 1d
-ask job/1 | jq -r .errors[0].error_number
+ask job/1 | jq -r .jobs[0].job_state[0]
 """
 
 
@@ -111,7 +111,7 @@ ask job/1 | jq -r .errors[0].error_number
 def test_a_request_waits_in_virtual_time(work):
     outage = "controller-outage:commands=sinfo,mode=timeout,delay=150s"
     result = on_cluster(IN_VIRTUAL_TIME, "--rest", "--clock", "virtual", "--fault", outage)
-    assert result.stdout.split() == ["5004", "1", "2017"], result.stderr
+    assert result.stdout.split() == ["5004", "1", "COMPLETED"], result.stderr
 
 
 CLIENT = """
