@@ -114,3 +114,32 @@ def test_each_job_costs_two_lookups(command):
     for _ in range(3):
         rig.finish("sbatch", "--wrap", "true", "-J", "long", uid=1000)
     assert rig.finish(*command.split(), "--json")[1] == 6
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        "node-failure:at=2s",
+        "out-of-memory:at=2s",
+        "preemption:at=2s",
+        "prolog-failure",
+        "slow-completing",
+        "suspension:at=2s",
+        "maintenance",
+        "never-starts",
+        "queue-wait",
+    ],
+)
+def test_documents_give_the_states_that_the_tables_give(fault):
+    """A table has one word for a state, which is the last of the document's."""
+    rig = Rig(fault, background={"users": 2, "jobs": 3})
+    rig.submit("-J", "minute", "-N", "2")
+    for seconds in 0, 3, 60, 300:
+        rig.advance(seconds)
+        queue = json.loads(rig.output("squeue", "--json", "-t", "all"))["jobs"]
+        rows = rig.output("squeue", "-h", "-t", "all", "-o", "%A %T").splitlines()
+        assert sorted(f"{job['job_id']} {job['job_state'][-1]}" for job in queue) == sorted(rows)
+        accounted = json.loads(rig.output("sacct", "--json", "-aD"))["jobs"]
+        states = [row.split()[0] for row in rig.output("sacct", "-aDnPX", "-o", "state").splitlines()]
+        assert [job["state"]["current"][-1] for job in accounted] == states
+        assert len(json.loads(rig.output("scontrol", "--json", "show", "nodes"))["nodes"]) == 4
