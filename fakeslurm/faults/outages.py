@@ -38,7 +38,8 @@ class _Outage(ControllerFault, kw_only=True):
         return bool(has_begun) and super().concerns(exchange)
 
     def keeps_controller_away(self) -> bool:
-        begins_with_call = self.waits(self.min_calls) or (self.after is None and self.duration is not None)
+        is_timed_from_call = self.after is None and self.duration is not None
+        begins_with_call = self.waits(self.min_calls) or self.skip or is_timed_from_call
         return self.window_is_open and self.stalls_jobs and bool(self.fired or not begins_with_call)
 
     def window_closed(self) -> None:

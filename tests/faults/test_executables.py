@@ -250,6 +250,53 @@ def late_output(sh):
     assert sh.log.read_text() == "hello\n"
 
 
+@check("late-files:delay=30s")
+def late_files(sh):
+    assert sh("sbatch --wait --wrap 'echo hello >result'") == SUBMITTED
+    assert not (sh.folder / "result").exists()
+    sh.cluster.advance("31s")
+    sh.prints("cat result", "hello\n")
+
+
+def after_ten_seconds(fault, line, stdout):
+    @check(fault)
+    def shown(sh):
+        sh.submit()
+        sh.cluster.advance("10s")
+        sh.prints(line, stdout)
+
+
+QUEUE, OUTCOME = "squeue -ho '%T %r'", "sacct -nXP -j 1 -o state,exitcode"
+after_ten_seconds("queue-wait", QUEUE, "PENDING Priority\n")
+after_ten_seconds("maintenance", QUEUE, "PENDING ReqNodeNotAvail, Reserved for maintenance\n")
+after_ten_seconds("suspension", QUEUE, "SUSPENDED None\n")
+after_ten_seconds("never-starts:state=DEADLINE", OUTCOME, "DEADLINE|1:0\n")
+after_ten_seconds("job-exit:exit_code=3", OUTCOME, "FAILED|3:0\n")
+after_ten_seconds("time-limit", OUTCOME, "TIMEOUT|0:0\n")
+after_ten_seconds("admin-cancel", OUTCOME, "CANCELLED by 0|0:0\n")
+after_ten_seconds("controller-restart:duration=5s,state=false", OUTCOME, "CANCELLED|0:0\n")
+after_ten_seconds("hidden-accounts", "sacctmgr -nP show account", "")
+
+
+@check("submit-refusal:reason=table-full")
+def table_full(sh):
+    notice = "sbatch: error: Slurm temporarily unable to accept job, sleeping and retrying\n"
+    assert sh("sbatch -J minute --wrap true") == (SUBMITTED[0], notice, 0)
+    assert sh.blocked_for() == 15
+
+
+@check("config-error")
+def configuration(sh):
+    sh.prints("squeue 2>&1 | tail -n 1", "squeue: fatal: Unable to process configuration file\n")
+
+
+@check("rate-limit:bucket=1,refill=1")
+@check("controller-load:rpcs=1")
+def second_call_waits(sh):
+    sh.prints("squeue -h; squeue -h 2>/dev/null; true", "")
+    assert sh.blocked_for() >= 1
+
+
 @pytest.mark.parametrize(("function", "fault", "version"), CHECKS)
 def test_with_the_fault(function, fault, version, tmp_path):
     run_check(function, [fault], version, tmp_path)
@@ -262,7 +309,8 @@ def test_without_it_the_check_fails(function, fault, version, tmp_path):
 
 
 def test_every_kind_has_a_check():
-    assert {each.id.partition(":")[0] for each in CHECKS} == set(KINDS_WITHOUT_REST)
+    """Only `check` has a client to interrupt, and tests/planted tries that."""
+    assert {each.id.partition(":")[0] for each in CHECKS} == set(KINDS_WITHOUT_REST) - {"client-interrupt"}
 
 
 def test_sbatch_wait_outlasts_a_requeue(tmp_path):

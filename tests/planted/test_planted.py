@@ -10,7 +10,7 @@ import pytest
 
 from fakeslurm.live.clocks.virtual import VirtualClock
 from fakeslurm.scenario import library
-from tests.planted.bugs import BUGS, CORRECT, HUNG, SQUEUE
+from tests.planted.bugs import BUGS, CORRECT, HUNG, OVERLOOKED, SQUEUE
 from tests.planted.running import PACES, check, errors, source
 
 LIBRARY = [scenario.name for scenario in library()]
@@ -22,7 +22,9 @@ needs_virtual_time = pytest.mark.skipif(
 
 
 def paces_for(scenario, finding=None):
-    return PACES[-1:] if scenario in LONG_SCENARIOS or finding == HUNG else PACES
+    runs_out_of_patience = finding and scenario.startswith(("slurm-", "no-accounting"))
+    is_long = scenario in LONG_SCENARIOS or finding in (HUNG, OVERLOOKED) or runs_out_of_patience
+    return PACES[-1:] if is_long else PACES
 
 
 def test_each_bug_changes_its_client_and_names_a_scenario_of_the_library():
@@ -66,7 +68,7 @@ def test_a_planted_bug_is_caught(bug, pace):
 @needs_virtual_time
 @pytest.mark.parametrize(
     ("client", "run"),
-    zip(itertools.cycle(CORRECT), [(pace, name) for name in LIBRARY for pace in paces_for(name)]),
+    [*zip(itertools.cycle(CORRECT), [(pace, name) for name in LIBRARY for pace in paces_for(name)])],
     ids=str,
 )
 def test_a_correct_client_is_not(client, run):
