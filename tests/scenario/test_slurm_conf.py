@@ -155,6 +155,7 @@ def test_what_is_not_modelled_is_named_once_and_never_run(work):
         ("Include /dev/zero", "line 5: Include: there is no file '/dev/zero'"),
         ("Include slurm.conf", "line 5: Include: this is a loop: slurm.conf includes slurm.conf"),
         ("#" * MAX_BYTES, "a site's files can have at most 8 MB together"),
+        ("\n" * 200_000, "a site's files can have at most 200000 lines together"),
         ("\0", "this is not plain text; save the file as UTF-8"),
     ],
     ids=lambda text: text[:20].replace("\0", "NUL"),

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from fakeslurm.scenario.errors import ScenarioError, shown
 
 MAX_BYTES = 8 << 20  # of all the files together
+MAX_LINES = 200_000  # likewise
 MAX_FILES = 1000
 MAX_DEPTH = 20
 
@@ -42,6 +43,7 @@ class Files:
         self.paths: list[Path] = []
         self._folder = main.parent
         self._bytes_left = MAX_BYTES
+        self._lines_left = MAX_LINES
         self._cluster_name = ""
 
     def lines(self, path: Path, including: tuple[Path, ...] = ()) -> Iterator[Line]:
@@ -68,7 +70,11 @@ class Files:
         if b"\0" in data:
             raise ScenarioError(f"{path}: this is not plain text; save the file as UTF-8")
         # Slurm does not mind what a comment is written in.
-        return io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig", errors="replace").read()
+        text = io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig", errors="replace").read()
+        self._lines_left -= text.count("\n")
+        if self._lines_left < 0:
+            raise ScenarioError(f"{path}: a site's files can have at most {MAX_LINES} lines together")
+        return text
 
     def _include(self, include: Setting, path: Path, including: tuple[Path, ...]) -> Iterator[Line]:
         including = (*including, path.resolve())
