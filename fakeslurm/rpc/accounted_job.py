@@ -12,6 +12,7 @@ from fakeslurm.model.accounting.store import Attempt, stored_name
 from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.records.nodes import Allocation, Partition
 from fakeslurm.model.scheduling import sizing
+from fakeslurm.model.scheduling.limits import is_limit
 from fakeslurm.releases import changes
 from fakeslurm.rpc.info import lazy
 from fakeslurm.site.billing import billing
@@ -200,7 +201,8 @@ class AccountedJob:
     def reason(self) -> str:
         """It comes with a job's start, or with that of a task of its array."""
         reason = self._attempt.blocked_by
-        return reason if self._row.allocation or reason == THROTTLED else "None"
+        came_late = is_limit(reason) and not self._cluster.site.release.has(changes.NEW_JOBS_RECORDED_AT_ONCE)
+        return reason if self._row.allocation or reason == THROTTLED or came_late else "None"
 
     @property
     def flags(self) -> tuple[str, ...]:

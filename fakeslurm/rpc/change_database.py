@@ -11,6 +11,7 @@ from fakeslurm.releases import changes
 from fakeslurm.rpc.database import DatabaseContents, database_contents
 from fakeslurm.rpc.request import Context, Request
 from fakeslurm.site import policy
+from fakeslurm.site.database import Database
 from fakeslurm.site.editing.edit import ActiveJob, Edit, Objection, Outcome, Refused
 from fakeslurm.site.editing.removals import RemoveQos
 from fakeslurm.vocabulary.refusals import Refusal
@@ -48,8 +49,23 @@ class ChangeDatabase(Request[Edited]):
             cluster.database.last_association_id = changed.last_association_id  # a rollback frees no id
             return Edited(refusal, database_contents(context))
         if self.commit:
+            _retire_used(cluster, changed)
             entitlement.adopt_database(cluster, changed)
         return Edited(outcomes, database_contents(context))
+
+
+def _retire_used(cluster: SimulatedCluster, changed: Database) -> None:
+    """Slurm forgets what is deleted, unless a job has used some of it."""
+    before = cluster.database
+    if len(changed.associations) >= len(before.associations) and len(changed.qos) >= len(before.qos):
+        return
+    requests = [attempts[-1].row.request for attempts in cluster.accounting.attempts.values()]
+    gone = [each for each in before.associations.values() if each.id not in changed.associations]
+    if not {each.id for each in gone}.isdisjoint(request.association_id for request in requests):
+        ids = {(each.account, each.user, each.partition): each.id for each in gone}
+        changed.retired_associations = {**changed.retired_associations, **ids}
+    used = (before.qos.keys() - changed.qos.keys()) & {request.qos for request in requests}
+    changed.retired_qos = {**changed.retired_qos, **{name: before.qos[name].id for name in used}}
 
 
 def _check_jobs(cluster: SimulatedCluster, ids: Collection[int], qos: Collection[str]) -> None:

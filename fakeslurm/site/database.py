@@ -1,6 +1,6 @@
 """The accounts, users, associations and QOS as they stand: the site's at first, and then sacctmgr's."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from copy import copy
 from itertools import groupby
 
@@ -42,6 +42,9 @@ class Database:
         for each in self.associations.values():
             self._children.setdefault(each.parent_id, []).append(each.id)
         self._inherited: dict[int, Association] = {}
+        # The ids of deleted records that jobs have used. One that is added again gets its old id.
+        self.retired_associations: Mapping[tuple[str, str, str], int] = {}
+        self.retired_qos: Mapping[str, int] = {}
         self.last_association_id = max(self.associations)
         self.last_qos_id = max(qos.id for qos in site.qos)
 
@@ -61,6 +64,14 @@ class Database:
 
     def of_user(self, name: str) -> list[Association]:
         return [each for each in self.associations.values() if each.user == name]
+
+    def new_association(
+        self, parent: Association, account: str, user: str = "", partition: str = ""
+    ) -> Association:
+        """It has an id, and is yet to be `put`."""
+        number = self.retired_associations.get((account, user, partition)) or self.last_association_id + 1
+        self.last_association_id = max(self.last_association_id, number)
+        return Association(number, parent.id, account, user, partition)
 
     def put(self, *associations: Association) -> None:
         """Add or replace them. Siblings that come together keep their order in `nested`."""

@@ -214,12 +214,6 @@ class Site:
     def calling_user(self) -> User:
         return next(user for user in self.users if user.name == self.caller)
 
-    def qos_named(self, name: str) -> Qos | None:
-        for qos in self.qos:
-            if qos.name == name.lower():
-                return qos
-        return None
-
     def with_users(self, users: Sequence[User]) -> "Site":
         """The site with these further users, and the accounts and associations that they need."""
         added = tuple(enrol(users, self.associations))

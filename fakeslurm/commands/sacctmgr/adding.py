@@ -132,7 +132,7 @@ def _add_accounts_as_client(manager: Manager, edit: AddAccounts, clusters: Seque
     manager.list_names(
         " Associations", (f"A = {a.account:10.10} C = {cluster:10.10}" for a in outcome.associations)
     )
-    if summaries.association_settings(edit.settings, manager.call.release):
+    if edit.settings:
         _say_settings(manager, " Settings", {**edit.settings, "parent": edit.parent})
     yield from _commit(manager, edit, "accounts")
 
@@ -148,8 +148,8 @@ def _say_new_accounts(manager: Manager, edit: AddAccounts, outcome: Outcome) -> 
 
 
 def _say_settings(manager: Manager, heading: str, settings: Mapping[str, Any]) -> None:
-    if lines := summaries.association_settings(settings, manager.call.release):
-        manager.out(heading, *lines)
+    if settings:  # even if none of them is the association's
+        manager.out(heading, *summaries.association_settings(settings, manager.call.release))
 
 
 def _other_clusters(manager: Manager, names: Sequence[str]) -> list[str]:

@@ -15,7 +15,7 @@ from fakeslurm.commands.sacctmgr.settings import ADMIN_LEVELS
 from fakeslurm.commands.table import BadField, Column, Style, print_table, split_width
 from fakeslurm.releases import changes
 from fakeslurm.rpc.waiting import Run
-from fakeslurm.site.accounts import Association
+from fakeslurm.site.accounts import ROOT_USERS_ASSOCIATION, Association
 from fakeslurm.syntax import hostlist
 
 _TREE_WIDTH = -20
@@ -141,27 +141,30 @@ def matching_associations(manager: Manager, wanted: Listing) -> list[Association
     qos = conditions.pop("QOS", None)
     above = conditions.pop("Account", None) if "WithSubAccounts" in wanted.switches else None
 
-    def is_wanted(each: Association) -> bool:
+    def fits(each: Association) -> bool:
         parent = None if each.user else database.associations.get(each.parent_id)
         own: Record = {"Account": each.account, "User": each.user, "Partition": each.partition, "ID": each.id}
         own |= {"Cluster": contents.site.name, "Def QOS": each.default_qos}
+        return _fits(own | {"ParentName": parent.account if parent else ""}, conditions)
+
+    def has_qos(each: Association, names: set[str]) -> bool:
+        """Whether it or one above it was given any. Early releases put the conditions to that one."""
+        given = [
+            a for a in database.lineage(each) if not names.isdisjoint(name.lstrip("+") for name in a.qos)
+        ]
+        if not manager.has(changes.QOS_CONDITION_IS_ON_THE_HEIR):
+            return any(map(fits, given))
+        return fits(each) and bool(given) and (each.id != ROOT_USERS_ASSOCIATION.id or each in given)
+
+    def is_wanted(each: Association) -> bool:
         return (
-            _fits(own | {"ParentName": parent.account if parent else ""}, conditions)
+            (has_qos(each, qos) if qos else fits(each))
             and (not above or any(other.account in above for other in database.lineage(each)))
-            and (not qos or not qos.isdisjoint(_granted_qos(manager, each)))
             and ("OnlyDefaults" not in wanted.switches or database.is_default(each))
             and contents.shows(each)
         )
 
     return list(filter(is_wanted, database.in_stored_order(manager.call.release)))
-
-
-def _granted_qos(manager: Manager, association: Association) -> set[str]:
-    """Those that were given to it or to any above it, even if they were then taken away lower down."""
-    lineage = manager.contents.records.lineage(association)
-    if manager.has(changes.QOS_CONDITION_SKIPS_HEIRS):
-        lineage = lineage[:-1] or lineage
-    return {name.lstrip("+") for each in lineage for name in each.qos}
 
 
 def _association_records(manager: Manager, wanted: Listing, associations: list[Association]) -> list[Record]:

@@ -61,6 +61,8 @@ def with_qos(cluster: ClusterState, request: JobRequest, *, may_take_any: bool =
         allowed = database.qos if may_take_any or not association else database.inherited(association).qos
         if len(known) < len(names) or any(name not in allowed for name in names):
             raise Refusal.QOS.error()
+        if not request.details.reservation and any("RequiresReservation" in qos.flags for qos in known):
+            raise Refusal.QOS.error()
     return replace(request, qos=max(known, key=lambda qos: qos.priority).name if known else "")
 
 

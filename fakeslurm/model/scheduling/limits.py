@@ -131,6 +131,8 @@ class JobLimits:
         """Whether the lane's first job must wait apart. `allocation` is empty if it found no nodes."""
         if bar := self._bar(job, self._partition(lane), allocation):
             self._queues.drop_head(lane)
+            job.reason = bar.reason
+            self._cluster.accounting_queue.send(job, "change")  # sacct keeps the reason once the job has run
         return self._puts_aside(job, lane, bar)
 
     def recall(self) -> None:

@@ -1,10 +1,10 @@
 """Adding QOS, accounts, users and coordinators. What is there already stays as it is."""
 
 from dataclasses import dataclass
-from itertools import count, product
+from itertools import product
 
 from fakeslurm.releases import Release, changes
-from fakeslurm.site.accounts import ROOT_ACCOUNT, Account, AdminLevel, Association, Qos, User
+from fakeslurm.site.accounts import ROOT_ACCOUNT, Account, AdminLevel, Qos, User
 from fakeslurm.site.database import Database
 from fakeslurm.site.editing.edit import (
     Edit,
@@ -26,8 +26,10 @@ class AddQos(Edit):
     def apply(self, database: Database, release: Release) -> Outcome:
         new = [name for name in self.names if name not in database.qos]
         for name in new:
-            database.last_qos_id += 1
-            database.qos[name] = with_settings(Qos(database.last_qos_id, name, name), self.settings)
+            number = database.retired_qos.get(name) or database.last_qos_id + 1
+            database.last_qos_id = max(database.last_qos_id, number)
+            database.qos[name] = with_settings(Qos(number, name, name), self.settings)
+        database.qos = dict(sorted(database.qos.items(), key=lambda item: item[1].id))
         return Outcome(new)
 
 
@@ -49,9 +51,8 @@ class AddAccounts(Edit):
             database.accounts[name] = Account(
                 name, self.settings.get("description", name), self.settings.get("organization", organization)
             )
-        ids = count(database.last_association_id + 1)
         added = [
-            with_settings(Association(next(ids), parent.id, name), self.settings)
+            with_settings(database.new_association(parent, name), self.settings)
             for name in self.names
             if not database.find(name)
         ]
@@ -79,9 +80,8 @@ class AddUsers(Edit):
             pairs = list(product(parents, self.names))
         else:
             pairs = [(parent, name) for name in self.names for parent in parents]
-        ids = count(database.last_association_id + 1)
         added = [
-            with_settings(Association(next(ids), parent.id, parent.account, name, partition), self.settings)
+            with_settings(database.new_association(parent, parent.account, name, partition), self.settings)
             for (parent, name), partition in product(pairs, self.partitions or ("",))
             if not database.find(parent.account, name, partition)
         ]
