@@ -42,7 +42,8 @@ class NodeResources(NamedTuple):
     """What a job has of one node."""
 
     node: str
-    cpu_ids: range
+    cpus: int
+    core_ids: tuple[int, ...]
     memory: int
     gres: tuple[Gres, ...]
     place: int  # among the job's nodes
@@ -51,13 +52,10 @@ class NodeResources(NamedTuple):
     used_memory: int
 
     @property
-    def cpus(self) -> int:
-        return len(self.cpu_ids)
-
-    @property
-    def core_ids(self) -> range:
+    def cpu_ids(self) -> list[int]:
+        """Every thread of its cores, whether or not the site counts it as a CPU."""
         threads = self.config.threads_per_core
-        return range(self.cpu_ids.start // threads, -(-self.cpu_ids.stop // threads))
+        return [core * threads + thread for core in self.core_ids for thread in range(threads)]
 
 
 def _field(read: Callable[[JobInfo], T]) -> T:
@@ -403,7 +401,8 @@ class JobInfo(Struct, frozen=True, eq=False, gc=False):
         return tuple(
             NodeResources(
                 share.node.name,
-                self._cpu_ids(share),
+                share.cpus,
+                tuple(core for core in range(share.cores.bit_length()) if share.cores >> core & 1),
                 share.memory,
                 share.gres,
                 place,
@@ -482,20 +481,6 @@ class JobInfo(Struct, frozen=True, eq=False, gc=False):
         amounts = job_amounts(cluster.site, weights, cpus, memory, nodes, gres, licenses)
         others = tuple(item for item in amounts.items() if "/" in item[0])
         return Tres(cpus, memory or None, nodes, amounts["billing"] or None, others)
-
-    def _cpu_ids(self, share: Share) -> range:
-        """The model counts CPUs and does not number them, so jobs get theirs in order of starting."""
-        job, jobs = self._job, self._sizes.cluster.controller.jobs
-        first = sum(
-            theirs.cpus
-            for other in map(jobs.__getitem__, share.node.job_ids)
-            if (other.start_time or 0, other.id) < (job.start_time or 0, job.id)
-            and other.state is State.RUNNING
-            for theirs in other.allocation
-            if theirs.node is share.node
-        )
-        first = max(min(first, share.node.config.cpus - share.cpus), 0)
-        return range(first, first + share.cpus)
 
 
 def describe(jobs: Iterable[Job], sizes: JobSizes) -> list[JobInfo]:

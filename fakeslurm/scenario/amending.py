@@ -10,6 +10,7 @@ from fakeslurm.faults.keys import plain
 from fakeslurm.scenario.files import usable_fault
 from fakeslurm.scenario.format import ClusterSettings, Scenario, ScenarioFile
 from fakeslurm.scenario.reading import read_table
+from fakeslurm.scenario.reservations import check_reservations
 from fakeslurm.scenario.sites import LoadedSite, load_site, on_site
 
 
@@ -32,6 +33,7 @@ def amend(
         )
     if site is not None:
         scenario = on_site(scenario, site if isinstance(site, LoadedSite) else load_site(site))
+    check_reservations(scenario)
     texts = [faults] if isinstance(faults, str) else faults
     added = tuple(usable_fault(text, {}, accounting=scenario.cluster.accounting) for text in texts)
     changes: dict[str, Any] = {"faults": scenario.faults + added}

@@ -13,7 +13,6 @@ from fakeslurm.scenario.format import Nodes, ScenarioFile
 from fakeslurm.scenario.node_lists import MAX_NODES, expand
 from fakeslurm.scenario.partitions import check_billing, partitions_of
 from fakeslurm.scenario.reading import Misread
-from fakeslurm.scenario.reservations import check_reservations
 from fakeslurm.scenario.resources import extra_tres_of, licenses_of, node_of
 from fakeslurm.scenario.settings import with_settings
 from fakeslurm.site.description import DEFAULT_NODES, NodeConfig, Outcome, Site
@@ -42,9 +41,7 @@ def site_of(scenario: ScenarioFile) -> Site:
         outcomes=tuple(Outcome(o.job_name, o.runtime, o.exit_code) for o in scenario.outcomes),
     )
     check_billing(site)
-    site = with_accounts(with_settings(site, settings, nodes), settings)
-    check_reservations(site, settings.reservations)
-    return site
+    return with_accounts(with_settings(site, settings, nodes), settings)
 
 
 @lru_cache(maxsize=2)  # each scenario on one site has the same

@@ -8,21 +8,25 @@ from fakeslurm.model.clock import Clock
 from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.control import reservation_control
 from fakeslurm.model.running.memory_machine import MemoryMachine
-from fakeslurm.scenario.errors import unknown
+from fakeslurm.scenario.errors import ScenarioError, unknown
+from fakeslurm.scenario.format import Scenario
+from fakeslurm.scenario.hardware import site_of
 from fakeslurm.scenario.node_lists import known_nodes
 from fakeslurm.scenario.reading import Misread
 from fakeslurm.scenario.reservation_table import Reservation
-from fakeslurm.site.description import Site
 from fakeslurm.syntax.durations import YEAR
 from fakeslurm.vocabulary.errors import SlurmError
 from fakeslurm.vocabulary.reservations import NO_FLAGS, ReservationChanges, ReservationFlag
 
 
-def check_reservations(site: Site, tables: Sequence[Reservation]) -> None:
-    """Only a controller can tell whether they fit together, so they are tried on a spare one."""
-    if tables:
+def check_reservations(scenario: Scenario) -> None:
+    """Call once its site is settled. Only a controller knows whether they fit, so a spare one tries them."""
+    if tables := scenario.cluster.reservations:
         clock = Clock(0)
-        make_reservations(SimulatedCluster(site, clock, MemoryMachine(clock)), tables)
+        try:
+            make_reservations(SimulatedCluster(site_of(scenario), clock, MemoryMachine(clock)), tables)
+        except ScenarioError as error:
+            raise ScenarioError(f"{scenario.name}: {error}") from None
 
 
 def make_reservations(cluster: SimulatedCluster, tables: Sequence[Reservation]) -> None:

@@ -2,13 +2,13 @@ import pytest
 
 from fakeslurm.model.clock import Clock
 from fakeslurm.model.running.memory_machine import MemoryMachine
-from fakeslurm.scenario import ScenarioError, build, load_scenario
+from fakeslurm.scenario import ScenarioError, amend, build, load_scenario
 
 
-def load(tmp_path, *tables, settings=""):
+def load(tmp_path, *tables, site=None):
     path = tmp_path / "s.toml"
-    path.write_text(f"[cluster]\n{settings}\nreservations = [{', '.join(f'{{ {t} }}' for t in tables)}]\n")
-    return load_scenario(str(path))
+    path.write_text(f"[cluster]\nreservations = [{', '.join(f'{{ {t} }}' for t in tables)}]\n")
+    return amend(load_scenario(str(path)), site=site)
 
 
 def test_times_count_from_the_start_and_users_need_not_exist(tmp_path):
@@ -18,6 +18,13 @@ def test_times_count_from_the_start_and_users_need_not_exist(tmp_path):
     made = cluster.reservations.by_name["r"]
     assert (made.window(clock.now), made.users) == ((4600, 11800), ("stranger",))
     assert [node.name for node in cluster.inventory.among(made.bits)] == ["node1", "node2"]
+
+
+def test_they_may_name_the_nodes_of_a_site_that_is_given_apart(tmp_path):
+    (conf := tmp_path / "slurm.conf").write_text("NodeName=x[1-2]\nPartitionName=p Nodes=ALL\n")
+    assert load(tmp_path, 'name = "r", nodes = "x2"', site=conf).cluster.reservations[0].nodes == "x2"
+    with pytest.raises(ScenarioError, match="unknown node 'node1'"):
+        load(tmp_path, 'name = "r", nodes = "node1"', site=conf)
 
 
 @pytest.mark.parametrize(
@@ -33,6 +40,6 @@ def test_times_count_from_the_start_and_users_need_not_exist(tmp_path):
         (['name = "r", nodes = "node1"', 'name = "r", nodes = "node2"'], "Duplicate reservation name"),
     ],
 )
-def test_a_mistake_is_named_when_the_file_is_read(tmp_path, tables, problem):
+def test_a_mistake_is_named_before_the_cluster_starts(tmp_path, tables, problem):
     with pytest.raises(ScenarioError, match=problem):
         load(tmp_path, *tables)

@@ -1,7 +1,6 @@
 """When and where a job that cannot start now will, if running jobs use all their time."""
 
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
 from collections.abc import Mapping
 from functools import partial
 from itertools import accumulate
@@ -47,32 +46,53 @@ class Outlook:
         self._placement = placement
         self._now = cluster.clock.now
         self._ends: dict[int, float] = {}
-        freed: defaultdict[float, int] = defaultdict(int, {self._now: cluster.inventory.with_free_cpus})
-        for node in cluster.inventory.among(bits):
+        self._nodes = list(cluster.inventory.among(bits))
+        for node in self._nodes:
             for job_id in node.shares:
                 if job_id not in self._ends:
                     self._ends[job_id] = max(expected_end(cluster, jobs[job_id]), self._now)
-                freed[self._ends[job_id]] |= node.bit
-        self._moments = sorted(freed)
-        self._with_room = list(accumulate(map(freed.__getitem__, self._moments), or_))  # by each moment
+        self._moments = sorted({self._now, *self._ends.values()})
+        self._with_cpus: dict[int, list[int]] = {}
+        self.effort = 0  # how often it has looked at a node
 
     def forecast(self, request: JobRequest, bits: int, not_before: float = 0) -> Forecast | None:
         """None if the job does not fit on these nodes at all."""
+        demand, indices = self._placement.demand(request), range(len(self._moments))
+        roomy = self._nodes_with(demand.least_cpus)
+
+        def has_enough_nodes(index: int) -> bool:
+            return (bits & roomy[index]).bit_count() >= demand.min_nodes
 
         def place_at(index: int) -> Allocation | None:
+            if index not in indices:
+                return None
             view = partial(self._room_at, self._moments[index])
-            return self._placement.place_as_seen(request, bits & self._with_room[index], view)
+            return self._placement.place_as_seen(request, bits & roomy[index], view)
 
         not_before = max(not_before, self._now)
-        first = bisect_right(self._moments, not_before) - 1
-        if allocation := place_at(first):
-            return Forecast(not_before, allocation)
-        indices = range(len(self._moments))
-        index = bisect_left(indices, True, first + 1, key=lambda index: bool(place_at(index)))
-        allocation = place_at(index) if index in indices else None
-        return Forecast(self._moments[index], allocation) if allocation else None
+        index = bisect_left(indices, True, bisect_right(self._moments, not_before) - 1, key=has_enough_nodes)
+        if not (allocation := place_at(index)) and index in indices:
+            index = bisect_left(indices, True, index + 1, key=lambda index: bool(place_at(index)))
+            allocation = place_at(index)
+        return Forecast(max(self._moments[index], not_before), allocation) if allocation else None
+
+    def _nodes_with(self, cpus: int) -> list[int]:
+        """For each moment, the nodes that by then have this many CPUs free."""
+        if cpus not in self._with_cpus:
+            since = dict.fromkeys(self._moments, 0)
+            for node in self._nodes:
+                spare, moment = node.config.cpus - cpus, self._now
+                for job_id in sorted(node.shares, key=self._ends.__getitem__, reverse=True):
+                    if (spare := spare - node.shares[job_id].held_cpus) < 0:
+                        moment = self._ends[job_id]
+                        break
+                since[moment] |= node.bit
+            self._with_cpus[cpus] = list(accumulate(since.values(), or_))
+            self.effort += len(self._nodes) // 4
+        return self._with_cpus[cpus]
 
     def _room_at(self, moment: float, node: Node) -> rooms.Room | None:
+        self.effort += 1
         return rooms.beside(
             node, [share for job_id, share in node.shares.items() if self._ends[job_id] > moment]
         )

@@ -54,6 +54,7 @@ class Placement:
         """Group the nodes that are alike. Call again after changing a node's resources or weight."""
         self._searches: dict[object, _Search] = {}
         self._with_exhausted: set[_Search] = set()
+        self._failures: set[object] = set()  # tries that must fail again until a node gets something back
         alike: Counter[object] = Counter()
         by_weight: Counter[int] = Counter()
         for node in self._inventory.nodes.values():
@@ -82,6 +83,9 @@ class Placement:
         demand = self._search_for(request).demand
         complaints = [demand.complaint(node.config) for node, alike in self._kinds if alike & bits]
         return complaints[-1] if complaints and all(complaints) else None
+
+    def demand(self, request: JobRequest) -> Demand:
+        return self._search_for(request).demand
 
     def fits_when_idle(self, request: JobRequest, bits: int) -> bool:
         """Whether the job could run on these nodes with the features that it would rather have."""
@@ -120,10 +124,17 @@ class Placement:
         search = self._search_for(request)
         if search.demand.never_starts and view is not rooms.when_idle:
             return None
+        attempt = (
+            (search, bits, request.constraint, request.prefer, spreads) if view is rooms.at_present else None
+        )
+        if attempt in self._failures:
+            return None
         for constraint in self._constraints(request):
             for light in self._lightest_first:
                 if offers := self._choose(search, bits & light, constraint, view, spreads):
                     return search.demand.divide(sorted(offers, key=lambda offer: offer.node.bit))
+        if attempt and len(self._failures) < REMEMBERED:
+            self._failures.add(attempt)
         return None
 
     def _within_cap(self, partition: Partition, node: Node) -> Room:
@@ -148,6 +159,8 @@ class Placement:
 
     def _note_relief(self) -> None:
         relieved, self._inventory.relieved = self._inventory.relieved, 0
+        if relieved:
+            self._failures.clear()
         if relieved and self._with_exhausted:
             for search in self._with_exhausted:
                 search.exhausted &= ~relieved

@@ -17,6 +17,7 @@ from fakeslurm.model.scheduling.queues import Lane, Queues
 from fakeslurm.model.state import ClusterState
 
 WINDOW = 86_400  # bf_window: no nodes are planned further ahead
+MOST_EFFORT = 100_000  # looks at a node; as under bf_max_time, the jobs that remain then get no start
 RESOLUTION = 60  # bf_resolution: planned nodes are free again only on a full minute
 
 
@@ -33,6 +34,7 @@ class Plan:
         self._queues = queues
         self._outlook = outlook
         self._expected: dict[Job, Expectation] = {}
+        self._nodes = 0  # of all those
         self._expiry = -math.inf
 
     @property
@@ -47,7 +49,10 @@ class Plan:
         return found if found and found.ticket == job.queue_ticket else None
 
     def has_node(self, bit: int) -> bool:
-        return any(it.bits & bit and it.ticket == job.queue_ticket for job, it in self._current().items())
+        expected = self._current()
+        return bool(bit & self._nodes) and any(
+            it.ticket == job.queue_ticket and it.bits & bit for job, it in expected.items()
+        )
 
     def discard(self) -> None:
         """Call when nodes, partitions or reservations change."""
@@ -60,7 +65,7 @@ class Plan:
         now, site = self._cluster.clock.now, self._cluster.site
         if now < self._expiry or not site.backfill:
             return self._expected
-        self._expected, self._expiry = {}, now + self.delay
+        self._expected, self._nodes, self._expiry = {}, 0, now + self.delay
         not_before: dict[object, float] = {}  # of two like jobs, the second cannot start sooner
         outlook = None
         for lane, job in self._queues.first(site.queue_depth):
@@ -73,6 +78,7 @@ class Plan:
                 not_before[kind] = found.start if found and found.bits else math.inf
                 if found:
                     self._expected[job] = found
+                    self._nodes |= found.bits
         return self._expected
 
     def _expect(self, outlook: Outlook, job: Job, lane: Lane, earliest: float) -> Expectation | None:
@@ -84,11 +90,15 @@ class Plan:
         moments = sorted({earliest, *(it.end for it in ahead), *(end for end in ends if end > earliest)})
         distant = math.inf
         while moments and (moment := heapq.heappop(moments)) <= horizon:
+            if outlook.effort > MOST_EFFORT:
+                return None
             left = reserved.nodes_left(cluster, lane.reservation, bits, moment, moment + run)
             for it in ahead:
                 if it.start < moment + run and it.end > moment:
                     left &= ~it.bits
-            if not left or not (found := outlook.forecast(job.request, left, moment)):
+            if left.bit_count() < (job.request.min_nodes or 1) or not (
+                found := outlook.forecast(job.request, left, moment)
+            ):
                 continue
             if found.start <= moment:
                 step = cluster.clock.scaled(RESOLUTION)

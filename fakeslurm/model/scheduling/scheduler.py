@@ -311,9 +311,11 @@ class Scheduler:
         self._backfills_due.discard(delay)
         cluster, inventory, queues = self._cluster, self._cluster.inventory, self._queues
         claims = Claims(cluster)
-        while queues.passed_over < cluster.site.queue_depth and (
-            lane := self._next_in_line(past_blocked=True)
+        while (
+            queues.passed_over < cluster.site.queue_depth and inventory.with_free_cpus & inventory.in_service
         ):
+            if not (lane := self._next_in_line(past_blocked=True)):
+                break
             job = self._head(lane)
             self._depth += 1
             if job.components and self._is_barred(job, lane, None):

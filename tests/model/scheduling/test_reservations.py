@@ -128,3 +128,13 @@ def test_without_backfill_nothing_is_planned_and_no_job_passes_another():
         slurm.submit(*options)
     slurm.clock.advance(600)
     assert starts(slurm) == [None, None]
+
+
+def test_a_plan_that_takes_too_much_effort_leaves_the_last_jobs_out(monkeypatch):
+    monkeypatch.setattr("fakeslurm.model.scheduling.plan.MOST_EFFORT", 10)
+    slurm = Harness(outcomes=FOREVER)
+    for _ in range(10):
+        slurm.submit("-N4", "--exclusive", "-t", "10")
+    slurm.clock.advance(15)
+    expected = starts(slurm)
+    assert (expected[0], expected[-1]) == (600, None)
