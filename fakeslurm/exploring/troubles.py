@@ -27,6 +27,8 @@ LIMITS = Counter(
         "odd-state": 1,
     }
 )
+# A slow poller's job is purged during such trouble, and the library then silences sacct for only four calls.
+_SLOW_POLLERS_RELIEF = Counter({"bad-sacct": 2})
 # With all of these traits at once, Slurm's answers could be the same whichever is true.
 UNFAIR = (
     {"no-accounting", "accounting"},
@@ -49,7 +51,7 @@ class Dice(ScenarioRandom):
     def prepare(self, pace: Pace, traits: Counter[str]) -> None:
         self.pace, self.traits = pace, traits
         self.early: float = min(2, pace.runtime / 2)
-        self._spare = LIMITS - traits
+        self._spare = LIMITS - traits - (_SLOW_POLLERS_RELIEF if pace.pause > 60 else Counter())
         self._start: float = 0
         self._runtime: float = pace.runtime
         self._turns: list[float] = []

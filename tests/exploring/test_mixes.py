@@ -96,6 +96,14 @@ def test_mixes_stay_within_the_librarys_bounds_also_as_they_shrink():
         assert_within_bounds(scenario_of(mix))
 
 
+def test_a_slow_poller_is_kept_from_sacct_for_fewer_calls():
+    def longest(pause):
+        mixes = (MIXES.draw(seed, Pace(pause=pause)).troubles for seed in range(100))
+        return max(mix["sacct-outage"]["times"] for mix in mixes if "sacct-outage" in mix)
+
+    assert (longest(30), longest(120)) == (6, 4)
+
+
 def test_a_client_may_fail_only_while_the_mix_ends_its_work():
     mix = Mix({"job-exit": {}, "squeue-gap": {"times": 1}})
     assert [scenario_of(each).expect.client_exit for each in (mix, *mix.simpler())] == ["any", "zero", "any"]

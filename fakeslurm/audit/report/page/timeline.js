@@ -23,7 +23,7 @@ function drawTimeline() {
   const jobs = paged("job", chosen, Number(view.jobPage), note), folds = longWaits(from, to, eventsOf(jobs));
   byId("axis").replaceChildren(element("div", "row", element("div"), element("div", "track")));
   pixels = byId("axis").querySelector(".track").clientWidth;
-  scale = new Scale(from, to, view.linear ? [] : folds, stretch ? 0 : Math.min(END_MARGIN / pixels, 0.4));
+  scale = new Scale(from, to, view.linear ? [] : folds, stretch ? 0 : Math.min(END_MARGIN / pixels, 0.5));
   byId("folding").hidden = !folds.length;
   for (const button of all("[data-key]")) button.ariaDisabled = !stretch && button.dataset.key !== "+";
   byId("axis").replaceChildren(axisRow());
