@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from fakeslurm.model.cluster import SimulatedCluster
+from fakeslurm.model.control.job_control import is_pending
 from fakeslurm.model.records.jobs import Job
 from fakeslurm.model.state import ClusterState
 from fakeslurm.releases.changes import (
@@ -87,7 +88,10 @@ def after_update(
     has = site.release.has
     refuses_empty = has(EMPTY_QOS_UPDATE_REFUSED) and not has(EMPTY_QOS_UPDATE_IS_DEFAULT_AGAIN)
     details = replace(details, asked_qos=name if name or refuses_empty else None)
-    return with_qos(cluster, replace(request, details=details), may_take_any=is_operator)
+    request = with_qos(cluster, replace(request, details=details), may_take_any=is_operator)
+    if request.qos != job.request.qos and not is_pending(job):
+        raise Refusal.NOT_PENDING.error()
+    return request
 
 
 def adopt_database(cluster: SimulatedCluster, database: Database) -> None:

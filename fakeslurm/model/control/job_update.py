@@ -71,9 +71,7 @@ def update(cluster: SimulatedCluster, job: Job, changes: JobChanges, *, is_opera
         _commit(cluster, job, changes, _new_request(cluster, job, changes, is_operator))
         if kept is not None:
             job_resize.shrink(cluster, job, kept)
-        if kept is not None or (job.allocation and "qos" in changes):
             cluster.usage.recount(cluster.database)
-            cluster.scheduler.wake()
 
     job_control.when_settled(job, commit)
     if not is_operator:

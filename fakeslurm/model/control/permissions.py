@@ -43,8 +43,6 @@ def allowed_changes(cluster: ClusterState, job: Job, changes: JobChanges) -> Job
         or (has_started and (changes.get("time_limit", 0) > job.time_limit or changes.get("end", 0) > end))
     ):
         raise Refusal.ACCESS_DENIED.error()
-    if has_started and "qos" in changes:
-        raise Refusal.NOT_PENDING.error()
     if "hold" in changes and (job.priority or job.reason != HELD_BY_ADMINISTRATOR):
         return cast(JobChanges, {**changes, "hold": HELD_BY_USER})
     return changes

@@ -116,7 +116,7 @@ class Ledger:
         self.reliefs += 1
 
     def recount(self, database: Database) -> None:
-        """Call when the database, a partition's QOS, or the QOS or size of a running job has changed."""
+        """Call when the database, a partition's QOS, or the size of a running job has changed."""
         if database is not self._database:
             self._catch_up()
             self._database = database

@@ -10,3 +10,5 @@ t fate -A proj1 -q normal
 t squeue -S i -o '%i %a %q'
 t squeue -h -A proj1 -S i -o %i
 t sshare -U -n -o account
+t scontrol update job 1 qos=normal
+t scontrol update job 1 qos=high
