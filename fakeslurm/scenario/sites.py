@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from fakeslurm.scenario.slurm_conf.reader import SlurmConf
 
 _ONLY_THE_SITES = {"nodes", "partitions", "down_nodes"}
-_TOML_TABLE = re.compile(rb"^\s*\[+\s*cluster\b", re.MULTILINE)
+_TOML_TABLE = re.compile(rb"^[ \t]*+\[++[ \t]*+cluster\b", re.MULTILINE)
 
 
 @dataclass(frozen=True)
