@@ -8,12 +8,13 @@ from fakeslurm.model.control import reservation_lifetime, reservation_nodes
 from fakeslurm.model.records.reservations import Reservation
 from fakeslurm.releases import changes
 from fakeslurm.syntax.licenses import format_licenses
-from fakeslurm.vocabulary.errors import SlurmError
+from fakeslurm.vocabulary.errors import NotModelled, SlurmError
 from fakeslurm.vocabulary.refusals import Refusal
 from fakeslurm.vocabulary.reservations import NO_FLAGS, RECURRING, ReservationChanges
 from fakeslurm.vocabulary.reservations import ReservationFlag as Flag
 
 GRACE = 600  # seconds by which a start may lie in the past
+LATEST_START = 220 * 10**9  # about the year 8900, well short of where dates end
 _NAME_LISTS = {"accounts": Refusal.ACCOUNT, "users": Refusal.USER_ID, "groups": Refusal.GROUP_ID}
 _PLAIN = ("purge_delay", "max_start_delay", "comment")
 
@@ -176,6 +177,8 @@ def _unsigned(words: Iterable[str]) -> list[str]:
 
 def _set_details(cluster: SimulatedCluster, new: Reservation, asked: ReservationChanges) -> None:
     has = cluster.site.release.has
+    if asked.get("start", 0) > LATEST_START:
+        raise NotModelled("reservations that begin thousands of years from now")
     if "partition" in asked:
         if asked["partition"] and asked["partition"] not in cluster.inventory.partitions:
             raise Refusal.PARTITION.error()

@@ -138,3 +138,8 @@ def test_a_plan_that_takes_too_much_effort_leaves_the_last_jobs_out(monkeypatch)
     slurm.clock.advance(15)
     expected = starts(slurm)
     assert (expected[0], expected[-1]) == (600, None)
+
+
+def test_a_start_at_the_end_of_the_calendar_is_not_modelled():
+    words = ("reservation=r", "users=root", "nodes=ALL", "start=9999-12-31", "duration=5", "flags=daily")
+    assert "does not model" in Harness().run("scontrol", "create", *words).stderr
