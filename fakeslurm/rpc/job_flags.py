@@ -40,7 +40,9 @@ JOB_FLAGS: dict[str, Callable[[Job, JobRequest, SimulatedCluster], object]] = {
     "PREFER_MINIMUM_NODE_COUNT": lambda job, *_: job.request.use_min_nodes,
     "SKIP_TRES_STRING_ACCOUNTING": _skips_tres_string,
     "EXACT_TASK_COUNT_REQUESTED": lambda job, *_: job.request.ntasks,
-    "EXACT_CPU_COUNT_REQUESTED": lambda _job, asked, _: asked.cpus_per_task,
+    "EXACT_CPU_COUNT_REQUESTED": lambda _job, asked, _: (
+        asked.cpus_per_task and asked.submit_line
+    ),  # by sbatch
     "GRES_BINDING_DISABLED": lambda job, *_: "disable-binding" in job.request.details.gres_flags,
     "JOB_WAS_RUNNING": lambda job, *_: job.state in (State.RUNNING, State.SUSPENDED),
     "EXACT_MEMORY_REQUESTED": lambda job, *_: _has_own_memory(job.request),

@@ -8,6 +8,7 @@ import pytest
 from fakeslurm.documents.versions import apis_of
 from fakeslurm.releases import RELEASES
 from fakeslurm.rest.endpoints import endpoints_of
+from tests.documents.test_schemas import strict
 from tests.rest.client import JOB, real_slurmrestd, serving
 from tests.shell import until
 
@@ -60,16 +61,6 @@ def misfits(document, api, answers):
             )
             found.add((endpoint.name, re.sub(r"\[\d+]", "", error.json_path), what))
     return found
-
-
-def strict(schema):
-    """In JSON Schema's own words, and with no keys allowed but those listed."""
-    if not isinstance(schema, dict):
-        return [*map(strict, schema)] if isinstance(schema, list) else schema
-    schema = {key: strict(value) for key, value in schema.items()}
-    if schema.get("type") == "object" and schema.get("properties"):
-        schema.setdefault("additionalProperties", False)
-    return {"anyOf": [schema, {"type": "null"}]} if schema.pop("nullable", False) else schema
 
 
 @pytest.mark.parametrize(("release", "version"), [("24.11", "v0.0.40"), ("26.05", "v0.0.45")])
