@@ -36,6 +36,8 @@ class SlurmCommands:
         self._timeouts: dict[str, float] = {}
         # No job's name or comment holds this, so none can pass for a field or a row.
         self._separator = f"|{random.getrandbits(24):06x}|"
+        self._short_rows = rows.SqueueReader(self._separator, rows.SQUEUE_FIELDS)
+        self._long_rows = rows.SqueueReader(self._separator, rows.SQUEUE_FIELDS + rows.SQUEUE_OUTPUT_FIELDS)
         self._sacct_output_fields: tuple[str, ...] = rows.SACCT_OUTPUT_FIELDS + rows.NEWER_SACCT_OUTPUT_FIELDS
         self.config = ClusterConfig()
         self._config_read_at: float | None = None
@@ -105,17 +107,17 @@ class SlurmCommands:
         with_output: bool = False,
     ) -> Routine[list[StatusRow] | None]:
         """The controller's rows, ended jobs included; for all jobs if `jobs` is None."""
-        fields = rows.SQUEUE_FIELDS + (rows.SQUEUE_OUTPUT_FIELDS if with_output else ())
-        argv = (*_SQUEUE, self._format(fields))
+        reader = self._long_rows if with_output else self._short_rows
+        argv = (*_SQUEUE, self._format(reader.fields))
         owner = ("--me",) if only_mine else ()  # spares the controller from sending everyone's jobs
         filters = [()] if jobs is None else [(f"--jobs={','.join(c)}",) for c in _chunks(jobs, QUERY_CHUNK)]
-        found: list[StatusRow] = []
+        parts = []
         for selection in filters:
             reply = yield from self._ask("controller", (*argv, *owner, *selection), timeout)
             if not refusals.is_listing(reply):
                 return None
-            found += rows.read_squeue(reply.stdout, self._separator, len(fields))
-        return found
+            parts.append(reply.stdout)
+        return reader.read(parts) if parts else []
 
     def owners_and_sluids(self, raw_ids: Sequence[str]) -> Routine[dict[str, tuple[str, str | None]]]:
         """Few jobs need these, and a release without SLUID complains of it and prints the rest."""

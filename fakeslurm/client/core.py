@@ -5,7 +5,7 @@ import os.path
 import re
 from collections import deque
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from random import Random
 
 from . import diagnosis
@@ -18,6 +18,7 @@ from .job_spec import JobSpec, is_script_text, make_spec
 from .output import OutputFinder, read_first
 from .pacing import Backoff, ClientSettings
 from .records import CancelError, Diagnosis, Job, ListedJob, Outcome, SlurmError, SubmitError
+from .rows import AccountedUsage
 from .submission import Submitter
 from .tracker import OUTAGE_CEILING, TaskEnd, Tracker
 
@@ -330,7 +331,7 @@ class ClientCore:
             else:
                 self._undecided.rotate(-1)
         busy = {self._submission_of.get(ending.job) for ending in (*self._undecided, *self._tracker.endings)}
-        busy |= {self._submission_of.get(tracked) for tracked in self._tracker.tracked_jobs}
+        busy.update(map(self._submission_of.get, self._tracker.tracked_jobs))
         self._unfinished = {submission: None for submission in self._unfinished if submission in busy}
 
     def _decide(self, ending: TaskEnd, deadline: float) -> Routine[bool]:
@@ -339,6 +340,7 @@ class ClientCore:
             return True  # detached
         name, verdict = submission.id_of(ending.task), ending.final
         submission.endings[name] = ending
+        usage = verdict.usage or AccountedUsage()
         outcome = Outcome(
             job=submission.job,
             id=name,
@@ -346,7 +348,9 @@ class ClientCore:
             exit_code=verdict.exit_code,
             signal=verdict.signal,
             attempts=(*submission.earlier_attempts.get(name, ()), ending.job.name(ending.task)),
-            **(asdict(verdict.usage) if verdict.usage else {}),
+            elapsed=usage.elapsed,
+            cpu_time=usage.cpu_time,
+            max_rss=usage.max_rss,
         )
         wanted = not (submission.cancelled or ending.task.cancel_wanted)
         if submission.spec is not None and wanted and len(outcome.attempts) <= submission.retries:

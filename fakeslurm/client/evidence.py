@@ -216,6 +216,16 @@ class TrackedJob:
         if index in self.tasks:
             self.tasks[index].cancel_wanted = True
 
+    def read_repeat(self, rows: list[StatusRow], asked_at: float) -> bool:
+        """Whether it waits or runs just as in the last round. If so, this round has no more to do for it."""
+        task = self.tasks.get(None)
+        if task is None or task.misses or task.cancel_wanted or rows != [task.seen]:
+            return False
+        if self.held or self.id_reused or self.unidentified or rows[0].state not in ("PENDING", "RUNNING"):
+            return False
+        task.alive_at = asked_at
+        return True
+
     def read_controller(self, rows: Iterable[StatusRow], asked_at: float, now: float) -> None:
         self.unidentified = False
         for row, owned in [(row, self.identity.owns_listed(row)) for row in rows]:

@@ -1,7 +1,7 @@
 """What squeue, sacct and scontrol print about jobs, read into one kind of row."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
@@ -130,6 +130,32 @@ def read_squeue(text: str, separator: str, width: int) -> Iterator[StatusRow]:
             restarts=restarts,
             output=output,
         )
+
+
+class SqueueReader:
+    """A long listing is mostly the last one over again, so only its new lines are read."""
+
+    def __init__(self, separator: str, fields: tuple[str, ...]) -> None:
+        self.fields = fields
+        self._separator = separator
+        self._known: dict[str, StatusRow] = {}  # the last listing, by line
+
+    def read(self, parts: Iterable[str]) -> list[StatusRow]:
+        """The rows of one listing, which may have taken several calls."""
+        separator, width = self._separator, len(self.fields)
+        found: list[StatusRow] = []
+        known, self._known = self._known, {}
+        for text in parts:
+            lines = text.removesuffix("\n").split("\n")
+            new = [line for line in lines if line not in known]
+            if all(line.count(separator) == width - 1 for line in new):
+                known.update(zip(new, read_squeue("\n".join(new), separator, width), strict=True))
+                rows = [*map(known.__getitem__, lines)]
+                self._known.update(zip(lines, rows, strict=True))
+                found += rows
+            else:  # there is a banner, or a field holds a line break
+                found += read_squeue(text, separator, width)
+        return found
 
 
 def read_sacct_output(text: str, separator: str, width: int) -> dict[tuple[str, int | None], OutputNames]:

@@ -7,6 +7,7 @@ not show, and scontrol only if neither could account for a job twice running.
 from collections import defaultdict, deque
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from itertools import islice
 from random import Random
 
 from .calls import SlurmCommands, log
@@ -86,13 +87,13 @@ class Tracker:
         yield from self._send_cancels()
         tracked_jobs = list(self.tracked_jobs)
         only_mine = all(tracked.mine for tracked in tracked_jobs)
-        answered = yield from self._ask_squeue(tracked_jobs, only_mine)
+        answered, changed = yield from self._ask_squeue(tracked_jobs, only_mine)
         moment = yield from now()
-        ending = [job for job in tracked_jobs if job in self.surplus or job.may_have_ended(moment)]
+        ending = [job for job in changed if job in self.surplus or job.may_have_ended(moment)]
         yield from self._ask_output_names(ending, only_mine)
         if answered and tracked_jobs:
             yield from self._slurm.learn_config()
-        for tracked in tracked_jobs:
+        for tracked in changed:
             if not (yield from self.release(tracked)):
                 break
         usage_may_come = yield from self._ask_sacct(ending)
@@ -100,7 +101,7 @@ class Tracker:
         if unaccounted := [job for job in ending if job in self.tracked_jobs and self._needs_scontrol(job)]:
             yield from self._ask_scontrol(unaccounted)
             yield from self._settle(unaccounted, usage_may_come=False)
-        yield from self._schedule(answered)
+        yield from self._schedule(answered, changed)
 
     def release(self, tracked: TrackedJob) -> Routine[bool]:
         """Returns False if the controller could not be reached. Each round tries again."""
@@ -136,38 +137,43 @@ class Tracker:
         want_cancelled(tracked)
 
     def _send_cancels(self) -> Routine[None]:
-        if not (tracked_jobs := [tracked for tracked in self.tracked_jobs if uncancelled(tracked)]):
+        wanted = {job: None for job in self.tracked_jobs for task in job.tasks.values() if task.cancel_wanted}
+        if not (tracked_jobs := [*filter(uncancelled, wanted)]):
             return
         # An id may be another job's by now, even another user's. If squeue fails, they are cancelled unseen.
         asked_at = yield from now()
         rows = yield from self._slurm.squeue(_ids(tracked_jobs), only_mine=False, timeout=SIDE_QUERY_TIMEOUT)
-        by_job = yield from self._identified(tracked_jobs, rows or ())
+        by_job = _by_job(rows or ())
+        yield from self._identify(tracked_jobs, by_job)
         for tracked in tracked_jobs:
             tracked.read_controller(by_job[tracked.id], asked_at, (yield from now()))
         yield from send_cancels(self._slurm, tracked_jobs)
 
-    def _ask_squeue(self, tracked_jobs: list[TrackedJob], only_mine: bool) -> Routine[bool]:
+    def _ask_squeue(
+        self, tracked_jobs: list[TrackedJob], only_mine: bool
+    ) -> Routine[tuple[bool, list[TrackedJob]]]:
+        """Returns whether it answered, and the jobs that may have changed since the last round."""
         asked_at = yield from now()
-        ids = _ids(tracked for tracked in tracked_jobs if not tracked.only_in_accounting)
+        ids = _ids([tracked for tracked in tracked_jobs if not tracked.only_in_accounting])
         # A job that was never seen does not count, as it may well have ended.
-        live = sum(task.seen is not None for tracked in tracked_jobs for task in tracked.tasks.values())
-        rows = yield from self._slurm.squeue(ids, only_mine, with_output=live < FEW_JOBS)
+        live = (task for tracked in tracked_jobs for task in tracked.tasks.values() if task.seen)
+        are_few = len([*islice(live, FEW_JOBS)]) < FEW_JOBS
+        rows = yield from self._slurm.squeue(ids, only_mine, with_output=are_few)
         answered_at = yield from now()
-        by_job = yield from self._identified(tracked_jobs, rows or ())
-        for tracked in tracked_jobs:
+        by_job = _by_job(rows or ())
+        changed = [job for job in tracked_jobs if not job.read_repeat(by_job[job.id], asked_at)]
+        yield from self._identify(changed, by_job)
+        for tracked in changed:
             for task in tracked.tasks.values():
                 task.misses += 1
                 task.recorded = None
             tracked.read_controller(by_job[tracked.id], asked_at, answered_at)
             if rows is not None:
                 confirm_cancels(tracked, self._slurm.config)
-        return rows is not None
+        return rows is not None, changed
 
-    def _identified(
-        self, tracked_jobs: list[TrackedJob], rows: Iterable[StatusRow]
-    ) -> Routine[dict[str, list[StatusRow]]]:
-        """The rows by job id, after examining those that lack a tag."""
-        by_job = _by_job(rows)
+    def _identify(self, tracked_jobs: list[TrackedJob], by_job: dict[str, list[StatusRow]]) -> Routine[None]:
+        """Examine the rows that lack a tag."""
         doubtful = [
             (tracked.identity, row)
             for tracked in tracked_jobs
@@ -176,7 +182,6 @@ class Tracker:
         ]
         if doubtful:
             yield from self._examiner.examine(doubtful)
-        return by_job
 
     def _ask_output_names(self, tracked_jobs: list[TrackedJob], only_mine: bool) -> Routine[None]:
         """Of the jobs that have ended, while the controller still has them."""
@@ -253,7 +258,8 @@ class Tracker:
             return
         answered_at = yield from now()
         min_job_age = self._slurm.config.min_job_age if self._slurm.config_known else 0.0
-        by_job = yield from self._identified(tracked_jobs, rows)
+        by_job = _by_job(rows)
+        yield from self._identify(tracked_jobs, by_job)
         for tracked in tracked_jobs:
             tracked.read_scontrol(
                 by_job[tracked.id], asked_at, answered_at, min_job_age, self._settings.patience
@@ -278,16 +284,17 @@ class Tracker:
                 del self.tracked_jobs[tracked]
                 self.surplus.pop(tracked, None)
 
-    def _schedule(self, answered: bool) -> Routine[None]:
+    def _schedule(self, answered: bool, changed: list[TrackedJob]) -> Routine[None]:
         self._last_round = moment = yield from now()
         if answered:
             pause = self._pace.next(self._ceiling(), growth=1.5)
         else:
             pause = self._pace.next(self._ceiling(OUTAGE_CEILING))
-        tasks = [task for tracked in self.tracked_jobs for task in tracked.tasks.values()]
+        tasks = (task for tracked in changed for task in tracked.tasks.values())
         if answered and any(task.awaits_usage(moment) or task.misses == 1 for task in tasks):
             pause = min(pause, self._settings.min_interval)  # an outcome is one round away
-        self._next_round = moment + max(pause, min(len(tasks) / JOBS_PER_SECOND, self._longest_safe()))
+        count = sum([len(tracked.tasks) for tracked in self.tracked_jobs])
+        self._next_round = moment + max(pause, min(count / JOBS_PER_SECOND, self._longest_safe()))
 
     def _ceiling(self, at_least: float = 0.0) -> float:
         # Rounds are close enough to catch each ended job while the controller still has it.
@@ -302,7 +309,7 @@ class Tracker:
 
 
 def _ids(tracked_jobs: Iterable[TrackedJob]) -> list[str]:
-    return list(dict.fromkeys(tracked.id for tracked in tracked_jobs))
+    return list({tracked.id: None for tracked in tracked_jobs})
 
 
 def _by_job(rows: Iterable[StatusRow]) -> dict[str, list[StatusRow]]:

@@ -4,6 +4,7 @@ Commands take the same path as they do from a shell, so what a process reads is 
 """
 
 import errno
+import gc
 import io
 import math
 import os
@@ -25,6 +26,8 @@ from fakeslurm.rpc.request import Caller
 
 CALL_COST = 0.02
 HOME = "/home/work"
+# A simulation keeps what it records, so the garbage collector finds little when it walks all the jobs.
+COLLECTION_THRESHOLDS = (50_000, 10, 100)
 USER = effects.Login(uid=0, user="root", env={"TZ": "UTC"})
 
 
@@ -63,11 +66,14 @@ class LoginNode:
         """Returns whether every process ended. Those that hang or pass the deadline are killed."""
         env = self.clock.env
         was_disabled, log.disabled = log.disabled, True  # nobody reads a simulated process's stderr
+        usual_thresholds = gc.get_threshold()
+        gc.set_threshold(*COLLECTION_THRESHOLDS)
         try:
             while self.running and env.peek() < deadline():
                 env.step()
         finally:
             log.disabled = was_disabled
+            gc.set_threshold(*usual_thresholds)
         finished = not self.running
         for process in list(self.running.values()):
             process.kill()

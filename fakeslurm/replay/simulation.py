@@ -1,6 +1,5 @@
 """One run: a scenario's cluster, a host with clients on it, and the audit of their journal."""
 
-import gc
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -36,8 +35,6 @@ from fakeslurm.scenario.format import Workload
 EPOCH = datetime(2030, 1, 7, 12, tzinfo=UTC).timestamp()
 HOUR = 3600.0
 MAX_CALLS = 2_000_000
-# So that a round's rows are mostly gone before the garbage collector looks, and it seldom walks all the jobs.
-OBJECTS_BETWEEN_COLLECTIONS = 10_000
 
 
 @dataclass(frozen=True)
@@ -72,12 +69,7 @@ def replay(
 
     `rerun` is the command line that findings give for seeing them again.
     """
-    usual = gc.get_threshold()
-    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
-    try:
-        return _Simulation(scenario, journal, call_cost, rerun).run(client)
-    finally:
-        gc.set_threshold(*usual)
+    return _Simulation(scenario, journal, call_cost, rerun).run(client)
 
 
 class _Simulation:

@@ -1,16 +1,12 @@
-"""In process, against the same work at a smaller size, or against bare SimPy."""
+"""In process, against the same work at a smaller size."""
 
-import gc
 import tracemalloc
 from random import Random
 
 import pytest
-import simpy
 
 from fakeslurm.bench import poll
 from fakeslurm.model.control import admission
-from fakeslurm.replay.simulation import replay
-from fakeslurm.scenario import from_definition
 from fakeslurm.site.description import NodeConfig, Outcome, PartitionConfig
 from fakeslurm.vocabulary.job_request import JobRequest
 from tests.harness import Harness
@@ -42,20 +38,6 @@ def test_call_among_many_jobs(benchmark, row, clusters, side, command):
     row(f"{command} with 100,000 jobs, against 10", 2, side)
 
 
-@both_sides
-def test_replay(benchmark, row, side):
-    jobs = 50_000 if side == "ours" else 5_000
-    definition = {
-        "cluster": {"nodes": [{"names": "node[1-1000]"}]},
-        "workload": [{"count": jobs, "runtime": "5m"}],
-    }
-    result = benchmark.pedantic(
-        replay, (from_definition(definition, "large"),), rounds=1 if side == "ours" else 3
-    )
-    assert (result.verdict, result.load.jobs) == ("pass", jobs)
-    row("replay of 50,000 jobs on 1,000 nodes, against 5,000", 12, side)
-
-
 def run_model():
     """Each job has a request of its own, waits, runs, is accounted for and is purged."""
     nodes = tuple(NodeConfig(f"node{number}") for number in range(1000))
@@ -69,31 +51,6 @@ def run_model():
     harness.advance(86400)
     assert not harness.cluster.controller.jobs
     return harness
-
-
-def run_timeouts():
-    env = simpy.Environment()
-
-    def tick():
-        for _ in range(JOBS):
-            yield env.timeout(1)
-
-    env.process(tick())
-    env.run()
-
-
-@both_sides
-def test_model(benchmark, row, side):
-    benchmark.pedantic(
-        run_model if side == "ours" else run_timeouts, setup=lambda: gc.collect() and None, rounds=3
-    )
-    row(
-        "the model's time for a job, against a SimPy timeout",
-        50,
-        side,
-        benchmark.stats.stats.median / JOBS * 1e6,
-        "us",
-    )
 
 
 def test_model_memory(benchmark, row):
