@@ -68,7 +68,9 @@ def _factor_fields(letter: str, heading: str, name: str) -> dict[str, Field]:
 
     return {
         letter: Field(heading, fraction, weight, "{:.7f}", is_fraction=True),
-        letter.upper(): Field(heading, lambda call, job: int(fraction(call, job) * weight(call)), weight),
+        letter.upper(): Field(
+            heading, lambda call, job: fraction(call, job) * weight(call), weight, "{:.0f}"
+        ),
     }
 
 
