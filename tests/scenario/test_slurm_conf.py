@@ -186,3 +186,8 @@ def test_a_mistake_in_another_file(files, message):
 def test_a_file_that_is_only_a_part():
     with pytest.raises(ScenarioError, match="has no nodes; is this a whole"):
         read("ClusterName=lab\n")
+
+
+@pytest.mark.parametrize(("key", "kills"), [("DependencyParameters", True), ("SchedulerParameters", False)])
+def test_kill_invalid_depend_counts_only_among_the_dependency_parameters(key, kills):
+    assert read(f"{CLEAN}{key}=kill_invalid_depend\n").kill_on_invalid_dependency is kills

@@ -91,16 +91,14 @@ _PRIORITY_KEYS: Keys = {
     "PriorityWeightQOS": ("weight_qos", values.number),
     "PriorityWeightTRES": ("weight_tres", str),
 }
-_KILLS_INVALID: Keys = {"kill_invalid_depend": ("kill_on_invalid_dependency", bool)}
 # The settings that are lists of parameters, and those of them that take effect.
 _PARAMETERS: dict[str, Keys] = {
     "AuthInfo": {
         "cred_expire": ("requeue_delay", lambda text: f"{values.number(text) + 1}s"),
         "ttl": ("credential_life", values.seconds),
     },
-    "DependencyParameters": _KILLS_INVALID,
+    "DependencyParameters": {"kill_invalid_depend": ("kill_on_invalid_dependency", bool)},
     "SchedulerParameters": {
-        **_KILLS_INVALID,
         "bf_interval": ("backfill_interval", lambda text: None if text == "-1" else values.seconds(text)),
         "default_queue_depth": ("queue_depth", lambda text: values.number(text) or None),
         "max_array_tasks": ("max_array_tasks", values.number),
