@@ -227,7 +227,7 @@ def _check_size(cluster: SimulatedCluster, job: Job, partitions: list[Partition]
     partition_choice.enforce_on_defaults(cluster, request, partitions)
     for partition in partitions:
         own = request if len(partitions) == 1 else fitted(request, partition, cluster.site)
-        if placement.fits_when_idle(own, partition.bits) and not lacks_default_cpus(own, cluster.site):
+        if placement.fits_partition(own, partition) and not lacks_default_cpus(own, cluster.site):
             _check_fits_reservation(cluster, job, partitions)
             return
     tolerated = _tolerated_obstacles(cluster.site.release, several_partitions=len(partitions) > 1)

@@ -55,7 +55,8 @@ def breaches(cluster: ClusterState, request: JobRequest, partition: Partition) -
         )
         yield Breach(reason, Refusal.PARTITION_GROUP)
     cpus, size = requested_cpus(request), len(partition.nodes)
-    if cpus > size and cpus > sum(node.config.cpus for node in partition.nodes):
+    cap = UNLIMITED if settings.max_cpus_per_node is None else settings.max_cpus_per_node
+    if cpus > size and cpus > sum(min(node.config.cpus, cap) for node in partition.nodes):
         yield Breach("PartitionConfig", Refusal.TOO_MANY_CPUS)
     least, most = requested_nodes(request), request.max_nodes or 0
     floor = 0 if "PartitionMinNodes" in waived else partition.min_nodes

@@ -98,6 +98,15 @@ class Placement:
             return search.fits[bits, constraint]
         return False
 
+    def fits_partition(self, request: JobRequest, partition: Partition) -> bool:
+        """Whether the job could run there if it were idle, within its MaxCPUsPerNode."""
+        fits, cap = self.fits_when_idle(request, partition.bits), partition.settings.max_cpus_per_node
+        if not fits or cap is None or self.demand(request).never_starts:
+            return fits
+        return bool(
+            self.place_as_seen(request, partition.bits, lambda node: rooms.capped(rooms.idle_room(node), cap))
+        )
+
     def place(self, request: JobRequest, bits: int, partition: Partition | None = None) -> Allocation | None:
         """An allocation among the nodes in `bits`, as they are now."""
         free, view = bits & self._inventory.with_free_cpus, rooms.at_present
@@ -144,7 +153,7 @@ class Placement:
             share for job_id, share in node.shares.items() if self._jobs[job_id].partition == partition.name
         )
         left = (partition.settings.max_cpus_per_node or 0) - sum(share.held_cpus for share in own)
-        return room._replace(cpus=min(room.cpus, left))
+        return rooms.capped(room, left)
 
     def _when_shared(self, partition: Partition, node: Node) -> Room | None:
         """Under OverSubscribe a node's CPUs are given out several times over, if all its jobs agree."""

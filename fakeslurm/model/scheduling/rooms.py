@@ -27,6 +27,11 @@ def when_idle(_node: Node) -> None:
     return None
 
 
+def capped(room: Room, cpus: int) -> Room:
+    """A job that takes whole nodes cannot have one of which it may use only a part."""
+    return room if cpus >= room.cpus else room._replace(cpus=cpus, is_empty=False)
+
+
 def at_present(node: Node) -> Room | None:
     if not node.shares:
         return None

@@ -148,3 +148,38 @@ def test_the_components_of_a_heterogeneous_job_count_together():
     assert queue(slurm, "%T %r") == ["RUNNING None", *["PENDING AssocGrpCpuLimit"] * 2]
     slurm.advance(60)
     assert queue(slurm, "%T") == ["RUNNING"] * 2
+
+
+def test_sprio_rounds_a_factor_and_cuts_the_sum_short():
+    slurm = site(priority=PrioritySettings(weight_job_size=1000))
+    slurm.submit("-J", "long", "-N", "4", "--exclusive")
+    slurm.submit("-n", "3")
+    assert slurm.output("sprio", "-h", "-o", "%j %J %Y").split() == ["0.2187500", "219", "218"]
+
+
+def capped_site(enforcement):
+    slurm = site(enforce_partition_limits=enforcement)
+    slurm.output("scontrol", "update", "PartitionName=batch", "MaxCPUsPerNode=2")
+    return slurm
+
+
+@pytest.mark.parametrize(
+    ("enforcement", "options", "refusal"),
+    [
+        ("any", "-n9", "More processors requested than permitted"),
+        ("no", "-n9", "Requested node configuration is not available"),
+        *(
+            ("any", options, "Requested node configuration is not available")
+            for options in ("-c3", "-N1 -n3", "-N2 -n5", "--ntasks-per-node=3", "--exclusive")
+        ),
+    ],
+)
+def test_a_job_that_max_cpus_per_node_rules_out_is_refused(enforcement, options, refusal):
+    result = capped_site(enforcement).run("sbatch", *options.split(), "--wrap", "true")
+    assert result.stderr == f"sbatch: error: Batch job submission failed: {refusal}\n"
+
+
+def test_a_job_spreads_to_stay_within_max_cpus_per_node():
+    slurm = capped_site("any")
+    slurm.submit("-J", "long", "-n8")
+    assert queue(slurm, "%T %D") == ["RUNNING 4"]
