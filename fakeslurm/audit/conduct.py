@@ -4,10 +4,10 @@ import signal
 from collections import defaultdict
 from collections.abc import Iterator
 
+from fakeslurm.audit.calls import Call
 from fakeslurm.audit.history import DEADLY_FAULTS, History, is_over
 from fakeslurm.audit.kinds import Finding, found
 from fakeslurm.audit.wording import count, first_lines, span, tell_answer, tell_call
-from fakeslurm.journal.records import Called
 
 _EXCUSES = DEADLY_FAULTS | {"client-interrupt"}
 
@@ -19,7 +19,7 @@ def no_calls(history: History) -> Iterator[Finding]:
 
 
 def unsupported(history: History) -> Iterator[Finding]:
-    uses: dict[str, list[Called]] = defaultdict(list)
+    uses: dict[str, list[Call]] = defaultdict(list)
     for call in history.calls:
         if call.unsupported:
             uses[call.unsupported].append(call)

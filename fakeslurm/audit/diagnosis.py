@@ -10,12 +10,13 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from fakeslurm.audit import mistakes
+from fakeslurm.audit.calls import Call
 from fakeslurm.audit.history import FINAL, Answer, History, JobHistory, has_failed, is_over
 from fakeslurm.audit.kinds import Finding
 from fakeslurm.audit.mistakes import Mistake
 from fakeslurm.audit.outcomes import is_wrong
 from fakeslurm.audit.submissions import reply_was_lost
-from fakeslurm.journal.records import Called, Changed
+from fakeslurm.journal.records import Changed
 
 _SUBMITTING = ("submit", "allocate")
 _LONG_WAIT = 300.0  # seconds in one state, after which a client may have run out of patience
@@ -67,7 +68,7 @@ class _Decision:
     history: History
     jobs: Sequence[JobHistory]
     time: float
-    calls: Sequence[Called]
+    calls: Sequence[Call]
 
     def misled_by(self) -> Mistake | None:
         """The trouble in the last call of each command, latest first. Earlier trouble was got over."""
@@ -112,7 +113,7 @@ class _Decision:
         tasks = [task for id in {job.id for job in self.jobs if job.task} for task in self.history.find(id)]
         return {*map(self.is_live, tasks)} == {True, False}
 
-    def _concerns(self, call: Called) -> bool:
+    def _concerns(self, call: Call) -> bool:
         if call.purpose in _SUBMITTING or not call.asked or call.id in self.history.whole_lists:
             return True
         named = {job for label in call.asked for job in self.history.find(label)}
@@ -124,7 +125,7 @@ class _Decision:
         attempt_ends = {change.state for change in job.changes if change.requeued}
         return bool(last and (last.state in attempt_ends or (last.true and last.truth.requeued)))
 
-    def _trouble_in(self, call: Called) -> Mistake | None:
+    def _trouble_in(self, call: Call) -> Mistake | None:
         if call.status and "token-expiry" in self.history.faults_by_call.get(call.id, ()):
             return mistakes.EXPIRED_TOKEN
         if call.purpose in _SUBMITTING:
@@ -149,7 +150,7 @@ class _Decision:
     def _timed_out(self) -> bool:
         return bool(self.history.exit and self.history.exit.timed_out)
 
-    def _trouble_in_submission(self, call: Called) -> Mistake | None:
+    def _trouble_in_submission(self, call: Call) -> Mistake | None:
         if reply_was_lost(call):
             return None if self._was_found(call) else mistakes.LOST_REPLY
         if call.submitted:
@@ -164,7 +165,7 @@ class _Decision:
         has_limit = self.history.terms.cluster.max_submit_jobs is not None
         return mistakes.SUBMIT_LIMIT if has_limit and call.controller_rpcs else mistakes.REFUSED_COMMAND
 
-    def _met_submit_limit(self, call: Called) -> bool:
+    def _met_submit_limit(self, call: Call) -> bool:
         return any(
             fault.definition.get("reason", "limit") == "limit"
             and any(f.call == call.id for f in fault.firings)
@@ -172,13 +173,13 @@ class _Decision:
             if fault.kind == "submit-refusal"
         )
 
-    def _was_found(self, submission: Called) -> bool:
+    def _was_found(self, submission: Call) -> bool:
         """The client went on to ask about the job by its id, and got an answer."""
         later = (call for call in self.calls if call.id > submission.id and call.status == 0)
         return any(submission.submitted in call.asked for call in later)
 
 
-def _is_from(answer: Answer, call: Called) -> bool:
+def _is_from(answer: Answer, call: Call) -> bool:
     return answer.command == call.command and answer.first.id <= call.id <= answer.last.id
 
 

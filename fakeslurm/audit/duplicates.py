@@ -4,6 +4,7 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
+from fakeslurm.audit.calls import Call
 from fakeslurm.audit.history import History, has_failed, is_over
 from fakeslurm.audit.kinds import Finding, found
 from fakeslurm.audit.submissions import (
@@ -18,7 +19,6 @@ from fakeslurm.audit.submissions import (
     work_key,
 )
 from fakeslurm.audit.wording import first_lines, name_jobs, tell_answer, tell_call
-from fakeslurm.journal.records import Called
 
 _NOISY_FAULTS = frozenset({"submit-noise", "submit-refusal"})
 _RECENT = 20  # how many earlier submissions of the same work a retry is compared with
@@ -26,8 +26,8 @@ _RECENT = 20  # how many earlier submissions of the same work a retry is compare
 
 class Suspect(NamedTuple):
     retry: Retry
-    first: Called
-    second: Called
+    first: Call
+    second: Call
 
 
 def duplicates(history: History) -> Iterator[Finding]:
@@ -50,7 +50,7 @@ def duplicates(history: History) -> Iterator[Finding]:
         )
 
 
-def repeated_submissions(history: History) -> list[list[Called]]:
+def repeated_submissions(history: History) -> list[list[Call]]:
     """Each submission with its retries, if more than one of their jobs was let run."""
     return _chains(Submissions(history))
 
@@ -59,9 +59,9 @@ def needs_baseline(history: History) -> bool:
     return any(_suspects(Submissions(history)))
 
 
-def _chains(submissions: Submissions) -> list[list[Called]]:
+def _chains(submissions: Submissions) -> list[list[Call]]:
     history = submissions.history
-    by_last_call: dict[int, list[Called]] = {}
+    by_last_call: dict[int, list[Call]] = {}
     for _, first, second in sorted(_retries(submissions), key=lambda suspect: suspect.second.id):
         by_last_call[second.id] = chain = by_last_call.pop(first.id, [first])
         chain.append(second)
@@ -100,9 +100,9 @@ def _surplus(history: History) -> int | None:
 def _suspects(submissions: Submissions) -> Iterator[Suspect]:
     """Each submission is set against the one before it, and against earlier ones of the same work."""
     simulated = submissions.history.header.simulated
-    previous: dict[Hashable, Called] = {}
-    lost: dict[Hashable, deque[Called]] = defaultdict(deque)
-    recent: dict[Hashable, deque[Called]] = defaultdict(lambda: deque(maxlen=_RECENT))
+    previous: dict[Hashable, Call] = {}
+    lost: dict[Hashable, deque[Call]] = defaultdict(deque)
+    recent: dict[Hashable, deque[Call]] = defaultdict(lambda: deque(maxlen=_RECENT))
     for second in submissions.accepted:
         caller = (second.client, second.inside)
         # A simulated client keeps its tags, and reports its other resubmissions itself.
@@ -119,7 +119,7 @@ def _suspects(submissions: Submissions) -> Iterator[Suspect]:
         (lost if reply_was_lost(second) else recent)[work].append(second)
 
 
-def _judge(submissions: Submissions, first: Called, second: Called) -> Retry:
+def _judge(submissions: Submissions, first: Call, second: Call) -> Retry:
     if not came_after(second, first):
         return Retry.NO
     judge = _after_lost_reply if reply_was_lost(first) else _after_good_reply
@@ -129,7 +129,7 @@ def _judge(submissions: Submissions, first: Called, second: Called) -> Retry:
     return min(retry, submissions.likeness(first, second))
 
 
-def _after_lost_reply(submissions: Submissions, first: Called, second: Called) -> Retry:
+def _after_lost_reply(submissions: Submissions, first: Call, second: Call) -> Retry:
     answers = [answer for job in submissions.jobs(first) for answer in job.answers if answer.state]
     looks = [a.first for a in answers if a.first.id < second.id and a.first.ended <= second.time]
     was_given_up = first.status is None and first.id not in submissions.history.faults_by_call
@@ -143,7 +143,7 @@ def _after_lost_reply(submissions: Submissions, first: Called, second: Called) -
     return Retry.LIKELY
 
 
-def _after_good_reply(submissions: Submissions, first: Called, second: Called) -> Retry:
+def _after_good_reply(submissions: Submissions, first: Call, second: Call) -> Retry:
     history, jobs = submissions.history, submissions.jobs(first)
     if work_key(first, "program") != work_key(second, "program") or submissions.had_failed(first, second):
         return Retry.NO
@@ -159,24 +159,24 @@ def _after_good_reply(submissions: Submissions, first: Called, second: Called) -
     return Retry.UNLIKELY if was_struck and not _was_followed(submissions, first, second) else Retry.NO
 
 
-def _was_followed(submissions: Submissions, first: Called, second: Called) -> bool:
+def _was_followed(submissions: Submissions, first: Call, second: Call) -> bool:
     """The client named the first's job in a call after the second."""
     return any(job.last_named > second.id for job in submissions.jobs(first))
 
 
-def _tasks(submissions: Submissions, call: Called, *, cancelled_too: bool = True) -> set[str]:
+def _tasks(submissions: Submissions, call: Call, *, cancelled_too: bool = True) -> set[str]:
     jobs = submissions.jobs(call)
     return {job.task for job in jobs if cancelled_too or not job.cancelled}
 
 
-def _overlapping(submissions: Submissions, chain: list[Called]) -> list[Called]:
+def _overlapping(submissions: Submissions, chain: list[Call]) -> list[Call]:
     """The submissions with a job, or an array task, that another of them ran as well."""
     tasks = [_tasks(submissions, call, cancelled_too=False) for call in chain]
     copies = Counter(task for each in tasks for task in each)
     return [call for call, each in zip(chain, tasks, strict=True) if any(copies[task] > 1 for task in each)]
 
 
-def _evidence(submissions: Submissions, chain: list[Called]) -> Iterator[str]:
+def _evidence(submissions: Submissions, chain: list[Call]) -> Iterator[str]:
     history = submissions.history
     for call, retry in zip(chain, [*chain[1:], None], strict=True):
         yield tell_submission(history, call)

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
+from fakeslurm.audit.calls import Call
 from fakeslurm.audit.history import DEADLY_FAULTS, FaultHistory, History, JobHistory, is_over, is_query
 from fakeslurm.audit.misleading import Queries
 from fakeslurm.audit.terms import USUAL_MIN_JOB_AGE, seconds
-from fakeslurm.journal.records import Called, Exited
+from fakeslurm.journal.records import Exited
 
 _DEFAULT_LATENESS = 30.0
 
@@ -88,7 +89,7 @@ def _why_stalled(history: History, end: Exited) -> str | None:
     return f"The client never polls, and gave up while the fault {waiting[0].kind} waited for it to."
 
 
-def _unresolved_query(history: History, exited: float) -> Called | None:
+def _unresolved_query(history: History, exited: float) -> Call | None:
     """A failure can take seconds, so whether the job outlasts it is luck, and no merit of the client's."""
     if history.header.simulated or not history.faults or "leaked-job" in history.header.allow:
         return None

@@ -8,13 +8,15 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import Any
 
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import astuple
 
+from fakeslurm.audit.calls import Call, Forms, Poll, has_long_lists
 from fakeslurm.audit.job_lists import JobLists, job_lists
 from fakeslurm.audit.terms import FaultTerms, read_fault, read_terms
 from fakeslurm.journal.records import (
@@ -42,8 +44,8 @@ DEADLY_FAULTS = frozenset(
     {"job-crash", "node-failure", "out-of-memory", "preemption", "prolog-failure"}
     | {"admin-cancel", "job-exit", "never-starts", "time-limit"}
 )
-# Of a call's long lists, this much is kept for evidence; the rest lives on in each job's answers.
-KEPT_PER_LIST = 12
+_MAX_STEADY_WORDS = 250_000  # in the queries that are held whole, to know them again
+_FIRST_UNTIMED_FIELD = Called.__struct_fields__.index("argv")
 
 
 def is_over(change: Changed) -> bool:
@@ -60,8 +62,8 @@ class Answer(Struct, gc=False):
     command: str
     state: str | None
     true: bool
-    first: Called
-    last: Called
+    first: Call
+    last: Call
     truth: Changed  # at the time of `last`
 
 
@@ -74,7 +76,7 @@ class JobHistory(Struct, eq=False):
     client: int | None = None
     noticed: float | None = None  # when an answer first showed that it was over
     outcome_shown: bool = False  # an answer has shown its true final state
-    submission: Called | None = None  # None until that call has ended
+    submission: Call | None = None  # None until that call has ended
     last_named: int = 0  # the latest call that gave its id
     signalled: bool = False  # scancel named it while it lived
     cancelled: bool = False
@@ -119,13 +121,13 @@ class Report(Struct, gc=False):
     purged: bool = False
 
 
-class Poll(Struct, gc=False):
-    """A query that named a single job."""
+class _SteadyQuery(Struct):
+    """A query that told the client nothing new. While nothing happens, one like it has the same effect."""
 
-    call: Called
-    job: str
-    live: bool
-    jobs_so_far: int
+    fields: tuple[object, ...]  # the record's, less its id and times
+    call: Call
+    named: list[JobHistory]
+    answers: list[tuple[JobHistory, Answer]]
 
 
 class History:
@@ -133,11 +135,12 @@ class History:
         self.header = header
         self.terms = read_terms(header.definition)
         self.jobs: dict[str, JobHistory] = {}
-        self.calls: list[Called] = []
+        self.calls: list[Call] = []
+        self.submissions: list[Call] = []  # those calls that made a job, or tried to
         self.whole_lists: dict[int, JobLists] = {}  # of the calls whose own lists were shortened
         # By call: the jobs of which it gave an untrue answer, by what it said and what was true.
         self.untruths: dict[int, dict[tuple[str | None, str], list[str]]] = {}
-        self.single_polls: list[Poll] = []
+        self.single_polls: list[Call] = []  # those that have a `poll`
         self.withdrawn: set[str] = set()  # ids that a cancel named, though some of their tasks may have ended
         self.faults: dict[int, FaultHistory] = {}
         self.faults_by_call: dict[int, list[str]] = {}
@@ -151,8 +154,12 @@ class History:
         self._has_purged = False
         self.end = header.time
         self._arrays: dict[str, list[JobHistory]] = {}
-        self._lists: dict[tuple[str, ...], list[str]] = {}
-        self._listings: dict[tuple[object, ...], dict[str, list[str]]] = {}
+        self._forms = Forms()
+        self._own_calls: list[Call] = []
+        self._calls_sorted = 0  # how many of `calls` have been looked at for `_own_calls`
+        # Emptied by every record that could change what a query means.
+        self._steady: dict[tuple[object, ...], _SteadyQuery] = {}
+        self._steady_words = 0
         # By client: ended jobs that the next listing of the whole queue tells of, by leaving them out.
         self._unlisted: dict[int | None, dict[str, JobHistory]] = defaultdict(dict)
 
@@ -162,9 +169,13 @@ class History:
         return [job] if job else self._arrays.get(label, [])
 
     @property
-    def own_calls(self) -> list[Called]:
+    def own_calls(self) -> Sequence[Call]:
         """The client's calls, without those of its jobs, in the order in which they began."""
-        return sorted((call for call in self.calls if call.inside is None), key=lambda call: call.id)
+        if added := self.calls[self._calls_sorted :]:
+            own = [call for call in added if call.form.inside is None]
+            self._own_calls = sorted(self._own_calls + own, key=attrgetter("id"))
+            self._calls_sorted = len(self.calls)
+        return self._own_calls
 
     @property
     def interrupted(self) -> float | None:
@@ -177,12 +188,14 @@ class History:
         return time - self.header.time
 
     def add(self, record: Record) -> None:
+        if isinstance(record, Called):
+            self._called(record)
+            return
+        self._forget_steady_queries()
         self.end = max(self.end, record.time)
         match record:
             case Changed():
                 self._changed(record)
-            case Called():
-                self._called(record)
             case Submitted():
                 self._submitted(record)
             case Finished():
@@ -239,71 +252,98 @@ class History:
             self.faults_by_job.setdefault(firing.job, []).append(firing.kind)
 
     def _called(self, whole: Called) -> None:
-        call = self._shortened(whole)
-        self.calls.append(call)
-        self.end = max(self.end, call.ended)
-        for label in whole.cancelled:
-            for job in self.find(label):
-                job.cancelled = True
-        if whole.cancelled:
-            self.withdrawn.update(whole.asked)
-        self._note_naming(whole)
-        for job in self.find(call.submitted) if call.submitted else ():
-            self._claim(job, call)
-        if call.inside is not None or not is_query(call):
+        self.end = max(self.end, whole.time, whole.ended)
+        key, fields = (whole.client, *whole.argv, *whole.said), astuple(whole)[_FIRST_UNTIMED_FIELD:]
+        steady = self._steady.get(key)
+        if steady and steady.fields == fields and whole.id not in self.faults_by_call:
+            self._repeat(steady, whole)
             return
-        if len(set(whole.asked)) == 1 and (jobs := self.find(call.asked[0])):
-            self.single_polls.append(Poll(call, call.asked[0], not is_over(jobs[-1].truth), len(self.jobs)))
-        if call.failure is None and call.status is not None:
-            for job, states in self._rows(whole).items():
-                if job.client == call.client:
-                    self._answer(job, states, call)
+        call = self._keep(whole, self._forms.of(whole))
+        if has_long_lists(whole):
+            self.whole_lists[call.id] = job_lists(whole)
+        named = self._find_all(whole.asked)
+        self._note_naming(call, named)
+        if whole.cancelled or whole.submitted or whole.fingerprint:
+            self._acted(whole, call)
+        if whole.inside is not None or not is_query(whole):
+            return
+        if len(set(whole.asked)) == 1 and named:
+            call.poll = Poll(call.asked[0], not is_over(named[-1].truth), len(self.jobs))
+            self.single_polls.append(call)
+        if whole.failure is not None or whole.status is None:
+            return
+        rows = self._rows(whole, named)
+        answers = [(job, self._answer(job, rows[job], call)) for job in rows if job.client == whole.client]
+        if any(answer.first is call for _, answer in answers):
+            self._forget_steady_queries()
+        elif not (whole.cancelled or whole.submitted or whole.fingerprint) and _are_plainly_true(rows):
+            words = sum(map(len, (key, whole.asked, *whole.said.values())))
+            if self._steady_words + words > _MAX_STEADY_WORDS:
+                self._forget_steady_queries()
+            self._steady_words += words
+            self._steady[key] = _SteadyQuery(fields, call, named, answers)
 
-    def _note_naming(self, call: Called) -> None:
-        signals = call.purpose == "signal" and call.status == 0
-        named = [job for label in call.asked for job in self.find(label)]
-        for job in named:
-            job.last_named = max(job.last_named, call.id)
-            job.signalled |= signals and not is_over(job.truth)
-        if self._has_purged and call.controller_rpcs and is_query(call):
+    def _forget_steady_queries(self) -> None:
+        self._steady.clear()
+        self._steady_words = 0
+
+    def _repeat(self, steady: _SteadyQuery, whole: Called) -> None:
+        """All that `_called` would change."""
+        like, number = steady.call, whole.id
+        call = self._keep(whole, like.form)
+        if like.id in self.whole_lists:
+            self.whole_lists[number] = self.whole_lists[like.id]
+        if like.poll:
+            call.poll = like.poll
+            self.single_polls.append(call)
+        _mark_named(steady.named, number)
+        for job, answer in steady.answers:
+            answer.last, job.latest = call, answer
+
+    def _keep(self, whole: Called, form: Called) -> Call:
+        time, ended = whole.time, whole.ended
+        # A number that is shared takes no room.
+        call = Call(time, whole.id, time if ended == time else ended, whole.busy or 0, form)
+        self.calls.append(call)
+        return call
+
+    def _find_all(self, labels: list[str]) -> list[JobHistory]:
+        return [job for label in labels for job in self.find(label)]
+
+    def _note_naming(self, call: Call, named: list[JobHistory]) -> None:
+        _mark_named(named, call.id)
+        if call.purpose == "signal" and call.status == 0:
+            for job in named:
+                job.signalled |= not is_over(job.truth)
+        if self._has_purged and call.controller_rpcs and is_query(call.form):
             self.asked_after_purge |= not call.asked or any(job.purged for job in named)
 
-    def _shortened(self, call: Called) -> Called:
-        """A poller repeats itself, so calls that are alike share their lists."""
-        argv = call.argv
-        if max(map(len, (call.asked, call.hidden, call.cancelled, *call.said.values()))) > KEPT_PER_LIST:
-            self.whole_lists[call.id] = job_lists(call)
-            argv = [word if len(word) <= 200 else f"{word[:200]}..." for word in argv[:40]]
-            argv += ["..."] if len(call.argv) > len(argv) else []
-        said = {state: self._shared(jobs[:KEPT_PER_LIST]) for state, jobs in call.said.items()}
-        return replace(
-            call,
-            argv=self._shared(argv),
-            asked=self._shared(call.asked[:KEPT_PER_LIST]),
-            hidden=self._shared(call.hidden[:KEPT_PER_LIST]),
-            cancelled=self._shared(call.cancelled[:KEPT_PER_LIST]),
-            said=self._listings.setdefault((*said, *map(id, said.values())), said),
-        )
+    def _acted(self, whole: Called, call: Call) -> None:
+        self._forget_steady_queries()
+        for job in self._find_all(whole.cancelled):
+            job.cancelled = True
+        if whole.cancelled:
+            self.withdrawn.update(whole.asked)
+        if whole.submitted or whole.fingerprint:
+            self.submissions.append(call)
+        for job in self.find(whole.submitted) if whole.submitted else ():
+            self._claim(job, call)
 
-    def _shared(self, words: list[str]) -> list[str]:
-        return self._lists.setdefault(tuple(words), words)
-
-    def _claim(self, job: JobHistory, call: Called) -> None:
+    def _claim(self, job: JobHistory, call: Call) -> None:
         if self._unlisted[job.client].pop(job.label, None):
             self._unlisted[call.client][job.label] = job
         job.client, job.submission = call.client, call
         if call.said and call.status is not None and is_over(job.truth):  # srun, or sbatch --wait
             job.noticed, job.outcome_shown = call.ended, True
 
-    def _rows(self, call: Called) -> dict[JobHistory, list[str]]:
+    def _rows(self, call: Called, named: list[JobHistory]) -> dict[JobHistory, list[str]]:
         """The states that an answer gave each job. An empty list is a silence that says something."""
         rows: dict[JobHistory, list[str]] = {}
         for state, labels in call.said.items():
-            for label in labels:
-                for job in self.find(label):
-                    rows.setdefault(job, []).append(state)
-        silent = [job for label in call.hidden for job in self.find(label)]
-        asked = [job for label in call.asked for job in self.find(label) if job not in rows]
+            for job in self._find_all(labels):
+                rows.setdefault(job, []).append(state)
+        silent = self._find_all(call.hidden)
+        asked = [job for job in named if job not in rows]
         if call.purpose == "accounting":
             silent += [job for job in asked if call.status == 0 and self._row_is_withheld(job, call)]
         else:
@@ -311,7 +351,7 @@ class History:
                 unlisted = self._unlisted[call.client]
                 asked = [unlisted.pop(label) for label, job in [*unlisted.items()] if job not in rows]
             silent += [job for job in asked if is_over(job.truth)]
-        return {job: [] for job in silent} | rows
+        return {job: [] for job in silent} | rows if silent else rows
 
     def _row_is_withheld(self, job: JobHistory, call: Called) -> bool:
         """As opposed to being left out by the caller's own filter, or never having existed."""
@@ -321,21 +361,26 @@ class History:
             return False
         return any(kind.startswith("accounting-") for kind in self.causes(call, job))
 
-    def causes(self, call: Called, job: JobHistory | None = None) -> list[str]:
+    def causes(self, call: Call | Called, job: JobHistory | None = None) -> list[str]:
         """The kinds of fault that struck this call or this job."""
         struck = self.faults_by_call.get(call.id, [])
         for label in (job.label, job.id) if job else ():
             struck = struck + self.faults_by_job.get(label, [])
         return list(dict.fromkeys(struck))
 
-    def _answer(self, job: JobHistory, states: list[str], call: Called) -> None:
-        command, truth = call.command, job.truth
-        if states:
+    def _answer(self, job: JobHistory, states: list[str], call: Call) -> Answer:
+        command, truth = call.command, job.changes[-1]
+        state: str | None
+        if states == [truth.state]:
+            state, true = states[0], True
+        elif states:
             fitting = [state for state in states if _fits(state, job, call)]
             state, true = (fitting or states)[-1], bool(fitting)
         else:
             state, true = None, call.purpose != "accounting" and is_over(truth)
-        answer = next((answer for answer in reversed(job.answers) if answer.command == command), None)
+        answer = job.latest
+        if answer and answer.command != command:
+            answer = next((answer for answer in reversed(job.answers) if answer.command == command), None)
         if answer and (answer.state, answer.true) == (state, true):
             answer.last, answer.truth = call, truth
         else:
@@ -347,14 +392,26 @@ class History:
             job.outcome_shown |= state is not None
             if job.noticed is None:
                 job.noticed = call.ended
+        return answer
 
 
-def is_query(call: Called) -> bool:
+def _mark_named(jobs: list[JobHistory], call_id: int) -> None:
+    for job in jobs:
+        if job.last_named < call_id:
+            job.last_named = call_id
+
+
+def _are_plainly_true(rows: dict[JobHistory, list[str]]) -> bool:
+    """Whether each job is shown once, as it is now, so that the time of the call does not matter."""
+    return all(len(states) == 1 and _describes(states[0], job.changes[-1]) for job, states in rows.items())
+
+
+def is_query(call: Call | Called) -> bool:
     """The call asked a daemon something and was not meant to change anything."""
     return call.purpose in READING and bool(call.controller_rpcs or call.database_rpcs)
 
 
-def _fits(state: str, job: JobHistory, call: Called) -> bool:
+def _fits(state: str, job: JobHistory, call: Call) -> bool:
     """Whether the state was true at some moment of the call."""
     for truth in reversed(job.changes):
         if _describes(state, truth):

@@ -5,6 +5,7 @@ from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
+from fakeslurm.audit.calls import Call
 from fakeslurm.journal.records import Called
 
 
@@ -15,7 +16,7 @@ class JobLists(NamedTuple):
     cancelled: str
 
 
-def job_lists(call: Called) -> JobLists:
+def job_lists(call: Call | Called) -> JobLists:
     said = {state: as_ranges(jobs) for state, jobs in call.said.items() if jobs}
     return JobLists(as_ranges(call.asked), said, as_ranges(call.hidden), as_ranges(call.cancelled))
 

@@ -4,6 +4,7 @@ import math
 import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 
 from fakeslurm.audit.history import History, is_over
 from fakeslurm.audit.terms import seconds
@@ -39,22 +40,23 @@ class Load:
 
 def measure(history: History) -> Load:
     calls = history.calls
-    last_call = max((call.ended for call in calls), default=history.header.time)
+    forms = [call.form for call in calls]
+    last_call = max(map(attrgetter("ended"), calls), default=history.header.time)
     duration = history.since_start(max(history.exit.time, last_call) if history.exit else history.end)
-    failures = [call.time for call in calls if call.failure]
-    connections = sorted(call.ended for call in calls if call.database_rpcs and not call.failure)
+    failures = [call.time for call in calls if call.form.failure]
+    connections = sorted(call.ended for call in calls if call.form.database_rpcs and not call.form.failure)
     delays = sorted(detection_delays(history).values())
     return Load(
         duration=duration,
         jobs=len(history.jobs),
         calls=len(calls),
-        controller=_daemon_load([call.controller_rpcs for call in calls], duration),
-        database=_daemon_load([call.database_rpcs for call in calls], duration),
+        controller=_daemon_load([form.controller_rpcs for form in forms], duration),
+        database=_daemon_load([form.database_rpcs for form in forms], duration),
         peak_ports=len(connections[busiest(connections, _time_wait(history))]),
         failed_calls=len(failures),
         failed_share=len(failures) / len(calls) if calls else 0.0,
         first_failure=history.since_start(min(failures)) if failures else None,
-        name_lookups=sum(call.lookups for call in calls),
+        name_lookups=sum(map(attrgetter("lookups"), forms)),
         median_detection_delay=statistics.median(delays) if delays else None,
         p99_detection_delay=delays[math.ceil(0.99 * len(delays)) - 1] if delays else None,
     )
@@ -73,13 +75,13 @@ def detection_delays(history: History) -> dict[str, float]:
 
 def busiest(times: Sequence[float], window: float) -> slice:
     """The longest run of these ascending times that spans less than `window`."""
-    best, start = slice(0, 0), 0
-    for index, time in enumerate(times):
-        while start <= index and times[start] + window <= time:
+    best, longest, start = 0, 0, 0
+    for end, time in enumerate(times, 1):
+        while start < end and times[start] + window <= time:
             start += 1
-        if index + 1 - start > best.stop - best.start:
-            best = slice(start, index + 1)
-    return best
+        if end - start > longest:
+            best, longest = start, end - start
+    return slice(best, best + longest)
 
 
 def _daemon_load(rpcs_by_call: list[int], duration: float) -> DaemonLoad:

@@ -1,7 +1,9 @@
 """The answers that can make a careless client think that a live job is gone."""
 
 from bisect import bisect_left
+from functools import cached_property
 
+from fakeslurm.audit.calls import Call
 from fakeslurm.audit.history import Answer, History, JobHistory, is_over, is_query
 from fakeslurm.journal.records import Called
 
@@ -18,10 +20,14 @@ class Queries:
     """The client's questions about jobs, in the order in which they began."""
 
     def __init__(self, history: History) -> None:
-        self._calls = [call for call in history.own_calls if _asks_about_jobs(call)]
+        self._own_calls = history.own_calls
         self._has_succeeded = history.exit is not None and history.exit.status == 0
 
-    def misleading(self, job: JobHistory, before: Called | None = None) -> Called | None:
+    @cached_property
+    def _calls(self) -> list[Call]:
+        return [call for call in self._own_calls if _asks_about_jobs(call.form)]
+
+    def misleading(self, job: JobHistory, before: Call | None = None) -> Call | None:
         """The latest query that failed or gave a wrong idea of the job, unless its command did better."""
         end = bisect_left(self._calls, before.id, key=lambda call: call.id) if before else len(self._calls)
         heard_from = set()
@@ -35,7 +41,7 @@ class Queries:
                 heard_from.add(call.command)
         return None
 
-    def parting(self, job: JobHistory, exited: float) -> Called | None:
+    def parting(self, job: JobHistory, exited: float) -> Call | None:
         """A misleading query about the job, right after which the client exited."""
         if not (query := self.misleading(job)):
             return None
@@ -52,15 +58,15 @@ def _asks_about_jobs(call: Called) -> bool:
     return is_query(call) and call.purpose == "queue"
 
 
-def _is_bad(call: Called, job: JobHistory) -> bool:
+def _is_bad(call: Call, job: JobHistory) -> bool:
     return _got_no_answer(call) or any(_misleads(answer, call) for answer in job.answers)
 
 
-def _got_no_answer(call: Called) -> bool:
+def _got_no_answer(call: Call) -> bool:
     return bool(call.failure) or call.status is None or (call.purpose == "accounting" and call.status != 0)
 
 
-def _misleads(answer: Answer, call: Called) -> bool:
+def _misleads(answer: Answer, call: Call) -> bool:
     if answer.command != call.command or not answer.first.id <= call.id <= answer.last.id:
         return False
     return not answer.true or not (is_over(answer.truth) or answer.state in _FAMILIAR_STATES)

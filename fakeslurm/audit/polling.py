@@ -1,16 +1,18 @@
 """Findings on how the client polls. Calls from inside jobs count toward none of them."""
 
 import itertools
+import math
+from array import array
 from collections import Counter, defaultdict, deque
 from collections.abc import Hashable, Iterator
 from dataclasses import replace
 from statistics import median
 
-from fakeslurm.audit.history import History, Poll, is_query
+from fakeslurm.audit.calls import Call, Poll
+from fakeslurm.audit.history import History, is_query
 from fakeslurm.audit.kinds import Finding, found
 from fakeslurm.audit.load import busiest
 from fakeslurm.audit.wording import at, command_line, count, first_lines, name_jobs, span, tell_call
-from fakeslurm.journal.records import Called
 
 STORM_WINDOW = 10.0
 STORM_QUERIES = 50
@@ -21,26 +23,26 @@ SWEEP_OF_JOBS = 10
 
 
 def poll_storm(history: History) -> Iterator[Finding]:
-    queries = [call for call in history.own_calls if is_query(call)]
+    queries = [call for call in history.own_calls if is_query(call.form)]
     budget = history.terms.expect.max_calls_per_minute
     if budget is not None:
         if len(storm := _busiest_calls(queries, 60)) > budget:
             yield replace(_storm(history, storm, f"the budget is {budget:g} a minute"), severity="error")
         return
-    streams: dict[Hashable, list[Called]] = defaultdict(list)
+    streams: dict[Hashable, list[Call]] = defaultdict(list)
     for call in queries:
-        streams[call.client, bool(call.database_rpcs)].append(call)
+        streams[call.form.client, bool(call.form.database_rpcs)].append(call)
     storm = max((_busiest_calls(calls, STORM_WINDOW) for calls in streams.values()), key=len, default=[])
     if len(storm) <= STORM_QUERIES:
         return
-    if any("controller-load" in history.causes(call) for call in queries):
+    if any(map(is_query, _struck_by(history, "controller-load"))):
         yield replace(_storm(history, storm, "that slowed the controller down"), severity="error")
     else:
         yield _storm(history, storm, f"over {STORM_QUERIES} in {span(STORM_WINDOW)} burden a shared cluster")
 
 
 def port_exhaustion(history: History) -> Iterator[Finding]:
-    if refused := [call for call in history.own_calls if "port-exhaustion" in history.causes(call)]:
+    if refused := _struck_by(history, "port-exhaustion"):
         yield found(
             "port-exhaustion",
             f"The client called {refused[0].command} so often that its host ran out of ports, "
@@ -49,12 +51,17 @@ def port_exhaustion(history: History) -> Iterator[Finding]:
         )
 
 
-def _busiest_calls(calls: list[Called], window: float) -> list[Called]:
+def _struck_by(history: History, kind: str) -> list[Call]:
+    ids = {number for number, kinds in history.faults_by_call.items() if kind in kinds}
+    return [call for call in history.own_calls if call.id in ids] if ids else []
+
+
+def _busiest_calls(calls: list[Call], window: float) -> list[Call]:
     """By the pauses that the client chose, so that a busy machine does not make it look polite."""
-    return calls[busiest([call.time - call.busy for call in calls], window)]
+    return calls[busiest(array("d", (call.time - call.busy for call in calls)), window)]
 
 
-def _storm(history: History, calls: list[Called], measure: str) -> Finding:
+def _storm(history: History, calls: list[Call], measure: str) -> Finding:
     commonest = Counter(map(command_line, calls)).most_common(3)
     return found(
         "poll-storm",
@@ -79,11 +86,13 @@ def no_backoff(history: History) -> Iterator[Finding]:
         )
 
 
-def _quick_retries(history: History) -> list[list[Called]]:
+def _quick_retries(history: History) -> list[list[Call]]:
     """Runs of one question, each asked hard on the heels of the last one's failure."""
-    runs: list[list[Called]] = []
-    latest: dict[Hashable, list[Called]] = {}
+    runs: list[list[Call]] = []
+    latest: dict[Hashable, list[Call]] = {}
     for call in history.own_calls:
+        if not (latest or call.form.failure):
+            continue
         question = (call.client, call.fingerprint, call.command, *call.asked)
         run = latest.pop(question, None)
         if run and call.time >= run[-1].ended and _pause(run[-1], call) < HASTY_PAUSE:
@@ -95,15 +104,15 @@ def _quick_retries(history: History) -> list[list[Called]]:
     return runs
 
 
-def _pauses(run: list[Called]) -> list[float]:
+def _pauses(run: list[Call]) -> list[float]:
     return list(itertools.starmap(_pause, itertools.pairwise(run)))
 
 
-def _pause(earlier: Called, later: Called) -> float:
+def _pause(earlier: Call, later: Call) -> float:
     return max(later.time - earlier.ended - (later.busy - earlier.busy), 0)
 
 
-def _lacks_backoff(run: list[Called]) -> bool:
+def _lacks_backoff(run: list[Call]) -> bool:
     pauses = _pauses(run)
     if len(pauses) < HASTY_RETRIES:
         return False
@@ -113,22 +122,26 @@ def _lacks_backoff(run: list[Called]) -> bool:
 
 
 def unbatched_polling(history: History) -> Iterator[Finding]:
-    streams: dict[Hashable, list[Poll]] = defaultdict(list)
-    for poll in history.single_polls:
-        streams[poll.call.client, poll.call.command].append(poll)
-    worst: list[Poll] = []
-    for polls in streams.values():
-        jobs = _polled_in_rounds(polls) or _swept(polls)
-        worst = max(worst, [poll for poll in polls if poll.job in jobs], key=len)
+    streams: dict[Hashable, list[Call]] = defaultdict(list)
+    for call in history.single_polls:
+        streams[call.form.client, call.form.command].append(call)
+    worst: list[Call] = []
+    for calls in streams.values():
+        jobs = _polled_in_rounds(_polls(calls)) or _swept(calls)
+        worst = max(worst, [call for call in calls if call.poll and call.poll.job in jobs], key=len)
     if worst:
-        labels = list(dict.fromkeys(poll.job for poll in worst))
+        labels = list(dict.fromkeys(poll.job for poll in _polls(worst)))
         yield found(
             "unbatched-polling",
-            f"The client asked {worst[0].call.command} about {name_jobs(labels)} one at a time, "
+            f"The client asked {worst[0].command} about {name_jobs(labels)} one at a time, "
             f"in {count(len(worst), 'call')}.",
             labels,
-            first_lines(tell_call(history, poll.call) for poll in worst),
+            first_lines(tell_call(history, call) for call in worst),
         )
+
+
+def _polls(calls: list[Call]) -> list[Poll]:
+    return [call.poll for call in calls if call.poll]
 
 
 def _polled_in_rounds(polls: list[Poll]) -> set[str]:
@@ -142,7 +155,7 @@ def _polled_in_rounds(polls: list[Poll]) -> set[str]:
     for poll in polls:
         if poll.job in recent:
             recent.remove(poll.job)
-        else:
+        elif poll.job not in jobs:
             visits[poll.job] += 1
             if visits[poll.job] >= (2 if poll.live else 3):
                 jobs.add(poll.job)
@@ -150,19 +163,15 @@ def _polled_in_rounds(polls: list[Poll]) -> set[str]:
     return jobs if len(jobs) >= ROUND_OF_JOBS else set()
 
 
-def _swept(polls: list[Poll]) -> set[str]:
+def _swept(calls: list[Call]) -> set[str]:
     """Many live jobs asked about in quick succession, with no submission in between."""
     sweep: set[str] = set()
-    longest, began = sweep, None
-    for poll in polls:
-        if not poll.live:
+    longest, jobs_then, deadline = sweep, 0, -math.inf
+    for call in calls:
+        if not (poll := call.poll) or not poll.live:
             continue
-        if (
-            not began
-            or poll.jobs_so_far > began.jobs_so_far
-            or poll.call.time > began.call.time + STORM_WINDOW
-        ):
-            sweep, began = set(), poll
+        if poll.jobs_so_far > jobs_then or call.time > deadline:
+            sweep, jobs_then, deadline = set(), poll.jobs_so_far, call.time + STORM_WINDOW
         sweep.add(poll.job)
         longest = max(longest, sweep, key=len)
     return longest if len(longest) >= SWEEP_OF_JOBS else set()

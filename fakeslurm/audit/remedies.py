@@ -6,10 +6,10 @@ from collections.abc import Hashable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from fakeslurm.audit.calls import Call
 from fakeslurm.audit.history import DEADLY_FAULTS, History, JobHistory
 from fakeslurm.audit.leaks import LEAK_GRACE
 from fakeslurm.audit.submissions import PARTS, Retry, Submissions, came_after, difference, work_key
-from fakeslurm.journal.records import Called
 
 # A retry often has a new name, more memory or time, or new jobs to wait for.
 _FREE_TO_CHANGE = frozenset({"label", "resources", "dependency"})
@@ -24,7 +24,7 @@ AttemptId = tuple[int, str]
 class Attempt(NamedTuple):
     """One try at a piece of work: a job, an array's task, or a submission that made no job."""
 
-    submission: Called
+    submission: Call
     job: JobHistory | None
 
     @property
@@ -67,7 +67,7 @@ class _Search:
         unmatched = [
             each for each in failures if each.submission.fingerprint and each.id not in self.remedies
         ]
-        circles: dict[Hashable, list[Called]] = defaultdict(list)
+        circles: dict[Hashable, list[Call]] = defaultdict(list)
         for call in self._submissions.all if unmatched else ():
             circles[work_key(call, *parts) if parts else None].append(call)
         for failure in unmatched:
@@ -78,7 +78,7 @@ class _Search:
                     self._taken.add(_share(failure, attempt))
                     break
 
-    def _free_attempts(self, failure: Attempt, circle: list[Called]) -> Iterator[Attempt]:
+    def _free_attempts(self, failure: Attempt, circle: list[Call]) -> Iterator[Attempt]:
         """Others that failed at about the same time may have taken the nearest."""
         first, job = failure
         known = self._known_from(failure)
@@ -97,7 +97,7 @@ class _Search:
             return job.truth.time
         return job.truth.time - min(LEAK_GRACE, (job.truth.time - job.changes[-2].time) / 4)
 
-    def _attempt(self, failure: Attempt, call: Called) -> Attempt | None:
+    def _attempt(self, failure: Attempt, call: Call) -> Attempt | None:
         """The job of this submission that would do the failed one's work."""
         if not failure.job or not call.submitted:
             return Attempt(call, None)
@@ -105,7 +105,7 @@ class _Search:
         job = jobs.get(f"{call.submitted}_{failure.job.task}") or jobs.get(call.submitted)
         return Attempt(call, job) if job and not job.cancelled else None
 
-    def _likeness(self, first: Called, second: Called) -> Retry:
+    def _likeness(self, first: Call, second: Call) -> Retry:
         if not first.work:  # an older journal cannot tell a retry under a new name from other work
             return Retry.LIKELY
         retry = self._submissions.likeness(first, second)

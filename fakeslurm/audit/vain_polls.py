@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from fakeslurm.audit.calls import Call
 from fakeslurm.audit.history import Answer, History, JobHistory, is_over
 from fakeslurm.audit.kinds import Finding, found
 from fakeslurm.audit.wording import count, first_lines, name_jobs, span, tell_answer, tell_call
-from fakeslurm.journal.records import Called
 
 PHANTOM_POLLS = 3  # that name a job which never was
 # A client may look for its job's tag after any failure, but not for this long after a plain refusal.
@@ -18,9 +18,11 @@ LONGEST_DOUBT_POLLS = 4
 
 
 def phantom_jobs(history: History) -> Iterator[Finding]:
+    if history.header.simulated:
+        return
     calls = history.own_calls
     last = next((call for call in reversed(calls) if call.purpose == "submit"), None)
-    if not last or last.submitted or not last.status or last.unsupported or history.header.simulated:
+    if not last or last.submitted or not last.status or last.unsupported:
         return
     polls = [call for call in calls if call.id > last.id and call.purpose in ("queue", "accounting")]
     phantom = [call for call in polls if _names_no_job(history, call)]
@@ -35,7 +37,7 @@ def phantom_jobs(history: History) -> Iterator[Finding]:
         )
 
 
-def _names_no_job(history: History, call: Called) -> bool:
+def _names_no_job(history: History, call: Call) -> bool:
     if call.asked:
         return not any(map(history.find, call.asked))
     # An id that is empty or no number is refused before any daemon is asked. So is sacct without accounting.
@@ -43,7 +45,7 @@ def _names_no_job(history: History, call: Called) -> bool:
     return was_refused and (call.purpose == "queue" or history.terms.cluster.accounting)
 
 
-def _long_search(history: History, refused: Called, polls: list[Called]) -> list[Called]:
+def _long_search(history: History, refused: Call, polls: list[Call]) -> list[Call]:
     """The answered polls from the time when the client had no other job to wait for."""
     jobs = history.jobs.values()
     if not all(is_over(job.truth) and (job.outcome_shown or job.cancelled) for job in jobs):

@@ -4,9 +4,10 @@ import re
 import shlex
 from collections.abc import Iterable, Sequence
 
+from fakeslurm.audit.calls import Call
 from fakeslurm.audit.history import Answer, History, JobHistory
 from fakeslurm.audit.load import DaemonLoad, Load
-from fakeslurm.journal.records import Called, Changed
+from fakeslurm.journal.records import Changed
 
 # What a terminal would obey, and what XML cannot hold.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
@@ -48,7 +49,7 @@ def name_jobs(labels: Sequence[str]) -> str:
     return f"jobs {', '.join(labels[:_NAMED])} and {len(labels) - _NAMED:,} more"
 
 
-def command_line(call: Called) -> str:
+def command_line(call: Call) -> str:
     line = shlex.join(call.argv)
     return line if len(line) <= _COMMAND_WIDTH else f"{line[:_COMMAND_WIDTH]}..."
 
@@ -68,7 +69,7 @@ def at(history: History, time: float, what: str) -> str:
     return f"at {moment(history.since_start(time))}, {what}"
 
 
-def result_of(call: Called) -> str:
+def result_of(call: Call) -> str:
     if call.failure:
         return f"failed: {call.failure}"
     if call.http_status and call.status is not None:
@@ -76,7 +77,7 @@ def result_of(call: Called) -> str:
     return "was killed" if call.status is None else f"exited {call.status}"
 
 
-def tell_call(history: History, call: Called, what: str | None = None, job: JobHistory | None = None) -> str:
+def tell_call(history: History, call: Call, what: str | None = None, job: JobHistory | None = None) -> str:
     """The faults that struck the call, or `job`, follow in brackets."""
     faults = ", ".join(history.causes(call, job))
     told = f"call {call.id} `{command_line(call)}` {what or result_of(call)}"

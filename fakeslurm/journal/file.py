@@ -98,10 +98,10 @@ def read_journal(
                 raise JournalError(f"{path}, line {number}: {what}: {error}") from None
             warn(f"{path} was cut short in line {number}; only the lines before it were read")
             return
-        if isinstance(last, Submitted) and (jobs := jobs + (len(last.tasks) or 1)) > MAX_JOBS:
-            raise JournalError(f"{path}, line {number}: a journal may hold at most {MAX_JOBS:,} jobs")
         if isinstance(last, Called):
             upgrade_call(last)
+        elif isinstance(last, Submitted) and (jobs := jobs + (len(last.tasks) or 1)) > MAX_JOBS:
+            raise JournalError(f"{path}, line {number}: a journal may hold at most {MAX_JOBS:,} jobs")
         yield last
     if last is None:
         raise JournalError(f"{path} is empty, so it is not a journal")
@@ -113,7 +113,7 @@ def _lines(path: str | os.PathLike[str]) -> Iterator[tuple[int, bytes]]:
     with open(path, "rb") as file:
         size, consumed = os.fstat(file.fileno()).st_size, 0  # a pipe has no size
         for number in itertools.count(1):
-            if max(size, consumed) > MAX_FILE_BYTES:
+            if size > MAX_FILE_BYTES or consumed > MAX_FILE_BYTES:
                 raise JournalError(f"{path}: a journal may be at most {MAX_FILE_BYTES >> 20} MiB")
             if not (line := file.readline(MAX_LINE_BYTES + 1)):
                 return

@@ -1,18 +1,22 @@
 """Fields that the first release's journals lack, worked out from the command line that they do hold."""
 
+import re
+
 from fakeslurm.journal.records import USUAL_PURPOSES, Called, Purpose
+
+_STATE_OPTION = re.compile(r"\0(?:-s|--state)")
 
 
 def upgrade_call(call: Called) -> None:
     """Later releases give a purpose to every call that reached for a daemon."""
     if call.purpose or not call.argv or not (call.controller_rpcs or call.database_rpcs or call.status):
         return
-    command, *args = call.argv
+    command = call.argv[0]
     if command == "scontrol":
-        call.purpose = _scontrol_purpose(args) if call.controller_rpcs else None
+        call.purpose = _scontrol_purpose(call.argv[1:]) if call.controller_rpcs else None
     else:
         call.purpose = USUAL_PURPOSES.get(command)
-    call.by_state = command == "sacct" and any(word.startswith(("-s", "--state")) for word in args)
+    call.by_state = command == "sacct" and bool(_STATE_OPTION.search("\0".join(call.argv)))
 
 
 def _scontrol_purpose(args: list[str]) -> Purpose:

@@ -7,8 +7,10 @@ whole numbers: how far its id and its start lie past those of the call before, h
 import shlex
 from collections import Counter
 from collections.abc import Hashable, Iterator
+from operator import attrgetter
 from typing import Any
 
+from fakeslurm.audit.calls import Call
 from fakeslurm.audit.history import History
 from fakeslurm.audit.job_lists import as_ranges, job_lists
 from fakeslurm.audit.wording import result_of
@@ -22,8 +24,8 @@ _BINS = 2_000  # for counting the calls that are left out
 def call_table(history: History) -> dict[str, Any]:
     places: dict[Hashable, int] = {}
     forms: list[dict[str, Any]] = []
-    held: list[tuple[Called, int]] = []
-    left_out: list[Called] = []
+    held: list[tuple[Call, int]] = []
+    left_out: list[Call] = []
     room = MAX_TEXT
     for call in _most_telling_first(history):
         place = places.get(key := _form_key(history, call)) if len(held) < MAX_CALLS else None
@@ -44,33 +46,39 @@ def call_table(history: History) -> dict[str, Any]:
     }
 
 
-def _most_telling_first(history: History) -> list[Called]:
+def _most_telling_first(history: History) -> list[Call]:
     """Those that changed what the client knew; then those that went wrong; and of each, the latest first."""
     answers = (answer for job in history.jobs.values() for answer in job.answers)
     news = {call.id for answer in answers for call in (answer.first, answer.last)}
+    telling, troubled, others = [], [], []
+    for call in sorted(history.calls, key=attrgetter("id"), reverse=True):
+        form = call.form
+        if call.id in news or form.submitted or form.cancelled:
+            telling.append(call)
+        elif form.status != 0 or call.id in history.faults_by_call or call.id in history.untruths:
+            troubled.append(call)
+        else:
+            others.append(call)
+    return telling + troubled + others
 
-    def rank(call: Called) -> int:
-        if call.id in news or call.submitted or call.cancelled:
-            return 0
-        return (
-            1 if call.status != 0 or call.id in history.faults_by_call or call.id in history.untruths else 2
-        )
 
-    return sorted(history.calls, key=lambda call: (rank(call), -call.id))
-
-
-def _numbers(history: History, held: list[tuple[Called, int]]) -> Iterator[int]:
+def _numbers(history: History, held: list[tuple[Call, int]]) -> Iterator[int]:
     last_id = last_start = 0
     for call, form in held:
-        start, end = (round(1000 * history.since_start(time)) for time in (call.time, call.ended))
+        start, end = _milliseconds(history, call.time), _milliseconds(history, call.ended)
         yield from (call.id - last_id, start - last_start, end - start, form)
         last_id, last_start = call.id, start
 
 
-def _tally(history: History, calls: list[Called]) -> dict[str, Any] | None:
+def _milliseconds(history: History, time: float) -> int:
+    """An edited journal can hold a time that would overflow."""
+    return round(1000 * max(-1e300, min(history.since_start(time), 1e300)))
+
+
+def _tally(history: History, calls: list[Call]) -> dict[str, Any] | None:
     """The call rate counts these too."""
     width = max(history.since_start(history.end), 1) / _BINS
-    bins = Counter((history.since_start(call.time) // width, _series(call)) for call in calls)
+    bins = Counter((history.since_start(call.time) // width, _series(call.form)) for call in calls)
     counts = [[round(place * width, 3), series, number] for (place, series), number in bins.items() if series]
     return {"width": width, "counts": counts} if calls else None
 
@@ -81,7 +89,7 @@ def _series(call: Called) -> str | None:
     return "failed" if call.failure else "slurmdbd" if call.database_rpcs else "slurmctld"
 
 
-def _form_key(history: History, call: Called) -> Hashable:
+def _form_key(history: History, call: Call) -> Hashable:
     """All that `_form` reads. The history gives equal lists one identity, which is quicker to compare."""
     whole, untrue = history.whole_lists.get(call.id), history.untruths.get(call.id, {})
     return (
@@ -94,7 +102,7 @@ def _form_key(history: History, call: Called) -> Hashable:
     )
 
 
-def _form(history: History, call: Called) -> dict[str, Any]:
+def _form(history: History, call: Call) -> dict[str, Any]:
     lists = history.whole_lists.get(call.id) or job_lists(call)
     untruths = [
         f"{f'said {said}' if said else 'had no row'} for {_listed(as_ranges(jobs))}, which "
@@ -121,7 +129,7 @@ def _form(history: History, call: Called) -> dict[str, Any]:
         "line": shlex.join(call.argv),
         "result": result_of(call),
         "failed": call.status != 0,
-        "series": _series(call),
+        "series": _series(call.form),
         "details": {name: value for name, value in details.items() if value},
     }
 
