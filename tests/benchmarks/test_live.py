@@ -73,12 +73,13 @@ def test_job(benchmark, row, side, cluster):
 
 
 @both_sides
-def test_listing(benchmark, row, side, cluster):
+@pytest.mark.parametrize(("command", "at_most"), [("squeue", 1 / 2.5), ("scontrol show job", 1)])
+def test_listing(benchmark, row, side, cluster, command, at_most):
     env = cluster[1]
     call("sh", "-c", "seq 5000 | xargs -P2 -I@ sbatch --hold --job-name job@ --wrap true", env=env)
-    listing = benchmark.pedantic(call, ("squeue",), {"env": env}, rounds=40, warmup_rounds=3)
-    assert listing.count(b"\n") == 5001
-    row("squeue over 5,000 held jobs", 1, side)
+    listing = benchmark.pedantic(call, command.split(), {"env": env}, rounds=40, warmup_rounds=3)
+    assert listing.count(b"JobHeld") == 5000
+    row(f"{command} over 5,000 held jobs", at_most, side)
 
 
 @both_sides
