@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from operator import attrgetter
 from typing import ClassVar, NamedTuple, TypeVar
 
 from msgspec import Struct
@@ -36,6 +37,11 @@ T = TypeVar("T")
 ACCRUAL_LAG = 2  # seconds until the scheduler has had its first look at a job
 _NO_SETTINGS = PartitionSettings()
 _EXCLUSIVE_TO: dict[str | None, Exclusive] = {"user": "USER", "mcs": "MCS", "topo": "TOPO"}
+_WORK = ("script", "command", "arguments", "environment", "work_dir", "stdin", "stdout", "stderr")
+_PARTICULARS = dict.fromkeys(
+    ("name", "comment", "begin", "array", "dependency", "submit_line", "submit_session", *_WORK)
+)
+_amounts = attrgetter("cpus", "memory", "tasks", "gres")
 
 
 class NodeResources(NamedTuple):
@@ -136,6 +142,30 @@ class JobInfo(Struct, frozen=True, eq=False, gc=False):
             return None  # it has been deleted
         return asked or job.request.qos or ("" if site.accounting else None)
 
+    @property
+    def likeness(self) -> Hashable:
+        """Within one answer, jobs that have this in common ask for the same and have the same amounts.
+
+        They may differ in their ids, names, comments, priorities, times, dependencies, nodes and files.
+        """
+        job = self._job
+        return (
+            replace(job.request, **_PARTICULARS),
+            job.request.script is None,
+            job.partition,
+            job.state,
+            job.reason,
+            not job.priority,
+            job.restarts,
+            not job.requeuing,
+            job.shown_status,
+            job.submitted_tasks,
+            job.background,
+            job.reservation,
+            self.allocated_licenses,
+            (len(job.current_shares()), *map(_amounts, job.allocation)) if job.allocation else (),
+        )
+
     # Where it stands
 
     is_pending: ClassVar[bool] = _field(
@@ -207,7 +237,7 @@ class JobInfo(Struct, frozen=True, eq=False, gc=False):
         job = self._job
         if job.start_time is None and job.begin_time and job.begin_time > self._sizes.cluster.clock.now:
             return job.begin_time
-        if expected := self._sizes.cluster.scheduler.plan.of(job):
+        if job.queue_ticket and (expected := self._sizes.cluster.scheduler.plan.of(job)):
             return max(expected.start, self._sizes.cluster.clock.now)
         return job.start_time
 
@@ -215,7 +245,7 @@ class JobInfo(Struct, frozen=True, eq=False, gc=False):
     def planned_nodes(self) -> tuple[str, ...]:
         cluster = self._sizes.cluster
         expected = cluster.scheduler.plan.of(self._job)
-        return tuple(node.name for node in cluster.inventory.among(expected.bits if expected else 0))
+        return tuple(node.name for node in cluster.inventory.among(expected.bits)) if expected else ()
 
     @property
     def end_time(self) -> float | None:
@@ -441,10 +471,10 @@ class JobInfo(Struct, frozen=True, eq=False, gc=False):
 
     def path(self, stream: Stream, user_name: Callable[[int], str | None]) -> str:
         """Where a batch script's stream goes, as far as the controller's record tells."""
-        has = self._sizes.cluster.site.release.has
         pattern: str | None = getattr(self._job.request, stream)
         if not pattern and stream == "stdin":
             return "/dev/null"
+        has = self._sizes.cluster.site.release.has
         if not pattern and stream == "stderr" and has(changes.UNSET_FILE_NAMES_LEFT_ALONE):
             return ""
         pattern = pattern or self.stdout_or_default

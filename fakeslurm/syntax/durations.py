@@ -1,6 +1,7 @@
 """Lengths of time: limits such as 1-12:00:00, and the two ways in which Slurm prints them."""
 
 import re
+from functools import lru_cache
 
 from fakeslurm.syntax.integers import as_int32, leading_integer
 
@@ -44,6 +45,7 @@ def format_compact(seconds: float) -> str:
     return f"{whole // 3600}:{whole // 60 % 60:02}:{whole % 60:02}"
 
 
+@lru_cache(1024)  # a long listing repeats itself
 def format_duration(seconds: float) -> str:
     """As sacct and scontrol print it: 00:00:05, 1-02:00:00."""
     whole = int(seconds)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Literal
 
 from fakeslurm.syntax.integers import leading_integer
@@ -49,17 +50,27 @@ def expand_pattern(pattern: str, values: Mapping[str, str | int]) -> str:
     if "\\" in pattern:
         return re.sub(r"\\(.?)", r"\1", pattern, flags=re.DOTALL)
 
-    def replace(field: re.Match[str]) -> str:
-        if field[0] == "%%":
-            return "%"
-        digits, letter = field.groups()
-        if letter not in values:
-            return digits[-1] + letter if digits else field[0]
-        value = values[letter]
-        width = min(leading_integer(digits)[0] or 0, _MAX_WIDTH)
-        if isinstance(value, str) and letter != "J":
-            return value
-        number, dot, step = str(value).partition(".")
-        return number.zfill(width) + dot + step
+    fields, end = _split(pattern)
+    text = ""
+    for before, letter, width, unknown in fields:
+        value = values.get(letter)
+        if value is None:
+            value = unknown
+        elif width and (letter == "J" or not isinstance(value, str)):
+            number, dot, step = str(value).partition(".")
+            value = number.zfill(width) + dot + step
+        text += f"{before}{value}"
+    return text + end
 
-    return _FIELD.sub(replace, pattern)
+
+@lru_cache(64)  # most jobs share their patterns
+def _split(pattern: str) -> tuple[tuple[tuple[str, str, int, str], ...], str]:
+    """Each field's preceding text, letter, width, and text if the letter is unknown; and the rest."""
+    fields, done = [], 0
+    for field in _FIELD.finditer(pattern):
+        digits, letter = field.groups("")
+        width = min(leading_integer(digits)[0] or 0, _MAX_WIDTH)
+        unknown = digits[-1] + letter if digits else f"%{letter}"
+        fields.append((pattern[done : field.start()], letter, width, unknown))
+        done = field.end()
+    return tuple(fields), pattern[done:]

@@ -1,8 +1,9 @@
 """The lines of `scontrol show job`."""
 
 from collections import Counter
-from collections.abc import Iterator
-from itertools import chain, groupby
+from collections.abc import Hashable, Iterable, Iterator
+from itertools import groupby
+from typing import NamedTuple
 
 from fakeslurm.commands.console import Console, or_null
 from fakeslurm.commands.layout import NULL
@@ -34,16 +35,56 @@ def limit_text(minutes: int) -> str:
     return "UNLIMITED" if minutes == UNLIMITED else format_duration(minutes * 60)
 
 
-def job_lines(console: Console, job: JobInfo) -> Iterator[str]:
-    return chain(*(part(console, job) for part in (_identity, _times, _size, _demands, _files, _extras)))
+class _Common(NamedTuple):
+    """The text that is the same for jobs of one `likeness`. It looks up no name, as each lookup counts."""
+
+    account: str
+    ending: str
+    wanted_nodes: str
+    size: list[str]
+    demands: list[str]
+    extras: list[str]
+    closing: list[str]
 
 
-def _identity(console: Console, job: JobInfo) -> Iterator[str]:
+def job_records(console: Console, jobs: Iterable[JobInfo]) -> Iterator[list[str]]:
+    """The lines of each job. A long queue is mostly jobs of a few kinds."""
+    known: dict[Hashable, _Common] = {}
+    for job in jobs:
+        likeness = job.likeness
+        common = known.get(likeness) or known.setdefault(likeness, _common(console, job))
+        yield [
+            *_identity(console, job, common),
+            *_times(console, job),
+            *_place(console, job, common),
+            *common.demands,
+            *_files(console, job),
+            *common.extras,
+            *_mail(console, job),
+            *common.closing,
+        ]
+
+
+def _common(console: Console, job: JobInfo) -> _Common:
+    required, excluded = hostlist.fold(job.required_nodes), hostlist.fold(job.excluded_nodes)
+    return _Common(
+        f"Nice={job.nice} Account={job.account or NULL} QOS={or_null(job.qos)}",
+        f"Requeue={job.may_requeue:d} Restarts={job.restarts} BatchFlag={job.is_batch:d} "
+        f"Reboot={job.details.reboot:d} ExitCode={wait_status.format_status(job.exit_status)}",
+        f"ReqNodeList={required or NULL} ExcNodeList={excluded or NULL}",
+        [*_size(console, job)],
+        [*_demands(console, job)],
+        [*_extras(console, job)],
+        [*_closing(console, job)],
+    )
+
+
+def _identity(console: Console, job: JobInfo, common: _Common) -> Iterator[str]:
     call, details, uid, gid = console.call, job.details, job.uid, job.gid
     place = "" if job.het_id is None else f" HetJobId={job.het_id} HetJobOffset={job.het_offset}"
     name = job.name or ("" if job.submit_line else NULL)  # only slurmrestd sends a job with none
     yield f"JobId={job.id}{_array(console, job) if job.array_id else place} JobName={name}"
-    if job.het_ids:
+    if place:
         yield f"HetJobIdSet={job.het_ids}"
     if console.details and console.has(changes.SLUID_SHOWN):
         yield f"SLUID={format_sluid(job.sluid)}"
@@ -51,13 +92,10 @@ def _identity(console: Console, job: JobInfo) -> Iterator[str]:
         f"UserId={call.user_name(uid)}({uid}) GroupId={call.group_name(gid)}({gid}) "
         f"MCS_label={'N/A' if details.mcs_label is None else details.mcs_label}"
     )
-    yield f"Priority={job.priority} Nice={job.nice} Account={job.account or NULL} QOS={or_null(job.qos)}"
+    yield f"Priority={job.priority} {common.account}"
     dependency = format_dependency(job.dependency) or NULL
     yield f"JobState={job.shown_state} Reason={job.reason.replace(' ', '_')} Dependency={dependency}"
-    yield (
-        f"Requeue={job.may_requeue:d} Restarts={job.restarts} BatchFlag={job.is_batch:d} "
-        f"Reboot={details.reboot:d} ExitCode={wait_status.format_status(job.exit_status)}"
-    )
+    yield common.ending
     if console.details:
         yield f"DerivedExitCode={wait_status.format_status(job.derived_exit_status)}"
 
@@ -87,14 +125,20 @@ def _times(console: Console, job: JobInfo) -> Iterator[str]:
     )
 
 
-def _size(console: Console, job: JobInfo) -> Iterator[str]:
+def _place(console: Console, job: JobInfo, common: _Common) -> Iterator[str]:
     yield f"Partition={job.partition} AllocNode:Sid={job.alloc_node}:{job.submit_session}"
-    required, excluded = hostlist.fold(job.required_nodes), hostlist.fold(job.excluded_nodes)
-    yield f"ReqNodeList={required or NULL} ExcNodeList={excluded or NULL}"
-    planned = hostlist.fold(job.planned_nodes)
-    yield f"NodeList={hostlist.fold(job.nodes)}" + f" SchedNodeList={planned}" * bool(planned)
-    if host := job.batch_host:
+    yield common.wanted_nodes
+    host, planned = job.batch_host, job.planned_nodes
+    nodes = hostlist.fold(job.nodes) if host else ""
+    yield f"NodeList={nodes} SchedNodeList={hostlist.fold(planned)}" if planned else f"NodeList={nodes}"
+    if host:
         yield f"BatchHost={host}"
+    yield from common.size
+    if console.details and host:
+        yield from _layout(job.resources)
+
+
+def _size(console: Console, job: JobInfo) -> Iterator[str]:
     most_cpus = "" if job.max_cpus is None else f"-{job.max_cpus}"
     yield (
         f"NumNodes={_node_range(job)} NumCPUs={job.cpu_count}{most_cpus} NumTasks={job.task_count or 'N/A'} "
@@ -110,8 +154,6 @@ def _size(console: Console, job: JobInfo) -> Iterator[str]:
         f"Socks/Node={job.sockets_per_node or '*'} NtasksPerN:B:S:C={job.tasks_per_node or 0}:0:"
         f"{job.tasks_per_socket or '*'}:{job.tasks_per_core or '*'} CoreSpec=*"
     )
-    if console.details and host:
-        yield from _layout(job.resources)
 
 
 def _node_range(job: JobInfo) -> object:
@@ -210,9 +252,17 @@ def _extras(console: Console, job: JobInfo) -> Iterator[str]:
             "TresPerTask": tres.per_task,
         }
         yield from (f"{label}={spec}" for label, spec in specs.items() if spec is not None)
+
+
+def _mail(console: Console, job: JobInfo) -> Iterator[str]:
+    details = job.details
     if details.mail_types:
         user = details.mail_user or console.call.user_name(job.uid)
         yield f"MailUser={user} MailType={','.join(details.mail_types)}"
+
+
+def _closing(console: Console, job: JobInfo) -> Iterator[str]:
+    details = job.details
     if job.tasks_per_gpu:
         yield f"NtasksPerTRES={job.tasks_per_gpu}"
     if details.container is not None or details.container_type:

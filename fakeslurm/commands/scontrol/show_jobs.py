@@ -5,7 +5,7 @@ import re
 from fakeslurm.commands.console import Console
 from fakeslurm.commands.job_listing import journal_states
 from fakeslurm.commands.scontrol.documents import answer_if_any, print_listing
-from fakeslurm.commands.scontrol.job_record import job_lines
+from fakeslurm.commands.scontrol.job_record import job_records
 from fakeslurm.commands.scontrol.step_record import step_lines
 from fakeslurm.releases import changes
 from fakeslurm.rpc.job_info import JobInfo
@@ -48,8 +48,8 @@ def show_jobs(console: Console, text: str | None) -> Run[None]:
     offset = leading_integer(rest[1:])[0] or 0 if rest.startswith("+") else None
     if offset is not None:
         jobs = [job for job in jobs if job.het_offset in (None, offset)]
-    for job in jobs:
-        console.print_record(job_lines(console, job))
+    for lines in job_records(console, jobs):
+        console.print_record(lines)
     journal_states(console.call, jobs)
     if not jobs and task is None and offset is None:
         console.inform("No jobs in the system")
