@@ -4,10 +4,13 @@ import sys
 
 import pytest
 
+from fakeslurm.client import rows
+from fakeslurm.client.evidence import TrackedJob
 from fakeslurm.live.server.loop import Server
 from fakeslurm.model.control import admission
 from fakeslurm.scenario import load_scenario
 from fakeslurm.vocabulary.job_request import JobRequest
+from tests.client.simulated import Simulated
 from tests.harness import Harness
 from tests.shell import until
 
@@ -87,6 +90,45 @@ def test_a_jobs_life_costs_the_same_however_long_the_queue():
         return cost
 
     assert cost_per_job(500) < cost_per_job(50) * 1.1
+
+
+def test_planning_costs_the_same_however_long_the_queue():
+    def cost(count):
+        harness = Harness(queue_depth=5)
+        for _ in range(count):
+            admission.submit(harness.cluster, JobRequest(name="long", uid=0, gid=0, script="#!/bin/sh\n"))
+        harness.advance(60)
+        harness.output("squeue", "--start", "-j", "1")  # fills the caches, but makes no plan
+        return lines_run(lambda: harness.output("squeue", "--start", "-j", "30"))
+
+    assert cost(MANY) < cost(50) * 1.2
+
+
+def test_a_job_id_that_squeue_is_asked_for_costs_few_lines():
+    harness = Harness()
+
+    def cost(count):
+        return lines_run(lambda: harness.output("squeue", "-j", ",".join(map(str, range(1, count + 1)))))
+
+    cost(FEW)  # fills the caches
+    assert cost(MANY) - cost(FEW) < 30 * (MANY - FEW)
+
+
+def test_the_client_reads_only_the_rows_that_have_changed(monkeypatch):
+    simulated = Simulated()
+    jobs = [simulated.submit(3600) for _ in range(30)]
+    simulated.do(simulated.core.advance())
+    parsed, read = [], []
+    make_row, read_controller = rows.StatusRow, TrackedJob.read_controller
+    monkeypatch.setattr(rows, "StatusRow", lambda *a, **k: parsed.append(a[0]) or make_row(*a, **k))
+    monkeypatch.setattr(
+        TrackedJob, "read_controller", lambda job, *a: read.append(job.id) or read_controller(job, *a)
+    )
+    simulated.command("scontrol", "suspend", jobs[2].id)
+    simulated.do(simulated.core.advance())
+    started = {job for job in parsed if job != jobs[2].id}  # on the CPU that the other has left
+    assert len(started) <= 1
+    assert sorted(read) == sorted(parsed) == sorted([jobs[2].id, *started])
 
 
 def test_an_idle_server_sleeps_until_its_next_event(monkeypatch):

@@ -6,6 +6,7 @@ import shlex
 import signal
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from .filenames import OutputNames
 from .rows import array_indexes
@@ -140,7 +141,15 @@ def make_spec(
         if variable in env
         and (name not in _FLAGS or name == "requeue" or _SETS_A_FLAG.fullmatch(env[variable]))
     }
-    given |= dict(_scan(options))
+    known = _known_options(text, tuple(options), tuple(given.items()))
+    return JobSpec(script, text, tuple(args), tuple(options), cwd, known)
+
+
+@lru_cache(16)  # most of a client's jobs share these
+def _known_options(
+    text: str, options: tuple[str, ...], from_environment: tuple[tuple[str, str], ...]
+) -> Mapping[str, str]:
+    given = dict(from_environment) | dict(_scan(options))
     known = dict(_scan(_directives(text, "#SBATCH", commands=0)))
     if "ignore-pbs" not in known | given:
         for marker, (flags, letters) in _FOREIGN.items():
@@ -149,7 +158,7 @@ def make_spec(
     for name, why in _REFUSED.items():
         if name in known:
             raise ValueError(why)
-    return JobSpec(script, text, tuple(args), tuple(options), cwd, known)
+    return known
 
 
 def _directives(text: str, marker: str, commands: int) -> list[str]:

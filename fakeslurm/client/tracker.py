@@ -56,7 +56,8 @@ class Tracker:
             self.doubted[tracked.tag] = tracked
         # A new job is looked at soon, yet a burst of submissions is not interrupted for each.
         self._pace.reset()
-        self._next_round = min(now + self._pace.next(self._ceiling()), self._last_round + self._ceiling())
+        ceiling = self._ceiling()
+        self._next_round = min(now + self._pace.next(ceiling), self._last_round + ceiling)
 
     def hurry(self, now: float) -> None:
         self._pace.reset()

@@ -63,6 +63,7 @@ class OptionTable:
         self._usage_status = usage_status
         self._hint = hint
         self._parser_for = cache(self._build_parser)
+        self._variables = {variable for flag in flags for variable in flag.variables}
         self._recently_scanned = lru_cache(256)(self._scan)  # a poller repeats its command line
 
     def _build_parser(self, release: Release) -> tuple[Parser, dict[Option, Flag]]:
@@ -99,6 +100,8 @@ class OptionTable:
     ) -> Iterator[tuple[str, str]]:
         """The name and value of each option that one of the caller's variables sets, or one of `env`."""
         env = call.env if env is None else env
+        if self._variables.isdisjoint(env):
+            return
         for flag in self._parser_for(call.release)[1].values():
             for variable in flag.variables:
                 if variable in env:

@@ -44,7 +44,7 @@ class Clock:
 
     @property
     def now(self) -> float:
-        return self.env.now
+        return self.env._now  # SimPy's `now` would cost a second call
 
     def scaled(self, seconds: float) -> float:
         """A modelled delay under `speed`. Never for a delay that races a real process."""

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from operator import attrgetter, itemgetter
-from typing import ClassVar, NamedTuple
+from typing import ClassVar
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from fakeslurm.journal.records import Purpose
@@ -23,7 +24,7 @@ _NO_REQUEST = JobRequest(
 )
 
 
-class JobId(NamedTuple):
+class JobId(Struct, frozen=True, gc=False):
     """A job with its followers, an array, or one task. The answer for a task has all its array's records."""
 
     job_id: int
@@ -31,11 +32,12 @@ class JobId(NamedTuple):
     sluid: int | None = None  # in place of both
 
     def records(self, cluster: SimulatedCluster) -> list[Job]:
-        if self.sluid is None:
-            found = cluster.controller.find(self.job_id)
-            followers = (each for job in found[:1] for each in job.followers)
-            return [*found, *(each for each in followers if cluster.controller.jobs.get(each.id) is each)]
-        return [job for job in cluster.controller.jobs.values() if job.sluid(cluster.site) == self.sluid]
+        if self.sluid is not None:
+            return [job for job in cluster.controller.jobs.values() if job.sluid(cluster.site) == self.sluid]
+        found = cluster.controller.find(self.job_id)
+        if found and found[0].components:
+            found += (each for each in found[0].followers if cluster.controller.jobs.get(each.id) is each)
+        return found
 
     def labels(self, cluster: SimulatedCluster) -> list[str]:
         if self.sluid is not None:
@@ -83,7 +85,7 @@ class LoadJobs(Request[LoadedJobs]):
         return ("REQUEST_FED_INFO", "REQUEST_JOB_INFO") if self.asks_federation else ("REQUEST_JOB_INFO",)
 
     def asked(self, cluster: SimulatedCluster) -> Iterable[str]:
-        return (label for each in self.ids for label in each.labels(cluster))
+        return [label for each in self.ids for label in each.labels(cluster)]
 
     def job_names(self, cluster: SimulatedCluster) -> Iterable[str]:
         return _names(self._records(cluster)) if self.name is None else (self.name,)
@@ -99,7 +101,7 @@ class LoadJobs(Request[LoadedJobs]):
         controller.dependencies.split_corresponding()
         if self.ids:
             found = {job.id: job for each in self.ids for job in each.records(cluster)}
-            jobs = [job for _, job in sorted(found.items()) if self.finished or not job.finished]
+            jobs = [found[key] for key in sorted(found) if self.finished or not found[key].finished]
         elif self.finished:
             jobs = list(controller.jobs.values())
         elif self.name is None:

@@ -3,7 +3,7 @@
 import pytest
 
 from fakeslurm.client.job_spec import make_spec
-from fakeslurm.client.rows import array_indexes, read_sacct, split_table
+from fakeslurm.client.rows import SQUEUE_FIELDS, SqueueReader, array_indexes, read_sacct, split_table
 
 
 def sacct(*lines):
@@ -71,3 +71,16 @@ def test_any_field_may_hold_a_line_break():
 def test_options_that_leave_no_job_to_follow_are_refused(option):
     with pytest.raises(ValueError, match=r"--(wrap|wait|test-only|clusters) "):
         request(options=[option])
+
+
+def test_a_line_that_squeue_repeats_may_go_on_in_the_next():
+    tag = "jobtag:" + "a" * 16
+    first, second = (f"{job}|{job}|N/A|RUNNING|0:0|100|1|0|note\n" for job in (7, 8))
+    reader = SqueueReader("|", SQUEUE_FIELDS)
+    for parts, tags in [
+        ([first, second], [None, None]),
+        ([f"{first}{tag}\n{second}"], [tag, None]),
+        ([f"Welcome\n{first}", second], [None, None]),
+        ([first + second, ""], [None, None]),
+    ]:
+        assert [(row.job, row.tag) for row in reader.read(parts)] == [*zip("78", tags, strict=True)]

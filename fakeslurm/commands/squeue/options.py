@@ -85,6 +85,7 @@ NEEDS_WHOLE_RECORDS = (
     "all", "priority", "accounts", "licenses", "long", "me", "name", "nodelist", "notme", "partitions", "qos",
     "reservation", "running-over", "running-under", "start", "steps", "user",
 )  # fmt: skip
+_PLAIN_IDS = re.compile(r"[1-9][0-9]{0,8}+(?:,[1-9][0-9]{0,8}+)*+")
 _JOB_ID = re.compile(r"\s*\+?([0-9]+)(?:_([0-9]+)|\+[0-9]+)?(?:\.(?:[0-9]+|batch|extern|interactive))?")
 
 
@@ -174,7 +175,7 @@ def _apply(call: Invocation, query: Query, name: str, value: str | None) -> None
         case "Format" if "format" in given:
             call.fail("-O (--Format) is incompatible with -o (--format)")
         case "jobs" if value is not None:
-            query.jobs = [_read_job(call, item) for item in comma_list(value)]
+            query.jobs = _read_jobs(call, value)
         case "steps" if value is not None:
             query.steps = [_read_step(call, item) for item in comma_list(value)]
         case "jobs" | "steps":
@@ -211,9 +212,13 @@ def _number(text: str) -> tuple[int, str]:
     return number or 0, rest
 
 
+def _read_jobs(call: Invocation, text: str) -> list[JobId]:
+    if _PLAIN_IDS.fullmatch(text):  # a poller names thousands
+        return [*map(JobId, map(int, text.split(",")))]
+    return [_read_job(call, item) for item in comma_list(text)]
+
+
 def _read_job(call: Invocation, item: str) -> JobId:
-    if len(item) < 10 and item.isascii() and item.isdigit() and item[0] != "0":  # a poller names thousands
-        return JobId(int(item))
     if call.release.has(changes.SLUIDS_AS_JOB_IDS) and (sluid := parse_sluid(item)) is not None:
         return JobId(0, sluid=sluid)
     number, rest = _number(item)

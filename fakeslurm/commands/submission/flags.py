@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any
 
 from fakeslurm.commands.invocation import Invocation
@@ -9,9 +10,8 @@ from fakeslurm.commands.options import ACCEPTED, NOT_MODELLED, OPTIONAL_VALUE, V
 from fakeslurm.commands.submission import checks, values
 from fakeslurm.commands.submission.values import BAD_OPTION, Reader, number, one_of
 from fakeslurm.journal.records import looks_secret
-from fakeslurm.releases import changes
+from fakeslurm.releases import Release, changes
 from fakeslurm.releases.dating import Change
-from fakeslurm.syntax.getopt import GetoptError
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -184,31 +184,29 @@ class SubmissionTable(OptionTable):
         ]
         flags.sort(key=lambda flag: _SORTED_AS.get(flag.long or "", flag.long or ""))
         super().__init__(*flags, permute=False, usage_status=BAD_OPTION)
-        self._by_name: dict[str, list[Flag]] = {}
-        for flag in flags:
-            if not flag.alias_of:
-                self._by_name.setdefault(flag.name, []).append(flag)
+        self._by_name = cache(self._index_by_name)
+
+    def _index_by_name(self, release: Release) -> dict[str, Flag]:
+        flags = reversed(self.flags)  # of two with one name, the first counts
+        return {flag.name: flag for flag in flags if not flag.alias_of and flag.exists_in(release)}
 
     def flag(self, call: Invocation, name: str) -> Flag:
-        return next(flag for flag in self._by_name[name] if flag.exists_in(call.release))
+        return self._by_name(call.release)[name]
 
     def journal_args(self, call: Invocation) -> list[str]:
         """The arguments with digests for secret values, for operands, and for all after a mistake."""
-        parser, rows = self._parser_for(call.release)
         args, digest = call.args, call.gateway.digest
         shown: list[str] = []
         while len(shown) < len(args) and (word := args[len(shown)]).startswith("-") and word.strip("-"):
             words: Sequence[str] = args[len(shown) : len(shown) + 2]
-            try:
-                scanned = list(parser.scan([word, ""], permute=False))
-            except GetoptError:
+            scanned, mistake = self._recently_scanned(call.release, (word, ""))
+            if mistake:
                 break
             if scanned[-1][0] is None:  # the word stands alone
-                words = scanned.pop() and [word]
-            option, value = scanned[-1]
-            assert option
+                words, scanned = [word], scanned[:-1]
+            flag, value = scanned[-1]
             value = words[1] if len(words) > 1 else value
-            if value and (getattr(rows[option], "secret", False) or looks_secret(words[-1])):
+            if value and (getattr(flag, "secret", False) or looks_secret(words[-1])):
                 words = [*words[:-1], words[-1].removesuffix(value) + digest(value)]
             shown += words
         return shown + [digest(word) for word in args[len(shown) :]]

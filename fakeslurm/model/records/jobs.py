@@ -157,6 +157,8 @@ class Job(Struct, eq=False):
 
     def labels(self) -> list[str]:
         """The label of each job that this record stands for. A leader stands for its followers."""
+        if not (self.array or self.components):
+            return [str(self.id)]
         if self.is_follower:
             return []
         if tasks := self.waiting_tasks or self.forgotten_tasks:

@@ -43,7 +43,10 @@ class Plan:
         return self._cluster.clock.scaled(self._cluster.site.backfill_interval / 2)
 
     def of(self, job: Job) -> Expectation | None:
-        if not job.queue_ticket or self._first_seen(job) > self._cluster.clock.now:
+        now = self._cluster.clock.now
+        if now < self._expiry and job not in self._expected:  # as for most of a long queue
+            return None
+        if not job.queue_ticket or self._first_seen(job) > now:
             return None
         found = self._current().get(job)
         return found if found and found.ticket == job.queue_ticket else None

@@ -1,7 +1,8 @@
 """The jobs that could start, in the order in which the scheduler looks at them."""
 
 import heapq
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Callable, Container, Iterator, Mapping
+from itertools import islice
 from typing import NamedTuple
 
 from fakeslurm.model.records.jobs import Job
@@ -92,7 +93,7 @@ class Queues:
         """The jobs at the front, between passes."""
         entries = [each for each in self._reserved_out if _counts(each[1])]
         for lane, heap in self._heaps.items():
-            entries += ((lane, entry) for entry in heapq.nsmallest(count, filter(_counts, heap)))
+            entries += ((lane, entry) for entry in islice(filter(_counts, _in_order(heap)), count))
         return [
             (lane, entry[3])
             for lane, entry in heapq.nsmallest(count, entries, lambda each: self._rank(*each))
@@ -101,6 +102,12 @@ class Queues:
 
 def entry_of(job: Job) -> Entry:
     return -job.priority, job.array.id if job.array else job.id, job.queue_ticket, job
+
+
+def _in_order(heap: list[Entry]) -> Iterator[Entry]:
+    rest = heap.copy()
+    while rest:
+        yield heapq.heappop(rest)
 
 
 def _counts(entry: Entry) -> bool:
