@@ -100,7 +100,7 @@ def audit(
     entries: Iterable[Header | Record], allow: Sequence[str] = (), tended: Collection[str] = ()
 ) -> Result:
     auditor = Auditor(tended)
-    sink = allowing(auditor, allow)
+    sink = allowing(auditor, allow) if allow else auditor
     for entry in entries:
         sink(entry)
     return auditor.result()

@@ -252,7 +252,6 @@ class History:
             self.faults_by_job.setdefault(firing.job, []).append(firing.kind)
 
     def _called(self, whole: Called) -> None:
-        self.end = max(self.end, whole.time, whole.ended)
         key, fields = (whole.client, *whole.argv, *whole.said), astuple(whole)[_FIRST_UNTIMED_FIELD:]
         steady = self._steady.get(key)
         if steady and steady.fields == fields and whole.id not in self.faults_by_call:
@@ -302,6 +301,8 @@ class History:
 
     def _keep(self, whole: Called, form: Called) -> Call:
         time, ended = whole.time, whole.ended
+        if ended > self.end or time > self.end:
+            self.end = max(time, ended)
         # A number that is shared takes no room.
         call = Call(time, whole.id, time if ended == time else ended, whole.busy or 0, form)
         self.calls.append(call)

@@ -173,5 +173,6 @@ def _swept(calls: list[Call]) -> set[str]:
         if poll.jobs_so_far > jobs_then or call.time > deadline:
             sweep, jobs_then, deadline = set(), poll.jobs_so_far, call.time + STORM_WINDOW
         sweep.add(poll.job)
-        longest = max(longest, sweep, key=len)
+        if len(sweep) > len(longest):
+            longest = sweep
     return longest if len(longest) >= SWEEP_OF_JOBS else set()

@@ -91,13 +91,13 @@ def _series(call: Called) -> str | None:
 
 def _form_key(history: History, call: Call) -> Hashable:
     """All that `_form` reads. The history gives equal lists one identity, which is quicker to compare."""
-    whole, untrue = history.whole_lists.get(call.id), history.untruths.get(call.id, {})
+    whole, untrue, form = history.whole_lists.get(call.id), history.untruths.get(call.id, {}), call.form
     return (
-        *map(id, (call.argv, call.asked, call.said, call.hidden, call.cancelled)),
+        *map(id, (form.argv, form.asked, form.said, form.hidden, form.cancelled)),
         whole and (whole.asked, *whole.said.values(), whole.hidden, whole.cancelled),
         (*untrue, *map(tuple, untrue.values())),
-        *(call.status, call.purpose, call.failure, call.unsupported, call.submitted, call.fingerprint),
-        *(call.inside, call.client, call.controller_rpcs, call.database_rpcs, call.lookups),
+        *(form.status, form.purpose, form.failure, form.unsupported, form.submitted, form.fingerprint),
+        *(form.inside, form.client, form.controller_rpcs, form.database_rpcs, form.lookups),
         *history.faults_by_call.get(call.id, ()),
     )
 
