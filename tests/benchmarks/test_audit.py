@@ -65,4 +65,5 @@ def test_audit(benchmark, row, side, journal, tmp_path_factory):
     assert json.loads(done.stdout)["results"][0]["load"]["jobs"] == JOBS
     title = f"audit of {MEGABYTES} MB, {client} client, against 0.1.0"
     row(title, 1 / 3, side)
-    row(f"{title}: memory", 1 / 3, side, int(done.stderr) / 1000, "MB")
+    if client == "naive":  # with the other, both sides need little more than Python itself
+        row(f"{title}: memory", 1 / 3, side, int(done.stderr) / 1000, "MB")
