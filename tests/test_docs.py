@@ -94,6 +94,14 @@ def test_links_lead_somewhere_and_the_readme_lists_the_page(page):
     assert page.name == "README.md" or f"(docs/{page.name})" in (ROOT / "README.md").read_text()
 
 
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
+def test_links_to_headings_find_them(page):
+    for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#([^)]+)\)", page.read_text()):
+        text = BLOCK.sub("", (page.parent / name if name else page).read_text())
+        headings = re.findall(r"^#+ (.*)", text.lower(), re.MULTILINE)
+        assert anchor in [re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings]
+
+
 def test_the_page_of_commands_is_current():
     generator = runpy.run_path(ROOT / "docs/generate_commands.py")
     assert generator["PAGE"].read_text() == generator["render"](), "run: python docs/generate_commands.py"

@@ -40,7 +40,7 @@ if TYPE_CHECKING:
     metavar="NAME_OR_FILE",
     multiple=True,
     shell_complete=complete_scenario,
-    help="A scenario to run under; repeats.  [default: the whole library]",
+    help="A scenario to run under. Can be repeated.  [default: the whole library]",
 )
 @cluster_options
 @timeout_option
@@ -55,7 +55,7 @@ if TYPE_CHECKING:
 @verdicts.json_option
 @click.option("--junit", type=OutputFile(JUNIT), metavar="F.xml", help="Write JUnit XML for CI.")
 @click.option(
-    "--junit-output", is_flag=True, help="Put the end of a failing client's output in it, secrets and all."
+    "--junit-output", is_flag=True, help="Add the end of a failing client's output to it, with any secrets."
 )
 @verdicts.report_option
 @click.argument("argv", metavar="-- CMD...", nargs=-1, required=True)
@@ -74,7 +74,7 @@ def command(
 ) -> None:
     """Run a client under each scenario, and say what it did wrong.
 
-    CMD should submit a short job or two, wait for them, and exit 0 only if they succeeded.
+    CMD should submit a few jobs of about 10 seconds, wait for them, and exit 0 only if they succeeded.
     The cluster's options apply to every scenario. Exits 1 if any scenario fails.
 
     \b

@@ -56,14 +56,15 @@ _OPTIONS = (
         metavar="KIND[:KEY=VALUE,...]",
         multiple=True,
         shell_complete=complete_fault,
-        help="Add a fault; repeats.",
+        help="Add a fault. Can be repeated.",
     ),
-    click.Option(["--seed"], type=int, metavar="N", help="Seed for random faults and background load."),
+    click.Option(["--seed"], type=int, metavar="N", help="Seed for random faults and background jobs."),
     click.Option(["--speed"], type=float, metavar="N", help="Divide modelled delays by N."),
     click.Option(
         ["--clock"],
         type=click.Choice(list(CLOCKS)),
-        help="A virtual clock skips the time in which all wait; a manual one moves by `fakeslurm advance`."
+        help="A virtual clock skips the time in which all processes wait."
+        " A manual one moves by `fakeslurm advance`."
         f"  [default: {DEFAULT_CLOCK}; for check and explore, {VirtualClock.name}]",
     ),
     click.Option(["--slurm-version"], type=click.Choice(list(RELEASES)), help="The release to imitate."),

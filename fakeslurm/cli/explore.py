@@ -35,10 +35,10 @@ _FOR_EITHER_KIND = ("seeds", "first_seed", "seconds", "argv")
     "--seeds",
     type=click.IntRange(1, MAX_SEEDS),
     metavar="N",
-    help=f"How many scenarios to draw.  [default: {DEFAULT_SEEDS}, or as many as --time allows]",
+    help=f"How many mixes to try.  [default: {DEFAULT_SEEDS}, or as many as --time allows]",
 )
 @click.option(
-    "--time", "seconds", type=Duration(0.001, math.inf), help="Draw no more after this much wall time."
+    "--time", "seconds", type=Duration(0.001, math.inf), help="Start no new mix after this much wall time."
 )
 @click.option(
     "--first-seed",
@@ -49,7 +49,10 @@ _FOR_EITHER_KIND = ("seeds", "first_seed", "seconds", "argv")
     help="Where the seeds start, so that machines can split a range.",
 )
 @click.option(
-    "--without", metavar="KIND", multiple=True, help="Leave this kind of fault out of the mixes; repeats."
+    "--without",
+    metavar="KIND",
+    multiple=True,
+    help="Leave this kind of fault, or this setting, out of the mixes. Can be repeated.",
 )
 @cluster_options
 @timeout_option
@@ -69,9 +72,9 @@ def command(
     client: str,
     argv: tuple[str, ...],
 ) -> None:
-    """Search random fault mixes for one that a client fails.
+    """Search random mixes of faults for one that a client fails.
 
-    CMD is as for `check`. Without one, a simulated --client is tried, on every core.
+    CMD is as for `check`. Without one, the built-in --client is tried, on every core.
     It stops at the first failure, saves that, shrunk, as explore-*.toml in the current folder, and exits 1.
 
     \b

@@ -49,7 +49,7 @@ allow_option = click.option(
     multiple=True,
     callback=_read_kinds,
     shell_complete=_complete_kind,
-    help="Make this kind of finding only a warning; repeats.",
+    help="Make this kind of finding only a warning. Can be repeated.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the results as JSON.")
 report_option = click.option(

@@ -1,3 +1,4 @@
+import re
 import shlex
 from importlib.metadata import version
 
@@ -6,6 +7,27 @@ import pytest
 from click.testing import CliRunner
 
 from fakeslurm.cli import main
+from tests.shell import ROOT
+
+# The pages on which a reader of each command's --help would look.
+PAGES = {
+    "run": ["clusters"],
+    "start": ["clusters"],
+    "stop": ["clusters"],
+    "status": ["clusters"],
+    "inject": ["clusters"],
+    "heal": ["clusters"],
+    "advance": ["clusters"],
+    "end": ["clusters"],
+    "scenarios": ["scenarios"],
+    "site": ["sites"],
+    "check": ["checking", "clusters"],
+    "claim": ["checking"],
+    "audit": ["checking"],
+    "replay": ["replay"],
+    "explore": ["explore", "replay", "clusters"],
+    "bench": ["benchmarks"],
+}
 
 
 def invoke(*args, **how):
@@ -24,6 +46,16 @@ def test_every_help_has_an_example_of_its_own_command():
     for path in command_paths():
         examples = invoke(*path, "--help").stdout.partition("Example")[2]
         assert shlex.join(["fakeslurm", *path]) in examples
+
+
+def test_the_manual_names_every_command_and_option():
+    for path in filter(None, command_paths()):
+        manual = "".join((ROOT / f"docs/{page}.md").read_text() for page in PAGES[path[0]])
+        assert re.search(rf"(`|fakeslurm ){' '.join(path)}\b", manual), path
+        listed = re.findall(r"^  (?:(-\w), )?(--[\w-]+)", invoke(*path, "--help").stdout, re.MULTILINE)
+        options = {option for spellings in listed for option in spellings} - {""}
+        assert "--help" in options
+        assert options - set(re.findall(r"(?<![\w-])--?[\w-]+", manual)) <= {"-h", "--help"}, path
 
 
 def test_version():
