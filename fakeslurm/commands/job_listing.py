@@ -1,5 +1,6 @@
 """What the commands that list jobs do besides printing them."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 
 from fakeslurm.commands.invocation import Invocation
@@ -9,10 +10,10 @@ from fakeslurm.vocabulary.job_request import JobRequest
 
 def journal_states(call: Invocation, jobs: Iterable[JobInfo]) -> None:
     if call.gateway.is_journalled:
-        by_state: dict[str, list[str]] = {}
+        by_state: dict[str, list[str]] = defaultdict(list)
         for job in jobs:
             if not job.is_background:
-                by_state.setdefault(job.shown_state, []).extend(job.labels)
+                by_state[job.shown_state] += job.labels
         for state, labels in by_state.items():
             call.said(state, labels)
 

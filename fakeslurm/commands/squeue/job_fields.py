@@ -16,7 +16,6 @@ from fakeslurm.syntax.licenses import format_licenses
 from fakeslurm.syntax.profiles import format_profile
 from fakeslurm.syntax.sizes import format_size
 from fakeslurm.syntax.sluids import format_sluid
-from fakeslurm.vocabulary import wait_status
 from fakeslurm.vocabulary.states import LIVE, STATE_CODES, State
 
 ID_LENGTH = 31
@@ -63,7 +62,7 @@ def _id(view: View, job: JobInfo) -> object:
 
 
 def _task_id(view: View, job: JobInfo) -> object:
-    if job.waiting_tasks:
+    if job.array_id and job.waiting_tasks:
         return _task_list(view, job)
     return "N/A" if job.task_id is None else job.task_id
 
@@ -93,10 +92,6 @@ def _end_time(view: View, job: JobInfo) -> str:
 
 def _pending_time(view: View, job: JobInfo) -> int:
     return int(min(job.start_time or view.now, view.now)) - int(job.submit_time)
-
-
-def _status(view: View, status: int) -> object:
-    return wait_status.format_status(status) if view.has(changes.EXIT_CODES_AS_CODE_AND_SIGNAL) else status
 
 
 def _tres(view: View, job: JobInfo) -> str:
@@ -187,7 +182,7 @@ JOB_FIELDS = FieldTable[View, JobInfo](
     F("Deadline", "", "DEADLINE", lambda v, job: v.moment(job.deadline)),
     F("DelayBoot", "", "DELAY_BOOT", lambda v, job: format_compact(job.details.delay_boot)),
     F("Dependency", "E", "DEPENDENCY", lambda v, job: format_dependency(job.dependency) or NULL),
-    F("DerivedEC", "", "DERIVED_EC", lambda v, job: _status(v, job.derived_exit_status)),
+    F("DerivedEC", "", "DERIVED_EC", lambda v, job: v.status(job.derived_exit_status)),
     F("EligibleTime", "", "ELIGIBLE_TIME", lambda v, job: v.moment(job.eligible_time)),
     F("EndTime", "e", "END_TIME", _end_time),
     F(
@@ -206,7 +201,7 @@ JOB_FIELDS = FieldTable[View, JobInfo](
         "exclusive",
         since=changes.EXCLUSIVE_APART_FROM_OVERSUBSCRIBE,
     ),
-    F("exit_code", "", "EXIT_CODE", lambda v, job: _status(v, job.exit_status)),
+    F("exit_code", "", "EXIT_CODE", lambda v, job: v.status(job.exit_status)),
     F("Feature", "f", "FEATURES", optional("features")),
     F("gres", "b", "TRES_PER_NODE", optional("tres_specs.per_node", "N/A"), listed=False),
     F("GroupId", "G", "GROUP", "gid"),

@@ -4,7 +4,9 @@ from collections.abc import Mapping
 from functools import cache
 
 from fakeslurm.commands.invocation import Invocation
+from fakeslurm.releases import changes
 from fakeslurm.rpc.job_info import JobInfo
+from fakeslurm.vocabulary.wait_status import format_status
 
 
 class View:
@@ -18,6 +20,7 @@ class View:
         self._only_states = "only-job-state" in given
         # squeue looks up each user once, but a group for every row.
         self.user_name = cache(call.user_name)
+        self.status = cache(format_status if self.has(changes.EXIT_CODES_AS_CODE_AND_SIGNAL) else str)
 
     def relists(self, job: JobInfo) -> bool:
         """Whether squeue has made the row's list of tasks itself."""
