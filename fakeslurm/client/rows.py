@@ -1,7 +1,7 @@
 """What squeue, sacct and scontrol print about jobs, read into one kind of row."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
@@ -138,10 +138,17 @@ class SqueueReader:
     def __init__(self, separator: str, fields: tuple[str, ...]) -> None:
         self.fields = fields
         self._separator = separator
-        self._known: dict[str, StatusRow] = {}  # the last listing, by line
+        self._parts: list[str] = []  # the last listing
+        self._rows: list[StatusRow] = []
+        self._known: dict[str, StatusRow] = {}  # its rows by line
 
-    def read(self, parts: Iterable[str]) -> list[StatusRow]:
+    def read(self, parts: list[str]) -> list[StatusRow]:
         """The rows of one listing, which may have taken several calls."""
+        if parts != self._parts:
+            self._parts, self._rows = parts, self._read_new_lines(parts)
+        return self._rows.copy()
+
+    def _read_new_lines(self, parts: list[str]) -> list[StatusRow]:
         separator, width = self._separator, len(self.fields)
         found: list[StatusRow] = []
         known, self._known = self._known, {}
