@@ -15,6 +15,7 @@ from fakeslurm.model.records.jobs import Job
 from fakeslurm.model.records.nodes import Node, Share
 from fakeslurm.model.records.usage import job_amounts
 from fakeslurm.model.scheduling import sizing
+from fakeslurm.model.scheduling.partition_defaults import as_typed
 from fakeslurm.releases import changes
 from fakeslurm.rpc.info import Tres, lazy
 from fakeslurm.rpc.job_flags import flags_of
@@ -311,7 +312,7 @@ class JobInfo(Struct, frozen=True, eq=False, gc=False):
     @property
     def exclusive(self) -> Exclusive:
         """What the job asked for, or else what its partition imposes."""
-        request, imposed = self._job.request, self._partition_settings.exclusive
+        request, imposed = as_typed(self._job.request), self._partition_settings.exclusive
         if request.exclusive or request.details.reboot:
             return "TOPO" if imposed == "TOPO" else "NODE"
         return _EXCLUSIVE_TO.get(
@@ -321,7 +322,7 @@ class JobInfo(Struct, frozen=True, eq=False, gc=False):
     @property
     def oversubscribe(self) -> str:
         """YES, NO or OK. Before jobs had the field Exclusive, it could also be USER, MCS or TOPO."""
-        request, settings = self._job.request, self._partition_settings
+        request, settings = as_typed(self._job.request), self._partition_settings
         details, sharing = request.details, settings.sharing
         if request.exclusive or details.reboot:
             return "NO"

@@ -91,9 +91,8 @@ class NodeInfo:
 
     @property
     def configured_tres(self) -> Tres:
-        site, partitions = self._cluster.site, self._cluster.inventory.partitions
-        weights = (partitions[name].settings.billing_weights for name in self.partitions)
-        cost = node_amounts(site, self._node.config, weights)["billing"]
+        site = self._cluster.site
+        cost = node_amounts(site, self._node.config)["billing"]
         return Tres(self.cpus, self.memory, billing=cost or None, others=tracked_amounts(site, self.gres))
 
     @property

@@ -45,5 +45,7 @@ class PartitionInfo:
         if not configs:
             return Tres(others=others) if others else None
         amounts = {"cpu": self.cpus, "mem": memory, "node": len(configs), **dict(others)}
-        cost = billing(self.settings.billing_weights, site, amounts)
+        # Weights that scontrol sets reach the partition's jobs, but not this figure.
+        at_start = (each.settings.billing_weights for each in site.partitions if each.name == self.name)
+        cost = billing(next(at_start, None), site, amounts)
         return Tres(self.cpus, memory, len(configs), cost or None, others)

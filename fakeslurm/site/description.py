@@ -190,6 +190,15 @@ class Site:
         return tuple({gres.name: None for node in self.nodes for gres in node.gres})
 
     @cached_property
+    def billing_weights_by_node(self) -> Mapping[str, set[str | None]]:
+        """The TRESBillingWeights of each node's partitions."""
+        weights: dict[str, set[str | None]] = {}
+        for partition in self.partitions:
+            for name in partition.nodes:
+                weights.setdefault(name, set()).add(partition.settings.billing_weights)
+        return weights
+
+    @cached_property
     def tracked_resources(self) -> Mapping[str, int]:
         """AccountingStorageTRES, each with its id."""
         standard = ("cpu", "mem", "energy", "node", "billing", "fs/disk", "vmem", "pages")

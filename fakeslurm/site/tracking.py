@@ -22,10 +22,10 @@ def tracked_amounts(site: Site, gres: Iterable[Gres], licenses: Iterable[tuple[s
     return tuple(sorted((name.lower(), n) for name, n in totals.items() if n and name.lower() in tracked))
 
 
-def node_amounts(site: Site, node: NodeConfig, billing_weights: Iterable[str | None]) -> dict[str, int]:
-    """By name. Its billing is the highest that the weights of one of its partitions give."""
+def node_amounts(site: Site, node: NodeConfig) -> dict[str, int]:
+    """By name. Its billing is the highest that the weights of one of its partitions gave at the start."""
     amounts = {"cpu": node.cpus, "mem": node.memory, "node": 1, **dict(tracked_amounts(site, node.gres))}
-    costs = (billing(weights, site, amounts) for weights in billing_weights)
+    costs = (billing(weights, site, amounts) for weights in site.billing_weights_by_node.get(node.name, ()))
     return amounts | {"billing": max(costs, default=node.cpus)}
 
 
@@ -33,11 +33,7 @@ def total_amounts(
     site: Site, nodes: Iterable[NodeConfig], licenses: Iterable[License] = ()
 ) -> dict[str, int]:
     """What there is of each tracked resource, by name."""
-    weights: dict[str, set[str | None]] = {}
-    for partition in site.partitions:
-        for name in partition.nodes:
-            weights.setdefault(name, set()).add(partition.settings.billing_weights)
     totals = Counter(dict(tracked_amounts(site, (), licenses)))
     for node in nodes:
-        totals.update(node_amounts(site, node, weights.get(node.name, ())))
+        totals.update(node_amounts(site, node))
     return {name: totals[name] for name in sorted(site.tracked_resources)}
