@@ -61,7 +61,7 @@ def _load_file(path: Path, name: str) -> Scenario:
     scenario = _read(definition, name, remarks)
     for remark in remarks:
         warnings.warn(f"{name}: {remark}", stacklevel=4)  # the line that made the Cluster
-    return replace(scenario, path=os.path.expanduser(path), restated=_restated(definition, scenario.cluster))
+    return replace(scenario, path=os.path.expanduser(path))
 
 
 def _restated(definition: dict[str, Any], cluster: ClusterSettings) -> frozenset[str]:
@@ -101,7 +101,7 @@ def _read(definition: dict[str, Any], name: str, remarks: list[str] | None) -> S
         site_of(content)
     except ScenarioError as error:
         raise ScenarioError(f"{name}: {error}") from None
-    return Scenario(name=name, **asdict(content))
+    return Scenario(name=name, restated=_restated(definition, content.cluster), **asdict(content))
 
 
 def to_definition(scenario: Scenario) -> dict[str, Any]:
@@ -114,6 +114,9 @@ def to_toml(scenario: Scenario) -> str:
     import tomli_w
 
     definition = to_definition(scenario)
+    for key in sorted(scenario.restated):  # these beat a site's settings, so they must stay written
+        if (value := getattr(scenario.cluster, key)) is not None:
+            definition.setdefault("cluster", {})[key] = plain(value)
     add_units(scenario, definition)
     return tomli_w.dumps(definition)
 
