@@ -11,6 +11,7 @@ import re
 import signal
 import subprocess
 import tempfile
+import threading
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -35,6 +36,7 @@ OWN_SCHEDULER = re.compile(r"(?im)^SchedulerParameters=(\S+)")
 # Jobs inherit ignored signals, so a recording made under nohup would otherwise differ.
 DEFAULT_SIGNALS = ("env", "--default-signal")
 GAVE_UP = "[gave up"
+INTERRUPTED = threading.Event()  # once it is set, cases end as if their time were up
 CALLER = pwd.getpwuid(os.getuid())
 USER = CALLER.pw_name
 # Who runs a case on real Slurm as an ordinary user. Debian always has this one, and it is as long as "root".
@@ -147,7 +149,11 @@ def run_case(
             [*via, "bash", str(script)], cwd=cwd, env=env, start_new_session=True,
             stdin=subprocess.DEVNULL, stdout=out, stderr=out,
         )  # fmt: skip
-        for sig, patience in (signal.SIGTERM, timeout), (signal.SIGKILL, 5):
+        deadline = time.monotonic() + timeout
+        while process.returncode is None and time.monotonic() < deadline and not INTERRUPTED.is_set():
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                process.wait(0.2)
+        for sig, patience in (signal.SIGTERM, 0), (signal.SIGKILL, 5):
             with contextlib.suppress(subprocess.TimeoutExpired):
                 process.wait(patience)
                 break

@@ -1,6 +1,7 @@
 """The runner and the generator notice a difference, and keep away from an installed Slurm."""
 
 import subprocess
+import sys
 
 import pytest
 
@@ -27,6 +28,26 @@ def test_a_trailing_space_is_a_difference(write_case):
 def test_a_command_that_the_stand_in_lacks_fails(write_case):
     transcript = runner.run_on_stand_in(write_case("t sinfo --version"), ["env"])
     assert transcript.endswith("did not put this on PATH\n[exit 127]\n")
+
+
+def test_sigterm_stops_the_cluster_and_keeps_the_recording(write_case, tmp_path):
+    case = write_case('kill "$PPID"; sleep 600', "as it was")
+    (tools := tmp_path / "tools").mkdir()
+    log = tmp_path / "log"
+    stubs = {"real-slurm": f'echo "$1" >>"{log}"', "scancel": f'echo scancel >>"{log}"', "squeue": ""}
+    for name, line in (stubs | {"sinfo": "echo slurm 24.11.5"}).items():
+        (tools / name).write_text(f"#!/bin/sh\n{line}\n")
+        (tools / name).chmod(0o755)
+    program = (
+        f"import runner, runpy; runner.REAL_SLURM = {str(tools / 'real-slurm')!r}; "
+        "runpy.run_path('conform', run_name='__main__')"
+    )
+    argv = [sys.executable, "-c", program, "record", "24.11", case, case, "-j", "1"]
+    env = {"PATH": f"{tools}:{runner.ENV['PATH']}"}
+    result = subprocess.run(argv, cwd=runner.HERE, env=env, capture_output=True, text=True, check=False)
+    assert (result.returncode, result.stderr) == (1, "conform: interrupted\n")
+    assert log.read_text().split() == ["up", "scancel", "down"]
+    assert runner.expected_path(case, "24.11").read_text() == "as it was"
 
 
 def test_a_case_can_name_its_cluster(write_case):
