@@ -28,7 +28,7 @@ VALUES = (
     *("99999-01-01", "9999-12-31T23:59:59", "0001-01-01", f"now+{HUGE}weeks", "now-99999999days", f"{HUGE}T"),
 )
 AFTER = {"sbatch": ["--wrap", "true"], "srun": ["true"], "scancel": ["2"], "sacctmgr": ["show", "qos"]}
-AFTER["scontrol"] = ["show", "job"]
+AFTER |= {"scontrol": ["show", "job"], "seff": ["1"]}
 UPDATED = {"job": ["jobid=2", "jobid=3"], "step": ["stepid=2.batch"], "node": ["nodename=node1"]}
 UPDATED["partition"] = ["partitionname=batch"]
 VARIABLES = (

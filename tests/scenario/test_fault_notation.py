@@ -39,7 +39,7 @@ def test_python_values_mean_the_same():
         ("lost-reply:times=-1", "times: must be from 0 to"),
         ("lost-reply:effect=perhaps", "effect: expected true or false, not 'perhaps'"),
         ("lost-reply:commands=", "commands: cannot be empty"),
-        ("lost-reply:commands=sacct", "commands: unknown value 'sacct'; choose from sbatch, "),
+        ("lost-reply:commands=sacct", "commands: unknown value 'sacct'; choose from salloc, sbatch, "),
         ("lost-reply:commands=sbatch,scancel", "write a list as a+b"),
         ("job-crash:commands=sbatch", "unknown job-crash key 'commands'"),
         ("job-crash:probability=2", "probability: must be from 0 to 1, not 2"),

@@ -21,7 +21,9 @@ needs_root = pytest.mark.skipif(os.geteuid() != 0, reason="only root can act as 
 
 
 def test_no_decoy_runs_from_the_client_or_from_a_job(work, decoys):
-    (work / "all.sh").write_text(f"#!/bin/sh\nfor command in {' '.join(COMMANDS)}; do $command -V; done\n")
+    calls = [f"{command} -v" if command == "seff" else f"{command} -V" for command in COMMANDS]
+    versions = ["seff Version 2.1" if command == "seff" else "slurm 24.11.5" for command in COMMANDS]
+    (work / "all.sh").write_text("\n".join(["#!/bin/sh", *calls, "exit 0\n"]))
     result = on_cluster("""
         sh all.sh
         for export in ALL NONE NIL HOME "PATH=$HOME:/usr/bin:/bin"; do
@@ -32,7 +34,7 @@ def test_no_decoy_runs_from_the_client_or_from_a_job(work, decoys):
         srun --export "PATH=$HOME" sbatch -V
     """)
     assert not decoys.exists()
-    assert result.stdout.splitlines() == ["slurm 24.11.5"] * (len(COMMANDS) * 7 + 1)
+    assert result.stdout.splitlines() == [*versions * 7, "slurm 24.11.5"]
 
 
 def test_the_checkouts_bin_shadows_the_same_commands():
