@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from fakeslurm.commands.console import Console, or_null
 from fakeslurm.commands.layout import NULL
 from fakeslurm.commands.scontrol.documents import print_listing
+from fakeslurm.commands.scontrol.named_records import print_named
 from fakeslurm.releases import changes
 from fakeslurm.rpc.reservations import LoadLicenses, LoadReservations, ReservationInfo
 from fakeslurm.rpc.resource_text import format_tres
@@ -15,15 +16,7 @@ from fakeslurm.syntax.durations import format_duration
 
 def show_reservations(console: Console, name: str | None) -> Run[None]:
     loaded = yield from console.request(LoadReservations(), failure="slurm_load_reservations error")
-    reservations = [each for each in loaded if name in (None, each.name)]
-    if console.serialization:
-        return print_listing(console, "reservations", reservations)
-    for reservation in reservations:
-        console.print_record(_lines(console, reservation))
-    if not reservations and name is None:
-        console.inform("No reservations in the system")
-    elif not reservations:
-        console.not_found(f"Reservation {name} not found")
+    print_named(console, "reservation", loaded, name, _lines)
 
 
 def _lines(console: Console, it: ReservationInfo) -> Iterator[str]:

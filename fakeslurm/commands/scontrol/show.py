@@ -9,6 +9,7 @@ from fakeslurm.commands.invocation import read_whole
 from fakeslurm.commands.options import ACCEPTED, NOT_MODELLED
 from fakeslurm.commands.scontrol.configuration import show_config
 from fakeslurm.commands.scontrol.documents import print_listing
+from fakeslurm.commands.scontrol.named_records import print_named
 from fakeslurm.commands.scontrol.node_record import node_lines
 from fakeslurm.commands.scontrol.partition_record import partition_lines
 from fakeslurm.commands.scontrol.reservation_record import show_licenses, show_reservations
@@ -59,15 +60,7 @@ def _partitions(console: Console, name: str | None) -> Run[None]:
     loaded = yield from console.request(
         LoadPartitions(console.hidden_too), failure="slurm_load_partitions error"
     )
-    partitions = [each for each in loaded if name in (None, each.name)]
-    if console.serialization:
-        return print_listing(console, "partitions", partitions)
-    for partition in partitions:
-        console.print_record(partition_lines(console, partition))
-    if not partitions and name is None:
-        console.inform("No partitions in the system")
-    elif not partitions:
-        console.not_found(f"Partition {name} not found")
+    print_named(console, "partition", loaded, name, partition_lines)
 
 
 def _topology(console: Console, name: str | None) -> Run[None]:
