@@ -68,7 +68,9 @@ def test_in_parallel_each_still_has_its_own_cluster_and_files(work):
         (work / folder / "same.toml").write_text("[[outcomes]]")
     script = "sbatch --parsable --wrap true >>ids; until [ $(wc -l <ids) = 2 ]; do sleep 0.02; done"
     options = ["-s", "a/same.toml", "-s", "b/same.toml", "--parallel", "2", "--keep", "logs/new", "--json"]
-    result = fakeslurm("check", *options, "--timeout", PATIENCE // 2, "--", "sh", "-c", script)
+    result = fakeslurm(
+        "check", "--clock", "real", *options, "--timeout", PATIENCE // 2, "--", "sh", "-c", script
+    )
     assert verdicts(result) == [("a/same.toml", "pass"), ("b/same.toml", "pass")]
     assert (work / "ids").read_text() == "1\n1\n"
     assert len(list((work / "logs/new").iterdir())) == 4
@@ -89,7 +91,7 @@ def test_an_interrupt_prints_what_is_known_and_cleans_up(work, temporary, number
         perl -MPOSIX -e 'fork and exit; setsid; $| = 1; print "$$\\n"; sleep 600' >stray
         trap '' INT TERM; echo $$ >ready; sleep 600
     """
-    scenarios = ["-s", "healthy", "-s", "no-accounting", "-s", "slurm-22.05"]
+    scenarios = ["--clock", "real", "-s", "healthy", "-s", "no-accounting", "-s", "slurm-22.05"]
     argv = [*FAKESLURM, "check", *scenarios, "--json", "--junit", "junit.xml", "--", "sh", "-c", script]
     with subprocess.Popen(argv, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
         pids = first_line("ready"), first_line("stray")

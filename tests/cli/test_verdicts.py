@@ -133,7 +133,7 @@ def test_in_parallel_no_run_is_judged_on_anothers_output():
         echo >>arrived; until [ $(wc -l <arrived) -ge 2 ]; do sleep 0.02; done
         grep -q done slurm-1.out
     """
-    options = ["--parallel", "3", "--timeout", PATIENCE // 2]
+    options = ["--clock", "real", "--parallel", "3", "--timeout", PATIENCE // 2]
     scenarios = ["-s", "slurm-24.11", "-s", "slurm-22.05", "-s", "late.toml"]
     assert check(script, *options, *scenarios) == [("pass",), FAILED, FAILED]
     assert not list(Path().glob("*slurm-1*"))

@@ -17,7 +17,7 @@ echo $$ >client; exec sleep 600
 
 def test_no_folder_and_no_process_stays(work):
     with tempfile.TemporaryDirectory(dir="/tmp") as temporary:
-        command = [*FAKESLURM, "check", "-s", "healthy", "--", "sh", "-c", CLIENT]
+        command = [*FAKESLURM, "check", "--clock", "real", "-s", "healthy", "--", "sh", "-c", CLIENT]
         with subprocess.Popen(command, env={**os.environ, "TMPDIR": temporary}) as check:
             pids = [int(first_line(name)) for name in ("client", "child", "runaway", "job")]
             check.kill()
@@ -34,7 +34,9 @@ def test_files_that_wait_under_another_name_get_their_own_back(work):
     script = "sbatch -QW -o late.out --wrap 'echo late; echo >ready; exec sleep 600'"
     client = f"sbatch -QW --wrap 'echo new'; {script}"
     (work / "late.toml").write_text('[[faults]]\nkind = "late-output"\ndelay = "1h"\n')
-    with subprocess.Popen([*FAKESLURM, "check", "-s", "late.toml", "--", "sh", "-c", client]) as check:
+    with subprocess.Popen(
+        [*FAKESLURM, "check", "--clock", "real", "-s", "late.toml", "--", "sh", "-c", client]
+    ) as check:
         first_line("ready")
         assert not (work / "late.out").exists()
         check.kill()
