@@ -1,10 +1,12 @@
 """Every case gives, on fakeslurm, the transcript that real Slurm gave."""
 
+import re
 import shlex
 
 import pytest
 
 from fakeslurm import Cluster
+from fakeslurm.live.clocks import VirtualClock
 from fakeslurm.releases import RELEASES
 from tests.conformance import runner
 from tests.shell import FAKESLURM, output
@@ -18,13 +20,26 @@ RECORDINGS = [
 ]
 
 
+def sits_out_time(case):
+    return runner.is_slow(case) or re.search(r"^ *sleep [1-9]", case.read_text(), re.MULTILINE)
+
+
+def assert_matches(case, version, via):
+    if differences := runner.check(case, version, via):
+        pytest.fail(differences, pytrace=False)
+
+
 @pytest.mark.filterwarnings("ignore:.*not modelled, so without effect")
 @pytest.mark.parametrize(("case", "version"), RECORDINGS)
 def test_transcript_matches_real_slurm(case, version, monkeypatch):
-    """The cluster is a thread of this process, since starting `fakeslurm run` takes as long as a case."""
+    """Starting `fakeslurm run` takes as long as a case, so it is only for those that need virtual time."""
     monkeypatch.setenv("TZ", runner.ENV["TZ"])
     scenario, site = runner.stand_in_scenario(case), runner.stand_in_site(case)
     rest = case.name.startswith("rest-")
+    if sits_out_time(case) and not VirtualClock.why_unusable(runs_client=True):
+        options = ["--clock", "virtual", "--slurm-version", version, *["--rest"] * rest]
+        assert_matches(case, version, [*FAKESLURM, "run", *options, "--"])
+        return
     with Cluster(scenario, slurm_version=version, site=site, rest=rest) as cluster:
         via = [
             "sh",
@@ -34,9 +49,7 @@ def test_transcript_matches_real_slurm(case, version, monkeypatch):
             f"SLURM_CONF={cluster.env['SLURM_CONF']}",
             *([f"SLURMRESTD_URL={cluster.rest_url}"] if rest else []),
         ]
-        differences = runner.check(case, version, via)
-    if differences:
-        pytest.fail(differences, pytrace=False)
+        assert_matches(case, version, via)
 
 
 def test_conform_reaches_another_cluster_through_fakeslurm_run():

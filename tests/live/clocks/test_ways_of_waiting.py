@@ -41,7 +41,7 @@ def assert_each_takes(seconds, *argv, **how):
         pytest.param(["bash", "waits.sh"], id="shell"),
         pytest.param([sys.executable, "waits.py"], id="python"),
         pytest.param(["perl", "waits.pl"], id="perl", marks=needs("perl")),
-        pytest.param(["Rscript", "waits.R"], id="r", marks=needs("Rscript")),
+        pytest.param(["Rscript", "waits.R"], id="r", marks=[needs("Rscript"), pytest.mark.slow]),
         pytest.param(["node", "waits.js"], id="node", marks=needs("node")),
     ],
 )
