@@ -29,7 +29,7 @@ def clone(work, monkeypatch):
     root = work / "a clone"
     for name in "bin", "fakeslurm", "scenarios":
         shutil.copytree(ROOT / name, root / name, symlinks=True)
-    for name in "pyproject.toml", "README.md":
+    for name in "pyproject.toml", "hatch_build.py", "README.md":
         shutil.copy(ROOT / name, root)
     monkeypatch.setenv("PATH", f"{root}/bin:{Path(sys.base_prefix, 'bin')}:{os.environ['PATH']}")
     yield root

@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import shutil
 
 import pytest
 
@@ -33,12 +34,19 @@ def assert_matches(case, version, via):
 @pytest.mark.parametrize(("case", "version"), RECORDINGS)
 def test_transcript_matches_real_slurm(case, version, monkeypatch):
     """Starting `fakeslurm run` takes as long as a case, so it is only for those that need virtual time."""
+    if case.name.startswith(runner.JSON_CASES) and not (shutil.which("jq") and shutil.which("curl")):
+        pytest.skip("needs jq and curl")
     monkeypatch.setenv("TZ", runner.ENV["TZ"])
     scenario, site = runner.stand_in_scenario(case), runner.stand_in_site(case)
     rest = case.name.startswith("rest-")
     if sits_out_time(case) and not VirtualClock.why_unusable(runs_client=True):
         options = ["--clock", "virtual", "--slurm-version", version, *["--rest"] * rest]
-        assert_matches(case, version, [*FAKESLURM, "run", *options, "--"])
+        # What fakeslurm says of a process that holds the clock is no part of the transcript.
+        quietly, as_before = (
+            ["sh", "-c", 'exec "$@" 3>&2 2>/dev/null', "-"],
+            ["sh", "-c", 'exec "$@" 2>&3 3>&-', "-"],
+        )
+        assert_matches(case, version, [*quietly, *FAKESLURM, "run", *options, "--", *as_before])
         return
     with Cluster(scenario, slurm_version=version, site=site, rest=rest) as cluster:
         via = [

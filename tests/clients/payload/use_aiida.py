@@ -114,3 +114,5 @@ def gpu():
 
 
 main(full=full, gpu=gpu, one=one, slow=slow)
+# CPython 3.11.7 can crash as it exits, when it collects a coroutine that AiiDA left waiting on a queue.
+os._exit(0)
