@@ -29,8 +29,16 @@ class Notices:
         )
 
 
+def _has_only_waited_for_a_cpu(thread: Thread) -> bool:
+    """On a busy machine, a program that is merely starting can be runnable for seconds."""
+    ticks = read(f"/proc/{thread.pid}/stat").rpartition(b")")[2].split()[11:13]
+    return thread.state == b"R" and sum(map(int, ticks)) < os.sysconf("SC_CLK_TCK")
+
+
 def tell(thread: Thread, reason: str) -> None:
     with contextlib.suppress(OSError):
+        if _has_only_waited_for_a_cpu(thread):
+            return
         words = read(f"/proc/{thread.pid}/cmdline").split(b"\0")
         name = os.path.basename(words[0]) or thread.fact(b"Name")  # arguments may hold secrets
         if (name, reason) not in _told:
