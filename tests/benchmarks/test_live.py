@@ -11,6 +11,7 @@ from pathlib import Path
 import psutil
 import pytest
 
+from tests.benchmarks.released import python_of
 from tests.shell import FAKESLURM, output
 
 pytestmark = pytest.mark.usefixtures("work")
@@ -56,7 +57,25 @@ def test_start(benchmark, row, side, request):
             benchmark.pedantic(
                 lambda: call("squeue", env=running.enter_context(start())[1]), setup=running.close, rounds=3
             )
-    row("start a cluster and run squeue", 1 / 5, side)
+    row("start a cluster and run squeue", 1 / 20, side)
+
+
+FURTHER_CLUSTERS = """
+import statistics, time, fakeslurm
+def one():
+    start = time.perf_counter()
+    with fakeslurm.Cluster():
+        pass
+    return time.perf_counter() - start
+one()
+print(statistics.median(one() for _ in range(50)))
+"""
+
+
+@both_sides
+def test_a_further_cluster(benchmark, row, side, tmp_path_factory):
+    seconds = benchmark.pedantic(call, (*python_of(side, tmp_path_factory), "-c", FURTHER_CLUSTERS))
+    row("a further Cluster(), started and stopped, against 0.1.0", 1 / 3, side, float(seconds) * 1000)
 
 
 @both_sides
