@@ -42,7 +42,7 @@ def test_sstat_measures_each_task_and_remembers_its_peak(fake_slurm):
         "open(f'empty{rank}', 'w')\n"
         "time.sleep(600)\n"
     )
-    fake_slurm.command("sbatch", "-N2", "--wrap", f"srun {sys.executable} -IS hog.py")
+    fake_slurm.command("sbatch", "-N2", "--wrap", f"srun '{sys.executable}' -IS hog.py")
 
     def measured():
         fields = "MaxRSS,AveRSS,MaxRSSTask,MaxRSSNode"

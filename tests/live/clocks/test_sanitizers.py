@@ -42,5 +42,5 @@ def test_programs_files_and_jobs():
 def test_escapes_and_node_names(decoys, work):
     (work / "elsewhere").symlink_to(decoys.parent)
     (work / "resolve.py").write_text(RESOLVE)
-    lines = on_cluster(f"{ESCAPES}\nsrun {sys.executable} -IS resolve.py node2").stdout.splitlines()
+    lines = on_cluster(f"{ESCAPES}\nsrun '{sys.executable}' -IS resolve.py node2").stdout.splitlines()
     assert lines == ["slurm 24.11.5"] * 11 + ["127.0.0.1 127.0.0.1 node2"]
