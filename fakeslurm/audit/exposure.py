@@ -83,10 +83,18 @@ def _why_stalled(history: History, end: Exited) -> str | None:
     waiting = [fault for fault in history.faults.values() if fault.terms.min_calls]
     if not waiting or any(fault.kind in _WAITS_OF_THEIR_OWN for fault in waiting):
         return None
-    last_changes = (job.truth_at(end.time) for job in history.jobs.values())
-    if not any(not is_over(change) and end.time - change.time >= _LONG_STALL for change in last_changes):
+    if not any(_stood_still(job, end.time) >= _LONG_STALL for job in history.jobs.values()):
         return None
     return f"The client never polls, and gave up while the fault {waiting[0].kind} waited for it to."
+
+
+def _stood_still(job: JobHistory, exited: float) -> float:
+    """For how long before its client gave it up, which a tidy client does by cancelling it."""
+    live = [change for change in job.changes if change.time <= exited and not is_over(change)]
+    last = job.truth_at(exited)
+    if not live or (is_over(last) and not job.cancelled):
+        return 0
+    return (last.time if is_over(last) else exited) - live[-1].time
 
 
 def _unresolved_query(history: History, exited: float) -> Call | None:

@@ -203,3 +203,10 @@ def test_without_the_c_part_it_says_what_to_install(work):
     assert (refused.returncode, "install a C compiler" in refused.stderr) == (2, True)
     found, said = verdicts("-s", "healthy", "--", "sbatch", "-W", "--wrap", ":")
     assert (found, "Using the wall clock" in said) == ([("pass",)], True)
+
+
+@pytest.mark.parametrize("tidying", ["true", "scancel 1"])
+def test_a_client_that_never_polls_is_not_blamed_when_a_fault_waits_for_its_poll(tidying):
+    script = f"sbatch --wrap 'touch done'; sleep 40; [ -e done ] || {{ {tidying}; exit 1; }}"
+    [[verdict, *_]], _ = verdicts(*VIRTUAL, "-s", "squeue-gap", "--", "sh", "-c", script)
+    assert verdict == "inconclusive"
