@@ -1,5 +1,6 @@
 """A poller repeats itself. The audit must spend little on a repeat, and conclude the same as without that."""
 
+import gc
 import tracemalloc
 from random import Random
 
@@ -65,9 +66,11 @@ def test_a_repeat_costs_a_few_lines_for_each_job():
 
 def test_a_repeat_takes_little_room():
     auditor, call = polled(1, "sacct", "-j", "1")
+    gc.collect()
     tracemalloc.start()
     for number in range(1, 2001):
         auditor(replace(call, id=call.id + number, time=call.time + number, ended=call.time + number))
+    gc.collect()  # which empties the interpreter's free lists, or they would count as kept
     size = tracemalloc.get_traced_memory()[0]
     tracemalloc.stop()
     assert size < 160 * 2000
