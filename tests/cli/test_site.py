@@ -10,7 +10,9 @@ from tests.real_cluster import real_cluster
 from tests.shell import FAKESLURM, ROOT, fakeslurm, output
 
 CLUSTERS = ROOT / "tests/conformance/clusters"
-LISTINGS = "sinfo; sinfo -N -o '%N %P %c %z %m %d %w %f %G'; scontrol -a show partition; sacctmgr -P show qos"
+# Real sinfo gives a node's partitions in no fixed order, unless it is told to sort by them.
+LISTINGS = "sinfo; sinfo -N -S N,P -o '%N %P %c %z %m %d %w %f %G'"
+LISTINGS += "; scontrol -a show partition; sacctmgr -P show qos"
 CONF = "Prolog=/bin/false\nClusterName=ours\n"
 CONF += "NodeName=w[1-2] RealMemory=99\nPartitionName=p Nodes=ALL Default=YES\n"
 PEOPLE = """
