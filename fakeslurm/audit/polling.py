@@ -13,6 +13,7 @@ from fakeslurm.audit.history import History, is_query
 from fakeslurm.audit.kinds import Finding, found
 from fakeslurm.audit.load import busiest
 from fakeslurm.audit.wording import at, command_line, count, first_lines, name_jobs, span, tell_call
+from fakeslurm.journal.records import LONGEST_IDLE
 
 STORM_WINDOW = 10.0
 STORM_QUERIES = 50
@@ -23,7 +24,9 @@ SWEEP_OF_JOBS = 10
 
 
 def poll_storm(history: History) -> Iterator[Finding]:
-    queries = [call for call in history.own_calls if is_query(call.form)]
+    # By then the client's sleeps have been stretched, and it may be making up for the polls that it missed.
+    too_late = max((job.truth.time for job in history.jobs.values()), default=math.inf) + LONGEST_IDLE
+    queries = [call for call in history.own_calls if call.time < too_late and is_query(call.form)]
     budget = history.terms.expect.max_calls_per_minute
     if budget is not None:
         if len(storm := _busiest_calls(queries, 60)) > budget:

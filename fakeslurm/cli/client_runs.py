@@ -104,7 +104,8 @@ def run_all(
     from concurrent.futures import Future, ThreadPoolExecutor, wait
 
     from fakeslurm.cli.run import why_not_started
-    from fakeslurm.live.under_test.check_runs import CannotStart, MixedUp
+    from fakeslurm.live.under_test.check_runs import MixedUp
+    from fakeslurm.live.under_test.client import CannotStart
 
     def run(place: int) -> Result | None:
         try:

@@ -17,6 +17,7 @@ from msgspec.structs import replace
 from fakeslurm.vocabulary.job_request import JobRequest
 
 FORMAT = 1
+LONGEST_IDLE = 12 * 3600  # seconds after the last change of a job, when a virtual clock gives a client up
 REST_SERVER = "slurmrestd"  # the first word of a REST request's `argv`; its method and path follow
 
 # What a call was for. One that sends several kinds of request has the last of their purposes in this order.

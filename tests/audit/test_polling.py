@@ -10,6 +10,15 @@ def test_a_storm_is_over_fifty_queries_in_ten_seconds(calls, pause, storm):
     assert (stage.exit().found, stage.result.verdict) == ([("poll-storm",)] if storm else [], "pass")
 
 
+@pytest.mark.parametrize(("hours", "found"), [(11, [("poll-storm",)]), (13, [])])
+def test_making_up_for_sleeps_that_the_clock_stretched_is_no_storm(hours, found):
+    stage = Stage()
+    stage.submit()
+    stage.advance(hours * 3600)
+    stage.repeat(60, 0.01, "sacct")
+    assert stage.exit().found == found
+
+
 def test_a_short_storm_in_a_long_calm_is_found():
     stage = Stage()
     stage.repeat(10, 600, "sacct")

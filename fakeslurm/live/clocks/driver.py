@@ -46,8 +46,8 @@ class ClockDriver(ABC):
         """Obey `fakeslurm advance`, or raise a ValueError that says why not. Gives the seconds left."""
 
     @abstractmethod
-    def have_waited(self, seconds: float) -> None:
-        """fakeslurm itself has waited this long by the wall clock, and the model must see that time pass."""
+    def linger(self, seconds: float) -> Callable[[], bool]:
+        """The client has ended, and its jobs are watched for this much longer. Gives a test for the end."""
 
     # The rest matter only to a clock that watches processes.
 
@@ -59,9 +59,6 @@ class ClockDriver(ABC):
 
     def follow(self, client: int, ancestors: Callable[[], list[int]], stall: Stall | None = None) -> None:  # noqa: B027
         """The client has started. It, the jobs and their supervisors are among or below `ancestors`."""
-
-    def linger(self, seconds: float) -> None:  # noqa: B027
-        """The client has ended, and its jobs are watched for this much longer."""
 
     def has_woken(self, *, was_called: bool, is_silent: Callable[[], bool]) -> None:  # noqa: B027
         """The server has done what woke it. `is_silent` says whether it still has nothing to hear."""

@@ -1,6 +1,7 @@
 """The model's time stands still, but for `advance` and for what a blocked call costs."""
 
 import math
+import time
 from collections.abc import Callable
 
 from fakeslurm.live.clocks.driver import ClockDriver
@@ -32,5 +33,13 @@ class ManualClock(ClockDriver):
         clock.run_until(end)
         return 0
 
-    def have_waited(self, seconds: float) -> None:
-        self.clock.advance(seconds)
+    def linger(self, seconds: float) -> Callable[[], bool]:
+        """The jobs' processes get that long by the wall clock, and then the model must see it pass too."""
+        deadline, end = time.time() + seconds, self.clock.now + seconds
+
+        def is_over() -> bool:
+            if time.time() >= deadline:
+                self.clock.run_until(end)
+            return self.clock.now >= end
+
+        return is_over

@@ -2,11 +2,12 @@
 
 A client may rightly give up only after many polls, or after a long time, so it gets both. To reach the long
 time quickly, its sleeps are stretched once it has been idle for as long as the wall clock would let it run.
+One that then makes up for the polls that it overslept gets the long time in one leap, and its polls after.
 """
 
+from fakeslurm.journal.records import LONGEST_IDLE
 from fakeslurm.model.clock import Clock
 
-LONGEST_IDLE = 12 * 3600  # seconds of the cluster's time
 FEWEST_POLLS = 500
 FEWEST_WAKINGS = 2000  # for a client that watches a file, and makes no calls
 LONGEST_DEADLOCK = 5.0  # seconds of wall time, in which something from outside might still end it
@@ -26,21 +27,44 @@ class Stall:
         self._timeout = timeout
         self._idle_since = clock.now
         self._polls = self._wakings = 0
+        self._calls = 0  # since the last jump
+        self._usual_calls = 1  # the most between two jumps, while no sleep was stretched
+        self._is_stretching = self._makes_up_polls = False
         self.is_certain = False
 
-    def stride(self, *, has_polled: bool, jobs_will_wake: bool) -> float:
+    def note_call(self) -> None:
+        self._calls += 1
+        if self._is_stretching and self._calls > 2 * self._usual_calls:
+            self._makes_up_polls = True
+            self._polls += 1
+            self._calls -= self._usual_calls
+            self._judge()
+
+    def stride(self, *, jobs_will_wake: bool) -> float:
         """The clock is about to jump. Gives the seconds for which the client may oversleep."""
         now = self._clock.now
-        self._polls += has_polled
+        calls, self._calls = self._calls, 0
+        self._polls += bool(calls)
         self._wakings += 1
         news = now if jobs_will_wake else last_news(self._clock)
         if max(news, self._idle_since) >= now or news > self._idle_since:
             self._idle_since, self._polls, self._wakings = max(news, self._idle_since), 0, 0
-        if (idle := now - self._idle_since) < self._timeout:
+            self._usual_calls, self._makes_up_polls = 1, False
+        idle = now - self._idle_since
+        self._is_stretching = idle >= self._timeout
+        if not self._is_stretching:
+            self._usual_calls = max(self._usual_calls, calls if self._polls else 0)
             return 0
-        has_had_turns = self._polls >= FEWEST_POLLS or self._wakings >= FEWEST_WAKINGS
-        self.is_certain |= has_had_turns and idle >= LONGEST_IDLE
+        self._judge()
+        if self._makes_up_polls and idle < LONGEST_IDLE:
+            self._polls = self._wakings = 0
+            return LONGEST_IDLE
         return min(idle, LONGEST_IDLE) * _GROWTH
+
+    def _judge(self) -> None:
+        has_had_turns = self._polls >= FEWEST_POLLS or self._wakings >= FEWEST_WAKINGS
+        idle = self._clock.now - max(self._idle_since, self._clock.last_change)
+        self.is_certain |= has_had_turns and idle >= LONGEST_IDLE
 
     def note_deadlock(self, seconds: float) -> None:
         """For this much wall time, everything has been waiting for ever."""

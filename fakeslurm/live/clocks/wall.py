@@ -37,5 +37,6 @@ class WallClock(ClockDriver):
     def advance(self, seconds: float, must_pause: Callable[[], bool] = lambda: False) -> float:
         raise ValueError("this cluster follows the wall clock; start it with a manual clock to advance it")
 
-    def have_waited(self, seconds: float) -> None:
-        """It has seen it."""
+    def linger(self, seconds: float) -> Callable[[], bool]:
+        end = self.read() + seconds
+        return lambda: self.read() >= end

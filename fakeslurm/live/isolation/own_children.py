@@ -68,7 +68,7 @@ def _audit(event: str, details: tuple[Any, ...]) -> None:
         found: str | None = os.path.join(os.fsdecode((is_popen and details[2]) or ""), program)
     else:  # posix_spawnp searches this process's own PATH
         found = shutil.which(program, path=":".join(os.get_exec_path(details[3] if is_popen else None)))
-    if found and _is_installed(Path(found), _guarded[folder]):
+    if found and is_installed(Path(found), _guarded[folder]):
         raise PermissionError(
             errno.EPERM,
             f"fakeslurm: this would run {found}, which is not the test's cluster's;"
@@ -76,9 +76,11 @@ def _audit(event: str, details: tuple[Any, ...]) -> None:
         )
 
 
-def _is_installed(program: Path, places: list[str]) -> bool:
+def is_installed(program: Path, places: list[str]) -> bool:
     """As the library has it: a script that was not on PATH when the cluster started is the user's wrapper."""
-    if not program.is_file() or program.resolve().parent == GUARD or is_cluster_folder(program.parent.parent):
+    if not (program.is_file() and os.access(program, os.X_OK)):
+        return False
+    if program.resolve().parent == GUARD or is_cluster_folder(program.parent.parent):
         return False
     if any((other := Path(place, program.name)).exists() and other.samefile(program) for place in places):
         return not (program.resolve().parent / "support/venv.sh").exists()  # a checkout's bin/ is ours too

@@ -6,8 +6,6 @@ It keeps a process from an installed Slurm whatever its environment, names the n
 import os
 import re
 import shutil
-import sys
-import time
 from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
@@ -75,11 +73,3 @@ def inherited_clock() -> str | None:
         return None
     found = re.search(rb" rw-s [^/\n]+(/.*fakeslurm-[^/\n]+/%s)\n" % CLOCK_FILE.encode(), mappings)
     return os.fsdecode(found[1]) if found else None
-
-
-def wall_seconds() -> float:
-    """As `time.monotonic`, but without the time that an outer virtual run has skipped."""
-    if not (page := inherited_clock()):
-        return time.monotonic()
-    with open(page, "rb", buffering=0) as file:
-        return time.monotonic() - int.from_bytes(file.read(8), sys.byteorder) / 1e9

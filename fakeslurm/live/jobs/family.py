@@ -54,9 +54,9 @@ class Family:
         """Parents come before their children, so that a shell is signalled before it sees them die."""
         own = os.getpid()
         if self._adopts and os.path.exists(f"/proc/{own}/task/{own}/children"):
-            found = _children_of(own)
+            found = children_of(own)
             for pid in found:
-                found += _children_of(pid)
+                found += children_of(pid)
             return found
         import psutil  # slow to import, and it looks at every process on the machine
 
@@ -107,7 +107,7 @@ def _send(pids: Iterable[int], number: int) -> bool:
     return sent
 
 
-def _children_of(pid: int) -> list[int]:
+def children_of(pid: int) -> list[int]:
     try:
         threads = os.listdir(f"/proc/{pid}/task")
     except OSError:

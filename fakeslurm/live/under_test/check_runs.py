@@ -4,33 +4,26 @@ import dataclasses
 import os
 import threading
 from collections.abc import Callable, Hashable, Sequence
-from functools import partial
 from pathlib import Path
-from typing import IO
 
 import msgspec
 from msgspec.structs import replace
 
 from fakeslurm.audit.findings import Auditor, Result, allowing
-from fakeslurm.audit.leaks import LEAK_WATCH
 from fakeslurm.audit.submissions import sound_jobs
 from fakeslurm.journal.file import JournalWriter
 from fakeslurm.journal.records import Baseline, to_all, with_rerun
 from fakeslurm.live.clocks import WallClock
 from fakeslurm.live.server.loop import Server
 from fakeslurm.live.server.options import ServerOptions
-from fakeslurm.live.under_test.clock_trial import try_healthy
-from fakeslurm.live.under_test.command import run_command
+from fakeslurm.live.under_test.client import ClientUnderTest
+from fakeslurm.live.under_test.clock_trial import passes_on_the_wall
 from fakeslurm.live.under_test.job_output import JobOutput
 from fakeslurm.live.under_test.redaction import hiding_arguments
 from fakeslurm.scenario import Scenario
 
 TAIL_LINES = 15
 _TAIL_BYTES = 4096
-
-
-class CannotStart(OSError):
-    """The client's command is missing, or is not a program."""
 
 
 class MixedUp(Exception):
@@ -54,10 +47,8 @@ class Check:
         """With `healthy`, the wall clock takes over if the client passes that scenario only there."""
         self._healthy = healthy
         self._choosing_clock = threading.Lock()
-        self._argv = argv
+        self._client = ClientUnderTest(argv, timeout, allow, lambda _server: cancel.is_set())
         self._options = options
-        self._timeout = timeout
-        self._allow = allow
         self._cancel = cancel
         self._keep = keep
         self._baselines: dict[Hashable, int | None] = {}
@@ -75,20 +66,12 @@ class Check:
         healthy, self._healthy = self._healthy, None
         if not healthy:
             return
-        trial = partial(
-            try_healthy,
-            self._argv,
-            healthy,
-            timeout=self._timeout,
-            allow=self._allow,
-            cancelled=self._cancel.is_set,
-        )
-        virtual = virtual or trial(self._options)
+        virtual = virtual or self._client.run_quietly(healthy, self._options)
         if not virtual or virtual.verdict != "fail":
             return
         say("the client fails with nothing wrong, so trying that on the wall clock")
         on_the_wall = dataclasses.replace(self._options, clock=WallClock.name)
-        if (real := trial(on_the_wall, after=virtual)) and real.verdict != "fail":
+        if passes_on_the_wall(self._client, healthy, on_the_wall, virtual):
             say("it passes there, so virtual time does not suit it; going on as with --clock real")
             self._options = on_the_wall
             self._baselines.clear()
@@ -97,16 +80,16 @@ class Check:
         if self._cancel.is_set():
             return None
         planned.journal.parent.mkdir(parents=True, exist_ok=True)  # an earlier run may have tidied it away
-        auditor, job_output, keep = Auditor(), JobOutput(), self._keep
+        client, auditor, job_output, keep = self._client, Auditor(), JobOutput(), self._keep
         with JournalWriter(planned.journal) as writer:
             sink = to_all(writer, auditor)
-            journal = with_rerun(allowing(hiding_arguments(sink, self._argv), self._allow), planned.rerun)
+            journal = with_rerun(allowing(hiding_arguments(sink, client.argv), client.allow), planned.rerun)
             try:
                 with (
                     planned.output.open("wb") as output,
                     Server(planned.scenario, self._options, journal=journal) as server,
                 ):
-                    if not self._run_client(server, output, job_output):
+                    if not client.run(server, output, job_output):
                         with server.locked():
                             known = auditor.result()
                         return known if known.verdict == "fail" and not auditor.needs_baseline() else None
@@ -129,41 +112,15 @@ class Check:
         """How many sound jobs the client runs without the faults. None if it fails even then."""
         if _cluster_of(scenario) not in self._baselines:
             say("running once more without faults, to tell a retry from other work")
-            auditor, job_output = Auditor(), JobOutput()
-            try:
-                with (
-                    open(os.devnull, "wb") as output,
-                    Server(replace(scenario, faults=()), self._options, journal=auditor) as server,
-                ):
-                    self._run_client(server, output, job_output)
-            finally:
-                job_output.clear_away(None)
-            self._note_baseline(scenario, auditor.result())
-        return self._baselines[_cluster_of(scenario)]
+            if result := self._client.run_quietly(replace(scenario, faults=()), self._options):
+                self._note_baseline(scenario, result)
+        return self._baselines.get(_cluster_of(scenario))
 
     def _note_baseline(self, scenario: Scenario, result: Result) -> None:
         end = result.history.exit
         jobs = sound_jobs(result.history) if end and end.status == 0 else 0
         # A client that runs no job has found its work done by an earlier run, which is no measure.
         self._baselines[_cluster_of(scenario)] = jobs or None
-
-    def _run_client(self, server: Server, output: IO[bytes], job_output: JobOutput) -> bool:
-        """False if it was cancelled."""
-        job_output.watch(server)
-        try:
-            run_command(
-                server,
-                self._argv,
-                output=output,
-                timeout=self._timeout,
-                linger=LEAK_WATCH,
-                cancelled=self._cancel.is_set,
-            )
-        except OSError as error:
-            raise CannotStart(error.errno, error.strerror) from None
-        except KeyboardInterrupt:
-            return False
-        return True
 
 
 def _cluster_of(scenario: Scenario) -> Hashable:

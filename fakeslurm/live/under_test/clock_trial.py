@@ -1,15 +1,12 @@
 """Whether a client that fails with nothing wrong does so only because time is virtual."""
 
-import os
 import time
-from collections.abc import Callable, Sequence
+from dataclasses import replace
 
-from fakeslurm.audit.findings import Auditor, Result, allowing
-from fakeslurm.audit.leaks import LEAK_WATCH
+from fakeslurm.audit.findings import Result
 from fakeslurm.live.server.loop import Server
 from fakeslurm.live.server.options import ServerOptions
-from fakeslurm.live.under_test.command import run_command
-from fakeslurm.live.under_test.job_output import JobOutput
+from fakeslurm.live.under_test.client import ClientUnderTest
 from fakeslurm.scenario import Scenario
 
 LONGEST_TRIAL = 120.0
@@ -17,40 +14,21 @@ LONGEST_TRIAL = 120.0
 _PATIENCE, _PATIENCE_WITH_A_HANG = 35.0, 8.0
 
 
-def try_healthy(
-    argv: Sequence[str],
-    healthy: Scenario,
-    options: ServerOptions,
-    timeout: float,
-    allow: Sequence[str],
-    cancelled: Callable[[], bool],
-    *,
-    after: Result | None = None,
-) -> Result | None:
-    """None if it was cut short. `after` is the failure in virtual time that the wall clock is to explain."""
-    has_hung = after and any(finding.kind == "client-timeout" for finding in after.findings)
+def passes_on_the_wall(
+    client: ClientUnderTest, healthy: Scenario, options: ServerOptions, failure: Result
+) -> bool:
+    """`failure` is what the wall clock is to explain."""
+    has_hung = any(finding.kind == "client-timeout" for finding in failure.findings)
     patience = _PATIENCE_WITH_A_HANG if has_hung else _PATIENCE
-    auditor, job_output, last_job = Auditor(), JobOutput(), time.monotonic()
+    last_job = time.monotonic()
 
-    def has_had_enough() -> bool:
+    def has_had_enough(server: Server) -> bool:
         nonlocal last_job
         with server.locked():
             if any(server.cluster.controller.unfinished_by_user.values()):
                 last_job = time.monotonic()
-        return cancelled() or (after is not None and time.monotonic() - last_job > patience)
+        return client.should_stop(server) or time.monotonic() - last_job > patience
 
-    try:
-        with (
-            open(os.devnull, "wb") as output,
-            Server(healthy, options, journal=allowing(auditor, allow)) as server,
-        ):
-            job_output.watch(server)
-            limit = min(timeout, LONGEST_TRIAL) if after else timeout
-            run_command(
-                server, argv, output=output, timeout=limit, linger=LEAK_WATCH, cancelled=has_had_enough
-            )
-    except KeyboardInterrupt:
-        return None
-    finally:
-        job_output.clear_away(None)
-    return auditor.result()
+    hurried = replace(client, timeout=min(client.timeout, LONGEST_TRIAL), should_stop=has_had_enough)
+    result = hurried.run_quietly(healthy, options)
+    return result is not None and result.verdict != "fail"

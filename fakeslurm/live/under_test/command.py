@@ -12,8 +12,8 @@ from typing import IO
 
 from fakeslurm.journal.records import Exited
 from fakeslurm.live.clocks.stalls import Stall
+from fakeslurm.live.clocks.virtual import wall_seconds
 from fakeslurm.live.isolation.environment import client_environment
-from fakeslurm.live.isolation.preload import wall_seconds
 from fakeslurm.live.launcher.python_launcher import original_environment
 from fakeslurm.live.server.loop import Server
 from fakeslurm.live.text import parse_environment
@@ -89,17 +89,11 @@ def _wait(server: Server, process: RunningClient, timeout: float, cancelled: Cal
 
 
 def _watch_jobs(server: Server, seconds: float, cancelled: Callable[[], bool]) -> None:
-    cluster, deadline = server.cluster, time.time() + seconds
     with server.locked():
-        server.clock_driver.linger(seconds)
-        last_moment = cluster.clock.now + seconds
+        is_over = server.clock_driver.linger(seconds)
     while True:
-        overdue = time.time() >= deadline
         with server.locked():
-            if not any(cluster.controller.unfinished_by_user.values()) or cluster.clock.now >= last_moment:
-                return
-            if overdue:
-                server.clock_driver.have_waited(seconds)
+            if not any(server.cluster.controller.unfinished_by_user.values()) or is_over():
                 return
         if cancelled():
             raise KeyboardInterrupt

@@ -6,7 +6,7 @@ import signal
 import subprocess
 from collections.abc import Sequence
 
-from fakeslurm.live.jobs.family import adopt_orphans
+from fakeslurm.live.jobs.family import adopt_orphans, children_of
 from fakeslurm.live.server.loop import Server
 
 _FORWARDED = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT, signal.SIGUSR1, signal.SIGUSR2)
@@ -50,8 +50,6 @@ def run_in_foreground(server: Server, argv: Sequence[str], env: dict[str, str]) 
 
 def _follow(server: Server, process: subprocess.Popen[bytes]) -> int:
     """The command's orphans become our children, so that the clock still sees them, and we must reap them."""
-    from fakeslurm.live.clocks.virtual.threads import children_of
-
     with server.locked():
         server.clock_driver.follow(process.pid, lambda: children_of(os.getpid()))
     while (ended := os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOWAIT)) and ended.si_pid != process.pid:

@@ -42,18 +42,30 @@ def test_the_wall_clock_wakes_the_server_for_its_next_event_and_cannot_be_moved(
     later = driver.clock.now + 1.5 * HOUR
     monkeypatch.setattr(time, "time", lambda: later)
     driver.catch_up()
-    driver.have_waited(HOUR)
     with pytest.raises(ValueError, match="manual clock"):
         driver.advance(HOUR)
     assert (played, driver.clock.now) == ([HOUR], later)
     assert driver.seconds_until_due() == pytest.approx(HOUR / 2)
 
 
-def test_a_manual_clock_moves_by_orders_waits_and_debts():
+@pytest.mark.parametrize("name", ["real", "manual"])
+def test_the_model_sees_the_time_pass_for_which_jobs_are_watched(name, monkeypatch):
+    wall = time.time()
+    monkeypatch.setattr(time, "time", lambda: wall)
+    driver, played = driver_with_events(name, 4, 6)
+    is_over = driver.linger(5)
+    wall += 4.5
+    assert not is_over()
+    wall += 1
+    assert is_over()
+    driver.catch_up()
+    assert played == [4]
+
+
+def test_a_manual_clock_moves_by_orders_and_debts():
     driver, played = driver_with_events("manual", 10, 20, 30, 40)
     assert driver.seconds_until_due() == math.inf
-    driver.advance(11)
-    driver.have_waited(10)
+    driver.advance(21)
     driver.clock.owed_until = driver.clock.now + 10
     driver.catch_up()
     assert played == [10, 20, 30]

@@ -47,7 +47,8 @@ def test_after_news_a_timer_is_prompt_again():
 
 def seconds_until_given_up(clock, stall, pause, limit=100 * HOUR):
     while not stall.is_certain and clock.now < limit:
-        clock.advance(max(pause, stall.stride(has_polled=True, jobs_will_wake=False)))
+        stall.note_call()
+        clock.advance(max(pause, stall.stride(jobs_will_wake=False)))
     return clock.now
 
 
@@ -61,6 +62,20 @@ def test_a_client_has_half_a_day_after_the_last_timer_that_was_not_cancelled():
 def test_a_change_of_state_starts_the_count_again():
     stall = stalls.Stall(clock := Clock(0), timeout=300)
     seconds_until_given_up(clock, stall, 1, limit=11 * HOUR)
-    assert stall.stride(has_polled=True, jobs_will_wake=False) > 0
+    assert stall.stride(jobs_will_wake=False) > 0
     clock.last_change = clock.now
-    assert stall.stride(has_polled=True, jobs_will_wake=False) == 0
+    assert stall.stride(jobs_will_wake=False) == 0
+
+
+@pytest.mark.parametrize("calls_in_a_poll", [1, 7])
+def test_a_client_that_makes_up_for_overslept_polls_gets_the_time_first_and_then_its_polls(calls_in_a_poll):
+    stall = stalls.Stall(clock := Clock(0), timeout=300)
+    times = []
+    while not stall.is_certain:
+        for _ in range(calls_in_a_poll):
+            stall.note_call()
+        times.append(clock.now)
+        if (pause := 10 * len(times) - clock.now) > 0:
+            clock.advance(max(pause, stall.stride(jobs_will_wake=False)))
+    late = [time for time in times if time >= stalls.LONGEST_IDLE]
+    assert stalls.FEWEST_POLLS <= len(late) < len(times) < 2 * stalls.FEWEST_POLLS

@@ -13,6 +13,7 @@ import psutil
 import pytest
 
 from fakeslurm import Cluster
+from fakeslurm.journal.records import LONGEST_IDLE
 from tests.shell import (
     FAKESLURM,
     PATIENCE,
@@ -148,6 +149,25 @@ def test_check_skips_the_waits():
 def test_a_client_that_will_never_end_is_not_waited_for(hang):
     [[verdict, *kinds]], _ = verdicts(*VIRTUAL, "-s", "healthy", "--", "bash", "-c", f"{SUBMIT}; {hang}")
     assert (verdict, "client-timeout" in kinds) == ("fail", True)
+
+
+@pytest.mark.slow
+def test_a_fast_timer_beside_a_socket_does_not_keep_the_clock_from_long_strides():
+    program = """
+import select, socket, threading
+server = socket.create_server(("127.0.0.1", 0))
+ends = socket.create_connection(server.getsockname()), server.accept()[0]
+def tick():
+    while True:
+        select.select(ends, [], [], 0.004)
+threading.Thread(target=tick).start()
+"""
+    script = 'sbatch -QW --wrap :; "$0" -c "$1"'
+    arguments = *VIRTUAL, "--timeout", "100s", "-s", "healthy", "--", "sh", "-c", script
+    (result,) = json.loads(fakeslurm("check", "--json", *arguments, sys.executable, program).stdout)[
+        "results"
+    ]
+    assert (result["verdict"], result["load"]["duration"] > LONGEST_IDLE) == ("fail", True)
 
 
 def test_a_client_is_not_given_up_while_its_job_has_days_to_run():

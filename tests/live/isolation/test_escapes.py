@@ -13,6 +13,8 @@ import pytest
 import fakeslurm
 from fakeslurm.commands import COMMANDS, SHADOWED
 from fakeslurm.live.isolation.folder import GUARD
+from fakeslurm.live.isolation.own_children import is_installed
+from fakeslurm.live.isolation.preload import installed_places
 from fakeslurm.live.launcher import python_launcher
 from tests.shell import FAKESLURM, ROOT, needs_native, on_cluster, output, run
 
@@ -160,6 +162,25 @@ def test_a_wrapper_of_the_users_own_still_runs(decoys, work):
     (work / "sbatch").write_text('#!/bin/sh\necho wrapped; exec "$HOME/sbatch" "$@"\n')
     (work / "sbatch").chmod(0o755)
     assert on_cluster("PATH=.:$PATH sbatch -V").stdout == "wrapped\nslurm 24.11.5\n"
+
+
+@needs_native
+def test_the_library_and_the_fixture_agree_on_what_is_an_installed_slurm(work, monkeypatch):
+    script, program = b"#!/bin/sh\nexit 7\n", Path(shutil.which("false")).read_bytes()
+    files = {"on-path": script, "wrapper": script, "compiled": program, "not-executable": program}
+    for name, content in files.items():
+        (work / name).mkdir()
+        (work / name / "sbatch").write_bytes(content)
+        (work / name / "sbatch").chmod(0o644 if name == "not-executable" else 0o755)
+    for name, target in ("link", "on-path"), ("link-to-wrapper", "wrapper"), ("broken-link", "nowhere"):
+        (work / name).mkdir()
+        (work / name / "sbatch").symlink_to(work / target / "sbatch")
+    monkeypatch.setenv("PATH", f"{work}/on-path:{os.environ['PATH']}")
+    programs = sorted(folder / "sbatch" for folder in work.iterdir())
+    redirected = on_cluster('for it in */sbatch; do "$it" -V >&2 && echo "${it%/*}"; done; true').stdout
+    places = installed_places(os.environ["PATH"])
+    refused = [program.parent.name for program in programs if is_installed(program, places)]
+    assert sorted(redirected.split()) == refused == ["compiled", "link", "on-path"]
 
 
 def test_the_fixture_refuses_to_start_an_installed_command(work):

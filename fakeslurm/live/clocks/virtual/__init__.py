@@ -10,7 +10,7 @@ import time
 from typing import TYPE_CHECKING
 
 from fakeslurm.live.clocks.wall import WallClock
-from fakeslurm.live.isolation.preload import inherited_clock, wall_seconds
+from fakeslurm.live.isolation.preload import inherited_clock
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -18,6 +18,15 @@ if TYPE_CHECKING:
 
     from fakeslurm.live.clocks.stalls import Stall
     from fakeslurm.live.clocks.virtual.conductor import Conductor
+
+
+def wall_seconds() -> float:
+    """As `time.monotonic`, but without the time that an outer virtual run has skipped."""
+    if not (page := inherited_clock()):
+        return time.monotonic()
+    from fakeslurm.live.clocks.virtual.page import seconds_skipped
+
+    return time.monotonic() - seconds_skipped(page)
 
 
 class VirtualClock(WallClock):
@@ -78,9 +87,11 @@ class VirtualClock(WallClock):
         if self._conductor:
             self._conductor.follow(client, ancestors, stall)
 
-    def linger(self, seconds: float) -> None:
+    def linger(self, seconds: float) -> Callable[[], bool]:
+        is_over = super().linger(seconds)
         if self._conductor:
             self._conductor.linger(seconds)
+        return is_over
 
     def has_woken(self, *, was_called: bool, is_silent: Callable[[], bool]) -> None:
         if self._conductor:

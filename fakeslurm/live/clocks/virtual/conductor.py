@@ -10,7 +10,8 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from fakeslurm.live.clocks.stalls import LONGEST_IDLE, Stall, last_news
+from fakeslurm.journal.records import LONGEST_IDLE
+from fakeslurm.live.clocks.stalls import Stall, last_news
 from fakeslurm.live.clocks.virtual import notices
 from fakeslurm.live.clocks.virtual.holds import Held, Holds, Rest
 from fakeslurm.live.clocks.virtual.page import IN_JOB, SECOND, Page, Slot
@@ -39,7 +40,6 @@ class Conductor:
         self._client = 0
         self._ancestors: Callable[[], list[int]] = list
         self._stall: Stall | None = None
-        self._was_called = False  # since the last jump
         self._limit: int | None = None  # how far it may go without the client
         self._busy: Thread | None = None  # the client's, at the last look
         self._client_seen_resting: float | None = None  # when, if it has not been heard of since
@@ -76,7 +76,8 @@ class Conductor:
         if not self._client:
             return
         if was_called:
-            self._was_called = True
+            if self._stall:
+                self._stall.note_call()
             self._strides.note_news(self._page.now())
             self._note_change()
         if self._overslept_at <= self._page.now():
@@ -138,7 +139,11 @@ class Conductor:
         target = self._target(threads, deadlines, now)
         if target - now >= _FOR_EVER or target - time.monotonic_ns() > _END_OF_TIME:
             return self._stall.note_deadlock(rested) if self._stall else None
-        delivery = min((target - now) / SECOND * _DELIVERY_SHARE, _LONGEST_DELIVERY) if rest.is_delayed else 0
+        delivery = 0.0
+        if rest.is_delayed:
+            # Unless the clock jumps, even a timer that may be late fires on time, and so ends the rest.
+            longest_rest = rested + (min((slot.due for slot in deadlines), default=target) - now) / SECOND
+            delivery = min((target - now) / SECOND * _DELIVERY_SHARE, _LONGEST_DELIVERY, longest_rest / 2)
         if rested < delivery:
             self._next_look = time.monotonic() + delivery - rested
         elif target > now and not (self._stall and self._stall.is_certain):
@@ -155,10 +160,7 @@ class Conductor:
         stride = self._clock.stride
         if self._stall:
             jobs_will_wake = any(slot.flags & IN_JOB for slot in deadlines)
-            stride = max(
-                stride, self._stall.stride(has_polled=self._was_called, jobs_will_wake=jobs_will_wake)
-            )
-        self._was_called = False
+            stride = max(stride, self._stall.stride(jobs_will_wake=jobs_will_wake))
         moments = [
             max(
                 self._strides.latest(slot, threads[slot.tid], now, is_alone=is_alone),

@@ -41,6 +41,12 @@ def wake_signal() -> int:
     return signal.SIGRTMAX - 3
 
 
+def seconds_skipped(path: str) -> float:
+    """For a process that is on the clock, and does not conduct it."""
+    with open(path, "rb", buffering=0) as file:
+        return memoryview(file.read(_HEADER)).cast("q")[_OFFSET] / SECOND
+
+
 class Page:
     def __init__(self, path: str, *, create: bool = False) -> None:
         self._file = os.open(path, os.O_RDWR | (os.O_CREAT | os.O_EXCL if create else 0), 0o600)

@@ -66,13 +66,6 @@ def look_at(pid: int, tid: int) -> Thread | None:
     return Thread(pid, tid, status[state : state + 1], status[status.rfind(b"\nvoluntary") :], status)
 
 
-def children_of(pid: int) -> list[int]:
-    children = []
-    for tid in os.listdir(f"/proc/{pid}/task"):
-        children += read(f"/proc/{pid}/task/{tid}/children").split()
-    return [*map(int, children)]
-
-
 def sleepers(ancestors: Iterable[int], known: Container[int] = ()) -> dict[int, Thread]:
     """Every thread of those processes and their descendants, by its id. Raises Busy unless all rest.
 
