@@ -13,19 +13,18 @@ from msgspec.structs import replace
 from fakeslurm.model.records.jobs import Array, Job
 from fakeslurm.model.records.nodes import Allocation
 from fakeslurm.model.scheduling import het_placement, reasons, reserved
-from fakeslurm.model.scheduling.backfill import Claims
+from fakeslurm.model.scheduling.backfill import Backfill
 from fakeslurm.model.scheduling.dependencies import Dependencies
-from fakeslurm.model.scheduling.forecast import Forecast, Outlook, run_seconds
+from fakeslurm.model.scheduling.forecast import Forecast, Outlook
+from fakeslurm.model.scheduling.gates import Gates
 from fakeslurm.model.scheduling.keeper import JobKeeper
 from fakeslurm.model.scheduling.limits import JobLimits
-from fakeslurm.model.scheduling.partition_defaults import fitted
 from fakeslurm.model.scheduling.partition_limits import TOO_LONG, default_time_limit, obstacle
 from fakeslurm.model.scheduling.placement import Placement
 from fakeslurm.model.scheduling.plan import Plan
 from fakeslurm.model.scheduling.priorities import Priorities
 from fakeslurm.model.scheduling.queues import Lane, Queues
 from fakeslurm.model.state import ClusterState
-from fakeslurm.syntax.licenses import LicenseCounts
 from fakeslurm.vocabulary import wait_status
 from fakeslurm.vocabulary.job_request import JobRequest
 from fakeslurm.vocabulary.states import State
@@ -44,15 +43,14 @@ class Scheduler:
         self.placement = Placement(cluster.site, cluster.inventory, controller.jobs)
         self._queues = Queues(cluster.inventory.partitions)
         self.plan = Plan(cluster, self._queues, self._outlook)
-        self._parked: dict[int, Job] = {}  # waiting for a node or a partition to change
         self._blocked: dict[Lane, Job] = {}  # the job at which the last pass left each lane
         self._shrunk: dict[int, Job] = {}  # arrays' waiting records that this pass took tasks from
         self._tickets = itertools.count(1)
         self.priorities = Priorities(cluster)
         self.limits = JobLimits(cluster, controller, self._queues)
+        self._gates = Gates(cluster, self._queues, self.placement, self.limits)
         self._pass_is_due = False
         self._backfills_due: set[float] = set()  # by the delay that each was set with
-        self._depth = 0  # how many jobs this pass has looked at
 
     def recalculate_priorities(self) -> None:
         """Call before using or showing them. They follow age and usage once in each PriorityCalcPeriod."""
@@ -96,7 +94,7 @@ class Scheduler:
     def withdraw(self, job: Job) -> None:
         if job.queue_ticket:
             job.queue_ticket = 0
-            self._parked.pop(job.id, None)
+            self._gates.parked.pop(job.id, None)
             self.wake()
         job.disarm()
 
@@ -106,7 +104,7 @@ class Scheduler:
         if self.limits.apply:
             self._cluster.usage.recount(self._cluster.database)
         self.plan.discard()
-        for job in [*self._parked.values(), *self._blocked.values()]:
+        for job in [*self._gates.parked.values(), *self._blocked.values()]:
             if job.queue_ticket:
                 self.consider(job)
         self.wake()
@@ -147,7 +145,7 @@ class Scheduler:
         for name in names:
             if reason := obstacle(self._cluster, job.request, self._cluster.inventory.partitions[name]):
                 obstacles.append(reason)
-                self._parked[job.id] = job
+                self._gates.parked[job.id] = job
             else:
                 for reservation in reservations:
                     lane = Lane(name, reservation)
@@ -196,35 +194,34 @@ class Scheduler:
             self._cluster.backlog.after(delay, lambda: self._backfill(delay))
 
     def _start_in_order(self) -> None:
-        cluster, inventory, queues = self._cluster, self._cluster.inventory, self._queues
+        cluster, inventory, queues, gates = self._cluster, self._cluster.inventory, self._queues, self._gates
         for job in self._blocked.values():
             if job.queue_ticket and not job.components:
                 job.reason = "Priority"
         self._blocked = {}
         claimed = 0  # by jobs further ahead
         excuses: dict[int, str] = {}  # for jobs that name the same claimed nodes
-        while lane := self._next_in_line():
-            job = self._head(lane)
-            self._depth += 1
-            if job.components and self._is_barred(job, lane, None):
+        while lane := gates.next_in_line(self._blocked):
+            job = gates.look_at_head(lane)
+            if job.components and gates.is_barred(job, lane, None):
                 continue
             if job.components:  # it holds up those behind it, until backfill starts it
                 claimed |= inventory.partitions[lane.partition].bits
                 self._blocked[lane] = job
                 continue
-            if self._is_throttled(job) or self._lacks_licenses(job, lane):
+            if gates.is_throttled(job) or gates.lacks_licenses(job, lane):
                 continue
             bits = unreserved = inventory.partitions[lane.partition].bits
             if cluster.reservations.by_name:
-                unreserved = reserved.nodes_left(cluster, lane.reservation, bits, *self._span(job))
-                if unreserved != bits and self._is_reserved_out(job, lane, bits, unreserved):
+                unreserved = reserved.nodes_left(cluster, lane.reservation, bits, *gates.span(job))
+                if unreserved != bits and gates.is_reserved_out(job, lane, bits, unreserved):
                     continue
             available = unreserved & inventory.in_service & ~claimed
             named = reasons.named_nodes(cluster, job)
             partition = inventory.partitions[lane.partition]
             is_excused = named & claimed and named in excuses
             allocation = None if is_excused else self.placement.place(job.request, available, partition)
-            if self._is_barred(job, lane, allocation):
+            if gates.is_barred(job, lane, allocation):
                 continue
             if is_excused:
                 job.reason = excuses[named]
@@ -244,142 +241,24 @@ class Scheduler:
                 claimed |= lane.reservation.bits if lane.reservation else bits
                 self._blocked[lane] = job
 
-    def _next_in_line(self, *, past_blocked: bool = False) -> Lane | None:
-        if self._cluster.licenses.totals:
-            self._queues.recall_licensed(lambda job, lane: self._licenses_for(job, lane) is not None)
-        if self.limits.apply:
-            self.limits.recall()
-        return self._queues.next_in_line(() if past_blocked else self._blocked)
-
-    def _head(self, lane: Lane) -> Job:
-        """A job with several partitions has the defaults of the one that it is being tried in."""
-        job = self._queues.head(lane)
-        if "," in job.partition:
-            job.request = fitted(
-                job.request, self._cluster.inventory.partitions[lane.partition], self._cluster.site
-            )
-        if self.limits.apply:
-            job.request = self.limits.capped(job.request, self._cluster.inventory.partitions[lane.partition])
-        return job
-
-    def _is_barred(self, job: Job, lane: Lane, allocation: Allocation | None) -> bool:
-        """If so, the job leaves its lane until its association and QOS have room, and holds up no other."""
-        return self.limits.apply and self.limits.bars_head(job, lane, allocation or ())
-
-    def _span(self, job: Job) -> tuple[float, float]:
-        now = self._cluster.clock.now
-        return now, now + run_seconds(self._cluster, job)
-
-    def _licenses_for(self, job: Job, lane: Lane) -> LicenseCounts | None:
-        return reserved.licenses_left(self._cluster, job, lane.reservation, self._span(job)[1])
-
-    def _lacks_licenses(self, job: Job, lane: Lane) -> bool:
-        """If so, the job leaves its lane until they are free, and holds up no other."""
-        if not job.request.details.licenses or self._licenses_for(job, lane) is not None:
-            return False
-        job.reason = "Licenses"
-        self._queues.await_licenses(lane)
-        return True
-
-    def _is_reserved_out(self, job: Job, lane: Lane, bits: int, unreserved: int) -> bool:
-        """Whether only reservations keep the job from fitting. If so, it holds up no other."""
-        cluster, request = self._cluster, job.request
-        if self.placement.fits_when_idle(request, unreserved) or not self.placement.fits_when_idle(
-            request, bits
-        ):
-            return False
-        if reserved.meets_maintenance(cluster, lane.reservation, bits, self._span(job)[1]):
-            job.reason = reasons.MAINTENANCE
-        else:
-            job.reason = reasons.unavailable(cluster, reasons.named_nodes(cluster, job) & ~unreserved)
-        if request.time_min and self._queues.passed_over < cluster.site.queue_depth:
-            self._queues.pass_over(lane)  # backfill may fit it in with less time
-        else:
-            self._queues.await_reservations(lane)
-            self._parked[job.id] = job
-        return True
-
     def _set_aside(self, job: Job, lane: Lane) -> None:
         self._queues.drop_head(lane)
-        self._parked[job.id] = job
+        self._gates.parked[job.id] = job
         if job.reason == "BadConstraints" and "," not in job.partition:
             job.priority = 0
             self.consider(job)
 
     def _backfill(self, delay: float) -> None:
-        """Start jobs that keep off the nodes planned for those ahead, or are gone before these need them."""
         self._backfills_due.discard(delay)
-        cluster, inventory, queues = self._cluster, self._cluster.inventory, self._queues
-        claims = Claims(cluster)
-        while (
-            queues.passed_over < cluster.site.queue_depth and inventory.with_free_cpus & inventory.in_service
-        ):
-            if not (lane := self._next_in_line(past_blocked=True)):
-                break
-            job = self._head(lane)
-            self._depth += 1
-            if job.components and self._is_barred(job, lane, None):
-                continue
-            if job.components:
-                self._start_together(job, claims.plans.values())
-                if job.queue_ticket:
-                    queues.pass_over(lane)
-                continue
-            if self._is_throttled(job):
-                continue
-            if job.request.details.licenses and self._licenses_for(job, lane) is None:
-                queues.pass_over(lane)
-                continue
-            bits, available = claims.open_nodes(job, lane)
-            allocation = self.placement.place(job.request, available, inventory.partitions[lane.partition])
-            if self._is_barred(job, lane, allocation):
-                continue
-            if allocation:
-                self._start(
-                    job,
-                    lane,
-                    allocation,
-                    backfilled=True,
-                    most_minutes=claims.longest_limit(job, lane, allocation),
-                )
-                continue
-            queues.pass_over(lane)
-            if lane not in claims.plans and (plan := self.forecast(job.request, bits)):
-                claims.add(lane, plan)
+        Backfill(self._cluster, self._gates, self.placement, self.forecast, self._start).run()
         self._end_pass(is_backfill=True)
 
-    def _start_together(self, job: Job, plans: het_placement.Plans) -> None:
-        """The leader comes last, so that its script finds the other components running."""
-        cluster = self._cluster
-        placed = (
-            [] if job.is_follower else het_placement.place_components(cluster, self.placement, job, plans)
-        )
-        if placed and not self._is_kept_waiting(job):
-            for each in *placed[1:], placed[0]:
-                self._start(*each, backfilled=True)
-
     def _end_pass(self, *, is_backfill: bool = False) -> None:
-        self._cluster.statistics.note_cycle(self._depth, is_backfill=is_backfill)
-        self._depth = 0
+        self._cluster.statistics.note_cycle(self._gates.depth, is_backfill=is_backfill)
+        self._gates.depth = 0
         self._queues.end_pass()
         while self._shrunk:
             self._controller.report_waiting_tasks(self._shrunk.popitem()[1])
-
-    def _is_throttled(self, job: Job) -> bool:
-        """If so, the job leaves the queue until its array has room."""
-        array = job.array
-        if not array or not array.throttle or array.running < array.throttle:
-            return False
-        job.reason = "JobArrayTaskLimit"
-        job.queue_ticket = 0
-        array.throttled.append(job)
-        return True
-
-    def _is_kept_waiting(self, job: Job) -> bool:
-        """By a fault. If so, the job leaves the queue."""
-        if is_kept := any(seams.keeps_waiting(job) for seams in self._cluster.seams):
-            job.queue_ticket = 0
-        return is_kept
 
     def _start(
         self,
@@ -391,7 +270,7 @@ class Scheduler:
         most_minutes: int | None = None,
     ) -> None:
         cluster, partition = self._cluster, lane.partition
-        if not job.components and self._is_kept_waiting(job):
+        if not job.components and self._gates.is_kept_waiting(job):
             return
         if backfilled:
             cluster.statistics.note_backfilled(is_component=bool(job.components))
@@ -403,7 +282,7 @@ class Scheduler:
             job.time_limit = default_time_limit(cluster.inventory.partitions[partition])
         job.partition, job.reservation, job.backfilled = partition, lane.reservation, backfilled
         if job.request.details.licenses:
-            cluster.licenses.take(job.id, self._licenses_for(job, lane) or (), cluster.clock.now)
+            cluster.licenses.take(job.id, self._gates.licenses_for(job, lane) or (), cluster.clock.now)
         if most_minutes:
             job.time_limit = min(job.time_limit, most_minutes)
         if deadline := job.request.deadline:
