@@ -30,6 +30,7 @@ _UNSEEN_FAULTS = {
 _WAITS = frozenset({"maintenance", "queue-wait"})
 _NOISES = frozenset({"submit-noise", "submit-refusal"})  # a full job table makes sbatch complain, and go on
 _MANY_LOOKUPS = 100
+_LAST_CALLS, _PAUSE, _SLOW_CALL = 3, 1.0, 5.0
 
 
 class Diagnosis(NamedTuple):
@@ -99,6 +100,20 @@ class _Decision:
             if is_kept_waiting or self.time - truth.time > _LONG_WAIT:
                 return mistakes.LONG_WAIT
         return next((_UNSEEN_FAULTS[kind] for kind in reversed(fired) if kind in _UNSEEN_FAULTS), None)
+
+    def trouble_just_before(self) -> Mistake | None:
+        """In the few calls since its last pause. A client may make up its mind, and then ask once more."""
+        moment = self.time
+        for call in reversed(self.calls[-_LAST_CALLS:]):
+            if moment - call.ended > _PAUSE:
+                break
+            if trouble := self._trouble_in(call):
+                return trouble
+            # Its time limit may have killed only the shell, so that the call itself went on to succeed.
+            if call.ended - call.time > _SLOW_CALL and call.id in self.history.faults_by_call:
+                return mistakes.IMPATIENCE
+            moment = call.time
+        return None
 
     def is_live(self, job: JobHistory) -> bool:
         return not is_over(self._truth(job))
@@ -258,12 +273,14 @@ def _leak(history: History, jobs: list[JobHistory]) -> Mistake:
     has_given_up = history.exit and history.exit.status
     if has_given_up and any(has_failed(job.truth_at(decision.time)) for job in history.jobs.values()):
         return mistakes.NO_CLEAN_UP
-    return decision.unseen_cause() or (mistakes.NO_CLEAN_UP if has_given_up else mistakes.DOES_NOT_WAIT)
+    otherwise = mistakes.NO_CLEAN_UP if has_given_up else mistakes.DOES_NOT_WAIT
+    return decision.unseen_cause() or decision.trouble_just_before() or otherwise
 
 
 def _failure(history: History, _jobs: list[JobHistory]) -> Mistake:
     decision = _at_exit(history, [*history.jobs.values()])
-    return decision.misled_by() or decision.unseen_cause() or mistakes.OWN_TROUBLE
+    mistake = decision.misled_by() or decision.unseen_cause() or decision.trouble_just_before()
+    return mistake or mistakes.OWN_TROUBLE
 
 
 def _unmet_expectation(history: History, _jobs: list[JobHistory]) -> Mistake | None:

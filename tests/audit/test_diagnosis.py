@@ -71,6 +71,21 @@ def test_trouble_that_the_client_got_over_is_not_blamed():
     assert named(stage.exit(1)) == mistakes.OWN_TROUBLE
 
 
+def test_trouble_is_blamed_if_the_client_asks_once_more_as_it_gives_up():
+    stage = Stage("controller-outage:commands=squeue,delay=0s,times=1")
+    stage.submit()
+    assert [stage.run("squeue").status for _ in range(2)] == [1, 0]
+    assert named(stage.exit(1)) == mistakes.FAILED_QUERY
+
+
+def test_a_slow_call_is_blamed_even_if_it_outlives_the_shell_that_the_client_killed():
+    stage = Stage("slow-command:commands=squeue,delay=25s")
+    stage.submit()
+    call = stage.run("squeue")
+    stage.advance(25)
+    assert (call.status, named(stage.exit(1))) == (0, mistakes.IMPATIENCE)
+
+
 def test_cleaning_up_does_not_hide_the_cause():
     stage = Stage("accounting-outage:times=1")
     stage.submit()
