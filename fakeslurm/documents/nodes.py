@@ -24,6 +24,7 @@ CPU_BINDINGS = {
     "ldom": (16, "CPU_BIND_TO_LDOMS"),
     "none": (32, "CPU_BIND_NONE"),
     "off": (0x20000, "CPU_BIND_OFF"),
+    "verbose": (1, "VERBOSE"),
 }
 
 

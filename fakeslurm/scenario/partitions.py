@@ -12,6 +12,7 @@ from fakeslurm.scenario.reading import Misread
 from fakeslurm.site.billing import read_weights
 from fakeslurm.site.description import DEFAULT_PARTITIONS, PartitionConfig, Site
 from fakeslurm.site.partition_settings import Memory, PartitionSettings, Sharing
+from fakeslurm.syntax.bindings import parse_binding
 from fakeslurm.syntax.durations import UNLIMITED
 
 MAX_PARTITIONS = 1000
@@ -99,7 +100,7 @@ def _settings(table: Partition, path: str) -> PartitionSettings:
         max_cpus_per_socket=table.max_cpus_per_socket,
         default_memory=memory_of(table, "default", path),
         max_memory=memory_of(table, "max", path),
-        cpu_bind=table.cpu_bind and table.cpu_bind.lower(),
+        cpu_bind=_binding(table.cpu_bind or "", f"{path}.cpu_bind"),
         job_defaults=job_defaults_of(table),
         node_sets=",".join(table.node_sets) or None,
         select_parameters=table.select_parameters and table.select_parameters.upper(),
@@ -112,6 +113,13 @@ def _settings(table: Partition, path: str) -> PartitionSettings:
         qos=table.qos,
         billing_weights=table.billing_weights or None,
     )
+
+
+def _binding(text: str, path: str) -> str | None:
+    try:
+        return parse_binding(text) or None
+    except ValueError as error:
+        raise Misread(path, f"{shown(text)} {error}") from None
 
 
 def _sharing(text: str, path: str) -> Sharing:

@@ -37,6 +37,12 @@ def test_the_variable_selects_a_site(work):
     assert output(*FAKESLURM, "run", "--", "sinfo", "-ho", "%P %N %m", env=env) == "p* w[1-2] 99\n"
 
 
+def test_a_partitions_binding_is_shown_in_slurms_words(work):
+    (work / "slurm.conf").write_text(CONF.replace("Default=YES", "CpuBind=Core,v"))
+    shown = output(*FAKESLURM, "run", "--site", "slurm.conf", "--", "scontrol", "show", "partition")
+    assert " CpuBind=verbose,cores " in shown
+
+
 def test_check_runs_each_scenario_on_the_site_and_warns_once(work):
     (work / "slurm.conf").write_text(CONF)
     client = "sbatch -W -w w2 --wrap true; exit 1"

@@ -6,17 +6,9 @@ from typing import NoReturn
 from fakeslurm.commands.console import Console
 from fakeslurm.commands.scontrol.settings import Changes, Setting, unsupported
 from fakeslurm.releases import changes
+from fakeslurm.syntax.bindings import parse_binding
 
 UPDATE_FAILED = "slurm_update error"
-
-_BINDINGS = {
-    "none": "none",
-    "socket": "sockets",
-    "ldom": "ldoms",
-    "core": "cores",
-    "thread": "threads",
-    "off": None,
-}
 
 
 def reject(console: Console, *messages: str) -> NoReturn:
@@ -30,9 +22,11 @@ def reject(console: Console, *messages: str) -> NoReturn:
 
 
 def read_binding(console: Console, text: str) -> Changes:
-    if text.lower().removesuffix("s") not in _BINDINGS:
+    try:
+        binding = parse_binding(text)
+    except ValueError:
         reject(console, f"Invalid input {console.word}")
-    return {"cpu_bind": _BINDINGS[text.lower().removesuffix("s")]}
+    return {"cpu_bind": binding} if binding != "" else {}
 
 
 def read_changes(

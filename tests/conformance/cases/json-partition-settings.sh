@@ -5,7 +5,7 @@ t scontrol create PartitionName=a Nodes='node[2-3]' AllowAccounts=root DenyQos=n
   OverTimeLimit=4 PreemptMode=REQUEUE MaxCPUsPerNode=3 MaxCPUsPerSocket=2 QOS=normal State=DRAIN CpuBind=core ExclusiveUser=YES
 t scontrol create PartitionName=b Nodes=node1 DefMemPerNode=100 MaxMemPerCPU=400 OverSubscribe=EXCLUSIVE State=INACTIVE \
   OverTimeLimit=UNLIMITED DefaultTime=UNLIMITED CpuBind=off
-t scontrol create PartitionName=c OverSubscribe=YES:2 DenyAccounts=root AllowQos=normal CpuBind=ldom
+t scontrol create PartitionName=c OverSubscribe=YES:2 DenyAccounts=root AllowQos=normal CpuBind=ldom,verbose
 changed='.partitions[0] as $plain | .partitions[2:][] | with_entries(select(.value != $plain[.key]))'
 t json "$changed" scontrol --json -a show partitions
 t json "$changed | {name, cpus, defaults, maximums}" scontrol --json=v0.0.42 -a show partitions
