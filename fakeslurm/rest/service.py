@@ -71,6 +71,7 @@ class Service(NamedTuple):
         caller = Caller(env, uid=_NOBODY if uid is None else uid, gid=gid, host=self.server.host)
         run = EndpointRun(request, route, respond, self.server, self.address, is_trusted=uid is not None)
         gateway = self.gateway_for(caller, route.endpoint.command)
+        gateway.is_stranger = not self.tokens.is_ours(token)  # or any local user could sway a verdict
         return Runner(gateway, [REST_SERVER], run, run.main)
 
     def _uid_of(self, token: str, claimed: str | None) -> int | None:

@@ -28,6 +28,7 @@ class Gateway:
         self.users = cluster.users
         self.machine = cluster.machine
         self.digest = cluster.digest
+        self.is_stranger = False  # then the call is left out of the journal
         self.record = Called(cluster.clock.now, next(cluster.call_ids), client=caller.client)
         self.record.busy = round(cluster.clock.client_busy, 4)
         self.exchange: Exchange | None = None  # the latest
@@ -39,7 +40,7 @@ class Gateway:
 
     @property
     def is_journalled(self) -> bool:
-        return self._cluster.journal is not None
+        return self._cluster.journal is not None and not self.is_stranger
 
     def scaled(self, seconds: float) -> float:
         """One of Slurm's own waiting times, under the cluster's `speed`."""

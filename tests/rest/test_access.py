@@ -47,6 +47,14 @@ def test_a_release_whose_api_is_not_modelled_is_refused():
         Cluster(rest=True, slurm_version="22.05")
 
 
+def test_a_stranger_leaves_nothing_in_the_journal(rest):
+    rest.token, own = "garbage", rest.token
+    assert rest("GET", "jobs").status != 200
+    rest.token = own
+    assert rest("GET", "jobs").status == 200
+    assert [call.status for call in rest.cluster.calls("slurmrestd")] == [0]
+
+
 def encoded(part):
     return base64.urlsafe_b64encode(json.dumps(part).encode()).decode().rstrip("=")
 
