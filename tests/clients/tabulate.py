@@ -1,4 +1,7 @@
-"""tabulate.py [DRIVER...]: renews these drivers, or all, in docs/real-clients.md. Run install.sh first."""
+"""tabulate.py [DRIVER...]: renews these drivers, or all, in docs/real-clients.md. Run install.sh first.
+
+Each driver's results, output and journals are kept in a temporary folder, so that its failures can be read.
+"""
 
 import json
 import os
@@ -6,6 +9,7 @@ import re
 import subprocess
 import sys
 import tempfile
+import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -22,6 +26,7 @@ DRIVERS = {
     "submitit": ["submitit"],
 }
 DRIVERS_AT_ONCE = os.cpu_count()
+RUNS_AT_ONCE = 3  # of each driver, since a client that spins is held to the wall clock however many do so
 
 
 def check(driver, scenarios, *options):
@@ -37,9 +42,14 @@ def check(driver, scenarios, *options):
     return json.loads(done.stdout)["results"]
 
 
+def check_library(driver, kept):
+    results = check(driver, [], "--parallel", str(RUNS_AT_ONCE), "--keep", kept / driver)
+    (kept / f"{driver}.json").write_text(json.dumps(results))
+    return results
+
+
 def cell(result):
-    errors = [finding["kind"] for finding in result["findings"] if finding["severity"] == "error"]
-    return {"pass": "pass", "inconclusive": "-"}.get(result["verdict"]) or f"**{', '.join(errors)}**"
+    return {"pass": "pass", "inconclusive": "-"}.get(result["verdict"]) or f"**{result['cause']}**"
 
 
 def versions(driver):
@@ -81,8 +91,10 @@ def tables(results, earlier):
 
 
 def main(drivers):
+    kept, started = Path(tempfile.mkdtemp(prefix="real-clients-")), time.monotonic()
     with ThreadPoolExecutor(DRIVERS_AT_ONCE) as pool:
-        results = dict(zip(drivers, pool.map(lambda driver: check(driver, []), drivers), strict=True))
+        results = dict(zip(drivers, pool.map(lambda name: check_library(name, kept), drivers), strict=True))
+    print(f"That took {(time.monotonic() - started) / 60:.1f} minutes. The runs are kept in {kept}")
     generated = re.compile(r"(?<=<!-- tables -->\n).*(?=<!-- end of tables -->)", re.DOTALL)
     PAGE.write_text(generated.sub(lambda old: f"\n{tables(results, old[0])}\n", PAGE.read_text()))
 

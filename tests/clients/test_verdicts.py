@@ -29,7 +29,9 @@ def test_a_client_that_never_asks_sacct_has_not_passed_its_lag():
     [
         ("reframe-3.11", "port-exhaustion", "client-failed", "Cannot assign requested address"),
         ("aiida", "lost-reply", "duplicate-submit", "created job 2"),
-        ("cerulean", "squeue-gap", "client-failed", "had no row for job 1, which was RUNNING"),
+        ("aiida", "lag-hides-oom", "missed-failure", "RUNNING"),
+        ("cerulean", "lag-hides-failure", "missed-failure", "RUNNING"),
+        ("cerulean", "squeue-gap", "leaked-job", "had no row for job 1, which was RUNNING"),
     ],
 )
 def test_it_fails(driver, scenario, kind, evidence):

@@ -8,7 +8,8 @@ from pathlib import Path
 
 WORK = Path.cwd()
 BIN = Path(sys.executable).parent
-# The whole workload of the scenario "one": a single job that takes 8 s and succeeds.
+# The whole workload of the scenario "one": a single job that takes 8 s and succeeds. That scenario exits by
+# what the client believes and by nothing else, since a check of the driver's own would hide a false belief.
 ONE = f"sleep 8; echo ran >> {WORK}/ran"
 # That of "gpu", which needs the library's site gpu-cluster: a job that notes what it was given.
 GPU = f"echo $SLURM_JOB_ID $SLURM_JOB_ACCOUNT $SLURM_JOB_QOS $CUDA_VISIBLE_DEVICES > {WORK}/given"
@@ -54,16 +55,6 @@ def started(tag):
     """The job id in the file `tag`, once it is there."""
     path = WORK / tag
     return until(f"job '{tag}' to start", lambda: path.exists() and path.read_text().strip())
-
-
-def ran_once():
-    """For "one": called when the client says that the job has ended."""
-    path = WORK / "ran"
-    same(
-        "finished runs when the client reported the end",
-        len(path.read_text().split()) if path.exists() else 0,
-        1,
-    )
 
 
 def ran_on_gpus():

@@ -2,7 +2,7 @@ import asyncio
 import contextlib
 import os
 
-from common import GPU, ONE, WORK, accounted, main, ran_on_gpus, ran_once, same, sleeper, started
+from common import GPU, ONE, WORK, accounted, main, ran_on_gpus, same, sleeper, started
 
 os.environ["AIIDA_PATH"] = str(WORK)
 
@@ -97,7 +97,6 @@ def one():
     node = add(prepend_text=ONE)
     print("detailed_job_info:", str(node.get_detailed_job_info())[:400])
     same("exit status", node.exit_status, 0)
-    ran_once()
 
 
 def slow():

@@ -1,5 +1,5 @@
 import cerulean
-from common import ONE, WORK, accounted, main, ran_once, same, sleeper, started, until
+from common import ONE, WORK, accounted, main, same, sleeper, started, until
 
 slurm = cerulean.SlurmScheduler(cerulean.LocalTerminal())
 
@@ -43,8 +43,7 @@ def full():
 
 
 def one():
-    same("exit code", slurm.wait(submit(ONE), 60, 0.5), 0)
-    ran_once()
+    same("exit code", slurm.wait(submit(ONE), interval=0.5), 0)
 
 
 main(full=full, one=one)

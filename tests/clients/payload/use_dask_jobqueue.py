@@ -4,7 +4,7 @@ import os
 import signal
 from pathlib import Path
 
-from common import ONE, WORK, accounted, main, ran_once, same, until
+from common import ONE, WORK, accounted, main, same, until
 from dask_jobqueue import SLURMCluster
 from distributed import Client
 
@@ -67,10 +67,9 @@ def full():
 def one():
     with cluster() as made, Client(made) as client:
         made.scale(jobs=1)
-        client.wait_for_workers(1, timeout=40)
+        client.wait_for_workers(1)
         reap_at_exit(client)
         same("result", client.submit(os.system, ONE).result(), 0)
-    ran_once()
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from common import BIN, ONE, WORK, accounted, main, ran_once, same
+from common import BIN, ONE, WORK, accounted, main, same
 
 CONFIG = {
     "systems": [
@@ -68,7 +68,6 @@ def full():
 
 def one():
     passed(reframe("-n", "^One$")["One"])
-    ran_once()
 
 
 main(full=full, one=one)

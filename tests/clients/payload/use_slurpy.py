@@ -1,5 +1,5 @@
 import slurpy.v0042 as slurpy
-from common import ONE, accounted, main, ran_once, same, sleeper, started
+from common import ONE, accounted, main, same, sleeper, started
 from rest_common import URL, ended, job_keys, token
 
 connection = slurpy.ApiClient(slurpy.Configuration(host=URL, access_token=token()))
@@ -39,7 +39,6 @@ def full():
 
 def one():
     same("the job", ended(look_up, submit(ONE)), ("COMPLETED", 0))
-    ran_once()
 
 
 def retry():

@@ -6,7 +6,7 @@ import subprocess
 import time
 from pathlib import Path
 
-from common import BIN, GPU, ONE, WORK, accounted, main, ran_on_gpus, ran_once, same, sleeper, started
+from common import BIN, GPU, ONE, WORK, accounted, main, ran_on_gpus, same, sleeper, started
 
 # Inside each job, Snakemake drops most SLURM_* variables, SLURM_CONF too, before it runs srun. A private
 # real cluster is found only through that variable, so put it back. With it unset, nothing is changed.
@@ -68,7 +68,6 @@ def full():
 
 def one():
     same("exit status", given(ONE).wait(), 0)
-    ran_once()
 
 
 def gpu():

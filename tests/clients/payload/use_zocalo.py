@@ -1,4 +1,4 @@
-from common import ONE, main, ran_once, same, sleeper, started
+from common import ONE, main, same, sleeper, started
 from rest_common import URL, ended, job_keys, token
 from zocalo.util.slurm import SlurmRestApi, models
 
@@ -22,7 +22,6 @@ def full():
 
 def one():
     same("the job", ended(slurm.get_job_info, submit(ONE)), ("COMPLETED", 0))
-    ran_once()
 
 
 main(full=full, one=one)
