@@ -107,7 +107,7 @@ def _suspects(submissions: Submissions) -> Iterator[Suspect]:
         caller = (second.client, second.inside)
         # A simulated client keeps its tags, and reports its other resubmissions itself.
         work = (caller, second.fingerprint if simulated else work_key(second, *PARTS))
-        earlier = [first for first in lost[work] if came_after(second, first)][:1]
+        earlier = [first for first in lost.get(work, ()) if came_after(second, first)][:1]
         if earlier:
             lost[work].remove(earlier[0])
         if not simulated:
@@ -116,7 +116,10 @@ def _suspects(submissions: Submissions) -> Iterator[Suspect]:
             if retry := _judge(submissions, first, second):
                 yield Suspect(retry, first, second)
         previous[caller] = second
-        (lost if reply_was_lost(second) else recent)[work].append(second)
+        if reply_was_lost(second):
+            lost[work].append(second)
+        elif not simulated:
+            recent[work].append(second)
 
 
 def _judge(submissions: Submissions, first: Call, second: Call) -> Retry:

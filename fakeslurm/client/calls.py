@@ -23,7 +23,8 @@ log = logging.getLogger("fakeslurm.client")
 QUERY_CHUNK = 5000
 CANCEL_CHUNK = 200
 SHOW_ONE_BY_ONE = 3
-_SQUEUE = ("squeue", "--noheader", "--all", "--states=all")
+_SQUEUE = ("squeue", "--noheader", "--all")
+_ANY_STATE = "--states=all"
 _SEVERAL_CLUSTERS = "Only one cluster can be used at a time"
 
 
@@ -37,6 +38,7 @@ class SlurmCommands:
         # No job's name or comment holds this, so none can pass for a field or a row.
         self._separator = f"|{random.getrandbits(24):06x}|"
         self._short_rows = rows.SqueueReader(self._separator, rows.SQUEUE_FIELDS)
+        self._rows_by_state = rows.SqueueReader(self._separator, rows.SQUEUE_FIELDS)
         self._long_rows = rows.SqueueReader(self._separator, rows.SQUEUE_FIELDS + rows.SQUEUE_OUTPUT_FIELDS)
         self._sacct_output_fields: tuple[str, ...] = rows.SACCT_OUTPUT_FIELDS + rows.NEWER_SACCT_OUTPUT_FIELDS
         self.config = ClusterConfig()
@@ -108,7 +110,7 @@ class SlurmCommands:
     ) -> Routine[list[StatusRow] | None]:
         """The controller's rows, ended jobs included; for all jobs if `jobs` is None."""
         reader = self._long_rows if with_output else self._short_rows
-        argv = (*_SQUEUE, self._format(reader.fields))
+        argv = (*_SQUEUE, _ANY_STATE, self._format(reader.fields))
         owner = ("--me",) if only_mine else ()  # spares the controller from sending everyone's jobs
         filters = [()] if jobs is None else [(f"--jobs={','.join(c)}",) for c in _chunks(jobs, QUERY_CHUNK)]
         parts = []
@@ -119,11 +121,17 @@ class SlurmCommands:
             parts.append(reply.stdout)
         return reader.read(parts) if parts else []
 
+    def my_jobs_in(self, states: Sequence[str]) -> Routine[list[StatusRow] | None]:
+        argv = (*_SQUEUE, f"--states={','.join(states)}", self._format(rows.SQUEUE_FIELDS), "--me")
+        reply = yield from self._ask("controller", argv)
+        return self._rows_by_state.read([reply.stdout]) if refusals.is_listing(reply) else None
+
     def owners_and_sluids(self, raw_ids: Sequence[str]) -> Routine[dict[str, tuple[str, str | None]]]:
         """Few jobs need these, and a release without SLUID complains of it and prints the rest."""
         found: dict[str, tuple[str, str | None]] = {}
         for chunk in _chunks(raw_ids, QUERY_CHUNK):
-            argv = (*_SQUEUE, self._format(("JobID", "UserName", "SLUID")), f"--jobs={','.join(chunk)}")
+            fields = self._format(("JobID", "UserName", "SLUID"))
+            argv = (*_SQUEUE, _ANY_STATE, fields, f"--jobs={','.join(chunk)}")
             reply = yield from self._ask("controller", argv)
             for raw_id, user, sluid in rows.split_table(reply.stdout, self._separator, 3):
                 found[raw_id] = user, sluid.strip() or None
@@ -191,7 +199,7 @@ class SlurmCommands:
     def everyones_jobs(self) -> Routine[list[ListedJob] | None]:
         # squeue looks up each distinct owner once; scontrol and sacct look up the owner of each job.
         fields = ("JobArrayID", "UserName", "State", "Name")
-        reply = yield from self._ask("controller", ("squeue", "--noheader", "--all", self._format(fields)))
+        reply = yield from self._ask("controller", (*_SQUEUE, self._format(fields)))
         if reply.status != 0:
             return None
         return [

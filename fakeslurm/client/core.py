@@ -114,7 +114,7 @@ class ClientCore:
             self._submissions.pop(submission.job, None)
             self._unfinished.pop(submission, None)
             for tracked in submission.tracked_jobs:
-                self._tracker.tracked_jobs.pop(tracked, None)
+                self._tracker.drop(tracked)
                 self._submission_of.pop(tracked, None)
 
     def poll(self) -> Routine[dict[str, str]]:
@@ -290,6 +290,7 @@ class ClientCore:
         return selected
 
     def _want_cancelled(self, submission: Submission, task_id: str | None) -> None:
+        self._tracker.call_the_roll()
         submission.cancelled |= task_id is None
         if task_id is None and "_" not in submission.job.id:
             for tracked in submission.tracked_jobs:
@@ -330,9 +331,18 @@ class ClientCore:
                 self._undecided.popleft()
             else:
                 self._undecided.rotate(-1)
-        busy = {self._submission_of.get(ending.job) for ending in (*self._undecided, *self._tracker.endings)}
-        busy.update(map(self._submission_of.get, self._tracker.tracked_jobs))
-        self._unfinished = {submission: None for submission in self._unfinished if submission in busy}
+        self._note_finished()
+
+    def _note_finished(self) -> None:
+        tracker = self._tracker
+        undecided = {ending.job for ending in (*self._undecided, *tracker.endings)}
+        for tracked in [job for job in tracker.finished if job not in undecided]:
+            submission = self._submission_of.get(tracked)
+            if submission and not any(
+                job in tracker.tracked_jobs or job in undecided for job in submission.tracked_jobs
+            ):
+                self._unfinished.pop(submission, None)
+            del tracker.finished[tracked]
 
     def _decide(self, ending: TaskEnd, deadline: float) -> Routine[bool]:
         """Returns False if that has to wait for the job's output."""

@@ -216,14 +216,20 @@ class TrackedJob:
         if index in self.tasks:
             self.tasks[index].cancel_wanted = True
 
+    @property
+    def steady_state(self) -> str | None:
+        """PENDING or RUNNING, if the controller has just said so of a plain job that needs nothing done."""
+        task = self.tasks.get(None)
+        if task is None or task.cancel_wanted or self.held or self.id_reused or self.unidentified:
+            return None
+        row = task.listed
+        return row.state if row and row.state in ("PENDING", "RUNNING") else None
+
     def read_repeat(self, rows: list[StatusRow], asked_at: float) -> bool:
         """Whether it waits or runs just as in the last round. If so, this round has no more to do for it."""
-        task = self.tasks.get(None)
-        if task is None or task.misses or task.cancel_wanted or rows != [task.seen]:
+        if not self.steady_state or rows != [self.tasks[None].seen]:
             return False
-        if self.held or self.id_reused or self.unidentified or rows[0].state not in ("PENDING", "RUNNING"):
-            return False
-        task.alive_at = asked_at
+        self.tasks[None].alive_at = asked_at
         return True
 
     def read_controller(self, rows: Iterable[StatusRow], asked_at: float, now: float) -> None:

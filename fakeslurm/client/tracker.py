@@ -1,7 +1,8 @@
 """Polling: one round of questions for all jobs at once, and the pause before the next.
 
 A round is one squeue call. sacct is asked only about jobs that have ended or that the controller did
-not show, and scontrol only if neither could account for a job twice running.
+not show, and scontrol only if neither could account for a job twice running. Jobs in a crowd are left
+out of most rounds.
 """
 
 from collections import defaultdict, deque
@@ -12,6 +13,7 @@ from random import Random
 
 from .calls import SlurmCommands, log
 from .cancellation import confirm_cancels, send_cancels, uncancelled, want_cancelled
+from .crowd import Crowd
 from .effects import Routine, Sleep, now
 from .evidence import FinalState, TrackedJob, TrackedTask, is_final
 from .identity import SIDE_QUERY_TIMEOUT, Examiner, Identity
@@ -42,6 +44,9 @@ class Tracker:
         self._last_round = 0.0
         self._next_round = 0.0
         self.tracked_jobs: dict[TrackedJob, None] = {}  # an ordered set
+        self.finished: dict[TrackedJob, None] = {}  # those that have left it, until the caller takes note
+        self._crowd = Crowd()
+        self._watched: dict[TrackedJob, None] = {}  # those of `tracked_jobs` that are not in the crowd
         self.surplus: dict[TrackedJob, None] = {}
         # Tags that may be on more than one job, with the copy to keep.
         self.doubted: dict[str, TrackedJob | None] = {}
@@ -51,7 +56,9 @@ class Tracker:
     def follow(self, tracked: TrackedJob, now: float) -> None:
         if not self.tracked_jobs:
             self._last_round = now
-        self.tracked_jobs[tracked] = None
+        if tracked.id in self._crowd.members:  # the controller has lost its jobs, and uses their ids again
+            self.call_the_roll()
+        self.tracked_jobs[tracked] = self._watched[tracked] = None
         if tracked.tag is not None and tracked.tag in self.doubted:
             self.doubted[tracked.tag] = tracked
         # A new job is looked at soon, yet a burst of submissions is not interrupted for each.
@@ -59,7 +66,20 @@ class Tracker:
         ceiling = self._ceiling()
         self._next_round = min(now + self._pace.next(ceiling), self._last_round + ceiling)
 
+    def drop(self, tracked: TrackedJob) -> None:
+        for jobs in self.tracked_jobs, self._watched, self.surplus:
+            jobs.pop(tracked, None)
+        if self._crowd.members.get(tracked.id) is tracked:
+            del self._crowd.members[tracked.id]
+
+    def call_the_roll(self) -> None:
+        """Have the next round look at every job."""
+        if self._crowd.members:
+            self._watched = self.tracked_jobs.copy()
+            self._crowd.members.clear()
+
     def hurry(self, now: float) -> None:
+        self.call_the_roll()
         self._pace.reset()
         self._next_round = now
 
@@ -86,13 +106,15 @@ class Tracker:
     def _round(self) -> Routine[None]:
         yield from self._cancel_surplus_copies()
         yield from self._send_cancels()
-        tracked_jobs = list(self.tracked_jobs)
-        only_mine = all(tracked.mine for tracked in tracked_jobs)
-        answered, changed = yield from self._ask_squeue(tracked_jobs, only_mine)
+        asked_at = yield from now()
+        only_mine = all(tracked.mine for tracked in self._watched)
+        if not (only_mine and self._crowd.holds(asked_at, self._slurm.config)):
+            self.call_the_roll()
+        answered, changed = yield from self._ask_squeue(only_mine)
         moment = yield from now()
         ending = [job for job in changed if job in self.surplus or job.may_have_ended(moment)]
         yield from self._ask_output_names(ending, only_mine)
-        if answered and tracked_jobs:
+        if answered and self.tracked_jobs:
             yield from self._slurm.learn_config()
         for tracked in changed:
             if not (yield from self.release(tracked)):
@@ -102,6 +124,9 @@ class Tracker:
         if unaccounted := [job for job in ending if job in self.tracked_jobs and self._needs_scontrol(job)]:
             yield from self._ask_scontrol(unaccounted)
             yield from self._settle(unaccounted, usage_may_come=False)
+        if answered and only_mine:
+            for tracked in self._crowd.gather(self._watched, asked_at):
+                del self._watched[tracked]
         yield from self._schedule(answered, changed)
 
     def release(self, tracked: TrackedJob) -> Routine[bool]:
@@ -134,11 +159,11 @@ class Tracker:
 
     def discard(self, tracked: TrackedJob) -> None:
         """Cancel a job whose outcome nobody wants."""
-        self.tracked_jobs[tracked] = self.surplus[tracked] = None
+        self.tracked_jobs[tracked] = self._watched[tracked] = self.surplus[tracked] = None
         want_cancelled(tracked)
 
     def _send_cancels(self) -> Routine[None]:
-        wanted = {job: None for job in self.tracked_jobs for task in job.tasks.values() if task.cancel_wanted}
+        wanted = {job: None for job in self._watched for task in job.tasks.values() if task.cancel_wanted}
         if not (tracked_jobs := [*filter(uncancelled, wanted)]):
             return
         # An id may be another job's by now, even another user's. If squeue fails, they are cancelled unseen.
@@ -150,19 +175,13 @@ class Tracker:
             tracked.read_controller(by_job[tracked.id], asked_at, (yield from now()))
         yield from send_cancels(self._slurm, tracked_jobs)
 
-    def _ask_squeue(
-        self, tracked_jobs: list[TrackedJob], only_mine: bool
-    ) -> Routine[tuple[bool, list[TrackedJob]]]:
+    def _ask_squeue(self, only_mine: bool) -> Routine[tuple[bool, list[TrackedJob]]]:
         """Returns whether it answered, and the jobs that may have changed since the last round."""
         asked_at = yield from now()
-        ids = _ids([tracked for tracked in tracked_jobs if not tracked.only_in_accounting])
-        # A job that was never seen does not count, as it may well have ended.
-        live = (task for tracked in tracked_jobs for task in tracked.tasks.values() if task.seen)
-        are_few = len([*islice(live, FEW_JOBS)]) < FEW_JOBS
-        rows = yield from self._slurm.squeue(ids, only_mine, with_output=are_few)
+        rows = yield from self._list_all_but_the_crowd() if self._crowd.members else self._list(only_mine)
         answered_at = yield from now()
         by_job = _by_job(rows or ())
-        changed = [job for job in tracked_jobs if not job.read_repeat(by_job[job.id], asked_at)]
+        changed = [job for job in self._watched if not job.read_repeat(by_job[job.id], asked_at)]
         yield from self._identify(changed, by_job)
         for tracked in changed:
             for task in tracked.tasks.values():
@@ -172,6 +191,29 @@ class Tracker:
             if rows is not None:
                 confirm_cancels(tracked, self._slurm.config)
         return rows is not None, changed
+
+    def _list(self, only_mine: bool) -> Routine[list[StatusRow] | None]:
+        ids = _ids([tracked for tracked in self._watched if not tracked.only_in_accounting])
+        # A job that was never seen does not count, as it may well have ended.
+        live = (task for tracked in self._watched for task in tracked.tasks.values() if task.seen)
+        are_few = len([*islice(live, FEW_JOBS)]) < FEW_JOBS
+        return (yield from self._slurm.squeue(ids, only_mine, with_output=are_few))
+
+    def _list_all_but_the_crowd(self) -> Routine[list[StatusRow] | None]:
+        crowd = self._crowd
+        if (rows := (yield from self._slurm.my_jobs_in(crowd.other_states))) is None:
+            self.call_the_roll()
+            return None
+        shown = {row.job for row in rows}
+        for job in sorted(shown & crowd.members.keys()):
+            self._watched[crowd.members[job]] = None
+            del crowd.members[job]
+        crowd.note_strangers(len(shown) - len(self._watched), (yield from now()))
+        # Some of an array's tasks may be in the crowd's state, so only a plain job's row is the whole answer.
+        whole = {row.job for row in rows if row.indexes is None}
+        rest = {job.id: None for job in self._watched if job.id not in whole and not job.only_in_accounting}
+        more = yield from self._slurm.squeue([*rest])
+        return None if more is None else [row for row in rows if row.job not in rest] + more
 
     def _identify(self, tracked_jobs: list[TrackedJob], by_job: dict[str, list[StatusRow]]) -> Routine[None]:
         """Examine the rows that lack a tag."""
@@ -282,8 +324,8 @@ class Tracker:
             if not config.has_accounting or (tracked.count_patience and tracked.count_patience.spent):
                 tracked.counted_by.add("accounting")
             if tracked.done or (tracked in self.surplus and not tracked.tasks):
-                del self.tracked_jobs[tracked]
-                self.surplus.pop(tracked, None)
+                self.finished[tracked] = None
+                self.drop(tracked)
 
     def _schedule(self, answered: bool, changed: list[TrackedJob]) -> Routine[None]:
         self._last_round = moment = yield from now()
@@ -294,7 +336,7 @@ class Tracker:
         tasks = (task for tracked in changed for task in tracked.tasks.values())
         if answered and any(task.awaits_usage(moment) or task.misses == 1 for task in tasks):
             pause = min(pause, self._settings.min_interval)  # an outcome is one round away
-        count = sum([len(tracked.tasks) for tracked in self.tracked_jobs])
+        count = sum([len(tracked.tasks) for tracked in self._watched]) + len(self._crowd.members)
         self._next_round = moment + max(pause, min(count / JOBS_PER_SECOND, self._longest_safe()))
 
     def _ceiling(self, at_least: float = 0.0) -> float:

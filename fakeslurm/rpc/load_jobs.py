@@ -1,6 +1,6 @@
 """Reading the controller's jobs."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from dataclasses import dataclass
 from operator import attrgetter, itemgetter
 from typing import ClassVar
@@ -69,13 +69,14 @@ class LoadedJobs:
 
 @dataclass(frozen=True, slots=True)
 class LoadJobs(Request[LoadedJobs]):
-    """Slurm sends its whole table. `ids`, `name` and `finished` only spare what the caller would drop."""
+    """Slurm sends its whole table. The first four fields only spare what the caller would drop."""
 
     purpose: ClassVar[Purpose] = "queue"
 
     ids: tuple[JobId, ...] = ()
     name: str | None = None
     finished: bool = True  # whether to include the jobs that have ended and left their nodes
+    states: Container[str] | None = None  # as shown
     asks_federation: bool = False  # first, as scancel does
     with_partitions: bool = False  # it asks for them afterwards, as squeue does
     hidden_too: bool = True  # whether to include the jobs of partitions that are hidden from the caller
@@ -91,7 +92,10 @@ class LoadJobs(Request[LoadedJobs]):
         return _names(self._records(cluster)) if self.name is None else (self.name,)
 
     def serve(self, context: Context) -> LoadedJobs:
-        jobs = in_table_order(self._records(context.cluster))
+        jobs = self._records(context.cluster)
+        if (states := self.states) is not None:  # an array's records take their order from each other
+            jobs = [job for job in jobs if job.array or job.shown_state in states]
+        jobs = in_table_order(jobs)
         if not self.hidden_too and (hidden := hidden_partitions(context)):
             jobs = [job for job in jobs if not hidden.issuperset(job.partition.split(","))]
         return _reply(jobs, context, with_partitions=self.with_partitions)
