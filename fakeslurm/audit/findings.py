@@ -64,11 +64,11 @@ class Auditor:
             self._history = History(entry)
             self._history.tended = self._tended
         else:
-            self._begun().add(entry)
+            (self._history or self._so_far()).add(entry)
 
     def result(self) -> Result:
         """The verdict so far. What depends on how the client ended is left out until it has."""
-        history = self._begun()
+        history = self._so_far()
         header = history.header
         reproduce = shlex.join(header.rerun or _likely_rerun(header))
         excuse = why_unfair(history)
@@ -86,13 +86,14 @@ class Auditor:
 
     def needs_baseline(self) -> bool:
         """Whether it would take a run without faults to tell a retry from other work."""
-        history = self._begun()
+        history = self._so_far()
         has_fired = any(fault.firings for fault in history.faults.values())
         return has_fired and (duplicates.needs_baseline(history) or failures.needs_baseline(history))
 
-    def _begun(self) -> History:
+    def _so_far(self) -> History:
         if self._history is None:
             raise ValueError("a journal begins with its header")
+        self._history.settle()
         return self._history
 
 

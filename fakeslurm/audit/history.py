@@ -10,14 +10,15 @@ import math
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from operator import attrgetter
 from typing import Any
 
 from msgspec import Struct
-from msgspec.structs import astuple
 
 from fakeslurm.audit.calls import Call, Forms, Poll, has_long_lists
 from fakeslurm.audit.job_lists import JobLists, job_lists
+from fakeslurm.audit.repeats import Repeats, Steady, likeness
 from fakeslurm.audit.terms import FaultTerms, read_fault, read_terms
 from fakeslurm.journal.records import (
     READING,
@@ -44,8 +45,6 @@ DEADLY_FAULTS = frozenset(
     {"job-crash", "node-failure", "out-of-memory", "preemption", "prolog-failure"}
     | {"admin-cancel", "job-exit", "never-starts", "time-limit"}
 )
-_MAX_STEADY_WORDS = 250_000  # in the queries that are held whole, to know them again
-_FIRST_UNTIMED_FIELD = Called.__struct_fields__.index("argv")
 
 
 def is_over(change: Changed) -> bool:
@@ -121,15 +120,6 @@ class Report(Struct, gc=False):
     purged: bool = False
 
 
-class _SteadyQuery(Struct):
-    """A query that told the client nothing new. While nothing happens, one like it has the same effect."""
-
-    fields: tuple[object, ...]  # the record's, less its id and times
-    call: Call
-    named: list[JobHistory]
-    answers: list[tuple[JobHistory, Answer]]
-
-
 class History:
     def __init__(self, header: Header) -> None:
         self.header = header
@@ -157,9 +147,7 @@ class History:
         self._forms = Forms()
         self._own_calls: list[Call] = []
         self._calls_sorted = 0  # how many of `calls` have been looked at for `_own_calls`
-        # Emptied by every record that could change what a query means.
-        self._steady: dict[tuple[object, ...], _SteadyQuery] = {}
-        self._steady_words = 0
+        self._repeats = Repeats()
         # By client: ended jobs that the next listing of the whole queue tells of, by leaving them out.
         self._unlisted: dict[int | None, dict[str, JobHistory]] = defaultdict(dict)
 
@@ -187,11 +175,15 @@ class History:
     def since_start(self, time: float) -> float:
         return time - self.header.time
 
+    def settle(self) -> None:
+        """Call before reading the jobs' answers."""
+        self._repeats.settle()
+
     def add(self, record: Record) -> None:
         if isinstance(record, Called):
             self._called(record)
             return
-        self._forget_steady_queries()
+        self._repeats.forget()
         self.end = max(self.end, record.time)
         match record:
             case Changed():
@@ -252,11 +244,18 @@ class History:
             self.faults_by_job.setdefault(firing.job, []).append(firing.kind)
 
     def _called(self, whole: Called) -> None:
-        key, fields = (whole.client, *whole.argv, *whole.said), astuple(whole)[_FIRST_UNTIMED_FIELD:]
-        steady = self._steady.get(key)
-        if steady and steady.fields == fields and whole.id not in self.faults_by_call:
-            self._repeat(steady, whole)
+        repeats = self._repeats
+        key = likeness(whole) if whole.purpose in READING else b""
+        if (steady := repeats.known.get(key)) and whole.id not in self.faults_by_call:
+            repeats.latest.pop(steady, None)
+            repeats.latest[steady] = call = self._keep(whole, steady.form)
+            if steady.whole_lists:
+                self.whole_lists[call.id] = steady.whole_lists
+            if steady.poll:
+                call.poll = steady.poll
+                self.single_polls.append(call)
             return
+        repeats.settle()
         call = self._keep(whole, self._forms.of(whole))
         if has_long_lists(whole):
             self.whole_lists[call.id] = job_lists(whole)
@@ -274,30 +273,10 @@ class History:
         rows = self._rows(whole, named)
         answers = [(job, self._answer(job, rows[job], call)) for job in rows if job.client == whole.client]
         if any(answer.first is call for _, answer in answers):
-            self._forget_steady_queries()
+            self._repeats.forget()
         elif not (whole.cancelled or whole.submitted or whole.fingerprint) and _are_plainly_true(rows):
-            words = sum(map(len, (key, whole.asked, *whole.said.values())))
-            if self._steady_words + words > _MAX_STEADY_WORDS:
-                self._forget_steady_queries()
-            self._steady_words += words
-            self._steady[key] = _SteadyQuery(fields, call, named, answers)
-
-    def _forget_steady_queries(self) -> None:
-        self._steady.clear()
-        self._steady_words = 0
-
-    def _repeat(self, steady: _SteadyQuery, whole: Called) -> None:
-        """All that `_called` would change."""
-        like, number = steady.call, whole.id
-        call = self._keep(whole, like.form)
-        if like.id in self.whole_lists:
-            self.whole_lists[number] = self.whole_lists[like.id]
-        if like.poll:
-            call.poll = like.poll
-            self.single_polls.append(call)
-        _mark_named(steady.named, number)
-        for job, answer in steady.answers:
-            answer.last, job.latest = call, answer
+            effect = partial(_repeat, named, answers)
+            repeats.remember(key, Steady(call.form, call.poll, self.whole_lists.get(call.id), effect))
 
     def _keep(self, whole: Called, form: Called) -> Call:
         time, ended = whole.time, whole.ended
@@ -320,7 +299,7 @@ class History:
             self.asked_after_purge |= not call.asked or any(job.purged for job in named)
 
     def _acted(self, whole: Called, call: Call) -> None:
-        self._forget_steady_queries()
+        self._repeats.forget()
         for job in self._find_all(whole.cancelled):
             job.cancelled = True
         if whole.cancelled:
@@ -394,6 +373,12 @@ class History:
             if job.noticed is None:
                 job.noticed = call.ended
         return answer
+
+
+def _repeat(named: list[JobHistory], answers: list[tuple[JobHistory, Answer]], call: Call) -> None:
+    _mark_named(named, call.id)
+    for job, answer in answers:
+        answer.last, job.latest = call, answer
 
 
 def _mark_named(jobs: list[JobHistory], call_id: int) -> None:

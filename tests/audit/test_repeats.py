@@ -7,7 +7,7 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
-from fakeslurm.audit import history
+from fakeslurm.audit import history, repeats
 from fakeslurm.audit.calls import Call
 from fakeslurm.audit.findings import Auditor, audit
 from fakeslurm.audit.report import render_report
@@ -41,10 +41,10 @@ def test_knowing_a_repeat_changes_no_conclusion(seed, monkeypatch):
             stage.run(*random.choice(queries))
             stage.advance(random.choice([0, 0, 0, 1, 8]))
     stage.exit()
-    repeats, repeat = [], history.History._repeat
-    monkeypatch.setattr(history.History, "_repeat", lambda *args: repeats.append(repeat(*args)))
+    effects, repeat = [], history._repeat
+    monkeypatch.setattr(history, "_repeat", lambda *args: effects.append(repeat(*args)))
     with_repeats = conclusions(stage.journal)
-    assert len(repeats) > 10
+    assert len(effects) > 5
     monkeypatch.setattr(history, "_are_plainly_true", lambda _rows: False)
     assert with_repeats == conclusions(stage.journal)
 
@@ -59,9 +59,9 @@ def polled(jobs, *query):
     return auditor, stage.journal[-1]
 
 
-def test_a_repeat_costs_a_few_lines_for_each_job():
+def test_a_repeat_costs_nothing_for_each_job():
     auditor, call = polled(500, "squeue", "-j", "1")
-    assert lines_run(lambda: auditor(replace(call, id=call.id + 1))) < 6 * 500
+    assert lines_run(lambda: auditor(replace(call, id=call.id + 1))) < 100
 
 
 def test_a_repeat_takes_little_room():
@@ -77,8 +77,8 @@ def test_a_repeat_takes_little_room():
 
 
 def test_queries_that_never_repeat_are_not_all_held_whole(monkeypatch):
-    monkeypatch.setattr(history, "_MAX_STEADY_WORDS", 1000)
+    monkeypatch.setattr(repeats, "_MOST_BYTES", 8000)
     auditor, call = polled(200, "squeue")
     for number in range(1, 21):
         auditor(replace(call, id=call.id + number, argv=["squeue", f"--format=%i {number}"]))
-    assert len(auditor.result().history._steady) <= 5
+    assert len(auditor.result().history._repeats.known) <= 5

@@ -7,6 +7,7 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 
+from fakeslurm.client import crowd
 from fakeslurm.journal.records import Called
 from fakeslurm.replay.simulation import CLIENTS, replay
 from fakeslurm.scenario import from_definition
@@ -40,7 +41,9 @@ def journal(request, tmp_path_factory):
         "workload": [{"count": JOBS, "runtime": "4m"}],
     }
     records, encode = [], msgspec.json.Encoder().encode_lines
-    replay(from_definition(definition, "long"), CLIENTS[request.param], records.append)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(crowd, "SMALLEST", JOBS + 1)  # so that every round lists every job
+        replay(from_definition(definition, "long"), CLIENTS[request.param], records.append)
     calls = [(place, record) for place, record in enumerate(records) if isinstance(record, Called)]
     submitted = max(place for place, call in calls if call.submitted)
     start, end = [place for place, call in calls if place > submitted and call.command == "squeue"][1:3]
