@@ -53,7 +53,7 @@ class Partition(Table, frozen=True, kw_only=True):
 
     # Listings show these, and they change no job's fate.
     alloc_nodes: Hostlist | None = None
-    cpu_bind: Name | None = None
+    cpu_bind: str | None = None
     disable_root_jobs: bool = False
     exclusive_topo: bool = False
     exclusive_user: bool = False

@@ -22,11 +22,12 @@ def reject(console: Console, *messages: str) -> NoReturn:
 
 
 def read_binding(console: Console, text: str) -> Changes:
+    """An empty one counts as a change, and changes nothing."""
     try:
         binding = parse_binding(text)
     except ValueError:
         reject(console, f"Invalid input {console.word}")
-    return {"cpu_bind": binding} if binding != "" else {}
+    return {"cpu_bind": binding}
 
 
 def read_changes(

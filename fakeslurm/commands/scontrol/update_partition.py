@@ -184,7 +184,9 @@ PARTITION_SETTINGS = {
 def _read(console: Console, words: list[str]) -> tuple[str, PartitionChanges]:
     update = read_changes(console, words, PARTITION_SETTINGS)
     if settings := {key: update.pop(key) for key in PartitionSettings.__struct_fields__ if key in update}:
-        update["settings"] = settings
+        update["settings"] = {
+            key: value for key, value in settings.items() if (key, value) != ("cpu_bind", "")
+        }
     return update.pop("name", ""), cast(PartitionChanges, update)
 
 
