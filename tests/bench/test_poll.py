@@ -55,8 +55,8 @@ def test_45_reference_clients_poll_lightly_and_notice_soon():
 
 
 @pytest.mark.slow
-def test_the_default_sweep_reproduces_reframes_report():
-    document = json.loads(fakeslurm("bench", "poll", "--json", timeout=None).stdout)
+def test_the_sweep_in_the_manual_reproduces_reframes_report():
+    document = json.loads(fakeslurm("bench", "poll", "--jobs", "5", "--json", timeout=None).stdout)
     assert document["sustainable_rate"] == pytest.approx(470, abs=1)
     failing = [result for result in document["results"] if result["load"]["failed_calls"]]
     assert {(r["clients"], r["strategy"], r["load"]["peak_ports"]) for r in failing} == {

@@ -11,11 +11,12 @@ json() {
 }
 _filter() {
   local text
-  if text=$(jq -S --argjson uid "$UID" --argjson gid "$(id -g)" --arg group "$(id -gn)" "$_steady" "$2" 2>/dev/null)
+  if text=$(jq -S "${_ids[@]}" "$_steady" "$2" 2>/dev/null)
   then jq -S -c -r "$_whole $1" <<<"$text"
   else cat "$2"
   fi
 }
+_ids=(--argjson uid "$UID" --argjson gid "$(id -g)" --arg group "$(id -gn)")
 # A masked value keeps its type in view ("<number>"), and an empty string is never masked.
 _steady='
   def varies: test("^(meta.client.source|last_backfill.number|pings.(hostname|latency)"

@@ -8,13 +8,26 @@ import pytest
 
 from fakeslurm import Cluster
 from fakeslurm.live.clocks import VirtualClock
-from fakeslurm.releases import RELEASES
+from fakeslurm.releases import DEFAULT_RELEASE, RELEASES
 from tests.conformance import runner
 from tests.shell import FAKESLURM, output
 
 CASES = sorted((runner.HERE / "cases").glob("*.sh"))
+
+
+def can_wait_for_ci(case, version):
+    """It is slow, or the default release runs it to the same transcript."""
+    own, default = (runner.expected_path(case, each) for each in (version, DEFAULT_RELEASE.name))
+    is_twin = (
+        own != default and own.exists() and default.exists() and own.read_bytes() == default.read_bytes()
+    )
+    return runner.is_slow(case) or is_twin
+
+
 RECORDINGS = [
-    pytest.param(case, version, id=f"{case.stem}-{version}", marks=[pytest.mark.slow] * runner.is_slow(case))
+    pytest.param(
+        case, version, id=f"{case.stem}-{version}", marks=[pytest.mark.slow] * can_wait_for_ci(case, version)
+    )
     for case in CASES
     for version in RELEASES
     if runner.applies_to(case, version)

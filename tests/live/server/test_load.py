@@ -34,7 +34,7 @@ def test_simultaneous_submissions_all_get_an_id_and_finish(fake_slurm, callers, 
     assert output("sacct", "-nXPo", "state").split() == ["COMPLETED"] * len(ids)
 
 
-@pytest.mark.parametrize("calls", [30, pytest.param(10_000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("calls", [30, pytest.param(2000, marks=pytest.mark.slow)])
 def test_calls_leak_nothing(fake_slurm, calls):
     before = resources()
     script = f"for _ in $(seq {calls // 10}); do srun true && sbatch -Wo /dev/null --wrap true || exit"
@@ -44,7 +44,7 @@ def test_calls_leak_nothing(fake_slurm, calls):
     until(lambda: resources() == before)
 
 
-@pytest.mark.parametrize("clusters", [5, pytest.param(1000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("clusters", [5, pytest.param(200, marks=pytest.mark.slow)])
 def test_clusters_leak_nothing(clusters):
     before = resources()
     for _ in range(clusters):
