@@ -15,7 +15,8 @@ PORTS = 50  # with those of a whole site's nodes
 def first_free_port():
     if port := os.environ.get("REAL_SLURM_PORT"):
         return int(port)
-    for first in range(21000, 30000, PORTS):  # below the ephemeral range
+    worker = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0")[2:])  # each searches from a place of its own
+    for first in range(21000 + worker % 8 * 1000, 30000, PORTS):  # below the ephemeral range
         try:
             for port in range(first, first + PORTS):
                 socket.create_server(("127.0.0.1", port)).close()

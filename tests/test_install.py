@@ -17,9 +17,11 @@ JOB = "sbatch --parsable --wait --wrap 'echo hello'; cat slurm-1.out"
 A_DAY = "run", "--clock", "virtual", "--", "sbatch", "--wait", "--wrap", "sleep 1d"
 
 
-def install(folder, *requirements):
-    output(sys.executable, "-m", "venv", folder, timeout=None)
-    output(folder / "bin/python", "-m", "pip", "install", "--quiet", *requirements, timeout=None)
+def install(folder, *requirements, python=sys.executable):
+    """With our pip, since giving the new environment one of its own takes longer than all the rest."""
+    output(python, "-m", "venv", "--without-pip", folder)
+    pip = sys.executable, "-m", "pip", "--python", folder
+    output(*pip, "install", "--quiet", "--no-compile", *requirements, timeout=None)
     return folder / "bin/fakeslurm"
 
 
@@ -78,7 +80,6 @@ def test_as_a_user_who_is_not_root(wheel):
         pytest.skip("the system has no Python of this version")
     with tempfile.TemporaryDirectory(dir="/tmp") as name:
         home = Path(name)
-        output(python, "-m", "venv", "--without-pip", home / "venv")
-        output(sys.executable, "-m", "pip", "--python", home / "venv", "install", "-q", wheel, timeout=None)
+        fakeslurm = install(home / "venv", wheel, python=python)
         shutil.chown(home, "nobody")
-        assert_works(home / "venv/bin/fakeslurm", user="nobody", cwd=home, env={"PATH": os.defpath})
+        assert_works(fakeslurm, user="nobody", cwd=home, env={"PATH": os.defpath})

@@ -31,7 +31,7 @@ def test_a_client_that_never_asks_sacct_has_not_passed_its_lag():
         ("aiida", "lost-reply", "duplicate-submit", "created job 2"),
         ("aiida", "lag-hides-oom", "missed-failure", "RUNNING"),
         ("cerulean", "lag-hides-failure", "missed-failure", "RUNNING"),
-        ("cerulean", "squeue-gap", "leaked-job", "had no row for job 1, which was RUNNING"),
+        ("cerulean", "squeue-gap", "leaked-job", "was still RUNNING"),
     ],
 )
 def test_it_fails(driver, scenario, kind, evidence):

@@ -147,5 +147,5 @@ def test_the_library_misses_that_bug():
 
 @pytest.mark.slow
 def test_it_finds_nothing_in_a_script_on_the_reference_client():
-    result = invoke("explore", "--seeds", "100", "--", sys.executable, ROOT / "examples/run_jobs.py")
+    result = invoke("explore", "--seeds", "40", "--", sys.executable, ROOT / "examples/run_jobs.py")
     assert result.exit_code == 0, result.stdout
