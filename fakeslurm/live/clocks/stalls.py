@@ -28,13 +28,20 @@ class Stall:
         self._idle_since = clock.now
         self._polls = self._wakings = 0
         self._calls = 0  # since the last jump
-        self._usual_calls = 1  # the most between two jumps, while no sleep was stretched
-        self._is_stretching = self._makes_up_polls = False
+        self._usual_calls = 1  # the most that have followed a sleep which was not stretched
+        self._last_call = clock.now
+        self._stride = 0.0
+        self._has_overslept = self._makes_up_polls = False
         self.is_certain = False
 
     def note_call(self) -> None:
+        if not self._calls:  # after a pause much longer than the stride, it has woken when it meant to
+            self._has_overslept = self._clock.now - self._last_call < 2 * self._stride
         self._calls += 1
-        if self._is_stretching and self._calls > 2 * self._usual_calls:
+        self._last_call = self._clock.now
+        if not self._has_overslept:
+            self._usual_calls = max(self._usual_calls, self._calls)
+        elif self._calls > 2 * self._usual_calls:
             self._makes_up_polls = True
             self._polls += 1
             self._calls -= self._usual_calls
@@ -43,28 +50,27 @@ class Stall:
     def stride(self, *, jobs_will_wake: bool) -> float:
         """The clock is about to jump. Gives the seconds for which the client may oversleep."""
         now = self._clock.now
-        calls, self._calls = self._calls, 0
-        self._polls += bool(calls)
+        self._polls += bool(self._calls)
+        self._calls = 0
         self._wakings += 1
         news = now if jobs_will_wake else last_news(self._clock)
-        if max(news, self._idle_since) >= now or news > self._idle_since:
-            self._idle_since, self._polls, self._wakings = max(news, self._idle_since), 0, 0
-            self._usual_calls, self._makes_up_polls = 1, False
-        idle = now - self._idle_since
-        self._is_stretching = idle >= self._timeout
-        if not self._is_stretching:
-            self._usual_calls = max(self._usual_calls, calls if self._polls else 0)
-            return 0
+        self._idle_since = min(self._idle_since, now)  # what was due, such as a time limit, may be cancelled
+        if news > self._idle_since:
+            self._idle_since, self._polls, self._wakings = news, 0, 0
+            self._makes_up_polls = False
         self._judge()
-        if self._makes_up_polls and idle < LONGEST_IDLE:
-            self._polls = self._wakings = 0
-            return LONGEST_IDLE
-        return min(idle, LONGEST_IDLE) * _GROWTH
+        if (idle := now - self._idle_since) < self._timeout:
+            self._stride = 0
+        elif self._makes_up_polls and idle < LONGEST_IDLE:
+            self._stride, self._polls, self._wakings = LONGEST_IDLE, 0, 0
+        else:
+            self._stride = min(idle, LONGEST_IDLE) * _GROWTH
+        return self._stride
 
     def _judge(self) -> None:
         has_had_turns = self._polls >= FEWEST_POLLS or self._wakings >= FEWEST_WAKINGS
         idle = self._clock.now - max(self._idle_since, self._clock.last_change)
-        self.is_certain |= has_had_turns and idle >= LONGEST_IDLE
+        self.is_certain |= has_had_turns and idle >= max(LONGEST_IDLE, self._timeout)
 
     def note_deadlock(self, seconds: float) -> None:
         """For this much wall time, everything has been waiting for ever."""

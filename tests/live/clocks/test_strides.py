@@ -59,6 +59,14 @@ def test_a_client_has_half_a_day_after_the_last_timer_that_was_not_cancelled():
     assert 15 * HOUR <= seconds_until_given_up(clock, stall, 0.1) < 100 * HOUR
 
 
+def test_the_time_limit_of_a_job_that_has_ended_is_not_waited_for():
+    stall = stalls.Stall(clock := Clock(0), timeout=300)
+    limit = clock.after(50 * HOUR, lambda: None)
+    seconds_until_given_up(clock, stall, 1, limit=10)
+    limit.cancel()
+    assert 12 * HOUR <= seconds_until_given_up(clock, stall, 1) < 13 * HOUR
+
+
 def test_a_change_of_state_starts_the_count_again():
     stall = stalls.Stall(clock := Clock(0), timeout=300)
     seconds_until_given_up(clock, stall, 1, limit=11 * HOUR)
@@ -79,3 +87,22 @@ def test_a_client_that_makes_up_for_overslept_polls_gets_the_time_first_and_then
             clock.advance(max(pause, stall.stride(jobs_will_wake=False)))
     late = [time for time in times if time >= stalls.LONGEST_IDLE]
     assert stalls.FEWEST_POLLS <= len(late) < len(times) < 2 * stalls.FEWEST_POLLS
+
+
+def test_a_slow_poller_with_many_calls_in_a_round_is_not_taken_for_one():
+    stall, rounds = stalls.Stall(clock := Clock(0), timeout=300), 0
+    while not stall.is_certain:
+        clock.advance(max(HOUR, stall.stride(jobs_will_wake=False)))
+        for _ in range(50):
+            stall.note_call()
+        rounds += 1
+    assert rounds >= stalls.FEWEST_POLLS
+
+
+@pytest.mark.parametrize(("flags", "is_news"), [(PLAIN_SLEEP, True), (0, False)])
+def test_the_main_threads_sleep_is_always_news_but_its_routine_timeout_is_not(flags, is_news):
+    strides, now = after_ticks(1000, tid=2)
+    for _ in range(10):
+        now += 10 * SECOND
+        strides.note_waking(Slot(0, 2, 1, 1, flags, now, 10 * SECOND, 0), Thread(1, 1, b"S", b"", b""), now)
+    assert (tick(strides, now, tid=2) == now + TICK) == is_news

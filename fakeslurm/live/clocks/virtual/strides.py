@@ -11,9 +11,10 @@ from fakeslurm.live.clocks.virtual.threads import Thread
 
 _LONGEST_SLEEP_TICK, _LONGEST_TICK = SECOND, 5 * SECOND  # a wait that an event can end is seldom a poll
 _TICKS_IN_A_STRIDE = 15
+_FINEST_TICK = SECOND // 50  # shorter waits count as one timer: an event loop's come in every length
 # A program may count on the sum of its own sleeps, so those stay exact for longer than a helper thread's.
 _TICKS_OF_A_SLEEP, _TICKS_OF_A_HELPER = 5000, 500
-_TICKS_OF_A_ROUTINE = 5  # after which a helper thread's longer wait, though kept exact, is no news
+_TICKS_OF_A_ROUTINE = 5  # after which a longer wait is no news, unless it is the main thread's own sleep
 
 
 class Strides:
@@ -26,7 +27,8 @@ class Strides:
 
     def note_waking(self, slot: Slot, thread: Thread, now: int) -> None:
         self._ticks[timer := _timer_of(slot, thread)] += 1
-        if not is_short(slot) and (slot.tid == slot.pid or self._ticks[timer] < _TICKS_OF_A_ROUTINE):
+        is_own_sleep = slot.tid == slot.pid and slot.flags & PLAIN_SLEEP
+        if not is_short(slot) and (is_own_sleep or self._ticks[timer] < _TICKS_OF_A_ROUTINE):
             self._last_news = now
 
     def latest(self, slot: Slot, thread: Thread, now: int, *, is_alone: bool) -> int:
@@ -55,5 +57,5 @@ def _timer_of(slot: Slot, thread: Thread) -> tuple[object, ...]:
         thread.fact(b"Name"),
         slot.flags,
         slot.tid == slot.pid,
-        slot.length.bit_length(),
+        max(slot.length, _FINEST_TICK).bit_length(),
     )
