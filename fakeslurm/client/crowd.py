@@ -50,10 +50,15 @@ class Crowd:
         self.members |= joining
         return [*joining.values()]
 
+    def disperse(self) -> None:
+        for job in self.members.values():
+            job.tasks[None].alive_at = self._last_answer
+        self.members.clear()
+
     def note_strangers(self, count: int, now: float) -> None:
         """The listing has the user's other jobs too. Where they outnumber the crowd, it saves nothing."""
-        if count > len(self.members):
-            self._barred_until, self._gathered_at = now + 10 * self._interval(), 0.0
+        if count > max(len(self.members), SMALLEST):
+            self._barred_until, self._gathered_at = now + ROLL_CALL_INTERVAL, 0.0
 
     def _interval(self) -> float:
         return max(ROLL_CALL_INTERVAL, len(self.members) / JOBS_PER_SECOND)

@@ -76,7 +76,7 @@ class Tracker:
         """Have the next round look at every job."""
         if self._crowd.members:
             self._watched = self.tracked_jobs.copy()
-            self._crowd.members.clear()
+            self._crowd.disperse()
 
     def hurry(self, now: float) -> None:
         self.call_the_roll()
@@ -125,7 +125,10 @@ class Tracker:
             yield from self._ask_scontrol(unaccounted)
             yield from self._settle(unaccounted, usage_may_come=False)
         if answered and only_mine:
-            for tracked in self._crowd.gather(self._watched, asked_at):
+            unlisted = set(unaccounted)  # squeue may never show one that only scontrol has found
+            for tracked in self._crowd.gather(
+                [job for job in self._watched if job not in unlisted], asked_at
+            ):
                 del self._watched[tracked]
         yield from self._schedule(answered, changed)
 
