@@ -24,9 +24,7 @@ SWEEP_OF_JOBS = 10
 
 
 def poll_storm(history: History) -> Iterator[Finding]:
-    # By then the client's sleeps have been stretched, and it may be making up for the polls that it missed.
-    too_late = max((job.truth.time for job in history.jobs.values()), default=math.inf) + LONGEST_IDLE
-    queries = [call for call in history.own_calls if call.time < too_late and is_query(call.form)]
+    queries = _at_its_own_pace(history, [call for call in history.own_calls if is_query(call.form)])
     budget = history.terms.expect.max_calls_per_minute
     if budget is not None:
         if len(storm := _busiest_calls(queries, 60)) > budget:
@@ -42,6 +40,15 @@ def poll_storm(history: History) -> Iterator[Finding]:
         yield replace(_storm(history, storm, "that slowed the controller down"), severity="error")
     else:
         yield _storm(history, storm, f"over {STORM_QUERIES} in {span(STORM_WINDOW)} burden a shared cluster")
+
+
+def _at_its_own_pace(history: History, calls: list[Call]) -> list[Call]:
+    """Long after any job has changed, its sleeps have been stretched, and it may be making up for them."""
+    changes = sorted(change.time for job in history.jobs.values() for change in job.changes)
+    for change, following in itertools.pairwise([*changes, history.end]):
+        if following - change > LONGEST_IDLE:
+            calls = [call for call in calls if not change + LONGEST_IDLE <= call.time <= following]
+    return calls
 
 
 def port_exhaustion(history: History) -> Iterator[Finding]:

@@ -13,9 +13,10 @@ def test_a_storm_is_over_fifty_queries_in_ten_seconds(calls, pause, storm):
 @pytest.mark.parametrize(("hours", "found"), [(11, [("poll-storm",)]), (13, [])])
 def test_making_up_for_sleeps_that_the_clock_stretched_is_no_storm(hours, found):
     stage = Stage()
-    stage.submit()
+    stage.submit("--hold")
     stage.advance(hours * 3600)
     stage.repeat(60, 0.01, "sacct")
+    stage.run("scancel", "1")
     assert stage.exit().found == found
 
 

@@ -25,8 +25,10 @@ DRIVERS = {
     "snakemake": ["snakemake", "snakemake-executor-plugin-slurm"],
     "submitit": ["submitit"],
 }
-DRIVERS_AT_ONCE = os.cpu_count()
-RUNS_AT_ONCE = 3  # of each driver, since a client that spins is held to the wall clock however many do so
+CHECKS_AT_ONCE = os.cpu_count() + 1
+SLOWEST = ("aiida", "dask-jobqueue", "snakemake")  # they start first
+# A client that spins is held to the wall clock, however many copies of it share the cores.
+SPINNERS = {"reframe-3.11": ("--parallel", "4")}
 
 
 def check(driver, scenarios, *options):
@@ -43,7 +45,7 @@ def check(driver, scenarios, *options):
 
 
 def check_library(driver, kept):
-    results = check(driver, [], "--parallel", str(RUNS_AT_ONCE), "--keep", kept / driver)
+    results = check(driver, [], *SPINNERS.get(driver, ()), "--keep", kept / driver)
     (kept / f"{driver}.json").write_text(json.dumps(results))
     return results
 
@@ -92,7 +94,8 @@ def tables(results, earlier):
 
 def main(drivers):
     kept, started = Path(tempfile.mkdtemp(prefix="real-clients-")), time.monotonic()
-    with ThreadPoolExecutor(DRIVERS_AT_ONCE) as pool:
+    drivers = sorted(drivers, key=lambda name: name not in SLOWEST)
+    with ThreadPoolExecutor(CHECKS_AT_ONCE) as pool:
         results = dict(zip(drivers, pool.map(lambda name: check_library(name, kept), drivers), strict=True))
     print(f"That took {(time.monotonic() - started) / 60:.1f} minutes. The runs are kept in {kept}")
     generated = re.compile(r"(?<=<!-- tables -->\n).*(?=<!-- end of tables -->)", re.DOTALL)

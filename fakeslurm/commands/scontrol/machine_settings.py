@@ -9,6 +9,7 @@ from fakeslurm.releases import changes
 from fakeslurm.syntax.bindings import parse_binding
 
 UPDATE_FAILED = "slurm_update error"
+NO_EFFECT: Changes = {"no_effect": True}  # it still counts as a change
 
 
 def reject(console: Console, *messages: str) -> NoReturn:
@@ -22,12 +23,11 @@ def reject(console: Console, *messages: str) -> NoReturn:
 
 
 def read_binding(console: Console, text: str) -> Changes:
-    """An empty one counts as a change, and changes nothing."""
     try:
         binding = parse_binding(text)
     except ValueError:
         reject(console, f"Invalid input {console.word}")
-    return {"cpu_bind": binding}
+    return {"cpu_bind": binding} if binding != "" else NO_EFFECT
 
 
 def read_changes(

@@ -184,9 +184,7 @@ PARTITION_SETTINGS = {
 def _read(console: Console, words: list[str]) -> tuple[str, PartitionChanges]:
     update = read_changes(console, words, PARTITION_SETTINGS)
     if settings := {key: update.pop(key) for key in PartitionSettings.__struct_fields__ if key in update}:
-        update["settings"] = {
-            key: value for key, value in settings.items() if (key, value) != ("cpu_bind", "")
-        }
+        update["settings"] = settings
     return update.pop("name", ""), cast(PartitionChanges, update)
 
 

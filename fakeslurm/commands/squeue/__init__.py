@@ -48,8 +48,7 @@ def _request(query: Query) -> Request[LoadedJobs]:
     if len(ids) == 1:
         return LoadJob(ids[0], with_partitions=True)
     hidden_too = bool(ids) or "all" in query.given or "partitions" in query.given
-    shows_all = query.serialization or query.given.get("states", "").lower() == "all"
-    states = None if shows_all else query.states
+    states = None if query.serialization else query.chosen_states
     return LoadJobs(ids, finished=finished, states=states, with_partitions=True, hidden_too=hidden_too)
 
 

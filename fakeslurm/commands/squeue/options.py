@@ -110,6 +110,11 @@ class Query:
     serialization: Serialization | None = None
     operand: str | None = None  # the list after -j or -s, if it stood apart
 
+    @property
+    def chosen_states(self) -> set[str] | None:
+        """None without --states, and for "all", which takes in states that have no name too."""
+        return None if self.given.get("states", "").lower() == "all" else self.states
+
     def names(self, option: str) -> list[str] | None:
         return comma_list(self.given[option]) if option in self.given else None
 

@@ -52,10 +52,9 @@ def _owner_and_partition_tests(call: Invocation, query: Query) -> Iterator[Test]
 
 
 def _job_tests(call: Invocation, query: Query) -> Iterator[Test]:
-    if (states := query.states) is None:
-        if query.jobs:  # otherwise the request has left them out
-            yield lambda job: not job.is_finished
-    elif query.given["states"].lower() != "all":
+    if query.states is None and query.jobs:  # otherwise the request has left them out
+        yield lambda job: not job.is_finished
+    if (states := query.chosen_states) is not None:
         yield lambda job: job.shown_state in states
     yield from _owner_and_partition_tests(call, query)
     texts: dict[str, Callable[[JobInfo], str]] = {

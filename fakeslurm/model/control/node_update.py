@@ -45,7 +45,7 @@ def _update_one(cluster: SimulatedCluster, node: Node, changes: NodeChanges, uid
         _set_gres(node, changes["gres"])
     node.weight = changes.get("weight", node.weight)
     for key, text in changes.items():
-        if key in _TEXTS and (key, text) != ("cpu_bind", ""):
+        if key in _TEXTS:
             setattr(node, key, text or None)
     if "state" in changes:
         _set_state(cluster, node, changes["state"], changes.get("reason"), uid)
