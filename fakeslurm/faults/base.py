@@ -189,6 +189,8 @@ class Fault(
 class JobFault(Fault, kw_only=True):
     """Counts job attempts."""
 
+    only_requeued: bool = False
+
     def arm(self, cluster: SimulatedCluster, fault_id: int, seed: int) -> None:
         super().arm(cluster, fault_id, seed)
         self._verdicts: dict[tuple[int, int | None, int], bool] = {}
@@ -200,6 +202,8 @@ class JobFault(Fault, kw_only=True):
         """
         task = job.waiting_tasks[0] if next_task and job.waiting_tasks else job.task_id
         attempt = (job.id, task, job.restarts)
+        if self.only_requeued and not job.restarts:
+            return False
         if job.background or not self.admits(lambda: (job.request.name,)):
             return False
         if attempt not in self._verdicts:

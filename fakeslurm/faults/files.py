@@ -15,6 +15,8 @@ from fakeslurm.model.records.jobs import Job, Step
 from fakeslurm.model.running.batch import output_paths
 from fakeslurm.model.running.environment import batch_environment
 
+_LONGEST_PATH = 4096
+_ASSIGNMENT = re.compile(r"(?:^|[\s;])([A-Za-z_]\w*)=([^\s;]+)", re.ASCII)
 _WORD = re.compile(r"[\w./+@%~-]{1,4096}")
 _MOST_WORDS = 2000
 
@@ -91,6 +93,8 @@ class LateFiles(_Late, kw_only=True):
 
     def _named_by(self, job: Job) -> list[str]:
         request, variables = job.request, batch_environment(self.cluster, job)
+        for name, value in _ASSIGNMENT.findall(request.script or "")[:_MOST_WORDS]:
+            variables[name] = Template(value).safe_substitute(variables)[:_LONGEST_PATH]
         text = Template(" ".join([request.script or "", *request.arguments])).safe_substitute(variables)
         words = list(dict.fromkeys(_WORD.findall(re.sub("[\"']", "", text))))[:_MOST_WORDS]
         paths = {os.path.normpath(os.path.join(request.work_dir, word)) for word in words}

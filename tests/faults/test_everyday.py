@@ -82,6 +82,14 @@ def test_a_script_gets_its_warning_before_the_time_limit(tmp_path):
         until(lambda: "warned" in (tmp_path / "slurm-1.out").read_text())
 
 
+def test_a_fault_for_requeued_jobs_is_not_used_up_by_other_jobs():
+    rig = Rig("preemption:at=1s,times=1,requeue=true", "queue-wait:only_requeued=true,times=1")
+    for _ in range(2):
+        rig.submit("-J", "minute")
+    rig.advance(600)
+    assert rig.queue() == ["1 PENDING"]
+
+
 def test_a_suspended_job_goes_on_where_it_was():
     rig = Rig("suspension:at=10s,delay=1h")
     rig.submit("-J", "minute")
@@ -208,12 +216,12 @@ def test_the_client_is_signalled_once():
 
 def test_the_new_files_that_a_script_names_show_late(tmp_path):
     (tmp_path / "input").write_text("in\n")
-    script = 'cat input > "out-$SLURM_JOB_ID"; echo aside > "$(echo unnamed | tr u U)"'
+    script = 'o="out-$SLURM_JOB_ID"; cat input > "$o.txt"; echo aside > "$(echo unnamed | tr u U)"'
     with Cluster(clock="manual", faults=["late-files:delay=30s"]) as cluster:
         cluster.command("sbatch", "--wait", "-D", str(tmp_path), "--wrap", script)
         assert sorted(path.name for path in tmp_path.glob("[!.]*")) == ["Unnamed", "input", "slurm-1.out"]
         cluster.advance(30)
-        assert (tmp_path / "out-1").read_text() == "in\n"
+        assert (tmp_path / "out-1.txt").read_text() == "in\n"
 
 
 def test_a_late_file_shows_for_the_next_job_and_when_the_cluster_stops(tmp_path):
