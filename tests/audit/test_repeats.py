@@ -8,7 +8,7 @@ import pytest
 from msgspec.structs import replace
 
 from fakeslurm.audit import history, repeats
-from fakeslurm.audit.calls import Call
+from fakeslurm.audit.calls import Call, Forms
 from fakeslurm.audit.findings import Auditor, audit
 from fakeslurm.audit.report import render_report
 from fakeslurm.journal.records import Called
@@ -41,10 +41,10 @@ def test_knowing_a_repeat_changes_no_conclusion(seed, monkeypatch):
             stage.run(*random.choice(queries))
             stage.advance(random.choice([0, 0, 0, 1, 8]))
     stage.exit()
-    effects, repeat = [], history._repeat
-    monkeypatch.setattr(history, "_repeat", lambda *args: effects.append(repeat(*args)))
+    read_whole, form_of = [], Forms.of
+    monkeypatch.setattr(Forms, "of", lambda forms, call: read_whole.append(call) or form_of(forms, call))
     with_repeats = conclusions(stage.journal)
-    assert len(effects) > 5
+    assert len(with_repeats[0].history.calls) - len(read_whole) > 10
     monkeypatch.setattr(history, "_are_plainly_true", lambda _rows: False)
     assert with_repeats == conclusions(stage.journal)
 

@@ -39,3 +39,8 @@ def test_it_fails(driver, scenario, kind, evidence):
     findings = {finding["kind"]: finding for finding in result["findings"]}
     assert result["verdict"] == "fail"
     assert evidence in "\n".join(findings[kind]["evidence"])
+
+
+def test_a_client_that_takes_a_gap_for_an_end_is_told_so():
+    (result,) = check("cerulean", ["squeue-gap"])
+    assert result["cause"] == "absence-as-end"
