@@ -17,7 +17,7 @@ from fakeslurm.model.running.environment import batch_environment
 
 _LONGEST_PATH = 4096
 _ASSIGNMENT = re.compile(r"(?:^|[\s;])([A-Za-z_]\w*)=([^\s;]+)", re.ASCII)
-_WORD = re.compile(r"[\w./+@%~-]{1,4096}")
+_WORD = re.compile(rf"[\w./+@%~-]{{1,{_LONGEST_PATH}}}")
 _MOST_WORDS = 2000
 
 
