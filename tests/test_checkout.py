@@ -71,7 +71,7 @@ def test_it_installs_once_and_again_when_the_dependencies_change(clone, installs
     project.write_text(project.read_text() + "# only a comment\n")
     assert run("squeue", "-h").stderr == ""
     assert installs() == ["."]
-    project.write_text(project.read_text().replace('"simpy>=', '"simpy!=9,>='))
+    project.write_text(project.read_text().replace('"click>=', '"click!=1,>='))
     assert output("sacct", "-nXP", "-j", "2", "-o", "state") == "FAILED\n"
     assert installs() == [".", "."]
 

@@ -9,7 +9,7 @@ import pytest
 from fakeslurm import Cluster
 from tests.shell import run
 
-RUN_TIME = {"click", "fakeslurm", "msgspec", "simpy"}
+RUN_TIME = {"click", "fakeslurm", "msgspec"}
 
 
 def imported_by(*arguments):

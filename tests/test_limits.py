@@ -8,7 +8,7 @@ import pytest
 
 from fakeslurm import Cluster
 from fakeslurm.model.control import admission
-from fakeslurm.site.description import Site
+from fakeslurm.site.description import DEFAULT_SITE
 from tests.fuzz.targets import MEMORY_CAP, cpu_limit
 from tests.harness import Harness
 from tests.shell import fakeslurm
@@ -73,10 +73,10 @@ def test_a_full_queue_refuses_jobs_until_it_has_room(monkeypatch):
 
 
 def test_more_jobs_than_there_are_ids_above_the_first():
-    harness = Harness(first_job_id=Site.max_job_id - 2)
+    harness = Harness(first_job_id=DEFAULT_SITE.max_job_id - 2)
     assert [int(harness.submit("--hold")) for _ in range(4)] == [
-        Site.max_job_id - 2,
-        Site.max_job_id - 1,
+        DEFAULT_SITE.max_job_id - 2,
+        DEFAULT_SITE.max_job_id - 1,
         1,
         2,
     ]

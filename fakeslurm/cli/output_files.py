@@ -7,11 +7,11 @@ import os
 import shutil
 import stat
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
+from msgspec import Struct
 
 from fakeslurm.cli.common import BadInput
 from fakeslurm.cli.output_kinds import JOURNAL, JOURNAL_OF_CHECK, Kind
@@ -24,8 +24,7 @@ _MOST_LINKS = 40
 _LOG_LAG = 5  # seconds; a killed step's last words, or a copy of the folder, can make a log the newer file
 
 
-@dataclass(frozen=True)
-class Output:
+class Output(Struct, frozen=True):
     """Where a result goes. It replaces only a file that is empty or of its own kind."""
 
     path: Path

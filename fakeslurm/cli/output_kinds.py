@@ -1,16 +1,16 @@
 """The kinds of file that fakeslurm writes, and how one is known again, whichever release wrote it."""
 
 import re
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 PLOT_MAKER = "fakeslurm bench"  # in a plot's metadata
 
 _HEAD_BYTES = 4 << 20
 
 
-@dataclass(frozen=True)
-class Kind:
+class Kind(Struct, frozen=True):
     name: str
     beginning: bytes  # a regular expression
 

@@ -29,6 +29,8 @@ _STYLES = {"pass": "green", "fail": "bold red", "inconclusive": "yellow", "error
 
 
 def _read_kinds(_ctx: click.Context, _param: click.Parameter, values: tuple[str, ...]) -> tuple[str, ...]:
+    if not values:
+        return ()
     from fakeslurm.audit.kinds import kind_named
 
     try:

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import NoReturn, Self, TypeVar
+
+from msgspec import Struct
 
 from fakeslurm.commands.document_options import Serialization
 from fakeslurm.commands.invocation import Invocation, read_line
@@ -20,8 +21,7 @@ class Abandon(Exception):
     """Ends one command, which has said why. Further ones on stdin still run."""
 
 
-@dataclass(frozen=True, slots=True)
-class Keyword(Dated):
+class Keyword(Dated, frozen=True):
     shortest: int  # how many of its letters must be given
     support: Support = Support.MODELLED
 
@@ -33,8 +33,7 @@ def abbreviates(word: str, name: str, shortest: int) -> bool:
     return len(word) >= shortest and name.lower().startswith(word.lower())
 
 
-@dataclass(slots=True)
-class Console:
+class Console(Struct):
     call: Invocation
     quiet: bool = False
     verbose: bool = False

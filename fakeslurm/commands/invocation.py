@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from datetime import tzinfo
 from functools import cached_property
 from typing import NoReturn, TypeVar
@@ -26,29 +25,24 @@ T = TypeVar("T")
 MAX_INPUT_BYTES = 64 << 20
 
 
-class LocalAction(Effect):
+class LocalAction(Effect, frozen=True):
     """Something that only the caller's own process can do."""
 
-    __slots__ = ()
 
-
-@dataclass(frozen=True, slots=True)
-class ReadFile(LocalAction):
+class ReadFile(LocalAction, frozen=True):
     """Gives the text, or raises OSError. No path means stdin. Reads at most `limit` bytes."""
 
     path: str | None
     limit: int
 
 
-@dataclass(frozen=True, slots=True)
-class ReadLine(LocalAction):
+class ReadLine(LocalAction, frozen=True):
     """Gives the next line of stdin, "" at its end, and whether stdin is a terminal. It reads no further."""
 
     limit: int
 
 
-@dataclass(frozen=True, slots=True)
-class WriteFile(LocalAction):
+class WriteFile(LocalAction, frozen=True):
     """Raises OSError if it fails."""
 
     path: str
@@ -56,13 +50,11 @@ class WriteFile(LocalAction):
     executable: bool = False  # and then for its owner alone
 
 
-@dataclass(frozen=True, slots=True)
-class LendStreams(LocalAction):
+class LendStreams(LocalAction, frozen=True):
     """Gives the caller's stdin, stdout and stderr for a `Launch`; its signals now go to `on_signal`."""
 
 
-@dataclass(frozen=True, slots=True)
-class StartChild(LocalAction):
+class StartChild(LocalAction, frozen=True):
     """Run a program beside the caller, with its terminal, or raise OSError. See `on_child_status`."""
 
     program: str  # a path
@@ -71,8 +63,7 @@ class StartChild(LocalAction):
     folder: str = ""  # if it is not the caller's
 
 
-@dataclass(frozen=True, slots=True)
-class SignalChild(LocalAction):
+class SignalChild(LocalAction, frozen=True):
     """It goes to the child's whole process group."""
 
     number: int

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from operator import attrgetter
 from typing import Generic, NamedTuple, TypeVar
@@ -26,8 +25,7 @@ Fit = Callable[[str, int, bool], str]  # text, width, whether to the right
 _LETTER = re.compile(r"(\.?)([0-9]*)(.?)(.*)", re.DOTALL)
 
 
-@dataclass(frozen=True)
-class Field(Dated, Generic[View, Row]):
+class Field(Dated, Generic[View, Row], frozen=True):
     """`name` is for -O and `letter` for -o; either may be missing."""
 
     name: str

@@ -1,9 +1,10 @@
 """Option tables: one row says how an option is spelt, in which releases, and how far it is modelled."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache, lru_cache
+
+from msgspec import Struct
 
 from fakeslurm.commands.invocation import Exit, Invocation
 from fakeslurm.releases import Release
@@ -24,8 +25,7 @@ class Support(StrEnum):
 ACCEPTED, NOT_MODELLED = Support.ACCEPTED, Support.NOT_MODELLED
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Dated:
+class Dated(Struct, frozen=True, kw_only=True):
     """A table row that some releases lack. The change `since` brought it, and `until` took it away."""
 
     since: Change | None = None
@@ -35,8 +35,7 @@ class Dated:
         return (not self.since or release.has(self.since)) and not (self.until and release.has(self.until))
 
 
-@dataclass(frozen=True, slots=True)
-class Flag(Dated):
+class Flag(Dated, frozen=True):
     long: str | None
     short: str | None = None
     argument: Argument = Argument.NONE

@@ -119,5 +119,7 @@ class Runner:
                 )
             call.gateway.close([call.command, *args], status if self._terminal else None)
         self._flush()
-        if self._terminal and status is not None:
-            self._terminal.exit(status)
+        self._sleeper.close()
+        terminal, self._terminal = self._terminal, None
+        if terminal and status is not None:
+            terminal.exit(status)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -50,8 +49,7 @@ OPTIONS = OptionTable(
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Field(Dated):
+class Field(Dated, frozen=True):
     heading: str
     value: Callable[[Invocation, JobPriority], Any]  # by which it sorts
     weight: Callable[[Invocation], object] = lambda call: ""  # what it shows under --weights

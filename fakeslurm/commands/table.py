@@ -1,10 +1,11 @@
 """The tables that sacct, sacctmgr and sshare print: fixed columns under a rule, or delimited."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from enum import Enum
 from functools import lru_cache
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from fakeslurm.commands.invocation import Invocation
 from fakeslurm.commands.layout import limit_listing
@@ -30,8 +31,7 @@ class Column(NamedTuple):
     overflow: Overflow = Overflow.MARKED
 
 
-@dataclass(slots=True)
-class Style:
+class Style(Struct):
     header: bool = True
     parsable: bool = False
     closed: bool = False  # the delimiter also ends each line

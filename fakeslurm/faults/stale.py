@@ -3,11 +3,10 @@
 import math
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 from typing import Annotated, Literal
 
-from msgspec import Meta
+from msgspec import Meta, Struct
 
 from fakeslurm.faults.base import JobFault
 from fakeslurm.faults.calls import NOT_EMPTY
@@ -34,8 +33,7 @@ _WORD = "[A-Za-z][A-Za-z0-9_]{0,31}"
 StateWords = Annotated[str, Meta(pattern=rf"^{_WORD}(\+{_WORD}){{0,30}}$")]
 
 
-@dataclass(slots=True)
-class _Unread:
+class _Unread(Struct):
     reads_left: int
     release: Callable[[], None]
 

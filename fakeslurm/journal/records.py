@@ -4,7 +4,6 @@ Times are model time. Jobs are named by label ("7", "7_2"). Nothing here may hol
 a script, a command to run or a command's output.
 """
 
-import hmac
 import os
 import re
 from collections.abc import Callable
@@ -222,6 +221,8 @@ class Digester:
 
 @lru_cache(64)  # a client's submissions share most of their parts
 def _digest(key: bytes, parts: tuple[str, ...]) -> str:
+    import hmac  # it loads OpenSSL, which a cluster without a journal never needs
+
     data = "\0".join(parts).encode(errors="surrogateescape")
     return f"sha256:{hmac.digest(key, data, 'sha256').hex()[:16]}"
 

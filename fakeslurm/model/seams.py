@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
 from typing import Literal
+
+from msgspec import Struct, field
 
 from fakeslurm.journal.records import Purpose
 from fakeslurm.model.accounting.queue import Update
@@ -16,8 +17,7 @@ from fakeslurm.vocabulary.refusals import Refusal
 Daemon = Literal["controller", "database"]
 
 
-@dataclass(slots=True, eq=False)
-class Exchange:
+class Exchange(Struct, eq=False):
     """One request to a daemon. Faults fill in how it goes."""
 
     call_id: int  # one call can make several requests, as `scancel 1 2` does

@@ -64,13 +64,13 @@ class LoginNode:
 
     def run(self, deadline: Callable[[], float] = lambda: math.inf) -> bool:
         """Returns whether every process ended. Those that hang or pass the deadline are killed."""
-        env = self.clock.env
+        clock = self.clock
         was_disabled, log.disabled = log.disabled, True  # nobody reads a simulated process's stderr
         usual_thresholds = gc.get_threshold()
         gc.set_threshold(*COLLECTION_THRESHOLDS)
         try:
-            while self.running and env.peek() < deadline():
-                env.step()
+            while self.running and clock.next_due() < deadline():
+                clock.step()
         finally:
             log.disabled = was_disabled
             gc.set_threshold(*usual_thresholds)

@@ -1,8 +1,9 @@
 """Which of the store's attempts a caller wants."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
+
+from msgspec import Struct, field
 
 from fakeslurm.rpc.accounted_job import AccountedJob
 from fakeslurm.vocabulary.states import State
@@ -38,8 +39,7 @@ class Selector(NamedTuple):
     is_sluid: bool = False  # `job` is one
 
 
-@dataclass(slots=True)
-class AccountingQuery:
+class AccountingQuery(Struct):
     """Text is in lower case. What is None or empty lets any job through."""
 
     selectors: dict[int, list[Selector]] = field(default_factory=dict)  # by their `job`

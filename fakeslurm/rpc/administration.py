@@ -1,6 +1,5 @@
 """Requests that change nodes and partitions."""
 
-from dataclasses import dataclass
 from typing import ClassVar
 
 from fakeslurm.model.control import node_update, partition_control
@@ -10,8 +9,7 @@ from fakeslurm.vocabulary.refusals import Refusal
 from fakeslurm.vocabulary.updates import NodeChanges, PartitionChanges
 
 
-@dataclass(frozen=True, slots=True)
-class UpdateNodes(Request[None]):
+class UpdateNodes(Request[None], frozen=True):
     """Changes every node that it can, and then raises the last refusal."""
 
     message: ClassVar[str] = "REQUEST_UPDATE_NODE"
@@ -24,8 +22,7 @@ class UpdateNodes(Request[None]):
         node_update.update(context.cluster, self.names, self.changes, uid=context.caller.uid)
 
 
-@dataclass(frozen=True, slots=True)
-class CreatePartition(Request[None]):
+class CreatePartition(Request[None], frozen=True):
     message: ClassVar[str] = "REQUEST_CREATE_PARTITION"
 
     name: str
@@ -36,8 +33,7 @@ class CreatePartition(Request[None]):
         partition_control.create(context.cluster, self.name, self.changes)
 
 
-@dataclass(frozen=True, slots=True)
-class UpdatePartition(Request[None]):
+class UpdatePartition(Request[None], frozen=True):
     message: ClassVar[str] = "REQUEST_UPDATE_PARTITION"
 
     name: str
@@ -48,8 +44,7 @@ class UpdatePartition(Request[None]):
         partition_control.update(context.cluster, self.name, self.changes)
 
 
-@dataclass(frozen=True, slots=True)
-class DeletePartition(Request[None]):
+class DeletePartition(Request[None], frozen=True):
     message: ClassVar[str] = "REQUEST_DELETE_PARTITION"
 
     name: str

@@ -1,7 +1,6 @@
 """The job that salloc holds, or that srun runs its step in: getting one, finding one, and giving it back."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
 from msgspec.structs import replace
@@ -150,8 +149,7 @@ def names_of(cluster: SimulatedCluster, job_id: int) -> Iterable[str]:
     return [job.request.name for job in cluster.controller.find(job_id)]
 
 
-@dataclass(frozen=True, slots=True)
-class AllocateResources(Request[JobHandle]):
+class AllocateResources(Request[JobHandle], frozen=True):
     """Queue a job that has no script."""
 
     purpose: ClassVar[Purpose] = "allocate"
@@ -176,8 +174,7 @@ class AllocateResources(Request[JobHandle]):
         return JobHandle(queue_job(context, self.job, *self.followers), context)
 
 
-@dataclass(frozen=True, slots=True)
-class ConfirmAllocation(Request[JobHandle]):
+class ConfirmAllocation(Request[JobHandle], frozen=True):
     """Find a job that has, or has had, its nodes."""
 
     message: ClassVar[str] = "REQUEST_HET_JOB_ALLOC_INFO"
@@ -204,8 +201,7 @@ class ConfirmAllocation(Request[JobHandle]):
         return JobHandle(job, context)
 
 
-@dataclass(frozen=True, slots=True)
-class CompleteAllocation(Request[None]):
+class CompleteAllocation(Request[None], frozen=True):
     message: ClassVar[str] = "REQUEST_COMPLETE_JOB_ALLOCATION"
 
     job_id: int

@@ -1,7 +1,6 @@
 """Changing accounts, users, associations and QOS."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
 from fakeslurm.model.cluster import SimulatedCluster
@@ -23,8 +22,7 @@ class Edited(NamedTuple):
     contents: DatabaseContents
 
 
-@dataclass(frozen=True, slots=True)
-class ChangeDatabase(Request[Edited]):
+class ChangeDatabase(Request[Edited], frozen=True):
     """All of the edits take effect, or none does. Without `commit` it only tells what they would do."""
 
     daemon: ClassVar[Daemon] = "database"
@@ -86,8 +84,7 @@ def _check_jobs(cluster: SimulatedCluster, ids: Collection[int], qos: Collection
         raise Refused(Objection.JOBS_ACTIVE, Outcome(jobs=jobs))
 
 
-@dataclass(frozen=True, slots=True)
-class ResetUsage(Request[None]):
+class ResetUsage(Request[None], frozen=True):
     """Forget what the jobs of these associations, with those below them, and of these QOS have used."""
 
     message: ClassVar[str] = "ACCOUNTING_UPDATE_MSG"

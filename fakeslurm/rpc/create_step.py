@@ -1,7 +1,6 @@
 """Making a step in a running job."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import ClassVar
 
 from fakeslurm.model.cluster import SimulatedCluster
@@ -54,8 +53,7 @@ class StepHandle:
         self._run.abandon(status, at_once=at_once)
 
 
-@dataclass(frozen=True, slots=True)
-class CreateStep(Request[StepHandle]):
+class CreateStep(Request[StepHandle], frozen=True):
     """Raises NodesBusy while the job's other steps leave no room."""
 
     message: ClassVar[str] = "REQUEST_JOB_STEP_CREATE"

@@ -1,6 +1,5 @@
 """Requests that concern a daemon itself, and no job or node."""
 
-from dataclasses import dataclass
 from typing import ClassVar, Literal, NamedTuple
 
 from fakeslurm.journal.records import Purpose
@@ -13,8 +12,7 @@ from fakeslurm.vocabulary.errors import SlurmError
 from fakeslurm.vocabulary.refusals import Refusal
 
 
-@dataclass(frozen=True, slots=True)
-class Ping(Request[None]):
+class Ping(Request[None], frozen=True):
     purpose: ClassVar[Purpose] = "read"
     message: ClassVar[str] = "REQUEST_PING"
 
@@ -22,8 +20,7 @@ class Ping(Request[None]):
         """That an answer comes is the answer."""
 
 
-@dataclass(frozen=True, slots=True)
-class FindClusters(Request[tuple[str, ...]]):
+class FindClusters(Request[tuple[str, ...]], frozen=True):
     """The names that --clusters can take."""
 
     daemon: ClassVar[Daemon] = "database"
@@ -41,8 +38,7 @@ class ControllerConfig(NamedTuple):
     min_job_age: int  # under the cluster's `speed`
 
 
-@dataclass(frozen=True, slots=True)
-class LoadConfig(Request[ControllerConfig]):
+class LoadConfig(Request[ControllerConfig], frozen=True):
     purpose: ClassVar[Purpose] = "config"
     message: ClassVar[str] = "REQUEST_BUILD_INFO"
 
@@ -57,8 +53,7 @@ class LoadConfig(Request[ControllerConfig]):
 Tuning = Literal["RECONFIGURE", "SET_DEBUG_FLAGS", "SET_DEBUG_LEVEL", "SET_FS_DAMPENING_FACTOR"]
 
 
-@dataclass(frozen=True, slots=True)
-class TuneController(Request[None]):
+class TuneController(Request[None], frozen=True):
     """It changes next to nothing that a client sees."""
 
     what: Tuning
@@ -81,8 +76,7 @@ def _check_may_tune(context: Context) -> None:
         raise SlurmError("Permission denied")
 
 
-@dataclass(frozen=True, slots=True)
-class SetSchedulerLogLevel(Request[None]):
+class SetSchedulerLogLevel(Request[None], frozen=True):
     """The scheduler has no log of its own."""
 
     message: ClassVar[str] = "REQUEST_SET_SCHEDLOG_LEVEL"

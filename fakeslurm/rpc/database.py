@@ -1,6 +1,5 @@
 """Reading what the database holds besides jobs."""
 
-from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
 from fakeslurm.journal.records import Purpose
@@ -76,8 +75,7 @@ def database_contents(context: Context) -> DatabaseContents:
     )
 
 
-@dataclass(frozen=True, slots=True)
-class OpenDatabase(Request[DatabaseContents]):
+class OpenDatabase(Request[DatabaseContents], frozen=True):
     """A caller connects once, and a fault meets it only then, so it gets everything at once."""
 
     daemon: ClassVar[Daemon] = "database"
@@ -88,8 +86,7 @@ class OpenDatabase(Request[DatabaseContents]):
         return database_contents(context)
 
 
-@dataclass(frozen=True, slots=True)
-class LoadQosNames(Request[list[str]]):
+class LoadQosNames(Request[list[str]], frozen=True):
     daemon: ClassVar[Daemon] = "database"
     purpose: ClassVar[Purpose] = "accounting"
     message: ClassVar[str] = "DBD_GET_QOS"

@@ -1,6 +1,5 @@
 """Asking the controller for a token."""
 
-from dataclasses import dataclass
 from typing import ClassVar
 
 from fakeslurm.journal.records import Purpose
@@ -9,8 +8,7 @@ from fakeslurm.site import policy
 from fakeslurm.vocabulary.refusals import Refusal
 
 
-@dataclass(frozen=True, slots=True)
-class FetchToken(Request[str]):
+class FetchToken(Request[str], frozen=True):
     purpose: ClassVar[Purpose] = "read"
     message: ClassVar[str] = "REQUEST_AUTH_TOKEN"
 

@@ -2,7 +2,6 @@
 
 import itertools
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from typing import ClassVar
 
 from fakeslurm.journal.records import Purpose
@@ -18,8 +17,7 @@ from fakeslurm.rpc.visibility import may_see
 from fakeslurm.site import policy
 
 
-@dataclass(frozen=True, slots=True)
-class GetAccountedJobs(Request[list[AccountedJob]]):
+class GetAccountedJobs(Request[list[AccountedJob]], frozen=True):
     daemon: ClassVar[Daemon] = "database"
     purpose: ClassVar[Purpose] = "accounting"
     message: ClassVar[str] = "REQUEST_PERSIST_INIT"

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from functools import partial
 from typing import ClassVar
 
@@ -26,8 +25,7 @@ TaskOutcomes = dict[str | None, list[int]]
 _SEPARATOR = re.compile(r"(?im)^#SBATCH\s+(?:hetjob|packjob).*\n")
 
 
-@dataclass(frozen=True, slots=True)
-class JobAction(Request[Reply]):
+class JobAction(Request[Reply], frozen=True):
     jobs: str  # as the user typed it, since it is the controller that reads it: 7, 7_2 or 7_[1-3]
 
     def asked(self, cluster: SimulatedCluster) -> Iterable[str]:
@@ -55,8 +53,7 @@ def names_behind(cluster: SimulatedCluster, text: str) -> set[str]:
     return {job.request.name for job in cluster.controller.find(leading_integer(text)[0] or 0)}
 
 
-@dataclass(frozen=True, slots=True)
-class UpdateJob(JobAction[TaskOutcomes]):
+class UpdateJob(JobAction[TaskOutcomes], frozen=True):
     """A hold and a release are updates too."""
 
     message: ClassVar[str] = "REQUEST_UPDATE_JOB"
@@ -80,8 +77,7 @@ class UpdateJob(JobAction[TaskOutcomes]):
                 job_update.update(cluster, follower, self.changes)
 
 
-@dataclass(frozen=True, slots=True)
-class SuspendJob(JobAction[TaskOutcomes]):
+class SuspendJob(JobAction[TaskOutcomes], frozen=True):
     message: ClassVar[str] = "REQUEST_SUSPEND"
 
     resume: bool = False
@@ -100,8 +96,7 @@ class SuspendJob(JobAction[TaskOutcomes]):
         )
 
 
-@dataclass(frozen=True, slots=True)
-class RequeueJob(JobAction[TaskOutcomes]):
+class RequeueJob(JobAction[TaskOutcomes], frozen=True):
     message: ClassVar[str] = "REQUEST_JOB_REQUEUE"
 
     held: bool = False
@@ -120,8 +115,7 @@ class RequeueJob(JobAction[TaskOutcomes]):
         return self._apply(context, requeue)
 
 
-@dataclass(frozen=True, slots=True)
-class MoveJobsToTop(JobAction[None]):
+class MoveJobsToTop(JobAction[None], frozen=True):
     """Here `jobs` can be a list with commas."""
 
     message: ClassVar[str] = "REQUEST_TOP_JOB"
@@ -139,8 +133,7 @@ class MoveJobsToTop(JobAction[None]):
         job_update.move_to_top(cluster, jobs, by=context.caller.uid)
 
 
-@dataclass(frozen=True, slots=True)
-class NotifyJob(JobAction[None]):
+class NotifyJob(JobAction[None], frozen=True):
     message: ClassVar[str] = "REQUEST_JOB_NOTIFY"
 
     text: str
@@ -151,8 +144,7 @@ class NotifyJob(JobAction[None]):
         job_control.notify(context.cluster, job, self.text)
 
 
-@dataclass(frozen=True, slots=True)
-class IsJobReady(JobAction[bool]):
+class IsJobReady(JobAction[bool], frozen=True):
     """Whether it has its nodes. They are never booting, so there is nothing more to wait for."""
 
     message: ClassVar[str] = "REQUEST_JOB_READY"
@@ -161,8 +153,7 @@ class IsJobReady(JobAction[bool]):
         return self._record(context.cluster).state in (State.RUNNING, State.SUSPENDED)
 
 
-@dataclass(frozen=True, slots=True)
-class LookUpAllocation(JobAction[list[NodeShare]]):
+class LookUpAllocation(JobAction[list[NodeShare]], frozen=True):
     message: ClassVar[str] = "REQUEST_JOB_ALLOCATION_INFO"
 
     def serve(self, context: Context) -> list[NodeShare]:
@@ -172,8 +163,7 @@ class LookUpAllocation(JobAction[list[NodeShare]]):
         return node_shares(job.allocation)
 
 
-@dataclass(frozen=True, slots=True)
-class GetBatchScript(JobAction[str]):
+class GetBatchScript(JobAction[str], frozen=True):
     message: ClassVar[str] = "REQUEST_BATCH_SCRIPT"
 
     def serve(self, context: Context) -> str:
@@ -188,8 +178,7 @@ class GetBatchScript(JobAction[str]):
         return job.request.script
 
 
-@dataclass(frozen=True, slots=True)
-class UpdateStep(JobAction[None]):
+class UpdateStep(JobAction[None], frozen=True):
     message: ClassVar[str] = "REQUEST_UPDATE_JOB_STEP"
 
     step: str  # its number or "batch"; empty for all of the job's steps

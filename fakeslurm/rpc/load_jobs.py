@@ -1,7 +1,6 @@
 """Reading the controller's jobs."""
 
 from collections.abc import Callable, Container, Iterable
-from dataclasses import dataclass
 from operator import attrgetter, itemgetter
 from typing import ClassVar
 
@@ -67,8 +66,7 @@ class LoadedJobs:
         return [job for job in jobs if job.is_finished or job.is_background]
 
 
-@dataclass(frozen=True, slots=True)
-class LoadJobs(Request[LoadedJobs]):
+class LoadJobs(Request[LoadedJobs], frozen=True):
     """Slurm sends its whole table. The first four fields only spare what the caller would drop."""
 
     purpose: ClassVar[Purpose] = "queue"
@@ -115,8 +113,7 @@ class LoadJobs(Request[LoadedJobs]):
         return jobs if self.name is None else [job for job in jobs if job.request.name == self.name]
 
 
-@dataclass(frozen=True, slots=True)
-class LoadJob(Request[LoadedJobs]):
+class LoadJob(Request[LoadedJobs], frozen=True):
     """One job, or the records of one array. Unlike `LoadJobs`, it refuses an id that is unknown."""
 
     purpose: ClassVar[Purpose] = "queue"
@@ -145,8 +142,7 @@ class LoadJob(Request[LoadedJobs]):
         return _reply(jobs, context, with_partitions=self.with_partitions)
 
 
-@dataclass(frozen=True, slots=True)
-class LoadJobStates(LoadJobs):
+class LoadJobStates(LoadJobs, frozen=True):
     """A lighter answer, whose records have only their ids and states."""
 
     @property

@@ -1,6 +1,5 @@
 """Reading the controller's nodes and partitions, and its topology, which our clusters are without."""
 
-from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
 from fakeslurm.journal.records import Purpose
@@ -10,14 +9,11 @@ from fakeslurm.rpc.request import Context, Reply, Request
 from fakeslurm.rpc.visibility import check_not_private, hidden_partitions
 
 
-class _Load(Request[Reply]):
-    __slots__ = ()
-
+class _Load(Request[Reply], frozen=True):
     purpose: ClassVar[Purpose] = "read"
 
 
-@dataclass(frozen=True, slots=True)
-class LoadNodes(_Load[dict[str, NodeInfo]]):
+class LoadNodes(_Load[dict[str, NodeInfo]], frozen=True):
     """By name. Slurm sends them all; `names` only spares what the caller would drop."""
 
     message: ClassVar[str] = "REQUEST_NODE_INFO"
@@ -34,8 +30,7 @@ class LoadNodes(_Load[dict[str, NodeInfo]]):
         }
 
 
-@dataclass(frozen=True, slots=True)
-class LoadPartitions(_Load[list[PartitionInfo]]):
+class LoadPartitions(_Load[list[PartitionInfo]], frozen=True):
     message: ClassVar[str] = "REQUEST_PARTITION_INFO"
 
     hidden_too: bool = True
@@ -52,8 +47,7 @@ class PartitionsAndNodes(NamedTuple):
     nodes: dict[str, NodeInfo]
 
 
-@dataclass(frozen=True, slots=True)
-class LoadPartitionsAndNodes(_Load[PartitionsAndNodes]):
+class LoadPartitionsAndNodes(_Load[PartitionsAndNodes], frozen=True):
     message: ClassVar[str] = LoadPartitions.message
 
     node_names: tuple[str, ...] | None = None
@@ -66,8 +60,7 @@ class LoadPartitionsAndNodes(_Load[PartitionsAndNodes]):
         )
 
 
-@dataclass(frozen=True, slots=True)
-class LoadTopology(_Load[tuple[()]]):
+class LoadTopology(_Load[tuple[()]], frozen=True):
     message: ClassVar[str] = "REQUEST_TOPO_INFO"
 
     def serve(self, context: Context) -> tuple[()]:

@@ -1,7 +1,6 @@
 """Reading the steps that are running."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import ClassVar
 
 from fakeslurm.journal.records import Purpose
@@ -18,8 +17,7 @@ from fakeslurm.vocabulary.refusals import Refusal
 _MESSAGES = ("REQUEST_FED_INFO", "REQUEST_JOB_STEP_INFO")
 
 
-@dataclass(frozen=True, slots=True)
-class LoadSteps(Request[list[StepInfo]]):
+class LoadSteps(Request[list[StepInfo]], frozen=True):
     """Those of all jobs. `ids` tells the journal which the caller is after."""
 
     purpose: ClassVar[Purpose] = "read"
@@ -38,8 +36,7 @@ class LoadSteps(Request[list[StepInfo]]):
         return _steps_of(in_table_order(jobs), context.cluster)
 
 
-@dataclass(frozen=True, slots=True)
-class LoadStepsOfJob(Request[list[StepInfo]]):
+class LoadStepsOfJob(Request[list[StepInfo]], frozen=True):
     """Those of one job, array or task. It refuses a job id that is unknown."""
 
     purpose: ClassVar[Purpose] = "read"

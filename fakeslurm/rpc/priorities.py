@@ -1,7 +1,6 @@
 """What sprio and sshare show: the factors of waiting jobs' priorities, and the associations' fair shares."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
 from fakeslurm.journal.records import Purpose
@@ -27,8 +26,7 @@ class JobPriority(NamedTuple):
     is_fixed: bool  # by an operator, so that no factor counts
 
 
-@dataclass(frozen=True, slots=True)
-class LoadPriorities(Request[list[JobPriority]]):
+class LoadPriorities(Request[list[JobPriority]], frozen=True):
     """Those of the jobs that could start."""
 
     purpose: ClassVar[Purpose] = "read"
@@ -75,8 +73,7 @@ class FairShare:
         return self._cluster.usage.run_seconds(self.association.id, resource)
 
 
-@dataclass(frozen=True, slots=True)
-class LoadShares(Request[list[FairShare]]):
+class LoadShares(Request[list[FairShare]], frozen=True):
     """Names are in lower case. The reply is in the order of the tree."""
 
     purpose: ClassVar[Purpose] = "read"

@@ -1,8 +1,9 @@
 """What every request has, and what it is served with."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from typing import ClassVar, Generic, TypeVar
+
+from msgspec import Struct
 
 from fakeslurm.journal.records import Called, Purpose
 from fakeslurm.model.cluster import SimulatedCluster
@@ -14,8 +15,7 @@ Reply = TypeVar("Reply")
 TOKEN_VARIABLE = "SLURM_JWT"  # a caller who has it is known by that alone; slurmrestd passes tokens on in it
 
 
-@dataclass(frozen=True, slots=True)
-class Caller:
+class Caller(Struct, frozen=True):
     """The process that sends requests."""
 
     env: Mapping[str, str]
@@ -28,8 +28,7 @@ class Caller:
     client: int | None = None
 
 
-@dataclass(slots=True)
-class Context:
+class Context(Struct):
     cluster: SimulatedCluster
     caller: Caller
     record: Called  # the call's line in the journal, where a request notes what it did
@@ -41,10 +40,8 @@ class Context:
         self.cluster.statistics.note_messages((message,), self.caller.uid)
 
 
-class Request(Generic[Reply]):
-    """A subclass is a frozen dataclass of plain values. Its reply cannot change the model."""
-
-    __slots__ = ()
+class Request(Struct, Generic[Reply], frozen=True):
+    """Its fields are plain values, and its reply cannot change the model."""
 
     message: ClassVar[str]  # unless `messages` has more to say
     daemon: ClassVar[Daemon] = "controller"

@@ -1,6 +1,5 @@
 """Reservations and licences: what the controller tells of them, and the requests that change them."""
 
-from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
 from fakeslurm.journal.records import Purpose
@@ -88,8 +87,7 @@ def _is_for_caller(context: Context, reservation: Reservation) -> bool:
     )
 
 
-@dataclass(frozen=True, slots=True)
-class LoadReservations(Request[list[ReservationInfo]]):
+class LoadReservations(Request[list[ReservationInfo]], frozen=True):
     message: ClassVar[str] = "REQUEST_RESERVATION_INFO"
     purpose: ClassVar[Purpose] = "read"
 
@@ -103,8 +101,7 @@ class LoadReservations(Request[list[ReservationInfo]]):
         ]
 
 
-@dataclass(frozen=True, slots=True)
-class LoadLicenses(Request[list[LicenseInfo]]):
+class LoadLicenses(Request[list[LicenseInfo]], frozen=True):
     """In the order of slurm.conf."""
 
     message: ClassVar[str] = "REQUEST_LICENSE_INFO"
@@ -121,8 +118,7 @@ class LoadLicenses(Request[list[LicenseInfo]]):
         ]
 
 
-@dataclass(frozen=True, slots=True)
-class CreateReservation(Request[str]):
+class CreateReservation(Request[str], frozen=True):
     """Answers with the reservation's name, which the controller makes up if none is given."""
 
     message: ClassVar[str] = "REQUEST_CREATE_RESERVATION"
@@ -135,8 +131,7 @@ class CreateReservation(Request[str]):
         return reservation_control.create(context.cluster, self.name, self.changes).name
 
 
-@dataclass(frozen=True, slots=True)
-class UpdateReservation(Request[None]):
+class UpdateReservation(Request[None], frozen=True):
     message: ClassVar[str] = "REQUEST_UPDATE_RESERVATION"
 
     name: str
@@ -147,8 +142,7 @@ class UpdateReservation(Request[None]):
         reservation_control.update(context.cluster, self.name, self.changes)
 
 
-@dataclass(frozen=True, slots=True)
-class DeleteReservation(Request[None]):
+class DeleteReservation(Request[None], frozen=True):
     message: ClassVar[str] = "REQUEST_DELETE_RESERVATION"
 
     name: str

@@ -2,7 +2,6 @@
 
 import signal as signals
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
 from fakeslurm.journal.records import Purpose
@@ -53,8 +52,7 @@ class JobFilter(NamedTuple):
         )
 
 
-@dataclass(frozen=True, slots=True)
-class SignalJob(JobAction[None]):
+class SignalJob(JobAction[None], frozen=True):
     """Signals all that `jobs` stands for, and only then raises the gravest refusal."""
 
     outlives_timeout: ClassVar[bool] = True
@@ -67,8 +65,7 @@ class SignalJob(JobAction[None]):
         _signal(context, _selection(context.cluster, self.jobs), self.signal)
 
 
-@dataclass(frozen=True, slots=True)
-class SignalStep(JobAction[None]):
+class SignalStep(JobAction[None], frozen=True):
     purpose: ClassVar[Purpose] = "signal"
     message: ClassVar[str] = "REQUEST_CANCEL_JOB_STEP"
 
@@ -87,8 +84,7 @@ class SignalStep(JobAction[None]):
         job_control.signal_step(cluster, found[0], self.step_id, self.number, by=by)
 
 
-@dataclass(frozen=True, slots=True)
-class SignalJobs(Request[list[tuple[str, SlurmError]]]):
+class SignalJobs(Request[list[tuple[str, SlurmError]]], frozen=True):
     """The controller chooses the jobs, among `jobs` if there are any, and replies with its refusals."""
 
     purpose: ClassVar[Purpose] = "signal"

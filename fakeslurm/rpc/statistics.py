@@ -1,7 +1,6 @@
 """The controller's statistics. Durations are microseconds."""
 
 from collections import Counter
-from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
 from fakeslurm.journal.records import Purpose
@@ -85,8 +84,7 @@ class StatisticsInfo(NamedTuple):
         return self.main.passes // (seconds // 60) if seconds > 60 else None
 
 
-@dataclass(frozen=True, slots=True)
-class LoadStatistics(Request[StatisticsInfo]):
+class LoadStatistics(Request[StatisticsInfo], frozen=True):
     purpose: ClassVar[Purpose] = "read"
     message: ClassVar[str] = "REQUEST_STATS_INFO"
 
@@ -128,8 +126,7 @@ def _describe(it: Cycles) -> CycleInfo:
     return CycleInfo(it.count, it.last_time, it.last_depth, it.last_queue, it.depth_sum, it.queue_sum)
 
 
-@dataclass(frozen=True, slots=True)
-class ResetStatistics(Request[None]):
+class ResetStatistics(Request[None], frozen=True):
     message: ClassVar[str] = "REQUEST_STATS_INFO"
 
     def serve(self, context: Context) -> None:

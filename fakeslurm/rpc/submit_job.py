@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
 from msgspec.structs import replace
@@ -53,8 +52,7 @@ class SubmittedJob:
         return list(self._seen.values())
 
 
-@dataclass(frozen=True, slots=True)
-class JobSubmission(Request[Reply]):
+class JobSubmission(Request[Reply], frozen=True):
     purpose: ClassVar[Purpose] = "submit"
     outlives_timeout: ClassVar[bool] = True
 
@@ -72,8 +70,7 @@ class JobSubmission(Request[Reply]):
         return (self.job.name,)
 
 
-@dataclass(frozen=True, slots=True)
-class SubmitJob(JobSubmission[SubmittedJob]):
+class SubmitJob(JobSubmission[SubmittedJob], frozen=True):
     def serve(self, context: Context) -> SubmittedJob:
         return SubmittedJob(
             queue_job(context, self.job, *self.followers), names_cluster=context.exchange.names_cluster
@@ -107,8 +104,7 @@ class StartEstimate(NamedTuple):
     partition: str
 
 
-@dataclass(frozen=True, slots=True)
-class TestJob(Request[StartEstimate]):
+class TestJob(Request[StartEstimate], frozen=True):
     """When and where a job would start. It uses up an id, and queues nothing."""
 
     purpose: ClassVar[Purpose] = "test"
@@ -128,8 +124,7 @@ class TestJob(Request[StartEstimate]):
         return StartEstimate(job_id, start, sum(share.cpus for share in shares), node_list(shares), partition)
 
 
-@dataclass(frozen=True, slots=True)
-class PollJob(Request[bool]):
+class PollJob(Request[bool], frozen=True):
     """Whether a job, with all its tasks, has ended for good. One that is purged has."""
 
     message: ClassVar[str] = "REQUEST_JOB_INFO_SINGLE"

@@ -1,6 +1,5 @@
 """Submitting a job that no sbatch has completed or checked, as slurmrestd does."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -24,8 +23,7 @@ class QueuedJob(NamedTuple):
     notice: str  # from the site to the user
 
 
-@dataclass(frozen=True, slots=True)
-class SubmitUncheckedJob(JobSubmission[QueuedJob]):
+class SubmitUncheckedJob(JobSubmission[QueuedJob], frozen=True):
     def serve(self, context: Context) -> QueuedJob:
         cluster = context.cluster
         components = [_with_generic_resources(cluster, each) for each in (self.job, *self.followers)]

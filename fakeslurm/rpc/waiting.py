@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Callable, Generator
-from dataclasses import dataclass
 from typing import Any, TypeVar
+
+from msgspec import Struct
 
 from fakeslurm.model.clock import Timer
 from fakeslurm.model.cluster import SimulatedCluster
@@ -12,25 +13,21 @@ from fakeslurm.model.seams import Exchange
 T = TypeVar("T")
 
 
-class Effect:
+class Effect(Struct, frozen=True):
     """Something that a caller needs from whoever runs it. A front end may add kinds of its own."""
-
-    __slots__ = ()
 
 
 Run = Generator[Effect, Any, T]
 
 
-@dataclass(frozen=True, slots=True)
-class Block(Effect):
+class Block(Effect, frozen=True):
     """Takes model time, as a slow daemon does. It moves a manual clock."""
 
     seconds: float
     exchange: Exchange | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Wait(Effect):
+class Wait(Effect, frozen=True):
     """Lasts until `Sleeper.wake`, the job's next change, or the timeout. It never moves a manual clock."""
 
     job_id: int | None = None
@@ -42,7 +39,7 @@ class Sleeper:
 
     def __init__(self, cluster: SimulatedCluster, resume: Callable[[], None]) -> None:
         self._cluster = cluster
-        self._resume = resume
+        self._resume: Callable[[], None] | None = resume
         self._effect: Block | Wait | None = None
         self._timer: Timer | None = None
 
@@ -73,6 +70,10 @@ class Sleeper:
         if isinstance(self._effect, Wait):
             self._awake_soon()
 
+    def close(self) -> None:
+        """Lets go of the caller, so that both are freed at once, without the garbage collector."""
+        self._resume = None
+
     def _awake_soon(self) -> None:
         """Through the event queue, so that the caller never sees the model halfway through a change."""
         if self._timer:
@@ -83,4 +84,5 @@ class Sleeper:
         effect, self._effect, self._timer = self._effect, None, None
         if isinstance(effect, Block) and effect.exchange:
             effect.exchange.cut_short = None
-        self._resume()
+        if self._resume:
+            self._resume()

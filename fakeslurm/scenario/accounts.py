@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import replace
 from itertools import count
 from typing import Any, Protocol, TypeVar
 
 from msgspec import structs
+from msgspec.structs import replace
 
 from fakeslurm.scenario import account_tables as tables
 from fakeslurm.scenario.errors import shown, unknown

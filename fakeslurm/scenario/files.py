@@ -3,7 +3,6 @@
 import io
 import os
 import re
-import tomllib
 import warnings
 from pathlib import Path
 from typing import Any
@@ -39,6 +38,8 @@ def load_scenario(name_or_path: str | os.PathLike[str] | None) -> Scenario:
 
 
 def _load_file(path: Path, name: str) -> Scenario:
+    import tomllib  # the default cluster starts sooner without it
+
     try:
         with open(os.path.expanduser(path), "rb") as file:
             data = file.read(MAX_FILE_BYTES + 1)

@@ -23,7 +23,7 @@ from fakeslurm.scenario.tables import (
     TimeLimit,
 )
 from fakeslurm.site.accounts import Enforced, Private
-from fakeslurm.site.description import Site
+from fakeslurm.site.description import DEFAULT_SITE
 from fakeslurm.syntax.arrays import parse_array
 from fakeslurm.vocabulary.states import ENDED
 
@@ -60,7 +60,7 @@ class ClusterSettings(Table, frozen=True, kw_only=True):
     accounting: bool = True
     stores_job_comments: bool = True
     extern_step: bool = False
-    first_job_id: Annotated[int, Meta(ge=1, le=Site.max_job_id - 2)] = 1
+    first_job_id: Annotated[int, Meta(ge=1, le=DEFAULT_SITE.max_job_id - 2)] = 1
     min_job_age: Duration = 300.0
     max_submit_jobs: Count | None = None
     allocation_unit: Literal["cpu", "core", "socket", "node"] = "core"
@@ -76,28 +76,28 @@ class ClusterSettings(Table, frozen=True, kw_only=True):
     max_memory_per_cpu: SizeOrZero | None = None
     max_memory_per_node: SizeOrZero | None = None
     enforce_partition_limits: Literal["no", "any", "all"] = "no"
-    max_job_id: Annotated[int, Meta(ge=3, le=2**32 - 3)] = Site.max_job_id
+    max_job_id: Annotated[int, Meta(ge=3, le=2**32 - 3)] = DEFAULT_SITE.max_job_id
     max_job_count: Annotated[int, Meta(ge=1, le=2**32 - 3)] | None = None
-    max_array_size: Annotated[int, Meta(ge=0, le=MAX_ARRAY_SIZE)] = Site.max_array_size
+    max_array_size: Annotated[int, Meta(ge=0, le=MAX_ARRAY_SIZE)] = DEFAULT_SITE.max_array_size
     max_array_tasks: NodeCount | None = None
-    max_tasks_per_node: PartCount = Site.max_tasks_per_node
-    max_script_bytes: Annotated[int, Meta(ge=1, le=512 << 20)] = Site.max_script_size
-    kill_wait: Duration = float(Site.kill_wait)
+    max_tasks_per_node: PartCount = DEFAULT_SITE.max_tasks_per_node
+    max_script_bytes: Annotated[int, Meta(ge=1, le=512 << 20)] = DEFAULT_SITE.max_script_size
+    kill_wait: Duration = float(DEFAULT_SITE.kill_wait)
     over_time_limit: TimeLimit = 0.0
     requeue_exit: tuple[ExitCode, ...] = ()
     requeue_exit_hold: tuple[ExitCode, ...] = ()
-    requeue_delay: Duration = float(Site.requeue_delay)
+    requeue_delay: Duration = float(DEFAULT_SITE.requeue_delay)
     job_requeue: bool = True
     job_file_append: bool = False
     kill_on_bad_exit: bool = False
     kill_on_invalid_dependency: bool = False
     backfill: bool = True
-    backfill_interval: Duration = float(Site.backfill_interval)
-    queue_depth: Annotated[int, Meta(ge=1, le=2**31 - 1)] = Site.queue_depth
-    max_switch_wait: Duration = float(Site.max_switch_wait)
-    message_timeout: Duration = float(Site.message_timeout)
-    slurmd_timeout: Duration = float(Site.slurmd_timeout)
-    credential_life: Duration = float(Site.credential_life)
+    backfill_interval: Duration = float(DEFAULT_SITE.backfill_interval)
+    queue_depth: Annotated[int, Meta(ge=1, le=2**31 - 1)] = DEFAULT_SITE.queue_depth
+    max_switch_wait: Duration = float(DEFAULT_SITE.max_switch_wait)
+    message_timeout: Duration = float(DEFAULT_SITE.message_timeout)
+    slurmd_timeout: Duration = float(DEFAULT_SITE.slurmd_timeout)
+    credential_life: Duration = float(DEFAULT_SITE.credential_life)
     shown_settings: Shown | None = None
     nodes: tuple[Nodes, ...] = ()
     down_nodes: tuple[DownNodes, ...] = ()
@@ -156,14 +156,14 @@ class Workload(Table, frozen=True, kw_only=True):
         try:
             self.jobs  # noqa: B018
         except ValueError:
-            limit = Site.max_array_size
+            limit = DEFAULT_SITE.max_array_size
             problem = f"{self.array!r} is not a list of indices below {limit}, such as 0-9 or 1-20%4"
             raise BadKey("array", problem) from None
 
     @property
     def jobs(self) -> int:
         """How many it comes to, counting each task of an array."""
-        tasks = 1 if self.array is None else len(parse_array(self.array, Site.max_array_size).indices)
+        tasks = 1 if self.array is None else len(parse_array(self.array, DEFAULT_SITE.max_array_size).indices)
         return self.clients * self.count * tasks
 
 

@@ -3,8 +3,9 @@
 import math
 import re
 from collections.abc import Mapping
-from dataclasses import replace
 from functools import lru_cache
+
+from msgspec.structs import replace
 
 from fakeslurm.releases import RELEASES
 from fakeslurm.scenario.accounts import with_accounts

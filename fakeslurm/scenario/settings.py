@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Collection
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from fakeslurm.scenario.errors import unknown
 from fakeslurm.scenario.format import ClusterSettings

@@ -3,10 +3,10 @@
 import os
 import re
 import warnings
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from fakeslurm.releases import RELEASES, changes
@@ -23,8 +23,7 @@ _ONLY_THE_SITES = {"nodes", "partitions", "down_nodes"}
 _TOML_TABLE = re.compile(rb"^[ \t]*+\[++[ \t]*+cluster\b", re.MULTILINE)
 
 
-@dataclass(frozen=True)
-class LoadedSite:
+class LoadedSite(Struct, frozen=True):
     name: str  # what --site takes to get it again
     cluster: ClusterSettings
     paths: tuple[str, ...] = ()

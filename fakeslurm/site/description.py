@@ -1,9 +1,11 @@
 """What a cluster is made of. The defaults are the cluster that the recordings were made on."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, NamedTuple
+
+from msgspec import Struct, field
+from msgspec.structs import force_setattr, replace
 
 from fakeslurm.releases import DEFAULT_RELEASE, Release, changes
 from fakeslurm.site.accounts import (
@@ -25,8 +27,7 @@ from fakeslurm.site.priority import DEFAULT_PRIORITY, PrioritySettings
 from fakeslurm.syntax.durations import UNLIMITED
 
 
-@dataclass(frozen=True, slots=True)
-class Gres:
+class Gres(Struct, frozen=True):
     name: str
     type: str | None
     count: int
@@ -34,8 +35,7 @@ class Gres:
     sockets: tuple[int, ...] = ()  # in a node's: those that gres.conf's Cores tie it to, in equal parts
 
 
-@dataclass(frozen=True, slots=True)
-class NodeConfig:
+class NodeConfig(Struct, frozen=True):
     name: str
     cpus: int = 4
     memory: int = 8000  # megabytes, as everywhere in the model
@@ -52,7 +52,7 @@ class NodeConfig:
     def __post_init__(self) -> None:
         if not self.sockets:
             per_socket = self.cores_per_socket * self.threads_per_core
-            object.__setattr__(self, "sockets", max(self.cpus // per_socket, 1))
+            force_setattr(self, "sockets", max(self.cpus // per_socket, 1))
 
     @property
     def cores(self) -> int:
@@ -73,8 +73,7 @@ class License(NamedTuple):
     total: int = 1
 
 
-@dataclass(frozen=True, slots=True)
-class PartitionConfig:
+class PartitionConfig(Struct, frozen=True):
     name: str
     nodes: tuple[str, ...]
     default: bool = False
@@ -92,8 +91,7 @@ class DownNode(NamedTuple):
     reason: str | None
 
 
-@dataclass(frozen=True, slots=True)
-class Outcome:
+class Outcome(Struct, frozen=True):
     """Stands in for the script of each batch job whose name matches the glob."""
 
     job_name: str = "*"
@@ -110,8 +108,7 @@ DEFAULT_PARTITIONS = (
 )
 
 
-@dataclass(frozen=True)
-class Site:
+class Site(Struct, frozen=True, dict=True):
     """Sizes are megabytes and times are seconds. A comment gives slurm.conf's name where it differs."""
 
     name: str = "fake"  # ClusterName
@@ -233,3 +230,6 @@ class Site:
             users=(*self.users, *users),
             associations=self.associations + added,
         )
+
+
+DEFAULT_SITE = Site()

@@ -1,7 +1,8 @@
 """Dividing GPUs and other generic resources: a node's among its jobs, and a job's among its steps."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from fakeslurm.site.description import Gres
 

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
 from itertools import groupby, product
 from math import prod
+
+from msgspec import Struct
 
 from fakeslurm.releases import DEFAULT_RELEASE, Release, changes
 
@@ -73,8 +74,7 @@ def _parse_range(text: str) -> tuple[range, int]:
     return numbers, len(match[1])
 
 
-@dataclass(slots=True)
-class _Run:
+class _Run(Struct):
     """Consecutive numbers as they were written, so with their zeros."""
 
     first: str

@@ -31,8 +31,8 @@ class Rig(Harness):
         """Run a command to its end. Gives its result, and the seconds that it took."""
         began, result = self.clock.now, self.run(*argv, **how)
         while result.status is None:
-            assert self.clock.env.peek() < began + 86400, "the command hangs"
-            self.clock.run_until(self.clock.env.peek())
+            assert self.clock.next_due() < began + 86400, "the command hangs"
+            self.clock.run_until(self.clock.next_due())
         return result, round(self.clock.now - began, 3)
 
     def queue(self, columns="%i %T"):

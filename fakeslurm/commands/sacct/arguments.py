@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from datetime import datetime, tzinfo
 from typing import Any
+
+from msgspec import Struct, field
 
 from fakeslurm.commands.document_options import SERIALIZERS, Serialization
 from fakeslurm.commands.invocation import Exit, Invocation
@@ -26,8 +27,7 @@ _NOT_ACCOUNTED = frozenset(
 _UNITS = "KMGTP"
 
 
-@dataclass(slots=True)
-class Arguments:
+class Arguments(Struct):
     query: AccountingQuery = field(default_factory=AccountingQuery)
     style: Style = field(default_factory=Style)
     switches: set[str] = field(default_factory=set)  # the options given that take no value

@@ -1,7 +1,6 @@
 """sacct's fields, in the order of --helpformat, which also settles what an abbreviation means."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import takewhile
 
@@ -23,8 +22,7 @@ SPILLS, DATE = Overflow.SPILLS, Overflow.DATE
 _STATISTICS = ("Ave", "Max", "MaxNode", "MaxTask", "Min", "MinNode", "MinTask", "Tot")
 
 
-@dataclass(frozen=True, slots=True)
-class Field(Dated):
+class Field(Dated, frozen=True):
     name: str
     width: int
     render: Render

@@ -1,7 +1,8 @@
 """What one line of sacct's listing is about: a job's attempt, or one of its steps."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from fakeslurm.commands.invocation import Invocation
 from fakeslurm.releases import changes
@@ -12,8 +13,7 @@ from fakeslurm.syntax.sizes import format_size
 from fakeslurm.syntax.task_lists import format_task_list
 
 
-@dataclass(frozen=True, slots=True)
-class View:
+class View(Struct, frozen=True):
     """What all lines of one listing share."""
 
     call: Invocation

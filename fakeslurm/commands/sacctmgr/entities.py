@@ -1,8 +1,9 @@
 """What `sacctmgr show` can list: each entity's records, conditions and default columns."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
 from typing import NamedTuple
+
+from msgspec import field
 
 from fakeslurm.commands.console import Keyword
 from fakeslurm.commands.invocation import Invocation
@@ -45,8 +46,7 @@ _PERIOD = (Key("Start", 1, "since"), Key("End", 1, "until"))
 SET_HINT = " Use keyword 'set' to modify value"
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Entity(Keyword):
+class Entity(Keyword, frozen=True, kw_only=True):
     records: Callable[[Invocation, DatabaseContents], Iterable[Record]] = lambda _call, _database: ()
     keys: tuple[Key, ...] = ()  # a word without "=" is a value for the first
     columns: str = ""

@@ -1,6 +1,5 @@
 """sacctmgr's fields. Any of them may be asked of any entity; one that does not apply prints as nothing."""
 
-from dataclasses import dataclass
 from enum import Enum
 
 from fakeslurm.commands.console import abbreviates
@@ -23,8 +22,7 @@ class Kind(Enum):
 TEXT, COUNT, SIGNED, TIME, REAL, DATE = Kind
 
 
-@dataclass(frozen=True, slots=True)
-class Field(Dated):
+class Field(Dated, frozen=True):
     heading: str  # also its key in a record
     width: int
     kind: Kind

@@ -1,7 +1,8 @@
 """`sacctmgr show ENTITY [CONDITION...] [format=FIELD,...]`."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from fakeslurm.commands.console import Console, abbreviates
 from fakeslurm.commands.invocation import Exit
@@ -21,8 +22,7 @@ from fakeslurm.syntax import hostlist
 _TREE_WIDTH = -20
 
 
-@dataclass(slots=True)
-class Listing:
+class Listing(Struct):
     entity: Entity
     switches: set[str]
     format: list[str] = field(default_factory=list)

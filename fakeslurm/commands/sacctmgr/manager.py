@@ -1,8 +1,9 @@
 """One run of sacctmgr: its switches, its view of the database, and how it asks before it changes that."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
 from typing import NoReturn
+
+from msgspec import field
 
 from fakeslurm.commands.console import Console, Keyword
 from fakeslurm.commands.invocation import ReadFile
@@ -15,7 +16,6 @@ from fakeslurm.site.editing.edit import Edit, Outcome, Refused
 from fakeslurm.vocabulary.errors import NotModelled, SlurmError
 
 
-@dataclass(slots=True)
 class Manager(Console):
     style: Style = field(default_factory=Style)
     switches: set[str] = field(default_factory=set)

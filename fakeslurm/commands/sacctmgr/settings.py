@@ -1,7 +1,6 @@
 """The KEY=VALUE words that set something on an association, a QOS, an account or a user."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from fakeslurm.commands.console import abbreviates
@@ -52,8 +51,7 @@ class Word(NamedTuple):
 Reader = Callable[[Manager, Word, "Setting"], Any]
 
 
-@dataclass(frozen=True, slots=True)
-class Setting(Dated):
+class Setting(Dated, frozen=True):
     spellings: str  # each is a name, a colon, and how many of its letters must be given
     key: str  # in `Settings`
     read: Reader

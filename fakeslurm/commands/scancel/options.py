@@ -1,7 +1,8 @@
 """scancel's options, input variables and job ids."""
 
 import re
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from fakeslurm.commands.invocation import Exit, Invocation
 from fakeslurm.commands.options import ACCEPTED, NOT_MODELLED, VALUE, Flag, OptionTable
@@ -64,8 +65,7 @@ _JOB = re.compile(
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Operand:
+class Operand(Struct, frozen=True):
     text: str
     job_id: int
     tasks: tuple[int, ...] | None  # None when no task is named
@@ -87,8 +87,7 @@ class Operand:
         return "*" in self.text
 
 
-@dataclass(slots=True)
-class Settings:
+class Settings(Struct):
     filters: dict[str, str] = field(default_factory=dict)
     switches: set[str] = field(default_factory=set)
     operands: list[Operand] = field(default_factory=list)

@@ -1,7 +1,8 @@
 """Which jobs and steps scancel signals when it first reads the controller's list."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from fakeslurm.commands.invocation import Invocation
 from fakeslurm.commands.scancel.options import Operand
@@ -12,11 +13,10 @@ from fakeslurm.vocabulary.refusals import Refusal
 from fakeslurm.vocabulary.selection import Selection
 
 
-@dataclass(frozen=True, slots=True)
-class Target:
+class Target(Struct, frozen=True):
     text: str  # the job's id as messages give it, which may be cut short
     exact_id: str
-    job: JobInfo | None = field(default=None, compare=False)
+    job: JobInfo | None = None
     step_id: int | None = None
 
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from functools import partial
 
 from fakeslurm.commands.clusters import choose_cluster
@@ -48,12 +47,11 @@ OPTIONS = OptionTable(
 Handler = Callable[[Console, list[str]], Run[None] | None]
 
 
-@dataclass(frozen=True, slots=True)
-class Command(Keyword):
-    run: Handler | None = field(default=None, kw_only=True)
-    least: int = field(default=0, kw_only=True)  # arguments
-    most: int | None = field(default=None, kw_only=True)
-    too_few: str = field(default="too few arguments for keyword:{}", kw_only=True)
+class Command(Keyword, frozen=True, kw_only=True):
+    run: Handler | None = None
+    least: int = 0  # arguments
+    most: int | None = None
+    too_few: str = "too few arguments for keyword:{}"
 
 
 def _switch(**values: bool) -> Handler:

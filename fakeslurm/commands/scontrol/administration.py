@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
 
 from fakeslurm.commands.console import Console, Keyword, abbreviates
 from fakeslurm.commands.scontrol.job_actions import tight_failure
@@ -33,9 +32,8 @@ def _update_log_level(console: Console, words: list[str]) -> Run[None]:
     return set_log_level(console, ["setdebug", words[0].partition("=")[2]])
 
 
-@dataclass(frozen=True, slots=True)
-class _Entity(Keyword):
-    update: Callable[[Console, list[str]], Run[None]] = field(kw_only=True)
+class _Entity(Keyword, frozen=True, kw_only=True):
+    update: Callable[[Console, list[str]], Run[None]]
 
 
 # Of the keys that name an entity, the one that comes first here decides.

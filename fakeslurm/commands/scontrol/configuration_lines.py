@@ -1,14 +1,11 @@
 """The lines of `scontrol show config`. Each has the value that it shows unless the site has another."""
 
-from dataclasses import dataclass
-
 from fakeslurm.commands.options import Dated
 from fakeslurm.releases import changes
 from fakeslurm.site.priority import PriorityType
 
 
-@dataclass(frozen=True, slots=True)
-class ConfigLine(Dated):
+class ConfigLine(Dated, frozen=True):
     name: str
     value: str = "(null)"
     priority: PriorityType | None = None  # the only one under which it is shown

@@ -1,7 +1,6 @@
 """The KEY=VALUE words of `scontrol update`: a row for each key, and readers for the common kinds of value."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from typing import Any, NoReturn
 
 from fakeslurm.commands.console import Console, Keyword, abbreviates
@@ -11,10 +10,9 @@ Changes = dict[str, Any]
 Reader = Callable[[Console, str], Changes]  # raises ValueError for "Invalid KEY value"
 
 
-@dataclass(frozen=True, slots=True)
-class Setting(Keyword):
-    read: Reader = field(kw_only=True)
-    secret: bool = field(default=False, kw_only=True)  # free text, which could hold a script
+class Setting(Keyword, frozen=True, kw_only=True):
+    read: Reader
+    secret: bool = False  # free text, which could hold a script
 
 
 def unsupported(console: Console, word: str) -> NoReturn:

@@ -1,7 +1,6 @@
 """`scontrol show`."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from functools import partial
 
 from fakeslurm.commands.console import Console, Keyword
@@ -129,10 +128,9 @@ def _nothing(_console: Console, _value: str | None) -> None:
     """For a subsystem that the cluster is without, as was the recorded one."""
 
 
-@dataclass(frozen=True, slots=True)
-class Entity(Keyword):
-    show: Shower | None = field(default=None, kw_only=True)
-    takes_more: bool = field(default=False, kw_only=True)
+class Entity(Keyword, frozen=True, kw_only=True):
+    show: Shower | None = None
+    takes_more: bool = False
 
 
 ENTITIES = {

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from fakeslurm.releases import changes
-from fakeslurm.site.description import DEFAULT_MAX_JOB_COUNT, Site
+from fakeslurm.site.description import DEFAULT_MAX_JOB_COUNT, DEFAULT_SITE, Site
 from fakeslurm.site.partition_settings import Memory
 from fakeslurm.syntax.durations import UNLIMITED, format_duration
 from fakeslurm.syntax.hostlist import fold
@@ -125,7 +125,7 @@ def _ranges(numbers: Iterable[int]) -> str | None:
 
 def _unusual(site: Site, **parameters: Callable[[Site], int | None]) -> str | None:
     """A list of parameters, as an administrator would write it: without those that have their defaults."""
-    usual = Site()
+    usual = DEFAULT_SITE
     return (
         ",".join(f"{name}={read(site)}" for name, read in parameters.items() if read(site) != read(usual))
         or None

@@ -1,7 +1,8 @@
 """sinfo's columns, and how each one decides which nodes share a row."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, replace
+
+from msgspec.structs import replace
 
 from fakeslurm.commands.layout import NULL, Field, FieldTable, spilling
 from fakeslurm.commands.sinfo.rows import Member, Row, View
@@ -22,8 +23,7 @@ HEADER_SPILLS = spilling(lambda text: text in ("NODELIST", "HOSTNAMES", "NODE_AD
 OfNode = Callable[[View, Member], Hashable]
 
 
-@dataclass(frozen=True)
-class SinfoField(Field[View, Row]):
+class SinfoField(Field[View, Row], frozen=True):
     """Partitions, or nodes, that differ in one of these keys get different rows."""
 
     partition_key: Callable[[View, PartitionInfo], Hashable] | None = None

@@ -1,6 +1,6 @@
 """sinfo's options, and what a command line asks for."""
 
-from dataclasses import dataclass, field
+from msgspec import Struct, field
 
 from fakeslurm.commands.document_options import SERIALIZERS, SERIALIZERS_OF_EVERY_RELEASE, Serialization
 from fakeslurm.commands.invocation import Invocation
@@ -55,8 +55,7 @@ OPTIONS = OptionTable(
 )
 
 
-@dataclass(slots=True)
-class Query:
+class Query(Struct):
     given: dict[str, str] = field(default_factory=dict)  # the last value of each option; "" for a switch
     format: str | None = None
     states: list[Test] | None = None

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass, field
 from typing import NamedTuple
+
+from msgspec import Struct, field
 
 from fakeslurm.commands.invocation import Invocation
 from fakeslurm.releases import changes
@@ -18,8 +19,7 @@ class Member(NamedTuple):
     status: NodeStatus
 
 
-@dataclass(slots=True)
-class Row:
+class Row(Struct):
     """Where its nodes or partitions differ, a row shows the first. It can be without nodes."""
 
     partition: PartitionInfo

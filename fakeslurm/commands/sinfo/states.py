@@ -1,7 +1,6 @@
 """The words for a node's state, and the states that --states can ask for."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from fakeslurm.commands.options import Dated
 from fakeslurm.releases import Release, changes
@@ -58,8 +57,7 @@ def _mark(status: NodeStatus, word: str) -> str:
     return "-" if NodeFlag.PLANNED in status.flags and word == "mixed" else ""
 
 
-@dataclass(frozen=True, slots=True)
-class Choice(Dated):
+class Choice(Dated, frozen=True):
     """A state that no node of ours is ever in has no test."""
 
     word: str

@@ -1,8 +1,9 @@
 """squeue's options, and what a command line asks for."""
 
 import re
-from dataclasses import dataclass, field
 from typing import NamedTuple
+
+from msgspec import Struct, field
 
 from fakeslurm.commands.document_options import SERIALIZERS, SERIALIZERS_OF_EVERY_RELEASE, Serialization
 from fakeslurm.commands.invocation import Exit, Invocation
@@ -94,8 +95,7 @@ class WantedStep(NamedTuple):
     step_id: int
 
 
-@dataclass(slots=True)
-class Query:
+class Query(Struct):
     """A filter that is None lets everything through; an empty one, nothing."""
 
     given: dict[str, str] = field(default_factory=dict)  # the last value of each option; "" for a switch

@@ -1,7 +1,6 @@
 """sstat's fields, worked out from what a step's nodes have just measured of each task."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from fakeslurm.commands.invocation import Invocation
@@ -29,8 +28,7 @@ class Row(NamedTuple):
 Render = Callable[[Row], object]
 
 
-@dataclass(frozen=True, slots=True)
-class Field(Dated):
+class Field(Dated, frozen=True):
     name: str
     width: int
     render: Render

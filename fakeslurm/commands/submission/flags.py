@@ -1,9 +1,10 @@
 """The options that sbatch, srun and salloc share, and the table that joins them with a command's own."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
+
+from msgspec.structs import replace
 
 from fakeslurm.commands.invocation import Invocation
 from fakeslurm.commands.options import ACCEPTED, NOT_MODELLED, OPTIONAL_VALUE, VALUE, Flag, OptionTable
@@ -14,8 +15,7 @@ from fakeslurm.releases import Release, changes
 from fakeslurm.releases.dating import Change
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class SubmitFlag(Flag):
+class SubmitFlag(Flag, frozen=True, kw_only=True):
     read: Reader | None = None  # without one, the value is the text
     bare: object = True  # the value when no text is given
     secret: bool = False  # the journal gets only a digest of the value

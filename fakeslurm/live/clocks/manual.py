@@ -26,7 +26,7 @@ class ManualClock(ClockDriver):
         clock, end = self.clock, self.clock.now + seconds
         if not end <= _LAST_PRINTABLE_TIME:
             raise ValueError("the clock cannot advance so far: that is past the year 9000")
-        while (due := clock.env.peek()) < end:
+        while (due := clock.next_due()) < end:
             clock.run_until(due)
             if must_pause():
                 return end - due

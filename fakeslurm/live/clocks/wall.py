@@ -25,14 +25,14 @@ class WallClock(ClockDriver):
         """At a high `speed` events can come faster than they are played. Then time lags, and calls get in."""
         clock, now = self.clock, self.read()
         give_way_at = time.thread_time() + _LONGEST_CATCH_UP
-        while (due := clock.env.peek()) <= now:
+        while (due := clock.next_due()) <= now:
             clock.run_until(due)
             if time.thread_time() > give_way_at:
                 return
         clock.run_until(max(now, clock.now))
 
     def seconds_until_due(self) -> float:
-        return self.clock.env.peek() - self.read()
+        return self.clock.next_due() - self.read()
 
     def advance(self, seconds: float, must_pause: Callable[[], bool] = lambda: False) -> float:
         raise ValueError("this cluster follows the wall clock; start it with a manual clock to advance it")

@@ -7,8 +7,9 @@ import signal
 import subprocess
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import IO
+
+from msgspec import Struct
 
 from fakeslurm.journal.records import Exited
 from fakeslurm.live.clocks.stalls import Stall
@@ -24,8 +25,7 @@ _POLL = 0.05
 _SHORT_POLL = 0.005
 
 
-@dataclass(frozen=True)
-class Ending:
+class Ending(Struct, frozen=True):
     status: int  # negative is a signal
     timed_out: bool = False
 

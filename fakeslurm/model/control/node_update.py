@@ -1,6 +1,6 @@
 """What an administrator's update does to nodes."""
 
-import dataclasses
+from msgspec.structs import replace
 
 from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.control import node_control
@@ -73,7 +73,7 @@ def _set_gres(node: Node, text: str) -> None:
         raise Refusal.GRES.error() from None
     if any(each.name == "gpu" and each not in node.config.gres for each in wanted):
         raise Refusal.GRES.error()
-    node.config = dataclasses.replace(node.config, gres=wanted)
+    node.config = replace(node.config, gres=wanted)
 
 
 def _set_state(cluster: SimulatedCluster, node: Node, state: str, reason: str | None, uid: int) -> None:

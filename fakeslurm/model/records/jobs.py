@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from fakeslurm.model.clock import Timer
 from fakeslurm.model.records.nodes import Allocation
@@ -70,8 +69,7 @@ class StepBook:
         self.first_choice = 0
 
 
-@dataclass(slots=True, eq=False)
-class Array:
+class Array(Struct, eq=False):
     """As in Slurm, tasks wait in one record and get their own as they leave it. The last keeps the id."""
 
     id: int

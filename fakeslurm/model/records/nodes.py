@@ -1,17 +1,15 @@
 """Nodes, partitions, and the shares of them that jobs hold."""
 
 from collections.abc import Iterator, KeysView
-from dataclasses import dataclass, field
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from fakeslurm.site.description import Gres, NodeConfig, Site
 from fakeslurm.site.partition_settings import PartitionSettings
 from fakeslurm.syntax import hostlist
 
 
-@dataclass(slots=True, eq=False)
-class Node:
+class Node(Struct, eq=False):
     config: NodeConfig
     name: str
     bit: int  # sets of nodes are integers, so that a large cluster is searched a word at a time
@@ -45,8 +43,7 @@ class Node:
         return self.shares.keys()
 
 
-@dataclass(slots=True, eq=False)
-class Partition:
+class Partition(Struct, eq=False):
     name: str
     nodes: list[Node]
     bits: int

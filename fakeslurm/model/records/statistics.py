@@ -2,7 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from fakeslurm.model.clock import Clock
 from fakeslurm.vocabulary.states import State
@@ -13,14 +14,12 @@ _DAY = 86400
 _ENDED_BY_ITSELF = (State.COMPLETED, State.FAILED, State.OUT_OF_MEMORY)
 
 
-@dataclass(slots=True)
-class Traffic:
+class Traffic(Struct):
     count: int = 0
     microseconds: int = 0
 
 
-@dataclass(slots=True)
-class Cycles:
+class Cycles(Struct):
     """The passes of one scheduler. A pass's depth is the number of jobs that it looked at."""
 
     count: int = 0
@@ -31,8 +30,7 @@ class Cycles:
     last_time: float | None = None
 
 
-@dataclass(slots=True)
-class Period:
+class Period(Struct):
     """What starts again from 0 at midnight in UTC, and at a reset."""
 
     since: float

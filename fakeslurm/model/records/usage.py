@@ -7,8 +7,9 @@ PriorityCalcPeriod and at the end of each job. So a cluster on which nothing rea
 import math
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, field
 from typing import NamedTuple
+
+from msgspec import Struct, field
 
 from fakeslurm.model.clock import Clock
 from fakeslurm.model.records.jobs import Job
@@ -65,8 +66,7 @@ class Run(NamedTuple):
     since: float  # its start, or the moment up to which it has been charged
 
 
-@dataclass(slots=True)
-class Holding:
+class Holding(Struct):
     """What the running jobs of one association, or of one QOS, have together."""
 
     jobs: dict[Job, Mapping[str, int]] = field(default_factory=dict)

@@ -1,6 +1,5 @@
 """What a request needs of each node, what a node can offer it, and how the job is spread over its nodes."""
 
-import dataclasses
 import sys
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -363,4 +362,4 @@ def _deal(counts: list[int], limits: list[int], total: int) -> list[int]:
 
 def _pick_gres(wants: Sequence[Want], amounts: list[int], free: Sequence[Gres]) -> tuple[Gres, ...]:
     pieces = (gres_pools.cut(free, want.kind, amount) for want, amount in zip(wants, amounts, strict=True))
-    return tuple(dataclasses.replace(gres, indices=tuple(sorted(gres.indices))) for gres in chain(*pieces))
+    return tuple(replace(gres, indices=tuple(sorted(gres.indices))) for gres in chain(*pieces))

@@ -1,6 +1,5 @@
 """Adding QOS, accounts, users and coordinators. What is there already stays as it is."""
 
-from dataclasses import dataclass
 from itertools import product
 
 from fakeslurm.releases import Release, changes
@@ -18,8 +17,7 @@ from fakeslurm.site.editing.edit import (
 )
 
 
-@dataclass(frozen=True, slots=True)
-class AddQos(Edit):
+class AddQos(Edit, frozen=True):
     names: tuple[str, ...]
     settings: Settings
 
@@ -33,8 +31,7 @@ class AddQos(Edit):
         return Outcome(new)
 
 
-@dataclass(frozen=True, slots=True)
-class AddAccounts(Edit):
+class AddAccounts(Edit, frozen=True):
     names: tuple[str, ...]
     settings: Settings  # those of the association, and description, organization and parent
 
@@ -63,8 +60,7 @@ class AddAccounts(Edit):
         check_coordinates(database, user, [self.parent])
 
 
-@dataclass(frozen=True, slots=True)
-class AddUsers(Edit):
+class AddUsers(Edit, frozen=True):
     """Each user joins each of the accounts that exist, once for each partition."""
 
     names: tuple[str, ...]
@@ -102,8 +98,7 @@ class AddUsers(Edit):
         check_coordinates(database, user, self.accounts)
 
 
-@dataclass(frozen=True, slots=True)
-class AddCoordinators(Edit):
+class AddCoordinators(Edit, frozen=True):
     names: tuple[str, ...]
     accounts: tuple[str, ...]
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from enum import Enum, auto
 from typing import Any, NamedTuple, TypeVar
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from fakeslurm.releases import Release
@@ -53,10 +54,8 @@ class Refused(Exception):
         self.at_fault = at_fault or Outcome()
 
 
-class Edit:
-    """A subclass is a frozen dataclass. It passes over records that have gone since they were named."""
-
-    __slots__ = ()
+class Edit(Struct, frozen=True):
+    """It passes over records that have gone since they were named."""
 
     def apply(self, database: Database, release: Release) -> Outcome:
         """Raises Refused, and may then have changed some of the database: give it a copy."""

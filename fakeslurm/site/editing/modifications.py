@@ -1,7 +1,6 @@
 """Changing the settings of QOS, accounts, users and associations."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any
 
 from fakeslurm.releases import Release, changes
@@ -20,8 +19,7 @@ from fakeslurm.site.editing.edit import (
 from fakeslurm.site.limits import AMOUNT_LIMITS, LIMIT_NAMES
 
 
-@dataclass(frozen=True, slots=True)
-class ModifyQos(Edit):
+class ModifyQos(Edit, frozen=True):
     names: tuple[str, ...]
     settings: Settings
 
@@ -34,8 +32,7 @@ class ModifyQos(Edit):
         return Outcome(found)
 
 
-@dataclass(frozen=True, slots=True)
-class ModifyAccounts(Edit):
+class ModifyAccounts(Edit, frozen=True):
     names: tuple[str, ...]
     settings: Settings  # description and organization
 
@@ -45,8 +42,7 @@ class ModifyAccounts(Edit):
         return Outcome(found)
 
 
-@dataclass(frozen=True, slots=True)
-class ModifyUsers(Edit):
+class ModifyUsers(Edit, frozen=True):
     names: tuple[str, ...]
     settings: Settings  # default_account and admin_level
 
@@ -67,8 +63,7 @@ class ModifyUsers(Edit):
             raise Refused(Objection.NOT_PERMITTED, Outcome([user]))
 
 
-@dataclass(frozen=True, slots=True)
-class ModifyAssociations(Edit):
+class ModifyAssociations(Edit, frozen=True):
     """Its outcome has each as it was, followed by those below it that Slurm names as heirs of the change."""
 
     ids: tuple[int, ...]

@@ -1,7 +1,6 @@
 """Removing QOS, accounts, users, associations and coordinators."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
 
 from fakeslurm.releases import Release, changes
 from fakeslurm.site.accounts import Association
@@ -9,8 +8,7 @@ from fakeslurm.site.database import Database
 from fakeslurm.site.editing.edit import Edit, Objection, Outcome, Refused, check_coordinates
 
 
-@dataclass(frozen=True, slots=True)
-class RemoveQos(Edit):
+class RemoveQos(Edit, frozen=True):
     names: tuple[str, ...]
 
     def apply(self, database: Database, release: Release) -> Outcome:
@@ -31,8 +29,7 @@ def _without(names: tuple[str, ...], gone: Collection[str]) -> tuple[str, ...]:
     return tuple(name for name in names if name.lstrip("+-") not in gone)
 
 
-@dataclass(frozen=True, slots=True)
-class RemoveAssociations(Edit):
+class RemoveAssociations(Edit, frozen=True):
     """Those below them go too. Its outcome names the users whose last association this was, and who go."""
 
     ids: tuple[int, ...]
@@ -53,8 +50,7 @@ class RemoveAssociations(Edit):
         return [database.associations[number] for number in self.ids if number in database.associations]
 
 
-@dataclass(frozen=True, slots=True)
-class RemoveAccounts(Edit):
+class RemoveAccounts(Edit, frozen=True):
     """The accounts below them, and their users, lose their associations and stay."""
 
     names: tuple[str, ...]
@@ -68,8 +64,7 @@ class RemoveAccounts(Edit):
         return Outcome(found)
 
 
-@dataclass(frozen=True, slots=True)
-class RemoveUsers(Edit):
+class RemoveUsers(Edit, frozen=True):
     names: tuple[str, ...]
 
     def apply(self, database: Database, release: Release) -> Outcome:
@@ -83,8 +78,7 @@ class RemoveUsers(Edit):
         return Outcome(found)
 
 
-@dataclass(frozen=True, slots=True)
-class RemoveCoordinators(Edit):
+class RemoveCoordinators(Edit, frozen=True):
     """No names means all, and so does no accounts. In its outcome, associations stand for the posts."""
 
     names: tuple[str, ...]

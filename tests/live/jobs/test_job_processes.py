@@ -138,7 +138,7 @@ def test_a_cluster_whose_jobs_are_over_keeps_one_process_and_no_script(work, fak
 def test_the_warden_imports_nothing_that_is_large():
     code = "import sys, fakeslurm.live.jobs.warden; print(*sys.modules)"
     loaded = set(output(sys.executable, "-c", code).split())
-    assert not loaded & {"simpy", "msgspec", "psutil", "subprocess"}
+    assert not loaded & {"msgspec", "psutil", "subprocess"}
 
 
 def test_where_orphans_cannot_be_adopted_they_are_found_by_their_mark(work):

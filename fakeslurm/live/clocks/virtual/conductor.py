@@ -153,7 +153,7 @@ class Conductor:
         return None
 
     def _target(self, threads: dict[int, Thread], deadlines: list[Slot], now: int) -> float:
-        event = now + (self._clock.env.peek() - self.read()) * SECOND + 1000  # surely past it, as a float too
+        event = now + (self._clock.next_due() - self.read()) * SECOND + 1000  # surely past it, as a float too
         if not deadlines and self._only_housekeeping_is_left():
             event = math.inf
         is_alone = event == math.inf and all(map(is_short, deadlines))
