@@ -246,9 +246,9 @@ class History:
     def _called(self, whole: Called) -> None:
         repeats = self._repeats
         key = likeness(whole) if whole.purpose in READING else b""
-        if (steady := repeats.known.get(key)) and whole.id not in self.faults_by_call:
-            repeats.latest.pop(steady, None)
-            repeats.latest[steady] = call = self._keep(whole, steady.form)
+        if (steady := repeats.find(key)) and whole.id not in self.faults_by_call:
+            call = self._keep(whole, steady.form)
+            repeats.put_off(steady, call)
             if steady.whole_lists:
                 self.whole_lists[call.id] = steady.whole_lists
             if steady.poll:

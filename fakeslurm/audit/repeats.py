@@ -26,24 +26,32 @@ def likeness(call: Called) -> bytes:
 
 class Repeats:
     def __init__(self) -> None:
-        self.known: dict[bytes, Steady] = {}  # by likeness
-        self.latest: dict[Steady, Call] = {}  # those that have yet to take effect, the oldest first
+        self._known: dict[bytes, Steady] = {}  # by likeness
+        self._latest: dict[Steady, Call] = {}  # those that have yet to take effect, the oldest first
         self._bytes = 0
 
     def remember(self, key: bytes, steady: Steady) -> None:
         if self._bytes + len(key) > _MOST_BYTES:
             self.forget()
         self._bytes += len(key)
-        self.known[key] = steady
+        self._known[key] = steady
+
+    def find(self, key: bytes) -> Steady | None:
+        return self._known.get(key)
+
+    def put_off(self, steady: Steady, call: Call) -> None:
+        """Let this repeat take effect in place of any earlier one, once `settle` is called."""
+        self._latest.pop(steady, None)
+        self._latest[steady] = call
 
     def settle(self) -> None:
-        for steady, call in self.latest.items():
+        for steady, call in self._latest.items():
             steady.take_effect(call)
-        self.latest.clear()
+        self._latest.clear()
 
     def forget(self) -> None:
         """For every record that could change what a query means."""
-        if self.known:
+        if self._known:
             self.settle()
-            self.known.clear()
+            self._known.clear()
             self._bytes = 0

@@ -290,7 +290,6 @@ class ClientCore:
         return selected
 
     def _want_cancelled(self, submission: Submission, task_id: str | None) -> None:
-        self._tracker.call_the_roll()
         submission.cancelled |= task_id is None
         if task_id is None and "_" not in submission.job.id:
             for tracked in submission.tracked_jobs:

@@ -12,7 +12,7 @@ from .evidence import TrackedJob
 
 SMALLEST = 200
 ROLL_CALL_INTERVAL = 300.0
-JOBS_PER_SECOND = 10  # with more members than this allows, roll calls are spaced further
+JOBS_PER_SECOND = 3  # with more members than this allows, roll calls are spaced further
 # Only those that every release since 21.08 has: one unknown state fails the whole call.
 _STATES = ("PD", "R", "S", "CF", "CG", "CD", "F", "CA", "TO", "NF", "PR", "OOM", "DL", "BF")
 _CODES = {"PENDING": "PD", "RUNNING": "R"}

@@ -80,6 +80,11 @@ class TrackedTask:
         return None if self.misses else self.seen
 
     @property
+    def has_just_vanished(self) -> bool:
+        """The last round showed it live, and this one not at all."""
+        return self.misses == 1 and self.seen is not None and not is_final(self.seen.state)
+
+    @property
     def state(self) -> str:
         row = self.seen
         if row is None:

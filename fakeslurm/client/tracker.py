@@ -57,7 +57,7 @@ class Tracker:
         if not self.tracked_jobs:
             self._last_round = now
         if tracked.id in self._crowd.members:  # the controller has lost its jobs, and uses their ids again
-            self.call_the_roll()
+            self._call_the_roll()
         self.tracked_jobs[tracked] = self._watched[tracked] = None
         if tracked.tag is not None and tracked.tag in self.doubted:
             self.doubted[tracked.tag] = tracked
@@ -72,14 +72,14 @@ class Tracker:
         if self._crowd.members.get(tracked.id) is tracked:
             del self._crowd.members[tracked.id]
 
-    def call_the_roll(self) -> None:
+    def _call_the_roll(self) -> None:
         """Have the next round look at every job."""
         if self._crowd.members:
             self._watched = self.tracked_jobs.copy()
             self._crowd.disperse()
 
     def hurry(self, now: float) -> None:
-        self.call_the_roll()
+        self._call_the_roll()
         self._pace.reset()
         self._next_round = now
 
@@ -109,8 +109,10 @@ class Tracker:
         asked_at = yield from now()
         only_mine = all(tracked.mine for tracked in self._watched)
         if not (only_mine and self._crowd.holds(asked_at, self._slurm.config)):
-            self.call_the_roll()
+            self._call_the_roll()
         answered, changed = yield from self._ask_squeue(only_mine)
+        tasks = (task for tracked in changed for task in tracked.tasks.values())
+        one_vanished = answered and any(task.has_just_vanished for task in tasks)
         moment = yield from now()
         ending = [job for job in changed if job in self.surplus or job.may_have_ended(moment)]
         yield from self._ask_output_names(ending, only_mine)
@@ -130,6 +132,8 @@ class Tracker:
                 [job for job in self._watched if job not in unlisted], asked_at
             ):
                 del self._watched[tracked]
+        if one_vanished:
+            self._call_the_roll()  # a controller that has lost one job may have lost them all
         yield from self._schedule(answered, changed)
 
     def release(self, tracked: TrackedJob) -> Routine[bool]:
@@ -205,7 +209,7 @@ class Tracker:
     def _list_all_but_the_crowd(self) -> Routine[list[StatusRow] | None]:
         crowd = self._crowd
         if (rows := (yield from self._slurm.my_jobs_in(crowd.other_states))) is None:
-            self.call_the_roll()
+            self._call_the_roll()
             return None
         shown = {row.job for row in rows}
         for job in sorted(shown & crowd.members.keys()):

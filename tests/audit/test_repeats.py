@@ -81,4 +81,4 @@ def test_queries_that_never_repeat_are_not_all_held_whole(monkeypatch):
     auditor, call = polled(200, "squeue")
     for number in range(1, 21):
         auditor(replace(call, id=call.id + number, argv=["squeue", f"--format=%i {number}"]))
-    assert len(auditor.result().history._repeats.known) <= 5
+    assert len(auditor.result().history._repeats._known) <= 5

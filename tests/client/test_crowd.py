@@ -80,6 +80,14 @@ def test_a_roll_call_finds_the_members_that_have_vanished():
     assert slurm.elapsed - lost_at < crowd.ROLL_CALL_INTERVAL + 120
 
 
+def test_a_job_that_vanishes_beside_the_crowd_brings_the_roll_call_forward():
+    slurm, _ = crowded()  # a few run, and the rest wait
+    slurm.inject("controller-restart:duration=0s,state=false")
+    lost_at = slurm.elapsed
+    assert {outcome.state for outcome in slurm.wait()} == {"CANCELLED"}
+    assert slurm.elapsed - lost_at < crowd.ROLL_CALL_INTERVAL / 2
+
+
 def test_a_crowd_of_one_survives_random_mixes_of_faults(monkeypatch):
     monkeypatch.setattr(crowd, "SMALLEST", 1)
     assert [try_seed("reference", seed).errors for seed in range(30)] == [()] * 30
