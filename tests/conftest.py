@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import sys
@@ -23,6 +24,17 @@ _OUTSIDE = (
     "SQUEUE_",
     "SRUN_",
 )
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """What is collected lives until the end, so the garbage collector need never walk it."""
+    gc.disable()
+    try:
+        return (yield)
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 @pytest.fixture(autouse=True, scope="session")

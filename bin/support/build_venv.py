@@ -32,7 +32,9 @@ def provide(extra: str) -> None:
         elif not (VENV / "bin/pip3").exists():  # made with uv, or cut short
             run(PYTHON, "-Im", "ensurepip")
         target = "." if extra == "base" else f".[{extra}]"
-        run(PYTHON, "-Im", "pip", "install", "-qq", "--disable-pip-version-check", "--editable", target)
+        # Compiling would take half the time, and most of what Faker and Matplotlib have is never imported.
+        options = "-qq", "--disable-pip-version-check", "--no-compile"
+        run(PYTHON, "-Im", "pip", "install", *options, "--editable", target)
     newest = max(path.stat().st_mtime_ns for path in NATIVE.glob("**/*.[ch]"))
     if not is_installing and not (COMPILED.exists() and COMPILED.stat().st_mtime_ns >= newest):
         subprocess.run([sys.executable, "-I", NATIVE / "compile.py"], check=False)  # it is optional

@@ -2,7 +2,7 @@
 
 # json FILTER CMD...: a command's JSON, with what varies masked, through a jq filter.
 # Each result is one line with sorted keys. The filter `whole` gives every value, a line for each.
-# Output that is not JSON is shown as it is. The exit status is the command's.
+# Output that is not JSON, or on which the filter fails, is shown as it is. The exit status is the command's.
 json() {
   local status=0
   "${@:2}" >"$_dir/body" || status=$?
@@ -10,9 +10,9 @@ json() {
   return "$status"
 }
 _filter() {
-  local text
-  if text=$(jq -S "${_ids[@]}" "$_steady" "$2" 2>/dev/null)
-  then jq -S -c -r "$_whole $1" <<<"$text"
+  # One jq both masks and filters, as starting it costs more than all its work.
+  if jq -S -c -r "${_ids[@]}" "$_whole $_steady | $1" "$2" >"$_dir/filtered" 2>/dev/null
+  then cat "$_dir/filtered"
   else cat "$2"
   fi
 }
@@ -26,8 +26,10 @@ _steady='
     + "|jobs.steps.(tres.(requested|consumed).[a-z]+|statistics.CPU.actual_frequency)|.*sluid)$");
   def steady($path):
     if type != "object" and . != "" and ($path | varies) then "<\(type)>"
-    elif type == "object" then with_entries(.key as $key | .value |= steady($path + "." + $key | ltrimstr(".")))
-    elif $path == "jobs.tres.allocated" and type == "array" then map(select(.type != "energy"))  # comes and goes
+    elif type == "object" then . as $all
+      | reduce keys[] as $key ({}; .[$key] = ($all[$key] | steady($path + "." + $key | ltrimstr("."))))
+    elif $path == "jobs.tres.allocated" and type == "array"
+      then map(select(.type != "energy") | steady($path))  # which comes and goes
     elif type == "array" then map(steady($path))
     elif . == $uid and ($path | endswith(".user_id")) or . == $gid and ($path | endswith(".group_id")) then 0
     elif . == $group and ($path | test("[.]group(_name)?$")) then "root"
