@@ -15,12 +15,12 @@ from msgspec import Struct
 
 from fakeslurm.cli.common import BadInput
 from fakeslurm.cli.output_kinds import JOURNAL, JOURNAL_OF_CHECK, Kind
+from fakeslurm.live.open_files import descriptor_named
 
 if TYPE_CHECKING:
     from fakeslurm.journal.file import JournalWriter
     from fakeslurm.scenario import Scenario
 
-_MOST_LINKS = 40
 _LOG_LAG = 5  # seconds; a killed step's last words, or a copy of the folder, can make a log the newer file
 
 
@@ -32,7 +32,7 @@ class Output(Struct, frozen=True):
 
     def require_replaceable(self) -> None:
         with writing(self.path):
-            if _descriptor(self.path) is None and _holds_data(self.path) and not self._is_of_its_kind():
+            if descriptor_named(self.path) is None and _holds_data(self.path) and not self._is_of_its_kind():
                 raise _not_replaced(self.path, self.kind.name)
 
     def write(self, content: bytes) -> None:
@@ -52,7 +52,7 @@ class Output(Struct, frozen=True):
     def _target(self) -> Path | int:
         """Opening /dev/stdout anew would empty the file that the shell has sent it to."""
         self.require_replaceable()  # again, as the client may have made a file of this name
-        descriptor = _descriptor(self.path)
+        descriptor = descriptor_named(self.path)
         return self.path if descriptor is None else os.dup(descriptor)
 
 
@@ -140,24 +140,13 @@ def _holds_data(path: Path) -> bool:
 
 
 def _try_writing(path: Path) -> None:
-    if (descriptor := _descriptor(path)) is not None:
+    if (descriptor := descriptor_named(path)) is not None:
         os.write(descriptor, b"")
     elif not path.is_fifo():  # whose reader would take the closing for the end
         is_new = not path.exists()
         path.open("ab").close()
         if is_new:
             path.resolve().unlink()
-
-
-def _descriptor(path: Path) -> int | None:
-    """The open file that a name such as /dev/stdout or /dev/fd/3 stands for."""
-    for _ in range(_MOST_LINKS):
-        if os.path.realpath(path.parent) == os.path.realpath("/dev/fd") and path.exists():
-            return int(path.name) if path.name.isdecimal() else None
-        if not path.is_symlink():
-            break
-        path = path.parent / path.readlink()
-    return None
 
 
 def _identity(path: Path) -> object:

@@ -1,4 +1,7 @@
-"""Each waiting call and each running step costs the server a file descriptor, and those can run out."""
+"""This process's open files, and the names that stand for them.
+
+Each waiting call and each running step costs the server a file descriptor, and those can run out.
+"""
 
 import contextlib
 import os
@@ -7,6 +10,7 @@ import resource
 SHORTAGE = "fakeslurm: too many calls and jobs at once for the limit on open files; raise `ulimit -n`"
 
 _RESERVE = 24  # for srun's streams, output files, imports, and for turning callers away
+_MOST_LINKS = 40
 
 
 def have_room() -> bool:
@@ -27,3 +31,26 @@ def allow(count: int) -> bool:
             resource.setrlimit(resource.RLIMIT_NOFILE, (count, hard))
         return True
     return False
+
+
+def descriptor_named(name: str | bytes | os.PathLike[str]) -> int | None:
+    """The open file that a name such as /dev/stdout or /dev/fd/3 stands for."""
+    path = os.fsdecode(name)
+    for _ in range(_MOST_LINKS):
+        folder, last = os.path.split(path)
+        if last.isdecimal() and os.path.exists(path) and _lists_descriptors(folder):
+            return int(last)
+        if not os.path.islink(path):
+            break
+        path = os.path.join(folder, os.readlink(path))
+    return None
+
+
+def _lists_descriptors(folder: str) -> bool:
+    return os.path.realpath(folder) in map(os.path.realpath, ("/dev/fd", "/proc/thread-self/fd"))
+
+
+def behind_link(name: str | bytes) -> str:
+    """The file that a symbolic link leads to. Any other name stays, and so does one such as /dev/stdout."""
+    path = os.fsdecode(name)
+    return os.path.realpath(path) if os.path.islink(path) and descriptor_named(path) is None else path

@@ -250,6 +250,15 @@ def late_output(sh):
     assert sh.log.read_text() == "hello\n"
 
 
+@check("late-output:delay=30s")
+def late_output_behind_a_link(sh):
+    sh.log.symlink_to("target")
+    assert sh("sbatch --wait --wrap 'echo hello'") == SUBMITTED
+    assert not (sh.folder / "target").exists()
+    sh.cluster.advance("31s")
+    assert (sh.log.is_symlink(), (sh.folder / "target").read_text()) == (True, "hello\n")
+
+
 @check("late-files:delay=30s")
 def late_files(sh):
     assert sh("sbatch --wait --wrap 'echo hello >result'") == SUBMITTED

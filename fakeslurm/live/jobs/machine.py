@@ -30,7 +30,6 @@ from fakeslurm.vocabulary.machine import Launch, OnExit, Processes, Task
 
 K = TypeVar("K")
 V = TypeVar("V")
-_OWN_STREAMS = ("/dev/stdout", "/dev/stderr")  # in the server, these would be the user's terminal
 
 
 class LiveMachine:
@@ -51,7 +50,7 @@ class LiveMachine:
         self._has_refused = False
         self._scripts: WeakValueDictionary[str, StepLink] = WeakValueDictionary()  # by job id
         self._selector = selector
-        self._stand_ins: dict[str, str] = {}
+        self._withheld: dict[str, bytes] = {}  # by the job's name for it, which may be a link: the file
         self._hidden: set[str] = set()
         self.warden = Warden(folder, keep_remains=keep_remains)
         # Entered while a job's output file is made, with its path and the one that is really opened.
@@ -62,7 +61,7 @@ class LiveMachine:
     def close(self) -> None:
         """Returns when every process of every job is gone."""
         self.warden.close()
-        for path in list(self._stand_ins):
+        for path in list(self._withheld):
             self.publish(path)
         for path in list(self._hidden):
             self.reveal(path)
@@ -117,7 +116,10 @@ class LiveMachine:
         return TaskPlan(argv, environment, search_path, stdin, stdout, stderr, encode(task.label))
 
     def _real_path(self, path: str) -> bytes:
-        return encode(os.devnull if path in _OWN_STREAMS else self._stand_ins.get(path, path))
+        if path in self._withheld:
+            return _late_name(self._withheld[path])
+        # Here a name such as /dev/stdout would stand for the user's terminal, or a file of the server's.
+        return encode(path if open_files.descriptor_named(encode(path)) is None else os.devnull)
 
     def create(self, path: str, *, append: bool, make_folders: bool, umask: int) -> bool:
         with self.creating(path, self._real_path(path)):
@@ -131,12 +133,12 @@ class LiveMachine:
                 os.makedirs(os.path.dirname(real), 0o777 & ~umask, exist_ok=True)
             is_new = not os.path.exists(real)
             os.close(os.open(real, flags, 0o666 & ~umask))
-            if path in self._stand_ins and not append and os.path.isfile(encode(path)):
+            if path in self._withheld and not append and os.path.isfile(encode(path)):
                 os.truncate(encode(path), 0)  # or an earlier job's words would pass for this one's
             if is_new:
                 os.chmod(real, 0o666 & ~umask)  # the job's umask, not the server's
         except OSError as error:
-            return error.errno == errno.ENXIO  # a pipe that nostep reads yet
+            return error.errno == errno.ENXIO  # a pipe that nobody reads yet
         except ValueError:
             return False
         return True
@@ -154,7 +156,7 @@ class LiveMachine:
         return os.path.lexists(encode(path))
 
     def hide(self, path: str) -> bool:
-        real, aside = encode(path), encode(_late_name(path))
+        real, aside = encode(path), _late_name(encode(path))
         if os.path.islink(real) or not os.path.isfile(real) or os.path.lexists(aside):
             return False
         self.warden.rename_if_killed(aside, real)
@@ -170,21 +172,21 @@ class LiveMachine:
         self._hidden.discard(path)
         if not self.exists(path):
             with contextlib.suppress(OSError):
-                os.rename(encode(_late_name(path)), encode(path))
+                os.rename(_late_name(encode(path)), encode(path))
 
     def withhold(self, path: str) -> None:
         real = self._real_path(path)
-        if path in self._stand_ins or (os.path.exists(real) and not os.path.isfile(real)):
+        if path in self._withheld or (os.path.exists(real) and not os.path.isfile(real)):
             return
-        self._stand_ins[path] = _late_name(path)
-        self.warden.rename_if_killed(self._real_path(path), encode(path))
+        file = self._withheld[path] = os.fsencode(open_files.behind_link(real))
+        self.warden.rename_if_killed(_late_name(file), file)
         with contextlib.suppress(OSError):
-            shutil.copy(real, self._real_path(path))
+            shutil.copy(file, _late_name(file))
 
     def publish(self, path: str) -> None:
-        if stand_in := self._stand_ins.pop(path, None):
+        if file := self._withheld.pop(path, None):
             with contextlib.suppress(OSError):
-                os.replace(encode(stand_in), encode(path))
+                os.replace(_late_name(file), file)
 
     def login_shell(self, uid: int) -> str:
         return entry.pw_shell if (entry := _look_up(pwd.getpwuid, uid)) and entry.pw_shell else "/bin/sh"
@@ -202,10 +204,10 @@ class LiveMachine:
         return entry.gr_gid if (entry := _look_up(grp.getgrnam, name)) else None
 
 
-def _late_name(path: str) -> str:
+def _late_name(path: bytes) -> bytes:
     """In the same folder, so that it can be renamed while the job still writes to it."""
     folder, name = os.path.split(path)
-    return f"{folder}/.{name}.late"
+    return b"%s/.%s.late" % (folder, name)
 
 
 @cache

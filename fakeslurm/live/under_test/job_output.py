@@ -17,6 +17,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from fakeslurm.live.open_files import behind_link
 from fakeslurm.live.server.loop import Server
 from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.records.jobs import Job
@@ -93,11 +94,12 @@ class JobOutput(Seams):
         for task in [replace(job, task_id=task) for task in job.waiting_tasks or ()] or [job]:
             for pattern in {job.stdout_pattern, job.stderr_pattern}:
                 with _lock:
-                    self._claim(task.output_path(pattern, user, self._cluster.site))
+                    self._claim(behind_link(task.output_path(pattern, user, self._cluster.site)))
 
     @contextlib.contextmanager
     def _creating(self, path: str, real_path: bytes) -> Iterator[None]:
         """`real_path` differs while a fault holds the file back."""
+        path, real_path = behind_link(path), os.fsencode(behind_link(real_path))
         with _lock:
             claim = self._claim(path)
             is_new = not _status(path)
