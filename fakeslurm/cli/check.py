@@ -126,16 +126,17 @@ def _load(names: Sequence[str], cluster: ClusterOptions) -> dict[str, tuple[Scen
     from fakeslurm.scenario import library, load_scenario
 
     chosen = {name: load_scenario(name) for name in names} or {
-        each.name: each for each in library(with_rest=True) if not cluster.why_unsuited(each)
+        each.name: each for each in library(with_rest=True) if not cluster.suited_to(each).why_unsuited(each)
     }
     if not chosen:
         cluster.apply(load_scenario(None))  # which says why
-    warn_of_futile_faults(chosen.values())
     suited = {name: cluster.suited_to(scenario) for name, scenario in chosen.items()}
     # A fault that suits only some scenarios is left out of the others. One that suits none is refused.
     if all(options.arguments() != cluster.arguments() for options in suited.values()):
         suited = dict.fromkeys(chosen, cluster)
-    return {name: (suited[name].apply(scenario), suited[name]) for name, scenario in chosen.items()}
+    loaded = {name: (suited[name].apply(scenario), suited[name]) for name, scenario in chosen.items()}
+    warn_of_futile_faults(scenario for scenario, _ in loaded.values())
+    return loaded
 
 
 def _plan(

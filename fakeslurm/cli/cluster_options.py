@@ -145,7 +145,7 @@ class ClusterOptions:
         from fakeslurm.faults import why_futile
         from fakeslurm.scenario import usable_fault
 
-        accounting = self.without("faults").apply(scenario).cluster.accounting
+        accounting = self.without("faults")._amended(scenario).cluster.accounting
         faults = [
             text
             for text in self.given.get("faults", ())

@@ -35,6 +35,17 @@ def test_a_fault_on_accounting_is_left_out_where_there_is_none():
     ]
 
 
+def test_it_is_left_out_so_in_the_whole_library_too():
+    loaded = check._load([], ClusterOptions({"faults": ("accounting-lag",)}))
+    assert [len(loaded[name][0].faults) for name in ("healthy", "no-accounting")] == [1, 0]
+    assert "token-expiry" not in loaded
+
+
+def test_check_warns_of_faults_that_the_site_spoils(capsys):
+    check._load(["accounting-lag"], ClusterOptions({"site": "small-lab"}))
+    assert "some faults cannot fire in accounting-lag" in capsys.readouterr().err
+
+
 @pytest.mark.parametrize(
     ("options", "words"),
     [
