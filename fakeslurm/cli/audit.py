@@ -39,9 +39,5 @@ def command(journal: Path, allow: tuple[str, ...], as_json: bool, report: Output
     except OSError as error:
         raise BadInput(f"cannot read {click.format_filename(journal)}: {error.strerror}") from None
     require_no_loss(journal=journal, report=report)
-    try:
-        (verdicts.print_json if as_json else verdicts.print_results)(results)
-    finally:  # stdout may be a pipe that has closed
-        if report:
-            verdicts.write_report(report, results)
+    verdicts.show(results, report, as_json=as_json)
     sys.exit(verdicts.exit_status(results))

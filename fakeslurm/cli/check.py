@@ -111,7 +111,7 @@ def command(
                 verdicts.print_json(plain)
             elif results:
                 _print(results, argv)
-        finally:  # stdout may be a pipe that has closed
+        finally:  # stdout may be full, or a terminal that has gone
             if junit:
                 _write_junit(junit, results, with_output=junit_output)
             if report:

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any
 import click
 from click.shell_completion import CompletionItem
 
+from fakeslurm.cli import streams
+
 if TYPE_CHECKING:
     from fakeslurm.scenario import Scenario
 
@@ -46,7 +48,7 @@ def print_document(**fields: object) -> None:
     """What --json prints."""
     import msgspec
 
-    click.echo(msgspec.json.format(msgspec.json.encode({"format": JSON_FORMAT, **fields})))
+    streams.tell(msgspec.json.format(msgspec.json.encode({"format": JSON_FORMAT, **fields})))
 
 
 def warn_of_futile_faults(scenarios: Iterable[Scenario]) -> None:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 import click
 from click.core import ParameterSource
 
-from fakeslurm.cli import verdicts
+from fakeslurm.cli import streams, verdicts
 from fakeslurm.cli.client_runs import parallel_option, timeout_option
 from fakeslurm.cli.cluster_options import ClusterOptions, cluster_options
 from fakeslurm.cli.common import TAKES_A_COMMAND, Duration
@@ -132,7 +132,7 @@ def _explore_simulated(client: str, budget: Budget) -> int:
     tried = (
         f"{jobs:,} jobs, {calls:,} calls, and {len(fired)} of {len(KINDS_WITHOUT_REST)} kinds of fault fired."
     )
-    click.echo(budget.no_failure(seeds, tried))
+    streams.tell(budget.no_failure(seeds, tried))
     return 0
 
 
@@ -141,10 +141,10 @@ def _shrink_and_show(result: SeedResult, client: str) -> None:
     from fakeslurm.replay.simulation import CLIENTS, replay
     from fakeslurm.scenario import load_scenario, to_toml
 
-    click.echo(f"Seed {result.seed} fails with {', '.join(result.errors)}. It shrinks to:\n")
+    streams.tell(f"Seed {result.seed} fails with {', '.join(result.errors)}. It shrinks to:\n")
     text = to_toml(smallest_failure(result, client))
-    click.echo(text)
+    streams.tell(text)
     path = save_scenario(text, f"explore-{client}-{result.seed}")
     line = replay_line(str(path), client)
     verdicts.print_findings(verdicts.make_console(), replay(load_scenario(path), CLIENTS[client], rerun=line))
-    click.echo(f"Saved as {path}. To replay it:\n{shlex.join(line)}")
+    streams.tell(f"Saved as {path}. To replay it:\n{shlex.join(line)}")

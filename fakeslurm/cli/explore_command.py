@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from fakeslurm.audit.findings import Result
 from fakeslurm.audit.wording import count
-from fakeslurm.cli import verdicts
+from fakeslurm.cli import streams, verdicts
 from fakeslurm.cli.client_runs import interruptible, logs_folder, run_all, timeout_arguments
 from fakeslurm.cli.cluster_options import ClusterOptions
 from fakeslurm.cli.common import BadInput
@@ -56,7 +56,7 @@ def explore_command(
         if search.failure:
             search.tell(search.failure, is_finished=not caught)
         elif search.coverage.seeds:
-            click.echo(budget.no_failure(search.coverage.seeds, search.coverage))
+            streams.tell(budget.no_failure(search.coverage.seeds, search.coverage))
         if caught:
             click.echo("Interrupted.", err=True)
     return 128 + caught[0] if caught else int(bool(search.failure))
@@ -157,7 +157,7 @@ class _Search:
             if other != attempt.planned.journal.parent:
                 shutil.rmtree(other, ignore_errors=True)
         text = to_toml(self._described(failure))
-        click.echo(f"{_verdict(failure, seed, is_finished=is_finished)}\n\n{text}")
+        streams.tell(f"{_verdict(failure, seed, is_finished=is_finished)}\n\n{text}")
         path = save_scenario(text, f"explore-{'healthy' if seed is None else seed}")
         allowed = _repeated("--allow", self._allow)
         options = [

@@ -78,9 +78,7 @@ def command(
         _replay(each, client, replay_line(each.name, client, seed, site), journal)
         for each in track(scenarios, len(scenarios), "Replaying")
     ]
-    (verdicts.print_json if as_json else verdicts.print_results)(results)
-    if report:
-        verdicts.write_report(report, results)
+    verdicts.show(results, report, as_json=as_json)
     sys.exit(verdicts.exit_status(results))
 
 

@@ -7,6 +7,8 @@ import warnings
 from collections.abc import Iterator
 from typing import IO
 
+import click
+
 
 def stand_in_for_closed() -> None:
     for name in "stdout", "stderr":
@@ -18,6 +20,14 @@ def discard(stream: IO[str]) -> None:
     """Let what it still holds, and all that follows, go nowhere."""
     with open(os.devnull, "w") as nowhere:
         os.dup2(nowhere.fileno(), stream.fileno())
+
+
+def tell(text: str | bytes) -> None:
+    """Print a result. If nobody reads it, files are still to be written, and the exit status still counts."""
+    try:
+        click.echo(text)
+    except BrokenPipeError:
+        discard(sys.stdout)
 
 
 @contextlib.contextmanager

@@ -69,6 +69,14 @@ def exit_status(results: Sequence[Result]) -> int:
     return int(any(result.verdict == "fail" for result in results))
 
 
+def show(results: Sequence[Result], report: Output | None, *, as_json: bool) -> None:
+    try:
+        (print_json if as_json else print_results)(results)
+    finally:  # stdout may be full, or a terminal that has gone
+        if report:
+            write_report(report, results)
+
+
 def write_report(report: Output, results: Sequence[Result]) -> None:
     from fakeslurm.audit.report import render_report
 
@@ -94,7 +102,7 @@ def make_console(*, stderr: bool = False) -> Console:
 
     class UndauntedConsole(Console):
         def on_broken_pipe(self) -> None:
-            """Files are still to be written, and the exit status is to tell the verdict."""
+            """As in `streams.tell`."""
             streams.discard(self.file)
 
     stream = sys.stderr if stderr else sys.stdout

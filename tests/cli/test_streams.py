@@ -37,13 +37,24 @@ def test_a_full_journal_is_reported_before_the_run():
     assert result.stderr == "Error: cannot write /dev/full: No space left on device\n"
 
 
-def test_check_writes_its_files_though_nobody_reads_its_pipe(work):
+@pytest.mark.parametrize(
+    ("line", "status", "words"),
+    [
+        ("check -s healthy --junit junit.xml squeue", 0, 'tests="1"'),
+        ("replay healthy --json --report report.html", 0, "healthy"),
+        ("explore --client naive", 1, "The naive client fails"),
+        ("explore -- false", 1, "The client fails"),
+    ],
+)
+def test_files_are_written_though_nobody_reads_the_pipe(work, tmp_path_factory, line, status, words):
     reader, writer = os.pipe()
     os.close(reader)
-    command = *FAKESLURM, "check", "-s", "healthy", "--junit", "junit.xml", "squeue"
-    assert subprocess.call(command, stdout=writer, stderr=writer) == 0
+    env = os.environ | {"TMPDIR": str(tmp_path_factory.mktemp("logs"))}
+    errors = writer if line.startswith("check") else subprocess.DEVNULL
+    assert subprocess.call([*FAKESLURM, *line.split()], stdout=writer, stderr=errors, env=env) == status
     os.close(writer)
-    assert 'tests="1"' in (work / "junit.xml").read_text()
+    (written,) = work.iterdir()
+    assert words in written.read_text()
 
 
 def test_ctrl_c_while_leftover_jobs_are_watched_still_gives_the_report(work):
