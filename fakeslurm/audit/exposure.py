@@ -28,10 +28,10 @@ _WHY_UNFIRED = {
     "rate-limit": "the client never went over the limit",
 }
 _USUAL_COMMANDS = {
-    "accounting-outage": ["sacct", "sacctmgr"],
+    "accounting-outage": ["sacct", "sacctmgr", "seff"],
     "hidden-accounts": ["sacctmgr"],
     "lost-reply": ["sbatch"],
-    "port-exhaustion": ["sacct", "sacctmgr"],
+    "port-exhaustion": ["sacct", "sacctmgr", "seff"],
     "squeue-gap": ["squeue"],
     "submit-refusal": ["sbatch"],
 }

@@ -7,7 +7,7 @@ A scenario holds idle instances; the injector arms a copy, which then keeps the 
 import hashlib
 import itertools
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from fnmatch import fnmatchcase
 from functools import partial
 from typing import Any, ClassVar
@@ -21,6 +21,7 @@ from fakeslurm.journal.records import Fired, Shown
 from fakeslurm.model.clock import Timer
 from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.records.jobs import Job
+from fakeslurm.model.records.nodes import Node
 from fakeslurm.model.seams import Exchange, Seams
 
 
@@ -211,6 +212,12 @@ class JobFault(Fault, kw_only=True):
             if self._verdicts[attempt]:
                 self.fire(job=job)
         return self._verdicts[attempt]
+
+    def nodes_for(self, job: Job) -> Sequence[Node]:
+        """Those of the first of its partitions that has any, or else all."""
+        inventory = self.cluster.inventory
+        choices = (inventory.partitions[name].nodes for name in job.partition.split(","))
+        return next(filter(None, choices), None) or [*inventory.nodes.values()]
 
     def live_jobs(self) -> list[Job]:
         return [job for job in self.cluster.controller.unfinished.values() if not job.background]

@@ -1,7 +1,7 @@
 """The base of the faults that count calls."""
 
 from collections.abc import Callable
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, ClassVar, Literal, get_args
 
 from msgspec import Meta
 
@@ -14,9 +14,10 @@ from fakeslurm.model.seams import Daemon, Exchange
 from fakeslurm.vocabulary.errors import Unreachable
 
 ControllerCommand = Literal[
-    "salloc", "sbatch", "scancel", "scontrol", "sdiag", "sinfo", "squeue", "srun", "sshare", "sstat"
+    "salloc", "sbatch", "scancel", "scontrol", "sdiag", "sinfo", "sprio", "squeue", "srun", "sshare", "sstat"
 ]
-DatabaseCommand = Literal["sacct", "sacctmgr"]
+DatabaseCommand = Literal["sacct", "sacctmgr", "seff"]
+DATABASE_COMMANDS: tuple[DatabaseCommand, ...] = get_args(DatabaseCommand)
 AnyCommand = Literal[ControllerCommand, DatabaseCommand]
 NOT_EMPTY = Meta(min_length=1)
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from typing import Annotated, ClassVar, Literal
 
-from fakeslurm.faults.calls import NOT_EMPTY, CallFault, DatabaseCommand
+from fakeslurm.faults.calls import DATABASE_COMMANDS, NOT_EMPTY, CallFault, DatabaseCommand
 from fakeslurm.faults.keys import Duration
 from fakeslurm.model.accounting.queue import Update
 from fakeslurm.model.cluster import SimulatedCluster
@@ -20,7 +20,7 @@ DRAIN_SECONDS = 2  # from slurmdbd's return until the controller has noticed
 class DatabaseFault(CallFault, kw_only=True):
     daemon: ClassVar[Daemon | None] = "database"
 
-    commands: Annotated[tuple[DatabaseCommand, ...], NOT_EMPTY] = ("sacct", "sacctmgr")
+    commands: Annotated[tuple[DatabaseCommand, ...], NOT_EMPTY] = DATABASE_COMMANDS
 
     @property
     def address(self) -> str:

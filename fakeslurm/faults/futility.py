@@ -3,7 +3,7 @@
 import math
 
 from fakeslurm.faults.base import Fault
-from fakeslurm.faults.calls import CallFault
+from fakeslurm.faults.calls import DATABASE_COMMANDS, CallFault
 from fakeslurm.faults.controller import SlowCommand
 from fakeslurm.faults.database import AccountingOutage, DatabaseFault
 from fakeslurm.faults.interference import JobExit, Suspension
@@ -38,12 +38,12 @@ def why_futile(fault: Fault, *, accounting: bool = True) -> str | None:
         return "time_wait is 0, so no port stays in use"
     if isinstance(fault, ControllerLoad) and not fault.period:
         return "period is 0, so no load builds up"
-    if isinstance(fault, AccountingOutage) and fault.mode == "empty" and "sacct" not in fault.commands:
-        return "mode=empty strikes only sacct, which is not among its commands"
+    if isinstance(fault, AccountingOutage) and fault.mode == "empty" and {*fault.commands} == {"sacctmgr"}:
+        return "mode=empty strikes only sacct and seff, which are not among its commands"
     commands = fault.commands if isinstance(fault, CallFault) else None
     if commands and fault.job_name and _ABOUT_NO_JOB.issuperset(commands):
         return f"it has a job_name, and no call of {' or '.join(commands)} is about a job"
     needs_database = isinstance(fault, AccountingLag | DatabaseFault | StaleId) or (
-        commands and {"sacct", "sacctmgr"}.issuperset(commands)
+        commands and set(DATABASE_COMMANDS).issuperset(commands)
     )
     return "the cluster has no accounting" if needs_database and not accounting else None

@@ -62,8 +62,7 @@ class QueueWait(_Waiting, kw_only=True):
     def reason_for(self, job: Job) -> str:
         if self.reason != NODES_UNAVAILABLE:
             return self.reason
-        nodes = self.cluster.inventory.partitions[job.partition.split(",")[0]].nodes
-        return f"{self.reason}, UnavailableNodes:{nodes[-1].name}"
+        return f"{self.reason}, UnavailableNodes:{self.nodes_for(job)[-1].name}"
 
 
 class NeverStarts(_Waiting, kw_only=True):

@@ -176,7 +176,7 @@ class StaleId(_LateRows, kw_only=True):
             eligible_time=then,
             start_time=then,
             end_time=then + 42,
-            allocation=(Share(partition.nodes[0], 1, 1000, 1),),
+            allocation=(Share(self.nodes_for(job)[0], 1, 1000, 1),),
         )
 
 

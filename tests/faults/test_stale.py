@@ -142,3 +142,18 @@ def test_a_stale_id_can_wait_for_the_client(options):
     rig.submit("-J", "mine", *options)
     rig.advance(3600)
     assert [rig.accounted(fields="jobname")[-1] for _ in range(3)] == ["old-job", "old-job", "mine"]
+
+
+@pytest.mark.parametrize(
+    ("fault", "query", "shown"),
+    [
+        ("stale-id", ["sacct", "-nXPj1", "-o", "nodelist"], "node2"),
+        ("queue-wait:reason=ReqNodeNotAvail", ["squeue", "-ho", "%r"], "UnavailableNodes:node3"),
+    ],
+)
+def test_a_jobs_first_partition_may_have_no_nodes(fault, query, shown):
+    rig = Rig(
+        fault, cluster={"partitions": [{"name": "e", "nodes": []}, {"name": "p", "nodes": "node[2-3]"}]}
+    )
+    rig.submit("-p", "e,p")
+    assert rig.output(*query).endswith(f"{shown}\n")

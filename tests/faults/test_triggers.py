@@ -2,6 +2,7 @@
 
 import pytest
 
+from fakeslurm.commands import MODELLED
 from fakeslurm.journal.records import Healed, Injected
 from fakeslurm.scenario import amend, load_scenario
 from tests.faults.rig import Rig
@@ -171,6 +172,17 @@ def test_two_clusters_of_one_scenario_count_apart():
 def test_commands_can_name_sshare():
     rig = Rig("controller-outage:delay=0,commands=sshare")
     assert (failures(rig, 1, "sshare"), failures(rig, 1)) == ("X", ".")
+
+
+@pytest.mark.parametrize("command", MODELLED)
+def test_commands_can_name_any_modelled_command(command):
+    outage = "accounting-outage" if command in ("sacct", "sacctmgr", "seff") else "controller-outage"
+    arguments = {"sacctmgr": "show qos", "sbatch": "--wrap true", "scontrol": "show job", "sstat": "-j 1"}
+    arguments |= dict.fromkeys(("salloc", "scancel", "seff", "srun"), "1")
+    for fault in outage, f"{outage}:commands={command}":
+        rig = Rig(fault, cluster={"priority": {"type": "multifactor"}})
+        rig.finish(command, *arguments.get(command, "").split())
+        assert rig.firings(), fault
 
 
 def test_the_names_of_background_jobs_trigger_nothing():
