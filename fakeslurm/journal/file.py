@@ -14,8 +14,11 @@ from fakeslurm.journal.records import (
     AnyRecord,
     Baseline,
     Called,
+    Changed,
     Closed,
+    Finished,
     Header,
+    Purged,
     Record,
     Sink,
     Submitted,
@@ -86,7 +89,7 @@ def read_journal(
     """
     decode_record = msgspec.json.Decoder(AnyRecord).decode
     last: Header | Record | None = None
-    jobs = 0
+    jobs, submitted, is_closed = 0, set[str](), False
     for number, line in _lines(path):
         try:
             entry = _decode_header(line) if last is None else decode_record(line)
@@ -98,14 +101,26 @@ def read_journal(
                 raise JournalError(f"{path}, line {number}: {what}: {error}") from None
             warn(f"{path} was cut short in line {number}; only the lines before it were read")
             return
+        if is_closed and not isinstance(last, Baseline):
+            raise JournalError(f"{path}, line {number}: this record follows the one that closed the journal")
+        job = None
         if isinstance(last, Called):
             upgrade_call(last)
-        elif isinstance(last, Submitted) and (jobs := jobs + (len(last.tasks) or 1)) > MAX_JOBS:
-            raise JournalError(f"{path}, line {number}: a journal may hold at most {MAX_JOBS:,} jobs")
+            job = last.submitted
+        elif isinstance(last, Changed | Finished | Purged):
+            job = last.job.partition("_")[0]
+        elif isinstance(last, Submitted):
+            submitted.add(last.job)
+            if (jobs := jobs + (len(last.tasks) or 1)) > MAX_JOBS:
+                raise JournalError(f"{path}, line {number}: a journal may hold at most {MAX_JOBS:,} jobs")
+        elif isinstance(last, Closed):
+            is_closed = True
+        if job and job not in submitted:
+            raise JournalError(f"{path}, line {number}: no earlier line submits the job {job[:80]!r}")
         yield last
     if last is None:
         raise JournalError(f"{path} is empty, so it is not a journal")
-    if not isinstance(last, Closed | Baseline):
+    if not is_closed:
         warn(f"{path} stops before its cluster did: the cluster crashed, or is still running")
 
 

@@ -131,6 +131,26 @@ def test_other_damage_is_an_error_with_the_line(path, damage, rest):
 
 
 @pytest.mark.parametrize(
+    ("lines", "words"),
+    [
+        (LINES[:5] + LINES[6:], "line 6: no earlier line submits the job '1'"),
+        (LINES[:5] + LINES[7:], "line 6: no earlier line submits the job '1'"),
+        (LINES[:11] + LINES[13:], "line 19: no earlier line submits the job '3'"),
+        (LINES + LINES[7:8], f"line {len(LINES) + 1}: this record follows the one that closed"),
+    ],
+    ids=["call", "change", "task", "after the end"],
+)
+def test_a_record_that_cannot_stand_where_it_does_is_an_error(path, lines, words):
+    with pytest.raises(JournalError, match=words):
+        read(path, b"".join(lines))
+
+
+def test_a_baseline_may_follow_the_end(path):
+    entries, warnings = read(path, b"".join([*LINES, b'{"type":"baseline","time":0,"jobs":2}\n']))
+    assert (entries[-1].jobs, warnings) == (2, [])
+
+
+@pytest.mark.parametrize(
     ("content", "words"),
     [
         (b"", "is empty"),
