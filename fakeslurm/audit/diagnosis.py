@@ -16,7 +16,7 @@ from fakeslurm.audit.kinds import Finding
 from fakeslurm.audit.mistakes import Mistake
 from fakeslurm.audit.outcomes import is_wrong
 from fakeslurm.audit.submissions import reply_was_lost
-from fakeslurm.journal.records import Changed
+from fakeslurm.journal.records import POLLING, Changed
 
 _SUBMITTING = ("submit", "allocate")
 _LONG_WAIT = 300.0  # seconds in one state, after which a client may have run out of patience
@@ -237,7 +237,7 @@ def _duplicate(history: History, jobs: list[JobHistory]) -> Mistake | None:
     first, second = submissions[:2]
     decision = _before(history, history.find(first.submitted or ""), second.time, second.id)
     if reply_was_lost(first):
-        looks = (call for call in decision.calls if call.purpose in ("queue", "accounting"))
+        looks = (call for call in decision.calls if call.purpose in POLLING)
         return mistakes.WEAK_SEARCH if any(call.id > first.id for call in looks) else mistakes.BLIND_RETRY
     return decision.misled_by() or decision.unseen_cause()
 

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from fakeslurm.audit.calls import Call
 from fakeslurm.audit.history import DEADLY_FAULTS, FaultHistory, History, JobHistory, is_over, is_query
 from fakeslurm.audit.misleading import Queries
-from fakeslurm.audit.terms import USUAL_MIN_JOB_AGE, seconds
-from fakeslurm.journal.records import Exited
+from fakeslurm.audit.terms import seconds
+from fakeslurm.journal.records import POLLING, Exited
+from fakeslurm.site.description import DEFAULT_SITE
 
 _DEFAULT_LATENESS = 30.0
 
@@ -78,7 +79,7 @@ def _why_never_admitted(history: History) -> str | None:
 
 
 def _why_stalled(history: History, end: Exited) -> str | None:
-    if any(call.purpose in ("queue", "accounting") for call in history.own_calls):
+    if any(call.purpose in POLLING for call in history.own_calls):
         return None
     waiting = [fault for fault in history.faults.values() if fault.terms.min_calls]
     if not waiting or any(fault.kind in _WAITS_OF_THEIR_OWN for fault in waiting):
@@ -187,7 +188,7 @@ def _setting_reasons(history: History) -> Iterator[str | None]:
     if cluster.max_submit_jobs is not None:
         met = any(call.fingerprint and not call.submitted and not call.failure for call in calls)
         yield None if met else f"the client never went over the limit of {cluster.max_submit_jobs:,} jobs"
-    if seconds(cluster.min_job_age) < USUAL_MIN_JOB_AGE:
+    if seconds(cluster.min_job_age) < DEFAULT_SITE.min_job_age:
         met = history.asked_after_purge or any(call.purpose == "config" for call in calls)
         yield None if met else "the client never asked the controller about a job that it had purged"
     if history.terms.background.jobs:

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
+from fakeslurm.syntax.choices import choose, nearest
+
 Severity = Literal["error", "warning"]
 
 
@@ -86,13 +88,10 @@ KINDS: dict[str, tuple[Severity, str]] = {
 
 def kind_named(word: str) -> str:
     """The kind that a user means. Raises ValueError."""
-    kind = word.strip().lower().replace("_", "-")
-    if kind not in KINDS:
-        from difflib import get_close_matches
-
-        near = "".join(f" (did you mean {match}?)" for match in get_close_matches(kind, KINDS, 1))
-        raise ValueError(f"{word!r} is not a kind of finding{near}; choose from {', '.join(KINDS)}")
-    return kind
+    if kind := choose(word, KINDS):
+        return kind
+    hint = f" (did you mean {near}?)" if (near := nearest(word, KINDS)) else ""
+    raise ValueError(f"{word!r} is not a kind of finding{hint}; choose from {', '.join(KINDS)}")
 
 
 def found(

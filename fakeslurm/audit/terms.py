@@ -7,9 +7,9 @@ import msgspec
 from msgspec import Struct
 
 from fakeslurm.journal.records import Header, Injected, Record
+from fakeslurm.site.description import DEFAULT_SITE
 
 Seconds = float | Literal["forever"]
-USUAL_MIN_JOB_AGE = 300.0
 
 
 def seconds(value: Seconds) -> float:
@@ -45,7 +45,7 @@ class Expectations(Struct, frozen=True):
 class _ClusterTerms(Struct, frozen=True):
     accounting: bool = True
     speed: Annotated[float, msgspec.Meta(gt=0)] = 1
-    min_job_age: Seconds = USUAL_MIN_JOB_AGE
+    min_job_age: Seconds = DEFAULT_SITE.min_job_age
     max_submit_jobs: int | None = None
 
 

@@ -6,6 +6,7 @@ from fakeslurm.audit.calls import Call
 from fakeslurm.audit.history import Answer, History, JobHistory, is_over
 from fakeslurm.audit.kinds import Finding, found
 from fakeslurm.audit.wording import count, first_lines, name_jobs, span, tell_answer, tell_call
+from fakeslurm.journal.records import POLLING
 
 PHANTOM_POLLS = 3  # that name a job which never was
 # A client may look for its job's tag after any failure, but not for this long after a plain refusal.
@@ -24,7 +25,7 @@ def phantom_jobs(history: History) -> Iterator[Finding]:
     last = next((call for call in reversed(calls) if call.purpose == "submit"), None)
     if not last or last.submitted or not last.status or last.unsupported:
         return
-    polls = [call for call in calls if call.id > last.id and call.purpose in ("queue", "accounting")]
+    polls = [call for call in calls if call.id > last.id and call.purpose in POLLING]
     phantom = [call for call in polls if _names_no_job(history, call)]
     if len(phantom) < PHANTOM_POLLS:
         phantom = [] if last.failure else _long_search(history, last, polls)

@@ -57,8 +57,7 @@ def heal(which: str | None) -> None:
     Example:
       fakeslurm heal accounting-lag
     """
-    is_id = which and which.isascii() and which.isdigit() and len(which) < 10
-    _steer("heal", int(which) if which and is_id else which)
+    _steer("heal", which)
 
 
 @click.command(context_settings={"ignore_unknown_options": True})  # "-5m" is a bad duration, not an option

@@ -7,13 +7,14 @@ from itertools import islice
 from random import Random
 
 from fakeslurm.audit.history import DEADLY_FAULTS
-from fakeslurm.audit.terms import USUAL_MIN_JOB_AGE
 from fakeslurm.exploring.pace import Pace
 from fakeslurm.exploring.pairing import groups
 from fakeslurm.exploring.troubles import TROUBLES, Dice, is_fair
 from fakeslurm.replay.random_scenarios import Definition
 from fakeslurm.scenario import Scenario
 from fakeslurm.scenario.errors import ScenarioError, unknown
+from fakeslurm.site.description import DEFAULT_SITE
+from fakeslurm.syntax.choices import choose
 
 BLOCK = 500  # seeds whose mixes are chosen together
 # Without one of these a fault is as mild as before, or milder. Others would widen it beyond the bounds.
@@ -51,7 +52,7 @@ def _simpler_keys(keys: Definition) -> Iterator[Definition]:
 def omissible(word: str) -> str:
     """The kind of fault, or the setting, that a user means. Raises ScenarioError."""
     known = sorted({trouble.kind or name for name, trouble in TROUBLES.items()})
-    if (name := word.strip().lower().replace("_", "-")) not in known:
+    if not (name := choose(word, known)):
         raise ScenarioError(unknown("kind of fault or setting", word, known))
     return name
 
@@ -69,7 +70,7 @@ class Mixes:
         if not given.cluster.accounting:  # a slow poller must still find its job in the controller
             self._settings = TROUBLES["no-accounting"].keys(Dice())
             self._traits["no-accounting"] = 1
-        elif given.cluster.min_job_age < USUAL_MIN_JOB_AGE:
+        elif given.cluster.min_job_age < DEFAULT_SITE.min_job_age:
             self._traits["purge"] = 1
         self._traits["lost-reply"] = int("lost-reply" in self._given_kinds)
         wanted = (name for name, trouble in TROUBLES.items() if (trouble.kind or name) not in without)

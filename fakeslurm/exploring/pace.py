@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from fakeslurm.audit.history import History, is_over
-
-_SAME_ROUND = 0.5  # seconds
+from fakeslurm.journal.records import POLLING, SAME_ROUND
 
 
 @dataclass(frozen=True)
@@ -23,8 +22,8 @@ def pace_of(history: History) -> Pace:
     jobs, usual = [*history.jobs.values()], Pace()
     ran = (job.changes[-2:] for job in jobs if is_over(job.truth))
     runtime = next((end.time - start.time for start, end in ran), usual.runtime)
-    polls = [call for call in history.own_calls if call.purpose in ("queue", "accounting")]
-    pauses = [pause for one, then in pairwise(polls) if (pause := then.time - one.ended) > _SAME_ROUND]
+    polls = [call for call in history.own_calls if call.purpose in POLLING]
+    pauses = [pause for one, then in pairwise(polls) if (pause := then.time - one.ended) > SAME_ROUND]
     # A client that polls only once has waited that long for it.
     first = history.since_start(polls[0].time) if polls else usual.pause
     pause = max(int(statistics.median(pauses or [first])), 1)

@@ -10,6 +10,7 @@ from fakeslurm.journal.records import Healed, Injected
 from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.records.jobs import Job
 from fakeslurm.model.seams import Seams
+from fakeslurm.syntax.choices import choose
 
 
 class ActiveFault(NamedTuple):
@@ -40,8 +41,9 @@ class Injector(Seams):
 
     def heal(self, which: int | str | None = None) -> list[ActiveFault]:
         """Take out the fault of this id, those of this kind, or all, and release what they held."""
-        name = str(which).strip().lower().replace("_", "-")
-        healed = [each for each in self.active() if which is None or name in (str(each.id), each.kind)]
+        healed = [
+            each for each in self.active() if which is None or choose(str(which), (str(each.id), each.kind))
+        ]
         if which is not None and not healed:
             active = ", ".join(f"{each.id} ({each.kind})" for each in self.active()) or "none"
             raise ValueError(f"no active fault has the id or kind {which!r}; active: {active}")

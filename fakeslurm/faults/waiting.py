@@ -7,13 +7,13 @@ job from getting on cannot wait for ever, since some clients never make the call
 import math
 from collections.abc import Callable
 
+from fakeslurm.journal.records import POLLING, SAME_ROUND
 from fakeslurm.model.clock import Clock, Timer
 from fakeslurm.model.records.jobs import Job
 from fakeslurm.model.seams import Exchange
 
 LONGEST_SILENCE = 900.0  # a client that polls less often than this is not waited for
 FRUITLESS_ROUNDS = 6  # of polling, after which the client is taken to ask in other ways
-_SAME_ROUND = 0.5  # seconds
 # Hours of polls cost minutes even in virtual time. After an hour's worth, the client may oversleep.
 _EXACT_POLLS = 4000
 _STRIDE = 30.0
@@ -25,7 +25,7 @@ Meets = Callable[[Exchange], bool]
 
 
 def is_poll(exchange: Exchange) -> bool:
-    return exchange.purpose in ("queue", "accounting")
+    return exchange.purpose in POLLING
 
 
 def tells_of(job: Job, *purposes: str) -> Meets:
@@ -95,7 +95,7 @@ class ClientWait:
                 self._begin_to_pay()
             self._calls_left -= 1
             self._rounds, self._last_round = 0, now
-        elif self._stalls_jobs and is_poll(exchange) and now - self._last_round >= _SAME_ROUND:
+        elif self._stalls_jobs and is_poll(exchange) and now - self._last_round >= SAME_ROUND:
             self._rounds, self._last_round = self._rounds + 1, now
         else:
             return

@@ -24,6 +24,8 @@ Reading = Literal["read", "database", "config", "queue", "accounting"]
 Purpose = Literal[Reading, "test", "change", "signal", "allocate", "submit"]
 PURPOSES: tuple[Purpose, ...] = get_args(Purpose)
 READING = frozenset(get_args(Reading))
+POLLING = frozenset({"queue", "accounting"})
+SAME_ROUND = 0.5  # seconds; polls that are closer together than this belong to one round
 # For a command that failed before its first request.
 USUAL_PURPOSES: dict[str, Purpose] = {
     "sacct": "accounting",

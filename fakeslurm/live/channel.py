@@ -1,7 +1,4 @@
-"""The server's end of a socket. It never blocks, so a caller that stalls holds up nobody else.
-
-Each message goes after its length, which takes four bytes, the most significant first.
-"""
+"""The server's end of a socket. It never blocks, so a caller that stalls holds up nobody else."""
 
 import os
 import selectors
@@ -9,7 +6,34 @@ import socket
 from collections.abc import Callable
 
 
-class Channel:
+class WatchedSocket:
+    """The selector watches for room to write only while something is unsent."""
+
+    def __init__(self, selector: selectors.BaseSelector, link: socket.socket) -> None:
+        self._selector = selector
+        self._link = link
+        self._unsent = bytearray()
+        self._events = selectors.EVENT_READ
+        link.setblocking(False)
+        selector.register(link, self._events, self)
+
+    def _write(self, *, has_more: bool = False) -> None:
+        """With `has_more`, the loop comes back even if all was sent, once it has served any other caller."""
+        try:
+            del self._unsent[: self._link.send(self._unsent)]
+        except BlockingIOError:
+            pass
+        except OSError:  # the peer has gone, which the next read will find
+            self._unsent.clear()
+        events = selectors.EVENT_READ | (selectors.EVENT_WRITE if self._unsent or has_more else 0)
+        if events != self._events:
+            self._events = events
+            self._selector.modify(self._link, events, self)
+
+
+class Channel(WatchedSocket):
+    """Each message goes after its length, which takes four bytes, the most significant first."""
+
     def __init__(
         self,
         selector: selectors.BaseSelector,
@@ -17,17 +41,12 @@ class Channel:
         on_message: Callable[[bytes], None],
         on_close: Callable[[], None],
     ) -> None:
-        self._selector = selector
-        self._link = link
+        super().__init__(selector, link)
         self._on_message = on_message
         self._on_close = on_close
         self._received = bytearray()
-        self._unsent = bytearray()
-        self._events = selectors.EVENT_READ
         self.descriptors: list[int] = []  # that came with messages; closed with the channel
         self.closed = False
-        link.setblocking(False)
-        selector.register(link, self._events, self)
 
     def send(self, message: bytes) -> None:
         if not self.closed:
@@ -58,18 +77,6 @@ class Channel:
         self.descriptors.clear()
         if not quietly:
             self._on_close()
-
-    def _write(self) -> None:
-        try:
-            del self._unsent[: self._link.send(self._unsent)]
-        except BlockingIOError:
-            pass
-        except OSError:  # the peer has gone, which the next read will find
-            self._unsent.clear()
-        events = selectors.EVENT_READ | (selectors.EVENT_WRITE if self._unsent else 0)
-        if events != self._events:
-            self._events = events
-            self._selector.modify(self._link, events, self)
 
     def _read(self) -> None:
         try:

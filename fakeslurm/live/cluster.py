@@ -57,7 +57,6 @@ class Cluster:
         if problem := CLOCKS[clock].why_unusable(runs_client=False):
             raise ValueError(problem)
         self._options = ServerOptions(clock=clock, rest=rest)
-        faults = [faults] if isinstance(faults, str) else list(faults)
         base = load_scenario(scenario)
         self._scenario = amend(
             base, faults=faults, seed=seed, speed=speed, slurm_version=slurm_version, site=site

@@ -25,10 +25,12 @@ from fakeslurm.site.accounts import (
     Enforced,
     Qos,
     User,
+    usual_organization,
 )
 from fakeslurm.site.description import Site
 from fakeslurm.site.limits import AMOUNT_LIMITS, LIMIT_NAMES, NO_LIMITS, Limits
 from fakeslurm.site.priority import PrioritySettings
+from fakeslurm.site.tres import ALWAYS_TRACKED, is_resource
 from fakeslurm.syntax.amounts import parse_amounts
 
 FIRST_UID = 2_000_000  # above the machine's own users, and below the background's
@@ -152,9 +154,8 @@ def _amounts(text: str, path: str) -> dict[str, int]:
     except ValueError as error:
         raise Misread(path, f"{shown(str(error))} is not an amount such as cpu=16 or gres/gpu=2") from None
     for name in amounts:
-        if not name.startswith(("gres/", "license/", "bb/", "fs/", "ic/")):
-            plain = ("cpu", "mem", "node", "billing", "energy", "vmem", "pages", "gres/gpu")
-            _known("resource", name, plain, path)
+        if not is_resource(name):
+            raise Misread(path, unknown("resource", name, (*ALWAYS_TRACKED, "gres/gpu")))
     return amounts
 
 
@@ -198,7 +199,7 @@ class _Tree:
                 top = parents[top]
             else:
                 raise Misread(f"{path}.parent", f"{name} is below itself, or over {MAX_DEPTH} accounts deep")
-            organization = name if parents[name] == ROOT_ACCOUNT else parents[name]
+            organization = usual_organization(name, parents[name])
             self.accounts.append(Account(name, table.description or name, table.organization or organization))
             bare = Association(self._account_ids[name], self._account_ids[parents[name]], name)
             self.associations[name, "", ""] = self._with_settings(bare, table, path)

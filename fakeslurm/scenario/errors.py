@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from fakeslurm.syntax.choices import nearest
+
 
 class ScenarioError(ValueError):
     """The message names the file or the fault, the key, and the cause."""
@@ -19,12 +21,8 @@ def shown(value: object) -> str:
     return text if len(text) <= 80 else f"{text[:77]}..."
 
 
-def unknown(what: str, word: object, choices: Iterable[str]) -> str:
-    from difflib import get_close_matches
-
-    names = {str(choice).lower(): str(choice) for choice in choices}
-    typed = word.lower()[:200] if isinstance(word, str) else shown(word)
-    near = get_close_matches(typed, names, n=1, cutoff=0.65)
-    near = near or [name for name in names if len(typed) > 2 and typed in name]
-    advice = f"did you mean {names[near[0]]!r}?" if near else f"choose from {', '.join(names.values())}"
-    return f"unknown {what} {shown(word)}; {advice}"
+def unknown(what: str, word: object, choices: Iterable[str], *, lists_choices: bool = True) -> str:
+    names, problem = [*map(str, choices)], f"unknown {what} {shown(word)}"
+    if near := nearest(word if isinstance(word, str) else shown(word), names):
+        return f"{problem}; did you mean {near!r}?"
+    return f"{problem}; choose from {', '.join(names)}" if lists_choices else problem

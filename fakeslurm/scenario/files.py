@@ -17,6 +17,7 @@ from fakeslurm.scenario.format import ClusterSettings, Scenario, ScenarioFile
 from fakeslurm.scenario.hardware import site_of
 from fakeslurm.scenario.reading import read_fault, read_table
 from fakeslurm.scenario.time_limits import add_units
+from fakeslurm.syntax.choices import choose
 
 MAX_FILE_BYTES = 4 << 20
 
@@ -66,9 +67,9 @@ def _load_file(path: Path, name: str) -> Scenario:
 
 
 def _restated(definition: dict[str, Any], cluster: ClusterSettings) -> frozenset[str]:
-    table: Any = next((table for name, table in definition.items() if name.lower() == "cluster"), ())
-    written = {key.lower().replace("-", "_") for key in table}
-    return frozenset(written.intersection(cluster.__struct_fields__).difference(plain(cluster)))
+    table = definition.get(choose("cluster", definition) or "", ())
+    written = (choose(key, cluster.__struct_fields__) for key in table)
+    return frozenset(filter(None, written)).difference(plain(cluster))
 
 
 def _syntax_problem(message: str, text: str) -> str:

@@ -61,7 +61,7 @@ class ClusterSettings(Table, frozen=True, kw_only=True):
     stores_job_comments: bool = True
     extern_step: bool = False
     first_job_id: Annotated[int, Meta(ge=1, le=DEFAULT_SITE.max_job_id - 2)] = 1
-    min_job_age: Duration = 300.0
+    min_job_age: Duration = float(DEFAULT_SITE.min_job_age)
     max_submit_jobs: Count | None = None
     allocation_unit: Literal["cpu", "core", "socket", "node"] = "core"
     allocates_memory: bool = True

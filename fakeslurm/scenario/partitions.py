@@ -11,7 +11,7 @@ from fakeslurm.scenario.partition_tables import Partition
 from fakeslurm.scenario.reading import Misread
 from fakeslurm.site.billing import read_weights
 from fakeslurm.site.description import DEFAULT_PARTITIONS, PartitionConfig, Site
-from fakeslurm.site.partition_settings import Memory, PartitionSettings, Sharing
+from fakeslurm.site.partition_settings import SHARING, Memory, PartitionSettings, Sharing
 from fakeslurm.syntax.bindings import parse_binding
 from fakeslurm.syntax.durations import UNLIMITED
 
@@ -123,9 +123,8 @@ def _binding(text: str, path: str) -> str | None:
 
 
 def _sharing(text: str, path: str) -> Sharing:
-    match = re.fullmatch(r"no|exclusive|(yes|force)(?::([0-9]{1,4}))?", text.strip().lower())
-    if not match:
+    word, colon, count = text.strip().upper().partition(":")
+    usual = SHARING.get(word)
+    if not usual or (colon and not (usual.jobs > 1 and re.fullmatch("[0-9]{1,4}", count))):
         raise Misread(path, f"{shown(text)} is not no, exclusive, yes, force, or such as force:2")
-    if match[1]:
-        return Sharing(max(int(match[2] or 4), 1), is_forced=match[1] == "force")
-    return Sharing(0 if match[0] == "exclusive" else 1)
+    return usual._replace(jobs=max(int(count), 1)) if colon else usual

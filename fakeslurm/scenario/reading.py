@@ -4,7 +4,6 @@ The classes' own annotations drive it. msgspec checks the bounds; this adds the 
 """
 
 import re
-import unicodedata
 from collections.abc import Callable, Iterable
 from functools import cache
 from types import UnionType
@@ -19,6 +18,7 @@ from fakeslurm.releases import RELEASES
 from fakeslurm.scenario import quantities, time_limits
 from fakeslurm.scenario.errors import ScenarioError, shown, unknown
 from fakeslurm.scenario.format import Background, ClusterSettings, Expect, ScenarioFile
+from fakeslurm.syntax.choices import choose
 from fakeslurm.vocabulary.states import state_named
 
 S = TypeVar("S", bound=Struct)
@@ -186,13 +186,7 @@ def _checked(value: object, annotation: Any, meta: Meta) -> object:
 
 
 def _choose(word: object, choices: Iterable[str]) -> str | None:
-    """The choice that is meant, whatever the case, and with - and _ alike."""
-
-    def folded(text: str) -> str:
-        return unicodedata.normalize("NFKC", text).strip().lower().replace("-", "_")
-
-    typed = folded(word if isinstance(word, str) else shown(word))
-    return next((choice for choice in choices if folded(choice) == typed), None)
+    return choose(word if isinstance(word, str) else shown(word), choices)
 
 
 def _version(value: object) -> str:

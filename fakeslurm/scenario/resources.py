@@ -6,6 +6,7 @@ from fakeslurm.scenario.errors import shown
 from fakeslurm.scenario.format import ClusterSettings, Nodes
 from fakeslurm.scenario.reading import Misread
 from fakeslurm.site.description import Gres, License, NodeConfig
+from fakeslurm.site.tres import is_resource
 
 DEFAULT_CPUS = 4
 MAX_CPUS = 65_533
@@ -14,7 +15,6 @@ _GRES = re.compile(
     r"([A-Za-z][\w.-]*)(?::((?![0-9]+(?:$|\())[\w.-]+))?(?::([0-9]{1,15}))?(?:\(S:([0-9][0-9,-]*)\))?"
 )
 _LICENSE = re.compile(r"([^:*]+)(?:[:*]([0-9]{1,9}))?")
-_TRES = re.compile(r"cpu|mem|energy|node|billing|vmem|pages|(?:gres|license|fs|bb|ic)/\S+")
 
 
 def node_of(group: Nodes, path: str) -> NodeConfig:
@@ -84,7 +84,7 @@ def extra_tres_of(settings: ClusterSettings) -> tuple[str, ...] | None:
         return None
     names = re.findall(r"[^,\s]+", settings.extra_tres.lower())
     for name in names:
-        if not _TRES.fullmatch(name):
+        if not is_resource(name):
             problem = f"{shown(name)} is not a resource such as gres/gpu or license/matlab"
             raise Misread("cluster.extra_tres", problem)
     return tuple(names)

@@ -21,6 +21,7 @@ from fakeslurm.scenario.slurm_conf import partitions, settings
 from fakeslurm.scenario.slurm_conf.lines import Line, Setting
 from fakeslurm.scenario.slurm_conf.reader import SlurmConf
 from fakeslurm.scenario.slurm_conf.values import value_of, words
+from fakeslurm.site.tres import ALWAYS_TRACKED, TRACKED_WITH_GPUS
 from fakeslurm.syntax import hostlist
 
 TIMEOUT = 60  # seconds for each query
@@ -39,7 +40,6 @@ _NODE_KEYS = {
     "CPUTot": "CPUs",
     "AvailableFeatures": "Features",
 }
-_ALWAYS_TRACKED = re.compile(r"cpu|mem|energy|node|billing|fs/disk|vmem|pages|gres/gpu(mem|util)")
 
 
 def survey() -> Scenario:
@@ -105,7 +105,9 @@ def _config() -> Line:
     found = re.findall(r"^(\w+)(?:\[[0-9]+\])? *= ?(.*)$", text, re.MULTILINE)
     pairs = {key: _UNIT.sub("", value.strip()) for key, value in found}
     tracked = words(pairs.get("AccountingStorageTRES", ""))
-    pairs["AccountingStorageTRES"] = ",".join(name for name in tracked if not _ALWAYS_TRACKED.fullmatch(name))
+    pairs["AccountingStorageTRES"] = ",".join(
+        name for name in tracked if name not in ALWAYS_TRACKED + TRACKED_WITH_GPUS
+    )
     if pairs.get("OverTimeLimit") in ("65534", "65535"):
         pairs["OverTimeLimit"] = "UNLIMITED"
     return _line(pairs | _job_defaults(pairs), "scontrol show config")

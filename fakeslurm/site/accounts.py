@@ -97,6 +97,10 @@ ROOT_ASSOCIATION = Association(1, 0, ROOT_ACCOUNT, qos=(NORMAL_QOS.name,))
 ROOT_USERS_ASSOCIATION = Association(2, 1, ROOT_ACCOUNT, ROOT_USER.name)
 
 
+def usual_organization(account: str, parent: str) -> str:
+    return account if parent == ROOT_ACCOUNT else parent
+
+
 def enrol(users: Iterable[User], associations: Iterable[Association]) -> Iterator[Association]:
     """The further associations that put these users in their default accounts, with new ones under root."""
     known = list(associations)

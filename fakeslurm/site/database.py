@@ -62,6 +62,10 @@ class Database:
     def root(self) -> Association:
         return self.associations[self._ids[ROOT_ACCOUNT, "", ""]]
 
+    def with_ids(self, ids: Iterable[int]) -> list[Association]:
+        """Those that are still there."""
+        return [self.associations[number] for number in ids if number in self.associations]
+
     def of_user(self, name: str) -> list[Association]:
         return [each for each in self.associations.values() if each.user == name]
 

@@ -24,6 +24,7 @@ from fakeslurm.site.accounts import (
 )
 from fakeslurm.site.partition_settings import Memory, PartitionSettings
 from fakeslurm.site.priority import DEFAULT_PRIORITY, PrioritySettings
+from fakeslurm.site.tres import ALWAYS_TRACKED, TRACKED_WITH_GPUS
 from fakeslurm.syntax.durations import UNLIMITED
 
 
@@ -198,12 +199,11 @@ class Site(Struct, frozen=True, dict=True):
     @cached_property
     def tracked_resources(self) -> Mapping[str, int]:
         """AccountingStorageTRES, each with its id."""
-        standard = ("cpu", "mem", "energy", "node", "billing", "fs/disk", "vmem", "pages")
         named = [f"gres/{name}" for name in self.gres_names] if self.extra_tres is None else self.extra_tres
-        extra = [name for name in named if name not in standard]
+        extra = [name for name in named if name not in ALWAYS_TRACKED]
         if "gres/gpu" in extra and self.release.has(changes.GPU_USAGE_TRACKED):
-            extra += ["gres/gpumem", "gres/gpuutil"]
-        ids = {name: number for number, name in enumerate(standard, 1)}
+            extra += TRACKED_WITH_GPUS
+        ids = {name: number for number, name in enumerate(ALWAYS_TRACKED, 1)}
         if self.release.has(changes.TRES_NUMBERED_BY_NAME):
             extra.sort()
         return ids | {name: number for number, name in enumerate(dict.fromkeys(extra), 1001)}

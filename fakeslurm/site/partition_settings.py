@@ -19,6 +19,10 @@ class Sharing(NamedTuple):
     is_forced: bool = False
 
 
+# By OverSubscribe's word. After one that shares, as in FORCE:2, a count may replace the usual one.
+SHARING = {"NO": Sharing(1), "EXCLUSIVE": Sharing(0), "YES": Sharing(4), "FORCE": Sharing(4, is_forced=True)}
+
+
 class PartitionSettings(Struct, frozen=True, kw_only=True):
     """An empty list of who or what is allowed means all. A limit of None is no limit."""
 

@@ -14,7 +14,7 @@ from fakeslurm.audit.calls import Call
 from fakeslurm.audit.history import History
 from fakeslurm.audit.job_lists import as_ranges, job_lists
 from fakeslurm.audit.wording import result_of
-from fakeslurm.journal.records import Called
+from fakeslurm.journal.records import POLLING, Called
 
 MAX_CALLS = 100_000
 MAX_TEXT = 4_000_000  # characters in the forms of one run
@@ -117,7 +117,7 @@ def _form(history: History, call: Call) -> dict[str, Any]:
         "created": call.submitted,
         "fingerprint": call.fingerprint,
         "asked about": _listed(lists.asked),
-        "said": said or ("no job" if call.status == 0 and call.purpose in ("queue", "accounting") else ""),
+        "said": said or ("no job" if call.status == 0 and call.purpose in POLLING else ""),
         "left out": _listed(lists.hidden),
         "cancelled": _listed(lists.cancelled),
         "RPCs": call.controller_rpcs + call.database_rpcs,

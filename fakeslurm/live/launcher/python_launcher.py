@@ -109,12 +109,17 @@ def server_pid(folder: str) -> int:
 
 def suspension(pid: int) -> bytes | None:
     """None unless the process is stopped. The value changes if it has run in between, as under strace."""
-    if fields := read_or_empty(f"/proc/{pid}/stat").rpartition(b")")[2].split():
+    if fields := process_statistics(pid):
         return b" ".join([fields[0], *fields[11:13]]) if fields[0] in b"Tt" else None
     if sys.platform == "linux":
         return None
     facts: bytes = __import__("subprocess").run(["/bin/ps", "-ostate=", f"-p{pid}"], stdout=-1).stdout.strip()
     return facts if facts.startswith(b"T") else None
+
+
+def process_statistics(pid: int) -> list[bytes]:
+    """The fields of /proc/PID/stat that follow the name, or none if there is no such file."""
+    return read_or_empty(f"/proc/{pid}/stat").rpartition(b")")[2].split()
 
 
 def read_or_empty(path: str) -> bytes:

@@ -9,10 +9,10 @@ import contextlib
 import os
 from pathlib import Path
 
-from fakeslurm.live.launcher.python_launcher import read_or_empty
+from fakeslurm.live.launcher.python_launcher import process_statistics, read_or_empty
 
 _FILE = "holder"
-_PARENT, _START_TIME = 1, 19  # in /proc/PID/stat, counting from the field after the name
+_PARENT, _START_TIME = 1, 19  # among a process's statistics
 
 
 def note_holder(folder: Path) -> None:
@@ -52,5 +52,5 @@ def _identity(pid: int) -> bytes:
 
 
 def _statistic(pid: int, field: int) -> bytes:
-    fields = read_or_empty(f"/proc/{pid}/stat").rpartition(b")")[2].split()
+    fields = process_statistics(pid)
     return fields[field] if fields else b"0"

@@ -19,6 +19,7 @@ import h11
 
 from fakeslurm.commands.runner import Runner
 from fakeslurm.live import open_files
+from fakeslurm.live.channel import WatchedSocket
 from fakeslurm.live.isolation.folder import REST_URL_FILE
 from fakeslurm.live.server.connection import WaitingCaller
 from fakeslurm.live.server.local_actions import local_caller
@@ -97,7 +98,7 @@ class RestPort:
         self._callers.discard(connection)
 
 
-class HttpConnection:
+class HttpConnection(WatchedSocket):
     """It takes one request at a time, and the next only when the client has read the answer."""
 
     def __init__(
@@ -107,23 +108,18 @@ class HttpConnection:
         service: Service,
         on_close: Callable[["HttpConnection"], None],
     ) -> None:
-        self._selector = selector
-        self._link = link
+        super().__init__(selector, link)
         self._service = service
         self._on_close = on_close
         self._http = h11.Connection(h11.SERVER, MAX_HEAD_BYTES)
         self._head = _NO_REQUEST
         self._body = bytearray()
-        self._unsent = bytearray()
         self._bytes_ahead = 0  # of further requests, which came before their turn
-        self._events = selectors.EVENT_READ
         self._is_ending = self._is_closed = False
         self.runner: Runner | None = None  # while a request waits for a daemon
         self.is_trusted = False
         self.deadline = time.monotonic() + PATIENCE
-        link.setblocking(False)
         link.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
-        selector.register(link, self._events, self)
 
     def ready(self, events: int) -> None:
         try:
@@ -244,18 +240,8 @@ class HttpConnection:
         self._write(has_more=not self._is_ending and self._bytes_ahead > 0)
 
     def _write(self, *, has_more: bool = False) -> None:
-        """With `has_more`, the loop comes back for a request that is waiting, after any other caller's."""
-        try:
-            del self._unsent[: self._link.send(self._unsent)]
-        except BlockingIOError:
-            pass
-        except OSError:  # the client has gone, which the next read will find
-            self._unsent.clear()
+        super()._write(has_more=has_more)
         if self._is_ending and not self._unsent:
             # To close now, with some of the request unread, would reset the connection and lose the answer.
             with contextlib.suppress(OSError):
                 self._link.shutdown(socket.SHUT_WR)
-        events = selectors.EVENT_READ | (selectors.EVENT_WRITE if self._unsent or has_more else 0)
-        if events != self._events:
-            self._events = events
-            self._selector.modify(self._link, events, self)

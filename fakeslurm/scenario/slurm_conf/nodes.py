@@ -116,7 +116,7 @@ class Nodes:
                 self._spend(setting, len(members))
                 names += members
             else:
-                raise setting.mistake(unknown("node", name, self._table_of).partition("; choose")[0])
+                raise setting.mistake(unknown("node", name, self._table_of, lists_choices=False))
         return names
 
     def _expand(self, setting: Setting) -> list[str]:

@@ -54,7 +54,7 @@ class Vocabulary:
     def check(self, line: Line) -> None:
         for key, setting in line.items():
             if key not in self._keys:
-                problem = unknown(self._what, setting.key, self._keys.values()).partition("; choose from")[0]
+                problem = unknown(self._what, setting.key, self._keys.values(), lists_choices=False)
                 raise setting.mistake(problem)
 
     def only(self, line: Line) -> Line:

@@ -3,7 +3,7 @@
 from itertools import product
 
 from fakeslurm.releases import Release, changes
-from fakeslurm.site.accounts import ROOT_ACCOUNT, Account, AdminLevel, Qos, User
+from fakeslurm.site.accounts import ROOT_ACCOUNT, Account, AdminLevel, Qos, User, usual_organization
 from fakeslurm.site.database import Database
 from fakeslurm.site.editing.edit import (
     Edit,
@@ -44,7 +44,7 @@ class AddAccounts(Edit, frozen=True):
             raise Refused(Objection.UNKNOWN_PARENT)
         new = [name for name in self.names if name not in database.accounts]
         for name in new:
-            organization = name if self.parent == ROOT_ACCOUNT else self.parent
+            organization = usual_organization(name, self.parent)
             database.accounts[name] = Account(
                 name, self.settings.get("description", name), self.settings.get("organization", organization)
             )

@@ -70,29 +70,28 @@ class ModifyAssociations(Edit, frozen=True):
     settings: Settings
 
     def apply(self, database: Database, release: Release) -> Outcome:
-        found = self._found(database)
+        found = database.with_ids(self.ids)
         for each in found:
             database.put(self._moved(database, with_settings(each, self.settings)))
         if self.settings.keys() & {"qos", "default_qos"}:
-            below = (database.in_stored_order(release, top) for top in self._found(database))
+            below = (database.in_stored_order(release, top) for top in database.with_ids(self.ids))
             check_default_qos(database, {each.id: each for tree in below for each in tree}.values())
         named = (heir for each in found for heir in (each, *self._heirs(database, release, each)))
         return Outcome(associations=list(named))
 
     def check_rights(self, database: Database, release: Release, user: str) -> None:
-        if not database.coordinated(user) and all(each.user == user for each in self._found(database)):
+        if not database.coordinated(user) and all(each.user == user for each in database.with_ids(self.ids)):
             raise Refused(Objection.NOT_PERMITTED, Outcome([user]))
         moved_to = [self.settings["parent"]] if "parent" in self.settings else []
-        check_coordinates(database, user, [*(each.account for each in self._found(database)), *moved_to])
+        check_coordinates(
+            database, user, [*(each.account for each in database.with_ids(self.ids)), *moved_to]
+        )
         if not release.has(changes.COORDINATORS_KEEP_WITHIN_PARENTS):
             return
-        for each in self._found(database):
+        for each in database.with_ids(self.ids):
             parents = database.inherited(database.lineage(each)[:2][-1]).limits
             if any(_is_above(self.settings.get(key), getattr(parents, key)) for key in LIMIT_NAMES):
                 raise Refused(Objection.ABOVE_PARENTS_LIMITS)
-
-    def _found(self, database: Database) -> list[Association]:
-        return [database.associations[number] for number in self.ids if number in database.associations]
 
     def _moved(self, database: Database, association: Association) -> Association:
         if "parent" not in self.settings or association.user:

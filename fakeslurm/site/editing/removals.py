@@ -35,7 +35,7 @@ class RemoveAssociations(Edit, frozen=True):
     ids: tuple[int, ...]
 
     def apply(self, database: Database, release: Release) -> Outcome:
-        found = self._found(database)
+        found = database.with_ids(self.ids)
         _remove_trees(database, release, found)
         members = {each.user for each in database.associations.values()}
         left_out = sorted({each.user for each in found if each.user} - members)
@@ -44,10 +44,7 @@ class RemoveAssociations(Edit, frozen=True):
         return Outcome(left_out, found)
 
     def check_rights(self, database: Database, release: Release, user: str) -> None:
-        check_coordinates(database, user, (each.account for each in self._found(database)))
-
-    def _found(self, database: Database) -> list[Association]:
-        return [database.associations[number] for number in self.ids if number in database.associations]
+        check_coordinates(database, user, (each.account for each in database.with_ids(self.ids)))
 
 
 class RemoveAccounts(Edit, frozen=True):

@@ -6,6 +6,7 @@ import sys
 import time
 
 from fakeslurm.live.clocks.virtual.threads import Thread, read
+from fakeslurm.live.launcher.python_launcher import process_statistics
 
 COMPUTES = "computes, or waits for a disk"
 _WORTH_TELLING, _WORTH_TELLING_OF_WORK = 0.3, 1.5  # seconds
@@ -31,7 +32,7 @@ class Notices:
 
 def _has_only_waited_for_a_cpu(thread: Thread) -> bool:
     """On a busy machine, a program that is merely starting can be runnable for seconds."""
-    ticks = read(f"/proc/{thread.pid}/stat").rpartition(b")")[2].split()[11:13]
+    ticks = process_statistics(thread.pid)[11:13]
     return thread.state == b"R" and sum(map(int, ticks)) < os.sysconf("SC_CLK_TCK")
 
 
