@@ -3,14 +3,20 @@
 import click
 
 from fakeslurm.cli.common import complete_site
+from fakeslurm.releases import RELEASES
 from fakeslurm.scenario import Scenario, amend, load_scenario, to_toml
 from fakeslurm.scenario.files import library_site_paths
 
 
 @click.command("site")
 @click.argument("file", required=False, shell_complete=complete_site)
+@click.option(
+    "--slurm-version",
+    type=click.Choice(list(RELEASES)),
+    help="The release that FILE is for. It decides some of the defaults of a slurm.conf.",
+)
 @click.option("--list", "lists", is_flag=True, help="List the sites of the library.")
-def command(file: str | None, lists: bool) -> None:
+def command(file: str | None, slurm_version: str | None, lists: bool) -> None:
     """Print a site as a scenario file.
 
     FILE is a slurm.conf, a scenario file or a site of the library. Without it, the Slurm on PATH is asked,
@@ -24,6 +30,8 @@ def command(file: str | None, lists: bool) -> None:
     """
     if lists and file is not None:
         raise click.UsageError("--list takes no FILE")
+    if slurm_version and file is None:
+        raise click.UsageError("--slurm-version needs a FILE")
     if lists:
         width = max(map(len, names := library_site_paths()))
         for name in names:
@@ -33,4 +41,4 @@ def command(file: str | None, lists: bool) -> None:
 
         click.echo(to_toml(survey()), nl=False)
     else:
-        click.echo(to_toml(amend(Scenario(), site=file)), nl=False)
+        click.echo(to_toml(amend(Scenario(), site=file, slurm_version=slurm_version)), nl=False)

@@ -9,7 +9,9 @@ from fakeslurm.scenario.tables import Name, Table, TimeLimit
 from fakeslurm.site.accounts import AdminLevel, QosFlag
 from fakeslurm.site.priority import PriorityType
 
-Amounts = Annotated[str, Meta(max_length=10_000, description="Such as cpu=16,mem=64G,gres/gpu=2.")]
+Amounts = Annotated[
+    str, Meta(title="list", max_length=10_000, description="Such as cpu=16,mem=64G,gres/gpu=2.")
+]
 Weight = Annotated[int, Meta(ge=0, le=2**32 - 1)]
 Factor = Annotated[float, Meta(ge=0, le=10**9)]
 

@@ -64,6 +64,9 @@ def with_accounts(site: Site, settings: ClusterSettings) -> Site:
     if (most := settings.max_submit_jobs) is not None:
         enforced.add("limits")  # and no more, so that a client may name any account
         qos = {name: _capped(each, most) for name, each in qos.items()}
+    for index, partition in enumerate(settings.partitions):
+        if partition.qos and settings.accounting:
+            _known("QOS", partition.qos, qos, f"cluster.partitions[{index}].qos")
     tree = _Tree(qos.keys())
     tree.add_accounts(settings.accounts)
     caller = settings.caller.lower()

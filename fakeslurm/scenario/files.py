@@ -15,6 +15,7 @@ from fakeslurm.faults.tokens import need_rest
 from fakeslurm.scenario.errors import ScenarioError, shown, unknown
 from fakeslurm.scenario.format import ClusterSettings, Scenario, ScenarioFile
 from fakeslurm.scenario.hardware import site_of
+from fakeslurm.scenario.partitions import remarks_on_partitions
 from fakeslurm.scenario.reading import read_fault, read_table
 from fakeslurm.scenario.time_limits import add_units
 from fakeslurm.syntax.choices import choose
@@ -29,27 +30,36 @@ def load_scenario(name_or_path: str | os.PathLike[str] | None) -> Scenario:
     name = os.fspath(name_or_path)
     if isinstance(name_or_path, str):
         if name in (paths := _library_paths() | library_site_paths()):
-            return _load_file(paths[name], name)
+            return load_file(paths[name], name)
         if name == "default":
             return Scenario()
         if os.sep not in name and not name.endswith(".toml") and not os.path.exists(name):
             raise ScenarioError(unknown("scenario", name, paths))
     is_plain_word = os.sep not in name and "." not in name
-    return _load_file(Path(name), os.path.join(os.curdir, name) if is_plain_word else name)
+    return load_file(Path(name), os.path.join(os.curdir, name) if is_plain_word else name)
 
 
-def _load_file(path: Path, name: str) -> Scenario:
+def read_start(path: str | Path, size: int, name: str) -> bytes:
+    try:
+        with open(path, "rb") as file:
+            return file.read(size)
+    except OSError as error:
+        raise ScenarioError(f"{name}: {error.strerror}") from None
+    except ValueError as error:  # a NUL in the path
+        raise ScenarioError(f"{name}: {error}") from None
+
+
+def load_file(path: Path, name: str, data: bytes | None = None) -> Scenario:
+    """Give `data` if it has been read already, since a pipe can be read only once."""
     import tomllib  # the default cluster starts sooner without it
 
+    if data is None:
+        data = read_start(os.path.expanduser(path), MAX_FILE_BYTES + 1, name)
     try:
-        with open(os.path.expanduser(path), "rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
         if len(data) > MAX_FILE_BYTES:
             raise ValueError(f"a scenario file can have at most {MAX_FILE_BYTES >> 20} MB")
         text = io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig").read()
         definition = tomllib.loads(text)
-    except OSError as error:
-        raise ScenarioError(f"{name}: {error.strerror}") from None
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise ScenarioError(f"{name}: line {line} is not UTF-8; save the file as UTF-8") from None
@@ -101,6 +111,8 @@ def _read(definition: dict[str, Any], name: str, remarks: list[str] | None) -> S
             raise ScenarioError(f"format: this fakeslurm reads format 1, not {shown(number)}")
         content = read_table(ScenarioFile, definition, remarks=remarks)
         site_of(content)
+        if remarks is not None:
+            remarks += remarks_on_partitions(content.cluster)
     except ScenarioError as error:
         raise ScenarioError(f"{name}: {error}") from None
     return Scenario(name=name, restated=_restated(definition, content.cluster), **asdict(content))
@@ -140,7 +152,7 @@ def usable_fault(text: str, keys: dict[str, object], *, accounting: bool) -> Fau
 
 
 def library(*, with_rest: bool = False) -> list[Scenario]:
-    scenarios = [_load_file(path, name) for name, path in _library_paths().items()]
+    scenarios = [load_file(path, name) for name, path in _library_paths().items()]
     return [each for each in scenarios if with_rest or not need_rest(each.faults)]
 
 

@@ -30,7 +30,9 @@ from fakeslurm.vocabulary.states import ENDED
 MAX_WORKLOAD_JOBS = 1_000_000
 MAX_ARRAY_SIZE = 4_000_001  # Slurm's own
 
+ClusterName = Annotated[str, Meta(pattern=r"^[\w.+-]{1,64}$")]
 Feature = Annotated[str, Meta(pattern=r"^[\w.+:=/@-]{1,64}$")]
+ResourceNames = Annotated[str, Meta(title="list", description='Such as "gres/gpu,license/matlab".')]
 Shown = Annotated[dict[str, str], Meta(title="settings")]
 
 
@@ -47,14 +49,14 @@ class Nodes(Table, frozen=True, kw_only=True):
     system_memory: SizeOrZero = 0
     tmp_disk: SizeOrZero = 0
     weight: Annotated[int, Meta(ge=0, le=2**32 - 2)] = 1
-    gres: Text = ""
+    gres: Annotated[str, Meta(title="list", max_length=10_000, description='Such as "gpu:a100:4,nic".')] = ""
     features: tuple[Feature, ...] = ()
 
 
 class ClusterSettings(Table, frozen=True, kw_only=True):
     """What the cluster is made of."""
 
-    name: Name = "fake"
+    name: ClusterName = "fake"
     slurm_version: SlurmVersion = DEFAULT_RELEASE.name
     speed: Annotated[float, Meta(ge=0.001, le=1_000_000)] = 1.0
     accounting: bool = True
@@ -67,8 +69,8 @@ class ClusterSettings(Table, frozen=True, kw_only=True):
     allocates_memory: bool = True
     one_task_per_core: bool = False
     least_loaded_first: bool = False
-    licenses: Annotated[str, Meta(description='Such as "matlab:4,ansys:2".')] = ""
-    extra_tres: Annotated[str, Meta(description='Such as "gres/gpu,license/matlab".')] | None = None
+    licenses: Annotated[str, Meta(title="list", description='Such as "matlab:4,ansys:2".')] = ""
+    extra_tres: ResourceNames | None = None
     default_memory_per_cpu: SizeOrZero | None = None
     default_memory_per_node: SizeOrZero | None = None
     default_memory_per_gpu: SizeOrZero | None = None

@@ -22,7 +22,8 @@ def expand(text: str, path: str) -> list[str]:
 
 
 def known_nodes(text: str, nodes: Collection[str], path: str) -> list[str]:
-    names = list(nodes) if text == "ALL" else expand(text, path)
+    means_all = text == "ALL" or (text.upper() == "ALL" and text not in nodes)
+    names = list(nodes) if means_all else expand(text, path)
     if stranger := next((name for name in names if name not in nodes), None):
         raise Misread(path, f"unknown node {shown(stranger)}; the nodes are {shown(hostlist.fold(nodes))}")
     return names

@@ -4,12 +4,13 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from fakeslurm.faults.keys import Duration, Text
+from fakeslurm.faults.keys import Duration
 from fakeslurm.scenario.tables import Hostlist, Name, PartCount, SizeOrZero, Table, TimeLimit
 
 NodeCount = Annotated[int, Meta(ge=0, le=2**32 - 3)]
 Rank = Annotated[int, Meta(ge=0, le=65_533)]
 Members = Annotated[str, Meta(title="hostlist", description="Such as node[1-4], or [] for no nodes.")]
+Weights = Annotated[str, Meta(title="list", max_length=10_000, description="Such as cpu=1,mem=0.25G.")]
 Group = Annotated[str, Meta(min_length=1, max_length=256)]
 
 
@@ -47,7 +48,7 @@ class Partition(Table, frozen=True, kw_only=True):
     qos: Name | None = None
     priority_tier: Rank = 1
     priority_job_factor: Rank = 1
-    billing_weights: Text = ""
+    billing_weights: Weights = ""
     oversubscribe: Annotated[str, Meta(description='"no", "exclusive", or such as "force:2".')] = "no"
     least_loaded_first: bool = False
 
@@ -61,7 +62,7 @@ class Partition(Table, frozen=True, kw_only=True):
     max_cpus_per_socket: NodeCount | None = None
     node_sets: tuple[Name, ...] = ()
     preempt_mode: tuple[Name, ...] = ()
-    select_parameters: Name | None = None
+    select_parameters: tuple[Name, ...] = ()
 
 
 class DownNodes(Table, frozen=True, kw_only=True):

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Collection
 
-from fakeslurm.scenario.errors import shown
+from fakeslurm.scenario.errors import shown, unknown
 from fakeslurm.scenario.format import ClusterSettings
 from fakeslurm.scenario.node_lists import known_nodes
 from fakeslurm.scenario.partition_tables import Partition
@@ -52,6 +52,16 @@ def partitions_of(settings: ClusterSettings, nodes: Collection[str]) -> tuple[Pa
             settings=_settings(each, path),
         )
     return tuple(partitions.values())
+
+
+def remarks_on_partitions(settings: ClusterSettings) -> list[str]:
+    """A real site may have an alternate that is gone, and must still be readable."""
+    names = dict.fromkeys(each.name for each in settings.partitions)
+    return [
+        f"the alternate of the partition {each.name}: {unknown('partition', each.alternate, names)}"
+        for each in settings.partitions
+        if each.alternate and each.alternate not in names
+    ]
 
 
 def check_billing(site: Site) -> None:
@@ -103,7 +113,7 @@ def _settings(table: Partition, path: str) -> PartitionSettings:
         cpu_bind=_binding(table.cpu_bind or "", f"{path}.cpu_bind"),
         job_defaults=job_defaults_of(table),
         node_sets=",".join(table.node_sets) or None,
-        select_parameters=table.select_parameters and table.select_parameters.upper(),
+        select_parameters=",".join(table.select_parameters).upper() or None,
         priority_job_factor=table.priority_job_factor,
         priority_tier=table.priority_tier,
         preempt_mode=",".join(table.preempt_mode).upper() or "OFF",
@@ -111,7 +121,7 @@ def _settings(table: Partition, path: str) -> PartitionSettings:
         over_time_limit=None if table.over_time_limit is None else minutes(table.over_time_limit),
         alternate=table.alternate,
         qos=table.qos,
-        billing_weights=table.billing_weights or None,
+        billing_weights="".join(table.billing_weights.split()) or None,
     )
 
 

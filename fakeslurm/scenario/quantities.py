@@ -8,6 +8,7 @@ import unicodedata
 from fakeslurm.scenario.errors import ScenarioError, shown
 
 LONGEST_DURATION = 100 * 365 * 86400
+MOST_NUMBERS = 100_000  # that one list stands for
 
 _NUMBER = r"(?:[0-9]++(?:[.,_][0-9]++| [0-9]{3}(?![0-9]))*+\.?|\.[0-9]++)(?:e[+-]?[0-9]{1,3})?"
 _FOREVER = {"forever", "unlimited", "infinite", "infinity", "inf", "never"}
@@ -115,3 +116,18 @@ def parse_probability(value: object) -> object:
         return value
     text = value.strip()
     return parse_number(text[:-1]) / 100 if text.endswith("%") else parse_number(text)
+
+
+def parse_numbers(text: str, highest: int, what: str = "number") -> list[int]:
+    """From such as 1-9,18, each once."""
+    found: list[int] = []
+    for item in re.findall(r"[^,\s]+", text):
+        match = re.fullmatch(r"([0-9]{1,9})(?:-([0-9]{1,9}))?", item)
+        if not match or not int(match[1]) <= (last := int(match[2] or match[1])) <= highest:
+            raise ScenarioError(
+                f"{shown(item)} is not a {what} from 0 to {highest}, or a rising range of them"
+            )
+        found += range(int(match[1]), last + 1)
+        if len(found) > MOST_NUMBERS:
+            raise ScenarioError(f"the list comes to more than {MOST_NUMBERS} numbers")
+    return list(dict.fromkeys(found))

@@ -177,7 +177,9 @@ def _checked(value: object, annotation: Any, meta: Meta) -> object:
         return msgspec.convert(value, annotation)
     except msgspec.ValidationError:
         if meta.pattern:
-            raise ScenarioError(f"{shown(value)} is not a name: one short word, without blanks") from None
+            raise ScenarioError(
+                f"{shown(value)} is not a name: one short word, without blanks or commas"
+            ) from None
         if isinstance(value, str):
             limit = f"is longer than {meta.max_length} characters"
             raise ScenarioError(limit if value else "cannot be empty") from None
@@ -196,7 +198,7 @@ def _version(value: object) -> str:
     return names[spelling]
 
 
-def _hostlist(value: object) -> object:
+def _joined(value: object) -> object:
     return ",".join(map(_read_text, value)) if isinstance(value, list | tuple) else value
 
 
@@ -227,7 +229,8 @@ _READERS: dict[str, Callable[[object], object]] = {
     "size": quantities.parse_size,
     "probability": quantities.parse_probability,
     "version": _version,
-    "hostlist": _hostlist,
+    "hostlist": _joined,
+    "list": _joined,
     "array": _array,
     "states": _states,
     "settings": _settings,

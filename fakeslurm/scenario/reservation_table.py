@@ -21,7 +21,7 @@ class Reservation(Table, frozen=True, kw_only=True):
     duration: Duration = float("inf")
     nodes: Hostlist | None = None
     partition: Name | None = None
-    licenses: Annotated[str, Meta(description='Such as "matlab:2".')] = ""
+    licenses: Annotated[str, Meta(title="list", description='Such as "matlab:2".')] = ""
     users: tuple[Name, ...] = ()
     groups: tuple[Name, ...] = ()
     accounts: tuple[Name, ...] = ()

@@ -1,19 +1,20 @@
 """From a scenario's keys to what a node is made of, and to the cluster's licences."""
 
 import re
+from contextlib import suppress
 
-from fakeslurm.scenario.errors import shown
+from fakeslurm.scenario.errors import ScenarioError, shown
 from fakeslurm.scenario.format import ClusterSettings, Nodes
+from fakeslurm.scenario.quantities import parse_numbers
 from fakeslurm.scenario.reading import Misread
 from fakeslurm.site.description import Gres, License, NodeConfig
 from fakeslurm.site.tres import is_resource
+from fakeslurm.syntax.gres import GresRequest, parse_gres
 
 DEFAULT_CPUS = 4
 MAX_CPUS = 65_533
 
-_GRES = re.compile(
-    r"([A-Za-z][\w.-]*)(?::((?![0-9]+(?:$|\())[\w.-]+))?(?::([0-9]{1,15}))?(?:\(S:([0-9][0-9,-]*)\))?"
-)
+_GRES = re.compile(r"([A-Za-z][\w.:+-]*)(?:\(S:([0-9][0-9,-]*)\))?")
 _LICENSE = re.compile(r"([^:*]+)(?:[:*]([0-9]{1,9}))?")
 
 
@@ -49,24 +50,28 @@ def node_of(group: Nodes, path: str) -> NodeConfig:
     )
 
 
+def gres_items(text: str) -> list[str]:
+    return re.findall(r"(?:\([^()]*\)|[^,\s])+", text)
+
+
+def read_gres(item: str) -> tuple[GresRequest, str]:
+    """A node's resource, and the list of sockets in its brackets. Raises ScenarioError."""
+    with suppress(ValueError):
+        if match := _GRES.fullmatch(item):
+            # The count of GPUs has no unit, so gpu:16gb names a type and not billions of devices.
+            lacks_count = match[1].startswith("gpu:") and not match[1].rpartition(":")[2].isdecimal()
+            return parse_gres(f"{match[1]}:1" if lacks_count else match[1])[0], match[2] or ""
+    raise ScenarioError(f"{shown(item)} is not a resource such as gpu:2 or gpu:a100:2")
+
+
 def _gres(text: str, sockets: int, path: str) -> tuple[Gres, ...]:
-    found = []
-    for item in re.findall(r"(?:\([^()]*\)|[^,\s])+", text):
-        if not (match := _GRES.fullmatch(item)):
-            raise Misread(path, f"{shown(item)} is not a resource such as gpu:2 or gpu:a100:2")
-        tied = _sockets(match[4], sockets, path) if match[4] else ()
-        found.append(Gres(match[1], match[2], int(match[3] or 1), sockets=tied))
-    return tuple(found)
-
-
-def _sockets(text: str, sockets: int, path: str) -> tuple[int, ...]:
-    found: set[int] = set()
-    for item in text.split(","):
-        match = re.fullmatch(r"([0-9]{1,5})(?:-([0-9]{1,5}))?", item)
-        if not match or not int(match[1]) <= int(match[2] or match[1]) < sockets:
-            raise Misread(path, f"{shown(item)} is not among the node's sockets, 0 to {sockets - 1}")
-        found.update(range(int(match[1]), int(match[2] or match[1]) + 1))
-    return tuple(sorted(found))
+    try:
+        return tuple(
+            Gres(*gres, sockets=tuple(sorted(parse_numbers(tied, sockets - 1, "socket"))))
+            for gres, tied in map(read_gres, gres_items(text))
+        )
+    except ScenarioError as error:
+        raise Misread(path, str(error)) from None
 
 
 def licenses_of(settings: ClusterSettings) -> tuple[License, ...]:

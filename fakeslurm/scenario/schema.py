@@ -15,6 +15,7 @@ _WRITTEN_AS: dict[str, dict[str, Any]] = {
     "size": {"type": ["string", "integer"]},
     "probability": {"type": ["number", "string"]},
     "hostlist": {"type": ["string", "array"]},
+    "list": {"type": ["string", "array"]},
     "version": {"enum": list(RELEASES)},
 }
 

@@ -15,12 +15,13 @@ from fakeslurm.scenario.errors import ScenarioError, unknown
 from fakeslurm.scenario.format import ClusterSettings, Scenario
 from fakeslurm.scenario.hardware import site_of
 from fakeslurm.scenario.node_lists import MAX_NODES
+from fakeslurm.scenario.partitions import remarks_on_partitions
 
 if TYPE_CHECKING:
     from fakeslurm.scenario.slurm_conf.reader import SlurmConf
 
 _ONLY_THE_SITES = {"nodes", "partitions", "down_nodes"}
-_TOML_TABLE = re.compile(rb"^[ \t]*+\[++[ \t]*+cluster\b", re.MULTILINE)
+_TOML_TABLE = re.compile(rb"^[ \t]*+\[++[ \t]*+cluster\b", re.MULTILINE | re.IGNORECASE)
 
 
 class LoadedSite(Struct, frozen=True):
@@ -36,45 +37,42 @@ class LoadedSite(Struct, frozen=True):
 
 def load_site(name_or_path: str | os.PathLike[str]) -> LoadedSite:
     """A name in the library comes before a file of that name. It warns of what is not modelled."""
+    from fakeslurm.scenario.slurm_conf import lines
+
     name, library = os.fspath(name_or_path), files.library_site_paths()
     path = Path(os.path.expanduser(name))
     is_word = isinstance(name_or_path, str) and os.sep not in name and "." not in name
     if is_word and name not in library and not os.path.exists(path):
         raise ScenarioError(f"{unknown('site', name, library)}, or give the path of a slurm.conf")
-    if os.path.isdir(path) and not (is_word and name in library):
+    if is_word and name in library:
+        return LoadedSite(name, files.load_scenario(name).cluster, (str(library[name]),))
+    if os.path.isdir(path):
         path /= "slurm.conf"
-    if (is_word and name in library) or _is_scenario(path):
-        scenario = files.load_scenario(name_or_path if is_word and name in library else path)
-        return LoadedSite(name, scenario.cluster, (scenario.path or name,))
-    site = _read_slurm_conf(name, path)
+    data = files.read_start(path, max(lines.MAX_BYTES, files.MAX_FILE_BYTES) + 1, str(path))
+    if path.suffix.lower() == ".toml" or _TOML_TABLE.search(data):
+        return LoadedSite(name, files.load_file(path, str(path), data).cluster, (str(path),))
+    site = _read_slurm_conf(name, path, data)
     for remark in site.remarks:
         warnings.warn(f"{path}: {remark}", stacklevel=4)  # the line that made the Cluster
     return site
 
 
-def _is_scenario(path: Path) -> bool:
-    if path.suffix.lower() == ".toml":
-        return True
-    if not (os.path.isfile(path) and os.access(path, os.R_OK)):
-        return False
-    with path.open("rb") as file:
-        return bool(_TOML_TABLE.search(file.read(1 << 16)))
-
-
-def _read_slurm_conf(name: str, path: Path) -> LoadedSite:
+def _read_slurm_conf(name: str, path: Path, data: bytes) -> LoadedSite:
     from fakeslurm.scenario.slurm_conf.lines import Files
     from fakeslurm.scenario.slurm_conf.reader import SlurmConf
 
     reading, gres = Files(path), path.with_name("gres.conf")
-    conf = SlurmConf(str(path), reading.lines(path), reading.lines(gres) if os.path.isfile(gres) else ())
+    gres_lines = reading.lines(gres) if os.path.isfile(gres) else ()
+    conf = SlurmConf(str(path), reading.lines(path, data=data), gres_lines)
     cluster = conf.cluster()
     paths = tuple(map(str, reading.paths))
-    return LoadedSite(name, cluster, paths, "selecttype" not in conf.settings, remarks_on(conf))
+    return LoadedSite(name, cluster, paths, "selecttype" not in conf.settings, remarks_on(conf, cluster))
 
 
-def remarks_on(conf: "SlurmConf") -> list[str]:
+def remarks_on(conf: "SlurmConf", cluster: ClusterSettings) -> list[str]:
     names = ", ".join(conf.unmodelled.names)
-    return [f"not modelled, so without effect here: {names}"] if names else []
+    unmodelled = [f"not modelled, so without effect here: {names}"] if names else []
+    return unmodelled + remarks_on_partitions(cluster)
 
 
 def on_site(scenario: Scenario, site: LoadedSite) -> Scenario:

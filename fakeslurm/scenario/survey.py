@@ -61,7 +61,7 @@ def survey() -> Scenario:
     elif login != "root":
         conf.table["caller"] = survey_accounts.CALLER
     cluster = conf.cluster()
-    for remark in remarks_on(conf):
+    for remark in remarks_on(conf, cluster):
         warnings.warn(remark, stacklevel=2)
     return Scenario(description=f"The site {cluster.name}", cluster=cluster)
 
@@ -169,7 +169,10 @@ def _rows(entity: str, fields: Sequence[str], *conditions: str) -> list[Line]:
 
 def _add_accounting(conf: SlurmConf, login: str) -> None:
     rows = _rows("qos", list(survey_accounts.QOS_KEYS))
-    conf.table["qos"] = survey_accounts.qos_tables(rows, conf.unmodelled)
+    listed = survey_accounts.qos_tables(rows, conf.unmodelled)
+    # A partition's QOS stays, without limits, if sacctmgr hides it.
+    names = {table["name"].lower() for table in listed}
+    conf.table["qos"] = listed + [table for table in conf.table["qos"] if table["name"] not in names]
     cluster = f"cluster={conf.table.get('name', '')}"
     users = _rows("user", survey_accounts.USER_FIELDS, f"name={login}")
     associations = _rows("assoc", survey_accounts.ASSOCIATION_FIELDS, cluster)

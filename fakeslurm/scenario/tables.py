@@ -4,7 +4,8 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-Name = Annotated[str, Meta(pattern=r"^[\w.+-]{1,64}$")]
+# Sites have such names as lab:dev and ada@example.org.
+Name = Annotated[str, Meta(pattern=r"^[^\s,\x00-\x1f]{1,255}$")]
 Hostlist = Annotated[
     str, Meta(title="hostlist", min_length=1, description="Such as node[1-4] or login,gpu[01-08].")
 ]

@@ -3,9 +3,11 @@
 import json
 import os
 import shutil
+import tomllib
 
 import pytest
 
+from fakeslurm.scenario import load_scenario
 from tests.real_cluster import real_cluster
 from tests.shell import FAKESLURM, ROOT, fakeslurm, output
 
@@ -60,6 +62,26 @@ def test_no_output_replaces_a_file_of_the_site(work, invoke):
     (work / "empty.conf").touch()
     result = invoke("replay", "healthy", "--site", "slurm.conf", "--journal", "empty.conf")
     assert (result.exit_code, "would overwrite the site" in result.output) == (2, True)
+
+
+def test_a_slurm_conf_is_printed_as_its_release_reads_it(work, invoke):
+    (work / "slurm.conf").write_text(CONF)
+    (work / "ours.toml").write_text(invoke("site", "slurm.conf", "--slurm-version", "22.05").stdout)
+    cluster = load_scenario("ours.toml").cluster
+    assert (cluster.slurm_version, cluster.allocation_unit) == ("22.05", "node")
+    assert "needs a FILE" in invoke("site", "--slurm-version", "22.05").stderr
+
+
+def test_a_survey_keeps_odd_names(work):
+    script = 'sacctmgr -i add account lab:dev; sacctmgr -i add user root account=lab:dev; "$@" >ours.toml'
+    output(*FAKESLURM, "run", "--", "sh", "-c", script, "sh", *FAKESLURM, "site")
+    assert "lab:dev" in [account.name for account in load_scenario("ours.toml").cluster.accounts]
+
+
+def test_a_survey_keeps_a_partitions_qos_that_sacctmgr_hides(work):
+    (work / "s.toml").write_text("[cluster]\nqos.name = 'q'\npartitions = { name = 'p', qos = 'q' }")
+    survey = output(*FAKESLURM, "run", "-s", "s.toml", "--fault", "hidden-accounts", "--", *FAKESLURM, "site")
+    assert tomllib.loads(survey)["cluster"]["qos"] == [{"name": "q"}]
 
 
 def test_without_a_slurm_it_says_so(work):

@@ -154,6 +154,40 @@ def test_as_people_type_it(work, typed, clean):
 
 
 @pytest.mark.parametrize(
+    ("table", "typed", "clean"),
+    [
+        ("[[cluster.partitions]]\nname = 'p'\nnodes", "'all'", "'node[1-4]'"),
+        ("[[cluster.down_nodes]]\nnames", "'All'", "'node[1-4]'"),
+        ("[[cluster.partitions]]\nname = 'p'\nbilling_weights", "'cpu = 1, mem=0.25G'", "'cpu=1,mem=0.25G'"),
+        ("[[cluster.partitions]]\nname = 'p'\nbilling_weights", "['cpu=1', 'mem=1']", "'cpu=1,mem=1'"),
+        ("[[cluster.nodes]]\nnames = 'n'\ngres", "['gpu:2', 'nic']", "'gpu:2,nic'"),
+        ("[[cluster.nodes]]\nnames = 'n'\ngres", "'nvme:100G'", f"'nvme:{100 << 30}'"),
+        ("[[cluster.nodes]]\nnames = 'n'\ngres", "'gpu:16gb'", "'gpu:16gb:1'"),
+        ("[[cluster.qos]]\nname = 'q'\nmax_tres", "['cpu=1', 'mem=1G']", "'cpu=1,mem=1G'"),
+        ("[cluster]\nlicenses", "['a:2', 'b']", "'a:2,b'"),
+        ("[cluster]\nextra_tres", "['gres/gpu', 'gres/nic']", "'gres/gpu,gres/nic'"),
+    ],
+)
+def test_natural_spellings_give_the_same_site(work, table, typed, clean):
+    assert site_of(load(work, f"{table} = {typed}")) == site_of(load(work, f"{table} = {clean}"))
+
+
+def test_a_node_may_be_called_all(work):
+    site = site_of(load(work, "[cluster]\nnodes.names = 'all,b'\npartitions = { name = 'p', nodes = 'all' }"))
+    assert site.partitions[0].nodes == ("all",)
+
+
+def test_a_gpus_type_may_be_a_mig_profile(work):
+    site = site_of(load(work, "[[cluster.nodes]]\nnames = 'n'\ngres = 'gpu:a100_1g.10gb+me:2(S:0-1)'"))
+    assert site.nodes[0].gres == (Gres("gpu", "a100_1g.10gb+me", 2, sockets=(0, 1)),)
+
+
+def test_an_alternate_that_does_not_exist_is_named(work):
+    with pytest.warns(UserWarning, match="alternate of the partition p: .*'lnog'; did you mean 'long'"):
+        load(work, "[cluster]\npartitions = [{ name = 'p', alternate = 'lnog' }, { name = 'long' }]")
+
+
+@pytest.mark.parametrize(
     ("content", "message"),
     [
         ("[clustr]", "unknown key 'clustr'; did you mean 'cluster'?"),
@@ -194,6 +228,14 @@ def test_as_people_type_it(work, typed, clean):
         (
             "[[cluster.nodes]]\nnames = 'n'\ngres = 'gpu=2'",
             "cluster.nodes[0].gres: 'gpu=2' is not a resource",
+        ),
+        (
+            "[[cluster.nodes]]\nnames = 'n'\ngres = 'gpu:2(S:4)'",
+            "cluster.nodes[0].gres: '4' is not a socket from 0 to 3",
+        ),
+        (
+            "[cluster]\nqos.name = 'short'\npartitions = { name = 'p', qos = 'shrot' }",
+            "cluster.partitions[0].qos: unknown QOS 'shrot'; did you mean 'short'?",
         ),
         (
             "[[cluster.partitions]]\nname = 'p'\nnodes = 'node5'",

@@ -1,5 +1,6 @@
 """A scenario on a site, and the sites of the library."""
 
+import os
 import tomllib
 
 import pytest
@@ -34,6 +35,17 @@ def test_a_release_that_is_named_beats_the_sites(work):
     assert on("ours").slurm_version == "22.05"
     assert on("ours", "slurm-24.11").slurm_version == "24.11"
     assert on("ours", "slurm-26.05", slurm_version="24.11").slurm_version == "24.11"
+
+
+@pytest.mark.parametrize(
+    "text", ["[cluster]\nname = 'piped'", "ClusterName=piped\nNodeName=n\nPartitionName=p"]
+)
+def test_a_site_can_come_through_a_pipe(text):
+    reader, writer = os.pipe()
+    with open(reader), open(writer, "w") as pipe:
+        pipe.write(text)
+        pipe.close()
+        assert load_site(f"/dev/fd/{reader}").cluster.name == "piped"
 
 
 def test_without_a_select_type_the_release_decides(work):

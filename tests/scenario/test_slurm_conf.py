@@ -93,6 +93,23 @@ def test_a_node_set_has_its_nodes_and_those_with_its_feature():
     assert set(site.partitions[1].nodes) == {"m2", "n1", "n2"}
 
 
+@pytest.mark.filterwarnings("ignore:.*not modelled")
+def test_a_partition_keeps_odd_names_and_several_parameters():
+    line = "PartitionName=a:b AllowAccounts=lab:dev,me@x SelectTypeParameters=CR_Core_Memory,CR_LLN\n"
+    settings = read(CLEAN + line).partitions[1].settings
+    assert (settings.allow_accounts, settings.select_parameters) == (
+        ("lab:dev", "me@x"),
+        "CR_CORE_MEMORY,CR_LLN",
+    )
+
+
+def test_an_alternate_that_does_not_exist_is_only_named():
+    with pytest.warns(
+        UserWarning, match="slurm.conf: the alternate of the partition p: unknown partition 'x'"
+    ):
+        assert read(CLEAN + "PartitionName=p Alternate=x\n").partitions[1].settings.alternate == "x"
+
+
 def test_gres_conf_ties_gpus_to_sockets():
     node = "NodeName=g1 Sockets=2 CoresPerSocket=4 Gres=gpu:a:1,gpu:b:2,scratch:2G\n"
     gres = (
@@ -129,6 +146,8 @@ def test_what_is_not_modelled_is_named_once_and_never_run(work):
         ("KilWait=3", "line 5: KilWait: unknown setting 'KilWait'; did you mean 'KillWait'?"),
         ("KillWait=soon", "line 5: KillWait: expected a whole number, not 'soon'"),
         ("KillWait 3", "line 5: expected KEY=VALUE, not 'KillWait'"),
+        ("RequeueExit=1,9-3", "line 5: RequeueExit: '9-3' is not a number from 0 to 9999, or a rising range"),
+        ("RequeueExit=" + "0-9999," * 11, "line 5: RequeueExit: the list comes to more than 100000 numbers"),
         ("MaxArraySize=5000000", "line 5: MaxArraySize: must be from 0 to 4000001"),
         ("PrivateData=jobs,secrets", "line 5: PrivateData: unknown value 'secrets'"),
         ("SelectType=select/best", "line 5: SelectType: unknown plugin 'best'"),

@@ -1,19 +1,19 @@
 """A node's generic resources: its Gres in slurm.conf, with the sockets that gres.conf ties them to."""
 
-import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from fakeslurm.scenario.errors import shown
+from fakeslurm.scenario.resources import gres_items, read_gres
 from fakeslurm.scenario.slurm_conf import values
 from fakeslurm.scenario.slurm_conf.lines import Line
 from fakeslurm.scenario.slurm_conf.unmodelled import OF_A_GRES, Unmodelled
 from fakeslurm.scenario.slurm_conf.values import Vocabulary, value_of
 from fakeslurm.syntax import hostlist
+from fakeslurm.syntax.gres import parse_gres
 
 MAX_ASSIGNMENTS = 500_000  # gres.conf's lines times the nodes that each names
 
-_COUNT = re.compile(r"([0-9]{1,15})([KMGTP]?)", re.IGNORECASE)
 _VOCABULARY = Vocabulary(
     "key of gres.conf",
     ("NodeName", "AutoDetect", "Name", "Type", "File", "Files", "MultipleFiles", "Count"),
@@ -55,16 +55,16 @@ class GresConf:
 
 def _devices(line: Line) -> Devices:
     if "count" in line:
-        values.read(line["count"], _count)
+        values.read(line["count"], _check_count)
     cores = line.get("cores") or line.get("cpus")
     tied = tuple(values.read(cores, values.numbers)) if cores else ()
     return Devices(value_of(line, "Name").lower(), value_of(line, "Type"), tied)
 
 
-def _count(text: str) -> int:
-    if not (match := _COUNT.fullmatch(text)):
+def _check_count(text: str) -> None:
+    """slurm.conf's count is the one that is used."""
+    if [each.type for each in parse_gres(f"any:{text}")] != [None]:
         raise ValueError(f"expected a count such as 4 or 16G, not {shown(text)}")
-    return int(match[1]) << 10 * " KMGTP".index(match[2].upper() or " ")
 
 
 def gres_text(
@@ -72,19 +72,14 @@ def gres_text(
 ) -> str:
     """As a scenario's `gres`. What a live Slurm prints already has its sockets in brackets."""
     items = []
-    for item in re.findall(r"(?:\([^()]*\)|[^,\s])+", text):
-        plain, bracket, rest = item.partition("(")
-        name, *parts = plain.split(":")
-        if "no_consume" in parts:
-            parts.remove("no_consume")
+    for item in gres_items(text):
+        if ":no_consume" in item:
             unmodelled.add("no_consume in Gres")
+        (name, kind, count), shown_sockets = read_gres(item.replace(":no_consume", ""))
         if name in OF_A_GRES["Name"]:
             unmodelled.add(f"Name={name}")
-        count = _count(parts.pop()) if parts and _COUNT.fullmatch(parts[-1]) else 1
-        if len(parts) > 1:
-            raise ValueError(f"{shown(item)} is not a resource such as gpu:2 or gpu:a100:2")
-        alike = [each for each in found if each.name == name.lower() and parts in ([], [each.type])]
+        alike = [each for each in found if each.name == name.lower() and kind in (None, each.type)]
         tied = {core // cores_per_socket for each in alike for core in each.cores}
-        listed = ",".join(str(socket) for socket in sorted(tied) if socket < sockets)
-        items.append(":".join([name, *parts, str(count)]) + (f"(S:{listed})" if listed else bracket + rest))
+        listed = ",".join(str(socket) for socket in sorted(tied) if socket < sockets) or shown_sockets
+        items.append(":".join(filter(None, (name, kind, str(count)))) + (f"(S:{listed})" if listed else ""))
     return ",".join(items)

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fakeslurm.scenario.errors import ScenarioError, shown
+from fakeslurm.scenario.files import read_start
 
 MAX_BYTES = 8 << 20  # of all the files together
 MAX_LINES = 200_000  # likewise
@@ -46,8 +47,13 @@ class Files:
         self._lines_left = MAX_LINES
         self._cluster_name = ""
 
-    def lines(self, path: Path, including: tuple[Path, ...] = ()) -> Iterator[Line]:
-        for text, first, starts in _joined(self._read(path)):
+    def lines(
+        self, path: Path, including: tuple[Path, ...] = (), data: bytes | None = None
+    ) -> Iterator[Line]:
+        """Give `data` if it has been read already."""
+        if data is None:
+            data = read_start(path, self._bytes_left + 1, str(path))
+        for text, first, starts in _joined(self._text(path, data)):
             if included := _INCLUDE.fullmatch(text):
                 yield from self._include(
                     Setting("Include", included[1], _place(path, first)), path, including
@@ -57,12 +63,7 @@ class Files:
                     self._cluster_name = line["clustername"].value.lower()
                 yield line
 
-    def _read(self, path: Path) -> str:
-        try:
-            with path.open("rb") as file:
-                data = file.read(self._bytes_left + 1)
-        except OSError as error:
-            raise ScenarioError(f"{path}: {error.strerror}") from None
+    def _text(self, path: Path, data: bytes) -> str:
         self.paths.append(path)
         self._bytes_left -= len(data)
         if self._bytes_left < 0:

@@ -48,7 +48,7 @@ _KEYS: Keys = {
     "RootOnly": ("root_only", values.truth),
     "SelectTypeParameters": ("select_parameters", lambda text: None if text.upper() == "NONE" else text),
     "State": ("state", str.lower),
-    "TRESBillingWeights": ("billing_weights", lambda text: text.replace(" ", "")),
+    "TRESBillingWeights": ("billing_weights", str),
     **MEMORY_KEYS,
 }
 VOCABULARY = Vocabulary(

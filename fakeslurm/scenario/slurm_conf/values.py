@@ -6,12 +6,14 @@ from typing import Any
 
 from fakeslurm.faults.keys import format_duration
 from fakeslurm.scenario.errors import shown, unknown
+from fakeslurm.scenario.quantities import parse_numbers
 from fakeslurm.scenario.slurm_conf.lines import Line, Setting
 from fakeslurm.syntax.durations import UNLIMITED, parse_minutes
 
 Reader = Callable[[str], Any]
 Keys = Mapping[str, tuple[str, Reader]]  # by slurm.conf's key: the scenario's, and how to read the value
 
+_HIGHEST_IN_A_LIST = 9999  # of cores, or of exit codes
 _TRUTH = dict.fromkeys(("yes", "up", "true", "1"), True) | dict.fromkeys(("no", "down", "false", "0"), False)
 
 
@@ -123,10 +125,4 @@ def one_of(choices: Collection[str]) -> Reader:
 
 
 def numbers(text: str) -> list[int]:
-    """From such as 1-9,18."""
-    found: dict[int, None] = {}
-    for item in words(text.strip("[]"))[:4096]:
-        if not (match := re.fullmatch(r"([0-9]{1,4})(?:-([0-9]{1,4}))?", item)):
-            raise ValueError(f"expected numbers such as 1-9,18, not {shown(text)}")
-        found |= dict.fromkeys(range(int(match[1]), int(match[2] or match[1]) + 1))
-    return list(found)
+    return parse_numbers(text.strip("[]"), _HIGHEST_IN_A_LIST)
