@@ -141,7 +141,7 @@ def _refusing_if_start_fails(ctx: click.Context) -> Iterator[None]:
 @click.group("fakeslurm", cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="fakeslurm", message="%(package)s %(version)s")
 def main() -> None:
-    """A Slurm that starts in a blink, needs no root, and misbehaves on demand.
+    """A fake Slurm for testing clients. It needs no root, and misbehaves on demand.
 
     \b
     Examples:

@@ -18,7 +18,7 @@ from fakeslurm.cli.output_files import Output, require_no_loss
 def command(journal: Path, allow: tuple[str, ...], as_json: bool, report: Output | None) -> None:
     """Say what a client did wrong, from its journal.
 
-    Exits 1 if there is a finding of severity "error". The journal of a run that was killed never passes.
+    The exit status is 1 if any finding is an error. The journal of a run that was killed never passes.
 
     \b
     Example:

@@ -50,7 +50,7 @@ def _plottable(_ctx: click.Context, _param: click.Parameter, plot: Output | None
 
 
 plot_option = click.option(
-    "--plot", type=OutputFile(PLOT), metavar="F", callback=_plottable, help="Draw it, as PNG or SVG."
+    "--plot", type=OutputFile(PLOT), metavar="F", callback=_plottable, help="Plot the results, as PNG or SVG."
 )
 
 
@@ -66,13 +66,31 @@ def command() -> None:
 
 
 @command.command("poll")
-@_list_option("--clients", click.IntRange(1, 10_000), "5,45", "Processes that poll from one host.")
-@_list_option("--jobs", click.IntRange(1, poll.MAX_JOBS), "1,5", "Jobs of each client.")
-@_list_option("--strategy", click.Choice(poll.STRATEGIES), ",".join(poll.STRATEGIES), "Ways to poll.")
-@_list_option("--interval", Duration(0, DAY), "1s,10s", "The sleep between rounds, for fixed and per-job.")
-@click.option("--latency", type=Duration(1e-3, 30), default="20ms", show_default=True, help="Of each call.")
-@click.option("--ports", type=click.IntRange(1, 65535), default=28232, show_default=True, help="Of the host.")
-@click.option("--job-length", type=Duration(0, 30 * DAY), default="40s", show_default=True, help="The mean.")
+@_list_option("--clients", click.IntRange(1, 10_000), "5,45", "How many clients poll from one host.")
+@_list_option("--jobs", click.IntRange(1, poll.MAX_JOBS), "1,5", "How many jobs each client has.")
+@_list_option(
+    "--strategy", click.Choice(poll.STRATEGIES), ",".join(poll.STRATEGIES), "The ways of polling to compare."
+)
+@_list_option(
+    "--interval", Duration(0, DAY), "1s,10s", "The sleep between polls, for the strategies fixed and per-job."
+)
+@click.option(
+    "--latency", type=Duration(1e-3, 30), default="20ms", show_default=True, help="How long a call takes."
+)
+@click.option(
+    "--ports",
+    type=click.IntRange(1, 65535),
+    default=28232,
+    show_default=True,
+    help="How many TCP ports the host has.",
+)
+@click.option(
+    "--job-length",
+    type=Duration(0, 30 * DAY),
+    default="40s",
+    show_default=True,
+    help="How long a job runs on average.",
+)
 @verdicts.json_option
 @plot_option
 def poll_command(
@@ -84,7 +102,9 @@ def poll_command(
     plot: Output | None,
     **others: Any,
 ) -> None:
-    """What polling costs, and the shortest safe interval.
+    """Measure what polling costs, and find the shortest safe interval.
+
+    A,B stands for a list of values, each of which is tried.
 
     \b
     Example:
@@ -111,20 +131,37 @@ def poll_command(
 
 
 @command.command("users")
-@_list_option("--users", click.IntRange(1, 50_000), "2000,5000,20000", "Users that the site has.")
-@click.option("--jobs", type=click.IntRange(min=1), default=10_000, show_default=True, help="In the queue.")
-@click.option("--lookup-delay", type=Duration(0, 60), default="2ms", show_default=True, help="For one name.")
+@_list_option(
+    "--users",
+    click.IntRange(1, 50_000),
+    "2000,5000,20000",
+    "How many users the site has. Each value is tried.",
+)
+@click.option(
+    "--jobs",
+    type=click.IntRange(min=1),
+    default=10_000,
+    show_default=True,
+    help="How many jobs are in the queue.",
+)
+@click.option(
+    "--lookup-delay",
+    type=Duration(0, 60),
+    default="2ms",
+    show_default=True,
+    help="How long it takes to look up one user's name.",
+)
 @click.option(
     "--preload-delay",
     type=Duration(0, 60),
     default="0.1ms",
     show_default=True,
-    help="For each user, when all are read in one request.",
+    help="How long each user's name takes, when all names are read in one request.",
 )
 @verdicts.json_option
 @plot_option
 def users_command(as_json: bool, plot: Output | None, **others: Any) -> None:
-    """What owners' names add to listing all jobs.
+    """Measure how much looking up users' names slows a job listing.
 
     \b
     Example:

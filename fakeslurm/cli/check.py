@@ -55,7 +55,9 @@ if TYPE_CHECKING:
 @verdicts.json_option
 @click.option("--junit", type=OutputFile(JUNIT), metavar="F.xml", help="Write JUnit XML for CI.")
 @click.option(
-    "--junit-output", is_flag=True, help="Add the end of a failing client's output to it, with any secrets."
+    "--junit-output",
+    is_flag=True,
+    help="Add the last lines of a failing client's output to the --junit file. Secrets are not masked.",
 )
 @verdicts.report_option
 @click.argument("argv", metavar="-- CMD...", nargs=-1, required=True)
@@ -75,7 +77,7 @@ def command(
     """Run a client under each scenario, and say what it did wrong.
 
     CMD should submit a few jobs of about 10 seconds, wait for them, and exit 0 only if they succeeded.
-    The cluster's options apply to every scenario. Exits 1 if any scenario fails.
+    Options such as --site and --fault apply to every scenario. The exit status is 1 if any scenario fails.
 
     \b
     Examples:

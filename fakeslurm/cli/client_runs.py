@@ -46,7 +46,7 @@ parallel_option = click.option(
     metavar="N|auto",
     default="1",
     callback=_read_parallel,
-    help="Run N copies of CMD at once, or one on each core, if they share no files.",
+    help="Run N copies of CMD at once, or with auto one on each core. They must not share files.",
 )
 
 

@@ -45,7 +45,7 @@ _SITE: dict[str, Any] = {
     "show_envvar": True,
     "callback": _load_site,
     "shell_complete": complete_site,
-    "help": "Imitate the site of a slurm.conf or a scenario file, or one of `fakeslurm site --list`.",
+    "help": "The cluster to imitate: a slurm.conf, a scenario file, or a name from `fakeslurm site --list`.",
 }
 site_option = click.option("--site", **_SITE)
 
@@ -59,15 +59,17 @@ _OPTIONS = (
         help="Add a fault. Can be repeated.",
     ),
     click.Option(["--seed"], type=int, metavar="N", help="Seed for random faults and background jobs."),
-    click.Option(["--speed"], type=float, metavar="N", help="Divide modelled delays by N."),
+    click.Option(["--speed"], type=float, metavar="N", help="Make Slurm's own delays N times shorter."),
     click.Option(
         ["--clock"],
         type=click.Choice(list(CLOCKS)),
         help="A virtual clock skips the time in which all processes wait."
-        " A manual one moves by `fakeslurm advance`."
+        " A manual one moves only with `fakeslurm advance`."
         f"  [default: {DEFAULT_CLOCK}; for check and explore, {VirtualClock.name}]",
     ),
-    click.Option(["--slurm-version"], type=click.Choice(list(RELEASES)), help="The release to imitate."),
+    click.Option(
+        ["--slurm-version"], type=click.Choice(list(RELEASES)), help="The Slurm release to imitate."
+    ),
     click.Option(
         ["--rest"], is_flag=True, help="Also serve slurmrestd on loopback, and export SLURMRESTD_URL."
     ),

@@ -46,7 +46,7 @@ _FOR_EITHER_KIND = ("seeds", "first_seed", "seconds", "argv")
     default=0,
     show_default=True,
     metavar="N",
-    help="Where the seeds start, so that machines can split a range.",
+    help="The seed of the first mix. Give each machine its own, to split a search.",
 )
 @click.option(
     "--without",
@@ -74,8 +74,11 @@ def command(
 ) -> None:
     """Search random mixes of faults for one that a client fails.
 
-    CMD is as for `check`. Without one, the built-in --client is tried, on every core.
-    It stops at the first failure, saves that, shrunk, as explore-*.toml in the current folder, and exits 1.
+    The search stops at the first mix that the client fails, and shrinks it to the faults that matter.
+    It saves that scenario as explore-*.toml in the current folder, and exits 1.
+
+    CMD should behave as it does for `check`. Without CMD, a built-in client is tried, on every core.
+    Only --seeds, --time, --first-seed and --client apply then. All the other options need CMD.
 
     \b
     Examples:

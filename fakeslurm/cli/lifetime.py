@@ -19,10 +19,12 @@ from fakeslurm.live.server import daemon, holders
 @scenario_option
 @cluster_options
 def start(scenario_name: str | None, cluster: ClusterOptions) -> None:
-    """Start a cluster that stays, and print the lines that select it.
+    """Start a cluster that runs until `fakeslurm stop`.
 
-    It stops the cluster that this shell started before. If it fails, the lines make `eval` fail, and
-    every Slurm command after it. In GitHub Actions it also selects the cluster for later steps.
+    Give the output to `eval`, and this shell's Slurm commands will use the cluster. In GitHub Actions,
+    later steps will use it too. A cluster that this shell started earlier is stopped.
+
+    If the cluster cannot start, `eval` fails, and so does every later Slurm command in this shell.
 
     \b
     Example:
@@ -65,7 +67,8 @@ def _leave(earlier: str) -> None:
 def stop() -> None:
     """Stop the cluster in use and all its jobs.
 
-    That is the one that FAKESLURM_CLUSTER names, or else the one that a checkout's bin/ started.
+    It stops the cluster that FAKESLURM_CLUSTER names. If that is not set, it stops the cluster that the
+    Slurm commands in a checkout's bin/ have started.
 
     \b
     Example:

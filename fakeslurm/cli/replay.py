@@ -26,7 +26,7 @@ client_option = click.option(
     type=click.Choice(["reference", "naive"]),
     default="reference",
     show_default=True,
-    help="The naive client makes the common mistakes.",
+    help="The built-in client to run. The naive one makes common mistakes.",
 )
 
 
@@ -42,10 +42,15 @@ def replay_line(
 @click.command("replay")
 @click.argument("names", metavar="[SCENARIO]...", nargs=-1, shell_complete=complete_scenario)
 @client_option
-@click.option("--seed", type=int, metavar="N", help="In place of each scenario's own seed.")
+@click.option("--seed", type=int, metavar="N", help="Use this seed instead of each scenario's own.")
 @site_option
 @verdicts.json_option
-@click.option("--journal", type=OutputFile(JOURNAL), metavar="F", help="Write one scenario's journal.")
+@click.option(
+    "--journal",
+    type=OutputFile(JOURNAL),
+    metavar="F",
+    help="Write the journal. It needs exactly one SCENARIO.",
+)
 @verdicts.report_option
 def command(
     names: tuple[str, ...],
@@ -58,8 +63,8 @@ def command(
 ) -> None:
     """Run a built-in client on scenarios, in simulated time.
 
-    What the client reports is judged against the truth. With no SCENARIO, the whole library is run.
-    Exits 1 if any verdict is "fail".
+    What the client reports is compared with what really happened. With no SCENARIO, the whole library
+    is run. The exit status is 1 if any scenario fails.
 
     \b
     Examples:

@@ -26,8 +26,15 @@ from fakeslurm.scenario import Scenario, library
 @click.command("run", context_settings=TAKES_A_COMMAND)
 @scenario_option
 @cluster_options
-@click.option("--journal", type=OutputFile(JOURNAL), metavar="F", help="Record every call and change.")
-@click.option("--audit", is_flag=True, help="Print findings and load figures on stderr afterwards.")
+@click.option(
+    "--journal",
+    type=OutputFile(JOURNAL),
+    metavar="F",
+    help="Record every call and every change of a job's state in this file.",
+)
+@click.option(
+    "--audit", is_flag=True, help="Afterwards, print on stderr what CMD did wrong, and the load it caused."
+)
 @verdicts.allow_option
 @verdicts.report_option
 @click.argument("argv", metavar="-- CMD...", nargs=-1, required=True)
@@ -40,9 +47,10 @@ def command(
     report: Output | None,
     argv: tuple[str, ...],
 ) -> None:
-    """Run a command on a cluster of its own, and exit with its status.
+    """Run a command on a private cluster, and exit with its status.
 
-    With --journal, --audit or --report, jobs that CMD leaves behind are watched for 5 s more.
+    With --journal, --audit or --report, the cluster runs for up to 5 s after CMD has exited, to see
+    whether CMD has left jobs behind. --allow needs one of those three options.
 
     \b
     Examples:

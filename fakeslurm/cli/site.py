@@ -15,12 +15,12 @@ from fakeslurm.scenario.files import library_site_paths
     type=click.Choice(list(RELEASES)),
     help="The release that FILE is for. It decides some of the defaults of a slurm.conf.",
 )
-@click.option("--list", "lists", is_flag=True, help="List the sites of the library.")
+@click.option("--list", "lists", is_flag=True, help="List the sites that come with fakeslurm.")
 def command(file: str | None, slurm_version: str | None, lists: bool) -> None:
-    """Print a site as a scenario file.
+    """Print a cluster's nodes and settings as a scenario file.
 
-    FILE is a slurm.conf, a scenario file or a site of the library. Without it, the Slurm on PATH is asked,
-    with a few queries that change nothing. Of its users, only you are in the result.
+    FILE is a slurm.conf, a scenario file or a name from --list. Without FILE, this command asks the Slurm
+    on PATH, with a few queries that change nothing. The result includes no user but you.
 
     \b
     Examples:

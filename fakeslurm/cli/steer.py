@@ -51,7 +51,10 @@ def inject(fault: str) -> None:
 @click.command()
 @click.argument("which", metavar="[ID_OR_KIND]", required=False, shell_complete=complete_fault)
 def heal(which: str | None) -> None:
-    """Remove one fault, those of one kind, or all, and release what they held.
+    """Remove faults from the running cluster.
+
+    Give an id to remove one fault, a kind to remove the faults of that kind, or nothing to remove all.
+    Calls, jobs and accounting updates that those faults were delaying then go ahead.
 
     \b
     Example:
@@ -63,9 +66,10 @@ def heal(which: str | None) -> None:
 @click.command(context_settings={"ignore_unknown_options": True})  # "-5m" is a bad duration, not an option
 @click.argument("duration")
 def advance(duration: str) -> None:
-    """Move a manual clock forward, or sleep on a virtual one.
+    """Let time pass on the running cluster.
 
-    A job whose warning signal comes due is given a moment to run its trap.
+    A manual clock moves forward by DURATION. On a virtual clock, this command sleeps for DURATION.
+    If a job gets the signal that it asked for with --signal meanwhile, it has a moment to handle it.
 
     \b
     Example:
@@ -84,9 +88,9 @@ def advance(duration: str) -> None:
     help="COMPLETED, FAILED, CANCELLED, TIMEOUT, NODE_FAIL, PREEMPTED or OUT_OF_MEMORY.",
 )
 def end(job: str, state: str) -> None:
-    """End a running job now, as Slurm would end it in that state.
+    """End a running job now, in a final state of your choice.
 
-    Before a TIMEOUT, a job that asked for a warning with --signal gets it, and a moment to run its trap.
+    Before a TIMEOUT, a job that asked for a warning with --signal gets it, and has a moment to handle it.
 
     \b
     Example:
@@ -101,10 +105,11 @@ def end(job: str, state: str) -> None:
 @click.option("--exit-code", type=click.IntRange(0, 255), metavar="N", help="Claim the exit code too.")
 @click.option("--signal", type=click.IntRange(0, 127), metavar="N", help="Claim the signal that ended it.")
 def claim(job: str, state: str, exit_code: int | None, signal: int | None) -> None:
-    """Record the outcome that the client under test believes a job to have.
+    """Record how the client under test believes that a job ended.
 
-    `check`, `explore` and `audit` compare it with the truth at this moment. STATE is a final state such
-    as COMPLETED or TIMEOUT, or UNKNOWN. A wrong claim exits 0 too, and becomes a finding.
+    STATE is a final state such as COMPLETED or TIMEOUT, or UNKNOWN. `check`, `explore` and `audit` compare
+    the claim with the job's true state at the time of the claim, and report a wrong one as a finding.
+    This command exits 0 whether the claim is right or wrong.
 
     \b
     Example:

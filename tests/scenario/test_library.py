@@ -40,7 +40,8 @@ def test_the_fixed_names_and_every_kind_are_there():
 
 def test_the_manual_lists_each_scenario_and_each_kind():
     scenarios, faults = ((ROOT / "docs" / page).read_text() for page in ("scenarios.md", "faults.md"))
-    assert [each.name for each in library(with_rest=True) if f"| `{each.name}` |" not in scenarios] == []
+    rows = [f"| `{each.name}` | {each.description} |" for each in library(with_rest=True)]
+    assert [row for row in rows if row not in scenarios] == []
     assert [kind for kind in KINDS if f"### {kind}\n" not in faults] == []
 
 
