@@ -55,7 +55,9 @@ if TYPE_CHECKING:
 @verdicts.json_option
 @click.option("--junit", type=OutputFile(JUNIT), metavar="F.xml", help="Write JUnit XML for CI.")
 @click.option(
-    "--junit-output", is_flag=True, help="Add the end of a failing client's output to it, with any secrets."
+    "--junit-output",
+    is_flag=True,
+    help="Add the last lines of a failing client's output to the --junit file. Secrets are not masked.",
 )
 @verdicts.report_option
 @click.argument("argv", metavar="-- CMD...", nargs=-1, required=True)
@@ -75,7 +77,7 @@ def command(
     """Run a client under each scenario, and say what it did wrong.
 
     CMD should submit a few jobs of about 10 seconds, wait for them, and exit 0 only if they succeeded.
-    The cluster's options apply to every scenario. Exits 1 if any scenario fails.
+    Options such as --site and --fault apply to every scenario. The exit status is 1 if any scenario fails.
 
     \b
     Examples:
@@ -111,7 +113,7 @@ def command(
                 verdicts.print_json(plain)
             elif results:
                 _print(results, argv)
-        finally:  # stdout may be a pipe that has closed
+        finally:  # stdout may be full, or a terminal that has gone
             if junit:
                 _write_junit(junit, results, with_output=junit_output)
             if report:
@@ -126,16 +128,17 @@ def _load(names: Sequence[str], cluster: ClusterOptions) -> dict[str, tuple[Scen
     from fakeslurm.scenario import library, load_scenario
 
     chosen = {name: load_scenario(name) for name in names} or {
-        each.name: each for each in library(with_rest=True) if not cluster.why_unsuited(each)
+        each.name: each for each in library(with_rest=True) if not cluster.suited_to(each).why_unsuited(each)
     }
     if not chosen:
         cluster.apply(load_scenario(None))  # which says why
-    warn_of_futile_faults(chosen.values())
     suited = {name: cluster.suited_to(scenario) for name, scenario in chosen.items()}
     # A fault that suits only some scenarios is left out of the others. One that suits none is refused.
     if all(options.arguments() != cluster.arguments() for options in suited.values()):
         suited = dict.fromkeys(chosen, cluster)
-    return {name: (suited[name].apply(scenario), suited[name]) for name, scenario in chosen.items()}
+    loaded = {name: (suited[name].apply(scenario), suited[name]) for name, scenario in chosen.items()}
+    warn_of_futile_faults(scenario for scenario, _ in loaded.values())
+    return loaded
 
 
 def _plan(

@@ -4,7 +4,6 @@ The classes' own annotations drive it. msgspec checks the bounds; this adds the 
 """
 
 import re
-import unicodedata
 from collections.abc import Callable, Iterable
 from functools import cache
 from types import UnionType
@@ -19,6 +18,7 @@ from fakeslurm.releases import RELEASES
 from fakeslurm.scenario import quantities, time_limits
 from fakeslurm.scenario.errors import ScenarioError, shown, unknown
 from fakeslurm.scenario.format import Background, ClusterSettings, Expect, ScenarioFile
+from fakeslurm.syntax.choices import choose
 from fakeslurm.vocabulary.states import state_named
 
 S = TypeVar("S", bound=Struct)
@@ -177,7 +177,9 @@ def _checked(value: object, annotation: Any, meta: Meta) -> object:
         return msgspec.convert(value, annotation)
     except msgspec.ValidationError:
         if meta.pattern:
-            raise ScenarioError(f"{shown(value)} is not a name: one short word, without blanks") from None
+            raise ScenarioError(
+                f"{shown(value)} is not a name: one short word, without blanks or commas"
+            ) from None
         if isinstance(value, str):
             limit = f"is longer than {meta.max_length} characters"
             raise ScenarioError(limit if value else "cannot be empty") from None
@@ -186,13 +188,7 @@ def _checked(value: object, annotation: Any, meta: Meta) -> object:
 
 
 def _choose(word: object, choices: Iterable[str]) -> str | None:
-    """The choice that is meant, whatever the case, and with - and _ alike."""
-
-    def folded(text: str) -> str:
-        return unicodedata.normalize("NFKC", text).strip().lower().replace("-", "_")
-
-    typed = folded(word if isinstance(word, str) else shown(word))
-    return next((choice for choice in choices if folded(choice) == typed), None)
+    return choose(word if isinstance(word, str) else shown(word), choices)
 
 
 def _version(value: object) -> str:
@@ -202,7 +198,7 @@ def _version(value: object) -> str:
     return names[spelling]
 
 
-def _hostlist(value: object) -> object:
+def _joined(value: object) -> object:
     return ",".join(map(_read_text, value)) if isinstance(value, list | tuple) else value
 
 
@@ -233,7 +229,8 @@ _READERS: dict[str, Callable[[object], object]] = {
     "size": quantities.parse_size,
     "probability": quantities.parse_probability,
     "version": _version,
-    "hostlist": _hostlist,
+    "hostlist": _joined,
+    "list": _joined,
     "array": _array,
     "states": _states,
     "settings": _settings,
