@@ -10,7 +10,7 @@ from fakeslurm.commands.invocation import Invocation
 from fakeslurm.commands.options import Dated
 from fakeslurm.releases import Release
 from fakeslurm.syntax.columns import fit
-from fakeslurm.syntax.integers import as_int32, leading_integer
+from fakeslurm.syntax.integers import as_int32, integer_or_zero, leading_integer
 from fakeslurm.vocabulary.errors import NotModelled
 
 View = TypeVar("View")
@@ -81,7 +81,7 @@ def split_letters(text: str) -> tuple[str, tuple[Item, ...]]:
     for token in filter(None, tokens):
         match = _LETTER.fullmatch(token)
         assert match
-        width = as_int32(leading_integer(match[2])[0] or 0)
+        width = as_int32(integer_or_zero(match[2]))
         items.append(Item(match[3], width, bool(match[1]), match[4], token))
     return prefix, tuple(items)
 

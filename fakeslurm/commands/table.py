@@ -11,7 +11,7 @@ from fakeslurm.commands.invocation import Invocation
 from fakeslurm.commands.layout import limit_listing
 from fakeslurm.releases import changes
 from fakeslurm.syntax.columns import byte_length, fit
-from fakeslurm.syntax.integers import as_int32, leading_integer
+from fakeslurm.syntax.integers import as_int32, integer_or_zero
 
 MAX_WIDTH = 100_000
 
@@ -48,7 +48,7 @@ class BadField(ValueError):
 def split_width(item: str) -> tuple[str, int | None]:
     """The name and width in `JobName%-30`."""
     name, percent, digits = item.partition("%")
-    width = as_int32(leading_integer(digits)[0] or 0)
+    width = as_int32(integer_or_zero(digits))
     if abs(width) > MAX_WIDTH:
         raise BadField(f"fakeslurm prints no column wider than {MAX_WIDTH}")
     return name, width if percent else None

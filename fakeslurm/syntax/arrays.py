@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from fakeslurm.syntax.integers import as_int32, leading_integer
+from fakeslurm.syntax.integers import as_int32, integer_or_zero, leading_integer
 
 
 class ArraySpec(NamedTuple):
@@ -16,7 +16,7 @@ class ArraySpec(NamedTuple):
 def parse_array(text: str, max_size: int) -> ArraySpec:
     """Read the value of --array. Every index must be below `max_size`, the cluster's MaxArraySize."""
     ranges = {_parse_range(item.partition("%")[0], max_size) for item in text.split(",") if item}
-    throttle = as_int32(leading_integer(text.partition("%")[2])[0] or 0)
+    throttle = as_int32(integer_or_zero(text.partition("%")[2]))
     chosen = bytearray(max((each.stop for each in ranges), default=0))
     for each in ranges:  # by slices, as thousands of long ranges may overlap
         chosen[each.start : each.stop : each.step] = b"\1" * len(each)
@@ -26,7 +26,7 @@ def parse_array(text: str, max_size: int) -> ArraySpec:
 
 def array_step(text: str) -> int:
     """What SLURM_ARRAY_TASK_STEP says: the first step that was written, whatever follows it."""
-    return leading_integer(text.partition(":")[2])[0] or 1
+    return integer_or_zero(text.partition(":")[2]) or 1
 
 
 def _parse_range(item: str, max_size: int) -> range:

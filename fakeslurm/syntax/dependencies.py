@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from fakeslurm.releases import DEFAULT_RELEASE, Release, changes
 from fakeslurm.syntax.arrays import parse_array
-from fakeslurm.syntax.integers import leading_integer
+from fakeslurm.syntax.integers import integer_or_zero
 
 ALL_TASKS = -1  # the task_id of 7_*
 KINDS = ("after", "afterany", "afterburstbuffer", "aftercorr", "afternotok", "afterok")
@@ -86,7 +86,7 @@ def _task_ids(text: str | None) -> tuple[int | None, ...]:
 
 
 def _number(text: str) -> int:
-    return (leading_integer(text)[0] or 0) % 2**32
+    return integer_or_zero(text) % 2**32
 
 
 def format_dependency(spec: DependencySpec | None) -> str | None:

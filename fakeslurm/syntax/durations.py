@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from fakeslurm.syntax.integers import as_int32, leading_integer
+from fakeslurm.syntax.integers import as_int32, integer_or_zero
 
 UNLIMITED = 2**32 - 1
 YEAR = 365 * 86400  # Slurm's own "never", where it has to plan with a time or print one
@@ -23,7 +23,7 @@ def parse_seconds(text: str) -> int:
     match = _WITH_DAYS.fullmatch(text) or _WITHOUT_DAYS.fullmatch(text)
     if not match:
         raise ValueError(f"invalid time limit: {text!r}")
-    smallest_first = (leading_integer(digits)[0] or 0 for digits in reversed(match.groups("")))
+    smallest_first = (integer_or_zero(digits) for digits in reversed(match.groups("")))
     return sum(n * unit for n, unit in zip(smallest_first, (1, 60, 3600, 86400), strict=False)) % 2**32
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Literal
 
-from fakeslurm.syntax.integers import leading_integer
+from fakeslurm.syntax.integers import integer_or_zero
 
 NO_TASK = 4294967294  # what %a expands to outside an array
 
@@ -69,7 +69,7 @@ def _split(pattern: str) -> tuple[tuple[tuple[str, str, int, str], ...], str]:
     fields, done = [], 0
     for field in _FIELD.finditer(pattern):
         digits, letter = field.groups("")
-        width = min(leading_integer(digits)[0] or 0, _MAX_WIDTH)
+        width = min(integer_or_zero(digits), _MAX_WIDTH)
         unknown = digits[-1] + letter if digits else f"%{letter}"
         fields.append((pattern[done : field.start()], letter, width, unknown))
         done = field.end()

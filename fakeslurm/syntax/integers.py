@@ -18,6 +18,11 @@ def leading_integer(text: str) -> tuple[int | None, str]:
     return value, text[match.end() :]
 
 
+def integer_or_zero(text: str) -> int:
+    """The number that `text` starts with, or 0, as atol gives."""
+    return leading_integer(text)[0] or 0
+
+
 def as_int32(value: int) -> int:
     """What is left of `value` in a C int."""
     return (value + 2**31) % 2**32 - 2**31

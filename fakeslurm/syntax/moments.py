@@ -4,7 +4,7 @@ import re
 from datetime import date, datetime, timedelta, tzinfo
 
 from fakeslurm.releases import DEFAULT_RELEASE, Release, changes
-from fakeslurm.syntax.integers import leading_integer
+from fakeslurm.syntax.integers import integer_or_zero, leading_integer
 
 _NAMED_HOURS = {"midnight": 0, "elevenses": 11, "noon": 12, "fika": 15, "teatime": 16}
 _NAMED_DAYS = {"today": 0, "tomorrow": 1}
@@ -113,7 +113,7 @@ class _Reader:
         if not digits:
             self.position = sign_position
             raise ValueError
-        return (leading_integer(sign + digits)[0] or 0) * (_UNITS[unit[1].lower()] if unit else 1)
+        return integer_or_zero(sign + digits) * (_UNITS[unit[1].lower()] if unit else 1)
 
     def _read_clock(self) -> None:
         hour = int(self._need("[0-9]{1,2}")[0])

@@ -2,7 +2,7 @@
 
 import re
 
-from fakeslurm.syntax.integers import leading_integer
+from fakeslurm.syntax.integers import integer_or_zero
 
 NAMED_STEPS = ("batch", "extern", "interactive")
 _PARTS = re.compile(r"([0-9]*)(?:_([0-9]*))?(?:\+([0-9]*))?([^.]*)(?:\.(.*))?", re.DOTALL)
@@ -16,15 +16,15 @@ def mistake_in_step_id(text: str) -> str | None:
     match = _PARTS.fullmatch(text)
     assert match
     job, task, component, rest, step = match.groups()
-    if not 0 < _number(job) <= _LARGEST_JOB:
-        return f"JobID {_TOO_LARGE if _number(job) else 'can not be zero'}"
+    if not 0 < integer_or_zero(job) <= _LARGEST_JOB:
+        return f"JobID {_TOO_LARGE if integer_or_zero(job) else 'can not be zero'}"
     if task == "" and not rest.startswith("["):
         return f"Job Array ID {_NOT_NUMERIC if rest or step is not None else _EMPTY}"
     if task and component is not None:
         return "Unknown error 2145"
     if component == "":
         return "Unknown error 2149" if rest else f"HetJob component {_EMPTY}"
-    if component and _number(component) > _LARGEST_COMPONENT:
+    if component and integer_or_zero(component) > _LARGEST_COMPONENT:
         return f"HetJob component {_TOO_LARGE}"
     if rest:
         return f"JobID {_NOT_NUMERIC}"
@@ -32,12 +32,8 @@ def mistake_in_step_id(text: str) -> str | None:
 
 
 def _mistake_in_step(step: str) -> str | None:
-    if _number(step) < 0:
+    if integer_or_zero(step) < 0:
         return "StepID can not be a negative number"
     if not re.fullmatch("[0-9]+", step):
         return f"StepID {_NOT_NUMERIC if step else _EMPTY}"
-    return f"StepID {_TOO_LARGE}" if _number(step) > _LARGEST_STEP else None
-
-
-def _number(digits: str) -> int:
-    return leading_integer(digits)[0] or 0
+    return f"StepID {_TOO_LARGE}" if integer_or_zero(step) > _LARGEST_STEP else None

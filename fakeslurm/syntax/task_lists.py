@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from fakeslurm.syntax.arrays import format_stepped
-from fakeslurm.syntax.integers import as_int32, leading_integer
+from fakeslurm.syntax.integers import as_int32, integer_or_zero
 
 TASK_LIST_LENGTH = 64
 MAX_TASK_LIST_LENGTH = 4096
@@ -20,7 +20,7 @@ def format_task_list(tasks: Sequence[int], throttle: int | None, env: Mapping[st
 def shorten_task_list(text: str, env: Mapping[str, str]) -> str:
     length = TASK_LIST_LENGTH
     if "SLURM_BITSTR_LEN" in env:
-        length = as_int32(leading_integer(env["SLURM_BITSTR_LEN"])[0] or 0)
+        length = as_int32(integer_or_zero(env["SLURM_BITSTR_LEN"]))
     length = TASK_LIST_LENGTH if length < 0 else min(length, MAX_TASK_LIST_LENGTH)
     if not length or len(text) < length - 2:
         return text

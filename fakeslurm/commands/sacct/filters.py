@@ -10,7 +10,7 @@ from fakeslurm.commands.sacct.reasons import reasons_of
 from fakeslurm.releases import changes
 from fakeslurm.rpc.accounting_query import AccountingQuery, Choice, Measure
 from fakeslurm.syntax.durations import parse_minutes
-from fakeslurm.syntax.integers import leading_integer
+from fakeslurm.syntax.integers import integer_or_zero
 from fakeslurm.syntax.sizes import parse_count
 
 Reader = Callable[[Invocation, str], list[Any]]
@@ -56,7 +56,7 @@ def _read_associations(call: Invocation, text: str) -> list[int]:
     words = split_list(text)
     if call.release.has(changes.SACCT_CHECKS_FILTERS) and not all(word.isdigit() for word in words):
         call.fail("Failed to unpack DBD_GET_JOBS_COND message")
-    return [leading_integer(word)[0] or 0 for word in words]
+    return [integer_or_zero(word) for word in words]
 
 
 def _read_flags(call: Invocation, text: str) -> list[str]:

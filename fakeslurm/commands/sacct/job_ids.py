@@ -6,7 +6,7 @@ from typing import NoReturn
 from fakeslurm.commands.invocation import Invocation
 from fakeslurm.releases import changes
 from fakeslurm.rpc.accounting_query import Selector
-from fakeslurm.syntax.integers import as_int32, leading_integer
+from fakeslurm.syntax.integers import as_int32, integer_or_zero
 from fakeslurm.syntax.sluids import parse_sluid
 from fakeslurm.syntax.step_ids import NAMED_STEPS, mistake_in_step_id
 
@@ -52,9 +52,5 @@ def _strictly(call: Invocation, item: str) -> Selector:
     return _loosely(call, item.lower())
 
 
-def _exact(digits: str) -> int:
-    return leading_integer(digits)[0] or 0
-
-
 def _number(text: str) -> int | None:
-    return as_int32(_exact(text)) % 2**32 if re.match("[0-9]", text) else None
+    return as_int32(integer_or_zero(text)) % 2**32 if re.match("[0-9]", text) else None

@@ -12,7 +12,7 @@ from fakeslurm.site.accounts import PARENTS_SHARES, AdminLevel, qos_flags
 from fakeslurm.site.editing.edit import CLEARED
 from fakeslurm.syntax.amounts import parse_amounts
 from fakeslurm.syntax.durations import UNLIMITED, parse_minutes, parse_seconds
-from fakeslurm.syntax.integers import leading_integer
+from fakeslurm.syntax.integers import integer_or_zero, leading_integer
 from fakeslurm.vocabulary.errors import NotModelled
 
 ADMIN_LEVELS: dict[str, AdminLevel] = {
@@ -114,7 +114,7 @@ def _amounts(manager: Manager, word: Word, setting: Setting) -> dict[str, int] |
         try:
             amounts |= parse_amounts(item)
         except ValueError:
-            amounts[name.lower()] = max(leading_integer(number)[0] or 0, CLEARED)
+            amounts[name.lower()] = max(integer_or_zero(number), CLEARED)
     return amounts
 
 

@@ -9,7 +9,7 @@ from fakeslurm.commands.options import ACCEPTED, NOT_MODELLED, VALUE, Flag, Opti
 from fakeslurm.releases import changes
 from fakeslurm.rpc.load_jobs import JobId
 from fakeslurm.syntax import hostlist
-from fakeslurm.syntax.integers import leading_integer
+from fakeslurm.syntax.integers import integer_or_zero
 from fakeslurm.syntax.signals import parse_signal
 from fakeslurm.syntax.sluids import parse_sluid
 from fakeslurm.vocabulary.states import state_named
@@ -174,17 +174,17 @@ def _read_operands(call: Invocation, word: str) -> list[Operand]:
             name, dot, step = text.partition(".")
             if (sluid := parse_sluid(name)) is None:
                 call.fail(f"Invalid SLUID {rest}")
-            operands.append(Operand(text, sluid, None, _integer(step) if dot else None, is_sluid=True))
+            operands.append(Operand(text, sluid, None, integer_or_zero(step) if dot else None, is_sluid=True))
             rest = more if comma else None
             continue
         match = _JOB.fullmatch(rest)
         ranged = match and (match["tasks"] or "").startswith("[")
-        if not match or not _integer(match["job"]) or (ranged and match["step"] is not None):
+        if not match or not integer_or_zero(match["job"]) or (ranged and match["step"] is not None):
             call.fail(f"Invalid job id {rest}")
         text = rest if match["rest"] is None else rest[: match.start("rest") - 1]
-        step_id = None if match["step"] is None else _integer(match["step"])
+        step_id = None if match["step"] is None else integer_or_zero(match["step"])
         operands.append(
-            Operand(text, _integer(match["job"]), _read_tasks(call, match["tasks"], rest), step_id)
+            Operand(text, integer_or_zero(match["job"]), _read_tasks(call, match["tasks"], rest), step_id)
         )
         rest = match["rest"]
     return operands
@@ -194,12 +194,8 @@ def _read_tasks(call: Invocation, text: str | None, word: str) -> tuple[int, ...
     if text is None or text == "*":
         return None
     try:
-        return tuple(map(_integer, hostlist.expand(text) if "[" in text else [text]))
+        return tuple(map(integer_or_zero, hostlist.expand(text) if "[" in text else [text]))
     except ValueError as error:
         if isinstance(error, hostlist.RangeError):
             call.error(f"_parse_single_range: Invalid range: `{error.text}'")
         call.fail(f"Invalid job id {word}")
-
-
-def _integer(text: str) -> int:
-    return leading_integer(text)[0] or 0

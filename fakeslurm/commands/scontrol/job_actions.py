@@ -20,7 +20,7 @@ from fakeslurm.rpc.job_info import JobInfo
 from fakeslurm.rpc.load_jobs import LoadJobs
 from fakeslurm.rpc.waiting import Run
 from fakeslurm.syntax.arrays import format_indices
-from fakeslurm.syntax.integers import leading_integer
+from fakeslurm.syntax.integers import integer_or_zero, leading_integer
 from fakeslurm.vocabulary.errors import NotModelled, SlurmError, Unreachable
 from fakeslurm.vocabulary.refusals import Refusal
 from fakeslurm.vocabulary.selection import TYPED_ID, Selection
@@ -121,7 +121,7 @@ def top(console: Console, words: list[str]) -> Run[None]:
 
 
 def _positive_id(console: Console, text: str) -> int | None:
-    job_id = leading_integer(text)[0] or 0
+    job_id = integer_or_zero(text)
     if job_id <= 0:
         console.call.stderr.append(f"Invalid job_id {text}")
         console.status = 1

@@ -14,7 +14,7 @@ from fakeslurm.rpc.load_steps import LoadSteps, LoadStepsOfJob
 from fakeslurm.rpc.waiting import Run
 from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.durations import format_duration
-from fakeslurm.syntax.integers import leading_integer
+from fakeslurm.syntax.integers import integer_or_zero, leading_integer
 from fakeslurm.syntax.sluids import parse_sluid
 from fakeslurm.syntax.step_ids import NAMED_STEPS, mistake_in_step_id
 from fakeslurm.vocabulary.errors import SlurmError
@@ -45,7 +45,7 @@ def show_jobs(console: Console, text: str | None) -> Run[None]:
     jobs = (yield from console.request(request, failure=LOAD_FAILED)).select()
     if (task := wanted.task_id) is not None:
         jobs = [job.as_task(task) for job in jobs if task == job.task_id or task in job.waiting_tasks]
-    offset = leading_integer(rest[1:])[0] or 0 if rest.startswith("+") else None
+    offset = integer_or_zero(rest[1:]) if rest.startswith("+") else None
     if offset is not None:
         jobs = [job for job in jobs if job.het_offset in (None, offset)]
     for lines in job_records(console, jobs):
@@ -82,7 +82,7 @@ def show_steps(console: Console, text: str | None) -> Run[None]:
     step_id: int | str | None = None
     if rest.startswith(".") and (is_strict or wanted.task_id is None):
         name = rest[1:].lower()
-        step_id = name if is_strict and name in NAMED_STEPS else (leading_integer(name)[0] or 0) % 2**32
+        step_id = name if is_strict and name in NAMED_STEPS else integer_or_zero(name) % 2**32
     request = LoadStepsOfJob(wanted) if wanted.job_id or wanted.sluid else LoadSteps()
     if console.serialization:
         loaded = yield from answer_if_any(console, request)

@@ -27,7 +27,7 @@ from fakeslurm.rpc.job_info import JobInfo
 from fakeslurm.rpc.load_jobs import JobId, LoadJob
 from fakeslurm.rpc.waiting import Run
 from fakeslurm.syntax.durations import UNLIMITED, parse_minutes, parse_seconds
-from fakeslurm.syntax.integers import leading_integer
+from fakeslurm.syntax.integers import integer_or_zero, leading_integer
 from fakeslurm.syntax.moments import MomentError, parse_moment
 from fakeslurm.syntax.sizes import parse_count
 from fakeslurm.vocabulary.errors import SlurmError
@@ -73,7 +73,7 @@ def _priority(_console: Console, text: str) -> Changes:
 
 def _bounded(name: str, key: str) -> Reader:
     def read(console: Console, text: str) -> Changes:
-        value = leading_integer(text)[0] or 0
+        value = integer_or_zero(text)
         if abs(value) > MAX_NICE:
             console.fail(f"{name} value out of range (+/- {MAX_NICE}). Value ignored")
         return {key: value}

@@ -10,7 +10,7 @@ from fakeslurm.commands.sinfo.states import Test, negation, state_words, test_fo
 from fakeslurm.commands.viewing import print_choices, refuse_long_with_format
 from fakeslurm.releases import changes
 from fakeslurm.syntax import hostlist
-from fakeslurm.syntax.integers import as_int32, leading_integer
+from fakeslurm.syntax.integers import as_int32, integer_or_zero
 from fakeslurm.vocabulary.node_states import NodeFlag, NodeStatus
 
 STATES_WITH_REASONS = "down,fail,drain"
@@ -106,7 +106,7 @@ def _apply(call: Invocation, query: Query, name: str, text: str) -> None:
             except ValueError:
                 call.fail(f"'{text}' invalid entry for --nodes")
         case "iterate":
-            query.iterate = as_int32(leading_integer(text)[0] or 0)
+            query.iterate = as_int32(integer_or_zero(text))
             if query.iterate <= 0:
                 call.fail(f"Error: invalid entry for --iterate={text}")
         case "helpstate" | "helpformat" | "helpFormat":

@@ -7,7 +7,7 @@ from fakeslurm.releases import changes
 from fakeslurm.site.description import Gres
 from fakeslurm.site.gres_pools import count_gpus
 from fakeslurm.syntax.gres import parse_gres
-from fakeslurm.syntax.integers import leading_integer
+from fakeslurm.syntax.integers import integer_or_zero
 from fakeslurm.vocabulary.job_request import NO_TRES, TresSpecs
 from fakeslurm.vocabulary.refusals import Refusal
 
@@ -35,7 +35,7 @@ def tres_specs(options: Options) -> TresSpecs:
         per_task += filter(None, options.get("tres-per-task", "").split(","))
         gpus = [item.rpartition("=")[2] for item in per_task if item.startswith("gres/gpu")]
         if has_types and len(gpus) > 1:
-            gpus = [str(sum(leading_integer(count)[0] or 0 for count in gpus))]
+            gpus = [str(sum(integer_or_zero(count) for count in gpus))]
         binding = [prefix + each for each in binding or [f"gpu:per_task:{count}" for count in gpus[:1]]]
         if "cpus-per-task" in options:
             per_task.insert(0, f"cpu={options['cpus-per-task']}")

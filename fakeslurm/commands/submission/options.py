@@ -8,7 +8,7 @@ from fakeslurm.commands.submission.flags import SubmissionTable, SubmitFlag
 from fakeslurm.commands.submission.values import BAD_OPTION
 from fakeslurm.releases import changes
 from fakeslurm.syntax.getopt import Argument
-from fakeslurm.syntax.integers import leading_integer
+from fakeslurm.syntax.integers import integer_or_zero, leading_integer
 
 # Giving the first of a pair takes the second back.
 _OPPOSITES = {
@@ -29,7 +29,7 @@ class Options(dict[str, Any]):
         self.call = call
         self.table = table
         self.has = call.release.has
-        self.error_status = leading_integer(call.env.get("SLURM_EXIT_ERROR", ""))[0] or 1
+        self.error_status = integer_or_zero(call.env.get("SLURM_EXIT_ERROR", "")) or 1
         self.texts: dict[str, str] = {}  # as they were typed
         self.from_environment: set[str] = set()
 

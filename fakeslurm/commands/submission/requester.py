@@ -10,7 +10,7 @@ from fakeslurm.commands.submission.retrying import send_until_there_is_room
 from fakeslurm.releases import changes
 from fakeslurm.rpc.allocations import AllocateResources, JobHandle
 from fakeslurm.rpc.waiting import Run
-from fakeslurm.syntax.integers import leading_integer
+from fakeslurm.syntax.integers import integer_or_zero
 from fakeslurm.vocabulary.errors import SlurmError
 from fakeslurm.vocabulary.job_request import JobRequest
 from fakeslurm.vocabulary.refusals import Refusal
@@ -45,7 +45,7 @@ class Requester:
     def give_up(self, complaint: str) -> NoReturn:
         """End an --immediate request that would have to wait."""
         self.call.error(complaint)
-        raise Exit(leading_integer(self.call.env.get("SLURM_EXIT_IMMEDIATE", ""))[0] or 1)
+        raise Exit(integer_or_zero(self.call.env.get("SLURM_EXIT_IMMEDIATE", "")) or 1)
 
     def ask_for_job(
         self, requests: Sequence[JobRequest], command: Sequence[str], prefix: str

@@ -8,7 +8,7 @@ from fakeslurm.commands.invocation import Exit, Invocation
 from fakeslurm.releases import changes
 from fakeslurm.syntax.arrays import parse_array
 from fakeslurm.syntax.durations import UNLIMITED, parse_minutes, parse_seconds
-from fakeslurm.syntax.integers import as_int32, leading_integer
+from fakeslurm.syntax.integers import as_int32, integer_or_zero, leading_integer
 from fakeslurm.syntax.moments import MomentError, parse_moment
 from fakeslurm.syntax.signals import parse_signal
 from fakeslurm.syntax.sizes import parse_count, parse_megabytes
@@ -115,7 +115,7 @@ def zero_or_one(name: str) -> Reader:
 
 
 def nice(call: Invocation, text: str) -> int:
-    value = leading_integer(text)[0] or 0
+    value = integer_or_zero(text)
     if abs(value) > MAX_NICE:
         call.fail(f"Invalid --nice value, out of range (+/- {MAX_NICE})", BAD_OPTION)
     return value
@@ -124,7 +124,7 @@ def nice(call: Invocation, text: str) -> int:
 def priority(call: Invocation, text: str) -> int:
     if text.upper() == "TOP":
         return UNLIMITED - 2
-    value = leading_integer(text)[0] or 0
+    value = integer_or_zero(text)
     if value < 0:
         call.fail("Priority must be >= 0", BAD_OPTION)
     if value >= UNLIMITED - 1:
