@@ -37,12 +37,11 @@ def test_a_dump_loads_into_the_same_database(version, save):
     assert "Nothing new added" in manage(second, "load site.cfg")[0]
 
 
-def test_a_file_with_a_wrong_line_changes_nothing():
+@pytest.mark.parametrize("line", ["Account - bad:Colour=red", "Account - ''", "User - ''", "User -"])
+def test_a_file_with_a_wrong_line_changes_nothing(line):
     slurm = Harness()
     before = listings(slurm)
-    slurm.machine.files["site.cfg"] = (
-        "Cluster - fake\nParent - root\nAccount - good\nAccount - bad:Colour=red\n"
-    )
+    slurm.machine.files["site.cfg"] = f"Cluster - fake\nParent - root\nAccount - good\n{line}\n"
     assert slurm.run("sacctmgr", "-i", "load", "site.cfg").status == 1
     assert listings(slurm) == before
 

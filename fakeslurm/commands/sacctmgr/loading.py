@@ -83,11 +83,15 @@ class _Loader:
                 continue
             if not (entry := _ENTRY.fullmatch(text)):
                 break
-            name, *words = _PIECE.findall(entry[2]) or [""]
-            kind = entry[1].lower()
+            first, *words = _PIECE.findall(entry[2]) or [""]
+            kind, name = entry[1].lower(), Word("", "", "", first).text
             if kind != "qos":
                 yield from self._commit_qos()
-            if not self._read(kind, Word("", "", "", name).text, [*map(Word.of, words)]):
+            if not entry[2]:
+                manager.abort(f" Nothing after object name '{entry[1]}'. line({self._number})", _UNSPECIFIED)
+            if entry[2].startswith(":") or not (name or kind == "parent"):
+                self._refuse_line(" No name given")
+            if not self._read(kind, name, [*map(Word.of, words)]):
                 manager.abort(f" Misformatted line({self._number}): {line}", "", _UNSPECIFIED)
         yield from self._commit_qos()
         if not self._edits:
@@ -158,20 +162,21 @@ class _Loader:
         self._manager.out(" Nothing new added.")
         self._manager.abort(complaint)
 
+    def _refuse_line(self, *complaints: str) -> NoReturn:
+        self._manager.abort(*complaints, f" Problem with line({self._number})", _UNSPECIFIED)
+
     def _settings(self, words: list[Word], table: tuple[Setting, ...]) -> dict[str, Any]:
         settings: dict[str, Any] = {}
         words = [word._replace(value=word.value and word.text) for word in words]
         for word in unread(self._manager, words, table, settings):
-            self._manager.abort(
-                f" Unknown option: {word.whole}", f" Problem with line({self._number})", _UNSPECIFIED
-            )
+            self._refuse_line(f" Unknown option: {word.whole}")
         return settings
 
     def _apply(self, edit: Edit) -> Outcome:
         try:
             outcome = edit.apply(self._database, self._manager.call.release)
         except Refused:
-            self._manager.abort(f" Problem with line({self._number})", _UNSPECIFIED)
+            self._refuse_line()
         self._edits.append(edit)
         return outcome
 

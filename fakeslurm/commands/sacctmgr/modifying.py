@@ -37,7 +37,11 @@ ENTITIES = {
     "users": Keyword(1),
 }
 _VALID_ENTITIES = '"Account", "Cluster", "Federation", "Job", "QOS", "Resource" or "User"'
-_TABLES: dict[str, Sequence[Setting]] = {"clusters": OF_ASSOCIATIONS, "qos": OF_QOS, "users": OF_USERS}
+_TABLES: dict[str, Sequence[Setting]] = {
+    "clusters": [row for row in OF_ASSOCIATIONS if row.key != "usage"],
+    "qos": OF_QOS,
+    "users": OF_USERS,
+}
 
 
 class Part(NamedTuple):
@@ -58,7 +62,7 @@ def modify(manager: Manager, words: list[str]) -> Run[None]:
     has_conditions = wanted.own or wanted.of_association
     if not has_conditions and not (yield from manager.goes_on("You didn't set any conditions with 'WHERE'.")):
         return
-    if "usage" in settings:
+    if "usage" in settings:  # Slurm drops the other settings without a word
         yield from _reset_usage(manager, name, wanted, settings["usage"])
         return
     edits = []
@@ -236,6 +240,8 @@ def _explain_parent(
 
 
 def _reset_usage(manager: Manager, name: str, wanted: Listing, usage: int) -> Run[None]:
+    if name == "users" and "Account" not in wanted.of_association:
+        manager.fail("An account must be specified")
     if usage and name != "qos":
         manager.fail("Raw usage can only be set to 0 (zero)")
     if "Cluster" not in wanted.of_association:
