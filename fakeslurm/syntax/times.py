@@ -41,7 +41,7 @@ def moment_formatter(
 
 def format_date_line(moment: float, zone: tzinfo) -> str:
     """The line that `squeue -l` and `sinfo -l` start with."""
-    return datetime.fromtimestamp(moment, zone).strftime("%a %b %d %H:%M:%S %Y")
+    return _local(int(moment), zone).strftime("%a %b %d %H:%M:%S %Y")
 
 
 def _remembering(render: Callable[[datetime], str], zone: tzinfo) -> Callable[[float], str]:

@@ -237,3 +237,16 @@ def test_every_field_prints_for_every_kind_of_row(version):
 def test_mistakes_are_refused_in_one_line(args, message):
     result = Harness().run("sacct", *args.split())
     assert (result.status, result.stdout, result.stderr) == (1, "", f"sacct: {message}\n")
+
+
+@pytest.mark.parametrize(
+    ("zone", "window", "start"),
+    [
+        ("UTC", "-S 9999-12-31T23:59:59 -E 9999-12-31T23:59:59", "Fri Dec 31 23:59:59 9999"),
+        ("Asia/Tokyo", "-S 0001-01-01", "Mon Jan 01 00:00:00 1"),
+    ],
+)
+def test_a_window_at_the_edge_of_the_calendar_is_described(zone, window, start):
+    result = Harness().run("sacct", "-v", *window.split(), env={"TZ": zone})
+    assert result.status == 0
+    assert f"time window from {start} to " in result.stderr
