@@ -5,45 +5,41 @@ import re
 from fakeslurm.commands.invocation import Invocation
 from fakeslurm.commands.submission import Options
 from fakeslurm.releases import changes
+from fakeslurm.syntax.task_bindings import NO_BINDING, TaskBinding, parse_cpu_binding, split_binding
 
-_CPU_KINDS = {
-    "no": "none",
-    **{kind: kind for kind in ("none", "rank", "rank_ldom")},
-    **{word: f"{kind}s" for kind in ("socket", "core", "thread", "ldom") for word in (kind, f"{kind}s")},
-}
-_MEMORY_KINDS = {"no": "none", **{kind: kind for kind in ("none", "rank", "local")}}
-_VERBOSITY = {"q": "quiet", "quiet": "quiet", "v": "verbose", "verbose": "verbose"}
 _GPU_ITEM = re.compile(r"(0x[0-9a-f]{1,16}|[0-9]{1,9})(\*[0-9]{1,3})?")
-_LISTED = re.compile(r"(map|mask)_?(cpu|ldom|mem)[:=](.*)", re.IGNORECASE | re.DOTALL)
-_ITEMS = re.compile(r",(?![0-9]|[0-9a-fA-F]+(?:\*|,|$))")  # commas, but not those inside a list of masks
 
 
-def read_cpu_binding(call: Invocation, text: str) -> str:
+def read_cpu_binding(call: Invocation, text: str) -> TaskBinding:
     if text == "help":
-        return ""
+        return NO_BINDING
     if text and not call.release.has(changes.CPU_BINDING_IGNORED_SILENTLY):
         call.info("cluster configuration lacks support for cpu binding")
-    for item in filter(None, _ITEMS.split(text)):
-        if item.lower() == "rank" and call.release.has(changes.RANK_BINDING_OBSOLETE):
-            call.info("Ignoring --cpu-bind=rank. Rank binding is obsolete.")
-        if item.lower() not in _CPU_KINDS | _VERBOSITY and not _LISTED.fullmatch(item):
-            call.error(f'unrecognized --cpu-bind argument "{item}"')
-            call.fatal("Failed to parse --cpu-bind= values.")
-    return text
+    if "rank" in split_binding(text.lower()) and call.release.has(changes.RANK_BINDING_OBSOLETE):
+        call.info("Ignoring --cpu-bind=rank. Rank binding is obsolete.")
+    try:
+        return parse_cpu_binding(text)
+    except ValueError as item:
+        call.error(f'unrecognized --cpu-bind argument "{item}"')
+        call.fatal("Failed to parse --cpu-bind= values.")
 
 
 def binding_variables(options: Options) -> dict[str, str]:
-    cpu_binding = options.get("cpu-bind", "")
-    if "threads-per-core" in options or options.get("hint", "").endswith("multithread"):
-        cpu_binding = f"threads,{cpu_binding}"
-    elif options.typed("ntasks-per-socket"):
-        cpu_binding = f"sockets,{cpu_binding}"
-    elif "ntasks-per-core" in options or (options.typed("extra-node-info") and "cores-per-socket" in options):
-        cpu_binding = f"cores,{cpu_binding}"
+    cpus = options.get("cpu-bind", NO_BINDING)
     return {
-        **_variables("SLURM_CPU_BIND", cpu_binding, _CPU_KINDS),
-        **_variables("SLURM_MEM_BIND", options.get("mem-bind", ""), _MEMORY_KINDS),
+        **_variables("SLURM_CPU_BIND", cpus._replace(kind=cpus.kind or _implied_cpu_binding(options))),
+        **_variables("SLURM_MEM_BIND", options.get("mem-bind", NO_BINDING)),
     }
+
+
+def _implied_cpu_binding(options: Options) -> str:
+    if "threads-per-core" in options or options.get("hint", "").endswith("multithread"):
+        return "threads"
+    if options.typed("ntasks-per-socket"):
+        return "sockets"
+    if "ntasks-per-core" in options or (options.typed("extra-node-info") and "cores-per-socket" in options):
+        return "cores"
+    return ""
 
 
 def gpu_binding(options: Options) -> str | None:
@@ -78,18 +74,12 @@ def bound_gpus(binding: str, gpus: list[int], local_rank: int) -> list[int]:
     return bound or gpus[:1]
 
 
-def _variables(prefix: str, text: str, kinds: dict[str, str]) -> dict[str, str]:
-    verbosity, kind, listed = "quiet", "", ""
-    for item in _ITEMS.split(text):
-        verbosity = _VERBOSITY.get(item.lower(), verbosity)
-        kind = kinds.get(item.lower(), kind)
-        if match := _LISTED.fullmatch(item):
-            kind, listed = f"{match[1]}_{match[2]}:".lower(), match[3]
-    if not kind and verbosity == "quiet":
+def _variables(prefix: str, binding: TaskBinding) -> dict[str, str]:
+    if binding == NO_BINDING:
         return {}
     return {
-        prefix: f"{verbosity},{kind}{listed}" if kind else verbosity,
-        f"{prefix}_LIST": listed,
-        f"{prefix}_TYPE": kind,
-        f"{prefix}_VERBOSE": verbosity,
-    }
+        prefix: ",".join(filter(None, (binding.verbosity, binding.spelt("prefer")))),
+        f"{prefix}_LIST": binding.listed,
+        f"{prefix}_TYPE": binding.kind,
+        f"{prefix}_VERBOSE": binding.verbosity,
+    } | ({f"{prefix}_PREFER": "prefer"} if binding.prefer else {})

@@ -6,12 +6,13 @@ from fakeslurm.commands.invocation import Invocation
 from fakeslurm.commands.submission.values import BAD_OPTION, Reader
 from fakeslurm.releases import changes
 from fakeslurm.syntax.durations import parse_minutes
+from fakeslurm.syntax.profiles import GOVERNORS, LEVELS, spell_frequency
+from fakeslurm.syntax.task_bindings import TaskBinding, parse_memory_binding
 
-_FREQUENCY = r"(?:[0-9]+|lo\w*|me\w*|hi\w*)"
-_GOVERNOR = r"(?:co|on|perf|pow|user|sche)\w*"
+_FREQUENCY = f"(?:[0-9]+|{'|'.join(LEVELS)})"
+_GOVERNOR = f"(?:{'|'.join(GOVERNORS)})"
+_ONE_VALUE = "Please specify only one value for the desired frequency (p1)"
 _GPU_BINDING = "verbose|(?:verbose,)?(?:closest|none|(?:single|per_task):[0-9]+|(?:map|mask)_gpu:.+)"
-# A bare number goes on with the list of a map or a mask.
-_MEMORY_BINDING = "q|quiet|v|verbose|p|prefer|no|none|rank|local|(?:(?:map|mask)_?mem[:=]|[0-9]).*"
 _GRES_FLAG = "(?:disable|enforce)-binding"
 _SHARING_FLAG = "(?:one-task|multiple-tasks)-per-sharing|allow-task-sharing"
 
@@ -48,17 +49,22 @@ profile = matching(".*(?:none|all|energy|task|lustre|network).*", "invalid --pro
 
 
 def cpu_frequency(call: Invocation, text: str) -> str:
-    if _fits(f"{_GOVERNOR}|{_FREQUENCY}(?:-{_FREQUENCY}:{_GOVERNOR})?", text):
-        return text
-    if not _fits(f"{_FREQUENCY}-{_FREQUENCY}", text):
+    """Gives it with its words written out."""
+    spelt, is_strict = spell_frequency(text), call.release.has(changes.FREQUENCY_RANGE_NEEDS_GOVERNOR)
+    if not _fits(f"{_GOVERNOR}|{_FREQUENCY}(?:-{_FREQUENCY}(?::{_GOVERNOR})?)?", spelt):
         call.error(f'unrecognized --cpu-freq argument "{text}"')
-    elif not call.release.has(changes.FREQUENCY_RANGE_NEEDS_GOVERNOR):
-        return text
-    else:
+    elif is_strict and "-" in spelt and ":" not in spelt:
         call.error(
-            "You must explicitly choose a governor when defining a range. Please specify only one value for "
-            "the desired frequency (p1) or choose a specific governor (p3)."
+            "You must explicitly choose a governor when defining a range. "
+            f"{_ONE_VALUE} or choose a specific governor (p3)."
         )
+    elif is_strict and spelt.endswith(":UserSpace"):
+        call.error(
+            f"{text.partition(':')[2]} governor does not support a range. "
+            f"{_ONE_VALUE} or choose a different governor."
+        )
+    else:
+        return spelt
     return call.fail("Invalid --cpu-freq argument", BAD_OPTION)
 
 
@@ -86,9 +92,8 @@ def memory_update(call: Invocation, text: str) -> str:
     return text
 
 
-def memory_binding(call: Invocation, text: str) -> str:
-    for word in filter(None, text.split(",")):
-        sorts = _fits("sort|nosort", word) and not call.release.has(changes.MEM_BIND_SORT_REMOVED)
-        if not (sorts or _fits(_MEMORY_BINDING, word)):
-            call.fail(f'unrecognized --mem-bind argument "{word}"', BAD_OPTION)
-    return text
+def memory_binding(call: Invocation, text: str) -> TaskBinding:
+    try:
+        return parse_memory_binding(text, can_sort=not call.release.has(changes.MEM_BIND_SORT_REMOVED))
+    except ValueError as item:
+        call.fail(f'unrecognized --mem-bind argument "{item}"', BAD_OPTION)

@@ -8,7 +8,8 @@ from fakeslurm.commands.submission.hosts import named_hosts
 from fakeslurm.commands.submission.options import Options
 from fakeslurm.releases import changes
 from fakeslurm.syntax import hostlist
-from fakeslurm.syntax.profiles import FREQUENCY_WORDS, format_profile
+from fakeslurm.syntax.profiles import format_profile
+from fakeslurm.syntax.task_bindings import NO_BINDING
 from fakeslurm.vocabulary.job_request import NO_TRES
 
 # SLURM_ and the option's name in capitals.
@@ -27,7 +28,7 @@ def option_variables(options: Options) -> dict[str, str]:
     variables = {f"SLURM_{n.upper().replace('-', '_')}": str(options[n]) for n in names if n in options}
     tres = tres_specs(options) if options.has(changes.TRES_OPTIONS) else NO_TRES
     derived = {
-        "SLURM_CPU_FREQ_REQ": re.sub(r"[A-Za-z]\w*", _frequency_word, options.get("cpu-freq", "")),
+        "SLURM_CPU_FREQ_REQ": options.get("cpu-freq"),
         "SLURM_JOB_SEGMENT_SIZE": options.has(changes.SEGMENT_SIZE_VARIABLES) and options.get("segment"),
         "SLURM_JOB_DEPENDENCY": options.get("dependency"),
         "SLURM_NTASKS_PER_CORE": "65535" if options.get("hint") == "multithread" else None,
@@ -57,10 +58,6 @@ def exported(text: str, environment: Mapping[str, str], *, always: str) -> dict[
     return chosen
 
 
-def _frequency_word(typed: re.Match[str]) -> str:
-    return next((word for word in FREQUENCY_WORDS if word.lower().startswith(typed[0].lower())), typed[0])
-
-
 def _distribution_variables(options: Options) -> dict[str, str]:
     layout = options.get("distribution")
     if not layout or not layout.over_nodes:
@@ -80,12 +77,10 @@ def _distribution_variables(options: Options) -> dict[str, str]:
 
 
 def _memory_binding_variables(options: Options) -> dict[str, str]:
-    if "mem-bind" not in options:
+    binding = options.get("mem-bind", NO_BINDING)
+    if binding == NO_BINDING:
         return {}
-    words = options["mem-bind"].split(",")
-    flags = [flag for flag in ("verbose", "prefer") if flag in words or flag[0] in words]
-    kinds = [word for word in words if word not in ("v", "verbose", "p", "prefer", "q", "quiet")]
     return {
-        "SLURM_MEM_BIND": ",".join(flags + kinds),
-        "SLURM_MEM_BIND_VERBOSE": "verbose" if "verbose" in flags else "quiet",
-    }
+        "SLURM_MEM_BIND": binding.spelt("verbose", "prefer", "sort"),
+        "SLURM_MEM_BIND_VERBOSE": binding.verbosity,
+    } | ({"SLURM_MEM_BIND_SORT": "sort"} if binding.sort else {})
