@@ -9,6 +9,7 @@ from msgspec import Struct, field
 
 from fakeslurm.commands.document_options import SERIALIZERS, Serialization
 from fakeslurm.commands.invocation import Exit, Invocation
+from fakeslurm.commands.readers import read_moment
 from fakeslurm.commands.sacct.filters import FILTERS, narrow, split_list
 from fakeslurm.commands.sacct.job_ids import read_selector
 from fakeslurm.commands.sacct.options import OPTIONS
@@ -17,7 +18,6 @@ from fakeslurm.releases import changes
 from fakeslurm.rpc.accounting_query import AccountingQuery
 from fakeslurm.site import policy
 from fakeslurm.syntax import hostlist
-from fakeslurm.syntax.moments import MomentError, parse_moment
 from fakeslurm.vocabulary.states import state_named
 
 _NOT_ACCOUNTED = frozenset(
@@ -85,12 +85,10 @@ def settle_window(query: AccountingQuery, now: int, zone: tzinfo) -> None:
         query.end += 1
 
 
-def read_moment(call: Invocation, text: str) -> int:
-    try:
-        return parse_moment(text, call.now, call.zone, past=True, release=call.release)
-    except MomentError as error:
-        call.err(str(error))
-        raise Exit(1) from None
+def _moment(call: Invocation, text: str) -> int:
+    if (moment := read_moment(call, text, past=True)) is None:
+        raise Exit(1)
+    return moment
 
 
 def read_jobs(call: Invocation, arguments: Arguments, text: str) -> None:
@@ -151,13 +149,13 @@ def _autocomplete(call: Invocation, _arguments: Arguments, prefix: str) -> None:
 _READERS: dict[str, Callable[[Invocation, Arguments, str], None]] = {
     "autocomplete": _autocomplete,
     "delimiter": lambda _, arguments, text: setattr(arguments.style, "delimiter", text),
-    "endtime": lambda call, arguments, text: setattr(arguments.query, "end", read_moment(call, text)),
+    "endtime": lambda call, arguments, text: setattr(arguments.query, "end", _moment(call, text)),
     "file": lambda _, arguments, text: setattr(arguments, "file", text),
     "format": lambda _, arguments, text: arguments.formats.append(text),
     "jobs": read_jobs,
     "name": _read_names,
     "nodelist": _read_nodes,
-    "starttime": lambda call, arguments, text: setattr(arguments.query, "start", read_moment(call, text)),
+    "starttime": lambda call, arguments, text: setattr(arguments.query, "start", _moment(call, text)),
     "state": _read_states,
     "units": _read_unit,
 }

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from fakeslurm.commands.clusters import choose_cluster
 from fakeslurm.commands.invocation import Exit, Invocation, read_whole
+from fakeslurm.commands.readers import read_host_file
 from fakeslurm.commands.scancel import targets
 from fakeslurm.commands.scancel.confirmation import confirm
 from fakeslurm.commands.scancel.options import OPTIONS, Settings, read_settings
@@ -94,17 +95,16 @@ def _read_filter(call: Invocation, settings: Settings) -> Run[JobFilter]:
 
 
 def _read_nodes(call: Invocation, settings: Settings) -> Run[set[str]]:
-    text = settings.filters.get("nodelist", "")
-    if "/" in text and call.release.has(changes.SCANCEL_NODE_FILE):
-        try:
-            text = re.sub("#.*", "", (yield from read_whole(text)))
-        except OSError as error:
-            call.error(f"slurm_allocate_resources error opening file {text}, {error.strerror}")
-            return set()
+    """Messages then name the hosts of a file, and not the file."""
+    text = settings.filters["nodelist"]
+    hosts = (yield from read_host_file(call, text)) if "/" in text else text
     try:
-        return set(hostlist.expand(",".join(text.split()), release=call.release))
+        names = hostlist.expand(",".join((hosts or "").split()), release=call.release)
     except ValueError:
         return set()
+    if names and "/" in text:
+        settings.filters["nodelist"] = hostlist.fold(names)
+    return set(names)
 
 
 def _choose(call: Invocation, settings: Settings, wanted: JobFilter) -> Run[Found]:

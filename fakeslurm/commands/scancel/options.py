@@ -6,9 +6,9 @@ from msgspec import Struct, field
 
 from fakeslurm.commands.invocation import Exit, Invocation
 from fakeslurm.commands.options import ACCEPTED, NOT_MODELLED, VALUE, Flag, OptionTable
+from fakeslurm.commands.readers import expand_list
 from fakeslurm.releases import changes
 from fakeslurm.rpc.load_jobs import JobId
-from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.integers import integer_or_zero
 from fakeslurm.syntax.signals import parse_signal
 from fakeslurm.syntax.sluids import parse_sluid
@@ -193,9 +193,6 @@ def _read_operands(call: Invocation, word: str) -> list[Operand]:
 def _read_tasks(call: Invocation, text: str | None, word: str) -> tuple[int, ...] | None:
     if text is None or text == "*":
         return None
-    try:
-        return tuple(map(integer_or_zero, hostlist.expand(text) if "[" in text else [text]))
-    except ValueError as error:
-        if isinstance(error, hostlist.RangeError):
-            call.error(f"_parse_single_range: Invalid range: `{error.text}'")
+    if (tasks := expand_list(call, text) if "[" in text else [text]) is None:
         call.fail(f"Invalid job id {word}")
+    return tuple(map(integer_or_zero, tasks))

@@ -6,6 +6,7 @@ from functools import partial
 from fakeslurm.commands.console import Console, Keyword
 from fakeslurm.commands.invocation import read_whole
 from fakeslurm.commands.options import ACCEPTED, NOT_MODELLED
+from fakeslurm.commands.readers import expand_list
 from fakeslurm.commands.scontrol.configuration import show_config
 from fakeslurm.commands.scontrol.documents import print_listing
 from fakeslurm.commands.scontrol.named_records import print_named
@@ -42,7 +43,7 @@ def show(console: Console, words: list[str]) -> Run[None]:
 
 def _nodes(console: Console, text: str | None) -> Run[None]:
     nodes = yield from console.request(LoadNodes(), failure="slurm_load_node error")
-    names = list(nodes) if text is None else _expand(console, text)
+    names = list(nodes) if text is None else expand_list(console.call, text)
     if console.serialization:
         print_listing(console, "nodes", [nodes[name] for name in names or () if name in nodes])
     if names is None:
@@ -88,21 +89,12 @@ def _aliases(console: Console, host: str | None) -> None:
         console.call.out(" ".join(sorted(names, key=hostlist.sort_key)))
 
 
-def _expand(console: Console, text: str) -> list[str] | None:
-    try:
-        return hostlist.expand(text, release=console.call.release)
-    except ValueError as error:
-        if isinstance(error, hostlist.RangeError):
-            console.call.error(f"_parse_single_range: Invalid range: `{error.text}'")
-        return None
-
-
 def _hostnames(console: Console, text: str | None) -> None:
     call = console.call
     text = call.env.get("SLURM_NODELIST") if text is None else text
     if text is None:
         call.error("host list is empty")
-    elif (names := _expand(console, text)) is None:
+    elif (names := expand_list(call, text)) is None:
         call.err(f"Invalid hostlist: {text}")
     else:
         call.stdout += (f"{name}\n" for name in names)
@@ -118,7 +110,7 @@ def _hostlist(console: Console, text: str | None, *, sort: bool = False) -> Run[
             text = ",".join((yield from read_whole(text)).split())
         except OSError:
             console.abort(f"Can not open {text}")
-    names = _expand(console, text)
+    names = expand_list(console.call, text)
     if names is None:
         console.abort(f"Invalid hostlist: {text}")
     console.call.out(hostlist.fold(sorted(names, key=hostlist.sort_key) if sort else names))

@@ -7,6 +7,7 @@ from typing import cast
 
 from fakeslurm.commands.console import Console
 from fakeslurm.commands.options import ACCEPTED
+from fakeslurm.commands.readers import read_moment
 from fakeslurm.commands.scontrol.job_actions import act_on, namesakes, split_ids
 from fakeslurm.commands.scontrol.resize import write_resize_scripts
 from fakeslurm.commands.scontrol.settings import (
@@ -28,7 +29,6 @@ from fakeslurm.rpc.load_jobs import JobId, LoadJob
 from fakeslurm.rpc.waiting import Run
 from fakeslurm.syntax.durations import UNLIMITED, parse_minutes, parse_seconds
 from fakeslurm.syntax.integers import integer_or_zero, leading_integer
-from fakeslurm.syntax.moments import MomentError, parse_moment
 from fakeslurm.syntax.sizes import parse_count
 from fakeslurm.vocabulary.errors import SlurmError
 from fakeslurm.vocabulary.job_request import MAX_NICE
@@ -55,12 +55,7 @@ def read_time_limit(console: Console, text: str) -> Changes:
 
 def _moment(key: str) -> Reader:
     def read(console: Console, text: str) -> Changes:
-        call = console.call
-        try:
-            moment = parse_moment(text, call.now, call.zone, release=call.release)
-        except MomentError as error:
-            call.err(str(error))
-            moment = 0
+        moment = read_moment(console.call, text)
         return {key: moment} if moment else {"unchanged": True} if key == "end" else {}
 
     return read

@@ -6,13 +6,13 @@ from typing import NoReturn, cast
 
 from fakeslurm.commands.console import Console, abbreviates
 from fakeslurm.commands.options import ACCEPTED, NOT_MODELLED
+from fakeslurm.commands.readers import read_moment
 from fakeslurm.commands.scontrol.machine_settings import UPDATE_FAILED, reject
 from fakeslurm.commands.scontrol.settings import Changes, Reader, Setting, comma_tuple, sets
 from fakeslurm.releases import changes
 from fakeslurm.rpc.reservations import CreateReservation, UpdateReservation
 from fakeslurm.rpc.waiting import Run
 from fakeslurm.syntax.durations import UNLIMITED, YEAR, parse_minutes, parse_seconds
-from fakeslurm.syntax.moments import MomentError, parse_moment
 from fakeslurm.syntax.sizes import parse_count
 from fakeslurm.vocabulary.errors import NotModelled, SlurmError
 from fakeslurm.vocabulary.refusals import Refusal
@@ -57,12 +57,8 @@ class _Mistake(Exception):
 
 def _moment(key: str) -> Reader:
     def read(console: Console, text: str) -> Changes:
-        call = console.call
-        try:
-            if moment := parse_moment(text, call.now, call.zone, release=call.release):
-                return {key: moment}
-        except MomentError as error:
-            console.call.err(str(error))
+        if moment := read_moment(console.call, text):
+            return {key: moment}
         raise _Mistake(f"Invalid {key} time {console.word}")
 
     return read

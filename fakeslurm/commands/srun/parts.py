@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from fakeslurm.commands.invocation import Invocation
+from fakeslurm.commands.readers import expand_list
 from fakeslurm.commands.srun.flags import OPTIONS
 from fakeslurm.commands.srun.process import SrunProcess
 from fakeslurm.commands.srun.programs import Programs
@@ -12,7 +13,6 @@ from fakeslurm.commands.submission import Options
 from fakeslurm.commands.submission.components import SEPARATOR, carry_over
 from fakeslurm.rpc.allocations import JobHandle
 from fakeslurm.rpc.waiting import Run
-from fakeslurm.syntax import hostlist
 from fakeslurm.vocabulary.variables import as_component_sees
 
 _MOST_COMPONENTS = 128
@@ -71,12 +71,8 @@ def _split(call: Invocation) -> list[_Typed]:
 
 
 def _read_groups(call: Invocation, text: str) -> list[int]:
-    try:
-        groups = sorted(set(map(int, hostlist.expand(text if text.startswith("[") else f"[{text}]"))))
-    except ValueError as error:
-        if isinstance(error, hostlist.RangeError):
-            call.error(f"_parse_single_range: Invalid range: `{error.text}'")
-        groups = []
+    numbers = expand_list(call, text if text.startswith("[") else f"[{text}]") or []
+    groups = sorted(set(map(int, numbers))) if all(map(str.isdecimal, numbers)) else []
     if not groups or groups[-1] >= _MOST_COMPONENTS:
         call.fail(f"Invalid --het-group value: {text}")
     return groups

@@ -1,8 +1,7 @@
 """The nodes that options name, directly or in a file."""
 
-import re
-
-from fakeslurm.commands.invocation import Exit, read_whole
+from fakeslurm.commands.invocation import Exit
+from fakeslurm.commands.readers import read_host_file
 from fakeslurm.commands.submission.options import Options
 from fakeslurm.commands.submission.values import BAD_OPTION, Distribution
 from fakeslurm.releases import changes
@@ -25,7 +24,7 @@ def read_host_files(options: Options) -> Run[None]:
     """A list with a slash in it is a path."""
     call = options.call
     if "nodefile" in options:
-        if (hosts := (yield from _read(options, options.pop("nodefile")))) is None:
+        if (hosts := (yield from read_host_file(call, options.pop("nodefile")))) is None:
             call.fail("Invalid --nodefile node file", BAD_OPTION)
         options["nodelist"] = hosts
     elif "nodelist" not in options and (path := call.env.get("SLURM_HOSTFILE")):
@@ -33,25 +32,6 @@ def read_host_files(options: Options) -> Run[None]:
         options["distribution"] = Distribution("arbitrary")
     for name in "exclude", "nodelist":
         if "/" in options.get(name, ""):
-            if (hosts := (yield from _read(options, options[name]))) is None:
+            if (hosts := (yield from read_host_file(call, options[name]))) is None:
                 raise Exit(options.error_status)
             options[name] = hosts
-
-
-def _read(options: Options, path: str) -> Run[str | None]:
-    """Lines of host lists. # starts a comment, and node*3 repeats."""
-    try:
-        text = yield from read_whole(path)
-    except OSError as error:
-        options.call.error(f"slurm_allocate_resources error opening file {path}, {error.strerror}")
-        return None
-    items: list[str] = []
-    for item in re.findall(r"(?:[^\s,\[]|\[[^\]\s]*\]?)+", re.sub("#.*", "", text)):
-        repeated = re.fullmatch(r"(.+)\*([0-9]{1,5})", item)
-        items += [repeated[1]] * int(repeated[2]) if repeated else [item]
-        if len(items) > hostlist.MAX_HOSTS:
-            options.call.error(f"{path} names more than {hostlist.MAX_HOSTS} hosts")
-            return None
-    if not items:
-        options.call.error("Hostlist is empty!")
-    return ",".join(items) or None

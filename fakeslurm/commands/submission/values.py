@@ -5,11 +5,11 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from fakeslurm.commands.invocation import Exit, Invocation
+from fakeslurm.commands.readers import read_moment
 from fakeslurm.releases import changes
 from fakeslurm.syntax.arrays import parse_array
 from fakeslurm.syntax.durations import UNLIMITED, parse_minutes, parse_seconds
 from fakeslurm.syntax.integers import as_int32, integer_or_zero, leading_integer
-from fakeslurm.syntax.moments import MomentError, parse_moment
 from fakeslurm.syntax.signals import parse_signal
 from fakeslurm.syntax.sizes import parse_count, parse_megabytes
 from fakeslurm.vocabulary.job_request import MAX_NICE, WarningSignal
@@ -55,12 +55,7 @@ def time_limit(_call: Invocation, text: str) -> int:
 
 
 def moment(call: Invocation, text: str) -> int:
-    try:
-        when = parse_moment(text, call.now, call.zone, release=call.release)
-    except MomentError as error:
-        call.err(str(error))
-        raise
-    if not when:
+    if not (when := read_moment(call, text)):
         raise ValueError(text)
     return when
 
