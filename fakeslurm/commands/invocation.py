@@ -74,6 +74,14 @@ def read_whole(path: str | None) -> Run[str]:
     return _unless_too_long((yield ReadFile(path, MAX_INPUT_BYTES + 1)))
 
 
+def read_stdin(limit: int) -> Run[str]:
+    """At most `limit` bytes. A stdin that cannot be read is empty."""
+    try:
+        return str((yield ReadFile(None, limit)))
+    except OSError:
+        return ""
+
+
 def read_line() -> Run[tuple[str, bool]]:
     """As `ReadLine`. A stdin that cannot be read has ended."""
     try:

@@ -51,3 +51,7 @@ def test_what_follows_quit_is_left_for_the_next_reader(fake_slurm):
 def test_a_blank_line_sets_the_exit_status_in_silence(command):
     result = Harness().run(command, stdin=" \nquit\n")
     assert (result.status, result.stderr) == (1, "")
+
+
+def test_a_stdin_that_cannot_be_read_does_not_agree(fake_slurm):
+    assert output("sh", "-c", "sacctmgr add account science </").endswith(" Changes Discarded\n")

@@ -6,7 +6,7 @@ from typing import NoReturn
 from msgspec import field
 
 from fakeslurm.commands.console import Console, Keyword
-from fakeslurm.commands.invocation import ReadFile
+from fakeslurm.commands.invocation import read_stdin
 from fakeslurm.commands.options import NOT_MODELLED
 from fakeslurm.commands.table import Style
 from fakeslurm.rpc.change_database import ChangeDatabase
@@ -59,7 +59,7 @@ class Manager(Console):
         if "immediate" in self.switches:
             return True
         self.out(f"{question} (You have 30 seconds to decide)", "(N/y): ")
-        return bool((yield ReadFile(None, limit=1))[:1].lower() == "y")
+        return (yield from read_stdin(limit=1))[:1].lower() == "y"
 
     def goes_on(self, warning: str) -> Run[bool]:
         if not (agrees := (yield from self.agrees(f"{warning}\nAre you sure you want to continue?"))):

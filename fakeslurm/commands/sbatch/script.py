@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from fakeslurm.commands.invocation import ReadFile
+from fakeslurm.commands.invocation import ReadFile, read_stdin
 from fakeslurm.commands.submission import Options
 from fakeslurm.commands.submission.request import work_dir
 from fakeslurm.rpc.waiting import Run
@@ -19,7 +19,7 @@ def wrapped(command: str) -> Script:
 
 def read_script(options: Options, name: str | None) -> Run[Script]:
     script = (
-        Script((yield ReadFile(None, options.call.site.max_script_size + 1)))
+        Script((yield from read_stdin(options.call.site.max_script_size + 1)))
         if name is None
         else (yield from _search(options, name))
     )

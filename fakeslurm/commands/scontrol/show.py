@@ -103,12 +103,13 @@ def _hostnames(console: Console, text: str | None) -> None:
 def _hostlist(console: Console, text: str | None, *, sort: bool = False) -> Run[None]:
     if text is None:
         console.abort("invalid encode argument")
-    if text == "-" and console.has(changes.HOSTLIST_FROM_STDIN):
-        text = ",".join((yield from read_whole(None)).split())
-    elif text.startswith("/"):
+    is_stdin = text == "-" and console.has(changes.HOSTLIST_FROM_STDIN)
+    if is_stdin or text.startswith("/"):
         try:
-            text = ",".join((yield from read_whole(text)).split())
-        except OSError:
+            text = ",".join((yield from read_whole(None if is_stdin else text)).split())
+        except OSError as error:
+            if is_stdin or isinstance(error, IsADirectoryError):
+                console.abort(f"Error reading {'/dev/stdin' if is_stdin else text}")
             console.abort(f"Can not open {text}")
     names = expand_list(console.call, text)
     if names is None:
