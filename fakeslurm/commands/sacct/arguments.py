@@ -9,9 +9,9 @@ from msgspec import Struct, field
 
 from fakeslurm.commands.document_options import SERIALIZERS, Serialization
 from fakeslurm.commands.invocation import Exit, Invocation
+from fakeslurm.commands.job_ids import read_selector
 from fakeslurm.commands.readers import read_moment
 from fakeslurm.commands.sacct.filters import FILTERS, narrow, split_list
-from fakeslurm.commands.sacct.job_ids import read_selector
 from fakeslurm.commands.sacct.options import OPTIONS
 from fakeslurm.commands.table import Style
 from fakeslurm.releases import changes
@@ -22,7 +22,7 @@ from fakeslurm.vocabulary.states import state_named
 
 _NOT_ACCOUNTED = frozenset(
     {"COMPLETING", "CONFIGURING", "RESV_DEL_HOLD", "REQUEUE_FED", "REQUEUE_HOLD"}
-    | {"SIGNALING", "SPECIAL_EXIT", "STAGE_OUT", "STOPPED", "EXPEDITING"}
+    | {"SIGNALING", "SPECIAL_EXIT", "STAGE_OUT", "STOPPED"}
 )
 _UNITS = "KMGTP"
 
@@ -102,10 +102,11 @@ def read_jobs(call: Invocation, arguments: Arguments, text: str) -> None:
 def _read_states(call: Invocation, arguments: Arguments, text: str) -> None:
     for word in split_list(text):
         state = state_named(word)
+        is_expediting = word.upper() == "EXPEDITING" and call.release.has(changes.EXPEDITING_STATE)
+        if is_expediting or state in _NOT_ACCOUNTED:
+            call.fatal(f"job state {word} is not supported / accounted")
         if state is None:
             call.fatal(f"unrecognized job state value '{word}'")
-        if state in _NOT_ACCOUNTED:
-            call.fatal(f"job state {word} is not supported / accounted")
         if state not in arguments.query.states:
             arguments.query.states.append(state)
 

@@ -4,6 +4,7 @@ import re
 
 from fakeslurm.commands.console import Console, abbreviates
 from fakeslurm.commands.invocation import WriteFile
+from fakeslurm.commands.job_ids import check_job_id
 from fakeslurm.releases import changes
 from fakeslurm.rpc.job_actions import (
     GetBatchScript,
@@ -164,11 +165,9 @@ def write(console: Console, words: list[str]) -> Run[None]:
 
 
 def _script_job_id(console: Console, text: str) -> int:
-    job_id, rest = leading_integer(text)
-    if console.has(changes.SCRIPT_JOB_ID_CHECKED) and (not job_id or rest[:1] not in ("", "_", ".", "+")):
-        fault = "includes unexpected non-numeric characters" if job_id else "can not be zero"
-        console.call.fatal(f"Bad job/step specified: {text}: JobID {fault}")
-    return job_id or 0
+    if console.has(changes.SCRIPT_JOB_ID_CHECKED):
+        check_job_id(console.call, text)
+    return integer_or_zero(text)
 
 
 def _write_script(console: Console, job_id: int, path: str | None) -> Run[None]:

@@ -97,7 +97,10 @@ def show_steps(console: Console, text: str | None) -> Run[None]:
         console.inform("No job steps in the system")
     elif not steps:
         task = "" if wanted.task_id is None else f"_{wanted.task_id}"
-        console.not_found(f"Job step {wanted.job_id}{task}.{'' if step_id is None else step_id} not found")
+        unnamed = "" if text else "Invalid"
+        console.not_found(
+            f"Job step {wanted.job_id}{task}.{unnamed if step_id is None else step_id} not found"
+        )
 
 
 def show_resources(console: Console, text: str | None) -> Run[None]:

@@ -1,15 +1,15 @@
 """`scontrol token`"""
 
 from fakeslurm.commands.console import Console
+from fakeslurm.commands.submission.values import INT_MAX, number
 from fakeslurm.releases import changes
 from fakeslurm.rpc.fetch_token import FetchToken
 from fakeslurm.rpc.waiting import Run
-from fakeslurm.syntax.integers import leading_integer
+from fakeslurm.syntax.integers import as_int32, integer_or_zero
 from fakeslurm.vocabulary.errors import SlurmError
 from fakeslurm.vocabulary.refusals import Refusal
 
 USUAL_LIFESPAN = 1800
-_LONGEST = 2**31 - 2
 
 
 def token(console: Console, words: list[str]) -> Run[None]:
@@ -33,11 +33,8 @@ def token(console: Console, words: list[str]) -> Run[None]:
 
 
 def _lifespan(console: Console, text: str) -> int:
+    if not console.has(changes.TOKEN_ERROR_EXPLAINED):  # nor is the value checked
+        return as_int32(integer_or_zero(text)) or USUAL_LIFESPAN
     if text.lower() in ("infinite", "unlimited"):
-        return _LONGEST
-    seconds, rest = leading_integer(text)
-    if seconds is None or seconds <= 0 or rest:
-        console.fail(f'Invalid numeric value "{text}" for lifespan.')
-    if seconds > _LONGEST:
-        console.fail(f"Numeric argument ({seconds}) too large for lifespan.")
-    return seconds
+        return INT_MAX - 1
+    return number("lifespan", least=1)(console.call, text)

@@ -20,7 +20,7 @@ _REFUSED = "Unable to allocate resources: "
 def existing_job(srun: SrunProcess) -> Run[JobHandle]:
     call = srun.call
     first, rest = leading_integer(srun.options.texts["jobid"])
-    number = first or 0
+    number = (first or 0) % 2**32
     task = leading_integer(rest[1:])[0] if rest.startswith("_") else None
     try:
         job = yield from call.send(ConfirmAllocation(number, task))

@@ -64,14 +64,10 @@ def _check_async(options: Options) -> None:
 
 
 def _check_variables(options: Options) -> None:
-    call = options.call
-    per_task = "SLURM_TRES_PER_TASK" if options.has(changes.TRES_OPTIONS) else "SLURM_GPUS_PER_TASK"
-    if options.typed("ntasks-per-gpu") and per_task in call.env:
-        call.fatal(f"{per_task} is mutually exclusive with --ntasks-per-gpu and SLURM_NTASKS_PER_GPU")
     if _inherited(options, "cpus-per-task") and _inherited(options, "tres-per-task"):
         cpus, other = options["cpus-per-task"], re.search("cpu[=:]([^,]*)", options["tres-per-task"])
         if other and other[1] != str(cpus):
-            call.fatal(
+            options.call.fatal(
                 "cpus-per-task set by two different environment variables "
                 f"SLURM_CPUS_PER_TASK={cpus} != SLURM_TRES_PER_TASK=cpu={other[1]}"
             )

@@ -4,11 +4,10 @@ import re
 import signal
 
 from fakeslurm.commands.invocation import Exit, Invocation
+from fakeslurm.commands.job_ids import check_job_id, read_selector
 from fakeslurm.commands.submission.values import BAD_OPTION, number
 from fakeslurm.releases import changes
-from fakeslurm.syntax.integers import leading_integer
 from fakeslurm.syntax.signals import parse_signal
-from fakeslurm.vocabulary.errors import NotModelled
 
 _MOST_THREADS = 60
 _MPI_TYPES = ("none", "pmix", "cray_shasta", "pmi2")
@@ -49,15 +48,9 @@ def thread_count(call: Invocation, text: str) -> int:
 
 def job_id(call: Invocation, text: str) -> str:
     if call.release.has(changes.SRUN_CHECKS_JOB_ID):
-        if re.fullmatch("s[0-9A-Za-z]{13}", text):
-            raise NotModelled("a SLUID in place of a job id")
-        if not text:
-            call.fatal("Bad job/step specified: : JobID must not be an empty string")
-        first, rest = leading_integer(text)
-        if not first:
-            call.fatal(f"Bad job/step specified: {text}: JobID can not be zero")
-        if rest[:1] not in "_.+":
-            call.fatal(f"Bad job/step specified: {text}: JobID includes unexpected non-numeric characters")
+        check_job_id(call, text)
+    elif re.match("[0-9]", text):
+        read_selector(call, text)  # for its refusals
     return text
 
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from fakeslurm.commands.invocation import Invocation
+from fakeslurm.commands.job_ids import read_selector
 from fakeslurm.commands.layout import print_grid
 from fakeslurm.commands.options import ACCEPTED, VALUE, Flag, OptionTable, comma_list
 from fakeslurm.commands.sacct.filters import split_list
-from fakeslurm.commands.sacct.job_ids import read_selector
 from fakeslurm.commands.sstat.fields import FIELDS, PID_FORMAT, USUAL_FIGURES, Field, Row
 from fakeslurm.commands.table import BadField, Column, Style, print_table, split_width
 from fakeslurm.releases import changes

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
 from fakeslurm.commands.invocation import Exit, Invocation
 from fakeslurm.commands.readers import read_moment
@@ -26,7 +26,7 @@ def number(name: str, *, least: int = 0) -> Callable[[Invocation, str], int]:
         value, rest = leading_integer(text)
         if value is None or rest or value < least:
             call.fail(f'Invalid numeric value "{text}" for {name}.')
-        if value > INT_MAX:
+        if value >= INT_MAX:
             call.fail(f"Numeric argument ({value}) too large for {name}.")
         return value
 
@@ -62,17 +62,26 @@ def moment(call: Invocation, text: str) -> int:
 
 def node_range(call: Invocation, text: str) -> tuple[int, int]:
     """MIN[-MAX]; a MAX of 0 is none."""
-    if call.release.has(changes.NODE_COUNT_LISTS) and (counts := node_counts(text)):
+    has_lists = call.release.has(changes.NODE_COUNT_LISTS)
+    if has_lists and (counts := node_counts(text)):
         return counts[0], counts[-1]
 
+    def refuse(part: str) -> NoReturn:
+        call.fail(f'"{part}" is not a valid node count', BAD_OPTION)
+
     def count(part: str) -> int:
+        """One that is too large becomes -1. In the releases without lists it wraps around."""
         try:
-            return as_int32(parse_count(part))
+            nodes = parse_count(part)
         except ValueError:
-            call.fail(f'"{part}" is not a valid node count', BAD_OPTION)
+            refuse(part)
+        return -1 if has_lists and nodes > INT_MAX else as_int32(nodes)
 
     low, dash, high = text.partition("-")
     least = count(low) if low or not dash else 1
+    if least < 0 and not dash:
+        refuse(text)
+    least = 1 if least < 0 else least
     most = (count(high) if high else -1) if dash else least
     if most and most < least:
         call.fail(f"Maximum node count {most} is less than minimum node count {least}", BAD_OPTION)

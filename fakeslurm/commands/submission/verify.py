@@ -77,15 +77,8 @@ def _check_conflicts(options: Options) -> None:
     for name in "gpus-per-task", "ntasks-per-node":
         if typed(name) and typed("ntasks-per-gpu"):
             call.fatal(f"--{name} is mutually exclusive with --ntasks-per-gpu and SLURM_NTASKS_PER_GPU")
-    inherits_tres = (
-        call.command == "srun" and "SLURM_TRES_PER_TASK" in call.env and options.has(changes.TRES_OPTIONS)
-    )
-    if (
-        inherits_tres
-        and "ntasks-per-gpu" in options
-        and not options.has(changes.TASKS_PER_GPU_ALLOWS_TRES_PER_TASK)
-    ):
-        call.fatal("SLURM_TRES_PER_TASK is mutually exclusive with --ntasks-per-gpu and SLURM_NTASKS_PER_GPU")
+    if call.command == "srun" and "ntasks-per-gpu" in options and (rival := _variable_per_task(options)):
+        call.fatal(f"{rival} is mutually exclusive with --ntasks-per-gpu and SLURM_NTASKS_PER_GPU")
     names_gpus = "gpus-per-node" in options and re.search("(^|[,/])gpu([:=,]|$)", options.get("gres", ""))
     if names_gpus and options.has(changes.GPUS_PER_NODE_CONFLICTS_WITH_GRES):
         call.fatal("--gpus-per-node and --gres=gpu are mutually exclusive.")
@@ -100,6 +93,17 @@ def _check_conflicts(options: Options) -> None:
     tasks, threads = options.get("ntasks-per-core", 0), options.get("threads-per-core", float("inf"))
     if tasks > threads and options.has(changes.TASKS_PER_CORE_CHECKED):
         options.refuse(f"--ntasks-per-core ({tasks}) can not be bigger than --threads-per-core ({threads})")
+
+
+def _variable_per_task(options: Options) -> str | None:
+    """The variable, if any, that rules out counting tasks by the GPU."""
+    env = options.call.env
+    tres = env.get("SLURM_TRES_PER_TASK") if options.has(changes.TRES_OPTIONS) else None
+    if tres is not None and (
+        "gres/gpu" in tres or not options.has(changes.TASKS_PER_GPU_ALLOWS_TRES_PER_TASK)
+    ):
+        return "SLURM_TRES_PER_TASK"
+    return "SLURM_GPUS_PER_TASK" if "SLURM_GPUS_PER_TASK" in env else None
 
 
 def _settle_topology(options: Options) -> None:

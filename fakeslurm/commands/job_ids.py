@@ -1,7 +1,6 @@
-"""The items of --jobs."""
+"""The ids of jobs and steps, where Slurm refuses a bad one with "Bad job/step specified"."""
 
 import re
-from typing import NoReturn
 
 from fakeslurm.commands.invocation import Invocation
 from fakeslurm.releases import changes
@@ -9,6 +8,7 @@ from fakeslurm.rpc.accounting_query import Selector
 from fakeslurm.syntax.integers import as_int32, integer_or_zero
 from fakeslurm.syntax.sluids import parse_sluid
 from fakeslurm.syntax.step_ids import NAMED_STEPS, mistake_in_step_id
+from fakeslurm.vocabulary.errors import NotModelled
 
 
 def read_selector(call: Invocation, item: str) -> Selector:
@@ -38,18 +38,28 @@ def _loosely(call: Invocation, item: str) -> Selector:
 
 
 def _strictly(call: Invocation, item: str) -> Selector:
-    def refuse(why: str) -> NoReturn:
-        call.fatal(f"Bad job/step specified: {item}: {why}")
-
-    if item.startswith("s"):
-        if (sluid := parse_sluid(item[:14])) is None or item[14:15] not in ("", "."):
-            refuse("SLUID is invalid")
-        return _strictly(call, f"1{item[14:]}")._replace(job=sluid, is_sluid=True)
-    if not re.match("[0-9]", item):
+    if not re.match("[0-9s]", item):
         call.fatal(f"Bad job/step specified: {item}")
-    if mistake := mistake_in_step_id(item):
-        refuse(mistake)
-    return _loosely(call, item.lower())
+    if (sluid := _check(call, item)) is None:
+        return _loosely(call, item.lower())
+    return _loosely(call, f"1{item[14:].lower()}")._replace(job=sluid, is_sluid=True)
+
+
+def check_job_id(call: Invocation, text: str) -> None:
+    """For a command that goes on with the job's number."""
+    if _check(call, text) is not None:
+        raise NotModelled("a SLUID in place of a job id")
+
+
+def _check(call: Invocation, text: str) -> int | None:
+    """Gives the SLUID that it starts with, if any."""
+    sluid = parse_sluid(text[:14]) if text[14:15] in ("", ".") else None
+    mistake = mistake_in_step_id(text if sluid is None else f"1{text[14:]}")
+    if sluid is None and text.startswith("s"):
+        mistake = "SLUID is invalid"
+    if mistake:
+        call.fatal(f"Bad job/step specified: {text}: {mistake}")
+    return sluid
 
 
 def _number(text: str) -> int | None:
