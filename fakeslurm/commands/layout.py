@@ -9,7 +9,7 @@ from typing import Generic, NamedTuple, TypeVar
 from fakeslurm.commands.invocation import Invocation
 from fakeslurm.commands.options import Dated
 from fakeslurm.releases import Release
-from fakeslurm.syntax.columns import fit
+from fakeslurm.syntax.columns import first_byte, fit
 from fakeslurm.syntax.integers import as_int32, integer_or_zero, leading_integer
 from fakeslurm.vocabulary.errors import NotModelled
 
@@ -84,6 +84,21 @@ def split_letters(text: str) -> tuple[str, tuple[Item, ...]]:
         width = as_int32(integer_or_zero(match[2]))
         items.append(Item(match[3], width, bool(match[1]), match[4], token))
     return prefix, tuple(items)
+
+
+def from_letters(
+    text: str, find: Callable[[str], Field[View, Row] | None], complain: Callable[[str], None]
+) -> Layout[View, Row]:
+    """An -o format. What has an unknown letter is complained of, and printed as it stands."""
+    prefix, items = split_letters(text)
+    layout: Layout[View, Row] = [prefix]
+    for item in items:
+        if field := find(item.key):
+            layout += (Column(field, item.width, item.right), item.suffix)
+        else:
+            complain(first_byte(item.key))
+            layout.append(f"%{item.text}")
+    return layout
 
 
 def split_names(text: str) -> Iterator[Item]:

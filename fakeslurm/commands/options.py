@@ -1,5 +1,6 @@
 """Option tables: one row says how an option is spelt, in which releases, and how far it is modelled."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from enum import StrEnum
 from functools import cache, lru_cache
@@ -129,3 +130,16 @@ class OptionTable:
 
 def comma_list(text: str) -> list[str]:
     return [item for item in text.split(",") if item]
+
+
+def user_ids(call: Invocation, text: str, *, any_number: bool = False) -> set[int]:
+    """The users in a list. It complains of the unknown, and leaves them out."""
+    uids = set()
+    for word in comma_list(text):
+        if any_number and re.fullmatch("[0-9]{1,10}", word):
+            uids.add(int(word))
+        elif (uid := call.users.find_user(word)) is None:
+            call.error(f"Invalid user: {word}\n")
+        else:
+            uids.add(uid)
+    return uids

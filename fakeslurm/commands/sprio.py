@@ -1,13 +1,13 @@
 """sprio: the factors that make up the priorities of waiting jobs."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any
 
 from fakeslurm.commands.clusters import choose_cluster
 from fakeslurm.commands.invocation import Exit, Invocation
-from fakeslurm.commands.layout import limit_listing
+from fakeslurm.commands.layout import Item, limit_listing, split_letters
 from fakeslurm.commands.options import (
     ACCEPTED,
     NOT_MODELLED,
@@ -17,12 +17,13 @@ from fakeslurm.commands.options import (
     Flag,
     OptionTable,
     comma_list,
+    user_ids,
 )
 from fakeslurm.releases import changes
 from fakeslurm.rpc.priorities import JobPriority, LoadPriorities
 from fakeslurm.rpc.waiting import Run
 from fakeslurm.site.priority import WEIGHTED_FACTORS, is_multifactor
-from fakeslurm.syntax.columns import fit
+from fakeslurm.syntax.columns import first_byte, fit
 from fakeslurm.syntax.durations import UNLIMITED
 from fakeslurm.vocabulary.errors import SlurmError
 
@@ -104,9 +105,6 @@ FIELDS = {
 }
 TABLES = {"Options": OPTIONS, "Format letters": {f"%{letter}": field for letter, field in FIELDS.items()}}
 
-_SPECIFICATION = re.compile(r"(\.?)([0-9]{0,9})(.?)(.*)", re.DOTALL)
-Column = tuple[Field, int, bool, str]  # with its width, whether it is justified right, and the text after it
-
 
 def main(call: Invocation) -> Run[int]:
     given, operands = dict(OPTIONS.from_environment(call)), []
@@ -118,7 +116,7 @@ def main(call: Invocation) -> Run[int]:
     if operands and given.get("jobs") == "":
         given["jobs"] = operands.pop(0)
     job_ids = _job_ids(call, given.get("jobs", ""))
-    uids = [*_user_ids(call, given["user"])] if "user" in given else None
+    uids = user_ids(call, given["user"]) if "user" in given else None
     if operands:
         call.error(f"Unrecognized option: {operands[0]}")
         call.out("Usage: sprio [-j jid[s]] [-u user_name[s]] [-o format] [-p partitions]")
@@ -134,7 +132,7 @@ def main(call: Invocation) -> Run[int]:
             return 0
     partitions = comma_list(given.get("partition", ""))
     jobs = [job for job in jobs if not partitions or job.factors.partition_name in partitions]
-    _print(call, given, [job for job in jobs if not uids or job.request.uid in uids] if uids != [] else [])
+    _print(call, given, [job for job in jobs if uids is None or job.request.uid in uids])
     return 0
 
 
@@ -149,14 +147,6 @@ def _job_ids(call: Invocation, text: str) -> set[int]:
             call.fail(f"Invalid job id: {word}")
         ids.add(int(match[1]))
     return ids
-
-
-def _user_ids(call: Invocation, text: str) -> Iterator[int]:
-    for name in comma_list(text):
-        if (uid := call.users.find_user(name)) is None:
-            call.error(f"Invalid user: {name}\n")
-        else:
-            yield uid
 
 
 def _load(call: Invocation) -> Run[list[JobPriority]]:
@@ -186,26 +176,24 @@ def _default_format(call: Invocation, given: dict[str, str]) -> str:
     return " ".join(items)
 
 
-def _columns(call: Invocation, specifications: list[str]) -> Iterator[Column]:
-    for text in filter(None, specifications):
-        match = _SPECIFICATION.fullmatch(text)
-        assert match
-        if (field := FIELDS.get(match[3])) and field.exists_in(call.release):
-            yield field, int(match[2] or 0), bool(match[1]), match[4]
+def _columns(call: Invocation, items: Iterable[Item]) -> Iterator[tuple[Field, Item]]:
+    for item in items:
+        if (field := FIELDS.get(item.key)) and field.exists_in(call.release):
+            yield field, item
         else:
-            call.error(f"Invalid job format specification: {match[3]}")
+            call.error(f"Invalid job format specification: {first_byte(item.key)}")
 
 
 def _print(call: Invocation, given: dict[str, str], jobs: list[JobPriority]) -> None:
-    prefix, *specifications = (given.get("format") or _default_format(call, given)).split("%")
-    columns = list(_columns(call, specifications))
-    limit_listing(sum(width for _, width, _, _ in columns) * (len(jobs) + 2))
+    prefix, items = split_letters(given.get("format") or _default_format(call, given))
+    columns = list(_columns(call, items))
+    limit_listing(sum(max(item.width, 0) for _, item in columns) * (len(jobs) + 2))
 
     def print_line(text_of: Callable[[Field], object]) -> None:
         line = prefix
-        for field, width, right, suffix in columns:
+        for field, item in columns:
             text = str(text_of(field))
-            line += (fit(text, width, right=right) if width else text) + suffix
+            line += (fit(text, item.width, right=item.right) if item.width > 0 else text) + item.suffix
         call.out(line)
 
     if "noheader" not in given:

@@ -3,12 +3,12 @@
 from string import ascii_letters
 
 from fakeslurm.commands.invocation import Invocation
-from fakeslurm.commands.layout import Column, Layout, split_letters, split_names
+from fakeslurm.commands.layout import Column, Layout, from_letters, split_names
 from fakeslurm.commands.sinfo.fields import FIELDS
 from fakeslurm.commands.sinfo.options import Query
 from fakeslurm.commands.sinfo.rows import Row, View
 from fakeslurm.releases import changes
-from fakeslurm.syntax.columns import byte_length, first_byte
+from fakeslurm.syntax.columns import byte_length
 
 # The first option that was given decides: its format, and that with --long.
 FORMATS = {
@@ -48,15 +48,11 @@ def _every_letter(call: Invocation) -> Layout[View, Row]:
 def _from_letters(call: Invocation, text: str) -> Layout[View, Row]:
     if text.lower() == "%all":
         return _every_letter(call)
-    prefix, items = split_letters(text)
-    layout: Layout[View, Row] = [prefix]
-    for item in items:
-        if field := FIELDS.by_letter(item.key, call.release):
-            layout += (Column(field, item.width, item.right), item.suffix)
-        else:
-            call.err(f"Invalid node format specification: {first_byte(item.key)}")
-            layout.append(f"%{item.text}")
-    return layout
+    return from_letters(
+        text,
+        lambda letter: FIELDS.by_letter(letter, call.release),
+        lambda letter: call.err(f"Invalid node format specification: {letter}"),
+    )
 
 
 def _from_names(call: Invocation, text: str) -> Layout[View, Row]:

@@ -4,11 +4,10 @@ from string import ascii_letters
 from typing import TypeVar
 
 from fakeslurm.commands.invocation import Invocation
-from fakeslurm.commands.layout import Column, FieldTable, Layout, split_letters, split_names
+from fakeslurm.commands.layout import Column, Field, FieldTable, Layout, from_letters, split_names
 from fakeslurm.commands.squeue.options import Query
 from fakeslurm.commands.squeue.view import View
 from fakeslurm.releases import changes
-from fakeslurm.syntax.columns import first_byte
 
 Row = TypeVar("Row")
 
@@ -38,18 +37,12 @@ def compile_layout(call: Invocation, query: Query, table: FieldTable[View, Row])
 def _from_letters(
     call: Invocation, text: str, table: FieldTable[View, Row], complaint: str
 ) -> Layout[View, Row]:
-    prefix, items = split_letters(text)
-    layout: Layout[View, Row] = [prefix]
-    for item in items:
-        field = table.by_letter(item.key, call.release)
-        if not item.key and call.release.has(changes.FIELDS_AND_LETTERS_IN_ONE_TABLE):
-            field = next(field for field in table.fields if not field.letter)  # no letter matches no letter
-        if field:
-            layout += (Column(field, item.width, item.right), item.suffix)
-        else:
-            call.error(complaint + first_byte(item.key))
-            layout.append(f"%{item.text}")
-    return layout
+    def find(letter: str) -> Field[View, Row] | None:
+        if not letter and call.release.has(changes.FIELDS_AND_LETTERS_IN_ONE_TABLE):
+            return next(field for field in table.fields if not field.letter)  # no letter matches no letter
+        return table.by_letter(letter, call.release)
+
+    return from_letters(text, find, lambda letter: call.error(complaint + letter))
 
 
 def _from_names(

@@ -15,6 +15,7 @@ from fakeslurm.commands.options import (
     Flag,
     OptionTable,
     comma_list,
+    user_ids,
 )
 from fakeslurm.commands.squeue.job_fields import JOB_FIELDS
 from fakeslurm.commands.viewing import print_choices, refuse_long_with_format
@@ -188,7 +189,7 @@ def _apply(call: Invocation, query: Query, name: str, value: str | None) -> None
         case "states":
             query.states = _read_states(call, text)
         case "user":
-            query.users = _read_users(call, text)
+            query.users = user_ids(call, text, any_number=call.release.has(changes.ANY_UID_FILTERS_JOBS))
         case "me":
             query.users = {call.caller.uid}
             given["user"] = str(call.caller.uid)
@@ -275,15 +276,3 @@ def _read_states(call: Invocation, text: str) -> set[str]:
             call.fail(f"Valid job states include: {valid}\n")
         states.add(state)
     return states
-
-
-def _read_users(call: Invocation, text: str) -> set[int]:
-    users = set()
-    for word in comma_list(text):
-        if re.fullmatch("[0-9]{1,10}", word) and call.release.has(changes.ANY_UID_FILTERS_JOBS):
-            users.add(int(word))
-        elif (uid := call.users.find_user(word)) is None:
-            call.error(f"Invalid user: {word}\n")
-        else:
-            users.add(uid)
-    return users
