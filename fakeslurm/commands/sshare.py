@@ -15,7 +15,7 @@ from fakeslurm.commands.options import (
     OptionTable,
     comma_list,
 )
-from fakeslurm.commands.table import BadField, Column, Style, print_table, split_width
+from fakeslurm.commands.table import BadField, Column, Style, full_name, print_table, split_width
 from fakeslurm.releases import changes
 from fakeslurm.rpc.priorities import FairShare, LoadShares
 from fakeslurm.rpc.waiting import Run
@@ -169,7 +169,5 @@ def _columns(given: dict[str, str]) -> Iterator[Column]:
     default = f"Account,User,{'Partition,' * ('partition' in given)}{_LONG if 'long' in given else _SHORT}"
     for item in comma_list(given.get("format") or default):
         start, width = split_width(item)
-        name = next((name for name in FIELDS if name.lower().startswith(start.lower())), None)
-        if name is None:
-            raise BadField(f'Invalid field requested: "{start}"')
+        name = full_name(start, FIELDS)
         yield Column(name, width or FIELDS[name].width)

@@ -1,17 +1,20 @@
 """The tables that sacct, sacctmgr and sshare print: fixed columns under a rule, or delimited."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from enum import Enum
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 from msgspec import Struct
 
 from fakeslurm.commands.invocation import Invocation
 from fakeslurm.commands.layout import limit_listing
+from fakeslurm.commands.options import Dated
 from fakeslurm.releases import changes
 from fakeslurm.syntax.columns import byte_length, fit
 from fakeslurm.syntax.integers import as_int32, integer_or_zero
+
+Row = TypeVar("Row")
 
 MAX_WIDTH = 100_000
 
@@ -28,6 +31,13 @@ class Overflow(Enum):
 class Column(NamedTuple):
     heading: str
     width: int  # negative justifies left
+    overflow: Overflow = Overflow.MARKED
+
+
+class Field(Dated, Generic[Row], frozen=True):
+    name: str
+    width: int
+    render: Callable[[Row], object]
     overflow: Overflow = Overflow.MARKED
 
 
@@ -52,6 +62,29 @@ def split_width(item: str) -> tuple[str, int | None]:
     if abs(width) > MAX_WIDTH:
         raise BadField(f"fakeslurm prints no column wider than {MAX_WIDTH}")
     return name, width if percent else None
+
+
+def full_name(start: str, names: Iterable[str]) -> str:
+    """The first of `names` that starts so."""
+    for name in names:
+        if name.lower().startswith(start.lower()):
+            return name
+    raise BadField(f'Invalid field requested: "{start}"')
+
+
+def choose_columns(
+    items: Iterable[str], meant_by: Callable[[str], Sequence[Field[Row]]]
+) -> tuple[list[Field[Row]], list[Column]]:
+    """A width belongs to the field, so the last one given holds wherever the field appears."""
+    fields: list[Field[Row]] = []
+    widths: dict[str, int] = {}
+    for item in items:
+        start, width = split_width(item.lstrip())
+        chosen = meant_by(start)
+        fields += chosen
+        if width is not None:
+            widths |= {field.name: width for field in chosen}
+    return fields, [Column(f.name, widths.get(f.name, f.width), f.overflow) for f in fields]
 
 
 def print_table(

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from functools import lru_cache
 from itertools import takewhile
 
-from fakeslurm.commands.options import Dated
+from fakeslurm.commands import table
 from fakeslurm.commands.sacct import cells, lines, usage
 from fakeslurm.commands.sacct.lines import Line
 from fakeslurm.commands.sacct.resources import allocated_tres, requested_tres
-from fakeslurm.commands.table import BadField, Column, Overflow, split_width
+from fakeslurm.commands.table import BadField, Column, Overflow, choose_columns, full_name
 from fakeslurm.releases import Release, changes
 from fakeslurm.releases.dating import Change
 from fakeslurm.rpc.accounted_line import Direction
@@ -19,14 +19,10 @@ from fakeslurm.vocabulary.wait_status import format_status
 
 Render = Callable[[Line], object]
 SPILLS, DATE = Overflow.SPILLS, Overflow.DATE
-_STATISTICS = ("Ave", "Max", "MaxNode", "MaxTask", "Min", "MinNode", "MinTask", "Tot")
 
 
-class Field(Dated, frozen=True):
-    name: str
-    width: int
-    render: Render
-    overflow: Overflow = Overflow.MARKED
+class Field(table.Field[Line], frozen=True):
+    pass
 
 
 def _blank(_line: Line) -> str:
@@ -43,7 +39,7 @@ def _step(render: Render) -> Render:
 
 
 def _tres_usage(direction: Direction) -> list[Field]:
-    names = {statistic: f"TRESUsage{direction}{statistic}" for statistic in _STATISTICS}
+    names = {statistic: f"TRESUsage{direction}{statistic}" for statistic in usage.STATISTICS}
     return [Field(name, len(name), usage.listing(direction, statistic)) for statistic, name in names.items()]
 
 
@@ -235,22 +231,12 @@ class RemovedField(BadField):
 
 
 @lru_cache(maxsize=64)
-def choose_fields(text: str, release: Release) -> tuple[list[Field], list[Column]]:
-    """A width belongs to the field, so the last one given holds wherever the field appears."""
-    known = [field for field in FIELDS if field.exists_in(release)]
-    fields: list[Field] = []
-    widths: dict[str, int] = {}
-    for item in takewhile(str.strip, text.split(",")):
-        name, width = split_width(item.lstrip())
-        prefix = name.lower()
-        chosen = (
-            known if "all".startswith(prefix) else [f for f in known if f.name.lower().startswith(prefix)][:1]
-        )
-        if removed := _REMOVED.get(prefix):
+def choose_fields(text: str, release: Release) -> tuple[list[table.Field[Line]], list[Column]]:
+    known = {field.name: field for field in FIELDS if field.exists_in(release)}
+
+    def meant_by(start: str) -> list[Field]:
+        if removed := _REMOVED.get(start.lower()):
             raise RemovedField(f"{removed}GRES has been removed, please use {removed}TRES")
-        if not chosen:
-            raise BadField(f'Invalid field requested: "{name}"')
-        fields += chosen
-        if width is not None:
-            widths |= {field.name: width for field in chosen}
-    return fields, [Column(f.name, widths.get(f.name, f.width), f.overflow) for f in fields]
+        return [*known.values()] if "all".startswith(start.lower()) else [known[full_name(start, known)]]
+
+    return choose_columns(takewhile(str.strip, text.split(",")), meant_by)

@@ -9,6 +9,8 @@ from fakeslurm.syntax.sizes import format_size
 
 Render = Callable[[Line], str]
 
+STATISTICS = ("Ave", "Max", "MaxNode", "MaxTask", "Min", "MinNode", "MinTask", "Tot")
+
 
 def cpu_time(*, user: bool, system: bool) -> Render:
     def render(line: Line) -> str:

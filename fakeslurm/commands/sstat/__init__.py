@@ -9,7 +9,15 @@ from fakeslurm.commands.layout import print_grid
 from fakeslurm.commands.options import ACCEPTED, VALUE, Flag, OptionTable, comma_list
 from fakeslurm.commands.sacct.filters import split_list
 from fakeslurm.commands.sstat.fields import FIELDS, PID_FORMAT, USUAL_FIGURES, Field, Row
-from fakeslurm.commands.table import BadField, Column, Style, print_table, split_width
+from fakeslurm.commands.table import (
+    BadField,
+    Column,
+    Style,
+    choose_columns,
+    full_name,
+    print_table,
+    split_width,
+)
 from fakeslurm.releases import changes
 from fakeslurm.rpc.accounting_query import Selector
 from fakeslurm.rpc.load_jobs import JobId
@@ -50,14 +58,18 @@ def main(call: Invocation) -> Run[int]:
         else:
             switches.add(name or "")
     style.header = "noheader" not in switches
-    known = [field for field in FIELDS if field.exists_in(call.release)]
+    known = {field.name: field for field in FIELDS if field.exists_in(call.release)}
     if "helpformat" in switches:
-        print_grid(call, [field.name for field in known], across=4, width=19, gap=" ")
+        print_grid(call, [*known], across=4, width=19, gap=" ")
     if switches & {"helpformat", "autocomplete"}:
         return 0
     typed = lists["jobs"] + lists[None][:1]
     selectors = [read_selector(call, item) for text in typed for item in split_list(text)]
-    fields, columns = _choose_fields(call, known, _format_of(call, lists["format"], switches))
+    items = comma_list(_format_of(call, lists["format"], switches))
+    try:
+        fields, columns = choose_columns(items, lambda start: [known[full_name(start, known)]])
+    except BadField as error:
+        call.fail(str(error))
     if not selectors:
         call.fail("You didn't give me any jobs to stat.")
     rows: list[Row] = []
@@ -76,22 +88,6 @@ def _format_of(call: Invocation, typed: list[str], switches: set[str]) -> str:
         typed = [PID_FORMAT, *typed]
     tres = "AllocTRES," * call.release.has(changes.SSTAT_TRES_AND_SLUID)
     return ",".join(typed) if typed else f"JobID,{tres}{USUAL_FIGURES}"
-
-
-def _choose_fields(call: Invocation, known: list[Field], text: str) -> tuple[list[Field], list[Column]]:
-    fields, widths = [], {}
-    for item in comma_list(text):
-        try:
-            name, width = split_width(item.lstrip())
-        except BadField as error:
-            call.fail(str(error))
-        field = next((field for field in known if field.name.lower().startswith(name.lower())), None)
-        if not field:
-            call.fail(f'Invalid field requested: "{name}"')
-        fields.append(field)
-        if width is not None:
-            widths[field.name] = width
-    return fields, [Column(each.name, widths.get(each.name, each.width), each.overflow) for each in fields]
 
 
 def _steps_of(call: Invocation, selector: Selector, *, all_steps: bool) -> Run[list[StepInfo]]:

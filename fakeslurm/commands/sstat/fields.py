@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from fakeslurm.commands import table
 from fakeslurm.commands.invocation import Invocation
-from fakeslurm.commands.options import Dated
+from fakeslurm.commands.sacct.usage import STATISTICS
 from fakeslurm.commands.table import Overflow
 from fakeslurm.releases import changes
 from fakeslurm.rpc.resource_text import format_tres
@@ -25,14 +26,8 @@ class Row(NamedTuple):
     converts: bool  # sizes to a larger unit
 
 
-Render = Callable[[Row], object]
-
-
-class Field(Dated, frozen=True):
-    name: str
-    width: int
-    render: Render
-    overflow: Overflow = Overflow.MARKED
+class Field(table.Field[Row], frozen=True):
+    pass
 
 
 class _Resource(NamedTuple):
@@ -47,7 +42,6 @@ _READ, _WRITTEN = _Resource("fs/disk", lambda it: it.read), _Resource("fs/disk",
 _RSS = _Resource("mem", lambda it: it.resident, lambda it: it.peak_resident)
 _VM = _Resource("vmem", lambda it: it.virtual, lambda it: it.peak_virtual)
 _DIRECTIONS = {"In": (_CPU, _ENERGY, _READ, _RSS, _PAGES, _VM), "Out": (_ENERGY, _WRITTEN)}
-_STATISTICS = ("Ave", "Max", "MaxNode", "MaxTask", "Min", "MinNode", "MinTask", "Tot")
 
 
 def _statistic(row: Row, resource: _Resource, name: str) -> str:
@@ -127,7 +121,7 @@ FIELDS = (
     Field("ReqCPUFreqMax", 13, _frequency),
     Field("ReqCPUFreqGov", 13, _frequency),
     Field("SLUID", 14, lambda row: format_sluid(row.step.job.sluid), since=changes.SSTAT_TRES_AND_SLUID),
-    *(_listing(direction, statistic) for direction in _DIRECTIONS for statistic in _STATISTICS),
+    *(_listing(direction, statistic) for direction in _DIRECTIONS for statistic in STATISTICS),
 )
 
 PID_FORMAT = "JobID,Nodelist,Pids"
