@@ -33,6 +33,12 @@ def abbreviates(word: str, name: str, shortest: int) -> bool:
     return len(word) >= shortest and name.lower().startswith(word.lower())
 
 
+def abbreviates_any(word: str, spellings: str) -> bool:
+    """Each spelling is a name, a colon, and how many of its letters must be given: "Account:3 Acct:4"."""
+    pairs = (spelling.split(":") for spelling in spellings.split())
+    return any(abbreviates(word, name, int(shortest)) for name, shortest in pairs)
+
+
 class Console(Struct):
     call: Invocation
     quiet: bool = False

@@ -9,6 +9,7 @@ from typing import Generic, NamedTuple, TypeVar
 from fakeslurm.commands.invocation import Invocation
 from fakeslurm.commands.options import Dated
 from fakeslurm.releases import Release
+from fakeslurm.rpc.resource_text import NULL
 from fakeslurm.syntax.columns import first_byte, fit
 from fakeslurm.syntax.integers import as_int32, integer_or_zero, leading_integer
 from fakeslurm.vocabulary.errors import NotModelled
@@ -16,7 +17,6 @@ from fakeslurm.vocabulary.errors import NotModelled
 View = TypeVar("View")
 Row = TypeVar("Row")
 
-NULL = "(null)"  # how C prints a string that is not there
 DEFAULT_WIDTH = 20
 MAX_PADDED_BYTES = 1 << 27
 

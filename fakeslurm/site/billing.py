@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 
 from fakeslurm.site.description import Site
+from fakeslurm.syntax.amounts import unit_steps
 
 _WEIGHT = re.compile(r"([^=]+)=([-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+]?[0-9]{1,2})?)([kmgtp]?)")
 
@@ -16,8 +17,7 @@ def read_weights(text: str, site: Site) -> dict[str, float]:
         if not match or match[1] not in site.tracked_resources:
             raise ValueError(item)
         name, number, unit = match.groups()
-        steps = " kmgtp".index(unit) - (2 if name == "mem" else 0) if unit else 0
-        weights[name] = float(number) / 1024 ** max(steps, 0)
+        weights[name] = float(number) / 1024 ** max(unit_steps(name, unit), 0)
     return weights
 
 

@@ -1,7 +1,7 @@
 """Amounts of trackable resources, as in GrpTRES=cpu=16,mem=64G,gres/gpu=2."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from fakeslurm.syntax.sizes import format_size
 
@@ -15,17 +15,20 @@ def parse_amounts(text: str) -> dict[str, int]:
         if not (match := _ITEM.fullmatch(item)):
             raise ValueError(item)
         name, number, unit = match.groups()
-        steps = " kmgtp".index(unit) - (2 if name == "mem" else 0) if unit else 0
-        amounts[name] = int((float(number) if "." in number else int(number)) * 1024**steps)
+        amounts[name] = int(
+            (float(number) if "." in number else int(number)) * 1024 ** unit_steps(name, unit)
+        )
     return amounts
 
 
-def format_amounts(amounts: Mapping[str, int]) -> str:
-    """As sacctmgr prints them: sorted, and memory with a unit. One below zero is being taken away."""
-    return ",".join(sorted(f"{name}={_format_amount(name, n)}" for name, n in amounts.items()))
+def unit_steps(name: str, unit: str | None) -> int:
+    """How many factors of 1024 a unit stands above the one in which the resource is counted."""
+    return " kmgtp".index(unit) - (2 if name == "mem" else 0) if unit else 0
 
 
-def _format_amount(name: str, amount: int) -> str:
-    if amount < 0:
-        return "NONE"
-    return format_size(amount) if name == "mem" else str(amount)
+def format_amounts(
+    amounts: Mapping[str, int], size: Callable[[int], str] = format_size, *, by_name: bool = True
+) -> str:
+    """`size` spells the memory. An amount below zero is being taken away."""
+    items = [f"{name}={'NONE' if n < 0 else size(n) if name == 'mem' else n}" for name, n in amounts.items()]
+    return ",".join(sorted(items) if by_name else items)

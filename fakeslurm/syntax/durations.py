@@ -55,3 +55,7 @@ def format_duration(seconds: float) -> str:
         return "INVALID"
     clock = f"{whole // 3600 % 24:02}:{whole // 60 % 60:02}:{whole % 60:02}"
     return f"{whole // 86400}-{clock}" if whole >= 86400 else clock
+
+
+def format_limit(minutes: int) -> str:
+    return "UNLIMITED" if minutes == UNLIMITED else format_duration(minutes * 60)

@@ -15,6 +15,7 @@ from fakeslurm.commands.sacct.fields import (
     RemovedField,
     choose_fields,
 )
+from fakeslurm.commands.sacct.filters import are_known_qos
 from fakeslurm.commands.sacct.lines import Line, View, lines_of
 from fakeslurm.commands.sacct.options import OPTIONS
 from fakeslurm.commands.sacct.reasons import reasons_of
@@ -144,17 +145,12 @@ def _print_vocabulary(call: Invocation, switches: set[str]) -> bool:
 def _fetch(call: Invocation, query: AccountingQuery) -> Run[list[AccountedJob]]:
     try:
         if names := query.one_of.get("qos"):
-            _check_qos(call, names, (yield from call.send(LoadQosNames())))
+            known = yield from call.send(LoadQosNames())
+            if not are_known_qos(call, filter(None, names), known):
+                call.fatal("problem processing qos list")
         return (yield from call.send(GetAccountedJobs(query)))
     except Unreachable as error:
         call.fail(f"Problem talking to the database: {error.reason}")
-
-
-def _check_qos(call: Invocation, names: Collection[object], known: Collection[str]) -> None:
-    for name in names:
-        if name and name not in known:
-            call.error(f"You gave a bad qos '{name}'. Valid QOS's are {','.join(known)}")
-            call.fatal("problem processing qos list")
 
 
 def _view(call: Invocation, arguments: Arguments) -> View:

@@ -1,7 +1,7 @@
 """The options that keep only some jobs: how each reads its value, and what it adds to the query."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any
 
 from fakeslurm.commands.invocation import Exit, Invocation
@@ -142,3 +142,12 @@ def narrow(query: AccountingQuery, given: Mapping[str, list[Any]]) -> None:
     query.between = {
         name: (lowest, highest or lowest) for name, (lowest, highest) in ranges.items() if lowest
     }
+
+
+def are_known_qos(call: Invocation, names: Iterable[object], known: Collection[str]) -> bool:
+    """It complains of the first that is unknown."""
+    for name in names:
+        if name not in known:
+            call.error(f"You gave a bad qos '{name}'. Valid QOS's are {','.join(known)}")
+            return False
+    return True

@@ -1,17 +1,12 @@
 """The trackable resources (TRES) that a job asked for, and that a job or step was given."""
 
 from fakeslurm.commands.sacct.lines import Line
+from fakeslurm.syntax.amounts import format_amounts
 
 
 def requested_tres(line: Line) -> str:
-    return _format(line, line.requested_amounts)
+    return format_amounts(line.requested_amounts, line.view.size)
 
 
 def allocated_tres(line: Line) -> str:
-    return _format(line, line.allocated_amounts)
-
-
-def _format(line: Line, amounts: dict[str, int]) -> str:
-    return ",".join(
-        sorted(f"{name}={line.view.size(n) if name == 'mem' else n}" for name, n in amounts.items())
-    )
+    return format_amounts(line.allocated_amounts, line.view.size)

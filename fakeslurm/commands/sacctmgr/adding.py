@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from fakeslurm.commands.console import Keyword, abbreviates
+from fakeslurm.commands.console import Keyword, abbreviates_any
 from fakeslurm.commands.options import NOT_MODELLED
 from fakeslurm.commands.sacctmgr import summaries
 from fakeslurm.commands.sacctmgr.manager import Manager
@@ -54,8 +54,7 @@ def split_lists(words: Sequence[str], keys: Mapping[str, str]) -> tuple[Lists, l
         if word.value is None and word.whole.lower() in ("set", "where"):
             continue
         for name, spellings in keys.items():
-            pairs = (spelling.split(":") for spelling in spellings.split())
-            if word.value is None or any(abbreviates(word.key, key, int(least)) for key, least in pairs):
+            if word.value is None or abbreviates_any(word.key, spellings):
                 lists[name] = tuple(dict.fromkeys((*lists[name], *word.names)))
                 break
         else:

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from fakeslurm.commands.invocation import Invocation
-from fakeslurm.commands.layout import NULL
 from fakeslurm.releases import changes
 from fakeslurm.rpc.database import DatabaseContents
+from fakeslurm.rpc.resource_text import NULL
 
 _PLUGINS = "/usr/lib/slurm"
 _ARCHIVED = ("Events", "Jobs", "JobScript", "JobEnv", "Resvs", "Script", "Steps", "Suspend", "TXN", "Usage")

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Mapping
 from fakeslurm.commands.console import abbreviates
 from fakeslurm.commands.invocation import WriteFile
 from fakeslurm.commands.sacctmgr.manager import Manager
+from fakeslurm.commands.sacctmgr.records import flags_text, real_text
 from fakeslurm.commands.sacctmgr.settings import Word
 from fakeslurm.releases import Release, changes
 from fakeslurm.rpc.waiting import Run
-from fakeslurm.site.accounts import NORMAL_QOS, Association, Qos, qos_flags
+from fakeslurm.site.accounts import NORMAL_QOS, Association, Qos
 from fakeslurm.site.database import Database
 from fakeslurm.site.limits import Limits
 from fakeslurm.syntax.amounts import format_amounts
@@ -124,21 +125,18 @@ def _limits(limits: Limits, keys: Mapping[str, str]) -> dict[str, object]:
 
 
 def _qos_line(qos: Qos, release: Release) -> str:
-    def real(number: float | None) -> str:
-        return "" if number is None else f"{number:f}"
-
     settings = {
         "Description": f"'{qos.description}'",
-        "Flags": f"'{','.join(flag for flag in qos_flags(release) if flag in qos.flags)}'",
+        "Flags": f"'{flags_text(qos, release)}'",
         "GraceTime": qos.grace_time or None,
         **_limits(qos.limits, _GROUP_LIMITS_OF_QOS),
-        "LimitFactor": real(qos.limit_factor),
+        "LimitFactor": real_text(qos.limit_factor),
         **_limits(qos.limits, _OTHER_LIMITS_OF_QOS),
         "Preempt": f"'{','.join(qos.preempt)}'",
         "PreemptMode": "" if qos.preempt_mode == NORMAL_QOS.preempt_mode else f"'{qos.preempt_mode}'",
         "PreemptExemptTime": qos.preempt_exempt_time,
         "Priority": qos.priority or None,
-        "UsageFactor": "" if qos.usage_factor == 1 else real(qos.usage_factor),
-        "UsageThreshold": real(qos.usage_threshold),
+        "UsageFactor": "" if qos.usage_factor == 1 else real_text(qos.usage_factor),
+        "UsageThreshold": real_text(qos.usage_threshold),
     }
     return _line("QOS", qos.name, settings)

@@ -2,7 +2,7 @@
 
 from enum import Enum
 
-from fakeslurm.commands.console import abbreviates
+from fakeslurm.commands.console import abbreviates_any
 from fakeslurm.commands.options import Dated
 from fakeslurm.commands.table import Overflow
 from fakeslurm.releases import Release, changes
@@ -26,15 +26,11 @@ class Field(Dated, frozen=True):
     heading: str  # also its key in a record
     width: int
     kind: Kind
-    spellings: str  # each is a name, a colon, and how many of its letters must be given
+    spellings: str  # as `abbreviates_any` takes them
 
     @property
     def name(self) -> str:
         return self.spellings.partition(":")[0]
-
-    def is_meant_by(self, word: str) -> bool:
-        pairs = (spelling.split(":") for spelling in self.spellings.split())
-        return any(abbreviates(word, name, int(shortest)) for name, shortest in pairs)
 
 
 _RUN_MINUTES_PER_ACCOUNT = "MaxTRESRunMinsPerAccount:18 MaxTRESRunMinsPerAcct:18 MaxTRESRunMinsPA:15"
@@ -202,4 +198,7 @@ FIELDS = (
 
 
 def field_meant_by(word: str, release: Release) -> Field | None:
-    return next((field for field in FIELDS if field.exists_in(release) and field.is_meant_by(word)), None)
+    return next(
+        (field for field in FIELDS if field.exists_in(release) and abbreviates_any(word, field.spellings)),
+        None,
+    )

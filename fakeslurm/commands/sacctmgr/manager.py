@@ -8,6 +8,7 @@ from msgspec import field
 from fakeslurm.commands.console import Console, Keyword
 from fakeslurm.commands.invocation import read_stdin
 from fakeslurm.commands.options import NOT_MODELLED
+from fakeslurm.commands.sacct.filters import are_known_qos
 from fakeslurm.commands.table import Style
 from fakeslurm.rpc.change_database import ChangeDatabase
 from fakeslurm.rpc.database import DatabaseContents
@@ -47,13 +48,7 @@ class Manager(Console):
         return name
 
     def knows_qos(self, names: Iterable[str]) -> bool:
-        """It complains of the first that is unknown."""
-        known = self.contents.records.qos
-        for name in names:
-            if name not in known:
-                self.call.error(f"You gave a bad qos '{name}'. Valid QOS's are {','.join(known)}")
-                return False
-        return True
+        return are_known_qos(self.call, names, self.contents.records.qos)
 
     def agrees(self, question: str) -> Run[bool]:
         if "immediate" in self.switches:

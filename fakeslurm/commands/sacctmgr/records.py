@@ -15,7 +15,6 @@ from fakeslurm.site.tracking import total_amounts
 from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.amounts import format_amounts
 from fakeslurm.syntax.durations import format_duration
-from fakeslurm.syntax.sizes import format_size
 
 Record = dict[str, object]
 
@@ -166,18 +165,22 @@ def qos_cells(qos: Qos, release: Release) -> Record:
         "ID": qos.id,
         "Descr": qos.description,
         "Priority": qos.priority,
-        "Flags": ",".join(flag for flag in qos_flags(release) if flag in qos.flags),
+        "Flags": flags_text(qos, release),
         "GraceTime": format_duration(qos.grace_time),
         "Preempt": ",".join(qos.preempt),
         "PreemptMode": qos.preempt_mode,
         "PreemptExemptTime": "" if exempt is None else format_duration(exempt),
-        "UsageFactor": _real(qos.usage_factor),
-        "UsageThres": _real(qos.usage_threshold),
-        "LimitFactor": _real(qos.limit_factor),
+        "UsageFactor": real_text(qos.usage_factor),
+        "UsageThres": real_text(qos.usage_threshold),
+        "LimitFactor": real_text(qos.limit_factor),
     }
 
 
-def _real(number: float | None) -> str:
+def flags_text(qos: Qos, release: Release) -> str:
+    return ",".join(flag for flag in qos_flags(release) if flag in qos.flags)
+
+
+def real_text(number: float | None) -> str:
     return "" if number is None else f"{number:f}"
 
 
@@ -208,8 +211,7 @@ def _names(call: Invocation) -> str:
 
 
 def _totals(call: Invocation, nodes: Iterable[NodeConfig]) -> str:
-    totals = total_amounts(call.site, nodes, call.site.licenses)
-    return ",".join(f"{name}={format_size(n) if name == 'mem' else n}" for name, n in totals.items())
+    return format_amounts(total_amounts(call.site, nodes, call.site.licenses), by_name=False)
 
 
 def _node_totals(call: Invocation, node: NodeConfig) -> str:

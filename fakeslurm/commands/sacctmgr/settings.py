@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from fakeslurm.commands.console import abbreviates
+from fakeslurm.commands.console import abbreviates_any
 from fakeslurm.commands.options import NOT_MODELLED, Dated, Support
 from fakeslurm.commands.sacct.filters import split_list
 from fakeslurm.commands.sacctmgr.manager import Manager
@@ -52,7 +52,7 @@ Reader = Callable[[Manager, Word, "Setting"], Any]
 
 
 class Setting(Dated, frozen=True):
-    spellings: str  # each is a name, a colon, and how many of its letters must be given
+    spellings: str  # as `abbreviates_any` takes them
     key: str  # in `Settings`
     read: Reader
     resource: str = ""  # for the older names, each of which sets the amount of one
@@ -61,10 +61,6 @@ class Setting(Dated, frozen=True):
     @property
     def name(self) -> str:
         return self.spellings.partition(":")[0]
-
-    def is_meant_by(self, key: str) -> bool:
-        pairs = (spelling.split(":") for spelling in self.spellings.split())
-        return any(abbreviates(key, name, int(shortest)) for name, shortest in pairs)
 
 
 def _text(manager: Manager, word: Word, setting: Setting) -> str:
@@ -185,7 +181,7 @@ _SHARED = (
 )
 # An abbreviation means the first row that it fits.
 OF_ASSOCIATIONS = (
-    Setting("Comment:2", "comment", lambda manager, word, _: word.text, since=changes.ASSOCIATION_COMMENTS),
+    Setting("Comment:2", "comment", _text, since=changes.ASSOCIATION_COMMENTS),
     Setting("DefaultQOS:8", "default_qos", _default_qos),
     Setting("FairShare:1 Shares:1", "shares", _shares),
     *_SHARED,
@@ -259,7 +255,11 @@ def unread(
 ) -> Iterator[Word]:
     """Read the words into `settings`, and give those that Slurm calls unknown options."""
     for word in words:
-        rows = (row for row in table if row.exists_in(manager.call.release) and row.is_meant_by(word.key))
+        rows = (
+            row
+            for row in table
+            if row.exists_in(manager.call.release) and abbreviates_any(word.key, row.spellings)
+        )
         if word.value is None or not (row := next(rows, None)):
             yield word
         elif row.support is NOT_MODELLED:

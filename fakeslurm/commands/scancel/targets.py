@@ -8,7 +8,6 @@ from fakeslurm.commands.invocation import Invocation
 from fakeslurm.commands.scancel.options import Operand
 from fakeslurm.releases import changes
 from fakeslurm.rpc.job_info import JobInfo
-from fakeslurm.syntax.task_lists import format_task_list
 from fakeslurm.vocabulary.refusals import Refusal
 from fakeslurm.vocabulary.selection import Selection
 
@@ -23,7 +22,7 @@ class Target(Struct, frozen=True):
 def whole(call: Invocation, job: JobInfo) -> Target:
     if not job.waiting_tasks:
         return Target(job.label, job.label, job)
-    text = f"{job.id}_[{format_task_list(job.waiting_tasks, job.array_throttle, call.env)}]"
+    text = f"{job.id}_[{job.task_list(call.env)}]"
     return Target(text, str(Selection(job.id, job.waiting_tasks)), job)
 
 

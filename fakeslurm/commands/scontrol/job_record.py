@@ -6,14 +6,13 @@ from itertools import groupby
 from typing import NamedTuple
 
 from fakeslurm.commands.console import Console, or_null
-from fakeslurm.commands.layout import NULL
 from fakeslurm.releases import changes
 from fakeslurm.rpc.job_info import JobInfo, NodeResources
-from fakeslurm.rpc.resource_text import format_held_gres, format_tres, gres_name
+from fakeslurm.rpc.resource_text import NULL, format_held_gres, format_tres, gres_name
 from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.arrays import format_indices
 from fakeslurm.syntax.dependencies import format_dependency
-from fakeslurm.syntax.durations import UNLIMITED, format_duration
+from fakeslurm.syntax.durations import UNLIMITED, format_duration, format_limit
 from fakeslurm.syntax.filenames import NO_TASK
 from fakeslurm.syntax.licenses import format_licenses
 from fakeslurm.syntax.profiles import split_frequency
@@ -29,10 +28,6 @@ _GRES_FLAGS = {
     "multiple-tasks-per-sharing": "GresOneTaskPerSharing=No",
     "one-task-per-sharing": "GresOneTaskPerSharing=Yes",
 }
-
-
-def limit_text(minutes: int) -> str:
-    return "UNLIMITED" if minutes == UNLIMITED else format_duration(minutes * 60)
 
 
 class _Common(NamedTuple):
@@ -110,8 +105,8 @@ def _array(console: Console, job: JobInfo) -> str:
 
 def _times(console: Console, job: JobInfo) -> Iterator[str]:
     moment, limit = console.moment, job.time_limit
-    minimum = limit_text(job.time_min) if job.time_min else "N/A"
-    yield f"RunTime={format_duration(job.run_time)} TimeLimit={limit_text(limit)} TimeMin={minimum}"
+    minimum = format_limit(job.time_min) if job.time_min else "N/A"
+    yield f"RunTime={format_duration(job.run_time)} TimeLimit={format_limit(limit)} TimeMin={minimum}"
     yield f"SubmitTime={moment(job.submit_time)} EligibleTime={moment(job.eligible_time)}"
     yield f"AccrueTime={moment(job.accrue_time)}"
     if job.resize_time:

@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 
 from fakeslurm.commands.console import Console
-from fakeslurm.commands.layout import NULL
 from fakeslurm.releases import changes
 from fakeslurm.rpc.node_info import NodeInfo
-from fakeslurm.rpc.resource_text import format_gres, format_gres_used, format_tres
+from fakeslurm.rpc.resource_text import NULL, format_gres, format_gres_used, format_tres
 
 
 def node_lines(console: Console, node: NodeInfo) -> Iterator[str]:

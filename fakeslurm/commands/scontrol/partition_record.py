@@ -3,14 +3,13 @@
 from collections.abc import Iterator
 
 from fakeslurm.commands.console import Console, or_null
-from fakeslurm.commands.layout import NULL
-from fakeslurm.commands.scontrol.job_record import limit_text
+from fakeslurm.commands.scontrol.site_settings import memory_setting
 from fakeslurm.releases import changes
 from fakeslurm.rpc.partition_info import PartitionInfo
-from fakeslurm.rpc.resource_text import format_sharing, format_tres
+from fakeslurm.rpc.resource_text import NULL, format_sharing, format_tres
 from fakeslurm.site.partition_settings import Memory
 from fakeslurm.syntax import hostlist
-from fakeslurm.syntax.durations import UNLIMITED
+from fakeslurm.syntax.durations import UNLIMITED, format_limit
 
 
 def partition_lines(console: Console, partition: PartitionInfo) -> Iterator[str]:
@@ -32,13 +31,13 @@ def partition_lines(console: Console, partition: PartitionInfo) -> Iterator[str]
     elif release.has(changes.EXCLUSIVE_TOPO_SHOWN):
         exclusive += f" ExclusiveTopo={_yes(its.exclusive_topo)}"
     yield (
-        f"DefaultTime={'NONE' if partition.default_time is None else limit_text(partition.default_time)} "
+        f"DefaultTime={'NONE' if partition.default_time is None else format_limit(partition.default_time)} "
         f"DisableRootJobs={_yes(its.disable_root_jobs)} {exclusive} GraceTime={its.grace_time} "
         f"Hidden={_yes(its.hidden)}"
     )
     per_socket = f" MaxCPUsPerSocket={_limit(its.max_cpus_per_socket)}"
     yield (
-        f"MaxNodes={_limit(partition.max_nodes)} MaxTime={limit_text(partition.max_time)} "
+        f"MaxNodes={_limit(partition.max_nodes)} MaxTime={format_limit(partition.max_time)} "
         f"MinNodes={partition.min_nodes} LLN={_yes(its.least_loaded_first)} "
         f"MaxCPUsPerNode={_limit(its.max_cpus_per_node)}"
         + per_socket
@@ -60,7 +59,7 @@ def partition_lines(console: Console, partition: PartitionInfo) -> Iterator[str]
         f"SelectTypeParameters={its.select_parameters or 'NONE'}"
     )
     yield f"JobDefaults={or_null(its.job_defaults)}"
-    yield f"DefMem{_memory(its.default_memory)} MaxMem{_memory(its.max_memory)}"
+    yield f"{_memory('Def', its.default_memory)} {_memory('Max', its.max_memory)}"
     yield f"TRES={format_tres(partition.tres)}"
     if its.billing_weights:
         yield f"TRESBillingWeights={its.billing_weights}"
@@ -74,8 +73,8 @@ def _limit(count: int | None) -> object:
     return "UNLIMITED" if count is None else count
 
 
-def _memory(memory: Memory | None) -> str:
-    return f"Per{memory.per}={memory.megabytes}" if memory else "PerNode=UNLIMITED"
+def _memory(kind: str, memory: Memory | None) -> str:
+    return "{}={}".format(*memory_setting(kind, memory))
 
 
 def _access(kind: str, allowed: tuple[str, ...], denied: tuple[str, ...] = ()) -> str:

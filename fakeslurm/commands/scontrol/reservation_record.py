@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 
 from fakeslurm.commands.console import Console, or_null
-from fakeslurm.commands.layout import NULL
 from fakeslurm.commands.scontrol.documents import print_listing
 from fakeslurm.commands.scontrol.named_records import print_named
 from fakeslurm.releases import changes
 from fakeslurm.rpc.reservations import LoadLicenses, LoadReservations, ReservationInfo
-from fakeslurm.rpc.resource_text import format_tres
+from fakeslurm.rpc.resource_text import NULL, format_tres
 from fakeslurm.rpc.waiting import Run
 from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.durations import format_duration

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from fakeslurm.commands.console import Console, or_null
-from fakeslurm.commands.scontrol.job_record import limit_text
 from fakeslurm.releases import changes
 from fakeslurm.rpc.resource_text import format_tres
 from fakeslurm.rpc.step_info import StepInfo
 from fakeslurm.syntax import hostlist
+from fakeslurm.syntax.durations import format_limit
 from fakeslurm.syntax.sluids import format_sluid
 
 
@@ -15,7 +15,7 @@ def step_lines(console: Console, step: StepInfo) -> Iterator[str]:
     job, nodes = step.job, step.nodes
     yield (
         f"StepId={step.label} UserId={job.uid} StartTime={console.moment(step.start_time)} "
-        f"TimeLimit={limit_text(step.time_limit)}"
+        f"TimeLimit={format_limit(step.time_limit)}"
     )
     if console.details and console.has(changes.SLUID_SHOWN):
         yield f"SLUID={format_sluid(job.sluid)}"

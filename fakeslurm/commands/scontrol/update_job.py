@@ -21,7 +21,7 @@ from fakeslurm.commands.scontrol.settings import (
     unsupported,
     yes_or_no,
 )
-from fakeslurm.commands.submission.values import MAIL_TYPES, mail_types
+from fakeslurm.commands.submission.values import mail_types
 from fakeslurm.releases import changes
 from fakeslurm.rpc.job_actions import UpdateJob
 from fakeslurm.rpc.job_info import JobInfo
@@ -120,10 +120,9 @@ def _switches(_console: Console, text: str) -> Changes:
 
 def _mail_type(console: Console, text: str) -> Changes:
     try:
-        types = mail_types(console.call, text)
+        return {"mail_types": mail_types(console.call, text)}
     except ValueError:
         console.abort(f"Invalid MailType: {text}")
-    return {"mail_types": tuple(name for name in MAIL_TYPES if name in types)}
 
 
 def _gres(console: Console, text: str) -> Changes:

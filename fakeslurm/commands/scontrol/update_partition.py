@@ -130,7 +130,7 @@ PARTITION_SETTINGS = {
     "MaxCPUsPerSocket": _shown("max_cpus_per_socket", 4, _limit, changes.MAX_CPUS_PER_SOCKET_SHOWN),
     "MaxNodes": Setting(4, read=_node_count("MaxNodes", "max_nodes")),
     "MinNodes": Setting(2, read=_node_count("MinNodes", "min_nodes")),
-    "Default": Setting(7, read=_choice("Default", "default", "YES and NO", yes_or_no)),
+    "Default": Setting(7, read=_flag("Default", "default")),
     "DisableRootJobs": Setting(1, ACCEPTED, read=_flag("DisableRootJobs", "disable_root_jobs")),
     "Exclusive": Setting(
         9,

@@ -4,13 +4,12 @@ from collections.abc import Callable, Hashable
 
 from msgspec.structs import replace
 
-from fakeslurm.commands.layout import NULL, Field, FieldTable, spilling
+from fakeslurm.commands.layout import Field, FieldTable, spilling
 from fakeslurm.commands.sinfo.rows import Member, Row, View
-from fakeslurm.commands.sinfo.states import state_word
+from fakeslurm.commands.sinfo.states import has_work, state_word
 from fakeslurm.releases import changes
-from fakeslurm.releases.dating import Change
 from fakeslurm.rpc.partition_info import PartitionInfo
-from fakeslurm.rpc.resource_text import format_gres, format_gres_used, format_sharing
+from fakeslurm.rpc.resource_text import NULL, format_gres, format_gres_used, format_sharing
 from fakeslurm.site.partition_settings import PartitionSettings
 from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.columns import fit
@@ -31,8 +30,8 @@ class SinfoField(Field[View, Row], frozen=True):
     exact_key: OfNode | None = None  # only under --exact
 
 
-def _same(name: str, letter: str, header: str, text: str, since: Change | None = None) -> SinfoField:
-    return SinfoField(name, letter, header, lambda view, row: text, since=since)
+def _same(name: str, letter: str, header: str, text: str) -> SinfoField:
+    return SinfoField(name, letter, header, lambda view, row: text)
 
 
 def _of_partition(name: str, letter: str, header: str, value: Callable[[PartitionInfo], str]) -> SinfoField:
@@ -114,7 +113,7 @@ def node_counts(row: Row) -> tuple[int, int, int, int]:
     """Allocated, idle, other and total."""
     allocated = other = 0
     for _, status in row.members.values():
-        if status.state in (NodeState.ALLOCATED, NodeState.MIXED) or NodeFlag.COMPLETING in status.flags:
+        if has_work(status) or NodeFlag.COMPLETING in status.flags:
             allocated += 1
         elif _is_out(status):
             other += 1

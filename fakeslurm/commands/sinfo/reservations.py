@@ -1,8 +1,8 @@
 """`sinfo --reservation`."""
 
 from fakeslurm.commands.invocation import Invocation
-from fakeslurm.commands.layout import NULL
 from fakeslurm.rpc.reservations import LoadReservations
+from fakeslurm.rpc.resource_text import NULL
 from fakeslurm.rpc.waiting import Run
 from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.durations import format_duration

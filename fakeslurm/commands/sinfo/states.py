@@ -23,14 +23,14 @@ _IDLE_WORDS = {NodeFlag.MAINTENANCE: "maint", NodeFlag.RESERVED: "reserved", Nod
 Test = Callable[[NodeStatus], object]
 
 
-def _has_work(status: NodeStatus) -> bool:
+def has_work(status: NodeStatus) -> bool:
     return status.state in (NodeState.ALLOCATED, NodeState.MIXED)
 
 
 def _word(status: NodeStatus) -> str:
     completing = NodeFlag.COMPLETING in status.flags
     if NodeFlag.DRAIN in status.flags:
-        return "draining" if completing or _has_work(status) else "drained"
+        return "draining" if completing or has_work(status) else "drained"
     if NodeFlag.FAIL in status.flags:
         return "failing" if completing or status.state is NodeState.ALLOCATED else "fail"
     if completing and status.state is not NodeState.ALLOCATED:
@@ -83,8 +83,8 @@ CHOICES = (
     Choice("mixed", test=lambda status: status.state is NodeState.MIXED),
     Choice("future", "futr"),
     Choice("drain", test=_flagged(NodeFlag.DRAIN)),
-    Choice("drained", test=lambda status: NodeFlag.DRAIN in status.flags and not _has_work(status)),
-    Choice("draining", "drng", lambda status: NodeFlag.DRAIN in status.flags and _has_work(status)),
+    Choice("drained", test=lambda status: NodeFlag.DRAIN in status.flags and not has_work(status)),
+    Choice("draining", "drng", lambda status: NodeFlag.DRAIN in status.flags and has_work(status)),
     Choice("no_respond", test=_flagged(NodeFlag.NOT_RESPONDING)),
     Choice("reserved", "resv", _flagged(NodeFlag.RESERVED)),
     Choice("planned", "plnd", _flagged(NodeFlag.PLANNED), since=changes.SINFO_PLANNED_AND_BLOCKED),

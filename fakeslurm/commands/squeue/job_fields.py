@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from operator import attrgetter
 
-from fakeslurm.commands.layout import NULL, SPILLS, Field, FieldTable, spilling
+from fakeslurm.commands.layout import SPILLS, Field, FieldTable, spilling
 from fakeslurm.commands.squeue.view import View
 from fakeslurm.releases import changes
 from fakeslurm.rpc.job_info import JobInfo
-from fakeslurm.rpc.resource_text import format_tres
+from fakeslurm.rpc.resource_text import NULL, format_tres
 from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.dependencies import format_dependency
 from fakeslurm.syntax.durations import UNLIMITED, format_compact

@@ -4,11 +4,11 @@ from collections.abc import Callable, Collection, Iterator
 from operator import attrgetter
 
 from fakeslurm.commands.invocation import Invocation
-from fakeslurm.commands.layout import NULL
 from fakeslurm.commands.squeue.options import Query
 from fakeslurm.commands.squeue.view import View
 from fakeslurm.rpc.job_info import JobInfo
 from fakeslurm.rpc.load_jobs import JobId
+from fakeslurm.rpc.resource_text import NULL
 from fakeslurm.rpc.step_info import StepInfo
 from fakeslurm.syntax.arrays import format_stepped
 from fakeslurm.vocabulary.states import State

@@ -1,9 +1,10 @@
 """The columns of a listing of steps."""
 
-from fakeslurm.commands.layout import NULL, SPILLS, Field, FieldTable
+from fakeslurm.commands.layout import SPILLS, Field, FieldTable
 from fakeslurm.commands.squeue.job_fields import DURATION, always, format_limit
 from fakeslurm.commands.squeue.view import View
 from fakeslurm.releases import changes
+from fakeslurm.rpc.resource_text import NULL
 from fakeslurm.rpc.step_info import StepInfo
 from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.durations import format_compact

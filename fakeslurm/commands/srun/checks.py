@@ -2,6 +2,7 @@
 
 from fakeslurm.commands.srun.process import SrunProcess
 from fakeslurm.commands.submission import Options
+from fakeslurm.commands.submission.gres import check_gpu_types
 from fakeslurm.releases import changes
 from fakeslurm.rpc.allocations import JobHandle
 from fakeslurm.rpc.waiting import Run
@@ -27,8 +28,7 @@ def check_program(srun: SrunProcess, name: str) -> Run[None]:
 def check_gres(srun: SrunProcess, job: JobHandle, asked: JobRequest, nodes: int) -> None:
     """srun used to compare the step's request with the job's, and say what is wrong."""
     options, wanted = srun.options, named_gres(asked)
-    if len({gres.type is None for gres in wanted if gres.name == "gpu"}) > 1:
-        options.refuse("Invalid GRES specification (with and without type identification)")
+    check_gpu_types(options, wanted)
     if options.has(changes.STEP_GRES_LEFT_TO_CONTROLLER):
         return
     if options.get("gres") == "none" and "gpus-per-node" in options:  # it joins the two into one list

@@ -1,5 +1,7 @@
 """GPUs and other generic resources, from the many options that ask for them."""
 
+from collections.abc import Iterable
+from itertools import chain
 from typing import Any, NoReturn
 
 from fakeslurm.commands.submission.options import Options
@@ -63,12 +65,15 @@ def gres_fields(options: Options, tres: TresSpecs) -> dict[str, Any]:
     fields: dict[str, Any] = {f"gres_per_{scope}": gres for scope, gres in wanted.items() if gres}
     if "jobid" in options:  # a step takes from what its job has
         return fields
-    types = {gres.type is None for each in wanted.values() for gres in each if gres.name == "gpu"}
-    if len(types) > 1:
-        options.refuse("Invalid GRES specification (with and without type identification)")
+    check_gpu_types(options, chain(*wanted.values()))
     gpus = {scope: count_gpus(each) for scope, each in wanted.items()}
     _check_gpus(options, tres, gpus)
     return fields | _implied_by_gpus(options, gpus)
+
+
+def check_gpu_types(options: Options, wanted: Iterable[Gres]) -> None:
+    if len({gres.type is None for gres in wanted if gres.name == "gpu"}) > 1:
+        options.refuse("Invalid GRES specification (with and without type identification)")
 
 
 def _parse(options: Options, text: str) -> tuple[Gres, ...]:

@@ -2,8 +2,7 @@
 
 from fakeslurm.commands.submission.options import Options
 from fakeslurm.commands.submission.request import work_dir
-from fakeslurm.commands.submission.values import MAIL_TYPES
-from fakeslurm.syntax.durations import UNLIMITED, format_duration
+from fakeslurm.syntax.durations import format_limit
 from fakeslurm.syntax.filenames import in_folder
 from fakeslurm.syntax.sizes import format_size
 
@@ -27,7 +26,7 @@ def _shown(options: Options, name: str) -> object:
         case "begin" | "deadline":
             return options.call.format_moment(value)
         case "time" | "time-min":
-            return format_duration(value if value == UNLIMITED else value * 60)
+            return format_limit(value)
         case "mem" | "mem-per-cpu" | "mem-per-gpu" | "tmp":
             return value if value % 1024 else format_size(value)
         case "chdir":
@@ -35,7 +34,7 @@ def _shown(options: Options, name: str) -> object:
         case "input" | "output" | "error" if options.call.command == "sbatch":
             return in_folder(work_dir(options), value)
         case "mail-type":
-            return ",".join(each for each in MAIL_TYPES if each in value) or "NONE"
+            return ",".join(value) or "NONE"
         case "requeue" | "no-requeue":
             return name
     if value is True:

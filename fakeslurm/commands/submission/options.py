@@ -5,7 +5,7 @@ from typing import Any, NoReturn
 
 from fakeslurm.commands.invocation import Exit, Invocation
 from fakeslurm.commands.submission.flags import SubmissionTable, SubmitFlag
-from fakeslurm.commands.submission.values import BAD_OPTION
+from fakeslurm.commands.submission.values import BAD_OPTION, in_mail_order
 from fakeslurm.releases import changes
 from fakeslurm.syntax.getopt import Argument
 from fakeslurm.syntax.integers import integer_or_zero, leading_integer
@@ -74,7 +74,7 @@ class Options(dict[str, Any]):
         if name in ("verbose", "quiet"):
             value = self.get(name, 0) + 1
         elif name == "mail-type" and not self.has(changes.LATER_MAIL_TYPE_WINS):
-            value |= self.get(name, value)
+            value = in_mail_order(value + self.get(name, ()))
         opposite = _OPPOSITES.get(name, "")
         if (
             not self.has(changes.EXCLUSIVE_CONFLICTS_WITH_OVERSUBSCRIBE)

@@ -6,7 +6,7 @@ from typing import Any
 from fakeslurm.commands.submission.gres import gres_fields, tres_specs
 from fakeslurm.commands.submission.hosts import named_hosts
 from fakeslurm.commands.submission.options import Options
-from fakeslurm.commands.submission.values import MAIL_TYPES, Distribution, node_counts
+from fakeslurm.commands.submission.values import Distribution, node_counts
 from fakeslurm.releases import changes
 from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.durations import parse_seconds
@@ -62,6 +62,7 @@ _DETAILS = {
     "extra": "extra",
     "gres-flags": "gres_flags",
     "licenses": "licenses",
+    "mail-type": "mail_types",
     "mail-user": "mail_user",
     "mcs-label": "mcs_label",
     "network": "network",
@@ -154,8 +155,6 @@ def _details(options: Options) -> JobDetails:
         fields["wants_all_threads"] = True
     if options.get("requeue") == "expedite":
         fields["expedited_requeue"] = True
-    if types := options.get("mail-type"):
-        fields["mail_types"] = tuple(name for name in MAIL_TYPES if name in types)
     if options.get("exclusive") in ("user", "mcs", "topo"):
         fields["exclusive_to"] = options["exclusive"]
     if "oom-kill-step" in options:

@@ -1,7 +1,7 @@
 """Readers for the values of options. A ValueError stands for Slurm's "Invalid --NAME specification"."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from typing import NamedTuple, NoReturn
 
 from fakeslurm.commands.invocation import Exit, Invocation
@@ -154,16 +154,20 @@ MAIL_TYPES = (
 )  # fmt: skip
 
 
-def mail_types(_call: Invocation, text: str) -> frozenset[str]:
+def mail_types(_call: Invocation, text: str) -> tuple[str, ...]:
     """Unknown words are skipped, so long as one is known."""
     words = set(text.upper().split(","))
     if "NONE" in words:
-        return frozenset()
+        return ()
     if "ALL" in words:
         words.update(MAIL_TYPES[1:7])
     if words.isdisjoint(MAIL_TYPES):
         raise ValueError(text)
-    return frozenset(words.intersection(MAIL_TYPES))
+    return in_mail_order(words)
+
+
+def in_mail_order(words: Container[str]) -> tuple[str, ...]:
+    return tuple(name for name in MAIL_TYPES if name in words)
 
 
 def open_mode(_call: Invocation, text: str) -> str:
