@@ -10,7 +10,7 @@ _NOT_NUMERIC = "includes unexpected non-numeric characters"
 _EMPTY = "must not be an empty string"
 _NEGATIVE = "can not be a negative number"
 _TOO_LARGE = "larger than acceptable range"
-_LARGEST_JOB, _LARGEST_COMPONENT, _LARGEST_STEP = 2**26, 128, 2**32 - 17
+_LARGEST_JOB, _LARGEST_COMPONENT, _LARGEST_STEP = 2**32 - 4, 128, 2**32 - 17
 
 
 def mistake_in_step_id(text: str) -> str | None:
