@@ -18,7 +18,7 @@ This page lists each command's options, fields and subcommands. Slurm's man page
 Each is in one of three groups:
 
 - **Modelled**: it does what it does in Slurm, within the [known differences](differences.md).
-- **Accepted**: it changes nothing that a client can see on such a cluster.
+- **Accepted**: the command takes it, and a listing or a variable may show it, but it has no other effect.
 - **Not modelled**: the command prints a line such as `sbatch: fakeslurm does not model --bb` and exits 70.
 
 Where releases follow a name in brackets, only they have it. If you use something that the chosen release

@@ -19,7 +19,7 @@ OPTIONAL_VALUE = Argument.OPTIONAL
 
 class Support(StrEnum):
     MODELLED = "modelled"
-    ACCEPTED = "accepted"  # changes nothing that a client can see
+    ACCEPTED = "accepted"  # it may be shown again, and has no other effect
     NOT_MODELLED = "not modelled"
 
 
