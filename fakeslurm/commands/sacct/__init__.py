@@ -1,7 +1,5 @@
 """sacct: lists what the accounting store holds. It never looks at the controller."""
 
-from collections.abc import Collection
-
 from fakeslurm.commands.document_options import Serialization
 from fakeslurm.commands.invocation import Exit, Invocation, ReadFile
 from fakeslurm.commands.job_listing import look_up_owners

@@ -85,7 +85,7 @@ def settle_window(query: AccountingQuery, now: int, zone: tzinfo) -> None:
         query.end += 1
 
 
-def _moment(call: Invocation, text: str) -> int:
+def read_past_moment(call: Invocation, text: str) -> int:
     if (moment := read_moment(call, text, past=True)) is None:
         raise Exit(1)
     return moment
@@ -150,13 +150,15 @@ def _autocomplete(call: Invocation, _arguments: Arguments, prefix: str) -> None:
 _READERS: dict[str, Callable[[Invocation, Arguments, str], None]] = {
     "autocomplete": _autocomplete,
     "delimiter": lambda _, arguments, text: setattr(arguments.style, "delimiter", text),
-    "endtime": lambda call, arguments, text: setattr(arguments.query, "end", _moment(call, text)),
+    "endtime": lambda call, arguments, text: setattr(arguments.query, "end", read_past_moment(call, text)),
     "file": lambda _, arguments, text: setattr(arguments, "file", text),
     "format": lambda _, arguments, text: arguments.formats.append(text),
     "jobs": read_jobs,
     "name": _read_names,
     "nodelist": _read_nodes,
-    "starttime": lambda call, arguments, text: setattr(arguments.query, "start", _moment(call, text)),
+    "starttime": lambda call, arguments, text: setattr(
+        arguments.query, "start", read_past_moment(call, text)
+    ),
     "state": _read_states,
     "units": _read_unit,
 }

@@ -6,7 +6,7 @@ from msgspec import Struct, field
 
 from fakeslurm.commands.console import Console, abbreviates
 from fakeslurm.commands.invocation import Exit
-from fakeslurm.commands.sacct.arguments import read_moment
+from fakeslurm.commands.sacct.arguments import read_past_moment
 from fakeslurm.commands.sacct.filters import split_list
 from fakeslurm.commands.sacctmgr.entities import ENTITIES, Entity, Key
 from fakeslurm.commands.sacctmgr.fields import Field, Kind, field_meant_by
@@ -62,7 +62,7 @@ def _read_word(manager: Manager, wanted: Listing, word: str) -> bool:
 def _add_condition(manager: Manager, wanted: Listing, key: Key, text: str) -> bool:
     values = [value.lower() for value in split_list(text)] or [""]
     if key.heading in ("since", "until"):
-        wanted.period[key.heading] = read_moment(manager.call, text)
+        wanted.period[key.heading] = read_past_moment(manager.call, text)
         return True
     if key.heading == "ID" and key.of_association and not all(value.isdigit() for value in values):
         manager.call.fail(f"Invalid value for AssocId ({text})")

@@ -1,13 +1,12 @@
 """scancel. Bare job ids go straight to the controller; for anything more it first reads the job list."""
 
-import re
 import signal
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from fakeslurm.commands.clusters import choose_cluster
-from fakeslurm.commands.invocation import Exit, Invocation, read_whole
+from fakeslurm.commands.invocation import Exit, Invocation
 from fakeslurm.commands.readers import read_host_file
 from fakeslurm.commands.scancel import targets
 from fakeslurm.commands.scancel.confirmation import confirm

@@ -8,16 +8,8 @@ from fakeslurm.commands.job_ids import read_selector
 from fakeslurm.commands.layout import print_grid
 from fakeslurm.commands.options import ACCEPTED, VALUE, Flag, OptionTable, comma_list
 from fakeslurm.commands.sacct.filters import split_list
-from fakeslurm.commands.sstat.fields import FIELDS, PID_FORMAT, USUAL_FIGURES, Field, Row
-from fakeslurm.commands.table import (
-    BadField,
-    Column,
-    Style,
-    choose_columns,
-    full_name,
-    print_table,
-    split_width,
-)
+from fakeslurm.commands.sstat.fields import FIELDS, PID_FORMAT, USUAL_FIGURES, Row
+from fakeslurm.commands.table import BadField, Style, choose_columns, full_name, print_table
 from fakeslurm.releases import changes
 from fakeslurm.rpc.accounting_query import Selector
 from fakeslurm.rpc.load_jobs import JobId
