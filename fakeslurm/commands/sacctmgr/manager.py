@@ -6,8 +6,9 @@ from typing import NoReturn
 from msgspec import field
 
 from fakeslurm.commands.console import Console, Keyword
-from fakeslurm.commands.invocation import ReadFile
+from fakeslurm.commands.invocation import read_stdin
 from fakeslurm.commands.options import NOT_MODELLED
+from fakeslurm.commands.sacct.filters import are_known_qos
 from fakeslurm.commands.table import Style
 from fakeslurm.rpc.change_database import ChangeDatabase
 from fakeslurm.rpc.database import DatabaseContents
@@ -47,19 +48,13 @@ class Manager(Console):
         return name
 
     def knows_qos(self, names: Iterable[str]) -> bool:
-        """It complains of the first that is unknown."""
-        known = self.contents.records.qos
-        for name in names:
-            if name not in known:
-                self.call.error(f"You gave a bad qos '{name}'. Valid QOS's are {','.join(known)}")
-                return False
-        return True
+        return are_known_qos(self.call, names, self.contents.records.qos)
 
     def agrees(self, question: str) -> Run[bool]:
         if "immediate" in self.switches:
             return True
         self.out(f"{question} (You have 30 seconds to decide)", "(N/y): ")
-        return bool((yield ReadFile(None, limit=1))[:1].lower() == "y")
+        return (yield from read_stdin(limit=1))[:1].lower() == "y"
 
     def goes_on(self, warning: str) -> Run[bool]:
         if not (agrees := (yield from self.agrees(f"{warning}\nAre you sure you want to continue?"))):

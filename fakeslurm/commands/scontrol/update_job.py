@@ -7,6 +7,7 @@ from typing import cast
 
 from fakeslurm.commands.console import Console
 from fakeslurm.commands.options import ACCEPTED
+from fakeslurm.commands.readers import read_moment
 from fakeslurm.commands.scontrol.job_actions import act_on, namesakes, split_ids
 from fakeslurm.commands.scontrol.resize import write_resize_scripts
 from fakeslurm.commands.scontrol.settings import (
@@ -20,15 +21,14 @@ from fakeslurm.commands.scontrol.settings import (
     unsupported,
     yes_or_no,
 )
-from fakeslurm.commands.submission.values import MAIL_TYPES, mail_types
+from fakeslurm.commands.submission.values import mail_types
 from fakeslurm.releases import changes
 from fakeslurm.rpc.job_actions import UpdateJob
 from fakeslurm.rpc.job_info import JobInfo
 from fakeslurm.rpc.load_jobs import JobId, LoadJob
 from fakeslurm.rpc.waiting import Run
 from fakeslurm.syntax.durations import UNLIMITED, parse_minutes, parse_seconds
-from fakeslurm.syntax.integers import leading_integer
-from fakeslurm.syntax.moments import MomentError, parse_moment
+from fakeslurm.syntax.integers import integer_or_zero, leading_integer
 from fakeslurm.syntax.sizes import parse_count
 from fakeslurm.vocabulary.errors import SlurmError
 from fakeslurm.vocabulary.job_request import MAX_NICE
@@ -55,12 +55,7 @@ def read_time_limit(console: Console, text: str) -> Changes:
 
 def _moment(key: str) -> Reader:
     def read(console: Console, text: str) -> Changes:
-        call = console.call
-        try:
-            moment = parse_moment(text, call.now, call.zone, release=call.release)
-        except MomentError as error:
-            call.err(str(error))
-            moment = 0
+        moment = read_moment(console.call, text)
         return {key: moment} if moment else {"unchanged": True} if key == "end" else {}
 
     return read
@@ -73,7 +68,7 @@ def _priority(_console: Console, text: str) -> Changes:
 
 def _bounded(name: str, key: str) -> Reader:
     def read(console: Console, text: str) -> Changes:
-        value = leading_integer(text)[0] or 0
+        value = integer_or_zero(text)
         if abs(value) > MAX_NICE:
             console.fail(f"{name} value out of range (+/- {MAX_NICE}). Value ignored")
         return {key: value}
@@ -125,10 +120,9 @@ def _switches(_console: Console, text: str) -> Changes:
 
 def _mail_type(console: Console, text: str) -> Changes:
     try:
-        types = mail_types(console.call, text)
+        return {"mail_types": mail_types(console.call, text)}
     except ValueError:
         console.abort(f"Invalid MailType: {text}")
-    return {"mail_types": tuple(name for name in MAIL_TYPES if name in types)}
 
 
 def _gres(console: Console, text: str) -> Changes:

@@ -1,5 +1,7 @@
 """GPUs and other generic resources, from the many options that ask for them."""
 
+from collections.abc import Iterable
+from itertools import chain
 from typing import Any, NoReturn
 
 from fakeslurm.commands.submission.options import Options
@@ -7,7 +9,7 @@ from fakeslurm.releases import changes
 from fakeslurm.site.description import Gres
 from fakeslurm.site.gres_pools import count_gpus
 from fakeslurm.syntax.gres import parse_gres
-from fakeslurm.syntax.integers import leading_integer
+from fakeslurm.syntax.integers import integer_or_zero
 from fakeslurm.vocabulary.job_request import NO_TRES, TresSpecs
 from fakeslurm.vocabulary.refusals import Refusal
 
@@ -35,7 +37,7 @@ def tres_specs(options: Options) -> TresSpecs:
         per_task += filter(None, options.get("tres-per-task", "").split(","))
         gpus = [item.rpartition("=")[2] for item in per_task if item.startswith("gres/gpu")]
         if has_types and len(gpus) > 1:
-            gpus = [str(sum(leading_integer(count)[0] or 0 for count in gpus))]
+            gpus = [str(sum(integer_or_zero(count) for count in gpus))]
         binding = [prefix + each for each in binding or [f"gpu:per_task:{count}" for count in gpus[:1]]]
         if "cpus-per-task" in options:
             per_task.insert(0, f"cpu={options['cpus-per-task']}")
@@ -63,12 +65,15 @@ def gres_fields(options: Options, tres: TresSpecs) -> dict[str, Any]:
     fields: dict[str, Any] = {f"gres_per_{scope}": gres for scope, gres in wanted.items() if gres}
     if "jobid" in options:  # a step takes from what its job has
         return fields
-    types = {gres.type is None for each in wanted.values() for gres in each if gres.name == "gpu"}
-    if len(types) > 1:
-        options.refuse("Invalid GRES specification (with and without type identification)")
+    check_gpu_types(options, chain(*wanted.values()))
     gpus = {scope: count_gpus(each) for scope, each in wanted.items()}
     _check_gpus(options, tres, gpus)
     return fields | _implied_by_gpus(options, gpus)
+
+
+def check_gpu_types(options: Options, wanted: Iterable[Gres]) -> None:
+    if len({gres.type is None for gres in wanted if gres.name == "gpu"}) > 1:
+        options.refuse("Invalid GRES specification (with and without type identification)")
 
 
 def _parse(options: Options, text: str) -> tuple[Gres, ...]:

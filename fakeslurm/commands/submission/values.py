@@ -1,15 +1,15 @@
 """Readers for the values of options. A ValueError stands for Slurm's "Invalid --NAME specification"."""
 
 import re
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Container
+from typing import NamedTuple, NoReturn
 
 from fakeslurm.commands.invocation import Exit, Invocation
+from fakeslurm.commands.readers import read_moment
 from fakeslurm.releases import changes
 from fakeslurm.syntax.arrays import parse_array
 from fakeslurm.syntax.durations import UNLIMITED, parse_minutes, parse_seconds
-from fakeslurm.syntax.integers import as_int32, leading_integer
-from fakeslurm.syntax.moments import MomentError, parse_moment
+from fakeslurm.syntax.integers import as_int32, integer_or_zero, leading_integer
 from fakeslurm.syntax.signals import parse_signal
 from fakeslurm.syntax.sizes import parse_count, parse_megabytes
 from fakeslurm.vocabulary.job_request import MAX_NICE, WarningSignal
@@ -26,7 +26,7 @@ def number(name: str, *, least: int = 0) -> Callable[[Invocation, str], int]:
         value, rest = leading_integer(text)
         if value is None or rest or value < least:
             call.fail(f'Invalid numeric value "{text}" for {name}.')
-        if value > INT_MAX:
+        if value >= INT_MAX:
             call.fail(f"Numeric argument ({value}) too large for {name}.")
         return value
 
@@ -55,29 +55,33 @@ def time_limit(_call: Invocation, text: str) -> int:
 
 
 def moment(call: Invocation, text: str) -> int:
-    try:
-        when = parse_moment(text, call.now, call.zone, release=call.release)
-    except MomentError as error:
-        call.err(str(error))
-        raise
-    if not when:
+    if not (when := read_moment(call, text)):
         raise ValueError(text)
     return when
 
 
 def node_range(call: Invocation, text: str) -> tuple[int, int]:
     """MIN[-MAX]; a MAX of 0 is none."""
-    if call.release.has(changes.NODE_COUNT_LISTS) and (counts := node_counts(text)):
+    has_lists = call.release.has(changes.NODE_COUNT_LISTS)
+    if has_lists and (counts := node_counts(text)):
         return counts[0], counts[-1]
 
+    def refuse(part: str) -> NoReturn:
+        call.fail(f'"{part}" is not a valid node count', BAD_OPTION)
+
     def count(part: str) -> int:
+        """One that is too large becomes -1. In the releases without lists it wraps around."""
         try:
-            return as_int32(parse_count(part))
+            nodes = parse_count(part)
         except ValueError:
-            call.fail(f'"{part}" is not a valid node count', BAD_OPTION)
+            refuse(part)
+        return -1 if has_lists and nodes > INT_MAX else as_int32(nodes)
 
     low, dash, high = text.partition("-")
     least = count(low) if low or not dash else 1
+    if least < 0 and not dash:
+        refuse(text)
+    least = 1 if least < 0 else least
     most = (count(high) if high else -1) if dash else least
     if most and most < least:
         call.fail(f"Maximum node count {most} is less than minimum node count {least}", BAD_OPTION)
@@ -115,7 +119,7 @@ def zero_or_one(name: str) -> Reader:
 
 
 def nice(call: Invocation, text: str) -> int:
-    value = leading_integer(text)[0] or 0
+    value = integer_or_zero(text)
     if abs(value) > MAX_NICE:
         call.fail(f"Invalid --nice value, out of range (+/- {MAX_NICE})", BAD_OPTION)
     return value
@@ -124,7 +128,7 @@ def nice(call: Invocation, text: str) -> int:
 def priority(call: Invocation, text: str) -> int:
     if text.upper() == "TOP":
         return UNLIMITED - 2
-    value = leading_integer(text)[0] or 0
+    value = integer_or_zero(text)
     if value < 0:
         call.fail("Priority must be >= 0", BAD_OPTION)
     if value >= UNLIMITED - 1:
@@ -150,16 +154,20 @@ MAIL_TYPES = (
 )  # fmt: skip
 
 
-def mail_types(_call: Invocation, text: str) -> frozenset[str]:
+def mail_types(_call: Invocation, text: str) -> tuple[str, ...]:
     """Unknown words are skipped, so long as one is known."""
     words = set(text.upper().split(","))
     if "NONE" in words:
-        return frozenset()
+        return ()
     if "ALL" in words:
         words.update(MAIL_TYPES[1:7])
     if words.isdisjoint(MAIL_TYPES):
         raise ValueError(text)
-    return frozenset(words.intersection(MAIL_TYPES))
+    return in_mail_order(words)
+
+
+def in_mail_order(words: Container[str]) -> tuple[str, ...]:
+    return tuple(name for name in MAIL_TYPES if name in words)
 
 
 def open_mode(_call: Invocation, text: str) -> str:
