@@ -56,6 +56,11 @@ class ClusterState:
         user = self.site.users_by_uid.get(uid)
         return user.name if user else self.database.caller
 
+    def groups_of(self, uid: int, gid: int) -> set[str]:
+        """The words by which a partition or a reservation can name this user's groups."""
+        further = () if uid in self.site.users_by_uid else self.site.caller_groups
+        return {self.users.group_name(gid) or "", str(gid), self.database_user(uid), *further}
+
     def stepd_error(self, message: str) -> str:
         """The line with which slurmstepd would say this now."""
         return error_prefix(self.site.release, self.node_time) + message

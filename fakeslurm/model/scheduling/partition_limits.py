@@ -107,4 +107,4 @@ def admits_group(cluster: ClusterState, uid: int, gid: int, partition: Partition
     allowed = partition.settings.allow_groups
     if not allowed or policy.is_root(cluster.site, uid):
         return True
-    return not {cluster.users.group_name(gid), *cluster.site.caller_groups}.isdisjoint(allowed)
+    return not cluster.groups_of(uid, gid).isdisjoint(allowed)

@@ -46,14 +46,13 @@ def admits(cluster: ClusterState, reservation: Reservation, uid: int, gid: int, 
     """An account's reservation is open to the accounts below it."""
     database, users = cluster.database, cluster.users
     names = {users.user_name(uid) or "", cluster.database_user(uid), str(uid)}
-    groups = {users.group_name(gid) or "", str(gid), cluster.database_user(uid)}
     accounts = {account}
     for each in database.associations.values() if reservation.accounts else ():
         if each.account == account and not each.user:
             accounts |= {above.account for above in database.lineage(each)}
     return (
         _lets_in(reservation.users, names)
-        and _lets_in(reservation.groups, groups)
+        and _lets_in(reservation.groups, cluster.groups_of(uid, gid))
         and _lets_in(reservation.accounts, accounts)
     )
 

@@ -2,6 +2,8 @@
 
 import pytest
 
+from fakeslurm.model.control import partition_control, reservation_control
+from fakeslurm.site.accounts import User
 from fakeslurm.site.description import License, Outcome
 from tests.harness import START, Harness
 
@@ -143,3 +145,16 @@ def test_a_plan_that_takes_too_much_effort_leaves_the_last_jobs_out(monkeypatch)
 def test_a_start_at_the_end_of_the_calendar_is_not_modelled():
     words = ("reservation=r", "users=root", "nodes=ALL", "start=9999-12-31", "duration=5", "flags=daily")
     assert "does not model" in Harness().run("scontrol", "create", *words).stderr
+
+
+@pytest.mark.parametrize(("groups", "is_admitted"), [(("lab",), True), ((), False)])
+def test_a_reservation_and_a_partition_agree_on_the_caller_s_groups(groups, is_admitted):
+    slurm = Harness(
+        users=[User("me", ("lab",)), User("lab", ("lab",), uid=2000)], caller="me", caller_groups=groups
+    )
+    asked = {"start": START, "duration": HOUR, "nodes": "node1", "groups": ("lab",)}
+    reservation_control.create(slurm.cluster, "r", asked)
+    partition_control.update(slurm.cluster, "debug", {"settings": {"allow_groups": ("lab",)}})
+    slurm.run("sbatch", "-J", "long", "--reservation=r", "--wrap=x")
+    slurm.run("sbatch", "-J", "long", "--partition=debug", "--wrap=x")
+    assert shown(slurm, "%T", "-t", "R") == ["RUNNING"] * 2 * is_admitted
