@@ -10,13 +10,14 @@ from msgspec.structs import replace
 from fakeslurm.model.accounting.rows import THROTTLED, StepRow
 from fakeslurm.model.accounting.store import Attempt, stored_name
 from fakeslurm.model.cluster import SimulatedCluster
-from fakeslurm.model.records.nodes import Allocation, Partition
-from fakeslurm.model.scheduling import sizing
+from fakeslurm.model.records.nodes import Allocation
+from fakeslurm.model.scheduling import sharing, sizing
 from fakeslurm.model.scheduling.limits import is_limit
 from fakeslurm.releases import changes
 from fakeslurm.rpc.info import lazy
 from fakeslurm.site.billing import billing
 from fakeslurm.site.description import Gres, Site
+from fakeslurm.site.partition_settings import PartitionSettings
 from fakeslurm.site.tracking import Amounts, tracked_amounts
 from fakeslurm.syntax.licenses import LicenseCounts
 from fakeslurm.syntax.sluids import make_sluid
@@ -166,21 +167,19 @@ class AccountedJob:
         )
 
     def billing(self, resources: Resources) -> int:
-        partition = self._first_partition
         amounts = {
             "cpu": resources.cpus,
             "mem": resources.memory,
             "node": resources.nodes,
             **dict(resources.others),
         }
-        return billing(partition.settings.billing_weights if partition else None, self._cluster.site, amounts)
+        return billing(self._partition_settings.billing_weights, self._cluster.site, amounts)
 
     @property
-    def _first_partition(self) -> Partition | None:
-        return self._cluster.inventory.partitions.get(self._row.partition.partition(",")[0])
+    def _partition_settings(self) -> PartitionSettings:
+        return self._cluster.inventory.settings_of(self._row.partition)
 
     is_throttled: Final[bool] = _field(lambda it: it._row.reason == THROTTLED)
-    oversubscribe: Final[str] = _field(lambda it: "YES" if it.request.details.oversubscribe else "NO")
     # Comments reach the database with the job's end.
     comment: Final[str] = _field(
         lambda it: (
@@ -193,9 +192,12 @@ class AccountedJob:
 
     @property
     def exclusive(self) -> str:
-        request = self._row.request
-        is_whole = request.exclusive or request.details.reboot
-        return (request.details.exclusive_to or ("node" if is_whole else "no")).upper()
+        return sharing.exclusive(self._row.request, self._partition_settings, self._row.allocation)
+
+    @property
+    def oversubscribe(self) -> str:
+        row, release = self._row, self._cluster.site.release
+        return sharing.oversubscribe(row.request, self._partition_settings, row.allocation, release)
 
     @property
     def reason(self) -> str:

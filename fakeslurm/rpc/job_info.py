@@ -14,12 +14,11 @@ from fakeslurm.model.control import job_control
 from fakeslurm.model.records.jobs import Job
 from fakeslurm.model.records.nodes import Node, Share
 from fakeslurm.model.records.usage import job_amounts
-from fakeslurm.model.scheduling import sizing
-from fakeslurm.model.scheduling.partition_defaults import as_typed
+from fakeslurm.model.scheduling import sharing, sizing
 from fakeslurm.releases import changes
 from fakeslurm.rpc.info import Tres, lazy
 from fakeslurm.rpc.job_flags import flags_of
-from fakeslurm.rpc.job_sizes import JobSizes, first_partition
+from fakeslurm.rpc.job_sizes import JobSizes
 from fakeslurm.rpc.priorities import priorities_of
 from fakeslurm.site.billing import exact_billing
 from fakeslurm.site.description import Gres, NodeConfig, Site
@@ -36,8 +35,6 @@ from fakeslurm.vocabulary.states import LIVE, State
 
 T = TypeVar("T")
 ACCRUAL_LAG = 2  # seconds until the scheduler has had its first look at a job
-_NO_SETTINGS = PartitionSettings()
-_EXCLUSIVE_TO: dict[str | None, Exclusive] = {"user": "USER", "mcs": "MCS", "topo": "TOPO"}
 _WORK = ("script", "command", "arguments", "environment", "work_dir", "stdin", "stdout", "stderr")
 _PARTICULARS = dict.fromkeys(
     ("name", "comment", "begin", "array", "dependency", "submit_line", "submit_session", *_WORK)
@@ -311,38 +308,17 @@ class JobInfo(Struct, frozen=True, eq=False, gc=False):
 
     @property
     def exclusive(self) -> Exclusive:
-        """What the job asked for, or else what its partition imposes."""
-        request, imposed = as_typed(self._job.request), self._partition_settings.exclusive
-        if request.exclusive or request.details.reboot:
-            return "TOPO" if imposed == "TOPO" else "NODE"
-        return _EXCLUSIVE_TO.get(
-            request.details.exclusive_to, "NO" if request.details.oversubscribe else imposed
-        )
+        return sharing.exclusive(self._job.request, self._partition_settings, self._job.allocation)
 
     @property
     def oversubscribe(self) -> str:
-        """YES, NO or OK. Before jobs had the field Exclusive, it could also be USER, MCS or TOPO."""
-        request, settings = as_typed(self._job.request), self._partition_settings
-        details, sharing = request.details, settings.sharing
-        if request.exclusive or details.reboot:
-            return "NO"
-        if self._sizes.cluster.site.release.has(changes.EXCLUSIVE_APART_FROM_OVERSUBSCRIBE):
-            if details.oversubscribe:
-                return "YES"
-            return "OK" if sharing.jobs > 1 or (sharing.jobs and sharing.is_forced) else "NO"
-        if details.exclusive_to:
-            return _EXCLUSIVE_TO[details.exclusive_to]
-        if details.oversubscribe:
-            return "YES"
-        if settings.exclusive_topo or settings.exclusive_user:
-            return "TOPO" if settings.exclusive_topo else "USER"
-        return "YES" if self.is_oversubscribed else "OK" if sharing.jobs else "NO"
+        job = self._job
+        return sharing.oversubscribe(job.request, self._partition_settings, job.allocation, self.site.release)
 
     @property
     def is_oversubscribed(self) -> bool:
         """Whether the job asked to share its CPUs, or its partition makes it."""
-        sharing = self._partition_settings.sharing
-        return self.details.oversubscribe or (sharing.is_forced and sharing.jobs > 1)
+        return self.details.oversubscribe or sharing.is_forced(self._partition_settings)
 
     @property
     def requested_tres(self) -> Tres:
@@ -502,8 +478,7 @@ class JobInfo(Struct, frozen=True, eq=False, gc=False):
 
     @property
     def _partition_settings(self) -> PartitionSettings:
-        partition = first_partition(self._job, self._sizes.cluster)
-        return partition.settings if partition else _NO_SETTINGS
+        return self._sizes.cluster.inventory.settings_of(self._job.partition)
 
     def _tres(self, cpus: int, memory: int, nodes: int, gres: Iterable[Gres]) -> Tres:
         cluster = self._sizes.cluster

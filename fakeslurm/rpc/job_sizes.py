@@ -4,17 +4,11 @@ from functools import cached_property
 
 from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.records.jobs import Job
-from fakeslurm.model.records.nodes import Partition
 from fakeslurm.model.scheduling import rooms, sizing
 from fakeslurm.model.scheduling.placement import shape_of
 from fakeslurm.model.scheduling.reserved import AWAITS_RESERVATION
 from fakeslurm.releases import changes
 from fakeslurm.vocabulary.job_request import JobRequest
-
-
-def first_partition(job: Job, cluster: SimulatedCluster) -> Partition | None:
-    """It may have been deleted since the job ended."""
-    return cluster.inventory.partitions.get(job.partition.partition(",")[0])
 
 
 class JobSizes:
@@ -38,7 +32,7 @@ class JobSizes:
             return self._estimate(request)
         shape = job.partition, request.constraint, shape_of(request)
         if shape not in self._placed:
-            partition = first_partition(job, self.cluster)
+            partition = self.cluster.inventory.first_partition(job.partition)
             placed = self.cluster.scheduler.placement.place_as_seen(
                 request, partition.bits if partition else 0, rooms.when_idle
             )

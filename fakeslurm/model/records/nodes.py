@@ -8,6 +8,8 @@ from fakeslurm.site.description import Gres, NodeConfig, Site
 from fakeslurm.site.partition_settings import PartitionSettings
 from fakeslurm.syntax import hostlist
 
+_NO_SETTINGS = PartitionSettings()
+
 
 class Node(Struct, eq=False):
     config: NodeConfig
@@ -119,6 +121,14 @@ class Inventory:
             if partition.default:
                 return partition
         return None
+
+    def first_partition(self, names: str) -> Partition | None:
+        """Of a job's, with commas. It may have been deleted since the job ended."""
+        return self.partitions.get(names.partition(",")[0])
+
+    def settings_of(self, names: str) -> PartitionSettings:
+        partition = self.first_partition(names)
+        return partition.settings if partition else _NO_SETTINGS
 
     def bits_of(self, names: tuple[str, ...]) -> int:
         return sum({self.nodes[name].bit for name in names})

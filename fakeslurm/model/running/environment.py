@@ -4,6 +4,7 @@ import re
 
 from fakeslurm.model.records.jobs import Job
 from fakeslurm.model.records.nodes import Share, node_list
+from fakeslurm.model.scheduling import sharing
 from fakeslurm.model.scheduling.forecast import longest_run
 from fakeslurm.model.state import ClusterState
 from fakeslurm.releases import Release, changes
@@ -98,9 +99,11 @@ def batch_environment(cluster: ClusterState, job: Job) -> dict[str, str]:
     if release.has(changes.NODE_SETS_JOB_NAME) and (request.name or request.submit_line):
         variables["SLURM_JOB_NAME"] = request.name
     if release.has(changes.SHARING_VARIABLES):
-        exclusive = request.details.exclusive_to or ("node" if request.exclusive else "no")
-        variables["SLURM_JOB_EXCLUSIVE"] = exclusive.upper()
-        variables["SLURM_JOB_OVERSUBSCRIBE"] = "YES" if request.details.oversubscribe else "NO"
+        settings = cluster.inventory.settings_of(job.partition)
+        variables["SLURM_JOB_EXCLUSIVE"] = sharing.exclusive(request, settings, job.allocation)
+        variables["SLURM_JOB_OVERSUBSCRIBE"] = sharing.oversubscribe(
+            request, settings, job.allocation, release
+        )
     if release.has(changes.BATCH_STEP_ID_VARIABLES):
         variables["SLURM_STEP_ID"] = variables["SLURM_STEPID"] = BATCH_STEP_NUMBER
     variables |= _memory_variables(cluster, job) | _component_variables(cluster, job)
