@@ -1,12 +1,10 @@
 """Creating, changing and deleting partitions."""
 
-import re
-
 from msgspec.structs import replace
 
 from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.records.nodes import Inventory, Partition
-from fakeslurm.model.scheduling.partition_defaults import fitted
+from fakeslurm.model.scheduling.partition_defaults import fitted, read_job_defaults
 from fakeslurm.site.billing import read_weights
 from fakeslurm.site.partition_settings import Exclusive, PartitionSettings, Sharing
 from fakeslurm.syntax import hostlist
@@ -47,8 +45,8 @@ def delete(cluster: SimulatedCluster, name: str) -> None:
 
 
 def _change(cluster: SimulatedCluster, partition: Partition, changes: PartitionChanges) -> None:
-    inventory, settings = cluster.inventory, replace(partition.settings, **changes.get("settings", {}))
-    _check(cluster, settings, changes)
+    inventory = cluster.inventory
+    settings = _checked(cluster, replace(partition.settings, **changes.get("settings", {})), changes)
     if "nodes" in changes:
         partition.bits = _members(inventory, partition, changes["nodes"])
         partition.nodes = list(inventory.among(partition.bits))
@@ -65,18 +63,21 @@ def _change(cluster: SimulatedCluster, partition: Partition, changes: PartitionC
         partition.default_time = changes["default_time"]
 
 
-def _check(cluster: SimulatedCluster, settings: PartitionSettings, changes: PartitionChanges) -> None:
+def _checked(
+    cluster: SimulatedCluster, settings: PartitionSettings, changes: PartitionChanges
+) -> PartitionSettings:
+    """The settings as the controller shows them back."""
     site = cluster.site
     if changes.get("topology"):
         raise Refusal.TOPOLOGY.error()
     if settings.qos and site.accounting and settings.qos.lower() not in cluster.database.qos:
         raise Refusal.QOS.error()
-    if not re.fullmatch("(def(cpu|mem)pergpu=[0-9]+(,|$))*", (settings.job_defaults or "").lower()):
-        raise Refusal.JOB_DEFAULTS.error()
+    defaults = ",".join(f"{name}={number}" for name, number in read_job_defaults(settings.job_defaults))
     try:
         read_weights(settings.billing_weights or "", site)
     except ValueError:
         raise Refusal.BILLING_WEIGHTS.error() from None
+    return replace(settings, job_defaults=defaults or None)
 
 
 def _with_exclusive(settings: PartitionSettings, kind: Exclusive) -> PartitionSettings:

@@ -1,5 +1,6 @@
 """What a partition, or failing that the cluster, adds to a request and changes in it."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
@@ -10,9 +11,12 @@ from fakeslurm.model.scheduling import sizing
 from fakeslurm.releases import Release, changes
 from fakeslurm.site.description import Site
 from fakeslurm.site.partition_settings import Memory
+from fakeslurm.syntax.integers import LONG_MAX, leading_integer
 from fakeslurm.vocabulary.job_request import NOTHING_IMPOSED, AsSubmitted, Imposed, JobRequest
+from fakeslurm.vocabulary.refusals import Refusal
 
 _UNSET = {"memory_per_node": None, "memory_per_gpu": None, "cpus_per_gpu": None, "exclusive": False}
+_JOB_DEFAULTS = {name.lower(): name for name in ("DefCpuPerGPU", "DefMemPerGPU")}
 _shared = lru_cache(maxsize=256)(Imposed)  # so that jobs alike hold one object
 
 
@@ -70,28 +74,37 @@ def _with_defaults(request: JobRequest, partition: Partition, site: Site, *, per
     if not (per_gpu and defaults and sizing.requested_gpus(request)):
         defaults = {}
     fields: dict[str, Any] = {}
-    if not says_memory and "defmempergpu" in defaults:
-        fields["memory_per_gpu"] = defaults["defmempergpu"]
+    if not says_memory and "DefMemPerGPU" in defaults:
+        fields["memory_per_gpu"] = defaults["DefMemPerGPU"]
     elif not says_memory and memory.per == "Node":
         fields["memory_per_node"] = memory.megabytes
-    if "defcpupergpu" in defaults and not (request.cpus_per_gpu or request.cpus_per_task):
-        fields["cpus_per_gpu"] = defaults["defcpupergpu"]
+    if "DefCpuPerGPU" in defaults and not (request.cpus_per_gpu or request.cpus_per_task):
+        fields["cpus_per_gpu"] = defaults["DefCpuPerGPU"]
     if not settings.sharing.jobs and not request.exclusive:
         fields["exclusive"] = True
     imposed = _shared(
         fields=tuple(fields),
         memory_per_cpu=memory.megabytes if memory.per == "CPU" else 0,
-        memory_per_gpu=defaults.get("defmempergpu"),
+        memory_per_gpu=defaults.get("DefMemPerGPU"),
         node_memory=partition.nodes[0].config.job_memory if partition.nodes else 0,
         max_nodes=partition.max_nodes,
     )
     return replace(request, imposed=imposed, **fields)
 
 
+def read_job_defaults(text: str | None) -> Iterator[tuple[str, int]]:
+    """Each name in Slurm's spelling, and its number. Raises the SlurmError that refuses the text."""
+    for item in filter(None, (text or "").split(",")):
+        name, equals, value = item.partition("=")
+        number, rest = leading_integer(value)
+        if name.lower() not in _JOB_DEFAULTS or not equals or rest or not 0 <= (number or 0) < LONG_MAX:
+            raise Refusal.JOB_DEFAULTS.error()
+        yield _JOB_DEFAULTS[name.lower()], number or 0
+
+
 @lru_cache(maxsize=64)
 def _per_gpu(*texts: str | None) -> dict[str, int]:
-    pairs = (item.partition("=") for text in texts for item in (text or "").lower().split(",") if item)
-    return {name: int(number) for name, _, number in pairs if int(number)}
+    return {name: number for text in texts for name, number in read_job_defaults(text) if number}
 
 
 def _with_more_cpus(request: JobRequest, most: int, release: Release) -> JobRequest:
