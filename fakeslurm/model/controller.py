@@ -170,6 +170,7 @@ class Controller(JobTable):
         job.stopped, job.special_exit, job.resize_time = False, requeuing.special_exit, None
         self.set_state(job, State.PENDING)
         self._announce(job)
+        self.dependencies.release_singleton(job.request)
         for action in requeuing.deferred:
             if job.state is State.PENDING:
                 action()

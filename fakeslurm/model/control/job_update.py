@@ -248,6 +248,8 @@ def _commit(cluster: SimulatedCluster, job: Job, changes: JobChanges, request: J
     else:
         cluster.execution.arm_timers(job)
         cluster.accounting_queue.send(job, "change")
+    if request.name != before.name:
+        controller.dependencies.release_singleton(before)
 
 
 def _reprioritise(cluster: SimulatedCluster, job: Job, changes: JobChanges, old_nice: int) -> None:

@@ -7,6 +7,7 @@ from fakeslurm.model.scheduling.keeper import JobKeeper
 from fakeslurm.model.state import ClusterState
 from fakeslurm.releases import changes
 from fakeslurm.syntax.dependencies import ALL_TASKS, Condition, DependencySpec, parse_dependency
+from fakeslurm.vocabulary.job_request import JobRequest
 from fakeslurm.vocabulary.refusals import Refusal
 from fakeslurm.vocabulary.states import State
 
@@ -53,7 +54,12 @@ class Dependencies:
         """Call when a job gets a dependency."""
         self._update(job)
         for condition in job.dependency.conditions if job.dependency else ():
-            self._dependents.setdefault(_key(job, condition), {})[job.id] = job
+            key = _key(job, condition)
+            dependents = self._dependents.setdefault(key, {})
+            is_out_of_order = condition.kind == "singleton" and job.id < next(reversed(dependents), 0)
+            dependents[job.id] = job
+            if is_out_of_order:
+                self._dependents[key] = dict(sorted(dependents.items()))
             if condition.kind == "aftercorr" and job.waiting_tasks:
                 self._corresponding.append(job)
                 if any(target.finished for target in self._targets(condition)):
@@ -91,7 +97,7 @@ class Dependencies:
             if left := {i: each for i, each in dependents.items() if each.dependency and not each.finished}:
                 self._dependents.setdefault(key, {}).update(left)
         if job.finished:
-            self._release_singleton((job.request.uid, job.request.name))
+            self.release_singleton(job.request)
 
     def split_corresponding(self) -> None:
         """aftercorr is decided task by task. Slurm splits such arrays a little after their submission."""
@@ -179,14 +185,18 @@ class Dependencies:
             self._controller.reconsider(job)
             self._doom_if_hopeless(job)
 
-    def _release_singleton(self, key: Key) -> None:
-        """Only the oldest can be next, so a long chain is not walked at each end."""
+    def release_singleton(self, request: JobRequest) -> None:
+        """Call when a job of this user and name has ended, has returned to the queue, or has been renamed.
+
+        Only the waiter with the lowest id can be next, so a long chain is not walked at each end.
+        """
+        key = request.uid, request.name
         waiting = self._dependents.get(key, {})
         while waiting:
             job = next(iter(waiting.values()))
             self._review(job)
             conditions = job.dependency.conditions if job.dependency and not job.finished else ()
-            if any(condition.kind == "singleton" for condition in conditions):
+            if any(_key(job, condition) == key for condition in conditions):
                 return
             del waiting[job.id]
         self._dependents.pop(key, None)

@@ -62,11 +62,11 @@ def test_singletons_run_one_after_another_past_a_cancelled_one():
     for _ in range(4):
         harness.submit("-J", "minute", "-d", "singleton")
     harness.output("scancel", "2")
-    running = []
+    seen = []
     for _ in range(3):
-        running += harness.output("squeue", "-h", "-t", "R", "-o", "%i").split()
+        seen += running(harness)
         harness.advance(60)
-    assert running == ["1", "3", "4"]
+    assert seen == ["1", "3", "4"]
 
 
 def test_a_failure_cancels_a_chain_deeper_than_the_call_stack():
@@ -76,3 +76,47 @@ def test_a_failure_cancels_a_chain_deeper_than_the_call_stack():
         last = harness.submit("-d", f"afterok:{last}", "--kill-on-invalid-dep=yes")
     harness.advance(10)
     assert harness.output("sacct", "-nXP", "-j", last, "-o", "State") == "CANCELLED\n"
+
+
+def running(harness):
+    return harness.output("squeue", "-h", "-t", "R", "-S", "i", "-o", "%i").split()
+
+
+def test_a_singleton_starts_when_the_job_ahead_is_renamed():
+    harness = Harness()
+    harness.submit("-J", "long")
+    harness.submit("-J", "long", "-d", "singleton")
+    harness.output("scontrol", "update", "job=1", "name=other")
+    assert running(harness) == ["1", "2"]
+
+
+def test_singletons_start_by_id_whichever_began_to_wait_first():
+    harness = Harness()
+    harness.submit("-J", "minute", "-H")
+    harness.submit("-J", "minute", "-b", "now+100")
+    harness.submit("-J", "minute", "-d", "singleton")
+    harness.output("scontrol", "update", "job=2", "dependency=singleton", "starttime=now")
+    harness.output("scancel", "1")
+    assert running(harness) == ["2"]
+    harness.advance(60)
+    assert running(harness) == ["3"]
+
+
+def test_a_renamed_singleton_holds_up_none_of_its_former_name():
+    harness = Harness()
+    harness.submit("-J", "long")
+    for _ in range(3):
+        harness.submit("-J", "minute", "-d", "singleton")
+    harness.output("scontrol", "update", "job=3", "name=long")
+    harness.advance(60)
+    assert running(harness) == ["1", "4"]
+
+
+def test_a_singleton_starts_when_a_later_namesake_returns_to_the_queue():
+    harness = Harness()
+    harness.submit("-J", "long", "-d", "singleton", "-H")
+    harness.submit("-J", "long")
+    harness.output("scontrol", "release", "1")
+    assert running(harness) == ["2"]
+    harness.output("scontrol", "requeuehold", "2")
+    assert running(harness) == ["1"]
