@@ -2,6 +2,7 @@
 
 import signal as signals
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import ClassVar, NamedTuple
 
 from fakeslurm.journal.records import Purpose
@@ -121,11 +122,22 @@ class SignalJobs(Request[list[tuple[str, SlurmError]]], frozen=True):
             if job_id and all(map(job_control.is_over, cluster.controller.find(job_id))):
                 yield text
 
+    def _named(self, cluster: SimulatedCluster) -> Iterator[str]:
+        """Their labels. Unlike in the journal, a component goes by its own id."""
+        for text in self.jobs:
+            with suppress(SlurmError):
+                job_id, _, offset = selection = _selection(cluster, text)
+                if offset is not None:
+                    selection = Selection(het_jobs.component(cluster, job_id, offset).id)
+                yield from selection.labels()
+
     def _matching(self, cluster: SimulatedCluster, wanted: JobFilter) -> Iterator[str]:
         """Pending jobs come first, so that none starts in the room that another leaves."""
-        named = set(self.asked(cluster))
+        named = set(self._named(cluster))
         records = describe(in_table_order([*cluster.controller.unfinished.values()]), JobSizes(cluster))
         matching = [job for job in records if not (job.is_background or job.is_over) and wanted.matches(job)]
+        if self.jobs:  # a leader that is not named stands for no component
+            matching = [job for job in matching if not job.het_id or job.label in named]
         for job in sorted(without_led(matching), key=lambda job: not job.is_pending):
             if not self.jobs or not named.isdisjoint((str(job.id), str(job.array_id))):
                 yield str(Selection(job.id, job.waiting_tasks)) if job.waiting_tasks else job.label
