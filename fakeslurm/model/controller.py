@@ -24,13 +24,13 @@ class Controller(JobTable):
 
     def queue(self, job: Job) -> None:
         """Take in a job that has been admitted."""
-        cluster = self._cluster
-        tasks = job.array.indices if job.array else ()
+        cluster, size = self._cluster, job.size
         self.file(job)
-        self.count(job, len(tasks) or 1)
-        cluster.statistics.note_submitted(len(tasks) or 1)
+        self.count(job, size)
+        cluster.statistics.note_submitted(size)
         if cluster.journal and not job.is_follower:
             name = journal_name(job.request, cluster.digest)
+            tasks = job.array.indices if job.array else ()
             cluster.journal(Submitted(job.submit_time, str(job.id), name, tasks))
         self.dependencies.watch(job)
         self._announce(job)
@@ -139,7 +139,7 @@ class Controller(JobTable):
         """A job has ended for good and left its nodes."""
         self._list_as_finished(job)
         if not job.background:
-            self.count(job, -len(job.waiting_tasks) if job.waiting_tasks else -1)
+            self.count(job, -job.size)
         self.dependencies.job_changed(job)
         self.notify(job)
         self._after_min_job_age(job, self.purge)
@@ -155,7 +155,7 @@ class Controller(JobTable):
             job.disarm()  # the purge
             job.waiting_tasks, job.forgotten_tasks = job.waiting_tasks or job.forgotten_tasks, None
             self._list_as_unfinished(job)
-            self.count(job, len(job.labels()) or 1)
+            self.count(job, job.size)
         job.restarts += 1
         job.submit_time = now
         job.begin_time = now + cluster.clock.scaled(cluster.site.requeue_delay)

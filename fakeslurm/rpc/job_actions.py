@@ -71,10 +71,11 @@ class UpdateJob(JobAction[TaskOutcomes], frozen=True):
         is_strict = cluster.site.release.has(changes.THROTTLE_SET_ONLY_BY_ARRAY_ID)
         if "throttle" in self.changes and is_strict and not names_array:
             raise Refusal.NOT_SUPPORTED.error("Update of ArrayTaskThrottle is only allowed on ArrayJobId")
-        job_update.update(cluster, job, self.changes, is_operator=policy.is_operator(cluster.site, uid))
+        is_operator = policy.is_operator(cluster.site, uid)
+        job_update.update(cluster, job, self.changes, is_operator=is_operator)
         for follower in () if "+" in self.jobs else job.followers:
             if not job_control.is_over(follower):
-                job_update.update(cluster, follower, self.changes)
+                job_update.update(cluster, follower, self.changes, is_operator=is_operator)
 
 
 class SuspendJob(JobAction[TaskOutcomes], frozen=True):

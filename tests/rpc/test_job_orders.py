@@ -8,6 +8,7 @@ from fakeslurm.rpc.get_accounted_jobs import GetAccountedJobs
 from fakeslurm.rpc.job_actions import RequeueJob, UpdateJob
 from fakeslurm.rpc.request import Caller
 from fakeslurm.rpc.signal_jobs import JobFilter, Signal, SignalJob, SignalJobs
+from fakeslurm.site.accounts import User
 from fakeslurm.vocabulary.errors import SlurmError
 from tests.harness import START, Harness
 
@@ -72,3 +73,23 @@ def test_the_comment_of_a_cancel_reaches_the_job_and_not_the_journal(slurm, opti
     slurm.output("scancel", *option, "1")
     assert slurm.output("squeue", "-h", "-t", "all", "-j", "1", "-O", "admin_comment").strip() == "hush"
     assert "hush" not in repr(slurm.journal)
+
+
+def as_ordinary_user(**settings):
+    return Harness(users=[User("me", ("lab",))], caller="me", **settings)
+
+
+def test_a_user_s_update_is_a_user_s_for_every_component():
+    slurm = as_ordinary_user()
+    slurm.submit("-b", "now+100", ":", "-n1")
+    slurm.output("scontrol", "hold", "1")
+    assert slurm.output("squeue", "-h", "-o", "%r").split() == ["JobHeldUser"] * 2
+
+
+def test_a_component_that_changes_its_qos_no_longer_counts_toward_the_old_one():
+    slurm = Harness()
+    slurm.output("sacctmgr", "-i", "add", "qos", "two")
+    slurm.submit("-H", "-q", "two", ":", "-q", "two")
+    slurm.output("scontrol", "update", "job=1", "qos=normal")
+    counts = slurm.cluster.controller.unfinished_by_membership
+    assert {qos: count for (_, qos, _), count in counts.items()} == {"two": 0, "normal": 2}

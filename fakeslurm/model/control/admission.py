@@ -155,7 +155,7 @@ def _check_room(cluster: SimulatedCluster, count: int) -> None:
         return
     own = (job for job in table.jobs.values() if not job.background)
     most = limit if cluster.site.release.has(changes.MAX_JOB_COUNT_MAY_BE_REACHED) else limit - 1
-    if sum(len(job.waiting_tasks or ()) or 1 for job in own) + count > most:
+    if sum(job.size for job in own) + count > most:
         raise TableFull(cluster.site.release)
 
 

@@ -42,7 +42,7 @@ _UNREPORTED = (Refusal.NODE_COUNT, Refusal.TIME_LIMIT, Refusal.TOO_MANY_CPUS)
 _PASSED_OVER = frozenset({"hold", "mcs_label", "priority", "wckey"})
 
 
-def update(cluster: SimulatedCluster, job: Job, changes: JobChanges, *, is_operator: bool = True) -> None:
+def update(cluster: SimulatedCluster, job: Job, changes: JobChanges, *, is_operator: bool) -> None:
     if job_control.is_over(job):
         raise Refusal.FINISHED.error()
     if not is_operator:
@@ -213,7 +213,7 @@ def _commit(cluster: SimulatedCluster, job: Job, changes: JobChanges, request: J
     if job.state is not State.PENDING:
         asked = {name: getattr(before, name) for name in ("required_nodes", "min_nodes", "max_nodes")}
         request = replace(request, **asked)
-    controller.count(job, -len(job.labels()))  # under its old association, QOS and partition
+    controller.count(job, -job.size)  # under its old association, QOS and partition
     job.request = replace(request, name=before.name)
     if request.name != before.name:
         controller.rename(job, request.name)
@@ -222,7 +222,7 @@ def _commit(cluster: SimulatedCluster, job: Job, changes: JobChanges, request: J
         job.time_limit = request.time_limit or default_time_limit(
             cluster.inventory.partitions[request.partitions[0]]
         )
-    controller.count(job, len(job.labels()))
+    controller.count(job, job.size)
     job_holdings.follow(cluster, job, before)
     if "reset_accrual" in changes:
         job.eligible_time = None

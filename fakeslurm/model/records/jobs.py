@@ -164,6 +164,11 @@ class Job(Struct, eq=False):
         return [self.label]
 
     @property
+    def size(self) -> int:
+        """How many jobs the record counts as."""
+        return len(self.waiting_tasks) if self.waiting_tasks else 1
+
+    @property
     def is_follower(self) -> bool:
         """Whether it is a component of a heterogeneous job, and not the first."""
         return bool(self.components) and self.components[0].id != self.id
