@@ -96,7 +96,7 @@ class LoadJobs(Request[LoadedJobs], frozen=True):
         jobs = in_table_order(jobs)
         if not self.hidden_too and (hidden := hidden_partitions(context)):
             jobs = [job for job in jobs if not hidden.issuperset(job.partition.split(","))]
-        return _reply(jobs, context, with_partitions=self.with_partitions)
+        return _reply(visible_jobs(context, jobs), context, with_partitions=self.with_partitions)
 
     def _records(self, cluster: SimulatedCluster) -> list[Job]:
         controller = cluster.controller
@@ -143,7 +143,7 @@ class LoadJob(Request[LoadedJobs], frozen=True):
 
 
 class LoadJobStates(LoadJobs, frozen=True):
-    """A lighter answer, whose records have only their ids and states."""
+    """A lighter answer, whose records have only their ids and states. PrivateData hides none of them."""
 
     @property
     def messages(self) -> tuple[str, ...]:
@@ -169,7 +169,7 @@ def _reply(jobs: list[Job], context: Context, *, with_partitions: bool = False) 
     if with_partitions:  # the listing is right even if that message fails
         context.note_message("REQUEST_PARTITION_INFO")
     context.cluster.scheduler.recalculate_priorities()
-    return LoadedJobs(describe(visible_jobs(context, jobs), JobSizes(context.cluster)), context)
+    return LoadedJobs(describe(jobs, JobSizes(context.cluster)), context)
 
 
 def in_table_order(jobs: list[Job]) -> list[Job]:

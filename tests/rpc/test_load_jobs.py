@@ -3,6 +3,7 @@ import pytest
 from fakeslurm.rpc.gateway import Gateway
 from fakeslurm.rpc.load_jobs import JobId, LoadJob, LoadJobs
 from fakeslurm.rpc.request import Caller
+from fakeslurm.site.accounts import User
 from fakeslurm.vocabulary.errors import SlurmError
 from tests.harness import Harness
 
@@ -51,3 +52,13 @@ def test_a_job_cannot_be_changed_through_its_record(slurm):
     [job] = answer(slurm, LoadJobs()).select()
     with pytest.raises(AttributeError):
         job.name = "other"
+
+
+def test_private_data_hides_other_people_s_jobs_but_not_their_states():
+    users = [User("me", ("lab",)), User("other", ("lab",), uid=2000)]
+    slurm = Harness(users=users, caller="me", private_data=frozenset({"jobs"}))
+    for uid in 1000, 2000:
+        slurm.output("sbatch", "-H", "--wrap=x", uid=uid)
+    listing = "squeue", "-h", "-S", "i", "-o", "%i"
+    assert slurm.output(*listing, uid=1000).split() == ["1"]
+    assert slurm.output(*listing, "--only-job-state", uid=1000).split() == ["1", "2"]
