@@ -163,7 +163,7 @@ class Controller(JobTable):
         job.cancelled_by = job.requeuing = job.false_state = None
         job.ran_before_suspend = job.derived_status = job.next_step_id = 0
         job.allocation = ()
-        job.partition = ",".join(job.request.partitions) or job.partition
+        job.partition = ",".join(job.returns_to)
         job.reason = requeuing.hold_reason or "None"
         if requeuing.hold_reason:
             job.priority = 0

@@ -115,13 +115,15 @@ def _new_job(cluster: SimulatedCluster, request: JobRequest) -> tuple[Job, list[
     if not features_first:
         check_features(cluster, request.constraint, request.prefer)
     _check_batch_features(cluster, request)
+    names = tuple(partition.name for partition in partitions)
     job = Job(
         job_id,
         request,
         cluster.clock.now,
-        ",".join(partition.name for partition in partitions),
+        ",".join(names),
         request.time_limit or default_time_limit(partitions[0]),
         priority=0 if request.hold else request.priority or 0,
+        returns_to=names,
         reason="JobHeldUser" if request.hold else "None",
         begin_time=request.begin,
         submitted=submitted,

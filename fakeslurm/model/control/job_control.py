@@ -100,7 +100,7 @@ def requeue(cluster: SimulatedCluster, job: Job, requeuing: Requeue) -> None:
         raise Refusal.NOT_BATCH.error()
     if is_pending(job):
         raise Refusal.PENDING.error()
-    if not job.request.requeue:
+    if not job.request.requeue or not all(each.returns_to for each in (job, *job.followers)):
         raise Refusal.DISABLED.error()
     if not job.priority and not requeuing.hold_reason:  # held, or suspended, while it ran
         requeuing = Requeue(HELD_BY_USER if job.reason == HELD_BY_USER else HELD_BY_ADMINISTRATOR)

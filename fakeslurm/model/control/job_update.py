@@ -218,7 +218,7 @@ def _commit(cluster: SimulatedCluster, job: Job, changes: JobChanges, request: J
     if request.name != before.name:
         controller.rename(job, request.name)
     if "partitions" in changes:
-        job.partition = ",".join(request.partitions)
+        job.partition, job.returns_to = ",".join(request.partitions), request.partitions
         job.time_limit = request.time_limit or default_time_limit(
             cluster.inventory.partitions[request.partitions[0]]
         )

@@ -42,6 +42,8 @@ def delete(cluster: SimulatedCluster, name: str) -> None:
     if any(name in job.partition.split(",") for job in cluster.controller.unfinished.values()):
         raise Refusal.PARTITION_IN_USE.error()
     del cluster.inventory.partitions[name]
+    for job in cluster.controller.jobs.values():
+        job.returns_to = tuple(each for each in job.returns_to if each != name)
 
 
 def _change(cluster: SimulatedCluster, partition: Partition, changes: PartitionChanges) -> None:

@@ -92,6 +92,7 @@ class Job(Struct, eq=False):
     partition: str  # while pending, every partition asked for, with commas
     time_limit: int  # minutes: the request's, or else the partition's
     priority: int = 0  # 0 is a hold
+    returns_to: tuple[str, ...] = ()  # on a requeue: the partitions that took it in, and still exist
     state: State = State.PENDING
     reason: str = "None"  # in squeue's spelling; scontrol has "_" for blanks
     begin_time: float | None = None
