@@ -3,6 +3,7 @@
 The order of the checks matters: those after `next_id` use up a job id when they fail.
 """
 
+from collections.abc import Container
 from functools import reduce
 from operator import or_
 from typing import NamedTuple
@@ -47,9 +48,9 @@ def submit(cluster: SimulatedCluster, request: JobRequest) -> Job:
     return job
 
 
-def admit(cluster: SimulatedCluster, request: JobRequest) -> Job:
-    """The record of a job that may be queued."""
-    job, partitions = _new_job(cluster, request)
+def admit(cluster: SimulatedCluster, request: JobRequest, unfiled: Container[int] = ()) -> Job:
+    """The record of a job that may be queued. `unfiled` are the ids of its earlier components."""
+    job, partitions = _new_job(cluster, request, unfiled)
     if not request.hold:  # Slurm does not look at a held job's size until it is released
         try:
             _check_size(cluster, job, partitions)
@@ -87,7 +88,9 @@ def try_out(cluster: SimulatedCluster, request: JobRequest) -> ExpectedStart:
     return min(starts, key=lambda each: each.forecast.start)
 
 
-def _new_job(cluster: SimulatedCluster, request: JobRequest) -> tuple[Job, list[Partition]]:
+def _new_job(
+    cluster: SimulatedCluster, request: JobRequest, unfiled: Container[int] = ()
+) -> tuple[Job, list[Partition]]:
     submitted = request
     features_first = cluster.site.release.has(changes.FEATURES_CHECKED_BEFORE_JOB_ID)
     request = permissions.allowed_request(cluster, request)
@@ -108,7 +111,7 @@ def _new_job(cluster: SimulatedCluster, request: JobRequest) -> tuple[Job, list[
     if request.details.licenses:
         cluster.licenses.choices(request.details.licenses)
 
-    job_id = cluster.controller.next_id()
+    job_id = cluster.controller.next_id(unfiled)
     if request.details.reservation:
         reserved.check(cluster, request)
     dependency = cluster.controller.dependencies.resolve(request.dependency) if request.dependency else None
@@ -153,6 +156,8 @@ def _array_of(site: Site, request: JobRequest) -> ArraySpec | None:
 def _check_room(cluster: SimulatedCluster, count: int) -> None:
     """MaxJobCount counts each task of an array, and jobs that have ended until they are purged."""
     limit, table = cluster.site.max_job_count, cluster.controller
+    if not table.has_ids_for(count):
+        raise TableFull(cluster.site.release)
     if not limit or len(table.jobs) + table.unfinished_by_user.total() + count < limit:
         return
     own = (job for job in table.jobs.values() if not job.background)

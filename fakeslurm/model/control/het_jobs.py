@@ -11,6 +11,7 @@ from fakeslurm.vocabulary.errors import SlurmError
 from fakeslurm.vocabulary.job_request import JobRequest
 from fakeslurm.vocabulary.refusals import Refusal
 from fakeslurm.vocabulary.states import State
+from fakeslurm.vocabulary.table_full import TableFull
 
 
 def submit(cluster: SimulatedCluster, requests: Sequence[JobRequest]) -> Job:
@@ -19,12 +20,16 @@ def submit(cluster: SimulatedCluster, requests: Sequence[JobRequest]) -> Job:
         raise Refusal.NOT_SUPPORTED.error()
     if any(request.array for request in requests):
         raise Refusal.ARRAY.error()
+    if not cluster.controller.has_ids_for(len(requests)):
+        raise TableFull(cluster.site.release)
     jobs: list[Job] = []
     try:
         for request in requests:
             named = (node for job in jobs for node in job.request.required_nodes)
             excluded = tuple(dict.fromkeys((*request.excluded_nodes, *named)))
-            jobs.append(admission.admit(cluster, replace(request, excluded_nodes=excluded)))
+            jobs.append(
+                admission.admit(cluster, replace(request, excluded_nodes=excluded), [job.id for job in jobs])
+            )
             jobs[-1].components = jobs
             cluster.controller.count(jobs[-1], 1)  # against the limits that the next is checked with
     except SlurmError:

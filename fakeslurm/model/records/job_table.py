@@ -1,6 +1,8 @@
 """The jobs that the controller remembers, and the ways to look them up."""
 
 from collections import Counter
+from collections.abc import Container
+from itertools import chain
 
 from msgspec.structs import replace
 
@@ -19,6 +21,7 @@ class JobTable:
             Counter()
         )  # association, QOS, partition
         self.arrays: dict[int, Array] = {}
+        self._array_tasks = 0  # that those were submitted with
         self.upcoming_id = site.first_job_id
 
     def find(self, job_id: int, task_id: int | None = None) -> list[Job]:
@@ -39,22 +42,30 @@ class JobTable:
             return job.label if job else None
         return None
 
-    def next_id(self) -> int:
-        """Use up a job id. Ids wrap around, and skip those still in the table."""
-        start, site = self.upcoming_id, self._site
-        while True:
-            job_id = self.upcoming_id
-            self.upcoming_id = job_id + 1 if job_id + 1 < site.max_job_id else site.first_job_id
-            if job_id not in self.jobs and job_id not in self.arrays:
+    def has_ids_for(self, count: int) -> bool:
+        """Besides those that tasks will need when they get records of their own."""
+        room = self._site.max_job_id - 1 - count
+        if len(self.jobs) + self._array_tasks <= room:
+            return True
+        taken = sum(job_id < self._site.max_job_id for job_id in self.jobs.keys() | self.arrays.keys())
+        waiting = (array.waiting for array in self.arrays.values() if array.waiting)
+        return taken + sum(len(job.labels()) - 1 for job in waiting) <= room
+
+    def next_id(self, unfiled: Container[int] = ()) -> int:
+        """Use up a job id, or give 0 if none is free. Ids wrap around, and skip those still in the table."""
+        first, end = self._site.first_job_id, self._site.max_job_id
+        for job_id in chain(range(self.upcoming_id, end), range(first, end), range(1, first)):
+            if job_id not in self.jobs and job_id not in self.arrays and job_id not in unfiled:
+                self.upcoming_id = job_id + 1 if job_id + 1 < end else first
                 return job_id
-            if self.upcoming_id == start:  # every id from the first on is taken
-                self.upcoming_id = 1
+        return 0
 
     def file(self, job: Job) -> None:
         """Enter a record. One that is not finished also needs `count`."""
         self.jobs[job.id] = job
-        if job.array:
+        if job.array and job.array.id not in self.arrays:
             self.arrays[job.array.id] = job.array
+            self._array_tasks += len(job.array.indices)
         if not job.finished:
             self._list_as_unfinished(job)
 
@@ -95,3 +106,4 @@ class JobTable:
                 del array.tasks[job.task_id]
             if not array.waiting and not array.tasks:
                 del self.arrays[array.id]
+                self._array_tasks -= len(array.indices)
