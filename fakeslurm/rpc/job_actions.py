@@ -130,7 +130,9 @@ class MoveJobsToTop(JobAction[None], frozen=True):
             found = cluster.controller.find(job_id, tasks[0] if tasks else None)
             if not found:
                 raise Refusal.JOB_ID.error()
-            jobs += found if tasks else [job for job in found if job.id == job_id]
+            if not (meant := found if tasks else [job for job in found if job.id == job_id]):
+                raise Refusal.NOT_PENDING.error()  # the task that had the array's id has been purged
+            jobs += meant
         job_update.move_to_top(cluster, jobs, by=context.caller.uid)
 
 

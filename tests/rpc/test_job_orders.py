@@ -93,3 +93,12 @@ def test_a_component_that_changes_its_qos_no_longer_counts_toward_the_old_one():
     slurm.output("scontrol", "update", "job=1", "qos=normal")
     counts = slurm.cluster.controller.unfinished_by_membership
     assert {qos: count for (_, qos, _), count in counts.items()} == {"two": 0, "normal": 2}
+
+
+def test_an_array_cannot_be_moved_to_the_top_once_the_task_with_its_id_has_ended():
+    slurm = Harness(min_job_age=1)
+    slurm.submit("-J", "long", "-a", "1-2")
+    slurm.submit("-N4", "--exclusive")
+    slurm.output("scancel", "1_2")
+    slurm.advance(5)
+    assert slurm.run("scontrol", "top", "1").stderr == "Job is no longer pending execution for job 1\n"
