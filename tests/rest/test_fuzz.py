@@ -162,3 +162,10 @@ def test_any_bytes(scripted, capfd):
             assert not capfd.readouterr().err, data
         assert rest("GET", "ping").status == 200
     assert statuses >= {b"200", b"400", b"401", b"404"}
+
+
+@pytest.mark.parametrize("text", ["123456789012345678x", "9" * 5000], ids=["letter", "long"])
+def test_what_only_starts_like_an_association_s_id_matches_no_job(rest, text):
+    rest.submit(hold=False)
+    assert rest("GET", "db:jobs").body["jobs"]
+    assert rest("GET", f"db:jobs?association={text}").body["jobs"] == []

@@ -88,7 +88,9 @@ def _query(call: RestCall, given: dict[str, Any]) -> AccountingQuery:
         selectors.setdefault(each.job, []).append(each)
     one_of: dict[Choice, Any] = {choice: lower(choice) for choice in _NAMED_CHOICES}
     one_of |= {"uid": given.get("users"), "gid": given.get("groups")}
-    one_of["association"] = [int(id) if id[:18].isdecimal() else id for id in given.get("association", ())]
+    one_of["association"] = [
+        int(id) if id.isdecimal() and len(id) < 19 else id for id in given.get("association", ())
+    ]
     query = AccountingQuery(
         selectors=selectors,
         has_sluids=any(each.is_sluid for each in given.get("step", ())),
