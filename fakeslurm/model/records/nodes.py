@@ -21,6 +21,7 @@ class Node(Struct, eq=False):
     used_cpus: int = 0
     used_memory: int = 0
     used_cores: int = 0  # a set, as in `Share`
+    cores_used_again: tuple[int, ...] = ()  # a core is in one of these sets for each further job that has it
     shares: dict[int, "Share"] = field(default_factory=dict)  # by job id
     down: bool = False
     drained: bool = False
@@ -157,9 +158,11 @@ class Inventory:
         node = share.node
         node.used_cpus += sign * (share.cpus + share.spare_cpus)
         if sign > 0:
+            if again := node.used_cores & share.cores:  # under OverSubscribe, or by a job that was suspended
+                node.cores_used_again += (again,)
             node.used_cores |= share.cores
         else:
-            node.used_cores &= ~share.cores
+            node.used_cores &= ~(_left_unused(node, share.cores) if node.cores_used_again else share.cores)
             self.relieved |= node.bit
         if node.used_cpus < node.config.cpus:
             self.with_free_cpus |= node.bit
@@ -172,3 +175,13 @@ class Inventory:
             self.in_service &= ~node.bit
         else:
             self.in_service |= node.bit
+
+
+def _left_unused(node: Node, cores: int) -> int:
+    """Take one job off these cores, and give those that no other job has."""
+    kept = []
+    for again in node.cores_used_again:
+        kept.append(again & ~cores)
+        cores &= ~again
+    node.cores_used_again = tuple(filter(None, kept))
+    return cores

@@ -62,3 +62,18 @@ def test_nothing_is_given_out_twice_and_every_admitted_job_runs(unit):
 def test_whole_nodes_cannot_be_asked_for_by_their_gpus():
     refusal = cluster(allocation_unit="node").run("sbatch", "-G1", "--wrap=x").stderr
     assert "Requested GRES option unsupported by configured SelectType plugin" in refusal
+
+
+@pytest.mark.parametrize("resumes", [False, True])
+def test_a_job_that_was_suspended_leaves_its_core_to_the_job_that_took_it(resumes):
+    slurm = Harness()
+    slurm.submit("-J", "long", "-w", "node1")
+    slurm.output("scontrol", "suspend", "1")
+    slurm.submit("-J", "long", "-w", "node1")
+    if resumes:
+        slurm.output("scontrol", "resume", "1")
+    slurm.output("scancel", "1")
+    slurm.submit("-J", "long", "-w", "node1")
+    assert "CPU_IDs=1 " in slurm.output("scontrol", "-d", "show", "job", "3")
+    slurm.output("scancel", "2")
+    check_books(slurm.cluster.inventory.nodes["node1"])
