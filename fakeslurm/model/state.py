@@ -43,7 +43,7 @@ class ClusterState:
         self.inventory = Inventory(site, clock.now)
         self.usage = Ledger(site, clock, self.inventory, self.database)
         self.licenses = Licenses(site, clock.now)
-        self.reservations = Reservations(clock.now, machine.zone)
+        self.reservations = Reservations(machine.zone)
         self.accounting = Accounting(site.release, enabled=site.accounting, speed=clock.speed)
         self.accounting_queue = AccountingQueue(self.accounting, self.seams)
 

@@ -10,15 +10,15 @@ from msgspec.structs import replace
 from fakeslurm.model.accounting.rows import THROTTLED, StepRow
 from fakeslurm.model.accounting.store import Attempt, stored_name
 from fakeslurm.model.cluster import SimulatedCluster
-from fakeslurm.model.records.nodes import Allocation
+from fakeslurm.model.records.nodes import Allocation, totals
 from fakeslurm.model.scheduling import sharing, sizing
 from fakeslurm.model.scheduling.limits import is_limit
 from fakeslurm.releases import changes
 from fakeslurm.rpc.info import lazy
 from fakeslurm.site.billing import billing
-from fakeslurm.site.description import Gres, Site
+from fakeslurm.site.description import Site
 from fakeslurm.site.partition_settings import PartitionSettings
-from fakeslurm.site.tracking import Amounts, tracked_amounts
+from fakeslurm.site.tracking import Amounts, by_name, tracked_amounts
 from fakeslurm.syntax.licenses import LicenseCounts
 from fakeslurm.syntax.sluids import make_sluid
 from fakeslurm.vocabulary.job_request import JobRequest
@@ -37,14 +37,9 @@ class Resources(NamedTuple):
 
 
 def _total(allocation: Allocation, site: Site, licenses: LicenseCounts = ()) -> Resources:
-    cpus = memory = 0
-    gres: tuple[Gres, ...] = ()
-    for share in allocation:
-        cpus += share.cpus
-        memory += share.memory
-        gres += share.gres
+    cpus, memory, nodes, gres = totals(allocation)
     others = tracked_amounts(site, gres, licenses) if gres or (licenses and allocation) else ()
-    return Resources(len(allocation), cpus, memory, others)
+    return Resources(nodes, cpus, memory, others)
 
 
 def _of_step(read: Callable[[StepRow], T]) -> T:
@@ -167,12 +162,7 @@ class AccountedJob:
         )
 
     def billing(self, resources: Resources) -> int:
-        amounts = {
-            "cpu": resources.cpus,
-            "mem": resources.memory,
-            "node": resources.nodes,
-            **dict(resources.others),
-        }
+        amounts = by_name(resources.cpus, resources.memory, resources.nodes, resources.others)
         return billing(self._partition_settings.billing_weights, self._cluster.site, amounts)
 
     @property

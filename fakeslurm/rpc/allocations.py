@@ -112,10 +112,9 @@ class JobHandle:
         return task_variables(self._job, self._cluster.site.release)
 
     @property
-    def failed_node(self) -> str | None:
+    def failed_node(self) -> str:
         """The node to blame, if the job has met a node failure."""
-        nodes = [share.node for share in self._job.allocation if self.state is State.NODE_FAIL]
-        return min(nodes, key=lambda node: not node.down).name if nodes else None
+        return self._job.failed_node
 
     def listen(self, hear: Callable[[str], None]) -> None:
         """For the messages of `scontrol notify`."""

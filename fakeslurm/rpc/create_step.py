@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.control.steps import StepListener, StepRun, create_step
+from fakeslurm.model.records.nodes import node_to_blame
 from fakeslurm.rpc.allocations import names_of, node_shares
 from fakeslurm.rpc.request import Context, Request
 from fakeslurm.vocabulary.machine import Launch
@@ -31,8 +32,7 @@ class StepHandle:
     @property
     def failed_node(self) -> str:
         """The node to blame, once the job has met a node failure."""
-        nodes = [share.node for share in self._run.layout.shares]
-        return next((node for node in nodes if node.down), nodes[0]).name
+        return node_to_blame(self._run.layout.shares)
 
     def launch(self, launch: Launch, listener: StepListener) -> None:
         self._run.launch(launch, listener)

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from fakeslurm.model.control import job_control
 from fakeslurm.model.records.jobs import Job
-from fakeslurm.model.records.nodes import Node, Share
+from fakeslurm.model.records.nodes import Node, Share, totals
 from fakeslurm.model.records.usage import job_amounts
 from fakeslurm.model.scheduling import sharing, sizing
 from fakeslurm.releases import changes
@@ -23,6 +23,7 @@ from fakeslurm.rpc.priorities import priorities_of
 from fakeslurm.site.billing import exact_billing
 from fakeslurm.site.description import Gres, NodeConfig, Site
 from fakeslurm.site.partition_settings import Exclusive, Memory, PartitionSettings
+from fakeslurm.site.tracking import by_name
 from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.arrays import format_indices
 from fakeslurm.syntax.dependencies import DependencySpec
@@ -379,22 +380,14 @@ class JobInfo(Struct, frozen=True, eq=False, gc=False):
 
     @property
     def allocated_tres(self) -> Tres | None:
-        if not (shares := self._job.allocation):
-            return None
-        gres = (each for share in shares for each in share.gres)
-        return self._tres(self.cpu_count, sum(share.memory for share in shares), len(shares), gres)
+        return self._tres(*totals(shares)) if (shares := self._job.allocation) else None
 
     @property
     def billable(self) -> float | None:
         """Before it is rounded down. It is worked out at the start, and outlives a requeue."""
         if not (tres := self.allocated_tres or (self.requested_tres if self.restarts else None)):
             return None
-        amounts = {
-            "cpu": tres.cpus or 0,
-            "mem": tres.memory or 0,
-            "node": tres.nodes or 0,
-            **dict(tres.others),
-        }
+        amounts = by_name(tres.cpus or 0, tres.memory or 0, tres.nodes or 0, tres.others)
         return exact_billing(self._partition_settings.billing_weights, self.site, amounts)
 
     @property

@@ -10,7 +10,7 @@ from fakeslurm.rpc.info import Tres, lazy
 from fakeslurm.site.billing import billing
 from fakeslurm.site.description import Site
 from fakeslurm.site.partition_settings import PartitionSettings
-from fakeslurm.site.tracking import tracked_amounts
+from fakeslurm.site.tracking import by_name, tracked_amounts
 
 T = TypeVar("T")
 
@@ -44,7 +44,7 @@ class PartitionInfo:
         others = tracked_amounts(site, (gres for each in configs for gres in each.gres), site.licenses)
         if not configs:
             return Tres(others=others) if others else None
-        amounts = {"cpu": self.cpus, "mem": memory, "node": len(configs), **dict(others)}
+        amounts = by_name(self.cpus, memory, len(configs), others)
         # Weights that scontrol sets reach the partition's jobs, but not this figure.
         at_start = (each.settings.billing_weights for each in site.partitions if each.name == self.name)
         cost = billing(next(at_start, None), site, amounts)

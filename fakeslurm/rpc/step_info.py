@@ -7,6 +7,7 @@ from typing import Final, NamedTuple, TypeVar
 
 from fakeslurm.model.clock import Clock
 from fakeslurm.model.records.jobs import Step
+from fakeslurm.model.records.nodes import totals
 from fakeslurm.releases import Release, changes
 from fakeslurm.rpc.info import Tres, lazy
 from fakeslurm.rpc.job_info import JobInfo
@@ -100,9 +101,8 @@ class StepInfo:
     def tres(self) -> Tres | None:
         if not self.is_from_srun:
             return None
-        shares = self._step.allocation
-        others = tracked_amounts(self._job.site, (gres for share in shares for gres in share.gres))
-        return Tres(self.cpu_count, sum(share.memory for share in shares), len(shares), others=others)
+        cpus, memory, nodes, gres = totals(self._step.allocation)
+        return Tres(cpus, memory, nodes, others=tracked_amounts(self._job.site, gres))
 
     @property
     def distribution(self) -> str | None:

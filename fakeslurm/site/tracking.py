@@ -22,9 +22,13 @@ def tracked_amounts(site: Site, gres: Iterable[Gres], licenses: Iterable[tuple[s
     return tuple(sorted((name.lower(), n) for name, n in totals.items() if n and name.lower() in tracked))
 
 
+def by_name(cpus: int, memory: int, nodes: int, others: Amounts) -> dict[str, int]:
+    return {"cpu": cpus, "mem": memory, "node": nodes, **dict(others)}
+
+
 def node_amounts(site: Site, node: NodeConfig) -> dict[str, int]:
     """By name. Its billing is the highest that the weights of one of its partitions gave at the start."""
-    amounts = {"cpu": node.cpus, "mem": node.memory, "node": 1, **dict(tracked_amounts(site, node.gres))}
+    amounts = by_name(node.cpus, node.memory, 1, tracked_amounts(site, node.gres))
     costs = (billing(weights, site, amounts) for weights in site.billing_weights_by_node.get(node.name, ()))
     return amounts | {"billing": max(costs, default=node.cpus)}
 

@@ -176,5 +176,5 @@ class JobRequest(Struct, frozen=True, kw_only=True, gc=False):
     as_submitted: AsSubmitted | None = None
 
     @property
-    def cpus_per_socket(self) -> int:
-        return (self.cores_per_socket or 1) * (self.threads_per_core or 1)
+    def memory_per_cpu_or_default(self) -> int:
+        return self.memory_per_cpu or self.imposed.memory_per_cpu

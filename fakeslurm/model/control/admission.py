@@ -17,7 +17,7 @@ from fakeslurm.model.records.nodes import Partition
 from fakeslurm.model.scheduling import reserved
 from fakeslurm.model.scheduling.forecast import Forecast
 from fakeslurm.model.scheduling.partition_defaults import as_admitted, fitted, lacks_default_cpus
-from fakeslurm.model.scheduling.partition_limits import default_time_limit, obstacle
+from fakeslurm.model.scheduling.partition_limits import obstacle, time_limit_in
 from fakeslurm.releases import Release, changes
 from fakeslurm.site.description import Site
 from fakeslurm.syntax.arrays import ArraySpec, parse_array
@@ -27,7 +27,7 @@ from fakeslurm.vocabulary import wait_status
 from fakeslurm.vocabulary.errors import NotModelled, SlurmError
 from fakeslurm.vocabulary.job_request import JobRequest
 from fakeslurm.vocabulary.refusals import Refusal
-from fakeslurm.vocabulary.states import State
+from fakeslurm.vocabulary.states import HELD_BY_USER, State
 from fakeslurm.vocabulary.table_full import TableFull
 
 MAX_UNFINISHED_JOBS = 1_000_000  # ours, not MaxJobCount; each task of an array counts
@@ -124,10 +124,10 @@ def _new_job(
         request,
         cluster.clock.now,
         ",".join(names),
-        request.time_limit or default_time_limit(partitions[0]),
+        time_limit_in(request, partitions[0]),
         priority=0 if request.hold else request.priority or 0,
         returns_to=names,
-        reason="JobHeldUser" if request.hold else "None",
+        reason=HELD_BY_USER if request.hold else "None",
         begin_time=request.begin,
         submitted=submitted,
         submitted_tasks=request.ntasks,

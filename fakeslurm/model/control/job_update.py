@@ -10,7 +10,7 @@ from fakeslurm.model.control import admission, entitlement, job_control, job_hol
 from fakeslurm.model.records.jobs import Job
 from fakeslurm.model.scheduling import sizing
 from fakeslurm.model.scheduling.partition_defaults import as_typed, fitted
-from fakeslurm.model.scheduling.partition_limits import breaches, default_time_limit
+from fakeslurm.model.scheduling.partition_limits import breaches, time_limit_in
 from fakeslurm.releases.changes import RESIZE_RECOUNTS_TASKS
 from fakeslurm.site import policy
 from fakeslurm.site.description import Gres
@@ -219,9 +219,7 @@ def _commit(cluster: SimulatedCluster, job: Job, changes: JobChanges, request: J
         controller.rename(job, request.name)
     if "partitions" in changes:
         job.partition, job.returns_to = ",".join(request.partitions), request.partitions
-        job.time_limit = request.time_limit or default_time_limit(
-            cluster.inventory.partitions[request.partitions[0]]
-        )
+        job.time_limit = time_limit_in(request, cluster.inventory.partitions[request.partitions[0]])
     controller.count(job, job.size)
     job_holdings.follow(cluster, job, before)
     if "reset_accrual" in changes:

@@ -21,7 +21,9 @@ def update(cluster: SimulatedCluster, names: str, changes: NodeChanges, *, uid: 
     """Change every node that can be, and then raise the last refusal."""
     nodes = cluster.inventory.nodes
     try:
-        wanted = list(nodes) if names.upper() == "ALL" else hostlist.expand(names)
+        wanted = (
+            list(nodes) if names.upper() == "ALL" else hostlist.expand(names, release=cluster.site.release)
+        )
     except ValueError:
         wanted = []
     refused = None if wanted else Refusal.NODE_NAME.error()

@@ -3,11 +3,10 @@
 from msgspec.structs import replace
 
 from fakeslurm.model.cluster import SimulatedCluster
-from fakeslurm.model.records.nodes import Inventory, Partition
+from fakeslurm.model.records.nodes import Partition
 from fakeslurm.model.scheduling.partition_defaults import fitted, read_job_defaults
 from fakeslurm.site.billing import read_weights
 from fakeslurm.site.partition_settings import Exclusive, PartitionSettings, Sharing
-from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.durations import UNLIMITED
 from fakeslurm.vocabulary.refusals import Refusal
 from fakeslurm.vocabulary.states import State
@@ -50,7 +49,10 @@ def _change(cluster: SimulatedCluster, partition: Partition, changes: PartitionC
     inventory = cluster.inventory
     settings = _checked(cluster, replace(partition.settings, **changes.get("settings", {})), changes)
     if "nodes" in changes:
-        partition.bits = _members(inventory, partition, changes["nodes"])
+        try:
+            partition.bits = inventory.edited(partition.bits, changes["nodes"])
+        except ValueError:
+            raise Refusal.NODE_NAME.error() from None
         partition.nodes = list(inventory.among(partition.bits))
         settings = replace(settings, node_sets="ALL" if changes["nodes"].upper() == "ALL" else None)
     if changes.get("default") and (former := inventory.default_partition):
@@ -90,14 +92,3 @@ def _with_exclusive(settings: PartitionSettings, kind: Exclusive) -> PartitionSe
         exclusive_user=kind == "USER",
         exclusive_topo=kind == "TOPO",
     )
-
-
-def _members(inventory: Inventory, partition: Partition, text: str) -> int:
-    """A sign before the list adds its nodes or takes them away."""
-    sign = text[0] if text.startswith(("+", "-")) else ""
-    try:
-        names = inventory.nodes if text.upper() == "ALL" else hostlist.expand(text.removeprefix(sign))
-        bits = inventory.bits_of(tuple(names))
-    except (ValueError, KeyError):
-        raise Refusal.NODE_NAME.error() from None
-    return {"+": partition.bits | bits, "-": partition.bits & ~bits}.get(sign, bits)

@@ -32,14 +32,14 @@ def put_in_force(cluster: SimulatedCluster, reservation: Reservation) -> None:
             reservation.timers += (after(start - now, lambda: _begin(cluster, reservation)),)
         elif Flag.PURGE_COMP in reservation.flags:
             _purge_if_unused(cluster, reservation)
-    _note_change(cluster)
+    cluster.scheduler.reservations_changed()
 
 
 def remove(cluster: SimulatedCluster, reservation: Reservation) -> None:
     _disarm(reservation)
     _remember(cluster, reservation)
     del cluster.reservations.by_name[reservation.name]
-    _note_change(cluster)
+    cluster.scheduler.reservations_changed()
 
 
 def _remember(cluster: SimulatedCluster, reservation: Reservation) -> None:
@@ -51,11 +51,6 @@ def _remember(cluster: SimulatedCluster, reservation: Reservation) -> None:
 def _disarm(reservation: Reservation) -> None:
     for timer in reservation.timers:
         timer.cancel()
-
-
-def _note_change(cluster: SimulatedCluster) -> None:
-    cluster.reservations.last_update = cluster.clock.now
-    cluster.scheduler.reservations_changed()
 
 
 def _begin(cluster: SimulatedCluster, reservation: Reservation) -> None:

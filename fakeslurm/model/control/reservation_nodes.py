@@ -5,10 +5,10 @@ from functools import reduce
 from operator import or_
 
 from fakeslurm.model.cluster import SimulatedCluster
+from fakeslurm.model.records.nodes import node_bits
 from fakeslurm.model.records.reservations import WEEK, Reservation
 from fakeslurm.model.scheduling.forecast import expected_end
 from fakeslurm.releases import changes
-from fakeslurm.syntax import hostlist
 from fakeslurm.vocabulary.refusals import Refusal
 from fakeslurm.vocabulary.reservations import RECURRING
 from fakeslurm.vocabulary.reservations import ReservationFlag as Flag
@@ -18,17 +18,10 @@ _SHARES_NODES = Flag.MAINT | Flag.OVERLAP
 
 def name_nodes(cluster: SimulatedCluster, reservation: Reservation, text: str) -> None:
     """Raises ValueError for what is no list of the cluster's nodes."""
-    inventory = cluster.inventory
+    reservation.bits = cluster.inventory.edited(reservation.bits, text)
     reservation.flags = reservation.flags & ~(Flag.ALL_NODES | Flag.PART_NODES) | Flag.SPEC_NODES
     if text.upper() == "ALL":
-        reservation.bits = (1 << len(inventory.nodes)) - 1
         reservation.flags |= Flag.ALL_NODES
-        return
-    names = tuple(hostlist.expand(text.lstrip("+-"), release=cluster.site.release))
-    if not inventory.nodes.keys() >= set(names):
-        raise ValueError(text)
-    bits = inventory.bits_of(names)
-    reservation.bits = {"+": reservation.bits | bits, "-": reservation.bits & ~bits}.get(text[:1], bits)
 
 
 def take_partition(cluster: SimulatedCluster, reservation: Reservation, name: str) -> None:
@@ -121,5 +114,5 @@ def _busy(cluster: SimulatedCluster, reservation: Reservation) -> int:
             and not (job.background or job.end_time or is_own)
             and expected_end(cluster, job) > start
         ):
-            busy |= sum(share.node.bit for share in job.allocation)
+            busy |= node_bits(job.allocation)
     return busy

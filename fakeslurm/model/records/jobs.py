@@ -9,7 +9,7 @@ from typing import Literal
 from msgspec import Struct, field
 
 from fakeslurm.model.clock import Timer
-from fakeslurm.model.records.nodes import Allocation
+from fakeslurm.model.records.nodes import Allocation, node_to_blame
 from fakeslurm.model.records.reservations import Reservation
 from fakeslurm.releases import changes
 from fakeslurm.site.description import Outcome, Site
@@ -201,8 +201,7 @@ class Job(Struct, eq=False):
 
     @property
     def failed_node(self) -> str:
-        lost = self.allocation if self.state is State.NODE_FAIL else ()
-        return min(lost, key=lambda share: not share.node.down).node.name if lost else ""
+        return node_to_blame(self.allocation) if self.state is State.NODE_FAIL and self.allocation else ""
 
     def current_shares(self) -> Allocation:
         """A completing job leaves each node as soon as its processes there have gone."""

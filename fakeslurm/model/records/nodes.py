@@ -87,10 +87,31 @@ def node_list(allocation: Allocation) -> str:
     return hostlist.fold(share.node.name for share in allocation)
 
 
+def node_bits(allocation: Allocation) -> int:
+    return sum(share.node.bit for share in allocation)
+
+
+def totals(allocation: Allocation) -> tuple[int, int, int, list[Gres]]:
+    """Its CPUs, memory, nodes and generic resources."""
+    cpus = memory = 0
+    gres: list[Gres] = []
+    for share in allocation:
+        cpus += share.cpus
+        memory += share.memory
+        gres += share.gres
+    return cpus, memory, len(allocation), gres
+
+
+def node_to_blame(allocation: Allocation) -> str:
+    """For a node failure: the first that is down, or else the first of all."""
+    return min(allocation, key=lambda share: not share.node.down).node.name
+
+
 class Inventory:
     """All nodes and partitions, and which nodes can take work."""
 
     def __init__(self, config: Site, now: float) -> None:
+        self._release = config.release
         ordered = sorted(config.nodes, key=lambda node: hostlist.sort_key(node.name))
         self._by_index = [
             Node(n, n.name, 1 << index, n.features, now, n.features, weight=n.weight)
@@ -133,6 +154,17 @@ class Inventory:
 
     def bits_of(self, names: tuple[str, ...]) -> int:
         return sum({self.nodes[name].bit for name in names})
+
+    def edited(self, bits: int, text: str) -> int:
+        """`text` is ALL or a host list. A sign before the list adds or removes its nodes. Raises ValueError."""
+        if text.upper() == "ALL":
+            return (1 << len(self.nodes)) - 1
+        sign = text[0] if text.startswith(("+", "-")) else ""
+        names = tuple(hostlist.expand(text.removeprefix(sign), release=self._release))
+        if not self.nodes.keys() >= set(names):
+            raise ValueError(text)
+        named = self.bits_of(names)
+        return {"+": bits | named, "-": bits & ~named}.get(sign, named)
 
     def among(self, bits: int) -> Iterator[Node]:
         while bits:

@@ -64,11 +64,10 @@ class Reservation(Struct, eq=False):
 
 
 class Reservations:
-    def __init__(self, now: float, zone: tzinfo) -> None:
+    def __init__(self, zone: tzinfo) -> None:
         self.by_name: dict[str, Reservation] = {}
         self.past: list[Reservation] = []  # occurrences that are over, as accounting remembers them
         self.last_id = 0
-        self.last_update = now
         self._zone = zone
 
     def during(self, since: float, until: float, now: float) -> Iterator[Reservation]:

@@ -13,13 +13,13 @@ from msgspec import Struct, field
 
 from fakeslurm.model.clock import Clock
 from fakeslurm.model.records.jobs import Job
-from fakeslurm.model.records.nodes import Allocation, Inventory, Partition
+from fakeslurm.model.records.nodes import Allocation, Inventory, Partition, totals
 from fakeslurm.site import fair_tree
 from fakeslurm.site.billing import billing
 from fakeslurm.site.database import Database
 from fakeslurm.site.description import Gres, Site
 from fakeslurm.site.limit_rules import Holder, holders
-from fakeslurm.site.tracking import tracked_amounts
+from fakeslurm.site.tracking import by_name, tracked_amounts
 from fakeslurm.syntax.licenses import LicenseCounts
 from fakeslurm.vocabulary.job_request import JobRequest
 
@@ -37,22 +37,15 @@ def job_amounts(
     licenses: LicenseCounts,
 ) -> dict[str, int]:
     """A job's trackable resources, by their names. `weights` are its partition's TRESBillingWeights."""
-    amounts = {"cpu": cpus, "mem": memory, "node": nodes, **dict(tracked_amounts(site, gres, licenses))}
+    amounts = by_name(cpus, memory, nodes, tracked_amounts(site, gres, licenses))
     return amounts | {"billing": billing(weights, site, amounts)}
 
 
 def allocated_amounts(
     site: Site, partition: Partition | None, shares: Allocation, licenses: LicenseCounts
 ) -> dict[str, int]:
-    return job_amounts(
-        site,
-        partition.settings.billing_weights if partition else None,
-        sum(share.cpus for share in shares),
-        sum(share.memory for share in shares),
-        len(shares),
-        (gres for share in shares for gres in share.gres),
-        licenses,
-    )
+    weights = partition.settings.billing_weights if partition else None
+    return job_amounts(site, weights, *totals(shares), licenses)
 
 
 class Run(NamedTuple):

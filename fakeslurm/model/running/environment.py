@@ -118,7 +118,7 @@ def _memory_variables(cluster: ClusterState, job: Job) -> dict[str, object]:
     if request.memory_per_node:
         variables["SLURM_MEM_PER_NODE"] = request.memory_per_node
     elif request.memory_per_node is None and not request.memory_per_gpu:
-        variables["SLURM_MEM_PER_CPU"] = request.memory_per_cpu or request.imposed.memory_per_cpu
+        variables["SLURM_MEM_PER_CPU"] = request.memory_per_cpu_or_default
     return variables
 
 

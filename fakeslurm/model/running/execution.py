@@ -21,7 +21,7 @@ from fakeslurm.releases import changes
 from fakeslurm.syntax.durations import UNLIMITED
 from fakeslurm.syntax.signals import describe_signal
 from fakeslurm.vocabulary import wait_status
-from fakeslurm.vocabulary.states import State
+from fakeslurm.vocabulary.states import HELD_BY_USER, State
 
 _ANNOUNCED = (signal.SIGTERM, signal.SIGKILL)
 # Whichever component of a heterogeneous job meets one of these, all do. Otherwise they follow the leader.
@@ -176,7 +176,7 @@ class Execution:
         if code in site.requeue_exit:
             return Requeue(keeps_status=True)
         return (
-            Requeue("JobHeldUser", special_exit=True, keeps_status=True)
+            Requeue(HELD_BY_USER, special_exit=True, keeps_status=True)
             if code in site.requeue_exit_hold
             else None
         )
@@ -261,10 +261,9 @@ class Execution:
 
     def suspend(self, job: Job) -> None:
         """A suspended job gives up its CPUs and keeps its memory."""
-        now = self._cluster.clock.now
         job.disarm()
-        job.ran_before_suspend += now - (job.suspend_time or job.start_time or now)
-        job.suspend_time = now
+        job.ran_before_suspend = self._time_run(job)
+        job.suspend_time = self._cluster.clock.now
         self._use_cpus(job, -1)
         self._controller.set_state(job, State.SUSPENDED)
         self._cluster.accounting_queue.send(job, "change")

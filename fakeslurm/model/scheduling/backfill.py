@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Protocol
 
 from fakeslurm.model.records.jobs import Job
-from fakeslurm.model.records.nodes import Allocation
+from fakeslurm.model.records.nodes import Allocation, node_bits
 from fakeslurm.model.scheduling import het_placement, reserved
 from fakeslurm.model.scheduling.forecast import Forecast, run_seconds
 from fakeslurm.model.scheduling.gates import Gates
@@ -100,7 +100,7 @@ class Claims:
         self._open: dict[tuple[Lane, float], tuple[int, int]] = {}
 
     def add(self, lane: Lane, forecast: Forecast) -> None:
-        self.plans[lane] = (forecast.start, sum(share.node.bit for share in forecast.allocation))
+        self.plans[lane] = (forecast.start, node_bits(forecast.allocation))
         self._open.clear()
 
     def open_nodes(self, job: Job, lane: Lane) -> tuple[int, int]:
@@ -109,10 +109,11 @@ class Claims:
         if (found := self._open.get((lane, seconds))) is None:
             inventory, end = self._cluster.inventory, self._now + seconds
             bits = inventory.partitions[lane.partition].bits & inventory.in_service
-            unplanned = bits = reserved.nodes_left(self._cluster, lane.reservation, bits, self._now, end)
-            for start, nodes in self.plans.values():
-                unplanned &= ~nodes if end > start else -1
-            found = self._open[lane, seconds] = (bits, unplanned)
+            bits = reserved.nodes_left(self._cluster, lane.reservation, bits, self._now, end)
+            found = self._open[lane, seconds] = (
+                bits,
+                het_placement.unplanned(bits, self.plans.values(), end),
+            )
         return found
 
     def longest_limit(self, job: Job, lane: Lane, allocation: Allocation) -> int | None:
@@ -120,7 +121,7 @@ class Claims:
         cluster, now, least = self._cluster, self._now, job.request.time_min
         if not least:
             return None
-        bits, end = sum(share.node.bit for share in allocation), now + run_seconds(cluster, job)
+        bits, end = node_bits(allocation), now + run_seconds(cluster, job)
         others = cluster.reservations.in_the_way(lane.reservation, now, end, now)
         starts = [each.window(now)[0] for each in others if each.bits & bits]
         if starts and not cluster.site.release.has(changes.TIME_MIN_GROWS_UP_TO_RESERVATION):

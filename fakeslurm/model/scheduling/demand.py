@@ -55,7 +55,7 @@ class Demand:
     )  # fmt: skip
 
     def __init__(self, request: JobRequest, site: Site) -> None:
-        self._memory_per_cpu = request.memory_per_cpu or request.imposed.memory_per_cpu
+        self._memory_per_cpu = request.memory_per_cpu_or_default
         self.request = request
         self._site = site
         self._uses: dict[tuple[int, int, int], CoreUse] = {}

@@ -2,6 +2,7 @@
 
 from collections.abc import Container
 
+from fakeslurm.model.accounting.rows import THROTTLED
 from fakeslurm.model.records.jobs import Job
 from fakeslurm.model.records.nodes import Allocation
 from fakeslurm.model.scheduling import reasons, reserved
@@ -85,7 +86,7 @@ class Gates:
         array = job.array
         if not array or not array.throttle or array.running < array.throttle:
             return False
-        job.reason = "JobArrayTaskLimit"
+        job.reason = THROTTLED
         job.queue_ticket = 0
         array.throttled.append(job)
         return True

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from fakeslurm.model.records.jobs import Job
-from fakeslurm.model.records.nodes import Allocation
+from fakeslurm.model.records.nodes import Allocation, node_bits
 from fakeslurm.model.scheduling import reserved
 from fakeslurm.model.scheduling.forecast import run_seconds
 from fakeslurm.model.scheduling.partition_limits import obstacle
@@ -38,8 +38,16 @@ def place_components(cluster: ClusterState, placement: Placement, leader: Job, p
                 each.reason = "Resources"
             return []
         placed.append(found)
-        taken |= sum(share.node.bit for share in found.allocation)
+        taken |= node_bits(found.allocation)
     return placed
+
+
+def unplanned(bits: int, plans: Plans, end: float) -> int:
+    """Those of these nodes that no plan needs before `end`."""
+    for start, nodes in plans:
+        if start < end:
+            bits &= ~nodes
+    return bits
 
 
 def _lanes(cluster: ClusterState, job: Job) -> Iterator[Lane]:
@@ -51,8 +59,7 @@ def _lanes(cluster: ClusterState, job: Job) -> Iterator[Lane]:
 def _place(cluster: ClusterState, placement: Placement, job: Job, free: int, plans: Plans) -> Placed | None:
     now, inventory = cluster.clock.now, cluster.inventory
     end = now + run_seconds(cluster, job)
-    for start, nodes in plans:
-        free &= ~nodes if end > start else -1
+    free = unplanned(free, plans, end)
     for lane in _lanes(cluster, job):
         if (
             job.request.details.licenses

@@ -12,7 +12,7 @@ from fakeslurm.model.records.nodes import Allocation, Partition
 from fakeslurm.model.records.usage import WALL, allocated_amounts, job_amounts
 from fakeslurm.model.scheduling import sizing
 from fakeslurm.model.scheduling.keeper import JobKeeper
-from fakeslurm.model.scheduling.partition_limits import default_time_limit
+from fakeslurm.model.scheduling.partition_limits import time_limit_in
 from fakeslurm.model.scheduling.placement import shape_of
 from fakeslurm.model.scheduling.queues import Entry, Lane, Queues, entry_of
 from fakeslurm.model.state import ClusterState
@@ -192,7 +192,7 @@ class JobLimits:
             return Bar(reason, is_for_any_size=True)
         rules = self.rules(request, partition)
         for rule in _not_waived(rules.before_placing, request):
-            if self._has_no_room(rule, _time_limit(job, partition), 1 + len(_fellows(job))):
+            if self._has_no_room(rule, time_limit_in(job.request, partition), 1 + len(_fellows(job))):
                 return Bar(rule.reason, rule.key in _ON_NUMBERS_OF_JOBS)
         for rule in _not_waived(rules.on_nodes, request):
             if sizing.requested_nodes(request) > rule.limit:
@@ -229,7 +229,7 @@ class JobLimits:
             together.update(
                 requested_amounts(self._cluster, each.request, self._partition(_first_lane(each)))
             )
-        minutes = _time_limit(job, partition) * rules.usage_factor
+        minutes = time_limit_in(job.request, partition) * rules.usage_factor
         for rule in _not_waived(rules.after_placing, request):
             is_undecided = rule.key == "min_tres" and request.exclusive and not allocation
             counted = amounts if rule.key in _ON_EACH_JOB else together
@@ -281,10 +281,6 @@ def _fellows(job: Job) -> list[Job]:
 
 def _first_lane(job: Job) -> Lane:
     return Lane(job.partition.partition(",")[0])
-
-
-def _time_limit(job: Job, partition: Partition) -> int:
-    return job.request.time_limit or default_time_limit(partition)
 
 
 def _not_waived(rules: Iterable[Rule], request: JobRequest) -> Iterable[Rule]:

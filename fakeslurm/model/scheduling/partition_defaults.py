@@ -113,7 +113,7 @@ def _with_more_cpus(request: JobRequest, most: int, release: Release) -> JobRequ
     if request.memory_per_gpu:
         return request
     if request.memory_per_node is None:
-        per_cpu = request.memory_per_cpu or request.imposed.memory_per_cpu
+        per_cpu = request.memory_per_cpu_or_default
         if (ratio := -(-per_cpu // most)) <= 1:
             return request
         return replace(request, cpus_per_task=per_task * ratio, memory_per_cpu=-(-per_cpu // ratio))

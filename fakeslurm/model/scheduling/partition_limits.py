@@ -23,8 +23,8 @@ class Breach(NamedTuple):
     refusal: Refusal
 
 
-def default_time_limit(partition: Partition) -> int:
-    return partition.default_time or partition.max_time
+def time_limit_in(request: JobRequest, partition: Partition) -> int:
+    return request.time_limit or partition.default_time or partition.max_time
 
 
 def obstacle(cluster: ClusterState, request: JobRequest, partition: Partition) -> str | None:
@@ -73,7 +73,7 @@ def breaches(cluster: ClusterState, request: JobRequest, partition: Partition) -
         yield Breach(f"Job's QOS not {_NOT_PERMITTED} ({excuse})", Refusal.QOS)
     if (limit := settings.max_memory or cluster.site.max_memory) and limit.per == "Node":
         if request.memory_per_node is None:
-            memory = (request.memory_per_cpu or request.imposed.memory_per_cpu) * least_cpus_per_node(request)
+            memory = request.memory_per_cpu_or_default * least_cpus_per_node(request)
         else:
             memory = request.memory_per_node or request.imposed.node_memory
         if memory > limit.megabytes:

@@ -107,15 +107,13 @@ class Placement:
             self.place_as_seen(request, partition.bits, lambda node: rooms.capped(rooms.idle_room(node), cap))
         )
 
-    def place(self, request: JobRequest, bits: int, partition: Partition | None = None) -> Allocation | None:
+    def place(self, request: JobRequest, bits: int, partition: Partition) -> Allocation | None:
         """An allocation among the nodes in `bits`, as they are now."""
         free, view = bits & self._inventory.with_free_cpus, rooms.at_present
-        if not free and not (partition and partition.settings.sharing.jobs > 1):
+        settings = partition.settings
+        if not free and settings.sharing.jobs <= 1:
             return None
         self._note_relief()
-        if not partition:
-            return self.place_as_seen(request, free, view)
-        settings = partition.settings
         if settings.max_cpus_per_node is not None:
             view = partial(self._within_cap, partition)
         spreads = settings.least_loaded_first or self._site.least_loaded_first

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from fakeslurm.model.records.jobs import Job
+from fakeslurm.model.records.nodes import node_bits
 from fakeslurm.model.scheduling import reserved
 from fakeslurm.model.scheduling.forecast import Outlook, run_seconds
 from fakeslurm.model.scheduling.placement import shape_of
@@ -105,7 +106,7 @@ class Plan:
                 continue
             if found.start <= moment:
                 step = cluster.clock.scaled(RESOLUTION)
-                nodes = sum(share.node.bit for share in found.allocation)
+                nodes = node_bits(found.allocation)
                 return Expectation(moment, math.ceil((moment + run) / step) * step, nodes, job.queue_ticket)
             if found.start > horizon:
                 distant = min(distant, found.start)

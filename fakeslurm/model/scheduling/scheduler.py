@@ -19,7 +19,7 @@ from fakeslurm.model.scheduling.forecast import Forecast, Outlook
 from fakeslurm.model.scheduling.gates import Gates
 from fakeslurm.model.scheduling.keeper import JobKeeper
 from fakeslurm.model.scheduling.limits import JobLimits
-from fakeslurm.model.scheduling.partition_limits import TOO_LONG, default_time_limit, obstacle
+from fakeslurm.model.scheduling.partition_limits import TOO_LONG, obstacle, time_limit_in
 from fakeslurm.model.scheduling.placement import Placement
 from fakeslurm.model.scheduling.plan import Plan
 from fakeslurm.model.scheduling.priorities import Priorities
@@ -279,7 +279,7 @@ class Scheduler:
             job = self._controller.split(job, job.waiting_tasks[0], to_start=True)
         self.withdraw(job)
         if job.partition != partition and not job.request.time_limit:
-            job.time_limit = default_time_limit(cluster.inventory.partitions[partition])
+            job.time_limit = time_limit_in(job.request, cluster.inventory.partitions[partition])
         job.partition, job.reservation, job.backfilled = partition, lane.reservation, backfilled
         if job.request.details.licenses:
             cluster.licenses.take(job.id, self._gates.licenses_for(job, lane) or (), cluster.clock.now)

@@ -36,7 +36,7 @@ def requested_memory(request: JobRequest) -> int:
         return request.memory_per_gpu * requested_gpus(request)
     if request.memory_per_node is not None:
         return (request.memory_per_node or request.imposed.node_memory) * requested_nodes(request)
-    return (request.memory_per_cpu or request.imposed.memory_per_cpu) * requested_cpus(request)
+    return request.memory_per_cpu_or_default * requested_cpus(request)
 
 
 def submitted_cpus_and_memory(request: JobRequest) -> tuple[int, int]:
