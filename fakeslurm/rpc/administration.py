@@ -4,7 +4,6 @@ from typing import ClassVar
 
 from fakeslurm.model.control import node_update, partition_control
 from fakeslurm.rpc.request import Context, Request
-from fakeslurm.site import policy
 from fakeslurm.vocabulary.refusals import Refusal
 from fakeslurm.vocabulary.updates import NodeChanges, PartitionChanges
 
@@ -18,7 +17,7 @@ class UpdateNodes(Request[None], frozen=True):
     changes: NodeChanges
 
     def serve(self, context: Context) -> None:
-        _check_administrator(context)
+        context.require_administrator(Refusal.USER_ID.error())
         node_update.update(context.cluster, self.names, self.changes, uid=context.caller.uid)
 
 
@@ -29,7 +28,7 @@ class CreatePartition(Request[None], frozen=True):
     changes: PartitionChanges
 
     def serve(self, context: Context) -> None:
-        _check_administrator(context)
+        context.require_administrator(Refusal.USER_ID.error())
         partition_control.create(context.cluster, self.name, self.changes)
 
 
@@ -40,7 +39,7 @@ class UpdatePartition(Request[None], frozen=True):
     changes: PartitionChanges
 
     def serve(self, context: Context) -> None:
-        _check_administrator(context)
+        context.require_administrator(Refusal.USER_ID.error())
         partition_control.update(context.cluster, self.name, self.changes)
 
 
@@ -50,10 +49,5 @@ class DeletePartition(Request[None], frozen=True):
     name: str
 
     def serve(self, context: Context) -> None:
-        _check_administrator(context)
+        context.require_administrator(Refusal.USER_ID.error())
         partition_control.delete(context.cluster, self.name)
-
-
-def _check_administrator(context: Context) -> None:
-    if not policy.is_administrator(context.cluster.site, context.caller.uid):
-        raise Refusal.USER_ID.error()

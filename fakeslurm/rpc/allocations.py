@@ -144,7 +144,7 @@ def _release(cluster: SimulatedCluster, job: Job, status: int | None, uid: int) 
         job.shown_status = status
 
 
-def names_of(cluster: SimulatedCluster, job_id: int) -> Iterable[str]:
+def names_of(cluster: SimulatedCluster, job_id: int) -> list[str]:
     return [job.request.name for job in cluster.controller.find(job_id)]
 
 

@@ -93,7 +93,6 @@ class ResetUsage(Request[None], frozen=True):
     qos: tuple[str, ...]
 
     def serve(self, context: Context) -> None:
-        if not policy.is_operator(context.cluster.site, context.caller.uid):
-            raise Refusal.ACCESS_DENIED.error()
+        context.require_operator(Refusal.ACCESS_DENIED.error())
         context.cluster.usage.forget(self.association_ids, self.qos)
         context.cluster.scheduler.wake()

@@ -6,7 +6,6 @@ from fakeslurm.journal.records import Purpose
 from fakeslurm.model.seams import Daemon
 from fakeslurm.releases import changes
 from fakeslurm.rpc.request import Context, Request
-from fakeslurm.site import policy
 from fakeslurm.site.description import Site
 from fakeslurm.vocabulary.errors import SlurmError
 from fakeslurm.vocabulary.refusals import Refusal
@@ -50,6 +49,7 @@ class LoadConfig(Request[ControllerConfig], frozen=True):
         )
 
 
+_MAY_NOT_TUNE = "Permission denied"
 Tuning = Literal["RECONFIGURE", "SET_DEBUG_FLAGS", "SET_DEBUG_LEVEL", "SET_FS_DAMPENING_FACTOR"]
 
 
@@ -63,17 +63,10 @@ class TuneController(Request[None], frozen=True):
         return (f"REQUEST_{self.what}",)
 
     def serve(self, context: Context) -> None:
-        if self.what != "RECONFIGURE":
-            _check_may_tune(context)
-        elif not policy.is_administrator(context.cluster.site, context.caller.uid):
-            raise Refusal.USER_ID.error()
-        elif context.cluster.site.release.has(changes.RECONFIGURE_RESTARTS_CONTROLLER):
+        reconfigures = self.what == "RECONFIGURE"
+        context.require_administrator(Refusal.USER_ID.error() if reconfigures else SlurmError(_MAY_NOT_TUNE))
+        if reconfigures and context.cluster.site.release.has(changes.RECONFIGURE_RESTARTS_CONTROLLER):
             context.cluster.usage.calculate_shares()
-
-
-def _check_may_tune(context: Context) -> None:
-    if not policy.is_administrator(context.cluster.site, context.caller.uid):
-        raise SlurmError("Permission denied")
 
 
 class SetSchedulerLogLevel(Request[None], frozen=True):
@@ -82,5 +75,5 @@ class SetSchedulerLogLevel(Request[None], frozen=True):
     message: ClassVar[str] = "REQUEST_SET_SCHEDLOG_LEVEL"
 
     def serve(self, context: Context) -> None:
-        _check_may_tune(context)
+        context.require_administrator(SlurmError(_MAY_NOT_TUNE))
         raise Refusal.DISABLED.error()

@@ -9,7 +9,7 @@ from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.control import job_control, job_selection, job_update
 from fakeslurm.model.records.jobs import Job, Requeue
 from fakeslurm.releases import changes
-from fakeslurm.rpc.allocations import NodeShare, node_shares
+from fakeslurm.rpc.allocations import NodeShare, names_of, node_shares
 from fakeslurm.rpc.request import Context, Reply, Request
 from fakeslurm.site import policy
 from fakeslurm.syntax.durations import UNLIMITED
@@ -19,9 +19,8 @@ from fakeslurm.vocabulary.selection import TYPED_ID, Selection, labels_in
 from fakeslurm.vocabulary.states import HELD_BY_REQUEUE, State
 from fakeslurm.vocabulary.updates import JobChanges
 
-# For an array, its tasks by the reason for refusing them, and under None those for which it went well.
-# For any other job it is empty, and a refusal is raised.
-TaskOutcomes = dict[str | None, list[int]]
+# Those of an array. For any other job it is empty, and a refusal is raised.
+TaskOutcomes = job_selection.Outcomes
 _SEPARATOR = re.compile(r"(?im)^#SBATCH\s+(?:hetjob|packjob).*\n")
 
 
@@ -49,8 +48,8 @@ class JobAction(Request[Reply], frozen=True):
         raise Refusal.JOB_ID.error()
 
 
-def names_behind(cluster: SimulatedCluster, text: str) -> set[str]:
-    return {job.request.name for job in cluster.controller.find(leading_integer(text)[0] or 0)}
+def names_behind(cluster: SimulatedCluster, text: str) -> list[str]:
+    return names_of(cluster, leading_integer(text)[0] or 0)
 
 
 class UpdateJob(JobAction[TaskOutcomes], frozen=True):

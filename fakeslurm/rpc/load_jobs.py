@@ -13,13 +13,13 @@ from fakeslurm.model.records.jobs import Job
 from fakeslurm.rpc.job_info import JobInfo, describe
 from fakeslurm.rpc.job_sizes import JobSizes
 from fakeslurm.rpc.request import Context, Request
+from fakeslurm.rpc.resource_text import NULL
 from fakeslurm.rpc.visibility import hidden_partitions, visible_jobs
 from fakeslurm.vocabulary.job_request import JobRequest
 from fakeslurm.vocabulary.refusals import Refusal
 
-_NULL = "(null)"
 _NO_REQUEST = JobRequest(
-    name=_NULL, uid=0, gid=0, account=_NULL, qos=_NULL, min_nodes=0, memory_per_node=0, work_dir=_NULL
+    name=NULL, uid=0, gid=0, account=NULL, qos=NULL, min_nodes=0, memory_per_node=0, work_dir=NULL
 )
 
 
@@ -155,7 +155,7 @@ class LoadJobStates(LoadJobs, frozen=True):
 
 def _state_alone(job: Job) -> Job:
     times = dict.fromkeys(("begin_time", "eligible_time", "accrue_time", "start_time", "end_time"))
-    bare = replace(job, request=_NO_REQUEST, partition=_NULL, allocation=(), dependency=None, **times)
+    bare = replace(job, request=_NO_REQUEST, partition=NULL, allocation=(), dependency=None, **times)
     bare.submit_time = bare.time_limit = bare.priority = 0
     bare.reason = "None"
     return bare

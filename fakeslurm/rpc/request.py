@@ -8,6 +8,8 @@ from msgspec import Struct
 from fakeslurm.journal.records import Called, Purpose
 from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.seams import Daemon, Exchange
+from fakeslurm.site import policy
+from fakeslurm.vocabulary.errors import SlurmError
 from fakeslurm.vocabulary.job_request import JobRequest
 
 Reply = TypeVar("Reply")
@@ -33,6 +35,14 @@ class Context(Struct):
     caller: Caller
     record: Called  # the call's line in the journal, where a request notes what it did
     exchange: Exchange  # what faults have made of this request
+
+    def require_operator(self, refusal: SlurmError) -> None:
+        if not policy.is_operator(self.cluster.site, self.caller.uid):
+            raise refusal
+
+    def require_administrator(self, refusal: SlurmError) -> None:
+        if not policy.is_administrator(self.cluster.site, self.caller.uid):
+            raise refusal
 
     def note_message(self, message: str) -> None:
         """Count a further message to the controller, which no fault gets to see."""

@@ -127,7 +127,7 @@ class CreateReservation(Request[str], frozen=True):
     changes: ReservationChanges  # with a start, and an end or a duration
 
     def serve(self, context: Context) -> str:
-        _check_operator(context)
+        context.require_operator(Refusal.USER_ID.error())
         return reservation_control.create(context.cluster, self.name, self.changes).name
 
 
@@ -138,7 +138,7 @@ class UpdateReservation(Request[None], frozen=True):
     changes: ReservationChanges
 
     def serve(self, context: Context) -> None:
-        _check_operator(context)
+        context.require_operator(Refusal.USER_ID.error())
         reservation_control.update(context.cluster, self.name, self.changes)
 
 
@@ -150,10 +150,5 @@ class DeleteReservation(Request[None], frozen=True):
     def serve(self, context: Context) -> None:
         found = context.cluster.reservations.by_name.get(self.name)
         if not (found and ReservationFlag.USER_DELETE in found.flags and _is_for_caller(context, found)):
-            _check_operator(context)
+            context.require_operator(Refusal.USER_ID.error())
         reservation_control.delete(context.cluster, self.name)
-
-
-def _check_operator(context: Context) -> None:
-    if not policy.is_operator(context.cluster.site, context.caller.uid):
-        raise Refusal.USER_ID.error()

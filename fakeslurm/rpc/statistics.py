@@ -7,7 +7,6 @@ from fakeslurm.journal.records import Purpose
 from fakeslurm.model.records.statistics import MESSAGE_MICROSECONDS, Cycles
 from fakeslurm.rpc.message_numbers import MESSAGE_NUMBERS
 from fakeslurm.rpc.request import Context, Request
-from fakeslurm.site import policy
 from fakeslurm.vocabulary.refusals import Refusal
 from fakeslurm.vocabulary.states import State
 
@@ -130,6 +129,5 @@ class ResetStatistics(Request[None], frozen=True):
     message: ClassVar[str] = "REQUEST_STATS_INFO"
 
     def serve(self, context: Context) -> None:
-        if not policy.is_operator(context.cluster.site, context.caller.uid):
-            raise Refusal.ACCESS_DENIED.error()
+        context.require_operator(Refusal.ACCESS_DENIED.error())
         context.cluster.statistics.reset()
