@@ -106,7 +106,7 @@ class Document(Generic[Body]):
         self._since = since
 
     def exists_in(self, api: Api) -> bool:
-        return not self._since or api.has(self._since)
+        return api.is_within(self._since)
 
     def write(
         self,

@@ -14,14 +14,17 @@ from fakeslurm.syntax.filenames import in_folder
 from fakeslurm.syntax.profiles import FREQUENCY_CODES, format_profile, split_frequency
 from fakeslurm.vocabulary.states import HELD_BY_REQUEUE, HELD_BY_USER, State
 
-_MAIL_TYPES = {
+MAIL_TYPES = {  # sbatch's word, and the API's
     **{name: name for name in ("BEGIN", "END", "FAIL", "REQUEUE")},
     "TIME_LIMIT": "TIME=100%",
     **{f"TIME_LIMIT_{share}": f"TIME={share}%" for share in (90, 80, 50)},
     **{name: name for name in ("STAGE_OUT", "ARRAY_TASKS")},
     "INVALID_DEPEND": "INVALID_DEPENDENCY",
 }
-MAIL_TYPE = Flags(" ".join(_MAIL_TYPES.values()))
+MAIL_TYPE = Flags(" ".join(MAIL_TYPES.values()))
+PROFILE = Flags("NOT_SET NONE ENERGY LUSTRE NETWORK TASK")
+SHARED = Flags("none oversubscribe user mcs topo")
+AS_EXCLUSIVE = {"none": "true", "oversubscribe": "false"}  # the older field has these in their place
 # The reasons behind sentences that do not start with theirs.
 _REASONS = {HELD_BY_REQUEUE: HELD_BY_USER, "Nodes required": "Resources"}
 _UNLIMITED_SECONDS = 2**32 - 60  # Slurm multiplies its "infinite" minutes by 60
@@ -71,7 +74,7 @@ def allowed_sizes(job: JobInfo) -> list[str]:
 
 
 def mail_types(job: JobInfo) -> list[str]:
-    return [_MAIL_TYPES[name] for name in job.details.mail_types]
+    return [MAIL_TYPES[name] for name in job.details.mail_types]
 
 
 def profile(job: JobInfo) -> list[str]:
@@ -86,7 +89,7 @@ def shared(job: JobInfo) -> list[str]:
 
 
 def exclusive(job: JobInfo) -> list[str]:
-    return [{"none": "true", "oversubscribe": "false"}.get(word, word) for word in shared(job)]
+    return [AS_EXCLUSIVE.get(word, word) for word in shared(job)]
 
 
 def pattern(job: JobInfo, given: str | None, default: str = "") -> str:

@@ -176,7 +176,7 @@ _JOB = Object[JobInfo](
             "partition_priorities",
             since=changes.PRIORITY_BY_PARTITION,
         ),
-        F("profile", Flags("NOT_SET NONE ENERGY LUSTRE NETWORK TASK"), values.profile),
+        F("profile", values.PROFILE, values.profile),
         F("qos", TEXT, "qos"),
         F("reboot", BOOLEAN, "details.reboot"),
         F("required_nodes", HOSTS, "required_nodes"),
@@ -189,7 +189,7 @@ _JOB = Object[JobInfo](
         F("scheduled_nodes", HOSTS, "planned_nodes"),
         F("segment_size", INT32, "details.segment_size", since=changes.SEGMENT_SIZE),
         F("selinux_context", TEXT),
-        F("shared", Flags("none oversubscribe user mcs topo"), values.shared, until=changes.SHARING_AS_TEXT),
+        F("shared", values.SHARED, values.shared, until=changes.SHARING_AS_TEXT),
         F("shared", TEXTS, since=changes.SHARING_AS_TEXT),
         F("exclusive", TEXTS, values.exclusive, until=changes.JOB_SHARING_IN_ONE_FIELD),
         F(

@@ -147,9 +147,6 @@ class Field(Generic[Record]):
     since: ApiChange | Change | None = None
     until: ApiChange | Change | None = None
 
-    def is_in(self, api: Api) -> bool:
-        return (not self.since or api.has(self.since)) and not (self.until and api.has(self.until))
-
 
 class Object(Shape, Generic[Record]):
     """`name` is that of its schema, without the version. Without one, the schema stands where it is used."""
@@ -181,7 +178,7 @@ class Object(Shape, Generic[Record]):
         """The rows of one version, with those whose paths start alike gathered into one."""
         groups: dict[str, list[Field[Record]]] = {}
         for each in self.fields:
-            if each.is_in(api):
+            if api.is_within(each.since, each.until):
                 groups.setdefault(each.path.partition("/")[0], []).append(each)
         return [_gathered(key, group) for key, group in groups.items()]
 

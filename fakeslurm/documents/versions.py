@@ -34,6 +34,9 @@ class Api:
         """A release's change shows in every version that the release serves."""
         return change.first <= self.number if isinstance(change, ApiChange) else self.release.has(change)
 
+    def is_within(self, since: ApiChange | Change | None, until: ApiChange | Change | None = None) -> bool:
+        return (not since or self.has(since)) and not (until and self.has(until))
+
 
 @cache
 def apis_of(release: Release) -> dict[str, Api]:

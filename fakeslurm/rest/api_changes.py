@@ -1,8 +1,6 @@
 """What each version of the API changed in requests and endpoints. A name says how things are afterwards."""
 
-from fakeslurm.documents.versions import ApiChange
-
-V41, V42, V43, V44, V45 = map(ApiChange, range(41, 46))
+from fakeslurm.documents.api_changes import V41, V42, V45
 
 WARNINGS_QUOTE_THE_VALUE = V41
 NUMBERS_READ_AS_STRUCTS = V41  # which warns of their unknown keys, and not of a plain number

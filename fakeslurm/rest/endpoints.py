@@ -5,8 +5,10 @@ from dataclasses import KW_ONLY, dataclass
 from functools import cache
 from typing import Any, NamedTuple
 
+from fakeslurm.documents import api_changes
 from fakeslurm.documents.accounted_jobs import ACCOUNTED_JOBS
 from fakeslurm.documents.accounts import ACCOUNTS, ASSOCIATIONS, USERS
+from fakeslurm.documents.api_changes import V41, V43, V44, V45
 from fakeslurm.documents.clusters import CLUSTERS
 from fakeslurm.documents.envelope import EMPTY, Document, Listing
 from fakeslurm.documents.job_states import JOB_STATES
@@ -22,7 +24,6 @@ from fakeslurm.documents.versions import Api, ApiChange, apis_of
 from fakeslurm.releases import Release, changes
 from fakeslurm.releases.dating import Change
 from fakeslurm.rest import replies
-from fakeslurm.rest.api_changes import V41, V42, V43, V44, V45
 from fakeslurm.rest.call import RestCall
 from fakeslurm.rest.handlers import (
     accounted_jobs,
@@ -187,7 +188,14 @@ ENDPOINTS = (
     _get("slurmdb/clusters/", "clusters", accounts.list_clusters, CLUSTERS, "sacctmgr"),
     _get(_CLUSTER, "cluster", accounts.list_clusters, CLUSTERS, "sacctmgr"),
     _get("slurmdb/tres/", "tres", accounts.list_tres, TRES, "sacctmgr"),
-    _get("slurmdb/ping/", "ping", database.ping_database, DATABASE_PING, "sacctmgr", since=V42),
+    _get(
+        "slurmdb/ping/",
+        "ping",
+        database.ping_database,
+        DATABASE_PING,
+        "sacctmgr",
+        since=api_changes.DATABASE_PING,
+    ),
     *_lacking(
         "GET", "slurm/shares", "slurmdb/config", "slurmdb/diag/", "slurmdb/instance/", "slurmdb/instances/"
     ),
@@ -219,9 +227,7 @@ class Route(NamedTuple):
 @cache
 def endpoints_of(api: Api, *, accounting: bool) -> list[Endpoint]:
     return [
-        each
-        for each in ENDPOINTS
-        if (not each.since or api.has(each.since)) and (accounting or not each.needs_database)
+        each for each in ENDPOINTS if api.is_within(each.since) and (accounting or not each.needs_database)
     ]
 
 

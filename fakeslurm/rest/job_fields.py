@@ -7,9 +7,9 @@ from typing import Any, cast
 from msgspec import Struct
 
 from fakeslurm.commands.submission import values as options
+from fakeslurm.documents.job_values import AS_EXCLUSIVE, MAIL_TYPES
 from fakeslurm.releases import changes
 from fakeslurm.rest.call import RestCall
-from fakeslurm.rest.job_form import MAIL_TYPES
 from fakeslurm.rest.slurm_values import hosts_in
 from fakeslurm.syntax.durations import UNLIMITED
 from fakeslurm.syntax.gres import parse_gres
@@ -96,6 +96,7 @@ _FIELDS = {
 # These would change what a job does. Any other key that `_FIELDS` lacks changes nothing that a client sees.
 NOT_MODELLED = ("crontab", "immediate", "job_id", "rlimits", "x11")
 _GRES_FLAGS = {"GRES_BINDING_ENFORCED": "enforce-binding", "GRES_BINDING_DISABLED": "disable-binding"}
+_AS_SHARED = {exclusive: shared for shared, exclusive in AS_EXCLUSIVE.items()}
 _KEPT_AT_ZERO = ("memory_per_node", "min_nodes")  # any other that is 0 or empty is as if left out
 
 
@@ -114,8 +115,9 @@ def _common_fields(given: Given) -> Given:
     elif "memory_per_cpu" in given:
         fields |= {"memory_per_node": None, "memory_per_cpu": given["memory_per_cpu"]}
     if "mail_type" in given:
-        asked = {MAIL_TYPES[word] for word in given["mail_type"]}
-        fields["mail_types"] = tuple(word for word in options.MAIL_TYPES if word in asked)
+        fields["mail_types"] = tuple(
+            word for word in options.MAIL_TYPES if MAIL_TYPES[word] in given["mail_type"]
+        )
     return fields | _sharing(given)
 
 
@@ -125,7 +127,7 @@ def _sharing(given: Given) -> Given:
         words.append("oversubscribe" if given["oversubscribe"] else "none")
     if not words:
         return {}
-    word = {"true": "none", "false": "oversubscribe"}.get(words[-1], words[-1])
+    word = _AS_SHARED.get(words[-1], words[-1])
     return {
         "exclusive": word == "none",
         "oversubscribe": word == "oversubscribe",

@@ -1,8 +1,8 @@
 """The keys that describe a job, in a submission and in an update."""
 
-from fakeslurm.documents import shapes
+from fakeslurm.documents import job_values, shapes
+from fakeslurm.documents.api_changes import V41, V42, V44, V45
 from fakeslurm.rest import api_changes as changes
-from fakeslurm.rest.api_changes import V41, V42, V44, V45
 from fakeslurm.rest.reading import (
     BOOLEAN,
     COUNT16,
@@ -33,12 +33,6 @@ from fakeslurm.rest.slurm_values import (
     USER,
 )
 
-# The API's word, and sbatch's.
-MAIL_TYPES = {
-    "BEGIN": "BEGIN", "END": "END", "FAIL": "FAIL", "REQUEUE": "REQUEUE", "TIME=100%": "TIME_LIMIT",
-    "TIME=90%": "TIME_LIMIT_90", "TIME=80%": "TIME_LIMIT_80", "TIME=50%": "TIME_LIMIT_50",
-    "STAGE_OUT": "STAGE_OUT", "ARRAY_TASKS": "ARRAY_TASKS", "INVALID_DEPENDENCY": "INVALID_DEPEND",
-}  # fmt: skip
 _JOB_FLAGS = flags(
     "KILL_INVALID_DEPENDENCY NO_KILL_INVALID_DEPENDENCY HAS_STATE_DIRECTORY TESTING_BACKFILL "
     "GRES_BINDING_ENFORCED TEST_NOW_ONLY SEND_JOB_ENVIRONMENT SPREAD_JOB PREFER_MINIMUM_NODE_COUNT "
@@ -102,7 +96,7 @@ JOB = Form(
         "job_id": COUNT32,
         "kill_on_node_fail": BOOLEAN,
         "licenses": TEXT,
-        "mail_type": flags(" ".join(MAIL_TYPES)),
+        "mail_type": flags(job_values.MAIL_TYPE),
         "mail_user": TEXT,
         "mcs_label": TEXT,
         "memory_binding": TEXT,
@@ -124,7 +118,7 @@ JOB = Form(
         "prefer": TEXT,
         "hold": BOOLEAN,
         "priority": NUMBER32,
-        "profile": flags("NOT_SET NONE ENERGY LUSTRE NETWORK TASK"),
+        "profile": flags(job_values.PROFILE),
         "qos": TEXT,
         "reboot": BOOLEAN,
         "required_nodes": JOINED,
@@ -132,7 +126,7 @@ JOB = Form(
         "reservation": TEXT,
         "resv_mpi_ports": Key(COUNT16, since=V41, until=V42),
         "script": TEXT,
-        "shared": flags("none oversubscribe user mcs topo"),
+        "shared": flags(job_values.SHARED),
         "exclusive": Key(
             flags("true false user mcs topo", takes_boolean=True), until=changes.SHARED_STANDS_ALONE
         ),

@@ -10,7 +10,6 @@ class Problem(Enum):
     NONE = 0, "No error"
     NOT_PERMITTED = 1, "Operation not permitted"
     DISTRIBUTION = 2023, "Task distribution specification invalid"
-    NICE = 2123, "Invalid --nice value"
     JOB_ID_ZERO = 2137, "JobID can not be zero"
     GROUP = 2164, "Unable to resolve group ID to group name"
     USER = 2166, "Unable to resolve user ID to user name"

@@ -96,9 +96,7 @@ class Form(Shape):
     def kinds(self, api: Api) -> dict[str, Kind]:
         if api not in self._kinds:
             self._kinds[api] = {
-                name: key.kind
-                for name, key in self._keys.items()
-                if (not key.since or api.has(key.since)) and not (key.until and api.has(key.until))
+                name: key.kind for name, key in self._keys.items() if api.is_within(key.since, key.until)
             }
         return self._kinds[api]
 
@@ -237,8 +235,9 @@ NAMES = Kind(_names, shapes.TEXT)  # parted by commas, or in a list
 JOINED = Kind(_joined, shapes.TEXTS, list)  # a list that Slurm keeps as one text, with commas
 
 
-def flags(words: str, *, takes_boolean: bool = False) -> Kind:
-    known = {word.lower(): word for word in words.split()}
+def flags(words: str | shapes.Flags, *, takes_boolean: bool = False) -> Kind:
+    shape = shapes.Flags(words) if isinstance(words, str) else words
+    known = {word.lower(): word for word in shape.words}
 
     def parse(call: RestCall, value: Json, at: str) -> list[str]:
         if not isinstance(value, list | str) and not (takes_boolean and isinstance(value, bool)):
@@ -253,7 +252,7 @@ def flags(words: str, *, takes_boolean: bool = False) -> Kind:
                 refuse(call, Problem.FLAG, "Parsing flags failed", at)
         return found
 
-    return Kind(parse, shapes.Flags(words))
+    return Kind(parse, shape)
 
 
 def each_of(kind: Kind) -> Kind:

@@ -78,7 +78,7 @@ def _nice(call: RestCall, value: Json, at: str) -> int | None:
     except Unreadable:
         refuse(call, Problem.CONVERSION, f"Expected integer but got {quoted(value)}", at)
     if abs(nice) > MAX_NICE:
-        refuse(call, Problem.NICE, f"Nice value not within +/- {MAX_NICE}", at)
+        refuse(call, Refusal.NICE, f"Nice value not within +/- {MAX_NICE}", at)
     return None if value is None else nice
 
 

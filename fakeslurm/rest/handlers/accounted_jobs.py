@@ -3,9 +3,9 @@
 from typing import Any
 
 from fakeslurm.commands.sacct.arguments import settle_window
+from fakeslurm.documents.api_changes import V44
 from fakeslurm.documents.envelope import Listing
 from fakeslurm.rest import api_changes as changes
-from fakeslurm.rest.api_changes import V44
 from fakeslurm.rest.call import RestCall
 from fakeslurm.rest.handlers.common import named_job, read_strictly
 from fakeslurm.rest.handlers.database import ask_database, function_called, warn_if_none

@@ -3,9 +3,9 @@
 import math
 from typing import Any, cast
 
+from fakeslurm.documents.api_changes import V43
 from fakeslurm.documents.envelope import Listing
 from fakeslurm.releases import changes
-from fakeslurm.rest.api_changes import V43
 from fakeslurm.rest.call import Abandoned, RestCall
 from fakeslurm.rest.handlers.common import listing_query, read, require_news
 from fakeslurm.rest.problems import Problem
