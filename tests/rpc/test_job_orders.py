@@ -75,12 +75,8 @@ def test_the_comment_of_a_cancel_reaches_the_job_and_not_the_journal(slurm, opti
     assert "hush" not in repr(slurm.journal)
 
 
-def as_ordinary_user(**settings):
-    return Harness(users=[User("me", ("lab",))], caller="me", **settings)
-
-
 def test_a_user_s_update_is_a_user_s_for_every_component():
-    slurm = as_ordinary_user()
+    slurm = Harness(users=[User(None, "me", "lab")], caller="me")
     slurm.submit("-b", "now+100", ":", "-n1")
     slurm.output("scontrol", "hold", "1")
     assert slurm.output("squeue", "-h", "-o", "%r").split() == ["JobHeldUser"] * 2

@@ -55,7 +55,7 @@ def test_a_job_cannot_be_changed_through_its_record(slurm):
 
 
 def test_private_data_hides_other_people_s_jobs_but_not_their_states():
-    users = [User("me", ("lab",)), User("other", ("lab",), uid=2000)]
+    users = [User(None, "me", "lab"), User(2000, "other", "lab")]
     slurm = Harness(users=users, caller="me", private_data=frozenset({"jobs"}))
     for uid in 1000, 2000:
         slurm.output("sbatch", "-H", "--wrap=x", uid=uid)

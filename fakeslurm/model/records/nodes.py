@@ -156,7 +156,7 @@ class Inventory:
         return sum({self.nodes[name].bit for name in names})
 
     def edited(self, bits: int, text: str) -> int:
-        """`text` is ALL or a host list. A sign before the list adds or removes its nodes. Raises ValueError."""
+        """`text` is ALL, or a host list whose nodes a sign before it adds or removes. Raises ValueError."""
         if text.upper() == "ALL":
             return (1 << len(self.nodes)) - 1
         sign = text[0] if text.startswith(("+", "-")) else ""

@@ -150,7 +150,7 @@ def test_a_start_at_the_end_of_the_calendar_is_not_modelled():
 @pytest.mark.parametrize(("groups", "is_admitted"), [(("lab",), True), ((), False)])
 def test_a_reservation_and_a_partition_agree_on_the_caller_s_groups(groups, is_admitted):
     slurm = Harness(
-        users=[User("me", ("lab",)), User("lab", ("lab",), uid=2000)], caller="me", caller_groups=groups
+        users=[User(None, "me", "lab"), User(2000, "lab", "lab")], caller="me", caller_groups=groups
     )
     asked = {"start": START, "duration": HOUR, "nodes": "node1", "groups": ("lab",)}
     reservation_control.create(slurm.cluster, "r", asked)
