@@ -182,7 +182,8 @@ class AccountedJob:
 
     @property
     def exclusive(self) -> str:
-        return sharing.exclusive(self._row.request, self._partition_settings, self._row.allocation)
+        row, release = self._row, self._cluster.site.release
+        return sharing.exclusive(row.request, self._partition_settings, row.allocation, release)
 
     @property
     def oversubscribe(self) -> str:

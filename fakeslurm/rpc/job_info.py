@@ -309,7 +309,8 @@ class JobInfo(Struct, frozen=True, eq=False, gc=False):
 
     @property
     def exclusive(self) -> Exclusive:
-        return sharing.exclusive(self._job.request, self._partition_settings, self._job.allocation)
+        job = self._job
+        return sharing.exclusive(job.request, self._partition_settings, job.allocation, self.site.release)
 
     @property
     def oversubscribe(self) -> str:

@@ -100,7 +100,7 @@ def batch_environment(cluster: ClusterState, job: Job) -> dict[str, str]:
         variables["SLURM_JOB_NAME"] = request.name
     if release.has(changes.SHARING_VARIABLES):
         settings = cluster.inventory.settings_of(job.partition)
-        variables["SLURM_JOB_EXCLUSIVE"] = sharing.exclusive(request, settings, job.allocation)
+        variables["SLURM_JOB_EXCLUSIVE"] = sharing.exclusive(request, settings, job.allocation, release)
         variables["SLURM_JOB_OVERSUBSCRIBE"] = sharing.oversubscribe(
             request, settings, job.allocation, release
         )

@@ -10,8 +10,10 @@ from fakeslurm.vocabulary.job_request import JobRequest
 _EXCLUSIVE_TO: dict[str | None, Exclusive] = {"user": "USER", "mcs": "MCS", "topo": "TOPO"}
 
 
-def exclusive(request: JobRequest, settings: PartitionSettings, allocation: Allocation) -> Exclusive:
-    wish = _wish(request, settings, allocation)
+def exclusive(
+    request: JobRequest, settings: PartitionSettings, allocation: Allocation, release: Release
+) -> Exclusive:
+    wish = _wish(request, settings, allocation, release)
     if wish == "NODE" and settings.exclusive_topo:
         return "TOPO"
     return "NO" if wish == "SHARED" else wish or settings.exclusive
@@ -21,7 +23,7 @@ def oversubscribe(
     request: JobRequest, settings: PartitionSettings, allocation: Allocation, release: Release
 ) -> str:
     """YES, NO or OK. Before jobs had the field Exclusive, it could also be USER, MCS or TOPO."""
-    wish, sharing = _wish(request, settings, allocation), settings.sharing
+    wish, sharing = _wish(request, settings, allocation, release), settings.sharing
     if wish in ("NODE", "SHARED"):
         return "NO" if wish == "NODE" else "YES"
     if release.has(changes.EXCLUSIVE_APART_FROM_OVERSUBSCRIBE):
@@ -39,10 +41,11 @@ def is_forced(settings: PartitionSettings) -> bool:
 
 
 def _wish(
-    request: JobRequest, settings: PartitionSettings, allocation: Allocation
+    request: JobRequest, settings: PartitionSettings, allocation: Allocation, release: Release
 ) -> Exclusive | Literal["SHARED"] | None:
     """What the job asked for. Its partition overrules that only as it gives the job its nodes."""
-    if allocation and not settings.sharing.jobs:
+    takes_block = settings.exclusive_topo and release.has(changes.EXCLUSIVE_APART_FROM_OVERSUBSCRIBE)
+    if allocation and (takes_block or not settings.sharing.jobs):
         return "NODE"
     if allocation and is_forced(settings):
         return "SHARED"
