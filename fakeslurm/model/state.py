@@ -43,7 +43,7 @@ class ClusterState:
         self.inventory = Inventory(site, clock.now)
         self.usage = Ledger(site, clock, self.inventory, self.database)
         self.licenses = Licenses(site, clock.now)
-        self.reservations = Reservations(clock.now, machine.zone)
+        self.reservations = Reservations(machine.zone)
         self.accounting = Accounting(site.release, enabled=site.accounting, speed=clock.speed)
         self.accounting_queue = AccountingQueue(self.accounting, self.seams)
 
@@ -55,6 +55,11 @@ class ClusterState:
         """Whoever is none of the site's users counts as its caller."""
         user = self.site.users_by_uid.get(uid)
         return user.name if user else self.database.caller
+
+    def groups_of(self, uid: int, gid: int) -> set[str]:
+        """The words by which a partition or a reservation can name this user's groups."""
+        further = () if uid in self.site.users_by_uid else self.site.caller_groups
+        return {self.users.group_name(gid) or "", str(gid), self.database_user(uid), *further}
 
     def stepd_error(self, message: str) -> str:
         """The line with which slurmstepd would say this now."""

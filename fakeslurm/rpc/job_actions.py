@@ -9,7 +9,7 @@ from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.control import job_control, job_selection, job_update
 from fakeslurm.model.records.jobs import Job, Requeue
 from fakeslurm.releases import changes
-from fakeslurm.rpc.allocations import NodeShare, node_shares
+from fakeslurm.rpc.allocations import NodeShare, names_of, node_shares
 from fakeslurm.rpc.request import Context, Reply, Request
 from fakeslurm.site import policy
 from fakeslurm.syntax.durations import UNLIMITED
@@ -19,9 +19,8 @@ from fakeslurm.vocabulary.selection import TYPED_ID, Selection, labels_in
 from fakeslurm.vocabulary.states import HELD_BY_REQUEUE, State
 from fakeslurm.vocabulary.updates import JobChanges
 
-# For an array, its tasks by the reason for refusing them, and under None those for which it went well.
-# For any other job it is empty, and a refusal is raised.
-TaskOutcomes = dict[str | None, list[int]]
+# Those of an array. For any other job it is empty, and a refusal is raised.
+TaskOutcomes = job_selection.Outcomes
 _SEPARATOR = re.compile(r"(?im)^#SBATCH\s+(?:hetjob|packjob).*\n")
 
 
@@ -49,8 +48,8 @@ class JobAction(Request[Reply], frozen=True):
         raise Refusal.JOB_ID.error()
 
 
-def names_behind(cluster: SimulatedCluster, text: str) -> set[str]:
-    return {job.request.name for job in cluster.controller.find(leading_integer(text)[0] or 0)}
+def names_behind(cluster: SimulatedCluster, text: str) -> list[str]:
+    return names_of(cluster, leading_integer(text)[0] or 0)
 
 
 class UpdateJob(JobAction[TaskOutcomes], frozen=True):
@@ -71,10 +70,11 @@ class UpdateJob(JobAction[TaskOutcomes], frozen=True):
         is_strict = cluster.site.release.has(changes.THROTTLE_SET_ONLY_BY_ARRAY_ID)
         if "throttle" in self.changes and is_strict and not names_array:
             raise Refusal.NOT_SUPPORTED.error("Update of ArrayTaskThrottle is only allowed on ArrayJobId")
-        job_update.update(cluster, job, self.changes, is_operator=policy.is_operator(cluster.site, uid))
+        is_operator = policy.is_operator(cluster.site, uid)
+        job_update.update(cluster, job, self.changes, is_operator=is_operator)
         for follower in () if "+" in self.jobs else job.followers:
             if not job_control.is_over(follower):
-                job_update.update(cluster, follower, self.changes)
+                job_update.update(cluster, follower, self.changes, is_operator=is_operator)
 
 
 class SuspendJob(JobAction[TaskOutcomes], frozen=True):
@@ -129,7 +129,9 @@ class MoveJobsToTop(JobAction[None], frozen=True):
             found = cluster.controller.find(job_id, tasks[0] if tasks else None)
             if not found:
                 raise Refusal.JOB_ID.error()
-            jobs += found if tasks else [job for job in found if job.id == job_id]
+            if not (meant := found if tasks else [job for job in found if job.id == job_id]):
+                raise Refusal.NOT_PENDING.error()  # the task that had the array's id has been purged
+            jobs += meant
         job_update.move_to_top(cluster, jobs, by=context.caller.uid)
 
 

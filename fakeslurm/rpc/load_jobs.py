@@ -13,13 +13,13 @@ from fakeslurm.model.records.jobs import Job
 from fakeslurm.rpc.job_info import JobInfo, describe
 from fakeslurm.rpc.job_sizes import JobSizes
 from fakeslurm.rpc.request import Context, Request
+from fakeslurm.rpc.resource_text import NULL
 from fakeslurm.rpc.visibility import hidden_partitions, visible_jobs
 from fakeslurm.vocabulary.job_request import JobRequest
 from fakeslurm.vocabulary.refusals import Refusal
 
-_NULL = "(null)"
 _NO_REQUEST = JobRequest(
-    name=_NULL, uid=0, gid=0, account=_NULL, qos=_NULL, min_nodes=0, memory_per_node=0, work_dir=_NULL
+    name=NULL, uid=0, gid=0, account=NULL, qos=NULL, min_nodes=0, memory_per_node=0, work_dir=NULL
 )
 
 
@@ -96,7 +96,7 @@ class LoadJobs(Request[LoadedJobs], frozen=True):
         jobs = in_table_order(jobs)
         if not self.hidden_too and (hidden := hidden_partitions(context)):
             jobs = [job for job in jobs if not hidden.issuperset(job.partition.split(","))]
-        return _reply(jobs, context, with_partitions=self.with_partitions)
+        return _reply(visible_jobs(context, jobs), context, with_partitions=self.with_partitions)
 
     def _records(self, cluster: SimulatedCluster) -> list[Job]:
         controller = cluster.controller
@@ -143,7 +143,7 @@ class LoadJob(Request[LoadedJobs], frozen=True):
 
 
 class LoadJobStates(LoadJobs, frozen=True):
-    """A lighter answer, whose records have only their ids and states."""
+    """A lighter answer, whose records have only their ids and states. PrivateData hides none of them."""
 
     @property
     def messages(self) -> tuple[str, ...]:
@@ -155,7 +155,7 @@ class LoadJobStates(LoadJobs, frozen=True):
 
 def _state_alone(job: Job) -> Job:
     times = dict.fromkeys(("begin_time", "eligible_time", "accrue_time", "start_time", "end_time"))
-    bare = replace(job, request=_NO_REQUEST, partition=_NULL, allocation=(), dependency=None, **times)
+    bare = replace(job, request=_NO_REQUEST, partition=NULL, allocation=(), dependency=None, **times)
     bare.submit_time = bare.time_limit = bare.priority = 0
     bare.reason = "None"
     return bare
@@ -169,7 +169,7 @@ def _reply(jobs: list[Job], context: Context, *, with_partitions: bool = False) 
     if with_partitions:  # the listing is right even if that message fails
         context.note_message("REQUEST_PARTITION_INFO")
     context.cluster.scheduler.recalculate_priorities()
-    return LoadedJobs(describe(visible_jobs(context, jobs), JobSizes(context.cluster)), context)
+    return LoadedJobs(describe(jobs, JobSizes(context.cluster)), context)
 
 
 def in_table_order(jobs: list[Job]) -> list[Job]:

@@ -3,6 +3,7 @@
 The order of the checks matters: those after `next_id` use up a job id when they fail.
 """
 
+from collections.abc import Container
 from functools import reduce
 from operator import or_
 from typing import NamedTuple
@@ -16,7 +17,7 @@ from fakeslurm.model.records.nodes import Partition
 from fakeslurm.model.scheduling import reserved
 from fakeslurm.model.scheduling.forecast import Forecast
 from fakeslurm.model.scheduling.partition_defaults import as_admitted, fitted, lacks_default_cpus
-from fakeslurm.model.scheduling.partition_limits import default_time_limit, obstacle
+from fakeslurm.model.scheduling.partition_limits import obstacle, time_limit_in
 from fakeslurm.releases import Release, changes
 from fakeslurm.site.description import Site
 from fakeslurm.syntax.arrays import ArraySpec, parse_array
@@ -26,7 +27,7 @@ from fakeslurm.vocabulary import wait_status
 from fakeslurm.vocabulary.errors import NotModelled, SlurmError
 from fakeslurm.vocabulary.job_request import JobRequest
 from fakeslurm.vocabulary.refusals import Refusal
-from fakeslurm.vocabulary.states import State
+from fakeslurm.vocabulary.states import HELD_BY_USER, State
 from fakeslurm.vocabulary.table_full import TableFull
 
 MAX_UNFINISHED_JOBS = 1_000_000  # ours, not MaxJobCount; each task of an array counts
@@ -47,9 +48,9 @@ def submit(cluster: SimulatedCluster, request: JobRequest) -> Job:
     return job
 
 
-def admit(cluster: SimulatedCluster, request: JobRequest) -> Job:
-    """The record of a job that may be queued."""
-    job, partitions = _new_job(cluster, request)
+def admit(cluster: SimulatedCluster, request: JobRequest, unfiled: Container[int] = ()) -> Job:
+    """The record of a job that may be queued. `unfiled` are the ids of its earlier components."""
+    job, partitions = _new_job(cluster, request, unfiled)
     if not request.hold:  # Slurm does not look at a held job's size until it is released
         try:
             _check_size(cluster, job, partitions)
@@ -87,7 +88,9 @@ def try_out(cluster: SimulatedCluster, request: JobRequest) -> ExpectedStart:
     return min(starts, key=lambda each: each.forecast.start)
 
 
-def _new_job(cluster: SimulatedCluster, request: JobRequest) -> tuple[Job, list[Partition]]:
+def _new_job(
+    cluster: SimulatedCluster, request: JobRequest, unfiled: Container[int] = ()
+) -> tuple[Job, list[Partition]]:
     submitted = request
     features_first = cluster.site.release.has(changes.FEATURES_CHECKED_BEFORE_JOB_ID)
     request = permissions.allowed_request(cluster, request)
@@ -108,21 +111,23 @@ def _new_job(cluster: SimulatedCluster, request: JobRequest) -> tuple[Job, list[
     if request.details.licenses:
         cluster.licenses.choices(request.details.licenses)
 
-    job_id = cluster.controller.next_id()
+    job_id = cluster.controller.next_id(unfiled)
     if request.details.reservation:
         reserved.check(cluster, request)
     dependency = cluster.controller.dependencies.resolve(request.dependency) if request.dependency else None
     if not features_first:
         check_features(cluster, request.constraint, request.prefer)
     _check_batch_features(cluster, request)
+    names = tuple(partition.name for partition in partitions)
     job = Job(
         job_id,
         request,
         cluster.clock.now,
-        ",".join(partition.name for partition in partitions),
-        request.time_limit or default_time_limit(partitions[0]),
+        ",".join(names),
+        time_limit_in(request, partitions[0]),
         priority=0 if request.hold else request.priority or 0,
-        reason="JobHeldUser" if request.hold else "None",
+        returns_to=names,
+        reason=HELD_BY_USER if request.hold else "None",
         begin_time=request.begin,
         submitted=submitted,
         submitted_tasks=request.ntasks,
@@ -151,11 +156,13 @@ def _array_of(site: Site, request: JobRequest) -> ArraySpec | None:
 def _check_room(cluster: SimulatedCluster, count: int) -> None:
     """MaxJobCount counts each task of an array, and jobs that have ended until they are purged."""
     limit, table = cluster.site.max_job_count, cluster.controller
+    if not table.has_ids_for(count):
+        raise TableFull(cluster.site.release)
     if not limit or len(table.jobs) + table.unfinished_by_user.total() + count < limit:
         return
     own = (job for job in table.jobs.values() if not job.background)
     most = limit if cluster.site.release.has(changes.MAX_JOB_COUNT_MAY_BE_REACHED) else limit - 1
-    if sum(len(job.waiting_tasks or ()) or 1 for job in own) + count > most:
+    if sum(job.size for job in own) + count > most:
         raise TableFull(cluster.site.release)
 
 

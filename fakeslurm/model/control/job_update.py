@@ -10,7 +10,7 @@ from fakeslurm.model.control import admission, entitlement, job_control, job_hol
 from fakeslurm.model.records.jobs import Job
 from fakeslurm.model.scheduling import sizing
 from fakeslurm.model.scheduling.partition_defaults import as_typed, fitted
-from fakeslurm.model.scheduling.partition_limits import breaches, default_time_limit
+from fakeslurm.model.scheduling.partition_limits import breaches, time_limit_in
 from fakeslurm.releases.changes import RESIZE_RECOUNTS_TASKS
 from fakeslurm.site import policy
 from fakeslurm.site.description import Gres
@@ -42,7 +42,7 @@ _UNREPORTED = (Refusal.NODE_COUNT, Refusal.TIME_LIMIT, Refusal.TOO_MANY_CPUS)
 _PASSED_OVER = frozenset({"hold", "mcs_label", "priority", "wckey"})
 
 
-def update(cluster: SimulatedCluster, job: Job, changes: JobChanges, *, is_operator: bool = True) -> None:
+def update(cluster: SimulatedCluster, job: Job, changes: JobChanges, *, is_operator: bool) -> None:
     if job_control.is_over(job):
         raise Refusal.FINISHED.error()
     if not is_operator:
@@ -213,16 +213,14 @@ def _commit(cluster: SimulatedCluster, job: Job, changes: JobChanges, request: J
     if job.state is not State.PENDING:
         asked = {name: getattr(before, name) for name in ("required_nodes", "min_nodes", "max_nodes")}
         request = replace(request, **asked)
-    controller.count(job, -len(job.labels()))  # under its old association, QOS and partition
+    controller.count(job, -job.size)  # under its old association, QOS and partition
     job.request = replace(request, name=before.name)
     if request.name != before.name:
         controller.rename(job, request.name)
     if "partitions" in changes:
-        job.partition = ",".join(request.partitions)
-        job.time_limit = request.time_limit or default_time_limit(
-            cluster.inventory.partitions[request.partitions[0]]
-        )
-    controller.count(job, len(job.labels()))
+        job.partition, job.returns_to = ",".join(request.partitions), request.partitions
+        job.time_limit = time_limit_in(request, cluster.inventory.partitions[request.partitions[0]])
+    controller.count(job, job.size)
     job_holdings.follow(cluster, job, before)
     if "reset_accrual" in changes:
         job.eligible_time = None
@@ -248,6 +246,8 @@ def _commit(cluster: SimulatedCluster, job: Job, changes: JobChanges, request: J
     else:
         cluster.execution.arm_timers(job)
         cluster.accounting_queue.send(job, "change")
+    if request.name != before.name:
+        controller.dependencies.release_singleton(before)
 
 
 def _reprioritise(cluster: SimulatedCluster, job: Job, changes: JobChanges, old_nice: int) -> None:

@@ -1,15 +1,12 @@
 """Creating, changing and deleting partitions."""
 
-import re
-
 from msgspec.structs import replace
 
 from fakeslurm.model.cluster import SimulatedCluster
-from fakeslurm.model.records.nodes import Inventory, Partition
-from fakeslurm.model.scheduling.partition_defaults import fitted
+from fakeslurm.model.records.nodes import Partition
+from fakeslurm.model.scheduling.partition_defaults import fitted, read_job_defaults
 from fakeslurm.site.billing import read_weights
 from fakeslurm.site.partition_settings import Exclusive, PartitionSettings, Sharing
-from fakeslurm.syntax import hostlist
 from fakeslurm.syntax.durations import UNLIMITED
 from fakeslurm.vocabulary.refusals import Refusal
 from fakeslurm.vocabulary.states import State
@@ -44,13 +41,18 @@ def delete(cluster: SimulatedCluster, name: str) -> None:
     if any(name in job.partition.split(",") for job in cluster.controller.unfinished.values()):
         raise Refusal.PARTITION_IN_USE.error()
     del cluster.inventory.partitions[name]
+    for job in cluster.controller.jobs.values():
+        job.returns_to = tuple(each for each in job.returns_to if each != name)
 
 
 def _change(cluster: SimulatedCluster, partition: Partition, changes: PartitionChanges) -> None:
-    inventory, settings = cluster.inventory, replace(partition.settings, **changes.get("settings", {}))
-    _check(cluster, settings, changes)
+    inventory = cluster.inventory
+    settings = _checked(cluster, replace(partition.settings, **changes.get("settings", {})), changes)
     if "nodes" in changes:
-        partition.bits = _members(inventory, partition, changes["nodes"])
+        try:
+            partition.bits = inventory.edited(partition.bits, changes["nodes"])
+        except ValueError:
+            raise Refusal.NODE_NAME.error() from None
         partition.nodes = list(inventory.among(partition.bits))
         settings = replace(settings, node_sets="ALL" if changes["nodes"].upper() == "ALL" else None)
     if changes.get("default") and (former := inventory.default_partition):
@@ -65,18 +67,21 @@ def _change(cluster: SimulatedCluster, partition: Partition, changes: PartitionC
         partition.default_time = changes["default_time"]
 
 
-def _check(cluster: SimulatedCluster, settings: PartitionSettings, changes: PartitionChanges) -> None:
+def _checked(
+    cluster: SimulatedCluster, settings: PartitionSettings, changes: PartitionChanges
+) -> PartitionSettings:
+    """The settings as the controller shows them back."""
     site = cluster.site
     if changes.get("topology"):
         raise Refusal.TOPOLOGY.error()
     if settings.qos and site.accounting and settings.qos.lower() not in cluster.database.qos:
         raise Refusal.QOS.error()
-    if not re.fullmatch("(def(cpu|mem)pergpu=[0-9]+(,|$))*", (settings.job_defaults or "").lower()):
-        raise Refusal.JOB_DEFAULTS.error()
+    defaults = ",".join(f"{name}={number}" for name, number in read_job_defaults(settings.job_defaults))
     try:
         read_weights(settings.billing_weights or "", site)
     except ValueError:
         raise Refusal.BILLING_WEIGHTS.error() from None
+    return replace(settings, job_defaults=defaults or None)
 
 
 def _with_exclusive(settings: PartitionSettings, kind: Exclusive) -> PartitionSettings:
@@ -87,14 +92,3 @@ def _with_exclusive(settings: PartitionSettings, kind: Exclusive) -> PartitionSe
         exclusive_user=kind == "USER",
         exclusive_topo=kind == "TOPO",
     )
-
-
-def _members(inventory: Inventory, partition: Partition, text: str) -> int:
-    """A sign before the list adds its nodes or takes them away."""
-    sign = text[0] if text.startswith(("+", "-")) else ""
-    try:
-        names = inventory.nodes if text.upper() == "ALL" else hostlist.expand(text.removeprefix(sign))
-        bits = inventory.bits_of(tuple(names))
-    except (ValueError, KeyError):
-        raise Refusal.NODE_NAME.error() from None
-    return {"+": partition.bits | bits, "-": partition.bits & ~bits}.get(sign, bits)

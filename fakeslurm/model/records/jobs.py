@@ -9,7 +9,7 @@ from typing import Literal
 from msgspec import Struct, field
 
 from fakeslurm.model.clock import Timer
-from fakeslurm.model.records.nodes import Allocation
+from fakeslurm.model.records.nodes import Allocation, node_to_blame
 from fakeslurm.model.records.reservations import Reservation
 from fakeslurm.releases import changes
 from fakeslurm.site.description import Outcome, Site
@@ -92,6 +92,7 @@ class Job(Struct, eq=False):
     partition: str  # while pending, every partition asked for, with commas
     time_limit: int  # minutes: the request's, or else the partition's
     priority: int = 0  # 0 is a hold
+    returns_to: tuple[str, ...] = ()  # on a requeue: the partitions that took it in, and still exist
     state: State = State.PENDING
     reason: str = "None"  # in squeue's spelling; scontrol has "_" for blanks
     begin_time: float | None = None
@@ -164,6 +165,11 @@ class Job(Struct, eq=False):
         return [self.label]
 
     @property
+    def size(self) -> int:
+        """How many jobs the record counts as."""
+        return len(self.waiting_tasks) if self.waiting_tasks else 1
+
+    @property
     def is_follower(self) -> bool:
         """Whether it is a component of a heterogeneous job, and not the first."""
         return bool(self.components) and self.components[0].id != self.id
@@ -195,8 +201,7 @@ class Job(Struct, eq=False):
 
     @property
     def failed_node(self) -> str:
-        lost = self.allocation if self.state is State.NODE_FAIL else ()
-        return min(lost, key=lambda share: not share.node.down).node.name if lost else ""
+        return node_to_blame(self.allocation) if self.state is State.NODE_FAIL and self.allocation else ""
 
     def current_shares(self) -> Allocation:
         """A completing job leaves each node as soon as its processes there have gone."""

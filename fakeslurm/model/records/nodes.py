@@ -8,6 +8,8 @@ from fakeslurm.site.description import Gres, NodeConfig, Site
 from fakeslurm.site.partition_settings import PartitionSettings
 from fakeslurm.syntax import hostlist
 
+_NO_SETTINGS = PartitionSettings()
+
 
 class Node(Struct, eq=False):
     config: NodeConfig
@@ -19,6 +21,7 @@ class Node(Struct, eq=False):
     used_cpus: int = 0
     used_memory: int = 0
     used_cores: int = 0  # a set, as in `Share`
+    cores_used_again: tuple[int, ...] = ()  # a core is in one of these sets for each further job that has it
     shares: dict[int, "Share"] = field(default_factory=dict)  # by job id
     down: bool = False
     drained: bool = False
@@ -84,10 +87,31 @@ def node_list(allocation: Allocation) -> str:
     return hostlist.fold(share.node.name for share in allocation)
 
 
+def node_bits(allocation: Allocation) -> int:
+    return sum(share.node.bit for share in allocation)
+
+
+def totals(allocation: Allocation) -> tuple[int, int, int, list[Gres]]:
+    """Its CPUs, memory, nodes and generic resources."""
+    cpus = memory = 0
+    gres: list[Gres] = []
+    for share in allocation:
+        cpus += share.cpus
+        memory += share.memory
+        gres += share.gres
+    return cpus, memory, len(allocation), gres
+
+
+def node_to_blame(allocation: Allocation) -> str:
+    """For a node failure: the first that is down, or else the first of all."""
+    return min(allocation, key=lambda share: not share.node.down).node.name
+
+
 class Inventory:
     """All nodes and partitions, and which nodes can take work."""
 
     def __init__(self, config: Site, now: float) -> None:
+        self._release = config.release
         ordered = sorted(config.nodes, key=lambda node: hostlist.sort_key(node.name))
         self._by_index = [
             Node(n, n.name, 1 << index, n.features, now, n.features, weight=n.weight)
@@ -120,8 +144,27 @@ class Inventory:
                 return partition
         return None
 
+    def first_partition(self, names: str) -> Partition | None:
+        """Of a job's, with commas. It may have been deleted since the job ended."""
+        return self.partitions.get(names.partition(",")[0])
+
+    def settings_of(self, names: str) -> PartitionSettings:
+        partition = self.first_partition(names)
+        return partition.settings if partition else _NO_SETTINGS
+
     def bits_of(self, names: tuple[str, ...]) -> int:
         return sum({self.nodes[name].bit for name in names})
+
+    def edited(self, bits: int, text: str) -> int:
+        """`text` is ALL, or a host list whose nodes a sign before it adds or removes. Raises ValueError."""
+        if text.upper() == "ALL":
+            return (1 << len(self.nodes)) - 1
+        sign = text[0] if text.startswith(("+", "-")) else ""
+        names = tuple(hostlist.expand(text.removeprefix(sign), release=self._release))
+        if not self.nodes.keys() >= set(names):
+            raise ValueError(text)
+        named = self.bits_of(names)
+        return {"+": bits | named, "-": bits & ~named}.get(sign, named)
 
     def among(self, bits: int) -> Iterator[Node]:
         while bits:
@@ -147,9 +190,11 @@ class Inventory:
         node = share.node
         node.used_cpus += sign * (share.cpus + share.spare_cpus)
         if sign > 0:
+            if again := node.used_cores & share.cores:  # under OverSubscribe, or by a job that was suspended
+                node.cores_used_again += (again,)
             node.used_cores |= share.cores
         else:
-            node.used_cores &= ~share.cores
+            node.used_cores &= ~(_left_unused(node, share.cores) if node.cores_used_again else share.cores)
             self.relieved |= node.bit
         if node.used_cpus < node.config.cpus:
             self.with_free_cpus |= node.bit
@@ -162,3 +207,13 @@ class Inventory:
             self.in_service &= ~node.bit
         else:
             self.in_service |= node.bit
+
+
+def _left_unused(node: Node, cores: int) -> int:
+    """Take one job off these cores, and give those that no other job has."""
+    kept = []
+    for again in node.cores_used_again:
+        kept.append(again & ~cores)
+        cores &= ~again
+    node.cores_used_again = tuple(filter(None, kept))
+    return cores

@@ -3,9 +3,9 @@
 from typing import Any
 
 from fakeslurm.commands.sacct.arguments import settle_window
+from fakeslurm.documents.api_changes import V44
 from fakeslurm.documents.envelope import Listing
 from fakeslurm.rest import api_changes as changes
-from fakeslurm.rest.api_changes import V44
 from fakeslurm.rest.call import RestCall
 from fakeslurm.rest.handlers.common import named_job, read_strictly
 from fakeslurm.rest.handlers.database import ask_database, function_called, warn_if_none
@@ -88,7 +88,9 @@ def _query(call: RestCall, given: dict[str, Any]) -> AccountingQuery:
         selectors.setdefault(each.job, []).append(each)
     one_of: dict[Choice, Any] = {choice: lower(choice) for choice in _NAMED_CHOICES}
     one_of |= {"uid": given.get("users"), "gid": given.get("groups")}
-    one_of["association"] = [int(id) if id[:18].isdecimal() else id for id in given.get("association", ())]
+    one_of["association"] = [
+        int(id) if id.isdecimal() and len(id) < 19 else id for id in given.get("association", ())
+    ]
     query = AccountingQuery(
         selectors=selectors,
         has_sluids=any(each.is_sluid for each in given.get("step", ())),
