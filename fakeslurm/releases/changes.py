@@ -114,8 +114,10 @@ CPUS_PER_GPU_COUNTED = first_seen_on("24.11")  # in a waiting job's size, and in
 EXCLUSIVE_CONFLICTS_WITH_OVERSUBSCRIBE = first_seen_on("24.11")  # the later one used to win
 WARNINGS_IN_LOWER_CASE = first_seen_on("24.11")
 NODE_COUNT_LISTS = first_seen_on("24.11")  # --nodes=1,2,4
+HUGE_NODE_COUNTS_REFUSED = first_seen_on("24.11")  # they used to wrap around
 EXCLUSIVE_TOPO = first_seen_on("24.11")
 FREQUENCY_RANGE_NEEDS_GOVERNOR = first_seen_on("24.11")
+USERSPACE_GOVERNOR_TAKES_NO_RANGE = first_seen_on("24.11")
 TRES_OPTIONS = first_seen_on("24.11")  # --tres-bind and --tres-per-task, which take over from the GPU options
 GRES_FLAGS_LIST = first_seen_on("24.11")  # several at once, and those for shared GRES
 CONTAINER_ID_OPTION = first_seen_on("24.11")
@@ -324,7 +326,6 @@ SINFO_STATE_TABLE_COMPLETED = first_seen_on("26.05")  # --states knows every fla
 # scancel
 SCANCEL_CRON_OPTION = first_seen_on("24.11")
 SCANCEL_FILTERS_IN_CONTROLLER = first_seen_on("24.11")  # with --ctld, in one request
-SCANCEL_NODE_FILE = first_seen_on("24.11")  # --nodelist may name a file
 SCANCEL_ONE_WAITING_TASK = first_seen_on("24.11")  # with a filter, one waiting task used to stand for all
 SCANCEL_ASKS_ON_AFTER_A_NO = first_seen_on("24.11")  # a slip: it goes on to jobs that were not named
 SCANCEL_ADMIN_COMMENT = first_seen_on("26.05")
@@ -335,6 +336,7 @@ SCONTROL_LISTS_LOCAL_JOBS = first_seen_on("24.11")  # listjobs and liststeps
 SCONTROL_POWER = first_seen_on("24.11")
 SCONTROL_GETENT = first_seen_on("26.05")
 TOKEN_ERROR_EXPLAINED = first_seen_on("24.11")
+TOKEN_LIFESPAN_CHECKED = first_seen_on("24.11")
 UPDATE_ERRORS_REPORTED_ONCE = first_seen_on("24.11")
 UPDATE_SIGNS_PARSED = first_seen_on("24.11")  # KEY+=VALUE works for Nodes, and is refused where it cannot
 UPDATE_NODE_COUNT_AS_SBATCH_DOES = first_seen_on("24.11")  # a single number is the maximum too

@@ -123,7 +123,7 @@ def _node_range(call: RestCall, value: Json, at: str) -> NodeRange | None:
         least, most = options.node_range(call.invocation, text)
     except Exit:
         least = most = -1
-    if min(least, most) < 0:  # so is a number that overflows
+    if min(least, most) < 0:
         refuse(call, Problem.CONVERSION, f"Unknown format: {quoted(value)}", at)
     return NodeRange(least, most, options.node_counts(text))
 

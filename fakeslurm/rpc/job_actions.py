@@ -13,7 +13,7 @@ from fakeslurm.rpc.allocations import NodeShare, names_of, node_shares
 from fakeslurm.rpc.request import Context, Reply, Request
 from fakeslurm.site import policy
 from fakeslurm.syntax.durations import UNLIMITED
-from fakeslurm.syntax.integers import leading_integer
+from fakeslurm.syntax.integers import integer_or_zero
 from fakeslurm.vocabulary.refusals import Refusal
 from fakeslurm.vocabulary.selection import TYPED_ID, Selection, labels_in
 from fakeslurm.vocabulary.states import HELD_BY_REQUEUE, State
@@ -43,13 +43,13 @@ class JobAction(Request[Reply], frozen=True):
 
     def _record(self, cluster: SimulatedCluster) -> Job:
         """The one that has this id. An array's id stands for no more than that here."""
-        if job := cluster.controller.jobs.get(leading_integer(self.jobs)[0] or 0):
+        if job := cluster.controller.jobs.get(integer_or_zero(self.jobs)):
             return job
         raise Refusal.JOB_ID.error()
 
 
 def names_behind(cluster: SimulatedCluster, text: str) -> list[str]:
-    return names_of(cluster, leading_integer(text)[0] or 0)
+    return names_of(cluster, integer_or_zero(text))
 
 
 class UpdateJob(JobAction[TaskOutcomes], frozen=True):

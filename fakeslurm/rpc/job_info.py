@@ -32,6 +32,7 @@ from fakeslurm.syntax.filenames import Stream, Values, batch_values, expand_patt
 from fakeslurm.syntax.licenses import LicenseCounts
 from fakeslurm.syntax.task_lists import format_task_list, shorten_task_list
 from fakeslurm.vocabulary.job_request import JobDetails, TresSpecs
+from fakeslurm.vocabulary.selection import Selection
 from fakeslurm.vocabulary.states import LIVE, State
 
 T = TypeVar("T")
@@ -122,6 +123,11 @@ class JobInfo(Struct, frozen=True, eq=False, gc=False):
         if not (own := self._job.reservation):
             return self._job.request.details.reservation
         return own.name if self._sizes.cluster.reservations.by_name.get(own.name) is own else None
+
+    @property
+    def exact_id(self) -> str:
+        """What names this record alone in a request."""
+        return str(Selection(self.id, self.waiting_tasks)) if self.waiting_tasks else self.label
 
     def task_list(self, env: Mapping[str, str], *, is_relisted: bool = False) -> str:
         """Those that wait. A list that a command has made has neither steps nor the throttle."""

@@ -140,7 +140,7 @@ class SignalJobs(Request[list[tuple[str, SlurmError]]], frozen=True):
             matching = [job for job in matching if not job.het_id or job.label in named]
         for job in sorted(without_led(matching), key=lambda job: not job.is_pending):
             if not self.jobs or not named.isdisjoint((str(job.id), str(job.array_id))):
-                yield str(Selection(job.id, job.waiting_tasks)) if job.waiting_tasks else job.label
+                yield job.exact_id
             else:
                 yield from (label for label in job.labels if label in named)
 

@@ -9,7 +9,6 @@ from fakeslurm.commands.scancel.options import Operand
 from fakeslurm.releases import changes
 from fakeslurm.rpc.job_info import JobInfo
 from fakeslurm.vocabulary.refusals import Refusal
-from fakeslurm.vocabulary.selection import Selection
 
 
 class Target(Struct, frozen=True):
@@ -23,7 +22,7 @@ def whole(call: Invocation, job: JobInfo) -> Target:
     if not job.waiting_tasks:
         return Target(job.label, job.label, job)
     text = f"{job.id}_[{job.task_list(call.env)}]"
-    return Target(text, str(Selection(job.id, job.waiting_tasks)), job)
+    return Target(text, job.exact_id, job)
 
 
 def named(call: Invocation, operand: Operand, records: list[JobInfo], unknown: list[str]) -> Iterator[Target]:

@@ -24,7 +24,7 @@ from fakeslurm.syntax.arrays import format_indices
 from fakeslurm.syntax.integers import integer_or_zero, leading_integer
 from fakeslurm.vocabulary.errors import NotModelled, SlurmError, Unreachable
 from fakeslurm.vocabulary.refusals import Refusal
-from fakeslurm.vocabulary.selection import TYPED_ID, Selection
+from fakeslurm.vocabulary.selection import TYPED_ID
 from fakeslurm.vocabulary.updates import JobChanges
 
 _JOB_LIST = re.compile(rf" *(?:{TYPED_ID}(?:[, ]+|$))+")
@@ -76,7 +76,7 @@ def hold(console: Console, words: list[str], *, update: JobChanges) -> Run[None]
     for word in words[1:]:
         if named := re.fullmatch("(?:job)?name=(.*)", word, re.IGNORECASE | re.DOTALL):
             jobs = yield from namesakes(console, named[1])
-            ids = [_exact_id(job) for job in jobs if job.task_id is None or job.is_pending]
+            ids = [job.exact_id for job in jobs if job.task_id is None or job.is_pending]
         else:
             ids = split_ids(_without_key(word))
         refused = None
@@ -84,10 +84,6 @@ def hold(console: Console, words: list[str], *, update: JobChanges) -> Run[None]
             refused = (yield from act_on(console, UpdateJob(text, update))) or refused
         if refused:
             console.complain(tight_failure(console, "slurm_suspend", refused))
-
-
-def _exact_id(job: JobInfo) -> str:
-    return str(Selection(job.id, job.waiting_tasks)) if job.waiting_tasks else job.label
 
 
 def suspend(console: Console, words: list[str], *, resume: bool = False) -> Run[None]:

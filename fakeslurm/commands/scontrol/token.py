@@ -33,7 +33,7 @@ def token(console: Console, words: list[str]) -> Run[None]:
 
 
 def _lifespan(console: Console, text: str) -> int:
-    if not console.has(changes.TOKEN_ERROR_EXPLAINED):  # nor is the value checked
+    if not console.has(changes.TOKEN_LIFESPAN_CHECKED):
         return as_int32(integer_or_zero(text)) or USUAL_LIFESPAN
     if text.lower() in ("infinite", "unlimited"):
         return INT_MAX - 1

@@ -18,7 +18,7 @@ from fakeslurm.releases import changes
 from fakeslurm.releases.dating import Change
 from fakeslurm.rpc.administration import CreatePartition, UpdatePartition
 from fakeslurm.rpc.waiting import Run
-from fakeslurm.site.partition_settings import Memory, PartitionSettings, Sharing
+from fakeslurm.site.partition_settings import SHARING, Memory, PartitionSettings, Sharing
 from fakeslurm.syntax.durations import UNLIMITED, parse_minutes
 from fakeslurm.syntax.sizes import parse_count
 from fakeslurm.vocabulary.updates import PartitionChanges
@@ -57,9 +57,9 @@ def _exclusive(text: str) -> str:
 
 def _sharing(text: str) -> Sharing:
     word, colon, count = text.partition(":")
-    for name, jobs in ("NO", 1), ("EXCLUSIVE", 0), ("YES", 4), ("FORCE", 4):
+    for name, usual in SHARING.items():
         if abbreviates(word, name, 1):
-            return Sharing(unsigned(count) if colon and jobs > 1 else jobs, is_forced=name == "FORCE")
+            return usual._replace(jobs=unsigned(count)) if colon and usual.jobs > 1 else usual
     raise ValueError(text)
 
 

@@ -50,15 +50,15 @@ profile = matching(".*(?:none|all|energy|task|lustre|network).*", "invalid --pro
 
 def cpu_frequency(call: Invocation, text: str) -> str:
     """Gives it with its words written out."""
-    spelt, is_strict = spell_frequency(text), call.release.has(changes.FREQUENCY_RANGE_NEEDS_GOVERNOR)
+    spelt, has = spell_frequency(text), call.release.has
     if not _fits(f"{_GOVERNOR}|{_FREQUENCY}(?:-{_FREQUENCY}(?::{_GOVERNOR})?)?", spelt):
         call.error(f'unrecognized --cpu-freq argument "{text}"')
-    elif is_strict and "-" in spelt and ":" not in spelt:
+    elif has(changes.FREQUENCY_RANGE_NEEDS_GOVERNOR) and "-" in spelt and ":" not in spelt:
         call.error(
             "You must explicitly choose a governor when defining a range. "
             f"{_ONE_VALUE} or choose a specific governor (p3)."
         )
-    elif is_strict and spelt.endswith(":UserSpace"):
+    elif has(changes.USERSPACE_GOVERNOR_TAKES_NO_RANGE) and spelt.endswith(":UserSpace"):
         call.error(
             f"{text.partition(':')[2]} governor does not support a range. "
             f"{_ONE_VALUE} or choose a different governor."

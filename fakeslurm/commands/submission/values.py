@@ -62,20 +62,21 @@ def moment(call: Invocation, text: str) -> int:
 
 def node_range(call: Invocation, text: str) -> tuple[int, int]:
     """MIN[-MAX]; a MAX of 0 is none."""
-    has_lists = call.release.has(changes.NODE_COUNT_LISTS)
-    if has_lists and (counts := node_counts(text)):
+    if call.release.has(changes.NODE_COUNT_LISTS) and (counts := node_counts(text)):
         return counts[0], counts[-1]
 
     def refuse(part: str) -> NoReturn:
         call.fail(f'"{part}" is not a valid node count', BAD_OPTION)
 
     def count(part: str) -> int:
-        """One that is too large becomes -1. In the releases without lists it wraps around."""
+        """One that is too large becomes -1, or wraps around."""
         try:
             nodes = parse_count(part)
         except ValueError:
             refuse(part)
-        return -1 if has_lists and nodes > INT_MAX else as_int32(nodes)
+        return (
+            -1 if nodes > INT_MAX and call.release.has(changes.HUGE_NODE_COUNTS_REFUSED) else as_int32(nodes)
+        )
 
     low, dash, high = text.partition("-")
     least = count(low) if low or not dash else 1
