@@ -16,12 +16,9 @@ CASES = sorted((runner.HERE / "cases").glob("*.sh"))
 
 
 def can_wait_for_ci(case, version):
-    """It is slow, or the default release runs it to the same transcript."""
-    own, default = (runner.expected_path(case, each) for each in (version, DEFAULT_RELEASE.name))
-    is_twin = (
-        own != default and own.exists() and default.exists() and own.read_bytes() == default.read_bytes()
-    )
-    return runner.is_slow(case) or is_twin
+    """It is slow, or the default release runs it too."""
+    is_further = version != DEFAULT_RELEASE.name and runner.applies_to(case, DEFAULT_RELEASE.name)
+    return runner.is_slow(case) or is_further
 
 
 RECORDINGS = [
