@@ -36,6 +36,7 @@ class Submission:
     tracked_jobs: list[TrackedJob]
     retries: int = 0
     cancelled: bool = False
+    cancelled_tasks: set[str] = field(default_factory=set)  # by id; these are not resubmitted either
     outcomes: dict[str, Outcome] = field(default_factory=dict)
     earlier_attempts: dict[str, tuple[str, ...]] = field(default_factory=dict)
     next_tags: dict[str, str] = field(default_factory=dict)  # of resubmissions under way
@@ -151,7 +152,8 @@ class ClientCore:
             while position < len(self.outcomes):
                 outcome = self.outcomes[position]
                 position += 1
-                if (submission := self._submissions.get(outcome.job)) is not None:
+                submission = self._submissions.get(outcome.job)
+                if submission and submission.outcomes.get(outcome.id) is outcome:  # not from before a detach
                     ids = {None} if wanted is None else wanted.get(submission, set())
                     if None in ids or outcome.id in ids:
                         yield outcome
@@ -170,18 +172,20 @@ class ClientCore:
     def advance(self, deadline: float = math.inf) -> Routine[None]:
         """Wait for the next round of polling, and take in what it found."""
         if not self._tracker.endings:
-            if (yield from now()) >= deadline:
-                raise TimeoutError(
-                    f"jobs without an outcome yet: {_some([w.job.id for w in self._unfinished])}"
-                )
-            yield from self._tracker.poll_next(deadline)
+            if (yield from now()) < deadline:
+                yield from self._tracker.poll_next(deadline)
+            else:  # a caller who always gives a timeout of 0 must still get on
+                yield from self._tracker.poll_if_due()
+                if not self._tracker.endings:
+                    ids = [submission.job.id for submission in self._unfinished]
+                    raise TimeoutError(f"jobs without an outcome yet: {_some(ids)}")
         yield from self._collect(deadline)
 
-    def cancel(self, jobs: Sequence[Job], timeout: float | None = None) -> Routine[None]:
+    def cancel(self, jobs: Sequence[Job]) -> Routine[None]:
         selected = self._select(jobs)
         for submission, task_id in selected:
             self._want_cancelled(submission, task_id)
-        deadline = yield from _deadline(self._settings.cancel_timeout if timeout is None else timeout)
+        deadline = yield from _deadline(self._settings.cancel_timeout)
         yield from self._confirm_cancels(
             [tracked for submission, _ in selected for tracked in submission.tracked_jobs], deadline
         )
@@ -297,8 +301,7 @@ class ClientCore:
             return
         task_id = task_id or submission.job.id
         index = int(task_id.partition("_")[2])
-        if task_id in submission.endings:
-            submission.endings[task_id].task.cancel_wanted = True  # so that it is not resubmitted
+        submission.cancelled_tasks.add(task_id)
         for tracked in submission.tracked_jobs:
             tracked.want_task_cancelled(index)
 
@@ -361,7 +364,7 @@ class ClientCore:
             cpu_time=usage.cpu_time,
             max_rss=usage.max_rss,
         )
-        wanted = not (submission.cancelled or ending.task.cancel_wanted)
+        wanted = not (submission.cancelled or name in submission.cancelled_tasks or ending.task.cancel_wanted)
         if submission.spec is not None and wanted and len(outcome.attempts) <= submission.retries:
             text = None
             if diagnosis.needs_output(outcome):

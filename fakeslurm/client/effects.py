@@ -11,7 +11,7 @@ from typing import Any, TypeAlias, TypeVar
 
 @dataclass(frozen=True)
 class RunCommand:
-    """Run a command, and kill it after `timeout` seconds. The answer is a Reply."""
+    """Run a command, and kill it after `timeout` seconds. The answer is a CommandResult."""
 
     argv: tuple[str, ...]
     timeout: float

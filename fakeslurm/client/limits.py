@@ -7,6 +7,7 @@ from .calls import SlurmCommands
 from .effects import Login, Routine, now
 from .evidence import is_final
 from .job_spec import JobSpec
+from .rows import integer
 
 REREAD_AFTER = 300.0
 # The name in sbatch's refusal, and sacctmgr's for the same limit.
@@ -66,7 +67,7 @@ class SubmitLimits:
         if not partition or association is None:
             return None
         if limit == _USERS_ASSOCIATION:
-            return _number(association["MaxSubmit"])
+            return integer(association["MaxSubmit"])
         if limit == _WHOLE_ACCOUNT:
             return (yield from self._tightest_group(association))
         if limit not in _QOS_LIMITS:
@@ -80,7 +81,7 @@ class SubmitLimits:
         # Where both set a limit, the partition's QOS wins unless the job's is flagged to.
         both = [by_name.get(partition.get("QoS", ""), of_job), of_job]
         in_order = reversed(both) if "OverPartQOS" in of_job["Flags"] else both
-        return next((_number(qos[field]) for qos in in_order if qos[field]), None)
+        return next((integer(qos[field]) for qos in in_order if qos[field]), None)
 
     def _partition(self, spec: JobSpec) -> Routine[Record]:
         asked = spec.known.get("partition")
@@ -114,7 +115,3 @@ class SubmitLimits:
     def _associations(self, condition: str) -> Routine[Sequence[Record]]:
         rows = yield from self._slurm.sacctmgr("associations", (condition,), _ASSOCIATION)
         return [row for row in rows if self._slurm.config.name in (None, row["Cluster"])]
-
-
-def _number(text: str) -> int | None:
-    return int(text) if text.isdigit() else None

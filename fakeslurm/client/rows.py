@@ -105,7 +105,7 @@ def split_table(text: str, separator: str, width: int) -> list[list[str]]:
         if records and len(records[-1]) + len(fields) - 1 <= width:
             records[-1][-1] += "\n" + fields[0]
             records[-1] += fields[1:]
-        elif len(fields) > 1 or width == 1:
+        elif len(fields) > 1:
             records.append(fields)
     return [record for record in records if len(record) == width]
 
@@ -114,7 +114,7 @@ def read_squeue(text: str, separator: str, width: int) -> Iterator[StatusRow]:
     for fields in split_table(text, separator, width):
         raw_id, job, tasks, state, status, submitted, requeue, count = map(str.strip, fields[:8])
         comment, *names = fields[8:]
-        restarts, output = _integer(count) or 0, None
+        restarts, output = integer(count) or 0, None
         if names:
             node, work_dir, stdout, stderr, name = names
             output = OutputNames(work_dir, _given(stdout), _given(stderr), name, None, _given(node), restarts)
@@ -124,7 +124,7 @@ def read_squeue(text: str, separator: str, width: int) -> Iterator[StatusRow]:
             None if tasks == "N/A" else array_indexes(tasks) or (),
             state,
             *_exit_status(status),
-            _integer(submitted),
+            integer(submitted),
             _tag(comment),
             requeueable=requeue != "0",
             restarts=restarts,
@@ -172,8 +172,8 @@ def read_sacct_output(text: str, separator: str, width: int) -> dict[tuple[str, 
         restarts, sluid, stdout, stderr = newer or [""] * len(NEWER_SACCT_OUTPUT_FIELDS)
         first = _FIRST_NODE.fullmatch(nodes)  # which runs the script
         node = "".join(first.groups("")) if first else None
-        found[raw_id, _integer(submitted)] = OutputNames(
-            work_dir, _given(stdout), _given(stderr), name, user, node, _integer(restarts), _given(sluid)
+        found[raw_id, integer(submitted)] = OutputNames(
+            work_dir, _given(stdout), _given(stderr), name, user, node, integer(restarts), _given(sluid)
         )
     return found
 
@@ -187,7 +187,7 @@ def read_scontrol(text: str) -> Iterator[StatusRow]:
                 (array_indexes(match["tasks"]) or ()) if match["tasks"] else None,
                 match["state"],
                 *_exit_status(match["exit"]),
-                _integer(match["submit"]),
+                integer(match["submit"]),
                 _tag(record.partition(" Comment=")[2]),
                 requeueable=match["requeue"] != "0",
                 uid=int(match["uid"]),
@@ -218,7 +218,7 @@ def read_sacct(text: str, separator: str) -> list[StatusRow]:
                     state,
                     exit_code,
                     signal,
-                    _integer(submitted),
+                    integer(submitted),
                     tag,
                     from_sacct=True,
                     submit_line=line.strip(),
@@ -260,7 +260,7 @@ def _exit_status(text: str) -> tuple[int, int]:
     return int(code) >> 8 & 0xFF, int(code) & 0x7F
 
 
-def _integer(text: str) -> int | None:
+def integer(text: str) -> int | None:
     return int(text) if text.isdigit() else None
 
 

@@ -100,3 +100,31 @@ def test_output_is_waited_for():
     [outcome] = slurm.wait(slurm.submit())
     assert slurm.do(slurm.core.output(outcome, False, 0)) is None
     assert slurm.do(slurm.core.output(outcome, False, 60)) == "slurmstepd: error: hello\n"
+
+
+def test_a_cancelled_task_is_not_resubmitted_though_it_had_failed_unnoticed():
+    slurm = Simulated("node-failure:times=1,requeue=false")
+    job = slurm.submit(20, 0, "--array=0", "--no-requeue", retries=1)
+    slurm.clock.advance(40)
+    slurm.submit()  # whose poll finds that end
+    slurm.do(slurm.core.cancel([job.task(0)]))
+    assert [(each.state, each.attempts) for each in slurm.wait(job)] == [("NODE_FAIL", ("1_0",))]
+
+
+def test_a_job_that_is_attached_again_gives_each_outcome_once():
+    slurm = Simulated()
+    job = slurm.submit(60, 0, "--array=0-1%1")
+    slurm.wait(job.task(0))
+    slurm.do(slurm.core.detach([job]))
+    slurm.do(slurm.core.attach(job))
+    assert sorted(outcome.id for outcome in slurm.wait()) == ["1_0", "1_1"]
+
+
+def test_a_wait_with_no_time_to_spare_polls_if_a_poll_is_due():
+    slurm = Simulated()
+    slurm.submit(10)
+    with pytest.raises(TimeoutError):
+        slurm.do(slurm.core.advance(slurm.clock.now))
+    slurm.clock.advance(30)
+    slurm.do(slurm.core.advance(slurm.clock.now))
+    assert [outcome.state for outcome in slurm.core.outcomes] == ["COMPLETED"]
