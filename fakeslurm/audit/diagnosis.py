@@ -11,7 +11,16 @@ from typing import NamedTuple
 
 from fakeslurm.audit import mistakes
 from fakeslurm.audit.calls import Call
-from fakeslurm.audit.history import FINAL, Answer, History, JobHistory, has_failed, is_over
+from fakeslurm.audit.history import (
+    FINAL,
+    NOISY_FAULTS,
+    WAITING_FAULTS,
+    Answer,
+    History,
+    JobHistory,
+    has_failed,
+    is_over,
+)
 from fakeslurm.audit.kinds import Finding
 from fakeslurm.audit.mistakes import Mistake
 from fakeslurm.audit.outcomes import is_wrong
@@ -27,8 +36,6 @@ _UNSEEN_FAULTS = {
     "stepd-noise": mistakes.LOG_AS_OUTCOME,
     "hidden-accounts": mistakes.HIDDEN_ACCOUNTS,
 }
-_WAITS = frozenset({"maintenance", "queue-wait"})
-_NOISES = frozenset({"submit-noise", "submit-refusal"})  # a full job table makes sbatch complain, and go on
 _MANY_LOOKUPS = 100
 _LAST_CALLS, _PAUSE, _SLOW_CALL = 3, 1.0, 5.0
 
@@ -96,7 +103,7 @@ class _Decision:
             if any(firing.time <= self.time for firing in fault.firings)
         ]
         for truth in map(self._truth, live):
-            is_kept_waiting = truth.state == "PENDING" and not _WAITS.isdisjoint(fired)
+            is_kept_waiting = truth.state == "PENDING" and not WAITING_FAULTS.isdisjoint(fired)
             if is_kept_waiting or self.time - truth.time > _LONG_WAIT:
                 return mistakes.LONG_WAIT
         return next((_UNSEEN_FAULTS[kind] for kind in reversed(fired) if kind in _UNSEEN_FAULTS), None)
@@ -159,7 +166,7 @@ class _Decision:
         if call.status:
             is_known = call.controller_rpcs and any(map(self.history.find, call.asked))
             return mistakes.PURGED if is_known else mistakes.REFUSED_COMMAND
-        answers = (answer for job in self.jobs for answer in job.answers if _is_from(answer, call))
+        answers = (answer for job in self.jobs for answer in job.answers if answer.is_from(call))
         return next(filter(None, map(_trouble_in_answer, answers)), None)
 
     def _timed_out(self) -> bool:
@@ -169,7 +176,7 @@ class _Decision:
         if reply_was_lost(call):
             return None if self._was_found(call) else mistakes.LOST_REPLY
         if call.submitted:
-            is_noisy = not _NOISES.isdisjoint(self.history.faults_by_call.get(call.id, ()))
+            is_noisy = not NOISY_FAULTS.isdisjoint(self.history.faults_by_call.get(call.id, ()))
             return mistakes.SUBMIT_NOISE if is_noisy and not self._was_found(call) else None
         if call.status == 0:
             return None
@@ -191,11 +198,7 @@ class _Decision:
     def _was_found(self, submission: Call) -> bool:
         """The client went on to ask about the job by its id, and got an answer."""
         later = (call for call in self.calls if call.id > submission.id and call.status == 0)
-        return any(submission.submitted in call.asked for call in later)
-
-
-def _is_from(answer: Answer, call: Call) -> bool:
-    return answer.command == call.command and answer.first.id <= call.id <= answer.last.id
+        return any(self.history.has_named(call, submission.submitted or "") for call in later)
 
 
 def _trouble_in_answer(answer: Answer) -> Mistake | None:

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
 from fakeslurm.audit.calls import Call
-from fakeslurm.audit.history import History, has_failed, is_over
+from fakeslurm.audit.history import NOISY_FAULTS, History, has_failed, is_over
 from fakeslurm.audit.kinds import Finding, found
 from fakeslurm.audit.submissions import (
     PARTS,
@@ -20,7 +20,6 @@ from fakeslurm.audit.submissions import (
 )
 from fakeslurm.audit.wording import first_lines, name_jobs, tell_answer, tell_call
 
-_NOISY_FAULTS = frozenset({"submit-noise", "submit-refusal"})
 _RECENT = 20  # how many earlier submissions of the same work a retry is compared with
 
 
@@ -156,7 +155,7 @@ def _after_good_reply(submissions: Submissions, first: Call, second: Call) -> Re
         return Retry.LIKELY if is_live and not is_in_passing else Retry.UNLIKELY
     # A banner or an error line can hide the id; a requeue or a late file can make a job look failed.
     has_waited = bool(first.said) or any(a.first.id < second.id for job in jobs for a in job.answers)
-    was_struck = not _NOISY_FAULTS.isdisjoint(history.causes(first)) or (
+    was_struck = not NOISY_FAULTS.isdisjoint(history.causes(first)) or (
         has_waited and any(job.label in history.faults_by_job for job in jobs)
     )
     return Retry.UNLIKELY if was_struck and not _was_followed(submissions, first, second) else Retry.NO

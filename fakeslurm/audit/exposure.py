@@ -3,13 +3,20 @@
 from collections.abc import Iterator
 
 from fakeslurm.audit.calls import Call
-from fakeslurm.audit.history import DEADLY_FAULTS, FaultHistory, History, JobHistory, is_over, is_query
+from fakeslurm.audit.history import (
+    DEADLY_FAULTS,
+    WAITING_FAULTS,
+    FaultHistory,
+    History,
+    JobHistory,
+    is_over,
+    is_query,
+)
 from fakeslurm.audit.misleading import Queries
 from fakeslurm.audit.terms import seconds
+from fakeslurm.journal.fault_defaults import DATABASE_COMMANDS, LATENESS
 from fakeslurm.journal.records import POLLING, Exited
 from fakeslurm.site.description import DEFAULT_SITE
-
-_DEFAULT_LATENESS = 30.0
 
 _NEVER_ASKED = "the client never asked sacct about a job while its row was late"
 _WHY_UNSEEN = {
@@ -28,15 +35,14 @@ _WHY_UNFIRED = {
     "late-files": "no job made a new file that its script names",
     "rate-limit": "the client never went over the limit",
 }
-_USUAL_COMMANDS = {
-    "accounting-outage": ["sacct", "sacctmgr", "seff"],
+_USUAL_COMMANDS: dict[str, list[str]] = {
+    "accounting-outage": [*DATABASE_COMMANDS],
     "hidden-accounts": ["sacctmgr"],
     "lost-reply": ["sbatch"],
-    "port-exhaustion": ["sacct", "sacctmgr", "seff"],
+    "port-exhaustion": [*DATABASE_COMMANDS],
     "squeue-gap": ["squeue"],
     "submit-refusal": ["sbatch"],
 }
-_WAITS_OF_THEIR_OWN = ("maintenance", "queue-wait")  # there, the wait is the trouble
 _LONG_STALL = 30.0
 
 
@@ -82,7 +88,7 @@ def _why_stalled(history: History, end: Exited) -> str | None:
     if any(call.purpose in POLLING for call in history.own_calls):
         return None
     waiting = [fault for fault in history.faults.values() if fault.terms.min_calls]
-    if not waiting or any(fault.kind in _WAITS_OF_THEIR_OWN for fault in waiting):
+    if not waiting or any(fault.kind in WAITING_FAULTS for fault in waiting):
         return None
     if not any(_stood_still(job, end.time) >= _LONG_STALL for job in history.jobs.values()):
         return None
@@ -173,7 +179,7 @@ def _could_have_read(history: History, fault: FaultHistory, job: JobHistory) -> 
     A simulated client is judged by what it reports, so there it is enough that the file was missing.
     """
     assert history.exit
-    lateness = _DEFAULT_LATENESS if fault.terms.delay is None else seconds(fault.terms.delay)
+    lateness = LATENESS if fault.terms.delay is None else seconds(fault.terms.delay)
     since = (fault.terms.min_calls and job.noticed) or job.truth.time
     appears = min(since + lateness / history.terms.cluster.speed, fault.healed)
     return history.header.simulated or appears <= history.exit.time

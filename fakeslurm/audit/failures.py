@@ -88,7 +88,7 @@ def _failed_jobs(history: History) -> Iterator[Attempt]:
         if was_struck(history, failed[job]) or _was_abandoned(history, job) or not _was_killed_by_client(job)
     ]
     # Slurm cancels a job whose dependency cannot be met, such as a handler for a failure that never came.
-    if not all(map(_lost_its_dependency, counted)):
+    if any(was_struck(history, failed[job]) or not _lost_its_dependency(job) for job in counted):
         yield from (failed[job] for job in counted)
 
 

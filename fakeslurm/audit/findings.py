@@ -50,6 +50,14 @@ class Result:
     reason: str | None = None  # why the verdict is "inconclusive"
     diagnosis: Diagnosis | None = None  # why it is "fail"
 
+    @property
+    def errors(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.severity == "error"]
+
+    @property
+    def error_kinds(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(finding.kind for finding in self.errors))
+
 
 class Auditor:
     """A sink that digests records as they come, so that a long run need not keep them."""
@@ -113,7 +121,7 @@ def allowing(sink: Sink, kinds: Sequence[str]) -> Sink:
     def write(entry: Header | Record) -> None:
         if isinstance(entry, Header) and (new := [k for k in dict.fromkeys(kinds) if k not in entry.allow]):
             rerun = entry.rerun or _likely_rerun(entry)
-            if rerun[0] == "fakeslurm":
+            if rerun[0] == "fakeslurm" and not entry.simulated:  # `replay` has no --allow
                 place = rerun.index("--") if "--" in rerun else len(rerun)
                 rerun = [
                     *rerun[:place],

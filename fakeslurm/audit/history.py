@@ -17,7 +17,7 @@ from typing import Any
 from msgspec import Struct
 
 from fakeslurm.audit.calls import Call, Forms, Poll, has_long_lists
-from fakeslurm.audit.job_lists import JobLists, job_lists
+from fakeslurm.audit.job_lists import JobLists, holds, job_lists
 from fakeslurm.audit.repeats import Repeats, Steady, likeness
 from fakeslurm.audit.terms import FaultTerms, read_fault, read_terms
 from fakeslurm.journal.records import (
@@ -46,6 +46,9 @@ DEADLY_FAULTS = frozenset(
     | {"admin-cancel", "job-exit", "never-starts", "time-limit"}
 )
 
+NOISY_FAULTS = frozenset({"submit-noise", "submit-refusal"})  # at a full table, sbatch complains and goes on
+WAITING_FAULTS = frozenset({"maintenance", "queue-wait"})  # the wait itself is their trouble
+
 
 def is_over(change: Changed) -> bool:
     return change.state in FINAL and not change.requeued
@@ -64,6 +67,9 @@ class Answer(Struct, gc=False):
     first: Call
     last: Call
     truth: Changed  # at the time of `last`
+
+    def is_from(self, call: Call) -> bool:
+        return self.command == call.command and self.first.id <= call.id <= self.last.id
 
 
 class JobHistory(Struct, eq=False):
@@ -155,6 +161,11 @@ class History:
         """The job with this label, or the tasks of the array with this id."""
         job = self.jobs.get(label)
         return [job] if job else self._arrays.get(label, [])
+
+    def has_named(self, call: Call, label: str) -> bool:
+        """Whether the call gave this id, though its own list may have been shortened."""
+        whole = self.whole_lists.get(call.id)
+        return holds(whole.asked, label) if whole else label in call.asked
 
     @property
     def own_calls(self) -> Sequence[Call]:

@@ -1,5 +1,7 @@
 """All the jobs that a call named or showed, in little room: "1-40 7_0-999"."""
 
+import re
+from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
 from itertools import groupby
@@ -19,6 +21,26 @@ class JobLists(NamedTuple):
 def job_lists(call: Call | Called) -> JobLists:
     said = {state: as_ranges(jobs) for state, jobs in call.said.items() if jobs}
     return JobLists(as_ranges(call.asked), said, as_ranges(call.hidden), as_ranges(call.cancelled))
+
+
+def holds(ranges: str, label: str) -> bool:
+    """Whether the label was among those that `as_ranges` was given."""
+    words, runs = _read_ranges(ranges)
+    array, underscore, number = label.rpartition("_")
+    return label in words or (
+        number.isdecimal() and any(int(number) in run for run in runs.get(array + underscore, ()))
+    )
+
+
+@lru_cache(64)
+def _read_ranges(ranges: str) -> tuple[set[str], dict[str, list[range]]]:
+    words, runs = set(), defaultdict(list)
+    for word in ranges.split():
+        if run := re.fullmatch(r"([0-9]+_|)([0-9]{1,19})-([0-9]{1,19})", word):
+            runs[run[1]].append(range(int(run[2]), int(run[3]) + 1))
+        else:
+            words.add(word)
+    return words, runs
 
 
 def as_ranges(labels: Iterable[str]) -> str:

@@ -31,8 +31,7 @@ def _case(result: Result, tail: Sequence[str]) -> Element:
     case = Element("testcase", classname="fakeslurm", name=visible(result.scenario), time=time)
     findings = [line for finding in result.findings for line in _describe(finding)]
     if result.verdict == "fail":
-        errors = [finding for finding in result.findings if finding.severity == "error"]
-        kinds = ", ".join(dict.fromkeys(finding.kind for finding in errors))
+        errors, kinds = result.errors, ", ".join(result.error_kinds)
         failure = SubElement(case, "failure", type=kinds, message=visible(f"{kinds}: {errors[0].message}"))
         failure.text = _text(findings)
     elif result.verdict == "inconclusive":

@@ -8,8 +8,7 @@ from operator import attrgetter
 
 from fakeslurm.audit.history import History, is_over
 from fakeslurm.audit.terms import seconds
-
-TIME_WAIT = 60.0  # Linux's, unless a port-exhaustion fault has its own
+from fakeslurm.journal.fault_defaults import TIME_WAIT
 
 
 @dataclass(frozen=True, slots=True)

@@ -21,6 +21,7 @@ class Queries:
 
     def __init__(self, history: History) -> None:
         self._own_calls = history.own_calls
+        self._has_named = history.has_named
         self._has_succeeded = history.exit is not None and history.exit.status == 0
 
     @cached_property
@@ -34,7 +35,7 @@ class Queries:
         for call in reversed(self._calls[max(0, end - _LOOKBACK) : end]):
             if job.submission and call.id < job.submission.id:
                 break
-            is_about_job = not call.asked or job.label in call.asked or job.id in call.asked
+            is_about_job = not call.asked or self._has_named(call, job.label) or self._has_named(call, job.id)
             if is_about_job and call.command not in heard_from and (not before or call.ended <= before.time):
                 if _is_bad(call, job):
                     return call
@@ -67,6 +68,6 @@ def _got_no_answer(call: Call) -> bool:
 
 
 def _misleads(answer: Answer, call: Call) -> bool:
-    if answer.command != call.command or not answer.first.id <= call.id <= answer.last.id:
+    if not answer.is_from(call):
         return False
     return not answer.true or not (is_over(answer.truth) or answer.state in _FAMILIAR_STATES)

@@ -207,8 +207,7 @@ FAILURE_AS_SUCCESS = Mistake(
 UNKNOWN_END = Mistake(
     "unknown-final-state",
     "does not know every final state, and waits on after one",
-    "The final states are COMPLETED, FAILED, CANCELLED, TIMEOUT, NODE_FAIL, PREEMPTED, OUT_OF_MEMORY, "
-    "DEADLINE and BOOT_FAIL. sacct prints 'CANCELLED by 0', and cuts a long state short unless given -P.",
+    KINDS["overlooked-end"][1],
 )
 WAITS_FOR_RESULT = Mistake(
     "waits-for-result",

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Struct
 
+from fakeslurm.journal.fault_defaults import ODD_STATE, TIME_WAIT
 from fakeslurm.journal.records import Header, Injected, Record
 from fakeslurm.site.description import DEFAULT_SITE
 
@@ -24,9 +25,9 @@ class FaultTerms(Struct, frozen=True):
     times: int | None = None
     probability: float | None = None
     delay: Seconds | None = None
-    time_wait: Seconds = 60
+    time_wait: Seconds = TIME_WAIT
     mode: str | None = None
-    state: str | bool = "CONFIGURING"  # of odd-state; controller-restart has a key of that name too
+    state: str | bool = ODD_STATE  # of odd-state; controller-restart has a key of that name too
     min_calls: int = 0
 
     @property

@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from functools import partial
 from random import Random
 
-from fakeslurm.audit.load import TIME_WAIT, Load
+from fakeslurm.audit.load import Load
 from fakeslurm.bench.pollers import poll
 from fakeslurm.client.pacing import ClientSettings
+from fakeslurm.journal.fault_defaults import TIME_WAIT
 from fakeslurm.replay.simulation import CLIENTS, SimulatedClient, replay
 from fakeslurm.scenario import from_definition
 
 STRATEGIES = ("no-sleep", "fixed", "per-job", "reference")
-MAX_CALLS = 2_000_000
 MAX_JOBS = 100_000
 _ROWS_PER_CALL = 10  # a call that lists this many jobs takes about twice as long to simulate
 _SHORTEST, _LONGEST = 0.5, 1.5  # each client's jobs, as a share of the job length

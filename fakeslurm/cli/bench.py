@@ -15,6 +15,7 @@ from fakeslurm.cli.common import BadInput, Duration, print_document
 from fakeslurm.cli.output_files import Output, OutputFile, require_no_loss
 from fakeslurm.cli.output_kinds import PLOT, PLOT_MAKER
 from fakeslurm.cli.progress import on_all_cores
+from fakeslurm.replay.simulation import MAX_CALLS
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -116,7 +117,7 @@ def poll_command(
     setups = poll.sweep(clients, jobs, strategy, interval)
     cost = partial(poll.estimated_calls, conditions=conditions)
     _refuse_above(max(clients) * max(jobs), poll.MAX_JOBS, "jobs in one run")
-    _refuse_above(sum(map(cost, setups)), poll.MAX_CALLS, "calls", "; no-sleep makes the most")
+    _refuse_above(sum(map(cost, setups)), MAX_CALLS, "calls", "; no-sleep makes the most")
     results = on_all_cores(partial(poll.measure, conditions), setups, cost, "Polling")
     safe = [poll.safe_interval(*size, conditions) for size in itertools.product(clients, jobs)]
     if as_json:

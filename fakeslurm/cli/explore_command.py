@@ -179,7 +179,7 @@ class _Search:
         console.print(f"Saved as {path}.")
 
     def _described(self, failure: Failure) -> Scenario:
-        kinds = ", ".join(dict.fromkeys(_errors(failure.attempt.result)))
+        kinds = ", ".join(failure.attempt.result.error_kinds)
         origin = "" if self._seed is None else f"; from seed {self._seed}"
         how = "fails" if failure.is_steady else "sometimes fails" if failure.has_repeated else "once failed"
         return replace(failure.attempt.planned.scenario, description=f"The client {how} with {kinds}{origin}")
@@ -193,12 +193,8 @@ def _title(seed: int | None) -> str:
     return "The run without a mix" if seed is None else f"Seed {seed}"
 
 
-def _errors(result: Result) -> list[str]:
-    return [finding.kind for finding in result.findings if finding.severity == "error"]
-
-
 def _verdict(failure: Failure, seed: int | None, *, is_finished: bool) -> str:
-    kinds = ", ".join(dict.fromkeys(_errors(failure.first.result)))
+    kinds = ", ".join(failure.first.result.error_kinds)
     opening, runs = f"{_title(seed)} fails with {kinds}", count(failure.runs, "run")
     if not is_finished:
         return f"{opening}, in {failure.failures} of {runs} so far. The smallest scenario so far is:"

@@ -132,8 +132,7 @@ def print_causes(
         return
     for cause in find_causes(results):
         result, finding = cause.cases[0]
-        errors = [each for each in result.findings if each.severity == "error"]
-        print_findings(console, result, errors if cause.severity == "error" else [finding])
+        print_findings(console, result, result.errors if cause.severity == "error" else [finding])
         if cause.severity == "error":
             say_more(result)
         _print_other_cases(console, cause)

@@ -1,13 +1,14 @@
 """The base of the faults that count calls."""
 
 from collections.abc import Callable
-from typing import Annotated, ClassVar, Literal, get_args
+from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta
 
 from fakeslurm.faults.base import Fault
 from fakeslurm.faults.keys import Count
 from fakeslurm.faults.waiting import is_poll
+from fakeslurm.journal.fault_defaults import DatabaseCommand
 from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.records.jobs import Job
 from fakeslurm.model.seams import Daemon, Exchange
@@ -16,8 +17,6 @@ from fakeslurm.vocabulary.errors import Unreachable
 ControllerCommand = Literal[
     "salloc", "sbatch", "scancel", "scontrol", "sdiag", "sinfo", "sprio", "squeue", "srun", "sshare", "sstat"
 ]
-DatabaseCommand = Literal["sacct", "sacctmgr", "seff"]
-DATABASE_COMMANDS: tuple[DatabaseCommand, ...] = get_args(DatabaseCommand)
 AnyCommand = Literal[ControllerCommand, DatabaseCommand]
 NOT_EMPTY = Meta(min_length=1)
 

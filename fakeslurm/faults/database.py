@@ -4,8 +4,9 @@ import math
 from collections.abc import Callable
 from typing import Annotated, ClassVar, Literal
 
-from fakeslurm.faults.calls import DATABASE_COMMANDS, NOT_EMPTY, CallFault, DatabaseCommand
+from fakeslurm.faults.calls import NOT_EMPTY, CallFault
 from fakeslurm.faults.keys import Duration
+from fakeslurm.journal.fault_defaults import DATABASE_COMMANDS, DatabaseCommand
 from fakeslurm.model.accounting.queue import Update
 from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.seams import Daemon, Exchange

@@ -10,6 +10,7 @@ from string import Template
 from fakeslurm.faults.base import JobFault
 from fakeslurm.faults.keys import Count, Duration
 from fakeslurm.faults.waiting import tells_of
+from fakeslurm.journal.fault_defaults import LATENESS
 from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.records.jobs import Job, Step
 from fakeslurm.model.running.batch import output_paths
@@ -22,7 +23,7 @@ _MOST_WORDS = 2000
 
 
 class _Late(JobFault, kw_only=True):
-    delay: Duration = 30.0
+    delay: Duration = LATENESS
     min_calls: Count = 0
 
     def show_later(self, job: Job, show: Callable[[], object]) -> None:

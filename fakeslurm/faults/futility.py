@@ -3,7 +3,7 @@
 import math
 
 from fakeslurm.faults.base import Fault
-from fakeslurm.faults.calls import DATABASE_COMMANDS, CallFault
+from fakeslurm.faults.calls import CallFault
 from fakeslurm.faults.controller import SlowCommand
 from fakeslurm.faults.database import AccountingOutage, DatabaseFault
 from fakeslurm.faults.interference import JobExit, Suspension
@@ -11,8 +11,9 @@ from fakeslurm.faults.load import ControllerLoad, PortExhaustion
 from fakeslurm.faults.pending import Maintenance, QueueWait
 from fakeslurm.faults.stale import AccountingLag, OddState, SlowCompleting, StaleId
 from fakeslurm.faults.steps import TimedFault
+from fakeslurm.journal.fault_defaults import DATABASE_COMMANDS
 
-_ABOUT_NO_JOB = frozenset({"sacctmgr", "sinfo", "sshare"})
+_ABOUT_NO_JOB = frozenset({"sacctmgr", "sdiag", "sinfo", "sprio", "sshare"})
 _ONLY_A_DELAY = (
     AccountingLag | Maintenance | OddState | QueueWait | SlowCommand | SlowCompleting | StaleId | Suspension
 )

@@ -14,6 +14,7 @@ from fakeslurm.faults.calls import CallFault
 from fakeslurm.faults.controller import ControllerFault
 from fakeslurm.faults.database import NO_PORTS, DatabaseFault
 from fakeslurm.faults.keys import Count, Duration
+from fakeslurm.journal.fault_defaults import TIME_WAIT
 from fakeslurm.model.cluster import SimulatedCluster
 from fakeslurm.model.seams import Exchange
 from fakeslurm.vocabulary.refusals import Refusal
@@ -66,7 +67,7 @@ class PortExhaustion(DatabaseFault, kw_only=True):
     stage: ClassVar[int] = 2
 
     ports: Count = 28232
-    time_wait: Duration = 60.0
+    time_wait: Duration = TIME_WAIT
 
     def arm(self, cluster: SimulatedCluster, fault_id: int, seed: int) -> None:
         super().arm(cluster, fault_id, seed)

@@ -12,6 +12,7 @@ from fakeslurm.faults.base import JobFault
 from fakeslurm.faults.calls import NOT_EMPTY
 from fakeslurm.faults.keys import BadKey, Count, Duration
 from fakeslurm.faults.waiting import tells_of
+from fakeslurm.journal.fault_defaults import ODD_STATE
 from fakeslurm.model.accounting.queue import Update
 from fakeslurm.model.accounting.rows import JobRow, StepRow
 from fakeslurm.model.cluster import SimulatedCluster
@@ -183,7 +184,7 @@ class StaleId(_LateRows, kw_only=True):
 class OddState(JobFault, kw_only=True):
     """The controller shows a rare state, or one yet to be invented, in place of the true one."""
 
-    state: Annotated[str, Meta(pattern=f"^{_WORD}$")] = "CONFIGURING"
+    state: Annotated[str, Meta(pattern=f"^{_WORD}$")] = ODD_STATE
     then: Annotated[tuple[StateWords, ...], Meta(max_length=30)] = ()
     delay: Duration = 30.0
     min_calls: Count = 0

@@ -14,11 +14,8 @@ from fakeslurm.journal.records import (
     AnyRecord,
     Baseline,
     Called,
-    Changed,
     Closed,
-    Finished,
     Header,
-    Purged,
     Record,
     Sink,
     Submitted,
@@ -103,20 +100,16 @@ def read_journal(
             return
         if is_closed and not isinstance(last, Baseline):
             raise JournalError(f"{path}, line {number}: this record follows the one that closed the journal")
-        job = None
         if isinstance(last, Called):
             upgrade_call(last)
-            job = last.submitted
-        elif isinstance(last, Changed | Finished | Purged):
-            job = last.job.partition("_")[0]
+            if (job := last.submitted) and job not in submitted:
+                raise JournalError(f"{path}, line {number}: no earlier line submits the job {job[:80]!r}")
         elif isinstance(last, Submitted):
             submitted.add(last.job)
             if (jobs := jobs + (len(last.tasks) or 1)) > MAX_JOBS:
                 raise JournalError(f"{path}, line {number}: a journal may hold at most {MAX_JOBS:,} jobs")
         elif isinstance(last, Closed):
             is_closed = True
-        if job and job not in submitted:
-            raise JournalError(f"{path}, line {number}: no earlier line submits the job {job[:80]!r}")
         yield last
     if last is None:
         raise JournalError(f"{path} is empty, so it is not a journal")

@@ -1,1 +1,1 @@
-"""The cluster in SimPy. Nothing here touches a socket, a process, a file or the wall clock."""
+"""The model of the cluster. Nothing here touches a socket, a process, a file or the wall clock."""

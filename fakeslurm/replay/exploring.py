@@ -24,12 +24,12 @@ def smallest_failure(failure: SeedResult, client: str) -> Scenario:
     """A small scenario that fails as the seed's does; on the default cluster, if it fails there too."""
     definition, kind = draw(failure.seed), failure.errors[0]
     on_default: Definition = definition | {"cluster": {}}
-    if errors := _errors(_replay(on_default, client)):
+    if errors := _replay(on_default, client).error_kinds:
         definition, kind = on_default, errors[0]
 
     def still_fails(candidate: Definition) -> bool:
         try:
-            return kind in _errors(_replay(candidate, client))
+            return kind in _replay(candidate, client).error_kinds
         except ScenarioError:  # a key was dropped that another depends on
             return False
 
@@ -40,12 +40,8 @@ def smallest_failure(failure: SeedResult, client: str) -> Scenario:
 def try_seed(client: str, seed: int) -> SeedResult:
     result = _replay(draw(seed), client)
     fired = frozenset(fault.kind for fault in result.history.faults.values() if fault.firings)
-    return SeedResult(seed, _errors(result), result.load.jobs, result.load.calls, fired)
+    return SeedResult(seed, result.error_kinds, result.load.jobs, result.load.calls, fired)
 
 
 def _replay(definition: Definition, client: str) -> Result:
     return replay(from_definition(definition, _NAME), CLIENTS[client])
-
-
-def _errors(result: Result) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(finding.kind for finding in result.findings if finding.severity == "error"))

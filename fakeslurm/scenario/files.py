@@ -69,7 +69,7 @@ def load_file(path: Path, name: str, data: bytes | None = None) -> Scenario:
         raise ScenarioError(f"{name}: its values are nested too deeply") from None
     except ValueError as error:
         raise ScenarioError(f"{name}: {error}") from None
-    remarks: list[str] = []
+    remarks = [] if text.strip() else ["the file is empty, so it stands for the default cluster"]
     scenario = _read(definition, name, remarks)
     for remark in remarks:
         warnings.warn(f"{name}: {remark}", stacklevel=4)  # the line that made the Cluster

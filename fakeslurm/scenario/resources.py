@@ -59,7 +59,7 @@ def read_gres(item: str) -> tuple[GresRequest, str]:
     with suppress(ValueError):
         if match := _GRES.fullmatch(item):
             # The count of GPUs has no unit, so gpu:16gb names a type and not billions of devices.
-            lacks_count = match[1].startswith("gpu:") and not match[1].rpartition(":")[2].isdecimal()
+            lacks_count = re.fullmatch("gpu:(?![0-9]+$)[^:]+", match[1], re.IGNORECASE)
             return parse_gres(f"{match[1]}:1" if lacks_count else match[1])[0], match[2] or ""
     raise ScenarioError(f"{shown(item)} is not a resource such as gpu:2 or gpu:a100:2")
 

@@ -1,5 +1,6 @@
 """The JSON Schema of scenario files, for editors."""
 
+import inspect
 import json
 from typing import Any
 
@@ -30,6 +31,8 @@ def _as_written(node: dict[str, Any]) -> dict[str, Any]:
     """TOML has no null: an optional key is one that is left out."""
     if node.get("default", ...) is None or (isinstance(node.get("default"), dict) and "$ref" in node):
         del node["default"]
+    if isinstance(node.get("description"), str):  # early releases of msgspec keep a docstring's indent
+        node["description"] = inspect.cleandoc(node["description"])
     if {"type": "null"} in node.get("anyOf", ()):
         node |= next(option for option in node.pop("anyOf") if option != {"type": "null"})
     return node | _WRITTEN_AS.get(str(node.get("title")), {})

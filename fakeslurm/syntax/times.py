@@ -41,7 +41,8 @@ def moment_formatter(
 
 def format_date_line(moment: float, zone: tzinfo) -> str:
     """The line that `squeue -l` and `sinfo -l` start with."""
-    return _local(int(moment), zone).strftime("%a %b %d %H:%M:%S %Y")
+    local = _local(int(moment), zone)
+    return f"{local:%a %b %d %H:%M:%S} {local.year}"  # releases of Python differ on whether %Y is padded
 
 
 def _remembering(render: Callable[[datetime], str], zone: tzinfo) -> Callable[[float], str]:

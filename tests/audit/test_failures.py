@@ -201,3 +201,10 @@ def test_failing_is_excused_only_if_the_scenario_did_end_a_job():
     stage = Stage("out-of-memory:at=1h", toml="expect.client_exit = 'any'")
     run_job(stage)
     assert stage.exit(1).found == [("client-failed",)]
+
+
+def test_a_dependency_is_no_excuse_for_a_job_that_a_fault_cancelled():
+    stage = Stage("never-starts:job_name=second,delay=2s")
+    stage.submit()
+    run_job(stage, "-J", "second", "--dependency=afterok:1")
+    assert stage.exit().found == [("missed-failure", "2")]

@@ -183,3 +183,19 @@ def test_a_dry_run_does_not_use_up_a_lost_reply():
     stage = Stage("lost-reply")
     assert stage.try_to_submit("--test-only").status == 0
     assert stage.try_to_submit().status == 1
+
+
+@pytest.mark.parametrize("others", [3, 30])
+def test_a_failed_query_concerns_every_job_that_it_names(others):
+    stage = Stage("controller-outage:commands=squeue,times=1,delay=1s")
+    for number in range(others):
+        stage.run("sbatch", "--wrap", f"other {number}")
+    stage.advance(30)
+    submit(stage, "-J", "long")
+    stage.advance(30)
+    query = stage.run("squeue", "-j", ",".join(map(str, range(1, others + 2))))
+    stage.advance(2)
+    assert query.status == 1
+    submit(stage, "-J", "long")
+    stage.advance(4000)
+    assert stage.exit().found == [("duplicate-submit", str(others + 1), str(others + 2))]

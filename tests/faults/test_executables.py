@@ -259,6 +259,16 @@ def late_output_behind_a_link(sh):
     assert (sh.log.is_symlink(), (sh.folder / "target").read_text()) == (True, "hello\n")
 
 
+@check("late-output:delay=30s")
+def late_output_under_two_names(sh):
+    sh.log.symlink_to("target")
+    sh("sbatch --wait --open-mode=append --wrap 'echo first'")
+    sh("sbatch --wait --open-mode=append -o target --wrap 'echo second'")
+    assert not (sh.folder / "target").exists()
+    sh.cluster.advance("31s")
+    assert sh.log.read_text() == "first\nsecond\n"
+
+
 @check("late-files:delay=30s")
 def late_files(sh):
     assert sh("sbatch --wait --wrap 'echo hello >result'") == SUBMITTED

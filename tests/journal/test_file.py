@@ -134,11 +134,9 @@ def test_other_damage_is_an_error_with_the_line(path, damage, rest):
     ("lines", "words"),
     [
         (LINES[:5] + LINES[6:], "line 6: no earlier line submits the job '1'"),
-        (LINES[:5] + LINES[7:], "line 6: no earlier line submits the job '1'"),
-        (LINES[:11] + LINES[13:], "line 19: no earlier line submits the job '3'"),
         (LINES + LINES[7:8], f"line {len(LINES) + 1}: this record follows the one that closed"),
     ],
-    ids=["call", "change", "task", "after the end"],
+    ids=["call", "after the end"],
 )
 def test_a_record_that_cannot_stand_where_it_does_is_an_error(path, lines, words):
     with pytest.raises(JournalError, match=words):
@@ -204,3 +202,12 @@ def test_a_header_that_another_program_has_changed_is_refused_with_the_cause(pat
     header = json.dumps(json.loads(LINES[0]) | change).encode()
     with pytest.raises(JournalError, match=f"line 1: not a fakeslurm journal's header: .*{words}"):
         read(path, b"".join([header, b"\n", *LINES[1:]]))
+
+
+def test_a_journal_may_tell_of_a_job_that_was_refused(path):
+    stage = Stage("controller-restart:state=false,duration=1s")
+    assert stage.try_to_submit("--mem=900G").status == 1
+    stage.submit()
+    stage.advance(5)
+    journal = stage.exit().journal
+    assert len(read(path, msgspec.json.Encoder().encode_lines(journal))[0]) == len(journal)

@@ -99,7 +99,9 @@ def test_format_1_is_read_as_it_always_was():
 
 
 def test_an_empty_file_is_the_default_cluster(work):
-    assert site_of(load(work, "")) == site_of(load_scenario(None)) == Site()
+    with pytest.warns(UserWarning, match="the file is empty"):
+        scenario = load(work, "")
+    assert site_of(scenario) == site_of(load_scenario(None)) == Site()
 
 
 def test_nodes_without_partitions_give_one_default_partition(work):
@@ -163,6 +165,7 @@ def test_as_people_type_it(work, typed, clean):
         ("[[cluster.nodes]]\nnames = 'n'\ngres", "['gpu:2', 'nic']", "'gpu:2,nic'"),
         ("[[cluster.nodes]]\nnames = 'n'\ngres", "'nvme:100G'", f"'nvme:{100 << 30}'"),
         ("[[cluster.nodes]]\nnames = 'n'\ngres", "'gpu:16gb'", "'gpu:16gb:1'"),
+        ("[[cluster.nodes]]\nnames = 'n'\ngres", "'GPU:16gb'", "'GPU:16gb:1'"),
         ("[[cluster.qos]]\nname = 'q'\nmax_tres", "['cpu=1', 'mem=1G']", "'cpu=1,mem=1G'"),
         ("[cluster]\nlicenses", "['a:2', 'b']", "'a:2,b'"),
         ("[cluster]\nextra_tres", "['gres/gpu', 'gres/nic']", "'gres/gpu,gres/nic'"),

@@ -178,13 +178,17 @@ class LiveMachine:
         real = self._real_path(path)
         if path in self._withheld or (os.path.exists(real) and not os.path.isfile(real)):
             return
-        file = self._withheld[path] = os.fsencode(open_files.behind_link(real))
+        file = os.fsencode(os.path.realpath(real))
+        has_other_name = file in self._withheld.values()
+        self._withheld[path] = file
+        if has_other_name:
+            return
         self.warden.rename_if_killed(_late_name(file), file)
         with contextlib.suppress(OSError):
             shutil.copy(file, _late_name(file))
 
     def publish(self, path: str) -> None:
-        if file := self._withheld.pop(path, None):
+        if (file := self._withheld.pop(path, None)) and file not in self._withheld.values():
             with contextlib.suppress(OSError):
                 os.replace(_late_name(file), file)
 
