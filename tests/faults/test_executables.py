@@ -262,11 +262,12 @@ def late_output_behind_a_link(sh):
 @check("late-output:delay=30s")
 def late_output_under_two_names(sh):
     sh.log.symlink_to("target")
+    sh.log.write_text("mine\n")
     sh("sbatch --wait --open-mode=append --wrap 'echo first'")
     sh("sbatch --wait --open-mode=append -o target --wrap 'echo second'")
-    assert not (sh.folder / "target").exists()
+    assert sh.log.read_text() == "mine\n"
     sh.cluster.advance("31s")
-    assert sh.log.read_text() == "first\nsecond\n"
+    assert sh.log.read_text() == "mine\nfirst\nsecond\n"
 
 
 @check("late-files:delay=30s")
