@@ -18,7 +18,8 @@ from tests.shell import fakeslurm, on_cluster, output
 
 
 def listening():
-    return {tuple(each.laddr) for each in psutil.Process().net_connections() if each.status == "LISTEN"}
+    ours = (each for each in psutil.net_connections() if each.pid == psutil.Process().pid)
+    return {tuple(each.laddr) for each in ours if each.status == "LISTEN"}
 
 
 def test_there_is_no_port_unless_asked_for_and_then_only_on_loopback():

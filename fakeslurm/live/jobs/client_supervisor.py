@@ -43,6 +43,7 @@ def _spawn(argv: list[bytes], environment: dict[bytes, bytes], output: int) -> i
         raise OSError(errno.ENOENT, os.strerror(errno.ENOENT))
     os.environb[b"PATH"] = environment[b"PATH"]  # the search uses this process's own
     streams = [(os.POSIX_SPAWN_DUP2, output, stream) for stream in (1, 2)]  # stdin is already /dev/null
+    # Not setsid, which Pythons that are built for an old glibc lack, such as conda's. We have no terminal.
     return os.posix_spawnp(
-        argv[0], argv, environment, file_actions=streams, setsid=True, setsigdef=ALL_SIGNALS, setsigmask=()
+        argv[0], argv, environment, file_actions=streams, setpgroup=0, setsigdef=ALL_SIGNALS, setsigmask=()
     )
