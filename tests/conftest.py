@@ -1,6 +1,5 @@
 import gc
 import os
-import shutil
 import sys
 import tempfile
 from pathlib import Path
@@ -9,7 +8,7 @@ import pytest
 
 from fakeslurm.commands import COMMANDS
 from fakeslurm.native.compile import compile_into
-from tests.shell import ROOT
+from tests.shell import copy_of_checkout
 
 # What the developer's shell or CI has set must not reach the tests, nor they write to it.
 _OUTSIDE = (
@@ -67,8 +66,7 @@ def decoys(work, monkeypatch):
 def sanitized(tmp_path_factory):
     """A folder with a copy of the package, whose C part stops at any memory error or undefined behaviour."""
     folder = tmp_path_factory.mktemp("sanitized")
-    for name in "fakeslurm", "scenarios":
-        shutil.copytree(ROOT / name, folder / name, symlinks=True)
+    copy_of_checkout(folder, "fakeslurm", "scenarios")
     flags = "-Werror", "-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"
     assert compile_into(folder / "fakeslurm/native/built", flags) == []
     return folder

@@ -1,5 +1,6 @@
 """Running the real executables from tests, and waiting on conditions."""
 
+import shutil
 import subprocess
 import sys
 import time
@@ -44,6 +45,13 @@ def fakeslurm(*args, **how):
 def on_cluster(script, *options, **how):
     """A Bash script under `fakeslurm run`."""
     return fakeslurm("run", *options, "--", "bash", "-c", PRELUDE + script, **how)
+
+
+def copy_of_checkout(folder, *names, without=()):
+    """Other tests may be compiling modules meanwhile, under passing names such as x.pyc.1234."""
+    ignore = shutil.ignore_patterns("*.pyc.*", *without)
+    for name in names:
+        shutil.copytree(ROOT / name, Path(folder, name), symlinks=True, ignore=ignore)
 
 
 def until(condition):

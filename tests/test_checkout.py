@@ -14,7 +14,7 @@ import pytest
 
 from fakeslurm.live.server.loop import Server
 from fakeslurm.scenario import load_scenario
-from tests.shell import ROOT, is_alive, output, run, until
+from tests.shell import ROOT, copy_of_checkout, is_alive, output, run, until
 
 STAND_IN_PIP = """
 import pathlib, sys
@@ -27,8 +27,7 @@ with open(pathlib.Path(sys.prefix, "installs"), "a") as log:
 @pytest.fixture
 def clone(work, monkeypatch):
     root = work / "a clone"
-    for name in "bin", "fakeslurm", "scenarios":
-        shutil.copytree(ROOT / name, root / name, symlinks=True)
+    copy_of_checkout(root, "bin", "fakeslurm", "scenarios")
     for name in "pyproject.toml", "hatch_build.py", "README.md":
         shutil.copy(ROOT / name, root)
     monkeypatch.setenv("PATH", f"{root}/bin:{Path(sys.base_prefix, 'bin')}:{os.environ['PATH']}")

@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import signal
 import subprocess
 import sys
@@ -17,6 +16,7 @@ from fakeslurm.journal.records import LONGEST_IDLE
 from tests.shell import (
     FAKESLURM,
     PATIENCE,
+    copy_of_checkout,
     fakeslurm,
     first_line,
     is_alive,
@@ -217,8 +217,7 @@ def test_elsewhere_it_says_how_to_get_a_virtual_clock():
 
 
 def test_without_the_c_part_it_says_what_to_install(work):
-    shutil.copytree(Path(sys.modules["fakeslurm"].__file__).parent, "fakeslurm", True, lambda *_: ["built"])
-    shutil.copytree(Path(__file__).parents[3] / "scenarios", "scenarios")
+    copy_of_checkout(".", "fakeslurm", "scenarios", without=["built"])
     refused = fakeslurm("run", *VIRTUAL, "--", "true")
     assert (refused.returncode, "install a C compiler" in refused.stderr) == (2, True)
     found, said = verdicts("-s", "healthy", "--", "sbatch", "-W", "--wrap", ":")

@@ -16,7 +16,7 @@ from fakeslurm.live.isolation.folder import GUARD
 from fakeslurm.live.isolation.own_children import is_installed
 from fakeslurm.live.isolation.preload import installed_places
 from fakeslurm.live.launcher import python_launcher
-from tests.shell import FAKESLURM, ROOT, needs_native, on_cluster, output, run
+from tests.shell import FAKESLURM, ROOT, copy_of_checkout, needs_native, on_cluster, output, run
 
 NOBODY = 65534
 needs_root = pytest.mark.skipif(os.geteuid() != 0, reason="only root can act as another user")
@@ -63,7 +63,7 @@ def test_an_environment_that_outlives_its_cluster_gets_a_refusal(decoys):
 def test_a_client_that_drops_its_privileges_is_refused(decoys, work, private_temporary_folder):
     """The package is out of that user's reach too, as it is in root's home."""
     work.chmod(0o700)
-    shutil.copytree(ROOT / "fakeslurm", work / "fakeslurm", symlinks=True)
+    copy_of_checkout(work, "fakeslurm")
     become = f"import os, warnings; os.setuid({NOBODY}); os.execvp('sbatch', ['sbatch'])"
     ways = [
         f"setpriv --reuid {NOBODY} sbatch",
