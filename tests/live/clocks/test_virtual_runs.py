@@ -163,10 +163,9 @@ def tick():
 threading.Thread(target=tick).start()
 """
     script = 'sbatch -QW --wrap :; "$0" -c "$1"'
-    arguments = *VIRTUAL, "--timeout", "100s", "-s", "healthy", "--", "sh", "-c", script
-    (result,) = json.loads(fakeslurm("check", "--json", *arguments, sys.executable, program).stdout)[
-        "results"
-    ]
+    arguments = *VIRTUAL, "--timeout", f"{4 * PATIENCE}s", "-s", "healthy", "--", "sh", "-c", script
+    checked = fakeslurm("check", "--json", *arguments, sys.executable, program, timeout=5 * PATIENCE)
+    (result,) = json.loads(checked.stdout)["results"]
     assert (result["verdict"], result["load"]["duration"] > LONGEST_IDLE) == ("fail", True)
 
 

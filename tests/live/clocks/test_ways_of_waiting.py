@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.shell import fakeslurm, needs_native, output
+from tests.shell import PATIENCE, fakeslurm, needs_native, output
 
 PAYLOAD = Path(__file__).with_name("payload")
 SLACK = 60  # for starting processes on a busy machine
@@ -65,4 +65,4 @@ def test_rust():
 @needs("javac")
 def test_java():
     output("javac", "-d", ".", PAYLOAD / "Waits.java")
-    assert_each_takes(600, "java", "Waits")
+    assert_each_takes(600, "java", "Waits", timeout=5 * PATIENCE)  # its many timers crawl on a busy machine
